@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(clcheck VERSION 0.1.0 DESCRIPTION "Finds the cause of wrong OpenCL kernel output" LANGUAGES C CXX)
+
+include(cmake/BuildSettings.cmake)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(harness/support)
+add_subdirectory(harness/model)
+
+if(CLCHECK_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

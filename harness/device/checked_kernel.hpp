@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/launch.hpp"
+#include "model/finding.hpp"
+#include "model/program.hpp"
+
+namespace clcheck {
+
+struct LaunchOutcome {
+    std::vector<Finding> findings;
+    /// A memory fault, a division by zero or a divergent barrier was made harmless, so the kernel as it ships could
+    /// crash or hang on this input. Also set when that kind is not among the checks and has no finding.
+    bool unsafeToRunPlain = false;
+    /// Device time for clearing shadows, running and fetching findings. Needs a queue with profiling.
+    double deviceSeconds = 0;
+};
+
+struct PendingLaunch {
+    /// Null when the kernel cannot be checked. Nothing was enqueued then, and `collect` gives an `unchecked` warning.
+    cl::Event kernelEvent;
+    /// Waits for the kernel. Call it once, from any thread but an event callback. Throws cl::Error.
+    std::function<LaunchOutcome()> collect;
+};
+
+struct LaunchOptions {
+    std::vector<cl::Event> waitFor;
+    /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
+    bool mayBlock = true;
+};
+
+/// The checked twin of one kernel. It is instrumented and built at its first launch, and again when the arguments
+/// change what must be checked. It may be used from several threads and queues.
+class CheckedKernel {
+public:
+    CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
+                  CheckSet checks);
+    ~CheckedKernel();
+    CheckedKernel(const CheckedKernel&) = delete;
+    CheckedKernel& operator=(const CheckedKernel&) = delete;
+
+    /// Has the effect of the plain launch on the arguments, with faults made harmless.
+    /// Throws cl::Error when the driver refuses the arguments or the range.
+    PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
+                          const LaunchOptions& options = {});
+
+    [[nodiscard]] double instrumentSeconds() const;
+    [[nodiscard]] double buildSeconds() const;
+
+private:
+    class Implementation;
+    std::shared_ptr<Implementation> implementation_;
+};
+
+}  // namespace clcheck

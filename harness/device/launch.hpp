@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "device/opencl.hpp"
+#include "model/element_type.hpp"
+
+namespace clcheck {
+
+struct ValueArgument {
+    std::vector<std::byte> bytes;
+};
+
+struct LocalArgument {
+    std::size_t size = 0;
+};
+
+struct BufferArgument {
+    cl::Buffer buffer;  ///< May be null, a sub-buffer, or bound to another argument too.
+    /// One byte per byte of the buffer (of its parent, for a sub-buffer): 1 where something wrote, else 0.
+    /// The launch reads and updates it. Null when all of the buffer is initialised.
+    cl::Buffer writtenMap;
+    std::optional<ElementType> hostType;
+};
+
+struct ImageArgument {
+    cl::Memory image;
+};
+
+struct SamplerArgument {
+    cl::Sampler sampler;
+};
+
+using Argument = std::variant<ValueArgument, LocalArgument, BufferArgument, ImageArgument, SamplerArgument>;
+
+struct Range {
+    unsigned dimensions = 1;
+    std::array<std::size_t, 3> global{1, 1, 1};
+    std::array<std::size_t, 3> offset{0, 0, 0};
+    std::optional<std::array<std::size_t, 3>> local;  ///< The driver chooses when there is none.
+
+    [[nodiscard]] std::size_t workItems() const { return global[0] * global[1] * global[2]; }
+};
+
+/// Sets the arguments and enqueues the kernel as it is. Throws cl::Error.
+cl::Event enqueuePlain(const cl::CommandQueue& queue, cl::Kernel& kernel, const std::vector<Argument>& arguments,
+                       const Range& range, const std::vector<cl::Event>& waitFor = {});
+
+}  // namespace clcheck

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/finding_kind.hpp"
+
+namespace clcheck {
+
+enum class Severity { Error, Warning };
+
+/// A span on one line of the user's source. Lines and byte columns count from 1; line 0 means no place.
+struct Location {
+    std::string file;
+    unsigned line = 0;
+    unsigned column = 0;
+    unsigned length = 0;
+
+    bool operator==(const Location&) const = default;
+};
+
+using WorkItem = std::array<std::uint64_t, 3>;
+
+/// A further fact about a finding, such as the other side of a race.
+struct Note {
+    std::string message;
+    Location location;
+};
+
+/// Everything that went wrong in one way at one site.
+struct Finding {
+    Kind kind = Kind::Unchecked;
+    Severity severity = Severity::Error;
+    Location location;
+    std::string message;
+    std::uint64_t count = 1;
+    std::optional<WorkItem> workItem;  ///< The global id whose values the message quotes.
+    std::string object;                ///< The buffer or variable concerned, if there is one.
+    std::vector<Note> notes;
+    std::string help;  ///< How such a fault is usually mended.
+};
+
+}  // namespace clcheck

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/array.hpp"
+#include "model/finding_kind.hpp"
+
+namespace clcheck {
+
+/// A hypothesis about a mismatch that the data bears out.
+struct Explanation {
+    std::string id;  ///< Stable, such as "wrapped" or "row-pitch".
+    std::string message;
+    double share = 0;                   ///< Of the mismatching elements, from 0 to 1.
+    std::vector<Kind> possibleCauses;   ///< The kinds of finding that can have this effect.
+    std::vector<std::size_t> suspects;  ///< Indices into the run's findings, likeliest first.
+};
+
+/// One compared buffer.
+struct OutputComparison {
+    std::string name;
+    Array actual;
+    Array expected;                       ///< Without bytes when the case gives no right answer.
+    std::vector<std::uint8_t> wrong;      ///< Per element, 1 where it differs. Empty when none does.
+    std::vector<std::uint8_t> unwritten;  ///< Per element, 1 where nothing wrote. Empty when all were written.
+    std::uint64_t mismatches = 0;
+    std::string tolerance;  ///< In words, such as "exact" or "4 ULP".
+    std::vector<Explanation> explanations;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/element_type.hpp"
+#include "model/finding.hpp"
+
+namespace clcheck {
+
+/// One translation unit of OpenCL C.
+struct SourceUnit {
+    std::string path;  ///< Findings name this. Quoted includes are looked up beside it; it need not exist.
+    std::string text;
+    std::string options;                         ///< As for clBuildProgram.
+    std::map<std::string, std::string> headers;  ///< clCompileProgram's embedded headers, by include name.
+};
+
+/// Several units are compiled apart and linked.
+using ProgramSource = std::vector<SourceUnit>;
+
+enum class AddressSpace { Private, Global, Constant, Local, Generic };
+
+/// A scalar or vector member of a struct. Nested structs are flattened, with names such as "box.low".
+struct Field {
+    std::string name;
+    ElementType type;
+    std::size_t offset = 0;
+    std::size_t count = 1;  ///< More than 1 for an array.
+};
+
+/// The type of a parameter that is passed by value, or what a pointer parameter points to.
+struct ValueType {
+    std::string spelling;                ///< As the kernel writes it.
+    std::optional<ElementType> element;  ///< Empty for void, structs and unions.
+    std::vector<Field> fields;           ///< Bytes that no field covers are padding.
+    std::size_t size = 0;                ///< 0 for void.
+};
+
+enum class ParameterKind { Value, Buffer, Local, Image, Sampler, Other };
+
+struct Parameter {
+    std::string name;
+    ParameterKind kind = ParameterKind::Value;
+    AddressSpace space = AddressSpace::Private;
+    ValueType type;       ///< An image has only a spelling, such as "image2d_t".
+    bool isRead = false;  ///< Whether the kernel's code can read through it.
+    bool isWritten = false;
+    Location location;
+};
+
+struct KernelSignature {
+    std::string name;
+    std::vector<Parameter> parameters;
+    std::vector<std::size_t> requiredGroupSize;  ///< Three sizes, or none.
+    bool usesDouble = false;
+    bool usesHalf = false;  ///< Computes in half, which needs cl_khr_fp16; vload_half does not.
+    Location location;
+};
+
+/// What Clang sees in a program.
+struct ProgramDescription {
+    std::vector<KernelSignature> kernels;      ///< Also filled, as far as possible, when there are errors.
+    std::vector<Finding> buildErrors;          ///< Clang's opinion. Whether the program builds is the driver's call.
+    std::map<std::string, std::string> files;  ///< The text of every file that a location can name.
+};
+
+}  // namespace clcheck

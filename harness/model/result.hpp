@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/finding.hpp"
+#include "model/output_comparison.hpp"
+
+namespace clcheck {
+
+enum class Verdict { Pass, Fail, Skipped };
+
+/// An entry of a variant's `expect` list.
+struct Expectation {
+    Kind kind = Kind::Mismatch;
+    unsigned line = 0;  ///< 0 for any line.
+    bool found = false;
+};
+
+struct Timings {
+    double instrument = 0;
+    double build = 0;
+    double plainKernel = 0;
+    double checkedKernel = 0;
+    double reference = 0;
+};
+
+/// One variant on one device, or under `exec` all launches of one kernel.
+struct RunResult {
+    std::string caseName;
+    std::string variant;
+    std::string device;
+    std::string title;
+    std::string caseFile;
+    Verdict verdict = Verdict::Pass;
+    std::string reason;  ///< Why the run failed or was skipped.
+    std::vector<Finding> findings;
+    std::vector<Finding> silenced;
+    std::vector<Expectation> expectations;
+    std::vector<Kind> allowed;
+    CheckSet checks;
+    std::string mainSource;                      ///< The key in `sources` of the file that holds the kernel.
+    std::map<std::string, std::string> sources;  ///< Text by the name that locations use.
+    std::string sourceDirectory;                 ///< What relative names in `sources` are relative to.
+    std::vector<OutputComparison> outputs;
+    bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
+    std::string kernelOutput;            ///< What printf wrote.
+    std::string reproduce;               ///< A shell command that repeats this run.
+    std::uint64_t checkedLaunches = 0;
+    std::uint64_t uncheckedLaunches = 0;
+    Timings seconds;
+};
+
+}  // namespace clcheck
