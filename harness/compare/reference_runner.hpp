@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/buffer_layout.hpp"
+#include "model/array.hpp"
+#include "model/finding.hpp"
+
+namespace clcheck {
+
+/// A buffer, an image, or a scalar or struct passed by value, which is an Array of one element.
+struct ReferenceArgument {
+    std::string name;
+    /// What the buffer holds before the launch, in the host's type. Never written. Null for an `out` buffer.
+    const Array* input = nullptr;
+    /// Where the reference puts the right answer: a copy of `input` for `inout`, zeros for `out` and `scratch`.
+    /// Null for what the kernel only reads.
+    Array* output = nullptr;
+    BufferLayout layout;
+    bool isScalar = false;
+};
+
+/// Compiles a reference to a shared library, or finds it in the cache. Safe to call from several threads and processes.
+/// Throws Error with the compiler's messages.
+std::filesystem::path compileReference(const std::filesystem::path& source);
+
+/// Runs a compiled reference in this process, which it may crash or hang.
+/// Gives a `crash` finding, at the reference's line, if it misuses an argument or throws.
+std::optional<Finding> runReference(const std::filesystem::path& library,
+                                    const std::vector<ReferenceArgument>& arguments,
+                                    const std::map<std::string, std::int64_t>& params);
+
+}  // namespace clcheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "compare/buffer_layout.hpp"
+#include "model/finding.hpp"
+#include "model/output_comparison.hpp"
+
+namespace clcheck {
+
+/// Fills `output.unwritten` from a map with one byte per byte of `output.actual`, 0 where nothing wrote.
+/// Gives the `unwritten-output` finding, without a location, if data is missing.
+std::optional<Finding> findUnwritten(OutputComparison& output, std::span<const std::uint8_t> writtenMap,
+                                     const BufferLayout& layout = {});
+
+}  // namespace clcheck
