@@ -1,17 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/array.hpp"
 #include "model/finding_kind.hpp"
+#include "model/output_excerpt.hpp"
+#include "model/tolerance.hpp"
 
 namespace clcheck {
 
 /// A hypothesis about a mismatch that the data bears out.
 struct Explanation {
-    std::string id;  ///< Stable, such as "wrapped" or "row-pitch".
+    std::string id;       ///< Stable, such as "wrapped" or "row-pitch".
+    std::string summary;  ///< A few words, such as "transposed".
     std::string message;
     double share = 0;                   ///< Of the mismatching elements, from 0 to 1.
     std::vector<Kind> possibleCauses;   ///< The kinds of finding that can have this effect.
@@ -27,7 +31,10 @@ struct OutputComparison {
     std::vector<std::uint8_t> unwritten;  ///< Per element, 1 where nothing wrote. Empty when all were written.
     std::uint64_t mismatches = 0;
     std::string tolerance;  ///< In words, such as "exact" or "4 ULP".
+    Tolerance limits;       ///< What was applied, with the type's defaults filled in.
     std::vector<Explanation> explanations;
+    /// Takes the place of the bytes and the two masks once the output is condensed. `actual` keeps type and shape.
+    std::optional<OutputExcerpt> excerpt;
 };
 
 }  // namespace clcheck

@@ -48,6 +48,7 @@ struct RunResult {
     bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
     std::string kernelOutput;            ///< What printf wrote.
     std::string reproduce;               ///< A shell command that repeats this run.
+    std::string inputs;  ///< Seed and params in words. Devices are compared only on runs that agree in this.
     std::uint64_t checkedLaunches = 0;
     std::uint64_t uncheckedLaunches = 0;
     Timings seconds;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/result.hpp"
+
+namespace clcheck {
+
+/// Paths of the reports to write. An empty one is not wanted.
+struct ReportFiles {
+    std::string json;
+    std::string html;
+    std::string junit;
+    std::string sarif;
+
+    /// Whether outputs must be condensed with OutputDetail::Pictures.
+    [[nodiscard]] bool needPictures() const { return !json.empty() || !html.empty(); }
+};
+
+/// Throws Error when a report could not be written there, so that a long run is not made in vain.
+void checkReportFiles(const ReportFiles& files);
+
+/// Each file is written whole or not at all. When one fails the others are still written, and then Error is thrown.
+void writeReports(std::span<const RunResult> runs, const ReportFiles& files);
+
+}  // namespace clcheck

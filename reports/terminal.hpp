@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/result.hpp"
+
+namespace clcheck {
+
+struct TerminalStyle {
+    bool color = false;
+};
+
+/// Colour when the file descriptor is a terminal, unless NO_COLOR is set or TERM is "dumb".
+TerminalStyle terminalStyleFor(int descriptor);
+
+/// One diagnostic, quoting `run.sources`. It ends with an empty line.
+std::string renderFinding(const Finding& finding, const RunResult& run, TerminalStyle style);
+
+/// A heading, the kernel's printf output, each finding and why the run failed. Empty when there is nothing to tell.
+std::string renderRun(const RunResult& run, TerminalStyle style);
+
+/// The closing table of variants, what was checked and silenced, outputs that differ between devices, and the totals.
+std::string renderSummary(std::span<const RunResult> runs, TerminalStyle style);
+
+}  // namespace clcheck
