@@ -10,6 +10,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(harness/support)
 add_subdirectory(harness/model)
+add_subdirectory(harness/suppress)
 
 if(CLCHECK_BUILD_TESTS)
     enable_testing()

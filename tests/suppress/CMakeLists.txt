@@ -1,0 +1,1 @@
+clcheck_unit_tests(suppress SOURCES silence_test.cpp suppression_file_test.cpp USES clcheck_suppress)

@@ -1,0 +1,90 @@
+#include "suppress/silence.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clcheck {
+namespace {
+
+RunResult runWith(const std::string& source, Kind kind, unsigned line) {
+    return {.findings = {{.kind = kind, .location = {"src/blur.cl", line}}},
+            .mainSource = "src/blur.cl",
+            .sources = {{"src/blur.cl", source}}};
+}
+
+bool silences(const std::string& source, Kind kind = Kind::Overflow, unsigned line = 1) {
+    RunResult run = runWith(source, kind, line);
+    silence(run, "blur");
+    EXPECT_EQ(run.findings.size() + run.silenced.size(), 1U);
+    return run.findings.empty();
+}
+
+bool suppresses(const Suppression& suppression) {
+    RunResult run = runWith("", Kind::Race, 7);
+    silence(run, "blur_rows", {suppression});
+    return run.silenced.size() == 1;
+}
+
+TEST(IgnoreComment, SilencesTheKindsItNames) {
+    EXPECT_TRUE(silences("h *= 31; // clcheck: ignore overflow"));
+    EXPECT_TRUE(silences("h *= 31; /*clcheck:ignore race, overflow*/"));
+    EXPECT_TRUE(silences("h *= 31; // a hash. clcheck: Ignore Overflow because it wraps"));
+    EXPECT_TRUE(silences("h *= 31; // clcheck: ignore(overflow)"));
+    EXPECT_FALSE(silences("h *= 31; // clcheck: ignore race -- no overflow here"));
+}
+
+TEST(IgnoreComment, WithoutKindsSilencesEveryCheck) {
+    EXPECT_TRUE(silences("h *= 31; // clcheck: ignore"));
+    EXPECT_TRUE(silences("h *= 31; /* clcheck: ignore */"));
+    EXPECT_FALSE(silences("h *= ; // clcheck: ignore", Kind::BuildError));
+}
+
+TEST(IgnoreComment, CoversOneLineWhateverEndsIt) {
+    for (const std::string end : {"\n", "\r\n", "\r"}) {
+        const std::string source = "a;" + end + "b; // clcheck: ignore overflow" + end + "c;" + end +
+                                   "// clcheck: ignore-next-line overflow" + end + "d;";
+        for (unsigned line = 0; line <= 6; ++line) {
+            EXPECT_EQ(silences(source, Kind::Overflow, line), line == 2 || line == 5) << line;
+        }
+    }
+}
+
+TEST(IgnoreComment, MustBeAComment) {
+    EXPECT_FALSE(silences(R"(printf("clcheck: ignore overflow %d", a * b);)"));
+}
+
+TEST(IgnoreComment, MisspeltKindIsPointedOut) {
+    RunResult run = runWith("h *= 31; // clcheck: ignore overflw", Kind::Overflow, 1);
+    silence(run, "blur");
+    ASSERT_EQ(run.findings.size(), 1U);
+    ASSERT_EQ(run.findings[0].notes.size(), 1U);
+    EXPECT_THAT(run.findings[0].notes[0].message, testing::HasSubstr("'overflw'"));
+}
+
+TEST(IgnoreComment, SilencesARaceFromEitherSide) {
+    RunResult run = runWith("a[0] = i;\nx = a[0]; // clcheck: ignore race", Kind::Race, 1);
+    run.findings[0].notes.push_back({"read here", {"src/blur.cl", 2}});
+    silence(run, "blur");
+    EXPECT_EQ(run.silenced.size(), 1U);
+}
+
+TEST(Suppression, EveryGivenFieldMustAgree) {
+    EXPECT_TRUE(suppresses({.kind = Kind::Race, .kernel = "blur_*", .file = "blur.cl", .line = 7}));
+    EXPECT_TRUE(suppresses({.kind = Kind::Race}));
+    EXPECT_TRUE(suppresses({.file = "src/*.cl"}));
+    EXPECT_FALSE(suppresses({.kind = Kind::Overflow, .line = 7}));
+    EXPECT_FALSE(suppresses({.kind = Kind::Race, .line = 8}));
+    EXPECT_FALSE(suppresses({.kernel = "blur"}));
+    EXPECT_FALSE(suppresses({.file = "lur.cl"}));
+}
+
+TEST(Suppression, ThoseMadeFromARunSilenceIt) {
+    RunResult run = runWith("", Kind::Race, 7);
+    run.findings.push_back({.kind = Kind::Overflow, .location = {"/usr/include/hash.h", 3}});
+    run.findings.push_back({.kind = Kind::Crash});
+    silence(run, "blur", suppressionsFor(run, "blur"));
+    ASSERT_EQ(run.findings.size(), 1U);
+    EXPECT_EQ(run.findings[0].kind, Kind::Crash);
+}
+
+}  // namespace
+}  // namespace clcheck
