@@ -11,6 +11,8 @@ find_package(Threads REQUIRED)
 add_subdirectory(harness/support)
 add_subdirectory(harness/model)
 add_subdirectory(harness/suppress)
+add_subdirectory(harness/device)
+add_subdirectory(harness/cli)
 
 if(CLCHECK_BUILD_TESTS)
     enable_testing()

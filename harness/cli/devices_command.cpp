@@ -1,0 +1,33 @@
+#include "cli/devices_command.hpp"
+
+#include <fmt/core.h>
+
+#include "device/device_list.hpp"
+#include "support/text.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string_view yesOrNo(bool answer) {
+    return answer ? "yes" : "no";
+}
+
+}  // namespace
+
+int devicesCommand(Command& command) {
+    command.footer("Give an index, or part of a name, to --device.");
+    command.parse();
+    const auto devices = listDevices();
+    const std::size_t standard = selectDevices(devices, "").front().index;
+    for (const auto& device : devices) {
+        fmt::print("{}: {} ({}{})\n", device.index, device.name, device.type,
+                   device.index == standard ? ", default" : "");
+        fmt::print("   {}, driver {}, {}\n", device.platform, device.driverVersion, device.languageVersion);
+        fmt::print("   {} MiB global, {} KiB local, groups of up to {}; double: {}, half: {}, images: {}\n",
+                   grouped(device.globalMemory >> 20), grouped(device.localMemory >> 10), grouped(device.largestGroup),
+                   yesOrNo(device.hasDouble), yesOrNo(device.hasHalf), yesOrNo(device.hasImages));
+    }
+    return exitPassed;
+}
+
+}  // namespace clcheck

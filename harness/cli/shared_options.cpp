@@ -1,0 +1,28 @@
+#include "cli/shared_options.hpp"
+
+namespace clcheck {
+
+void addCheckOptions(Command& command, CheckOptions& options) {
+    command.option("--checks", "KIND,...", "Look only for these kinds; -KIND removes one (default: all)",
+                   [&options, list = std::string()](const std::string& more) mutable {
+                       list += more + ",";
+                       options.checks = parseChecks(list);
+                   });
+    command.flag("--strict", "Let warnings fail the run too", options.strict);
+    command.option("--suppressions", "FILE", "Silence the findings that this file lists; may be repeated",
+                   options.suppressionFiles);
+}
+
+void addReportOptions(Command& command, ReportOptions& options) {
+    command.option("--json", "FILE", "Save the results, for scripts and for 'clcheck report'", options.json);
+    command.option("--html", "FILE", "Write a report that opens offline in a browser", options.html);
+    command.option("--junit", "FILE", "Write JUnit XML, for CI servers", options.junit);
+    command.option("--sarif", "FILE", "Write SARIF 2.1.0, for code scanning", options.sarif);
+}
+
+void addDeviceOption(Command& command, std::string& selector) {
+    command.option("--device", "DEVICE",
+                   "cpu, gpu, all, an index from 'clcheck devices' or part of a name (default: PoCL's CPU)", selector);
+}
+
+}  // namespace clcheck
