@@ -9,7 +9,9 @@
 namespace clcheck {
 
 /// Exit statuses. Throwing Error gives the last one.
-enum ExitStatus { exitPassed = 0, exitFailed = 1, exitUnable = 2 };
+inline constexpr int exitPassed = 0;
+inline constexpr int exitFailed = 1;
+inline constexpr int exitUnable = 2;
 
 /// The command line of one command. CLI11 stays behind it, because it takes long to compile.
 /// A command's function declares its options, calls `parse`, does its work and returns the exit status.

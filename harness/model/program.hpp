@@ -49,6 +49,7 @@ struct Parameter {
     ValueType type;       ///< An image has only a spelling, such as "image2d_t".
     bool isRead = false;  ///< Whether the kernel's code can read through it.
     bool isWritten = false;
+    bool isCast = false;  ///< Whether the kernel casts it, or a pointer made from it, to a pointer to another type.
     Location location;
 };
 
@@ -58,6 +59,7 @@ struct KernelSignature {
     std::vector<std::size_t> requiredGroupSize;  ///< Three sizes, or none.
     bool usesDouble = false;
     bool usesHalf = false;  ///< Computes in half, which needs cl_khr_fp16; vload_half does not.
+    bool usesAtomics = false;
     Location location;
 };
 
