@@ -10,6 +10,8 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(harness/support)
 add_subdirectory(harness/model)
+add_subdirectory(harness/include)
+add_subdirectory(harness/compare)
 add_subdirectory(harness/suppress)
 add_subdirectory(harness/device)
 add_subdirectory(harness/cli)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <clcheck/reference.hpp>
+#include <map>
+#include <tuple>
+
+#include "compare/reference_runner.hpp"
+#include "compare/reference_view.hpp"
+
+namespace clcheck {
+
+/// Answers a reference's requests, or throws ReferenceMisuse.
+class ReferenceArgs final : public Args {
+public:
+    ReferenceArgs(const std::vector<ReferenceArgument>& arguments, const std::map<std::string, std::int64_t>& params);
+
+private:
+    const detail::Geometry& buffer(std::string_view name, detail::TypeTag type, bool writes,
+                                   detail::Site site) override;
+    void readScalar(std::string_view name, detail::TypeTag type, void* value, detail::Site site) override;
+    bool hasType(std::string_view name, detail::TypeTag type, detail::Site site) override;
+    [[noreturn]] void rejectParam(std::string_view name, detail::Site site) const override;
+
+    [[nodiscard]] const ReferenceArgument& find(std::string_view name, detail::Site site) const;
+
+    const std::vector<ReferenceArgument>& arguments_;
+    std::vector<Param> params_;
+    /// Kept so that a reference may ask in a loop.
+    std::map<std::tuple<const ReferenceArgument*, const Array*, bool>, ReferenceView> views_;
+};
+
+}  // namespace clcheck
