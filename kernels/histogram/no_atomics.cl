@@ -1,0 +1,17 @@
+// ++ is a read and then a write, so two work-items with the same pixel can count it once between them.
+__kernel void histogram(__global const uchar* pixels, __global uint* bins, int count) {
+    __local uint group_bins[256];
+    const int lane = get_local_id(0);
+    const int size = get_local_size(0);
+    for (int bin = lane; bin < 256; bin += size) {
+        group_bins[bin] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_global_id(0); i < count; i += get_global_size(0)) {
+        group_bins[pixels[i]]++;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int bin = lane; bin < 256; bin += size) {
+        atomic_add(&bins[bin], group_bins[bin]);
+    }
+}

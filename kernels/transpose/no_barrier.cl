@@ -1,0 +1,17 @@
+// Each work-item reads an element of the tile that another one loads, without waiting for it.
+#define TILE 16
+
+__kernel void transpose(__global const float* source, __global float* target, int width, int height) {
+    // The extra column keeps the work-items that read down a column out of one another's memory banks.
+    __local float tile[TILE][TILE + 1];
+    const int x = get_local_id(0);
+    const int y = get_local_id(1);
+    const int left = get_group_id(0) * TILE;
+    const int top = get_group_id(1) * TILE;
+    if (left + x < width && top + y < height) {
+        tile[y][x] = source[(top + y) * width + left + x];
+    }
+    if (top + x < height && left + y < width) {
+        target[(left + y) * height + top + x] = tile[x][y];
+    }
+}
