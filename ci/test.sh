@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds clcheck with its tests, runs them and writes build/tests.xml (JUnit).
+# Arguments go to ctest, as in: ci/test.sh -R oil_painting
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+prepare build test
+configure -DCLCHECK_BUILD_TESTS=ON
+build
+step "Testing"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --output-junit tests.xml "$@"
