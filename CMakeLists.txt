@@ -13,6 +13,7 @@ add_subdirectory(harness/model)
 add_subdirectory(harness/include)
 add_subdirectory(harness/compare)
 add_subdirectory(harness/suppress)
+add_subdirectory(harness/case)
 add_subdirectory(harness/device)
 add_subdirectory(harness/cli)
 

@@ -1,0 +1,160 @@
+#include "case/case_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "case/expression.hpp"
+#include "case/input_file.hpp"
+#include "case/limits.hpp"
+#include "case/read_variant.hpp"
+#include "case/toml_text.hpp"
+
+namespace clcheck {
+namespace {
+
+bool isMergedByName(const std::string& key) {
+    return key == "params" || key == "args" || key == "matrix";
+}
+
+void checkTableSizes(const Node& table) {
+    for (const auto& entry : table.entries()) {
+        if ((isMergedByName(entry.key) || entry.key == "variants") && !entry.isFalse() &&
+            entry.entries().size() > limits::entries) {
+            entry.fail(fmt::format("it has more entries than the limit of {}", limits::entries));
+        }
+    }
+}
+
+void overlay(Node& base, const Node& changes, bool isTopLevel) {
+    for (const auto& entry : changes.entries()) {
+        if (entry.isFalse()) {
+            base.remove(entry.key);
+        } else if (isTopLevel && isMergedByName(entry.key)) {
+            Node* old = base.find(entry.key);
+            overlay(old != nullptr ? *old : base.set({.key = entry.key, .place = entry.place}), entry, false);
+        } else {
+            base.set(entry);
+        }
+    }
+}
+
+std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides) {
+    if (!isIdentifier(axis.key) || !axis.isList() || axis.children.empty()) {
+        axis.fail("a key of the matrix is a name with a list of values");
+    }
+    for (const auto& value : axis.children) {
+        if (!value.isText() && value.type != Node::Type::Integer) {
+            value.failExpecting("an integer or text");
+        }
+    }
+    const auto setting = overrides.params.find(axis.key);
+    if (setting == overrides.params.end()) {
+        return axis.children;
+    }
+    Node value = axis.children.front();
+    const std::string& text = value.text = setting->second;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value.integer);
+    value.type = failure == std::errc{} && end == text.data() + text.size() ? Node::Type::Integer : Node::Type::Text;
+    return {value};
+}
+
+std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix, const Overrides& overrides) {
+    std::vector<VariantId> ids{{name, name}};
+    if (matrix.children.size() > limits::nesting) {
+        matrix.fail(fmt::format("it has more keys than the limit of {}", limits::nesting));
+    }
+    for (const auto& axis : matrix.entries()) {
+        const auto values = valuesOfAxis(axis, overrides);
+        if (ids.size() * values.size() > limits::entries) {
+            matrix.fail(fmt::format("it has more combinations than the limit of {}", limits::entries));
+        }
+        std::vector<VariantId> longer;
+        for (const auto& id : ids) {
+            for (const auto& value : values) {
+                auto& next = longer.emplace_back(id);
+                next.name +=
+                    fmt::format("/{}={}", axis.key, value.isText() ? value.text : std::to_string(value.integer));
+                next.point.push_back(value);
+            }
+        }
+        ids = std::move(longer);
+    }
+    return ids;
+}
+
+}  // namespace
+
+CaseFile::CaseFile(const std::filesystem::path& path) : CaseFile(path, readTextFile(path)) {}
+
+CaseFile::CaseFile(std::filesystem::path path, std::string_view text)
+    : path_(std::move(path)),
+      directory_(std::filesystem::weakly_canonical(std::filesystem::absolute(path_).parent_path())),
+      name_(path_.filename() == "case.toml" ? directory_.filename() : path_.stem()),
+      root_(parseToml(text, path_)) {
+    auto keys = variantKeys();
+    keys.emplace_back("variants");
+    root_.allowKeys(keys);
+    checkTableSizes(root_);
+    if (const Node* variants = root_.find("variants")) {
+        for (const auto& variant : variants->entries()) {
+            variant.allowKeys(variantKeys());
+            checkTableSizes(variant);
+        }
+    }
+}
+
+const Node* CaseFile::variantTable(const std::string& name) const {
+    const Node* variants = root_.find("variants");
+    return variants == nullptr ? nullptr : variants->find(name);
+}
+
+Node CaseFile::mergedTable(const std::string& name) const {
+    Node merged{.place = root_.place};
+    for (const auto& entry : root_.entries()) {
+        if (entry.key != "variants" && !entry.isFalse()) {
+            merged.children.push_back(entry);
+        }
+    }
+    if (const Node* own = variantTable(name)) {
+        merged.place = own->place;
+        overlay(merged, *own, true);
+    }
+    return merged;
+}
+
+std::vector<VariantId> CaseFile::variants(const Overrides& overrides) const {
+    const Node* declared = root_.find("variants");
+    const std::vector<Node> onlyDefault{{.key = "default", .place = root_.place}};
+    std::vector<VariantId> all;
+    for (const auto& variant : declared == nullptr || declared->children.empty() ? onlyDefault : declared->children) {
+        const Node merged = mergedTable(variant.key);
+        const Node* matrix = merged.find("matrix");
+        const auto ids = expandMatrix(variant.key, matrix != nullptr ? *matrix : Node{}, overrides);
+        all.insert(all.end(), ids.begin(), ids.end());
+        if (all.size() > limits::entries) {
+            variant.fail(
+                fmt::format("with its matrix the case has more variants than the limit of {}", limits::entries));
+        }
+    }
+    return all;
+}
+
+Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) const {
+    Node table = mergedTable(id.declaredAs);
+    overrides.applyTo(table);
+    Variant variant = readVariant(table, Scope(table.find("params"), id.point, overrides.params), directory_);
+    variant.caseName = name_;
+    variant.name = id.name;
+    variant.caseFile = path_;
+    if (const Node* own = variantTable(id.declaredAs); own != nullptr && root_.find("variants")->children.size() > 1) {
+        const Node* ownArguments = own->find("args");
+        for (auto& argument : variant.arguments) {
+            argument.isShared = ownArguments == nullptr || ownArguments->find(argument.name) == nullptr;
+        }
+    }
+    return variant;
+}
+
+}  // namespace clcheck

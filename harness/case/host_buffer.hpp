@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "case/element_layout.hpp"
+#include "case/image_format.hpp"
+#include "case/variant.hpp"
+#include "model/array.hpp"
+
+namespace clcheck {
+
+/// A buffer or an image as the host has it before the launch.
+struct HostBuffer {
+    std::string name;
+    Role role = Role::In;
+    ElementLayout element;
+    /// With the pitch as the last size. Structs are uchar, with their size as one more dimension.
+    /// It has no bytes when the buffer starts as zeros.
+    Array contents;
+    std::size_t byteCount = 0;
+    std::size_t rowLength = 0;          ///< The elements of a pitched row that are data; 0 without a pitch.
+    std::vector<std::byte> expected;    ///< Laid out as `contents`, or empty.
+    std::vector<std::uint8_t> written;  ///< Per byte, for a buffer that is partly initialised.
+    Tolerance tolerance;
+    std::optional<ImageFormat> image;
+    std::filesystem::path save;
+    Location location;  ///< The parameter through which it is written last, or else first read.
+
+    [[nodiscard]] bool isCompared() const { return role == Role::Out || role == Role::InOut; }
+    [[nodiscard]] bool startsUninitialized() const { return role == Role::Out || role == Role::Scratch; }
+    /// These bytes in the buffer's type and shape.
+    [[nodiscard]] Array arrayOf(std::vector<std::byte> bytes) const;
+    /// The same without the padding of rows.
+    [[nodiscard]] Array withoutPitch(const Array& array) const;
+};
+
+struct BufferRequest {
+    const ArgumentSpec& argument;
+    const Parameter* parameter;  ///< Null when the kernel does not take it.
+    std::uint64_t seed;
+    std::size_t largestBuffer;
+};
+
+/// Generates or reads the contents. Throws CaseError.
+HostBuffer makeHostBuffer(const BufferRequest& request);
+
+}  // namespace clcheck

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "case/element_layout.hpp"
+#include "case/variant.hpp"
+
+namespace clcheck {
+
+/// Converts contents that are not generated. `wanted` is the shape that the case gives, if any. Throws Error.
+Elements literalElements(const Contents& contents, const ElementLayout& layout, const Shape& wanted);
+
+}  // namespace clcheck

@@ -1,0 +1,98 @@
+#include "case/overrides.hpp"
+
+#include <limits>
+
+#include "case/node.hpp"
+
+namespace clcheck {
+namespace {
+
+void replaceLocalSize(Node& launch, const Node* global, const Shape& local) {
+    if (global == nullptr || global->items().size() != local.size()) {
+        return;
+    }
+    Node list{.type = Node::Type::List, .key = "local", .place = global->place};
+    for (const std::size_t size : local) {
+        list.children.push_back(Node::ofInteger("local", static_cast<std::int64_t>(size)));
+    }
+    launch.set(list);
+}
+
+void useEdgeValues(Node& pattern) {
+    const Node* fill = pattern.find("fill");
+    if (fill == nullptr || (fill->isText() && fill->text == "random")) {
+        pattern.set(Node::ofText("fill", "edges"));
+    }
+}
+
+void useEdgeValuesInBuffer(Node& buffer) {
+    const Node* role = buffer.find("role");
+    if (buffer.find("shape") == nullptr || buffer.find("values") != nullptr || buffer.find("file") != nullptr ||
+        (role != nullptr && role->text != "in" && role->text != "inout")) {
+        return;
+    }
+    useEdgeValues(buffer);
+    if (Node* fields = buffer.find("fields")) {
+        for (auto& field : fields->children) {
+            useEdgeValues(field);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> Overrides::asOptions() const {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : params) {
+        words.insert(words.end(), {"--set", std::string(name).append("=").append(value)});
+    }
+    if (seed) {
+        words.insert(words.end(), {"--seed", std::to_string(*seed)});
+    }
+    if (!local.empty()) {
+        std::string sizes;
+        for (const std::size_t size : local) {
+            sizes += (sizes.empty() ? "" : ",") + std::to_string(size);
+        }
+        words.insert(words.end(), {"--local", sizes});
+    }
+    if (edges) {
+        words.emplace_back("--edges");
+    }
+    if (ignoreExpected) {
+        words.emplace_back("--ignore-expected");
+    }
+    return words;
+}
+
+void Overrides::applyTo(Node& variant) const {
+    if (seed) {
+        const bool fitsToml = *seed <= std::numeric_limits<std::int64_t>::max();
+        variant.set(fitsToml ? Node::ofInteger("seed", static_cast<std::int64_t>(*seed))
+                             : Node::ofText("seed", std::to_string(*seed)));
+    }
+    if (Node* launches = variant.find("launches"); launches != nullptr && launches->isList() && !local.empty()) {
+        for (auto& launch : launches->children) {
+            const Node* global = launch.find("global");
+            replaceLocalSize(launch, global != nullptr ? global : variant.find("global"), local);
+        }
+    } else if (!local.empty()) {
+        replaceLocalSize(variant, variant.find("global"), local);
+    }
+    Node* arguments = variant.find("args");
+    if (arguments == nullptr) {
+        return;
+    }
+    for (auto& argument : arguments->children) {
+        if (argument.isTable() && edges) {
+            useEdgeValuesInBuffer(argument);
+        }
+        // Without a shape the expected values are what gives the buffer its size.
+        const auto has = [&](const char* key) { return argument.find(key) != nullptr; };
+        if (argument.isTable() && ignoreExpected && (has("shape") || has("values") || has("file"))) {
+            argument.remove("expected");
+        }
+    }
+}
+
+}  // namespace clcheck

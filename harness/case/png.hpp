@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/array.hpp"
+
+namespace clcheck {
+
+/// Gives uchar or ushort samples as stored, with the shape height, width, channels. Throws Error.
+Array decodePng(std::string_view file);
+
+/// Whether the array is of uchar or ushort, in rows and columns of up to four channels.
+bool fitsPng(const Array& array);
+
+/// Throws Error unless `fitsPng`.
+std::string encodePng(const Array& array);
+
+}  // namespace clcheck
