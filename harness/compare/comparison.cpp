@@ -105,6 +105,8 @@ std::optional<Finding> compareOutput(OutputComparison& output, const Tolerance& 
     if (output.expected.bytes.empty()) {
         return std::nullopt;
     }
+    output.rowLength = layout.rowLength;
+    output.holdsStructs = !layout.fields.empty();
     return Comparer(output, tolerance, layout).run();
 }
 

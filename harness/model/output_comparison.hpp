@@ -30,8 +30,10 @@ struct OutputComparison {
     std::vector<std::uint8_t> wrong;      ///< Per element, 1 where it differs. Empty when none does.
     std::vector<std::uint8_t> unwritten;  ///< Per element, 1 where nothing wrote. Empty when all were written.
     std::uint64_t mismatches = 0;
-    std::string tolerance;  ///< In words, such as "exact" or "4 ULP".
-    Tolerance limits;       ///< What was applied, with the type's defaults filled in.
+    std::string tolerance;      ///< In words, such as "exact" or "4 ULP".
+    Tolerance limits;           ///< What was applied, with the type's defaults filled in.
+    std::size_t rowLength = 0;  ///< The elements of each row that are data, when rows are padded.
+    bool holdsStructs = false;  ///< The arrays are then of bytes, and their last dimension is the struct's size.
     std::vector<Explanation> explanations;
     /// Takes the place of the bytes and the two masks once the output is condensed. `actual` keeps type and shape.
     std::optional<OutputExcerpt> excerpt;

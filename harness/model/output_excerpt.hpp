@@ -1,23 +1,21 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "model/grid.hpp"
+
 namespace clcheck {
 
-/// Slice, row and column.
-using GridPoint = std::array<std::size_t, 3>;
-
-/// A box of an output's elements. The three byte strings are zlib streams.
+/// A box of an output's cells. The three byte strings are zlib streams.
 struct Patch {
     GridPoint origin{0, 0, 0};
     GridPoint size{1, 1, 1};  ///< In samples.
-    GridPoint step{1, 1, 1};  ///< A sample stands for a block of this size, and is a faulty element if it holds one.
+    GridPoint step{1, 1, 1};  ///< A sample stands for a block of this size, and is a faulty cell if it holds one.
     std::string expected;     ///< Empty when there is no right answer.
     std::string actual;       ///< XOR the expected bytes, so that what is right takes no room.
-    std::string states;       ///< A byte per sample: 1 for wrong, plus 2 for unwritten.
+    std::string states;       ///< A byte per element: 1 for wrong, plus 2 for unwritten.
 };
 
 /// How many values are off by at least 2^exponent, and by less than twice that.
@@ -28,6 +26,7 @@ struct ErrorBin {
 
 /// What reports need of an output, in a bounded size.
 struct OutputExcerpt {
+    Grid grid;
     bool hasExpected = false;
     std::string digest;  ///< Of the actual values.
     std::uint64_t unwritten = 0;

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "explain/hypotheses.hpp"
+
+namespace clcheck::explain {
+
+std::vector<Placement> proposeOtherOutput(const Evidence& evidence) {
+    const Array& mine = evidence.output.expected;
+    std::vector<Placement> placements;
+    for (const OutputComparison& other : evidence.siblings) {
+        const Array& theirs = other.expected;
+        if (&other == &evidence.output || theirs.type != mine.type || theirs.bytes.size() != mine.bytes.size()) {
+            continue;
+        }
+        const Explanation claim{.id = "other-output",
+                                .summary = fmt::format("swapped with `{}`", other.name),
+                                .message = fmt::format("it holds the values that are expected of `{}`", other.name)};
+        placements.push_back({{claim}, [](std::size_t index) { return index; }, &theirs});
+        // Transposing an image also exchanges its gradients along x and y.
+        for (Placement& transposed : proposeTransposed(evidence)) {
+            transposed.claims.push_back(claim);
+            transposed.source = &theirs;
+            placements.push_back(std::move(transposed));
+        }
+    }
+    return placements;
+}
+
+}  // namespace clcheck::explain

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "explain/hypotheses.hpp"
+
+namespace clcheck::explain {
+
+/// One reading and one placement, either of which may be absent, held against a sample of the mismatches together with
+/// the distortion that fits them best.
+class Trial {
+public:
+    Trial(const Evidence& evidence, const Reading* reading, const Placement* placement, Sample sample);
+
+    /// Whether so much of the sample fits that the rest is worth a look.
+    [[nodiscard]] bool isPromising() const;
+    /// Whether it fits far better than chance, given that `rivals` hypotheses had a go.
+    [[nodiscard]] bool holds(std::size_t rivals) const;
+    /// The samples explained, less a little for each further assumption.
+    [[nodiscard]] double score() const;
+
+    [[nodiscard]] std::vector<Explanation> explanations() const;
+    [[nodiscard]] std::vector<std::size_t> unexplained() const;
+
+private:
+    [[nodiscard]] bool rearranges() const { return reading_ != nullptr || placement_ != nullptr; }
+    [[nodiscard]] std::size_t sourceOf(std::size_t index) const;
+    [[nodiscard]] std::optional<Pair> pairAt(std::size_t index, std::size_t source) const;
+    [[nodiscard]] bool agrees(const Pair& pair) const;
+    [[nodiscard]] bool fits(const Pair& pair) const;
+    [[nodiscard]] double rateOfFit() const;
+    [[nodiscard]] double rateByChance() const;
+    [[nodiscard]] double rateAmongRight() const;
+    void chooseDistortion(Pairs differing);
+
+    const Evidence* evidence_;
+    const Reading* reading_;
+    const Placement* placement_;
+    ArrayValues actual_;
+    ArrayValues expected_;
+    std::vector<std::size_t> indices_;  ///< Of the samples that the hypothesis speaks of.
+    std::vector<Pair> pairs_;           ///< Their values.
+    std::vector<std::size_t> others_;
+    std::size_t emptyGaps_ = 0;
+    std::size_t agreeing_ = 0;
+    std::size_t distorted_ = 0;
+    std::optional<Distortion> distortion_;
+};
+
+}  // namespace clcheck::explain
