@@ -13,4 +13,7 @@ enum class OutputDetail {
 /// Outputs that are condensed already stay as they are.
 void condenseOutputs(RunResult& run, OutputDetail detail);
 
+/// The output with an excerpt in place of its arrays, which are not copied.
+OutputComparison condensed(const OutputComparison& output, OutputDetail detail);
+
 }  // namespace clcheck

@@ -8,6 +8,8 @@
 
 #include "cli/command.hpp"
 #include "cli/devices_command.hpp"
+#include "cli/explain_command.hpp"
+#include "cli/report_command.hpp"
 #include "support/error.hpp"
 #include "support/nearest_name.hpp"
 
@@ -21,6 +23,8 @@ struct CommandEntry {
 };
 
 constexpr std::array commands{
+    CommandEntry{"report", "Render and merge saved results", reportCommand},
+    CommandEntry{"explain", "Describe a kind of finding, with a faulty and a mended example", explainCommand},
     CommandEntry{"devices", "List the OpenCL devices", devicesCommand},
 };
 

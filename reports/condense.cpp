@@ -1,0 +1,101 @@
+#include "reports/condense.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "model/array_values.hpp"
+#include "reports/patches.hpp"
+#include "support/cache.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string digestOf(const Array& array) {
+    const std::string_view bytes(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
+    if (array.type.lanes != 3) {
+        return contentHash(bytes);
+    }
+    // Devices may write anything to a 3-vector's fourth lane.
+    std::string withoutPadding(bytes);
+    const std::size_t laneSize = sizeOf(array.type.scalar);
+    for (std::size_t at = 3 * laneSize; at < bytes.size(); at += array.type.size()) {
+        std::memset(&withoutPadding[at], 0, laneSize);
+    }
+    return contentHash(withoutPadding);
+}
+
+/// Integers count only where they are wrong, which leaves padding out; floats also where they are within tolerance.
+void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
+    constexpr int lowestExponent = -1074;
+    constexpr int highestExponent = 1023;
+    const ArrayValues actual(output.actual);
+    const ArrayValues expected(output.expected);
+    const ElementType type = output.actual.type;
+    const bool isFloat = isFloating(type.scalar);
+    std::vector<std::uint64_t> bins(highestExponent - lowestExponent + 1);
+    double worst = -1;
+    const std::size_t elements = output.actual.elementCount();
+    for (std::size_t element = 0; element < elements; ++element) {
+        const bool wrong = !output.wrong.empty() && output.wrong[element] != 0;
+        for (unsigned lane = 0; lane < type.lanes && (wrong || isFloat); ++lane) {
+            const double error = actual.distanceTo(expected, element * type.storedLanes() + lane);
+            if (std::isinf(error)) {
+                ++excerpt.nonFiniteErrors;
+            } else if (error > 0) {
+                ++bins[std::ilogb(error) - lowestExponent];
+            }
+            if (wrong && error > worst) {
+                worst = error;
+                excerpt.landmarks.resize(2, element);
+                excerpt.landmarks.back() = element;
+            }
+        }
+    }
+    for (std::size_t bin = 0; bin < bins.size(); ++bin) {
+        if (bins[bin] > 0) {
+            excerpt.errors.push_back({static_cast<int>(bin) + lowestExponent, bins[bin]});
+        }
+    }
+}
+
+OutputExcerpt excerptOf(const OutputComparison& output, OutputDetail detail) {
+    OutputExcerpt excerpt;
+    excerpt.grid = gridOf(output.actual);
+    excerpt.hasExpected = !output.expected.bytes.empty() && output.expected.bytes.size() == output.actual.bytes.size();
+    excerpt.unwritten = output.unwritten.size() - std::count(output.unwritten.begin(), output.unwritten.end(), 0);
+    if (output.actual.bytes.empty()) {
+        return excerpt;
+    }
+    excerpt.digest = digestOf(output.actual);
+    if (detail == OutputDetail::Pictures) {
+        if (excerpt.hasExpected &&
+            std::memcmp(output.actual.bytes.data(), output.expected.bytes.data(), output.actual.bytes.size()) != 0) {
+            measureErrors(output, excerpt);
+        }
+        excerpt.patches = cutPatches(output, excerpt);
+    }
+    return excerpt;
+}
+
+}  // namespace
+
+OutputComparison condensed(const OutputComparison& output, OutputDetail detail) {
+    return {.name = output.name,
+            .actual = {.type = output.actual.type, .shape = output.actual.shape},
+            .mismatches = output.mismatches,
+            .tolerance = output.tolerance,
+            .limits = output.limits,
+            .explanations = output.explanations,
+            .excerpt = output.excerpt ? *output.excerpt : excerptOf(output, detail)};
+}
+
+void condenseOutputs(RunResult& run, OutputDetail detail) {
+    for (OutputComparison& output : run.outputs) {
+        if (!output.excerpt) {
+            output = condensed(output, detail);
+        }
+    }
+}
+
+}  // namespace clcheck

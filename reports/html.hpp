@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/result.hpp"
+
+namespace clcheck {
+
+/// One page that needs no other file. `json` is resultsToJson(runs), which the page's scripts draw from.
+std::string resultsToHtml(std::span<const RunResult> runs, std::string_view json);
+
+}  // namespace clcheck

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "model/result.hpp"
+
+// The one list of what a result holds, under its JSON names. Each reader and writer passes a `field` that takes a name
+// and a member. Saved results must open for ever: add fields, but never rename or remove one.
+
+namespace clcheck {
+
+template <typename Given, typename Wanted>
+concept MaybeConst = std::same_as<std::remove_const_t<Given>, Wanted>;
+
+void visitFields(MaybeConst<Location> auto& location, auto& field) {
+    field("file", location.file);
+    field("line", location.line);
+    field("column", location.column);
+    field("length", location.length);
+}
+
+void visitFields(MaybeConst<Note> auto& note, auto& field) {
+    field("message", note.message);
+    visitFields(note.location, field);
+}
+
+void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
+    field("kind", finding.kind);
+    field("severity", finding.severity);
+    visitFields(finding.location, field);
+    field("count", finding.count);
+    field("work_item", finding.workItem);
+    field("message", finding.message);
+    field("object", finding.object);
+    field("notes", finding.notes);
+    field("help", finding.help);
+}
+
+void visitFields(MaybeConst<Expectation> auto& expectation, auto& field) {
+    field("kind", expectation.kind);
+    field("line", expectation.line);
+    field("found", expectation.found);
+}
+
+void visitFields(MaybeConst<Timings> auto& seconds, auto& field) {
+    field("instrument", seconds.instrument);
+    field("build", seconds.build);
+    field("plain_kernel", seconds.plainKernel);
+    field("checked_kernel", seconds.checkedKernel);
+    field("reference", seconds.reference);
+}
+
+void visitFields(MaybeConst<Explanation> auto& explanation, auto& field) {
+    field("id", explanation.id);
+    field("summary", explanation.summary);
+    field("message", explanation.message);
+    field("share", explanation.share);
+    field("possible_causes", explanation.possibleCauses);
+    field("suspects", explanation.suspects);
+}
+
+void visitFields(MaybeConst<Tolerance> auto& tolerance, auto& field) {
+    field("absolute", tolerance.absolute);
+    field("relative", tolerance.relative);
+    field("ulp", tolerance.ulp);
+}
+
+void visitFields(MaybeConst<ErrorBin> auto& bin, auto& field) {
+    field("exponent", bin.exponent);
+    field("count", bin.count);
+}
+
+void visitFields(MaybeConst<Patch> auto& patch, auto& field) {
+    field("origin", patch.origin);
+    field("size", patch.size);
+    field("step", patch.step);
+    field.stream("expected", patch.expected);
+    field.stream("actual", patch.actual);
+    field.stream("states", patch.states);
+}
+
+void visitFields(MaybeConst<OutputExcerpt> auto& excerpt, auto& field) {
+    field("extent", excerpt.grid.extent);
+    field("channels", excerpt.grid.channels);
+    field("has_expected", excerpt.hasExpected);
+    field("digest", excerpt.digest);
+    field("unwritten", excerpt.unwritten);
+    field("errors", excerpt.errors);
+    field("non_finite_errors", excerpt.nonFiniteErrors);
+    field("landmarks", excerpt.landmarks);
+    field("patches", excerpt.patches);
+}
+
+/// Without the arrays' bytes and the masks, which only a transfer between processes carries.
+void visitFields(MaybeConst<OutputComparison> auto& output, auto& field) {
+    field("name", output.name);
+    field("type", output.actual.type);
+    field("shape", output.actual.shape);
+    field("mismatches", output.mismatches);
+    field("tolerance", output.tolerance);
+    field("limits", output.limits);
+    field("explanations", output.explanations);
+    field("excerpt", output.excerpt);
+}
+
+void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
+    field("case", run.caseName);
+    field("variant", run.variant);
+    field("device", run.device);
+    field("verdict", run.verdict);
+    field("reason", run.reason);
+    field("findings", run.findings);
+    field("seconds", run.seconds);
+    field("title", run.title);
+    field("case_file", run.caseFile);
+    field("silenced", run.silenced);
+    field("expect", run.expectations);
+    field("allow", run.allowed);
+    field("checks", run.checks);
+    field("inputs", run.inputs);
+    field("reproduce", run.reproduce);
+    field("kernel_output", run.kernelOutput);
+    field("checked_launches", run.checkedLaunches);
+    field("unchecked_launches", run.uncheckedLaunches);
+    field("compared_checked_output", run.comparedCheckedOutput);
+    field("outputs", run.outputs);
+    field("main_source", run.mainSource);
+    field("source_directory", run.sourceDirectory);
+    field("repository_root", run.repositoryRoot);
+    field("sources", run.sources);
+}
+
+inline constexpr unsigned resultsFormat = 1;
+inline constexpr std::array<std::string_view, 2> severityNames{"error", "warning"};
+inline constexpr std::array<std::string_view, 3> verdictNames{"pass", "fail", "skipped"};
+
+}  // namespace clcheck

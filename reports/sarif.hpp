@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/result.hpp"
+
+namespace clcheck {
+
+/// SARIF 2.1.0. A rule's id is the kind's name, and paths are relative to the repository's root.
+std::string resultsToSarif(std::span<const RunResult> runs);
+
+}  // namespace clcheck

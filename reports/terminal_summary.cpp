@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "reports/device_differences.hpp"
+#include "reports/outcome.hpp"
+#include "reports/paint.hpp"
+#include "reports/printable.hpp"
+#include "reports/terminal.hpp"
+#include "support/text.hpp"
+
+namespace clcheck {
+namespace {
+
+void appendToList(std::string& list, std::string_view item) {
+    list += list.empty() ? "" : ", ";
+    list += item;
+}
+
+std::string kindsFoundIn(const RunResult& run) {
+    std::map<std::pair<Severity, Kind>, unsigned> sites;
+    for (const Finding& finding : run.findings) {
+        ++sites[{finding.severity, finding.kind}];
+    }
+    std::string list;
+    for (const auto& [key, count] : sites) {
+        appendToList(list, fmt::format("{}{}{}", count > 1 ? std::to_string(count) + " " : "", nameOf(key.second),
+                                       key.first == Severity::Warning ? " (warning)" : ""));
+    }
+    for (const Expectation& expectation : run.expectations) {
+        if (!expectation.found && run.verdict == Verdict::Fail) {
+            appendToList(list, fmt::format("expected {} is missing", nameOf(expectation.kind)));
+        }
+    }
+    if (!run.silenced.empty()) {
+        appendToList(list, fmt::format("{} silenced", run.silenced.size()));
+    }
+    return run.verdict == Verdict::Skipped ? run.reason : list;
+}
+
+std::string outputStandingOf(const RunResult& run) {
+    std::uint64_t mismatches = 0;
+    for (const OutputComparison& output : run.outputs) {
+        mismatches += output.mismatches;
+    }
+    if (!run.checks.has(Kind::Mismatch) || std::none_of(run.outputs.begin(), run.outputs.end(), wasCompared)) {
+        return "not compared";
+    }
+    return mismatches == 0 ? "matches" : grouped(mismatches) + " wrong";
+}
+
+Ink inkOf(Outcome outcome) {
+    if (outcome == Outcome::Correct || outcome == Outcome::NoFaultFound) {
+        return Ink::Green;
+    }
+    return outcome == Outcome::Failed ? Ink::Red : Ink::Yellow;
+}
+
+std::string verdictTextOf(const RunResult& run) {
+    if (run.verdict != Verdict::Pass) {
+        return run.verdict == Verdict::Fail ? "FAIL" : "skipped";
+    }
+    return fmt::format("pass: {}", nameOf(outcomeOf(run)));
+}
+
+std::string tableOf(const std::vector<const RunResult*>& runs, TerminalStyle style) {
+    constexpr std::size_t verdictColumn = 2;
+    using Row = std::array<std::string, 5>;
+    std::vector<Row> rows{{"case", "variant", "verdict", "output", "findings"}};
+    for (const RunResult* run : runs) {
+        rows.push_back({printableLine(run->caseName), printableLine(run->variant), verdictTextOf(*run),
+                        outputStandingOf(*run), printableLine(kindsFoundIn(*run))});
+    }
+    std::array<std::size_t, 5> widths{};
+    for (const Row& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], displayWidth(row[column]));
+        }
+    }
+    std::string text;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            const std::string& cell = rows[index][column];
+            if (index == 0) {
+                text += paint(cell, Ink::Plain, style);
+            } else {
+                text += column == verdictColumn ? paint(cell, inkOf(outcomeOf(*runs[index - 1])), style) : cell;
+            }
+            text.append(widths[column] - displayWidth(cell) + 2, ' ');
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string tablesByDevice(std::span<const RunResult> runs, TerminalStyle style) {
+    std::vector<std::string> devices;
+    std::map<std::string, std::vector<const RunResult*>> runsOn;
+    for (const RunResult& run : runs) {
+        if (!runsOn.contains(run.device)) {
+            devices.push_back(run.device);
+        }
+        runsOn[run.device].push_back(&run);
+    }
+    std::string text;
+    for (const std::string& device : devices) {
+        text += fmt::format("{}\n\n{}\n", paint("== summary for " + printableLine(device), Ink::Cyan, style),
+                            tableOf(runsOn[device], style));
+    }
+    return text;
+}
+
+std::string coverageOf(std::span<const RunResult> runs) {
+    std::string checked;
+    std::string leftOut;
+    for (const std::string_view name : kindNames) {
+        const Kind kind = *parseKind(name);
+        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious;
+        const auto looksForIt = [&](const RunResult& run) { return run.checks.has(kind); };
+        if (isCheck) {
+            appendToList(std::all_of(runs.begin(), runs.end(), looksForIt) ? checked : leftOut, name);
+        }
+    }
+    std::string text = checked.empty() ? "" : fmt::format("checked for: {}\n", checked);
+    text += leftOut.empty() ? "" : fmt::format("not checked for: {}\n", leftOut);
+    const auto partlyUnchecked = std::count_if(runs.begin(), runs.end(), [](const RunResult& run) {
+        return std::any_of(run.findings.begin(), run.findings.end(),
+                           [](const Finding& finding) { return finding.kind == Kind::Unchecked; });
+    });
+    if (partlyUnchecked > 0) {
+        text += fmt::format("not everything could be checked in {}; the warnings say what\n",
+                            counted(partlyUnchecked, "run"));
+    }
+    return text;
+}
+
+std::string totalsOf(std::span<const RunResult> runs, TerminalStyle style) {
+    std::map<Outcome, std::size_t> outcomes;
+    std::size_t silenced = 0;
+    for (const RunResult& run : runs) {
+        ++outcomes[outcomeOf(run)];
+        silenced += run.silenced.size();
+    }
+    const std::size_t failed = outcomes[Outcome::Failed];
+    const std::size_t skipped = outcomes[Outcome::Skipped];
+    const std::size_t faulty = outcomes[Outcome::FailsAsExpected];
+    std::string text =
+        fmt::format("{}: {} passed", counted(runs.size(), "run"), grouped(runs.size() - failed - skipped));
+    text += faulty > 0 ? fmt::format(" ({} by failing as expected)", grouped(faulty)) : "";
+    text += failed > 0 ? fmt::format(", {} failed", grouped(failed)) : "";
+    text += skipped > 0 ? fmt::format(", {} skipped", grouped(skipped)) : "";
+    text += silenced > 0 ? fmt::format("; {} silenced", counted(silenced, "finding")) : "";
+    return paint(text, failed > 0 ? Ink::Red : Ink::Green, style) + "\n";
+}
+
+}  // namespace
+
+std::string renderSummary(std::span<const RunResult> runs, TerminalStyle style) {
+    std::string text = tablesByDevice(runs, style);
+    const std::vector<DeviceDifference> differences = findDeviceDifferences(runs);
+    for (const DeviceDifference& difference : differences) {
+        text += fmt::format("{} {}: {}\n", paint("devices differ:", Ink::Yellow, style),
+                            printableLine(runName(runs[difference.firstRun])), printableLine(difference.message));
+    }
+    text += differences.empty() ? "" : "\n";
+    return text + (runs.empty() ? "" : coverageOf(runs)) + totalsOf(runs, style);
+}
+
+}  // namespace clcheck
