@@ -18,6 +18,15 @@ add_subdirectory(harness/suppress)
 add_subdirectory(harness/case)
 add_subdirectory(harness/device)
 add_subdirectory(harness/cli)
+add_subdirectory(harness/test_api)
+
+# With these, FetchContent gives a project what find_package does.
+add_executable(clcheck::clcheck ALIAS clcheck)
+include(cmake/AddCases.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Packaging.cmake)
+endif()
 
 if(CLCHECK_BUILD_TESTS)
     enable_testing()

@@ -98,3 +98,9 @@ build() {
     step "Building"
     cmake --build build --parallel "$(nproc)"
 }
+
+# A new build folder goes without the tests, which need more packages.
+build_program() {
+    [[ -f build/cmake_install.cmake ]] || configure -DCLCHECK_BUILD_TESTS=OFF
+    build
+}

@@ -5,7 +5,6 @@
 source "$(dirname "$0")/common.sh"
 
 prepare build
-[[ -f build/cmake_install.cmake ]] || configure -DCLCHECK_BUILD_TESTS=OFF
-build
+build_program
 step "Running the suite"
 build/bin/clcheck run cases --html build/report.html "$@"

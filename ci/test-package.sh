@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Builds examples/smoothing outside the checkout in the two ways that users get clcheck: from the Debian package,
+# unpacked to another place than /usr, and through FetchContent. The second takes the newest Clang that is supported,
+# so that both ends of the range are built. It needs the build that ci/test.sh leaves.
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+scratch=$(mktemp --directory)
+trap 'rm -rf "$scratch"' EXIT
+
+# test_example NAME CMAKE-OPTION... wants the example's tests to pass, and all to fail once its kernel has a fault.
+test_example() {
+    local project="$scratch/$1"
+    cp -r examples/smoothing "$project"
+    cmake -S "$project" -B "$project/build" -G Ninja --log-level=WARNING "${@:2}"
+    cmake --build "$project/build" --parallel "$(nproc)"
+    ctest --test-dir "$project/build" --output-on-failure --no-tests=error
+
+    sed -i 's/max(i - 1, 0)/i - 1/' "$project/kernels/smooth.cl"
+    ! ctest --test-dir "$project/build" --output-on-failure >"$project/log" 2>&1 || die "the tests missed a fault"
+    if ! grep -q '3 tests failed out of 3' "$project/log" || ! grep -q 'smooth.cl:5: Failure' "$project/log"; then
+        die "the fault was not reported at its line by every test: $(cat "$project/log")"
+    fi
+}
+
+test_debian_package() {
+    step "Testing the Debian package"
+    local root="$scratch/unpacked here"
+    cpack --config build/CPackConfig.cmake -B "$scratch/package"
+    dpkg-deb --extract "$scratch"/package/clcheck_*.deb "$root"
+    ! grep -rlF "$PWD/" "$root" || die "these files of the package hold a path into the checkout"
+    test_example installed "-DCMAKE_PREFIX_PATH=$root/usr"
+}
+
+test_fetch_content() {
+    local repository="$scratch/clcheck.git" newest_first
+    mapfile -t newest_first < <(printf '%s\n' "${clang_versions[@]}" | sort -rn)
+    for clang in "${newest_first[@]}"; do
+        if is_installed "libclang-cpp$clang-dev" || is_available "libclang-cpp$clang-dev"; then
+            break
+        fi
+    done
+    install_packages build
+    step "Testing FetchContent, with Clang $clang"
+    # A repository of the files as they are now, committed or not.
+    git init --quiet --initial-branch=main "$repository"
+    project_files ! -name "*.pyc" | xargs -0 cp --parents --target-directory="$repository"
+    git -C "$repository" add --all
+    git -C "$repository" -c user.name=test -c user.email=test@localhost commit --quiet --message=Snapshot
+    test_example fetched "-DCLCHECK_GIT_URL=file://$repository" "-DCLCHECK_CLANG_VERSION=$clang"
+}
+
+prepare build package test
+test_debian_package
+test_fetch_content

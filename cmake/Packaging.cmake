@@ -1,0 +1,31 @@
+# The folders are fixed, not GNUInstallDirs', because clcheck finds its parts by this layout wherever it is moved.
+install(TARGETS clcheck EXPORT clcheckTargets DESTINATION bin)
+install(TARGETS clcheck_gtest EXPORT clcheckTargets DESTINATION lib/clcheck)
+install(TARGETS ${CLCHECK_PRIVATE_TARGETS} DESTINATION lib/clcheck)
+install(DIRECTORY harness/include/clcheck DESTINATION include)
+install(DIRECTORY docs examples cases kernels reference DESTINATION share/doc/clcheck)
+install(FILES README.md DESTINATION share/doc/clcheck)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(clcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT clcheckTargets NAMESPACE clcheck:: DESTINATION lib/cmake/clcheck)
+install(FILES cmake/AddCases.cmake cmake/DiscoverCases.cmake cmake/clcheckConfig.cmake
+              ${PROJECT_BINARY_DIR}/clcheckConfigVersion.cmake
+        DESTINATION lib/cmake/clcheck)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The clcheck project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "\
+clcheck runs an OpenCL kernel on a real device with checks for memory faults,
+races and arithmetic, compares its output with a scalar C++ reference, and
+names each fault at its source line.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What no binary links to: the compiler for references, and the one loader that is known to honour layers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-libopencl1 (>= 2.3.0)")
+# A GPU's driver is often installed from outside the package system.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev")
+include(CPack)
