@@ -23,6 +23,17 @@ std::vector<Explanation> tightestRegions(const Evidence& evidence, Sample sample
     return tightest;
 }
 
+std::vector<Explanation> regionsBeside(const std::vector<Explanation>& found, const Evidence& evidence) {
+    // These spare the first row or spoil an edge by themselves.
+    const auto shapesRegion = [](const Explanation& other) { return other.id == "row-pitch" || other.id == "shifted"; };
+    if (std::any_of(found.begin(), found.end(), shapesRegion)) {
+        return {};
+    }
+    const std::vector<Explanation> regions = tightestRegions(evidence, evidence.wrong);
+    // One fault may keep to a region while another is everywhere.
+    return regions.empty() && !found.empty() ? tightestRegions(evidence, evidence.open) : regions;
+}
+
 bool holdsOneValue(const Evidence& evidence) {
     constexpr std::size_t fewestToTell = 8;
     const auto isLikeFirst = [&](std::size_t index) {
@@ -40,7 +51,6 @@ std::vector<Explanation> explanationsOf(Evidence evidence) {
             found.push_back(std::move(*explanation));
         }
     };
-    const std::vector<Explanation> regionsOfAll = tightestRegions(evidence, evidence.wrong);
     if (!evidence.output.holdsStructs) {
         add(observeFloatNoise(evidence));
         if (!holdsOneValue(evidence)) {
@@ -48,10 +58,7 @@ std::vector<Explanation> explanationsOf(Evidence evidence) {
             found.insert(found.end(), tested.begin(), tested.end());
         }
     }
-    // One fault may keep to a region while another is everywhere.
-    const bool isPartlyExplained = evidence.open.size() < evidence.wrong.size();
-    const std::vector<Explanation> regions =
-        regionsOfAll.empty() && isPartlyExplained ? tightestRegions(evidence, evidence.open) : regionsOfAll;
+    const std::vector<Explanation> regions = regionsBeside(found, evidence);
     found.insert(found.end(), regions.begin(), regions.end());
     add(observeNeverWritten(evidence));
     if (!evidence.output.holdsStructs) {

@@ -69,7 +69,8 @@ void Trial::chooseDistortion(Pairs differing) {
         auto distortion = propose(*evidence_, differing);
         const std::size_t count = distortion ? countOf(differing, distortion->holds) : 0;
         if (count >= fewest && count > distorted_ &&
-            (!distortion->isFitted || (count >= 4 && ratioOf(count, differing.size()) >= leastRateOfFitted))) {
+            (!distortion->isFitted ||
+             (count >= 4 && ratioOf(count, agreeing_ + differing.size()) >= leastRateOfFitted))) {
             distorted_ = count;
             distortion_ = std::move(distortion);
         }

@@ -70,7 +70,7 @@ std::optional<Distortion> proposeWrappedNotSaturated(const Evidence& evidence, P
         return areVaried(pairs, isAtLimit) && 3 * countOf(pairs, isFar) >= 2 * countOf(pairs, isAtLimit);
     };
     const bool atTop = wrapsAt(highest, span / 8);
-    const bool atBottom = wrapsAt(lowest, lowest == 0 ? span / 2 : span / 8);
+    const bool atBottom = wrapsAt(lowest, lowest == 0 && !atTop ? span / 2 : span / 8);
     if (!atTop && !atBottom) {
         return std::nullopt;
     }
