@@ -64,6 +64,7 @@ ReferenceArgument referenceArgumentOf(const std::string& name, const detail::Tes
 void writeExpected(const detail::TestLaunch& launch, const KernelTest::Reference& reference, const fs::path& folder) {
     std::list<Array> storage;
     std::vector<ReferenceArgument> arguments;
+    arguments.reserve(launch.data.size());
     for (const auto& [name, data] : launch.data) {
         arguments.push_back(referenceArgumentOf(name, data, storage));
     }
