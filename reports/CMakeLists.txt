@@ -26,4 +26,4 @@ function(embed_in_reports function)
 endfunction()
 
 embed_in_reports(pageFiles page/*.html page/*.css page/*.js)
-embed_in_reports(kindPages ${PROJECT_SOURCE_DIR}/docs/kinds/*.md)
+embed_in_reports(kindPages ${PROJECT_SOURCE_DIR}/docs/kinds/[a-z]*.md)

@@ -165,8 +165,9 @@ bool Trial::holds(std::size_t rivals) const {
     if (!standsOut || surpriseOf(rate, chance, pairs_.size()) < needed) {
         return false;
     }
-    // A placement moves the right elements too, unless it plainly holds for just a part of the output.
-    return placement_ == nullptr || (rate >= 0.95 && pairs_.size() >= 16) || rateAmongRight() >= 0.5;
+    // A placement moves the right elements too, unless it plainly holds for a large part of the output.
+    const bool isLargePart = pairs_.size() >= 16 && 4 * evidence_->output.mismatches >= evidence_->output.wrong.size();
+    return placement_ == nullptr || (rate >= 0.95 && isLargePart) || rateAmongRight() >= 0.5;
 }
 
 double Trial::score() const {

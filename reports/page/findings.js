@@ -79,24 +79,38 @@ export function findingCard(run, finding) {
 }
 
 /**
- * A line for each finding that the source shows in full, and a card for each other one.
+ * The index of the output that a mismatch is about, or -1. Such a finding is shown there, and not in the source.
+ * @param {Run} run
+ * @param {Finding} finding
+ */
+export function outputIndexOf(run, { kind, object }) {
+    return kind === "mismatch" ? run.outputs.findIndex(({ name }) => name === object) : -1;
+}
+
+/** @param {number} index */
+function linkToOutput(index) {
+    const show = () => {
+        /** @type {HTMLElement} */ (document.querySelectorAll(".output-names button")[index]).click();
+        goTo("output");
+    };
+    return button("output", show, { class: "link" });
+}
+
+/**
+ * A line for each finding that is shown in full further down, and a card for each other one.
  * @param {Run} run
  */
 export function findingList(run) {
-    const inSource = run.findings.filter((finding) => isInSource(run, finding));
-    const rows = inSource.map((finding) =>
-        h(
-            "tr",
-            {},
-            h("td", {}, kindChip(finding)),
-            h("td", {}, linkToFinding(run, finding)),
-            h("td", {}, prose(finding.message)),
-        ),
-    );
+    const listed = run.findings.filter((finding) => isInSource(run, finding) || outputIndexOf(run, finding) >= 0);
+    const rows = listed.map((finding) => {
+        const output = outputIndexOf(run, finding);
+        const link = output >= 0 ? linkToOutput(output) : linkToFinding(run, finding);
+        return h("tr", {}, h("td", {}, kindChip(finding)), h("td", {}, link), h("td", {}, prose(finding.message)));
+    });
     return h(
         "div",
         { class: "card" },
         rows.length > 0 && h("table", { class: "findings" }, rows),
-        run.findings.filter((finding) => !inSource.includes(finding)).map((finding) => findingCard(run, finding)),
+        run.findings.filter((finding) => !listed.includes(finding)).map((finding) => findingCard(run, finding)),
     );
 }

@@ -1,5 +1,5 @@
 import { choice, fill, h, prose } from "dom.js";
-import { kindChip, linkToFinding } from "findings.js";
+import { findingCard, kindChip, linkToFinding, outputIndexOf } from "findings.js";
 import { counted, grouped, percent } from "format.js";
 import { histogram } from "histogram.js";
 import { inspector } from "inspector.js";
@@ -73,6 +73,7 @@ function explanations(run, output) {
  * @param {Output} output
  */
 function outputPanel(run, output) {
+    const mismatch = run.findings.find((finding) => run.outputs[outputIndexOf(run, finding)] === output);
     const pictures = h("div", { class: "pictures" });
     const notice = (/** @type {string} */ text) => fill(pictures, h("p", { class: "notice" }, text));
     if (output.excerpt.patches.length === 0) {
@@ -87,6 +88,7 @@ function outputPanel(run, output) {
         standing(output),
         pictures,
         h("div", { class: "analysis" }, explanations(run, output), histogram(output)),
+        mismatch && h("details", {}, h("summary", {}, "The finding in full"), findingCard(run, mismatch)),
         run.compared_checked_output &&
             h(
                 "p",

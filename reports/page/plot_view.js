@@ -36,7 +36,7 @@ export class PlotView {
                 data.hasExpected && key("line-expected", "expected"),
                 key("line-actual", "actual"),
                 data.output.mismatches > 0 && key("mark-wrong", "wrong"),
-                data.output.excerpt.unwritten > 0 && key("stripes", "never written"),
+                data.output.excerpt.unwritten > 0 && key("mark-unwritten", "never written"),
             ),
         );
         steerWith(this.surface, viewport);

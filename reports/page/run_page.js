@@ -41,7 +41,7 @@ function heading(run) {
         h(
             "p",
             {},
-            run.title && `${run.title}. `,
+            run.title && `${run.title.replace(/\.$/, "")}. `,
             run.outcome === "failed" && run.reason
                 ? h("strong", {}, "Failed: ", prose(run.reason))
                 : [outcomes[run.outcome].meaning, " ", ...prose(run.reason)],
@@ -84,7 +84,7 @@ function details(run) {
         ["Checked for", run.checks.filter((kind) => kind !== "unchecked").join(", ")],
         ["Not checked for", allKinds.filter((kind) => !run.checks.includes(kind)).join(", ")],
         ["Launches", hasLaunches && `${grouped(run.checked_launches)} checked, ${grouped(run.unchecked_launches)} not`],
-        ["Time", times.join(", ")],
+        ["Time taken", times.join(", ")],
         ["The kernel printed", run.kernel_output && h("pre", { tabindex: 0 }, run.kernel_output)],
         [
             "Silenced",
@@ -111,7 +111,7 @@ export function runPage(run) {
         ["findings", "Findings", run.findings.length > 0 && findingList(run)],
         ["output", "Output", outputsSection(run)],
         ["source", "Source", sourceSection(run)],
-        ["changes", "Against a variant that passes", changesSection(run)],
+        ["changes", "Diff to a variant without faults", changesSection(run)],
         ["details", "Details", details(run)],
     ];
     const sections = all.filter(([, , content]) => content);

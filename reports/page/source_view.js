@@ -1,6 +1,6 @@
 import { codeLine, commentStates, foldedRows } from "code.js";
 import { h, prose } from "dom.js";
-import { findingCard, isInSource } from "findings.js";
+import { findingCard, isInSource, outputIndexOf } from "findings.js";
 import { sourceLines } from "results.js";
 
 /**
@@ -23,7 +23,9 @@ function spanOf(line, { column, length }) {
 function listing(run, file) {
     const lines = sourceLines(run, file);
     const inComment = commentStates(lines);
-    const findings = run.findings.filter((finding) => finding.file === file && isInSource(run, finding));
+    const findings = run.findings.filter(
+        (finding) => finding.file === file && isInSource(run, finding) && outputIndexOf(run, finding) < 0,
+    );
     const notes = run.findings.flatMap((finding) =>
         finding.notes.filter(
             (note) => note.file === file && note.line > 0 && (note.line !== finding.line || note.file !== finding.file),

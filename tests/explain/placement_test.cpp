@@ -76,6 +76,12 @@ TEST(RowPitch, IsSilentWhenRowsAreMissingButInPlace) {
                 ElementsAre("stuck at zero"));
 }
 
+TEST(RowPitch, IsSilentWhenItFitsOneRowOfARampByAccident) {
+    const auto ramp = picture<int>([](auto x, auto y) { return x + 2 * y; });
+    EXPECT_THAT(summariesOf(picture<int>([](auto x, auto y) { return x + 2 * y + (y == 5 ? 10 : 0); }), ramp),
+                ElementsAre("offset by +10"));
+}
+
 TEST(ChannelsSwapped, FiresOnLanesChannelsAndPlanes) {
     const auto bgra = generated<int>(image.size(), [](auto at) { return image[at % 2 == 0 ? at ^ 2U : at]; });
     const auto explanations = explained(compared(bgra, image, {height, width / 4}, 4));

@@ -107,7 +107,7 @@ class ReportPage(unittest.TestCase):
 
     def test_plots_slices_and_lanes(self):
         self.open("#run-0")
-        self.press("signal")
+        self.all(".findings button")[2].click()
         self.find(".plot .unwritten")
         self.sees(".readout", "signal[960] expected-0.9055784 actual– difference– ✕ never written")
         self.sees(".explanations", "only the tail")
