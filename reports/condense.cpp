@@ -1,6 +1,7 @@
 #include "reports/condense.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -27,8 +28,9 @@ std::string digestOf(const Array& array) {
 
 /// Integers count only where they are wrong, which leaves padding out; floats also where they are within tolerance.
 void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
-    constexpr int lowestExponent = -1074;
+    constexpr int lowestExponent = -1023;
     constexpr int highestExponent = 1023;
+    constexpr int fractionBits = 52;
     const ArrayValues actual(output.actual);
     const ArrayValues expected(output.expected);
     const ElementType type = output.actual.type;
@@ -43,7 +45,7 @@ void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
             if (std::isinf(error)) {
                 ++excerpt.nonFiniteErrors;
             } else if (error > 0) {
-                ++bins[std::ilogb(error) - lowestExponent];
+                ++bins[std::bit_cast<std::uint64_t>(error) >> fractionBits];
             }
             if (wrong && error > worst) {
                 worst = error;

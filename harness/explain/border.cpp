@@ -56,16 +56,20 @@ std::optional<Region> borderOf(const Evidence& evidence, Sample sample, const Gr
         std::clamp<std::size_t>((hasRows ? std::min(width, layout.height()) : width) / 4, 1, 32);
     std::vector<Sides> places;
     std::size_t deepest = 0;
+    std::size_t outermost = 0;
     for (const std::size_t index : sample) {
         const Sides place = distancesToSides(layout, width, index / evidence.scalarsPerCell);
         if (const std::size_t depth = *std::min_element(place.begin(), place.end()); depth < thickest) {
             places.push_back(place);
             deepest = std::max(deepest, depth);
+            outermost += depth == 0 ? 1 : 0;
         }
     }
     const Sides thickness = thicknessesFor(places, deepest + 1);
     const bool isOneEnd = !hasRows && (thickness[2] == 0 || thickness[3] == 0);
-    if (places.size() < sample.size() - sample.size() / 50 || isOneEnd || width < 3 || layout.height() == 2) {
+    const bool reachesEdge = 3 * (deepest + 1) * outermost >= places.size();
+    if (!reachesEdge || places.size() < sample.size() - sample.size() / 50 || isOneEnd || width < 3 ||
+        layout.height() == 2) {
         return std::nullopt;
     }
     const std::size_t inner = (width - thickness[2] - thickness[3]) * (layout.height() - thickness[0] - thickness[1]);

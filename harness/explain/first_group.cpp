@@ -76,7 +76,7 @@ std::optional<Region> locateFirstGroup(const Evidence& evidence, Sample sample) 
     const bool isSide =
         evidence.grid.height() > 1 && (bad.rows == evidence.grid.height() || bad.cells() == evidence.grid.width());
     if (2 * bad.cells() > evidence.grid.cells() || !isDense || isSide ||
-        !isConfinedBeyondChance(evidence, sample.size(), bad.cells(), 50)) {
+        !isConfinedBeyondChance(evidence, sample.size(), bad.cells(), sample.size() < bad.cells() ? 1e4 : 50)) {
         return std::nullopt;
     }
     claim.summary = bad.cells() < 4 ? "only the start is wrong" : "only the first group is wrong";

@@ -24,7 +24,8 @@ std::optional<Distortion> proposeRounded(const Evidence& evidence, Pairs pairs) 
         const double error = std::abs(pair.actual - pair.expected);
         return error > 1 && error <= 2;
     });
-    if (down > 8 * (up + offByTwo)) {
+    const std::size_t fewest = evidence.isFloat ? 2 : 3;
+    if (down >= fewest && down > 8 * (up + offByTwo)) {
         return Distortion{{.id = "rounded-toward-zero",
                            .summary = "rounded toward zero",
                            .message = "the fraction was cut off, as a cast to an integer or an integer division does; "
@@ -32,7 +33,7 @@ std::optional<Distortion> proposeRounded(const Evidence& evidence, Pairs pairs) 
                            .possibleCauses = {Kind::Truncation}},
                           towardZero};
     }
-    if (up > 8 * (down + offByTwo)) {
+    if (up >= fewest && up > 8 * (down + offByTwo)) {
         return Distortion{{.id = "rounded-away-from-zero",
                            .summary = "rounded away from zero",
                            .message = "the values are larger in size by up to 1, as when the kernel rounds, or applies "

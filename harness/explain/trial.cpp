@@ -65,12 +65,14 @@ Trial::Trial(const Evidence& evidence, const Reading* reading, const Placement* 
 void Trial::chooseDistortion(Pairs differing) {
     // Beside a placement, a few stray values are not worth a second explanation.
     const std::size_t fewest = rearranges() ? std::max<std::size_t>(3, pairs_.size() / 10) : 1;
+    // On a ramp a fitted constant can undo a placement, and the two then fit any small errors.
+    const bool mayFit = !rearranges() || 2 * evidence_->output.mismatches > evidence_->output.wrong.size();
     for (const auto propose : distortionProposers) {
         auto distortion = propose(*evidence_, differing);
         const std::size_t count = distortion ? countOf(differing, distortion->holds) : 0;
-        if (count >= fewest && count > distorted_ &&
-            (!distortion->isFitted ||
-             (count >= 4 && ratioOf(count, agreeing_ + differing.size()) >= leastRateOfFitted))) {
+        const bool allowsFitting =
+            mayFit && count >= 4 && ratioOf(count, agreeing_ + differing.size()) >= leastRateOfFitted;
+        if (count >= fewest && count > distorted_ && (!distortion->isFitted || allowsFitting)) {
             distorted_ = count;
             distortion_ = std::move(distortion);
         }
@@ -119,7 +121,8 @@ double Trial::rateOfFit() const {
 
 /// How often the same actual values fit expected ones from unrelated places.
 double Trial::rateByChance() const {
-    constexpr double priorChance = 1.0 / 1024;
+    // No hit in a few draws does not make a hit impossible.
+    const double leastChance = evidence_->isFloat ? 1e-5 : 1e-3;
     const std::size_t draws = std::min(sampleSize, indices_.size() * evidence_->scalars);
     std::mt19937_64 random(draws);
     std::size_t tried = 0;
@@ -134,7 +137,7 @@ double Trial::rateByChance() const {
             fitting += fits(*pair) ? 1 : 0;
         }
     }
-    return (static_cast<double>(fitting) + priorChance) / static_cast<double>(tried + 1);
+    return std::max(leastChance, ratioOf(fitting, tried + 1));
 }
 
 double Trial::rateAmongRight() const {
