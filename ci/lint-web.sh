@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the report page's scripts.
+# Lints and type-checks the report page's scripts, and lints its browser test.
 set -euo pipefail
 cd "$(dirname "$0")/../reports/page"
 
@@ -7,3 +7,4 @@ cd "$(dirname "$0")/../reports/page"
 export NODE_PATH=/usr/share/nodejs
 eslint --format unix --max-warnings 0 .
 tsc --project .
+flake8 --max-line-length 120 ../../tests/reports

@@ -30,7 +30,7 @@ std::string occurrencesOf(const Finding& finding) {
     // These count elements, and their messages say how many.
     const bool countsEvents = finding.kind != Kind::Mismatch && finding.kind != Kind::UnwrittenOutput;
     const bool repeats = countsEvents && finding.count > 1;
-    const std::string times = repeats ? counted(finding.count, "time") : "";
+    std::string times = repeats ? counted(finding.count, "time") : "";
     if (!finding.workItem) {
         return times;
     }
