@@ -1,0 +1,70 @@
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "instrument/analysis/ast_queries.hpp"
+#include "instrument/analysis/builtins.hpp"
+
+namespace clcheck {
+
+struct VariableFacts {
+    std::vector<const clang::Expr*> changes;  ///< Assignments, ++ and -- of it or of a part of it.
+    std::vector<const clang::DeclRefExpr*> uses;
+    const clang::Stmt* declaration = nullptr;  ///< Null for parameters and file-scope variables.
+    bool addressTaken = false;
+};
+
+/// One kernel and the functions that it reaches, indexed.
+class KernelCode {
+public:
+    /// Throws Unsupported for recursion and blocks.
+    explicit KernelCode(const clang::FunctionDecl* kernel);
+
+    [[nodiscard]] const clang::ASTContext& context() const { return kernel_->getASTContext(); }
+    [[nodiscard]] const clang::FunctionDecl* kernel() const { return kernel_; }
+    /// Callees come before their callers, so the kernel is last.
+    [[nodiscard]] const std::vector<const clang::FunctionDecl*>& functions() const { return functions_; }
+    [[nodiscard]] bool reaches(const clang::FunctionDecl* function) const { return callers_.contains(function); }
+    [[nodiscard]] const std::vector<const clang::CallExpr*>& callsOf(const clang::FunctionDecl* function) const {
+        return callers_.at(function);
+    }
+    void forEachNode(const std::function<void(const clang::Stmt*)>& visit) const;
+    [[nodiscard]] bool uses(BuiltinKind kind) const { return builtins_.contains(kind); }
+    [[nodiscard]] bool hasGoto() const { return hasGoto_; }
+
+    [[nodiscard]] const clang::Stmt* parent(const clang::Stmt* node) const;
+    /// The nearest ancestor that is not a pair of parentheses.
+    [[nodiscard]] const clang::Stmt* user(const clang::Stmt* node) const;
+    [[nodiscard]] bool encloses(const clang::Stmt* outer, const clang::Stmt* node) const;
+    [[nodiscard]] bool isValueUsed(const clang::Expr* expression) const;
+    /// The loop or switch that a break or continue leaves.
+    [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;
+    /// Whether a barrier or a wait for copies can run within the node, also through calls.
+    [[nodiscard]] bool hasBarrier(const clang::Stmt* node) const { return withBarriers_.contains(node); }
+
+    [[nodiscard]] const VariableFacts& facts(const clang::VarDecl* variable) const;
+    /// A private variable that is only ever reached by its name.
+    [[nodiscard]] bool isPlainVariable(const clang::VarDecl* variable) const;
+    /// A plain variable that keeps the value it was declared or called with.
+    [[nodiscard]] bool isFixed(const clang::VarDecl* variable) const;
+    [[nodiscard]] bool isKernelParameter(const clang::VarDecl* variable) const;
+    /// What the calls pass for a parameter of a helper.
+    [[nodiscard]] std::vector<const clang::Expr*> argumentsFor(const clang::ParmVarDecl* parameter) const;
+
+private:
+    void addFunction(const clang::FunctionDecl* function);
+    void index(const clang::Stmt* node, const clang::Stmt* parent);
+    void noteVariables(const clang::Stmt* node);
+
+    const clang::FunctionDecl* kernel_;
+    std::vector<const clang::FunctionDecl*> functions_;
+    std::unordered_map<const clang::FunctionDecl*, std::vector<const clang::CallExpr*>> callers_;
+    std::unordered_map<const clang::Stmt*, const clang::Stmt*> parents_;
+    std::unordered_set<const clang::Stmt*> withBarriers_;
+    std::unordered_map<const clang::VarDecl*, VariableFacts> variables_;
+    std::set<BuiltinKind> builtins_;
+    bool hasGoto_ = false;
+};
+
+}  // namespace clcheck

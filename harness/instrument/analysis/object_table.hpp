@@ -1,0 +1,48 @@
+#pragma once
+
+#include "instrument/analysis/kernel_code.hpp"
+#include "instrument/frontend/syntax_tree.hpp"
+#include "protocol/checked_source.hpp"
+
+namespace clcheck {
+
+/// What the instrumenter knows of a memory object beyond what the host needs.
+struct Object : MemoryObject {
+    const clang::VarDecl* variable = nullptr;  ///< Null for what a parameter points to, and for literals.
+    unsigned neededAlignment = 1;              ///< The strictest of any access.
+    bool mayBeUnwritten = false;
+    bool hasUnknownAccess = false;  ///< Handed to a function that cannot be followed.
+    bool hasPlainAccess = false;
+    std::set<unsigned> copiedFrom;
+    unsigned localMapOffset = 0;
+
+    [[nodiscard]] bool isVariable() const { return variable != nullptr; }
+};
+
+/// Numbers everything in a kernel that memory checks apply to.
+class ObjectTable {
+public:
+    ObjectTable(const SyntaxTree& tree, const KernelCode& code);
+
+    /// Empty for private scalars that are initialised and never pointed to, which need no check.
+    [[nodiscard]] std::optional<unsigned> ofVariable(const clang::VarDecl* variable) const;
+    /// A string literal, a compound literal, or what a parameter of the kernel points to.
+    [[nodiscard]] std::optional<unsigned> ofLiteral(const clang::Expr* literal) const;
+    [[nodiscard]] unsigned ofPointee(const clang::ParmVarDecl* parameter) const;
+
+    [[nodiscard]] Object& operator[](unsigned id) { return objects_[id]; }
+    [[nodiscard]] const Object& operator[](unsigned id) const { return objects_[id]; }
+    [[nodiscard]] unsigned size() const { return static_cast<unsigned>(objects_.size()); }
+
+private:
+    Object& add(const void* key, std::string name, clang::QualType type, const Location& location);
+    void addVariable(const clang::VarDecl* variable);
+
+    const SyntaxTree& tree_;
+    const KernelCode& code_;
+    std::vector<Object> objects_;
+    std::unordered_map<const void*, unsigned> ids_;
+    std::vector<unsigned> pointees_;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,157 @@
+#include "instrument/analysis/uniformity.hpp"
+
+#include <algorithm>
+
+namespace clcheck {
+namespace {
+
+/// Spreads "may differ within a group" over variables and control flow until nothing changes.
+class Divergence {
+public:
+    Divergence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo)
+        : code_(code), objects_(objects), pointsTo_(pointsTo) {
+        for (std::size_t known = ~std::size_t{0}; known != varying_.size() + leftEarly_.size();) {
+            known = varying_.size() + leftEarly_.size();
+            for (const clang::FunctionDecl* function : code.functions()) {
+                function_ = function;
+                afterJumpTo_.clear();
+                hasReturned_ = false;
+                walk(function->getBody(), false);
+            }
+        }
+    }
+
+    [[nodiscard]] bool reachesBarrier() const { return reachesBarrier_; }
+
+private:
+    [[nodiscard]] bool loadVaries(const clang::Expr* place) const {
+        if (code_.isPlainVariable(rootVariable(place)) || isa<clang::CompoundLiteralExpr>(place)) {
+            return false;
+        }
+        return std::ranges::any_of(pointsTo_.ofPlace(place).objects, [&](unsigned id) {
+            const Object& object = objects_[id];
+            return id == lostObject || object.isWritten || object.hasUnknownAccess || object.space == AddressSpace::Private;
+        });
+    }
+
+    [[nodiscard]] bool varies(const clang::Stmt* expression) const {
+        return anyNode(expression, [&](const clang::Stmt* node) {
+            const auto* value = dyn_cast<clang::Expr>(node);
+            if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) {
+                return varying_.contains(name->getDecl());
+            }
+            const clang::Expr* place = value == nullptr ? nullptr : loadedPlace(value);
+            place = place != nullptr ? place : changedPlace(node);
+            if (place != nullptr) {
+                return loadVaries(place);
+            }
+            const Builtin builtin = builtinOf(node);
+            const bool isOwnId = builtin.name.ends_with("_id") && builtin.name != "get_group_id";
+            return isOwnId || (builtin.kind != BuiltinKind::None && builtin.kind != BuiltinKind::Pure);
+        });
+    }
+
+    void noteEffects(const clang::Stmt* node, bool diverged) {
+        const bool isApart = diverged || !afterJumpTo_.empty();
+        if (const clang::Expr* place = changedPlace(node)) {
+            if (rootVariable(place) != nullptr && (isApart || varies(node))) {
+                varying_.insert(rootVariable(place));
+            }
+        } else if (const auto* statement = dyn_cast<clang::DeclStmt>(node)) {
+            for (const clang::Decl* declaration : statement->decls()) {
+                if (const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+                    variable != nullptr && varies(variable->getInit())) {
+                    varying_.insert(variable);
+                }
+            }
+        } else if (const auto* call = dyn_cast<clang::CallExpr>(node)) {
+            noteCall(call, isApart || hasReturned_);
+        } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(node)) {
+            if (isApart || varies(exit->getRetValue())) {
+                varying_.insert(function_->redecls_begin(), function_->redecls_end());
+            }
+            hasReturned_ = hasReturned_ || isApart;
+        } else if (isa<clang::BreakStmt, clang::ContinueStmt>(node) && isApart) {
+            afterJumpTo_.insert(code_.jumpTarget(node));
+            if (isa<clang::BreakStmt>(node)) {
+                leftEarly_.insert(code_.jumpTarget(node));
+            }
+        } else if (isa<clang::GotoStmt>(node) && (isApart || hasReturned_)) {
+            leftEarly_.insert(function_->getBody());
+        }
+    }
+
+    void noteCall(const clang::CallExpr* call, bool isApart) {
+        const clang::FunctionDecl* callee = calledDefinition(call);
+        const BuiltinKind builtin = builtinOf(call).kind;
+        const bool waits = callee != nullptr ? code_.hasBarrier(callee->getBody())
+                                             : builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait;
+        reachesBarrier_ = reachesBarrier_ || (waits && isApart);
+        for (unsigned index = 0; callee != nullptr && index < callee->getNumParams(); ++index) {
+            if (varies(call->getArg(index))) {
+                varying_.insert(callee->getParamDecl(index));
+            }
+        }
+    }
+
+    void walkLoop(const clang::Stmt* node, const Loop& loop, bool diverged) {
+        walk(loop.start, diverged);
+        diverged = diverged || leftEarly_.contains(node) || varies(loop.condition);
+        const bool hadReturned = hasReturned_;
+        walk(loop.condition, diverged);
+        walk(loop.body, diverged);
+        afterJumpTo_.erase(node);
+        walk(loop.step, diverged);
+        // Those who stay meet the loop's barriers again.
+        reachesBarrier_ = reachesBarrier_ || (hasReturned_ != hadReturned && code_.hasBarrier(node));
+    }
+
+    static const clang::Expr* decidingChild(const clang::Stmt* node) {
+        if (const auto* branch = dyn_cast<clang::IfStmt>(node)) {
+            return branch->getCond();
+        }
+        if (const auto* selection = dyn_cast<clang::SwitchStmt>(node)) {
+            return selection->getCond();
+        }
+        if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(node)) {
+            return choice->getCond();
+        }
+        const auto* logical = dyn_cast<clang::BinaryOperator>(node);
+        return logical != nullptr && logical->isLogicalOp() ? logical->getLHS() : nullptr;
+    }
+
+    void walk(const clang::Stmt* node, bool diverged) {
+        if (node == nullptr) {
+            return;
+        }
+        if (const auto loop = asLoop(node)) {
+            walkLoop(node, *loop, diverged);
+            return;
+        }
+        const clang::Expr* condition = decidingChild(node);
+        const bool splits = varies(condition) || leftEarly_.contains(node);
+        for (const clang::Stmt* child : evaluatedChildren(node)) {
+            walk(child, diverged || (splits && child != condition));
+        }
+        afterJumpTo_.erase(node);
+        noteEffects(node, diverged);
+    }
+
+    const KernelCode& code_;
+    const ObjectTable& objects_;
+    const PointsTo& pointsTo_;
+    std::unordered_set<const clang::Decl*> varying_;
+    std::unordered_set<const clang::Stmt*> leftEarly_;    ///< Statements that only some work-items jump out of.
+    std::unordered_set<const clang::Stmt*> afterJumpTo_;  ///< Those whose end some work-items are now waiting at.
+    const clang::FunctionDecl* function_ = nullptr;
+    bool hasReturned_ = false;
+    bool reachesBarrier_ = false;
+};
+
+}  // namespace
+
+bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo) {
+    return !code.hasBarrier(code.kernel()->getBody()) || !Divergence(code, objects, pointsTo).reachesBarrier();
+}
+
+}  // namespace clcheck

@@ -1,0 +1,107 @@
+#include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/checks/race.hpp"
+#include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/origins.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string whenOn(const Steps& steps) {
+    return steps.empty() ? "" : "if (!clc_off) {\n" + steps.asStatement() + "}\n";
+}
+
+/// A wait orders all that the group copied, in both address spaces.
+std::string fenceFlags(Rewriter& rewriter, Steps& steps, const clang::CallExpr* call) {
+    if (builtinOf(call).kind == BuiltinKind::Wait) {
+        return "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+    }
+    const clang::Expr* flags = call->getArg(0);
+    return isConstant(rewriter, flags) ? "(" + rewriteValue(rewriter, flags) + ")" : holdOperand(rewriter, steps, flags).text;
+}
+
+std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
+    Steps steps;
+    const std::string flags = fenceFlags(rewriter, steps, call);
+    const unsigned site = rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call);
+    rewriter.evaluated[call] = {.value = "((void)0)"};
+    return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site, advanceClocks(rewriter, flags, call).asStatement());
+}
+
+std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
+    const UserCall rewritten = rewriteUserCall(rewriter, call);
+    Steps steps;
+    Pointer result{.value = "((void)0)"};
+    if (call->getType()->isVoidType()) {
+        steps.add(rewritten.text);
+    } else {
+        result.value = rewriter.hold(steps, call->getType(), rewritten.text);
+    }
+    if (call->getType()->isPointerType()) {
+        result.origin = takeResultOrigin(rewriter, steps, rewriter.pointsTo.ofPointer(call));
+    }
+    rewriter.evaluated[call] = result;
+    return whenOn(rewritten.steps) + steps.asStatement();
+}
+
+/// An operand that runs only when `condition` holds.
+std::string hoistArm(Rewriter& rewriter, const std::string& condition, const clang::Expr* arm) {
+    return fmt::format("if (!clc_off && !({0})) clc_off = {1};\n{2}if (clc_off == {1}) clc_off = 0;\n", condition,
+                       rewriter.numberFor(arm), hoistBarriers(rewriter, arm));
+}
+
+/// Evaluates the operand that comes first, so that the barriers after it stay after it.
+std::string hoistFirst(Rewriter& rewriter, const clang::Expr* first, std::string& value) {
+    const std::string earlier = hoistBarriers(rewriter, first);
+    Steps steps;
+    if (first->getType()->isScalarType()) {
+        value = rewriter.hold(steps, first->getType(), rewriteValue(rewriter, first));
+    } else {
+        steps.add(rewriteValue(rewriter, first));
+        value = "((void)0)";
+    }
+    rewriter.evaluated[first] = {.value = value};
+    return earlier + whenOn(steps);
+}
+
+}  // namespace
+
+std::string rewriteBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
+    Steps steps;
+    const std::string flags = fenceFlags(rewriter, steps, call);
+    steps.add("clc_barrier(clc)");
+    steps.add(advanceClocks(rewriter, flags, call));
+    return steps.then("(void)0");
+}
+
+std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
+    if (node == nullptr || !rewriter.code.hasBarrier(node)) {
+        return {};
+    }
+    if (isa<clang::StmtExpr, clang::BinaryConditionalOperator>(node)) {
+        throw Unsupported("a barrier stands inside a GNU extension", node->getBeginLoc());
+    }
+    std::string first;
+    std::string text;
+    const auto* binary = dyn_cast<clang::BinaryOperator>(node);
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node); choice != nullptr && choice->getCond()->getType()->isScalarType()) {
+        text = hoistFirst(rewriter, choice->getCond(), first);
+        text += hoistArm(rewriter, first, choice->getTrueExpr());
+        return text + hoistArm(rewriter, "!" + first, choice->getFalseExpr());
+    }
+    if (binary != nullptr && (binary->isCommaOp() || (binary->isLogicalOp() && binary->getType()->isScalarType()))) {
+        text = hoistFirst(rewriter, binary->getLHS(), first);
+        const std::string condition = binary->isCommaOp() ? "true" : (binary->getOpcode() == clang::BO_LOr ? "!" : "") + first;
+        return text + hoistArm(rewriter, condition, binary->getRHS());
+    }
+    for (const clang::Stmt* child : evaluatedChildren(node)) {
+        text += hoistBarriers(rewriter, child);
+    }
+    const BuiltinKind builtin = builtinOf(node).kind;
+    if (builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait) {
+        return text + hoistBarrier(rewriter, cast<clang::CallExpr>(node));
+    }
+    const clang::FunctionDecl* callee = calledDefinition(node);
+    return callee != nullptr && rewriter.code.hasBarrier(callee->getBody()) ? text + hoistUserCall(rewriter, cast<clang::CallExpr>(node)) : text;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "instrument/checks/arithmetic_checks.hpp"
+#include "instrument/checks/conversion_checks.hpp"
+
+namespace clcheck {
+namespace {
+
+/// Follows a loaded value to see whether anything depends on its sign. Copies and masks do not.
+class SignUse {
+public:
+    SignUse(const Rewriter& rewriter, Scalar loaded) : rewriter_(rewriter), loaded_(loaded) {}
+
+    /// `isExtended` says that the value is by now wider than it was loaded, so that its upper bits carry the sign.
+    bool matters(const clang::Expr* value, bool isExtended) {
+        const clang::Stmt* consumer = rewriter_.code.user(value);
+        if (!rewriter_.code.isValueUsed(value) || !seen_.insert(value).second) {
+            return false;
+        }
+        if (const auto* statement = dyn_cast<clang::DeclStmt>(consumer)) {
+            return std::ranges::any_of(statement->decls(), [&](const clang::Decl* declaration) {
+                const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+                return variable != nullptr && rewriter_.code.encloses(variable->getInit(), value) && mattersIn(variable, isExtended);
+            });
+        }
+        const auto* expression = dyn_cast<clang::Expr>(consumer);
+        if (expression == nullptr) {
+            return isa<clang::SwitchStmt>(consumer) || (isa<clang::ReturnStmt>(consumer) && mattersToCallers(consumer, isExtended));
+        }
+        if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
+            return mattersTo(binary, value, isExtended);
+        }
+        if (const auto* call = dyn_cast<clang::CallExpr>(expression)) {
+            return mattersTo(call, value, isExtended);
+        }
+        if (isa<clang::CastExpr, clang::AsTypeExpr>(expression)) {
+            return mattersAfterConversion(expression, isExtended);
+        }
+        if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression)) {
+            return unary->getOpcode() != clang::UO_LNot && (unary->getOpcode() != clang::UO_Not || matters(unary, isExtended));
+        }
+        return isa<clang::ArraySubscriptExpr>(expression) || matters(expression, isExtended);
+    }
+
+private:
+    bool mattersIn(const clang::VarDecl* variable, bool isExtended) {
+        return std::ranges::any_of(rewriter_.code.facts(variable).uses, [&](const clang::Expr* use) {
+            while (const auto* part = dyn_cast_or_null<clang::Expr>(rewriter_.code.user(use))) {
+                if (!part->isGLValue() && !part->getType()->isPointerType()) {
+                    return changedPlace(part) == use ? isa<clang::CompoundAssignOperator, clang::UnaryOperator>(part) : matters(part, isExtended);
+                }
+                use = part;
+            }
+            return false;
+        });
+    }
+
+    bool mattersToCallers(const clang::Stmt* exit, bool isExtended) {
+        return std::ranges::any_of(rewriter_.code.functions(), [&](const clang::FunctionDecl* function) {
+            return rewriter_.code.encloses(function->getBody(), exit) &&
+                   std::ranges::any_of(rewriter_.code.callsOf(function), [&](const auto* call) { return matters(call, isExtended); });
+        });
+    }
+
+    bool mattersAfterConversion(const clang::Expr* conversion, bool isExtended) {
+        const auto type = rewriter_.elementType(conversion->getType());
+        if (!type) {
+            return !conversion->getType()->isBooleanType() && !conversion->getType()->isVoidType();
+        }
+        if (isFloating(type->scalar)) {
+            return !isa<clang::AsTypeExpr>(conversion);
+        }
+        // Back in the host's type, the value is what the host meant.
+        if (sizeOf(type->scalar) <= sizeOf(loaded_) && type->scalar != loaded_) {
+            return false;
+        }
+        return matters(conversion, isExtended ? type->scalar != loaded_ : sizeOf(type->scalar) > sizeOf(loaded_));
+    }
+
+    bool mattersTo(const clang::BinaryOperator* binary, const clang::Expr* value, bool isExtended) {
+        const clang::Expr* other = rewriter_.code.encloses(binary->getLHS(), value) ? binary->getRHS() : binary->getLHS();
+        if (binary->getOpcode() == clang::BO_Assign) {
+            // In memory it is a copy, unless the sign went along into a wider type.
+            const clang::VarDecl* variable = rootVariable(binary->getLHS());
+            const bool isPrivate = variable != nullptr && spaceOf(variable->getType()) == AddressSpace::Private;
+            return (isPrivate ? mattersIn(variable, isExtended) : isExtended) || matters(binary, isExtended);
+        }
+        const Interval otherRange = rewriter_.ranges.of(other);
+        if (binary->getOpcode() == clang::BO_And && otherRange.within(rangeOf(withSign({loaded_}, false).scalar))) {
+            return isShifted_ && otherRange.high > rangeOf(withSign({loaded_}, false).scalar).high >> shift_;
+        }
+        if (binary->getOpcode() == clang::BO_Shr && other == binary->getRHS() && otherRange.within({0, 63})) {
+            const auto* mask = dyn_cast_or_null<clang::BinaryOperator>(rewriter_.code.user(binary));
+            isShifted_ = true;
+            shift_ = static_cast<int>(otherRange.high);
+            const bool isKept = mask == nullptr || mask->getOpcode() != clang::BO_And || matters(binary, isExtended);
+            isShifted_ = false;
+            return isKept;
+        }
+        const bool isAgainstZero = binary->isEqualityOp() && otherRange.within({0, 0});
+        if (binary->isLogicalOp() || isAgainstZero) {
+            return false;
+        }
+        const bool keepsBits = binary->isBitwiseOp() || binary->isCommaOp() || binary->getOpcode() == clang::BO_Shl;
+        return !keepsBits || matters(binary, isExtended);
+    }
+
+    bool mattersTo(const clang::CallExpr* call, const clang::Expr* value, bool isExtended) {
+        if (const clang::FunctionDecl* callee = calledDefinition(call)) {
+            return std::ranges::any_of(callee->parameters(), [&](const clang::ParmVarDecl* parameter) {
+                return rewriter_.code.encloses(call->getArg(parameter->getFunctionScopeIndex()), value) && mattersIn(parameter, isExtended);
+            });
+        }
+        const Builtin builtin = builtinOf(call);
+        if (builtin.name.starts_with("convert_") && builtin.name.find("_sat") == std::string::npos) {
+            return mattersAfterConversion(call, isExtended);
+        }
+        if (builtin.name.starts_with("shuffle") || builtin.name.ends_with("select") || builtin.name == "rotate") {
+            return matters(call, isExtended);
+        }
+        return (builtin.kind != BuiltinKind::VectorStore && builtin.name != "popcount") || isExtended;
+    }
+
+    const Rewriter& rewriter_;
+    Scalar loaded_;
+    std::set<const clang::Expr*> seen_;
+    bool isShifted_ = false;
+    int shift_ = 0;
+};
+
+}  // namespace
+
+std::string checkHostSign(Rewriter& rewriter, const Place& place, const std::string& value, const clang::Expr* use) {
+    const auto type = rewriter.elementType(place.type);
+    std::vector<unsigned> mistyped;
+    for (const unsigned id : place.origin.targets.objects) {
+        const auto& declared = rewriter.objects[id].element.element;
+        const ArgumentFacts facts = rewriter.factsOf(id);
+        // What the kernel reads from an output is its own data.
+        if (facts.hostSignDiffers && !facts.hasWrittenMap && type && declared && declared->scalar == type->scalar) {
+            mistyped.push_back(id);
+        }
+    }
+    if (!type || mistyped.empty() || !rewriter.checks(Kind::Signedness) || place.isAsyncCopy ||
+        (use != nullptr && !SignUse(rewriter, type->scalar).matters(use, false))) {
+        return value;
+    }
+    Steps steps;
+    const std::string held = rewriter.hold(steps, place.type, value);
+    const std::string asSigned = withSign({type->scalar}, true).name();
+    const Site site{.fault = Fault::HostSign, .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(), .operandType = type->name()};
+    std::vector<std::string> lanes;
+    for (const std::string& lane : laneSuffixes(*type)) {
+        lanes.push_back(rewriter.require(fmt::format("({}){}{} >= 0", asSigned, held, lane), site, place.at,
+                                         {held + lane, place.origin.object, place.origin.offset.text()}));
+    }
+    steps.add(onlyIf(place.origin.isAmong(mistyped), allOf(lanes)));
+    return steps.then(held);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <clang/Frontend/CompilerInstance.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace clcheck {
+
+using Locator = std::function<Location(const clang::SourceManager&, clang::SourceLocation)>;
+
+/// A compiler whose main file is `path`. It sees `files` on top of the disk, and adds its errors to `errors`.
+std::unique_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> arguments, const std::string& path,
+                                                      const std::map<std::string, std::string>& files,
+                                                      std::vector<Finding>& errors, Locator locator);
+
+}  // namespace clcheck

@@ -1,0 +1,77 @@
+#include "instrument/instrument_kernel.hpp"
+
+#include <algorithm>
+
+#include "instrument/analysis/uniformity.hpp"
+#include "instrument/checks/race.hpp"
+#include "instrument/checks/uninitialized.hpp"
+#include "instrument/describe_kernels.hpp"
+#include "instrument/rewrite/program_text.hpp"
+
+namespace clcheck {
+namespace {
+
+void giveUp(KernelPlan& plan, clang::SourceLocation where, const std::string& message) {
+    plan.unchecked.push_back({.kind = Kind::Unchecked, .severity = Severity::Warning, .location = plan.tree.locate(where), .message = message});
+}
+
+const clang::Stmt* findCall(const KernelCode& code, const std::function<bool(const Builtin&)>& matches) {
+    const clang::Stmt* found = nullptr;
+    code.forEachNode([&](const clang::Stmt* node) { found = found == nullptr && matches(builtinOf(node)) ? node : found; });
+    return found;
+}
+
+void planShadows(KernelPlan& plan) {
+    const clang::Stmt* subGroupBarrier = findCall(plan.code, [](const Builtin& builtin) { return builtin.name == "sub_group_barrier"; });
+    if (subGroupBarrier == nullptr) {
+        planRaceCells(plan);
+    } else if (plan.request.checks.has(Kind::Race)) {
+        giveUp(plan, subGroupBarrier->getBeginLoc(), "races are not checked: the order that sub-group barriers make is not followed");
+    }
+    planWrittenMaps(plan);
+}
+
+CheckedSource rewriteWithPredication(KernelPlan& plan) {
+    try {
+        if (const clang::Stmt* collective = findCall(plan.code, [](const Builtin& builtin) { return builtin.kind == BuiltinKind::Collective; })) {
+            throw Unsupported("the kernel also uses work-group or sub-group functions", collective->getBeginLoc());
+        }
+        plan.isPredicated = true;
+        return rewriteProgram(plan);
+    } catch (const Unsupported& reason) {
+        giveUp(plan, reason.where, fmt::format("barrier divergence is not checked: {}", reason.what()));
+        plan.isPredicated = false;
+        return rewriteProgram(plan);
+    }
+}
+
+CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
+    KernelPlan plan(tree, kernel, request);
+    // The first pass only finds out how each object is accessed.
+    rewriteProgram(plan);
+    planShadows(plan);
+    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
+    CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
+    checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers) &&
+                          std::ranges::none_of(checked.objects, [](const MemoryObject& object) {
+                              return object.space == AddressSpace::Global && object.parameter < 0;
+                          });
+    return checked;
+}
+
+}  // namespace
+
+CheckedSource instrumentKernel(const SyntaxTree& tree, const InstrumentRequest& request) {
+    const auto kernels = kernelsOf(tree);
+    const auto kernel = std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
+    if (kernel == kernels.end()) {
+        return {.failure = "Clang does not find it in the source"};
+    }
+    try {
+        return instrument(tree, *kernel, request);
+    } catch (const Unsupported& reason) {
+        return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};
+    }
+}
+
+}  // namespace clcheck

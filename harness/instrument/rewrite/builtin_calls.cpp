@@ -1,0 +1,162 @@
+#include <llvm/ADT/StringExtras.h>
+
+#include "instrument/checks/arithmetic_checks.hpp"
+#include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/checks/conversion_checks.hpp"
+#include "instrument/checks/image_bounds.hpp"
+#include "instrument/rewrite/async_copy.hpp"
+#include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/memory_access.hpp"
+
+namespace clcheck {
+namespace {
+
+/// A call whose arguments were evaluated by the steps.
+struct HeldCall {
+    Steps steps;
+    std::vector<Operand> arguments;
+    std::map<unsigned, Place> places;  ///< What each pointer argument points to.
+    std::string name;
+
+    [[nodiscard]] std::string text() const {
+        std::vector<std::string> texts;
+        texts.reserve(arguments.size());
+        for (const Operand& argument : arguments) {
+            texts.push_back(argument.text);
+        }
+        return fmt::format("{}({})", name, llvm::join(texts, ", "));
+    }
+};
+
+HeldCall holdArguments(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
+    HeldCall held{.name = name};
+    for (unsigned index = 0; index < call->getNumArgs(); ++index) {
+        const clang::Expr* argument = call->getArg(index);
+        if (!argument->getType()->isPointerType()) {
+            // Memory orders and scopes have enum types, and must stay constants.
+            const bool isOrder = argument->getType()->isEnumeralType();
+            held.arguments.push_back(isOrder ? rewriteOperand(rewriter, argument) : holdOperand(rewriter, held.steps, argument));
+            continue;
+        }
+        Pointer pointer = rewritePointer(rewriter, argument);
+        held.steps.add(std::exchange(pointer.steps, {}));
+        held.arguments.push_back({pointer.value, argument->getType(), {}});
+        Place place = placeBehind(rewriter, pointer, argument->getType()->getPointeeType(), call);
+        place.address = pointer.value;
+        place.builtin = name;
+        held.places[index] = place;
+    }
+    return held;
+}
+
+Place vectorPlace(const HeldCall& held, const Builtin& builtin) {
+    const auto& [position, element] = *held.places.begin();
+    const Operand& index = held.arguments[position - 1];
+    const std::uint64_t stride = element.size * builtin.stride;
+    Place place = element;
+    place.steps = held.steps;
+    place.origin.offset.add(index, static_cast<std::int64_t>(stride));
+    place.origin.targets = place.origin.targets.movedBy(stride);
+    place.address = fmt::format("({} + (size_t){} * {})", element.address, index.text, builtin.stride);
+    place.size = element.size * builtin.lanes;
+    place.alignment = static_cast<unsigned>(builtin.wantsVectorAlignment ? stride : element.size);
+    place.text = held.text();
+    return place;
+}
+
+std::string rewriteVectorLoad(Rewriter& rewriter, const clang::CallExpr* call, const Builtin& builtin) {
+    Place place = vectorPlace(holdArguments(rewriter, call, builtin.name), builtin);
+    place.type = call->getType();
+    return loadFrom(rewriter, std::move(place), call);
+}
+
+std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, const Builtin& builtin) {
+    const HeldCall held = holdArguments(rewriter, call, builtin.name);
+    Place place = vectorPlace(held, builtin);
+    place.type = held.arguments.front().type;
+    MemoryAccess access(rewriter, place, AccessKind::Write);
+    return access.steps().then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text, place.type).then(place.text)));
+}
+
+std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
+    const HeldCall held = holdArguments(rewriter, call, name);
+    const bool replaces = name.ends_with("_xchg") || name.starts_with("atomic_exchange");
+    const bool reads = !call->getType()->isVoidType() && (!replaces || rewriter.code.isValueUsed(call));
+    const bool writes = !name.starts_with("atomic_load");
+    Steps steps = held.steps;
+    Steps before;
+    std::vector<std::string> conditions;
+    for (const auto& [position, place] : held.places) {
+        // A second pointer is the expected value of a compare-and-exchange.
+        MemoryAccess access(rewriter, place, position == 0 ? AccessKind::Atomic : AccessKind::Write);
+        steps.add(access.steps());
+        conditions.push_back(access.allowed());
+        before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
+        before.add(writes ? access.beforeWrite("", place.type, true) : Steps{});
+    }
+    const std::string allowed = allOf(conditions);
+    if (allowed.empty() || call->getType()->isVoidType()) {
+        return steps.then(onlyIf(allowed, before.then(held.text())));
+    }
+    return steps.then(fmt::format("({} ? {} : {})", allowed, before.then(held.text()), rewriter.zero(call->getType())));
+}
+
+std::string rewriteSecondResult(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
+    HeldCall held = holdArguments(rewriter, call, name);
+    Place place = held.places.begin()->second;
+    place.builtin.clear();
+    const std::string second = rewriter.temporary(place.type);
+    held.arguments.back().text = "&" + second;
+    const std::string first = rewriter.hold(held.steps, call->getType(), held.text());
+    held.steps.add(storeTo(rewriter, std::move(place), second, false));
+    return held.steps.then(first);
+}
+
+std::string rewriteUnknown(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
+    for (const clang::Expr* argument : call->arguments()) {
+        if (argument->getType()->isPointerType()) {
+            for (const unsigned id : rewriter.pointsTo.ofPointer(argument).objects) {
+                Object& object = rewriter.objects[id];
+                object.hasUnknownAccess = object.isRead = object.isWritten = true;
+            }
+        }
+    }
+    rewriter.noteUnchecked(call, fmt::format("what `{}` does with its pointers is not checked", name));
+    return rewriteChildren(rewriter, call);
+}
+
+}  // namespace
+
+std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) {
+    const Builtin builtin = builtinOf(call);
+    switch (builtin.kind) {
+        case BuiltinKind::Barrier:
+        case BuiltinKind::Wait:
+            return rewriteBarrier(rewriter, call);
+        case BuiltinKind::VectorLoad:
+            return rewriteVectorLoad(rewriter, call, builtin);
+        case BuiltinKind::VectorStore:
+            return rewriteVectorStore(rewriter, call, builtin);
+        case BuiltinKind::Atomic:
+            return rewriteAtomic(rewriter, call, builtin.name);
+        case BuiltinKind::SecondResult:
+            return rewriteSecondResult(rewriter, call, builtin.name);
+        case BuiltinKind::AsyncCopy:
+            return rewriteAsyncCopy(rewriter, call);
+        case BuiltinKind::ImageRead:
+        case BuiltinKind::ImageWrite:
+            return checkImageAccess(rewriter, call);
+        case BuiltinKind::UnknownPointers:
+            return rewriteUnknown(rewriter, call, builtin.name);
+        default:
+            break;
+    }
+    for (const auto check : {checkConvertCall, checkCallForNan, checkFastProduct}) {
+        if (auto checked = check(rewriter, call, builtin.name)) {
+            return *checked;
+        }
+    }
+    return rewriteChildren(rewriter, call);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,93 @@
+#include "instrument/checks/uninitialized.hpp"
+#include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/origins.hpp"
+#include "instrument/rewrite/statements.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string rewriteInitialValue(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value) {
+    if (value != variable->getInit()) {
+        return rewriteValue(rewriter, value);
+    }
+    if (rewriter.pointsTo.isFollowed(variable)) {
+        Pointer pointer = rewritePointer(rewriter, value);
+        pointer.steps.add(setOrigin(rewriter, variable, pointer.origin));
+        return pointer.steps.then(pointer.value);
+    }
+    const auto copy = copyWithWrittenMap(rewriter, variable, value);
+    return copy ? *copy : rewriteValue(rewriter, value);
+}
+
+void editVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std::string& condition,
+                  std::vector<Edit>& edits) {
+    const auto object = rewriter.objects.ofVariable(variable);
+    const unsigned end = rewriter.text.endOfDeclarator(variable);
+    const auto natural = static_cast<unsigned>(rewriter.context.getDeclAlign(variable).getQuantity());
+    if (object && rewriter.objects[*object].neededAlignment > natural) {
+        // Alignment is judged from the start of the object, wherever the compiler would have put it.
+        edits.push_back({{end, end}, fmt::format("__attribute__((aligned({})))", rewriter.objects[*object].neededAlignment)});
+    }
+    const clang::QualType type = variable->getType();
+    if (spaceOf(type) != AddressSpace::Private || !variable->hasLocalStorage() || type->isSamplerT()) {
+        return;
+    }
+    if (const clang::Expr* initializer = variable->getInit()) {
+        const auto rewriteLeaf = [&](const clang::Expr* leaf) {
+            const std::string value = rewriteInitialValue(rewriter, variable, leaf);
+            return condition.empty() || isConstant(rewriter, leaf)
+                       ? value
+                       : fmt::format("({} ? ({}) : {})", condition, value, rewriter.zero(leaf->getType()));
+        };
+        edits.push_back({rewriter.plan.tree.span(initializer), rewriteInitializer(rewriter, initializer, rewriteLeaf)});
+    } else if (type->isScalarType() || type->isVectorType()) {
+        edits.push_back({{end, end}, "= 0"});
+    }
+}
+
+Steps beforeDeclaration(Rewriter& rewriter, const clang::VarDecl* variable) {
+    Steps steps;
+    steps.add(resetWrittenMap(rewriter, variable));
+    if (rewriter.pointsTo.isFollowed(variable)) {
+        const Companions companions = companionsOf(rewriter, variable);
+        rewriter.scope.temporaries[nullptr] += companions.object.empty() ? "" : "uint " + companions.object + " = 0;\n";
+        rewriter.scope.temporaries[nullptr] += companions.offset.empty() ? "" : "size_t " + companions.offset + " = 0;\n";
+        if (!variable->hasInit()) {
+            steps.add(setOrigin(rewriter, variable, {.object = std::to_string(nullObject)}));
+        }
+    }
+    return steps;
+}
+
+}  // namespace
+
+std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* record) {
+    return fmt::format("/* temporaries {} */\n", rewriter.numberFor(record));
+}
+
+std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statement, const std::string& condition) {
+    Steps before;
+    std::vector<Edit> edits;
+    std::string after;
+    for (const clang::Decl* declaration : statement->decls()) {
+        if (const auto* record = dyn_cast<clang::RecordDecl>(declaration)) {
+            after += temporariesMarker(rewriter, record);
+        }
+        const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+        if (variable == nullptr) {
+            continue;
+        }
+        // Only a kernel can declare these, and a called kernel becomes a plain function.
+        const AddressSpace space = spaceOf(variable->getType());
+        if (rewriter.scope.function != rewriter.code.kernel() && !variable->isStaticLocal() &&
+            (space == AddressSpace::Local || space == AddressSpace::Constant)) {
+            rewriter.helpers += space == AddressSpace::Constant ? rewriter.text.of(statement) + "\n" : "";
+            return {};
+        }
+        before.add(beforeDeclaration(rewriter, variable));
+        editVariable(rewriter, variable, condition, edits);
+    }
+    return before.asStatement() + rewriter.text.of(rewriter.plan.tree.span(statement), std::move(edits)) + "\n" + after;
+}
+
+}  // namespace clcheck

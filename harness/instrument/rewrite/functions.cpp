@@ -1,0 +1,113 @@
+#include "instrument/rewrite/functions.hpp"
+
+#include <clang/AST/TypeLoc.h>
+
+#include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/rewrite/kernel_entry.hpp"
+#include "instrument/rewrite/origins.hpp"
+#include "instrument/rewrite/statements.hpp"
+#include "instrument/rewrite/type_names.hpp"
+
+namespace clcheck {
+namespace {
+
+// Inlining keeps the work-item's state in registers. Past this many nodes it costs too much compile time.
+constexpr std::size_t mostInlinedNodes = 20000;
+
+std::size_t inlinedSize(const clang::FunctionDecl* function, std::map<const clang::FunctionDecl*, std::size_t>& known) {
+    if (!known.contains(function)) {
+        std::size_t size = 0;
+        forEachNode(function->getBody(), [&](const clang::Stmt* node) {
+            size += calledDefinition(node) != nullptr ? inlinedSize(calledDefinition(node), known) : 1;
+        });
+        known[function] = std::min(size, mostInlinedNodes * 2);
+    }
+    return known[function];
+}
+
+bool isWorthInlining(const KernelCode& code, const clang::FunctionDecl* function) {
+    std::map<const clang::FunctionDecl*, std::size_t> sizes;
+    return code.hasBarrier(function->getBody()) || inlinedSize(code.kernel(), sizes) <= mostInlinedNodes;
+}
+
+Span parameterList(const Rewriter& rewriter, const clang::FunctionDecl* function) {
+    const clang::FunctionTypeLoc type = function->getFunctionTypeLoc();
+    return {rewriter.plan.tree.span(type.getLParenLoc()).end, rewriter.plan.tree.span(type.getRParenLoc()).begin};
+}
+
+std::string helperHead(Rewriter& rewriter, const clang::FunctionDecl* function) {
+    std::string parameters = rewriter.scope.isPredicated ? "CLC_STATE, int clc_off" : "CLC_STATE";
+    parameters += function->param_empty() ? "" : ", " + rewriter.text.of(parameterList(rewriter, function));
+    for (const clang::ParmVarDecl* parameter : function->parameters()) {
+        if (rewriter.pointsTo.isFollowed(parameter)) {
+            const Companions companions = companionsOf(rewriter, parameter);
+            parameters += companions.object.empty() ? "" : ", uint " + companions.object;
+            parameters += companions.offset.empty() ? "" : ", size_t " + companions.offset;
+        }
+    }
+    const std::string declarator = fmt::format("{}({})", rewriter.functionName(function), parameters);
+    return (isWorthInlining(rewriter.code, function) ? "CLC_INLINE " : "static ") +
+           declare(rewriter.context, rewriter.text, function->getReturnType(), declarator);
+}
+
+std::string kernelHead(Rewriter& rewriter, const clang::FunctionDecl* kernel, const KernelEntry& entry) {
+    const Span parameters = parameterList(rewriter, kernel);
+    const std::string own = kernel->param_empty() ? "" : rewriter.text.of(parameters) + ", ";
+    const Span head{rewriter.text.spanOfDefinition(kernel).begin, rewriter.plan.tree.span(kernel->getBody()).begin};
+    return entry.attributes +
+           rewriter.text.of(head, {{rewriter.plan.tree.span(kernel->getLocation()), rewriter.functionName(kernel)},
+                                   {parameters, own + entry.parameters}});
+}
+
+/// Functions move to the end of the text, so each takes along the setting that held where it stood.
+std::string contractionPragma(const Rewriter& rewriter, const clang::FunctionDecl* function) {
+    const std::string_view marker = "#pragma OPENCL FP_CONTRACT";
+    const std::string& source = rewriter.plan.tree.source().text;
+    if (source.find(marker) == std::string::npos) {
+        return {};
+    }
+    std::string setting = " DEFAULT";
+    for (auto at = source.find(marker); at < rewriter.text.spanOfDefinition(function).begin; at = source.find(marker, at + 1)) {
+        const std::string_view before = std::string_view(source).substr(0, at);
+        if (std::ranges::count(before, '{') == std::ranges::count(before, '}')) {
+            setting = source.substr(at + marker.size(), source.find('\n', at) - at - marker.size());
+        }
+    }
+    return std::string(marker) + setting + "\n";
+}
+
+std::string withTemporaries(Rewriter& rewriter, std::string body) {
+    for (const auto& [record, declarations] : rewriter.scope.temporaries) {
+        const std::size_t at = record == nullptr ? std::string::npos : body.find(temporariesMarker(rewriter, record));
+        if (at != std::string::npos) {
+            body.insert(at, declarations);
+        }
+    }
+    return rewriter.scope.temporaries[nullptr] + body;
+}
+
+}  // namespace
+
+std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* function) {
+    const auto* block = cast<clang::CompoundStmt>(function->getBody());
+    rewriter.scope = {.function = function, .isPredicated = rewriter.plan.isPredicated && rewriter.code.hasBarrier(block)};
+    if (rewriter.scope.isPredicated && !function->getReturnType()->isVoidType()) {
+        rewriter.scope.result = rewriter.temporary(function->getReturnType());
+    }
+    std::string body = rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
+    std::string head;
+    if (function == rewriter.code.kernel()) {
+        const KernelEntry entry = buildKernelEntry(rewriter);
+        head = kernelHead(rewriter, function, entry);
+        body = entry.prologue + body + "clc_finish(clc);\n";
+    } else {
+        head = helperHead(rewriter, function);
+        body += rewriter.scope.isPredicated ? "return " + rewriter.scope.result + ";\n" : "";
+    }
+    const Span span = rewriter.plan.tree.span(block);
+    const std::string pragmas = block->body_empty() ? "" : rewriter.text.pragmasIn({span.begin, rewriter.plan.tree.span(block->body_front()).begin});
+    return fmt::format("{}{}{}\n{{\n{}{}}}\n", std::exchange(rewriter.helpers, ""), contractionPragma(rewriter, function), head, pragmas,
+                       withTemporaries(rewriter, body));
+}
+
+}  // namespace clcheck

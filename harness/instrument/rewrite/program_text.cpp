@@ -1,0 +1,98 @@
+#include "instrument/rewrite/program_text.hpp"
+
+#include <bit>
+
+#include "instrument/checks/race.hpp"
+#include "instrument/rewrite/functions.hpp"
+#include "instrument/rewrite/kernel_entry.hpp"
+
+namespace clcheck {
+namespace embedded {
+extern const std::string_view layoutRuntime;
+extern const std::string_view stateRuntime;
+extern const std::string_view arithmeticRuntime;
+extern const std::string_view writtenMapRuntime;
+extern const std::string_view misalignedRuntime;
+extern const std::string_view raceRuntime;
+extern const std::string_view barrierRuntime;
+extern const std::string_view escapedPointersRuntime;
+}  // namespace embedded
+namespace {
+
+std::string settings(const Rewriter& rewriter) {
+    const CheckedSource& result = rewriter.result;
+    const DeviceTraits& device = rewriter.plan.request.device;
+    const std::map<std::string_view, std::size_t> numbers{
+        {"CLC_SCREEN", rewriter.isScreening()},
+        {"CLC_SERIAL", device.runsGroupsSerially},
+        {"CLC_LONG_ATOMICS", device.hasLongAtomics},
+        {"CLC_SLOTS", result.sites.size() + 2 * result.raceSites.size()},
+        {"CLC_FIRST_RACE_SLOT", result.sites.size()},
+        {"CLC_SITE_BITS", result.raceSiteBits},
+        {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()},
+        {"CLC_HANDSHAKE", usesHandshakes(rewriter.code)}};
+    std::string text = "#define CLC_OBJECT_FIELDS" + objectFields(rewriter) + "\n";
+    for (const auto& [name, value] : numbers) {
+        text += fmt::format("#define {} {}\n", name, value);
+    }
+    return text;
+}
+
+std::string runtime(const Rewriter& rewriter) {
+    std::string text;
+    for (const std::string_view part :
+         {embedded::layoutRuntime, embedded::stateRuntime, embedded::arithmeticRuntime, embedded::writtenMapRuntime,
+          embedded::misalignedRuntime, embedded::barrierRuntime, embedded::escapedPointersRuntime}) {
+        text += part;
+    }
+    if (!rewriter.result.raceSites.empty()) {
+        text += raceTraitsFunction(rewriter.result.raceSites) + std::string(embedded::raceRuntime);
+    }
+    return text;
+}
+
+std::string withoutFunctions(const KernelPlan& plan) {
+    std::vector<Edit> removals;
+    for (const clang::Decl* declaration : plan.tree.declarations()) {
+        const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
+        if (function != nullptr && function->doesThisDeclarationHaveABody()) {
+            removals.push_back({plan.text.spanOfDefinition(function), ""});
+        }
+    }
+    return plan.text.of(Span{0, static_cast<unsigned>(plan.tree.source().text.size())}, std::move(removals));
+}
+
+/// The runtime comes first, and its types may need the user's extensions.
+std::string enabledExtensions(const KernelPlan& plan) {
+    const std::string pragmas = plan.text.pragmasIn({0, static_cast<unsigned>(plan.tree.source().text.size())});
+    llvm::SmallVector<llvm::StringRef> lines;
+    llvm::StringRef(pragmas).split(lines, '\n');
+    std::string enabled;
+    for (const llvm::StringRef line : lines) {
+        enabled += line.contains("OPENCL EXTENSION") && line.contains(": enable") ? line.str() + "\n" : "";
+    }
+    return enabled;
+}
+
+}  // namespace
+
+CheckedSource rewriteProgram(KernelPlan& plan) {
+    Rewriter rewriter(plan);
+    std::string functions;
+    for (const clang::FunctionDecl* function : plan.code.functions()) {
+        functions += rewriteFunction(rewriter, function);
+    }
+    CheckedSource& result = rewriter.result;
+    result.raceSiteBits = rewriter.isScreening() ? 0 : static_cast<unsigned>(std::bit_width(result.raceSites.size()));
+    const std::string extensions = enabledExtensions(plan);
+    result.text = extensions + settings(rewriter) + runtime(rewriter) + rewriter.definitions() + withoutFunctions(plan) +
+                  extensions + functions;
+    for (unsigned id = 0; id < plan.objects.size(); ++id) {
+        result.objects.push_back(plan.objects[id]);
+    }
+    result.unchecked.insert(result.unchecked.end(), plan.unchecked.begin(), plan.unchecked.end());
+    result.isPredicated = plan.isPredicated;
+    return std::move(result);
+}
+
+}  // namespace clcheck

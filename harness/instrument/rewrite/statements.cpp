@@ -1,0 +1,115 @@
+#include "instrument/rewrite/statements.hpp"
+
+#include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/rewrite/expressions.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string rewriteOptional(Rewriter& rewriter, const clang::Expr* expression) {
+    return expression == nullptr ? "" : rewriteValue(rewriter, expression);
+}
+
+std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
+    const std::string text = rewriteStatement(rewriter, statement);
+    return isa<clang::CompoundStmt>(statement) ? text : "{\n" + text + "}\n";
+}
+
+std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
+    const std::string start = loop.start == nullptr ? "" : rewriteStatement(rewriter, loop.start);
+    const std::string condition = rewriteOptional(rewriter, loop.condition);
+    const std::string step = rewriteOptional(rewriter, loop.step);
+    const std::string body = rewriteInBraces(rewriter, loop.body);
+    return isa<clang::DoStmt>(statement) ? fmt::format("do {} while ({});\n", body, condition)
+                                         : fmt::format("{{\n{}for (; {}; {}) {}}}\n", start, condition, step, body);
+}
+
+std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
+    const clang::Expr* returned = exit->getRetValue();
+    Steps steps;
+    std::string value;
+    if (returned != nullptr && returned->getType()->isPointerType()) {
+        const Pointer pointer = rewritePointer(rewriter, returned);
+        steps = pointer.steps;
+        steps.add("clc->result_object = " + pointer.origin.object);
+        steps.add("clc->result_offset = " + pointer.origin.offset.text());
+        value = pointer.value;
+    } else if (rewriter.scope.function->getReturnType()->isVoidType()) {
+        steps.add(rewriteOptional(rewriter, returned));
+    } else {
+        value = rewriteOptional(rewriter, returned);
+    }
+    if (rewriter.scope.isPredicated) {
+        steps.add(value.empty() ? "" : fmt::format("{} = ({})", rewriter.scope.result, value));
+        return "{\n" + steps.asStatement() + leaveChunk(rewriter, exit).value_or("") + "}\n";
+    }
+    steps.add(rewriter.scope.function == rewriter.code.kernel() ? "clc_finish(clc)" : "");
+    return fmt::format("{{\n{}return {};\n}}\n", steps.asStatement(), value);
+}
+
+std::string rewriteLabeled(Rewriter& rewriter, const clang::Stmt* statement, const clang::Stmt* inner) {
+    const Span label{rewriter.plan.tree.span(statement).begin, rewriter.plan.tree.span(inner).begin};
+    return rewriter.text.of(label) + ";\n" + rewriteStatement(rewriter, inner);
+}
+
+}  // namespace
+
+std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
+                                 std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {
+    std::string text;
+    unsigned previousEnd = rewriter.plan.tree.span(block).begin;
+    for (const clang::Stmt* statement : block->body()) {
+        const Span span = rewriter.plan.tree.span(statement);
+        // A function's own leading pragmas are put before its temporaries.
+        if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
+            text += rewriter.text.pragmasIn({previousEnd, span.begin});
+        }
+        text += rewrite(rewriter, statement);
+        previousEnd = span.end;
+    }
+    return text;
+}
+
+std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
+    if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
+        return rewriteValue(rewriter, expression) + ";\n";
+    }
+    if (const auto* block = dyn_cast<clang::CompoundStmt>(statement)) {
+        return "{\n" + rewriteBlockContents(rewriter, block, rewriteStatement) + "}\n";
+    }
+    if (const auto* declaration = dyn_cast<clang::DeclStmt>(statement)) {
+        return rewriteDeclaration(rewriter, declaration);
+    }
+    if (const auto loop = asLoop(statement)) {
+        return rewriteLoop(rewriter, statement, *loop);
+    }
+    if (const auto* branch = dyn_cast<clang::IfStmt>(statement)) {
+        std::string text = "if (" + rewriteValue(rewriter, branch->getCond()) + ") ";
+        text += rewriteInBraces(rewriter, branch->getThen());
+        const clang::Stmt* otherwise = branch->getElse();
+        // Braces around each link of a long else-if chain would exceed the compiler's nesting limit.
+        return otherwise == nullptr ? text : text + "else " + (isa<clang::IfStmt>(otherwise) ? rewriteStatement : rewriteInBraces)(rewriter, otherwise);
+    }
+    if (const auto* selection = dyn_cast<clang::SwitchStmt>(statement)) {
+        const std::string head = "switch (" + rewriteValue(rewriter, selection->getCond()) + ") ";
+        return head + rewriteInBraces(rewriter, selection->getBody());
+    }
+    if (const auto* label = dyn_cast<clang::SwitchCase>(statement)) {
+        return rewriteLabeled(rewriter, label, label->getSubStmt());
+    }
+    if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {
+        return rewriteLabeled(rewriter, label, label->getSubStmt());
+    }
+    if (const auto* attributed = dyn_cast<clang::AttributedStmt>(statement)) {
+        return rewriteStatement(rewriter, attributed->getSubStmt());
+    }
+    if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) {
+        return rewriteReturn(rewriter, exit);
+    }
+    if (isa<clang::AsmStmt>(statement)) {
+        throw Unsupported("it has inline assembly", statement->getBeginLoc());
+    }
+    return leaveChunk(rewriter, statement).value_or(rewriter.text.of(statement) + ";\n");
+}
+
+}  // namespace clcheck

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "instrument/rewrite/rewriter.hpp"
+
+namespace clcheck {
+
+std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement);
+/// A block's statements without its braces, each rewritten by `rewrite`.
+std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
+                                 std::string (*rewrite)(Rewriter&, const clang::Stmt*));
+/// With a `condition`, initialisers are evaluated only where it holds.
+std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statement, const std::string& condition = {});
+/// Stands in a function's text where the temporaries of a local struct type go.
+std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* record);
+
+}  // namespace clcheck

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/program.hpp"
+
+namespace clcheck {
+
+/// One way to go wrong. The comments give the values that the device records.
+enum class Fault {
+    ObjectBounds,       ///< offset, object, size of the access
+    ArrayExtent,        ///< index
+    ImageBounds,        ///< coordinate, size, axis
+    Misaligned,         ///< offset, object
+    Uninitialized,      ///< offset, object
+    Overflow,           ///< left, right, lane
+    DivisionByZero,     ///< left, unused, lane
+    Narrowing,          ///< value
+    FloatRange,         ///< bits of the value, unused, lane
+    SignChange,         ///< value
+    TooLargeForSigned,  ///< value
+    NegativeDivision,   ///< value
+    NegativeCompared,   ///< negative operand, other operand
+    NegativeWidened,    ///< unsigned result
+    HostSign,           ///< value, object, offset
+    BarrierDivergence,
+    AlwaysFalse,  ///< value
+    ShiftCount,   ///< count
+    NewNan,       ///< bits of the first two operands, lane
+    ForeignPointer,
+    TooManyBarriers,
+};
+
+enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
+
+/// A place in the source with one check.
+struct Site {
+    Fault fault = Fault::ObjectBounds;
+    Severity severity = Severity::Error;
+    Location location;
+    AccessKind access = AccessKind::Read;
+    std::string operation;    ///< An operator or a built-in's name.
+    std::string type;         ///< The type of the result, or of the accessed value.
+    std::string operandType;  ///< The type of the recorded operands.
+    std::string text;         ///< The array or the comparison, as written.
+    std::uint64_t limit = 0;  ///< An extent, an alignment, a width in bits or a number of operands.
+    bool inEagerArm = false;  ///< Inside `select` or a vector `?:`, which evaluate both arms.
+};
+
+/// An access that is followed in race shadows.
+struct RaceSite {
+    Location location;
+    std::uint32_t lanes = 0;  ///< The vector lanes that it names; 0 for a whole value.
+    bool testAndSet = false;  ///< Part of `if (!flag) flag = 1`.
+};
+
+/// Something a pointer can point into.
+struct MemoryObject {
+    std::string name;
+    AddressSpace space = AddressSpace::Private;
+    int parameter = -1;      ///< The kernel parameter that points to it, which then gives the size.
+    std::uint64_t size = 0;  ///< In bytes.
+    ValueType element;
+    bool isArray = false;
+    Location location;
+
+    bool isRead = false;
+    bool isWritten = false;
+    bool hasWrittenMap = false;
+    unsigned cellWords = 0;  ///< 64-bit words of race shadow per granule; 0 for none.
+    unsigned granule = 1;    ///< Bytes that are always accessed together.
+};
+
+inline constexpr unsigned nullObject = 0;
+inline constexpr unsigned lostObject = 1;
+
+/// A parameter that the checked kernel has after the user's.
+struct HiddenParameter {
+    enum class Role { Log, Stripes, WorkItemBits, LocalShadow, Size, Map, MapOffset, Cells, CellOffset };
+    Role role = Role::Log;
+    unsigned object = 0;
+};
+
+struct CheckedSource {
+    std::string failure;  ///< Why the kernel cannot be checked at all; empty when it can.
+    Location failureLocation;
+    std::string text;
+    std::string options;
+    std::vector<HiddenParameter> hiddenParameters;
+    std::vector<Site> sites;
+    std::vector<RaceSite> raceSites;
+    std::vector<MemoryObject> objects;
+    std::vector<Finding> unchecked;
+    unsigned raceSiteBits = 0;
+    bool isPredicated = false;  ///< Its groups vote, in one word of local memory.
+    bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.
+};
+
+struct InstrumentResponse {
+    ProgramDescription description;
+    CheckedSource checked;
+    /// The hash of each file read from disk, and an empty one for each include that was looked for in vain.
+    std::map<std::string, std::string> dependencies;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,119 @@
+#include "protocol/encoding.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace clcheck {
+namespace {
+
+using Json = nlohmann::json;
+
+// A struct travels as the list of its fields; both ends come from one build.
+#define CLCHECK_FIELDS(Type, ...)               \
+    [[maybe_unused]] auto fieldsOf(Type& self) { \
+        auto& [__VA_ARGS__] = self;             \
+        return std::tie(__VA_ARGS__);           \
+    }
+
+CLCHECK_FIELDS(CheckSet, bits)
+CLCHECK_FIELDS(ElementType, scalar, lanes)
+CLCHECK_FIELDS(Location, file, line, column, length)
+CLCHECK_FIELDS(Note, message, location)
+CLCHECK_FIELDS(Finding, kind, severity, location, message, count, workItem, object, notes, help)
+CLCHECK_FIELDS(SourceUnit, path, text, options, headers)
+CLCHECK_FIELDS(Field, name, type, offset, count)
+CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
+CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, location)
+CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, location)
+CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
+CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially)
+CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
+CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, globalRaces, localRaces, localWrites)
+CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
+CLCHECK_FIELDS(Site, fault, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
+CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)
+CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
+               cellWords, granule)
+CLCHECK_FIELDS(HiddenParameter, role, object)
+CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
+               unchecked, raceSiteBits, isPredicated, canRunTwice)
+CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies)
+
+template <typename T>
+constexpr bool isVector = false;
+template <typename T>
+constexpr bool isVector<std::vector<T>> = true;
+template <typename T>
+constexpr bool isOptional = false;
+template <typename T>
+constexpr bool isOptional<std::optional<T>> = true;
+template <typename T>
+concept HasFields = requires(T& value) { fieldsOf(value); };
+
+template <typename T>
+Json pack(const T& value) {
+    Json list = Json::array();
+    if constexpr (HasFields<T>) {
+        std::apply([&](const auto&... field) { (list.push_back(pack(field)), ...); }, fieldsOf(const_cast<T&>(value)));
+    } else if constexpr (isVector<T>) {
+        for (const auto& element : value) {
+            list.push_back(pack(element));
+        }
+    } else if constexpr (isOptional<T>) {
+        return value ? pack(*value) : Json();
+    } else {
+        return Json(value);
+    }
+    return list;
+}
+
+template <typename T>
+void unpack(const Json& json, T& value) {
+    if constexpr (HasFields<T>) {
+        std::size_t index = 0;
+        std::apply([&](auto&... field) { (unpack(json.at(index++), field), ...); }, fieldsOf(value));
+    } else if constexpr (isVector<T>) {
+        for (const auto& element : json) {
+            unpack(element, value.emplace_back());
+        }
+    } else if constexpr (isOptional<T>) {
+        if (!json.is_null()) {
+            value = typename T::value_type{};
+            unpack(json, *value);
+        }
+    } else {
+        json.get_to(value);
+    }
+}
+
+std::string toBytes(const Json& json) {
+    std::string bytes;
+    Json::to_cbor(json, bytes);
+    return bytes;
+}
+
+template <typename T>
+T fromBytes(std::string_view bytes) {
+    T value;
+    unpack(Json::from_cbor(bytes), value);
+    return value;
+}
+
+}  // namespace
+
+std::string encode(const InstrumentRequest& request) {
+    return toBytes(pack(request));
+}
+
+std::string encode(const InstrumentResponse& response) {
+    return toBytes(pack(response));
+}
+
+InstrumentRequest decodeRequest(std::string_view bytes) {
+    return fromBytes<InstrumentRequest>(bytes);
+}
+
+InstrumentResponse decodeResponse(std::string_view bytes) {
+    return fromBytes<InstrumentResponse>(bytes);
+}
+
+}  // namespace clcheck

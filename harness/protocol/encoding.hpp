@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "protocol/checked_source.hpp"
+#include "protocol/request.hpp"
+
+namespace clcheck {
+
+// Messages between clcheck and its instrumenter. They are CBOR, since source text need not be valid UTF-8.
+std::string encode(const InstrumentRequest& request);
+std::string encode(const InstrumentResponse& response);
+InstrumentRequest decodeRequest(std::string_view bytes);
+InstrumentResponse decodeResponse(std::string_view bytes);
+
+}  // namespace clcheck

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/program.hpp"
+
+namespace clcheck {
+
+/// What the instrumenter must know about the device and its compiler.
+struct DeviceTraits {
+    std::map<std::string, std::int64_t> macros;  ///< Version, extension, feature and vendor macros.
+    unsigned addressBits = 64;
+    bool hasLongAtomics = true;
+    /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
+    bool runsGroupsSerially = false;
+};
+
+inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};
+
+/// What is known about one argument of the launch.
+struct ArgumentFacts {
+    unsigned storage = 0;  ///< The first argument whose memory overlaps this one's, or its own index.
+    bool hasWrittenMap = false;
+    bool hostSignDiffers = false;
+    bool samplerAddressesNone = false;
+    std::uint64_t valueLimit = noLimit;  ///< An integer scalar lies between 0 and this.
+
+    bool operator==(const ArgumentFacts&) const = default;
+};
+
+enum class Pass {
+    Detail,  ///< Records every fault with its site and values.
+    Screen,  ///< Only says whether there may be a fault, and is faster.
+};
+
+/// Everything about a launch that the checked source depends on.
+struct Specialization {
+    Pass pass = Pass::Detail;
+    std::vector<ArgumentFacts> arguments;
+    std::array<std::uint64_t, 3> idLimit{noLimit, noLimit, noLimit};  ///< Global offset plus size is at most this.
+    std::array<std::uint64_t, 3> groupSize{0, 0, 0};                  ///< Zeros when it is not fixed.
+    bool tracksGlobalRaces = true;
+    bool tracksLocalRaces = true;
+    bool tracksLocalWrites = true;
+
+    bool operator==(const Specialization&) const = default;
+};
+
+struct InstrumentRequest {
+    ProgramSource source;
+    DeviceTraits device;
+    std::string kernel;  ///< Empty to ask for a description only.
+    CheckSet checks;
+    Specialization specialization;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,133 @@
+// What a work-item carries through the checked kernel, and how it reports a fault.
+
+#define CLC_INLINE static inline __attribute__((always_inline))
+#define CLC_COLD static __attribute__((noinline))
+#define CLC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#if CLC_LONG_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+// Where a work-item stands among the barriers. The 64-bit fields are shifted as in a race cell.
+typedef struct {
+    ulong now;
+    ulong fenced;  // Earlier accesses of the group are ordered before this work-item's.
+    ulong tick;
+    uint me;
+    uint first;  // The group's work-items are first to first + span; the last stands for its async copies.
+    uint span;
+    uint item_mask;
+} clc_clock;
+
+// An object whose address went into memory or into an integer.
+typedef struct {
+    size_t base, size;
+    size_t stray_low, stray_high;  // Covers the escaped addresses that lay outside the object.
+    uint object, space, age;
+} clc_known;
+
+typedef struct {
+    __global ulong *log;
+    uint stripe;
+    uint item;
+    uint local_item;
+    uint group_size;
+    bool fault;
+    clc_clock global_clock, local_clock;
+    volatile __local uint *votes;
+    uint ballot;
+    __private clc_known *known;
+    uint escapes;
+    size_t result_offset;
+    uint result_object;
+    CLC_OBJECT_FIELDS
+} clc_state;
+
+#define CLC_STATE __private clc_state *clc
+
+#if CLC_SCREEN
+
+#define clc_report(clc, site, a, b, c) ((void)((clc)->fault = true))
+#define clc_finish(clc) ((void)(CLC_UNLIKELY((clc)->fault) && ((clc)->log[CLC_LOG_DIRTY] = 1)))
+
+#else
+
+#if CLC_SERIAL
+// A thread claims a stripe of its own and then needs no atomics. No two threads share a page of stack.
+CLC_INLINE uint clc_claim_stripe(__global ulong *log, uint stripes)
+{
+    volatile uint on_stack = 0;
+    const uint page = (uint)((size_t)&on_stack >> 12) | 0x80000000u;
+    for (uint stripe = 1; stripe < stripes; stripe++) {
+        volatile __global uint *owner = (volatile __global uint *)(log + CLC_LOG_OWNERS + stripe);
+        if (*owner == page || (*owner == 0 && atomic_cmpxchg(owner, 0, page) == 0))
+            return stripe;
+    }
+    return 0;
+}
+#endif
+
+CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site, ulong a, ulong b, ulong c)
+{
+#if CLC_SERIAL
+    stripe = clc_claim_stripe(log, stripe);
+#endif
+    volatile __global ulong *slot = log + CLC_LOG_SLOTS + ((size_t)stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
+    const bool shared = CLC_LONG_ATOMICS && !(CLC_SERIAL && stripe != 0);
+#if CLC_LONG_ATOMICS
+    if (shared)
+        atom_inc(slot);
+    else
+#endif
+        slot[0] += 1;
+    const ulong rank = (ulong)~item << 32;
+    if (slot[1] >= rank)
+        return;
+    log[CLC_LOG_DIRTY] = 1;
+    for (uint half_index = 0; half_index < 6; half_index++) {
+        const ulong value = half_index < 2 ? a : half_index < 4 ? b : c;
+        const ulong word = rank | (uint)(value >> (half_index % 2 * 32));
+#if CLC_LONG_ATOMICS
+        if (shared)
+            atom_max(slot + 1 + half_index, word);
+        else
+#endif
+            slot[1 + half_index] = word;
+    }
+}
+
+#define clc_report(clc, site, a, b, c) \
+    clc_record((clc)->log, (clc)->stripe, (clc)->item, site, (ulong)(a), (ulong)(b), (ulong)(c))
+#define clc_finish(clc) ((void)0)
+
+#endif
+
+// True when the condition holds; otherwise reports the site.
+#define clc_require(clc, condition, site, a, b, c) \
+    (!CLC_UNLIKELY(!(condition)) || (clc_report(clc, site, a, b, c), false))
+
+#define clc_inside(offset, bytes, size) (((size) >= (bytes)) & ((offset) <= (size) - (bytes)))
+
+CLC_INLINE uint clc_group_number(void)
+{
+    return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+}
+
+CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
+{
+    clc->log = log;
+    clc->stripe = CLC_SERIAL ? stripes : clc_group_number() & (stripes - 1);
+    clc->item = ((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) -
+                 get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0);
+    clc->local_item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+    clc->group_size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    clc->fault = false;
+    clc->ballot = 0;
+    clc->escapes = 0;
+}
+
+CLC_INLINE uint clc_at_most(size_t value, uint limit)
+{
+    return value < limit ? value : limit;
+}

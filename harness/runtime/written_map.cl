@@ -1,0 +1,66 @@
+// Which bytes were ever written. A map has one byte per granule. Instantiated once per address space.
+// `count` and `aligned` are constants after inlining: `aligned` says that the first entry is aligned to `count`.
+
+#define CLC_WRITTEN_MAP(space)                                                                      \
+    CLC_INLINE void clc_mark_##space(__##space uchar *map, size_t count, bool aligned)              \
+    {                                                                                               \
+        if (aligned && count == 4) {                                                                \
+            *(__##space clc_map_word *)map = 0x01010101u;                                           \
+            return;                                                                                 \
+        }                                                                                           \
+        if (aligned && count % 8 == 0) {                                                            \
+            for (size_t i = 0; i < count / 8; i++)                                                  \
+                ((__##space clc_map_long *)map)[i] = 0x0101010101010101UL;                          \
+            return;                                                                                 \
+        }                                                                                           \
+        for (size_t i = 0; i < count; i++)                                                          \
+            map[i] = 1;                                                                             \
+    }                                                                                               \
+                                                                                                    \
+    CLC_INLINE bool clc_all_written_##space(const __##space uchar *map, size_t count, bool aligned) \
+    {                                                                                               \
+        if (aligned && count == 4)                                                                  \
+            return *(const __##space clc_map_word *)map == 0x01010101u;                             \
+        uchar all_written = 1;                                                                      \
+        for (size_t i = 0; i < count; i++)                                                          \
+            all_written &= map[i];                                                                  \
+        return all_written;                                                                         \
+    }                                                                                               \
+                                                                                                    \
+    CLC_INLINE bool clc_any_written_##space(const __##space uchar *map, size_t count, bool aligned) \
+    {                                                                                               \
+        for (size_t i = 0; i < count; i++)                                                          \
+            if (map[i])                                                                             \
+                return true;                                                                        \
+        return false;                                                                               \
+    }                                                                                               \
+                                                                                                    \
+    /* A copy into private memory is as initialised as its source. */                               \
+    CLC_INLINE void clc_inherit_##space(__private uchar *to, uint to_shift, const __##space uchar *from, \
+                                        uint from_shift, size_t bytes)                              \
+    {                                                                                               \
+        const size_t covered = to_shift > from_shift ? 1 << (to_shift - from_shift) : 1;            \
+        for (size_t i = 0; i < bytes >> to_shift; i++)                                              \
+            to[i] = clc_any_written_##space(from + ((i << to_shift) >> from_shift), covered, false); \
+    }
+
+typedef uint __attribute__((may_alias)) clc_map_word;
+typedef ulong __attribute__((may_alias)) clc_map_long;
+
+CLC_WRITTEN_MAP(private)
+CLC_WRITTEN_MAP(local)
+CLC_WRITTEN_MAP(global)
+
+// Private maps are whole 64-bit words.
+CLC_INLINE void clc_forget(__private uchar *map, size_t words)
+{
+    for (size_t i = 0; i < words; i++)
+        ((__private clc_map_long *)map)[i] = 0;
+}
+
+CLC_INLINE void clc_clear_local_shadow(CLC_STATE, __local ulong *shadow, uint words)
+{
+    for (uint i = clc->local_item; i < words; i += clc->group_size)
+        shadow[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
