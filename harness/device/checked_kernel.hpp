@@ -31,6 +31,11 @@ struct LaunchOptions {
     std::vector<cl::Event> waitFor;
     /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
     bool mayBlock = true;
+    /// From this many work-items on, a launch is screened first and repeated in detail only if that finds a fault.
+    /// A smaller one takes less time than the second build could save.
+    std::size_t screenFrom = 4096;
+    /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
+    std::function<void(const cl::Event&)> onKernelEnqueued;
 };
 
 /// The checked twin of one kernel. It is instrumented and built at its first launch, and again when the arguments

@@ -46,6 +46,10 @@ struct Range {
     [[nodiscard]] std::size_t workItems() const { return global[0] * global[1] * global[2]; }
 };
 
+void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments);
+cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
+                       const std::vector<cl::Event>& waitFor);
+
 /// Sets the arguments and enqueues the kernel as it is. Throws cl::Error.
 cl::Event enqueuePlain(const cl::CommandQueue& queue, cl::Kernel& kernel, const std::vector<Argument>& arguments,
                        const Range& range, const std::vector<cl::Event>& waitFor = {});

@@ -50,8 +50,9 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     // The first pass only finds out how each object is accessed.
     rewriteProgram(plan);
     planShadows(plan);
-    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
+    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && request.specialization.tracksBarriers && !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
     CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
+    checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers) &&
                           std::ranges::none_of(checked.objects, [](const MemoryObject& object) {
                               return object.space == AddressSpace::Global && object.parameter < 0;

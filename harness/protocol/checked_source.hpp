@@ -95,13 +95,19 @@ struct CheckedSource {
     std::vector<Finding> unchecked;
     unsigned raceSiteBits = 0;
     bool isPredicated = false;  ///< Its groups vote, in one word of local memory.
+    bool usesAtomics = false;
     bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.
 };
+
+/// A race site has two slots in the log, for errors and for warnings.
+inline std::size_t slotCount(const CheckedSource& source) {
+    return source.sites.size() + 2 * source.raceSites.size();
+}
 
 struct InstrumentResponse {
     ProgramDescription description;
     CheckedSource checked;
-    /// The hash of each file read from disk, and an empty one for each include that was looked for in vain.
+    /// The hash of each file that was read from disk.
     std::map<std::string, std::string> dependencies;
 };
 

@@ -22,12 +22,12 @@ CLCHECK_FIELDS(Finding, kind, severity, location, message, count, workItem, obje
 CLCHECK_FIELDS(SourceUnit, path, text, options, headers)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
-CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, location)
-CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, location)
+CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
+CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
-CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, globalRaces, localRaces, localWrites)
+CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, globalRaces, localRaces, localWrites, barriers)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, fault, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
 CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)
@@ -35,7 +35,7 @@ CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, loc
                cellWords, granule)
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, raceSiteBits, isPredicated, canRunTwice)
+               unchecked, raceSiteBits, isPredicated, usesAtomics, canRunTwice)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies)
 
 template <typename T>

@@ -32,6 +32,9 @@ struct ArgumentFacts {
     bool operator==(const ArgumentFacts&) const = default;
 };
 
+/// A GPU compiler that is not told of a larger group may use more registers than such a group can have.
+inline constexpr std::uint64_t largestSafeGroup = 256;
+
 enum class Pass {
     Detail,  ///< Records every fault with its site and values.
     Screen,  ///< Only says whether there may be a fault, and is faster.
@@ -46,6 +49,7 @@ struct Specialization {
     bool tracksGlobalRaces = true;
     bool tracksLocalRaces = true;
     bool tracksLocalWrites = true;
+    bool tracksBarriers = true;
 
     bool operator==(const Specialization&) const = default;
 };

@@ -9,9 +9,6 @@ namespace {
 
 using Role = HiddenParameter::Role;
 
-// A GPU compiler that is not told of a larger group may use more registers than such a group can have.
-constexpr std::uint64_t largestSafeGroup = 256;
-
 bool isCalledKernelsLocal(const Rewriter& rewriter, const Object& object) {
     return object.isVariable() && object.space == AddressSpace::Local &&
            object.variable->getDeclContext() != rewriter.code.kernel();
@@ -132,7 +129,7 @@ private:
 
     void requireGroupSize() {
         const auto& size = rewriter_.plan.request.specialization.groupSize;
-        const bool isWanted = size[0] * size[1] * size[2] > (rewriter_.isScreening() ? 0 : largestSafeGroup);
+        const bool isWanted = size[0] != 0;
         if (isWanted && !rewriter_.code.kernel()->hasAttr<clang::ReqdWorkGroupSizeAttr>()) {
             entry_.attributes = fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))\n", size[0], size[1], size[2]);
         }

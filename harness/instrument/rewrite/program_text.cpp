@@ -26,7 +26,7 @@ std::string settings(const Rewriter& rewriter) {
         {"CLC_SCREEN", rewriter.isScreening()},
         {"CLC_SERIAL", device.runsGroupsSerially},
         {"CLC_LONG_ATOMICS", device.hasLongAtomics},
-        {"CLC_SLOTS", result.sites.size() + 2 * result.raceSites.size()},
+        {"CLC_SLOTS", slotCount(result)},
         {"CLC_FIRST_RACE_SLOT", result.sites.size()},
         {"CLC_SITE_BITS", result.raceSiteBits},
         {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()},

@@ -1,0 +1,118 @@
+#include "device/checked_kernel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "device/checked_launch.hpp"
+#include "device/program_cache.hpp"
+#include "faults/fault_findings.hpp"
+
+namespace clcheck {
+namespace {
+
+LaunchOutcome outcomeWithoutFaults(const FittedProgram& fitted) {
+    LaunchOutcome outcome{.findings = fitted.dropped};
+    const auto& unchecked = fitted.program->source().unchecked;
+    outcome.findings.insert(outcome.findings.end(), unchecked.begin(), unchecked.end());
+    return outcome;
+}
+
+}  // namespace
+
+class CheckedKernel::Implementation : public std::enable_shared_from_this<Implementation> {
+public:
+    Implementation(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature, CheckSet checks)
+        : programs(context, device, std::move(source), signature, checks),
+          context_(std::move(context)),
+          device_(std::move(device)),
+          signature_(std::move(signature)),
+          checks_(checks),
+          pool_(ScratchPool::of(context_)) {}
+
+    PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
+                          const LaunchOptions& options) {
+        if (arguments.size() != signature_.parameters.size()) {
+            throw cl::Error(CL_INVALID_KERNEL_ARGS, "clEnqueueNDRangeKernel");
+        }
+        const LaunchShape shape(signature_, arguments, range);
+        const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
+        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape) : FittedProgram{}; screen.program) {
+            launch->saveInputs(screen.program->source(), shape);
+            const cl::Event event = launch->run(screen.program, shape);
+            if (!launch->foundFaults()) {
+                LaunchOutcome outcome = outcomeWithoutFaults(screen);
+                outcome.deviceSeconds = launch->deviceSeconds();
+                return {event, [outcome] { return outcome; }};
+            }
+            hasFaulted_ = true;
+            launch->restoreInputs();
+        }
+        const FittedProgram detail = programs.detailed(shape);
+        if (!detail.program->isUsable()) {
+            return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
+        }
+        const cl::Event event = launch->run(detail.program, shape);
+        return {event, [self = shared_from_this(), launch, detail, facts = shape.facts()] { return self->collect(*launch, detail, facts); }};
+    }
+
+    ProgramCache programs;
+
+private:
+    [[nodiscard]] bool isWorthScreening(const Range& range, const LaunchOptions& options) const {
+        const bool updatesImage = std::ranges::any_of(signature_.parameters, [](const Parameter& parameter) {
+            return parameter.kind == ParameterKind::Image && parameter.isRead && parameter.isWritten;
+        });
+        return options.mayBlock && !hasFaulted_ && !updatesImage && range.workItems() >= options.screenFrom;
+    }
+
+    [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
+        return {.findings = {{.kind = Kind::Unchecked,
+                              .severity = Severity::Warning,
+                              .location = source.failureLocation.line != 0 ? source.failureLocation : signature_.location,
+                              .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
+    }
+
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchFacts& facts) {
+        LaunchOutcome outcome = outcomeWithoutFaults(fitted);
+        if (launch.foundFaults()) {
+            std::call_once(queueCreated_, [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
+            DecodedFaults faults = decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), facts);
+            std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
+            outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
+            outcome.unsafeToRunPlain = faults.wereMadeHarmless;
+        }
+        outcome.deviceSeconds = launch.deviceSeconds();
+        return outcome;
+    }
+
+    cl::Context context_;
+    cl::Device device_;
+    KernelSignature signature_;
+    CheckSet checks_;
+    std::shared_ptr<ScratchPool> pool_;
+    std::once_flag queueCreated_;
+    cl::CommandQueue idleQueue_;
+    /// A kernel that has faulted is likely to do so again, and then screening is wasted.
+    std::atomic<bool> hasFaulted_ = false;
+};
+
+CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature, CheckSet checks)
+    : implementation_(std::make_shared<Implementation>(std::move(context), std::move(device), std::move(source), std::move(signature), checks)) {}
+
+CheckedKernel::~CheckedKernel() = default;
+
+PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
+                                     const LaunchOptions& options) {
+    return implementation_->enqueue(queue, arguments, range, options);
+}
+
+double CheckedKernel::instrumentSeconds() const {
+    return implementation_->programs.instrumentSeconds;
+}
+
+double CheckedKernel::buildSeconds() const {
+    return implementation_->programs.buildSeconds;
+}
+
+}  // namespace clcheck

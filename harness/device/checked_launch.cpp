@@ -1,0 +1,187 @@
+#include "device/checked_launch.hpp"
+
+#include "runtime/layout.h"
+
+namespace clcheck {
+
+CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options)
+    : queue_(std::move(queue)), pool_(std::move(pool)), onKernelEnqueued_(options.onKernelEnqueued), waitFor_(options.waitFor) {}
+
+CheckedLaunch::~CheckedLaunch() {
+    if (!commands_.empty()) {
+        clWaitForEvents(1, &commands_.back()());
+    }
+}
+
+void CheckedLaunch::follow(const cl::Event& event) {
+    commands_.push_back(event);
+    waitFor_ = {event};
+}
+
+void CheckedLaunch::fill(const cl::Buffer& buffer, std::size_t offset, std::size_t size, cl_uchar value) {
+    cl::Event event;
+    // PoCL fills one pattern at a time.
+    std::array<cl_uchar, 128> widePattern{};
+    widePattern.fill(value);
+    const std::size_t bits = offset | size | widePattern.size();
+    const cl_int status = clEnqueueFillBuffer(queue_(), buffer(), widePattern.data(), bits & -bits, offset, size, static_cast<cl_uint>(waitFor_.size()),
+                                              waitFor_.empty() ? nullptr : &waitFor_.front()(), &event());
+    if (status != CL_SUCCESS) {
+        throw cl::Error(status, "clEnqueueFillBuffer");
+    }
+    follow(event);
+}
+
+void CheckedLaunch::save(const cl::Buffer& buffer, std::size_t offset, std::size_t size) {
+    const Snapshot& snapshot = snapshots_.emplace_back(Snapshot{buffer, offset, size, pool_->take(size)});
+    cl::Event event;
+    queue_.enqueueCopyBuffer(buffer, *snapshot.copy, offset, 0, size, &waitFor_, &event);
+    follow(event);
+}
+
+void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& shape) {
+    const auto placementOf = [&](const MemoryObject& object) { return shape.placements[static_cast<std::size_t>(object.parameter)]; };
+    std::vector<MemoryObject> buffers;
+    std::ranges::copy_if(source.objects, std::back_inserter(buffers), [&](const MemoryObject& object) {
+        return object.parameter >= 0 && object.space != AddressSpace::Local && placementOf(object).size != 0;
+    });
+    for (const MemoryObject& object : buffers) {
+        const Placement placement = placementOf(object);
+        const bool isRead = std::ranges::any_of(buffers, [&](const MemoryObject& other) {
+            return other.isRead && placementOf(other).storage == placement.storage;
+        });
+        // Where work-items take their places by atomics, a second run may leave other elements unwritten.
+        if (object.isWritten && (isRead || source.usesAtomics)) {
+            const auto& argument = std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
+            save(argument.buffer, 0, placement.size);
+            if (object.hasWrittenMap) {
+                save(argument.writtenMap, placement.offsetInParent, placement.size);
+            }
+        }
+    }
+}
+
+void CheckedLaunch::restoreInputs() {
+    for (const Snapshot& snapshot : snapshots_) {
+        cl::Event event;
+        queue_.enqueueCopyBuffer(*snapshot.copy, snapshot.original, 0, snapshot.offset, snapshot.size, &waitFor_, &event);
+        follow(event);
+    }
+}
+
+void CheckedLaunch::prepareLog() {
+    if (program_->cleanLogs.empty()) {
+        std::vector<cl_ulong> zeros(program_->logWords());
+        program_->cleanLogs.emplace_back(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, zeros.size() * sizeof(cl_ulong), zeros.data());
+    }
+    log_ = std::move(program_->cleanLogs.back());
+    program_->cleanLogs.pop_back();
+}
+
+void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
+    using Role = HiddenParameter::Role;
+    cl::Kernel& kernel = program_->kernel;
+    auto index = static_cast<cl_uint>(shape.arguments.size());
+    for (const auto& [role, id] : program_->source().hiddenParameters) {
+        const MemoryObject& object = program_->source().objects[id];
+        const auto parameter = static_cast<std::size_t>(object.parameter);
+        const Placement placement = object.parameter < 0 ? Placement{} : shape.placements[parameter];
+        switch (role) {
+            case Role::Log:
+                kernel.setArg(index++, log_);
+                break;
+            case Role::Stripes:
+                kernel.setArg(index++, static_cast<cl_uint>(program_->stripes()));
+                break;
+            case Role::WorkItemBits:
+                kernel.setArg(index++, cl_uint{shape.workItemBits()});
+                break;
+            case Role::LocalShadow:
+                kernel.setArg(index++, cl::Local(std::max(program_->localShadowBytes(shape), sizeof(cl_ulong))));
+                break;
+            case Role::Size:
+                kernel.setArg(index++, cl_ulong{placement.size});
+                break;
+            case Role::Map:
+                kernel.setArg(index++, std::get<BufferArgument>(shape.arguments[parameter]).writtenMap);
+                break;
+            case Role::MapOffset:
+                kernel.setArg(index++, cl_ulong{placement.offsetInParent});
+                break;
+            case Role::Cells:
+                kernel.setArg(index++, *cells_.at(placement.storage));
+                break;
+            case Role::CellOffset:
+                kernel.setArg(index++, cl_ulong{placement.offsetInStorage / object.granule * object.cellWords});
+                break;
+        }
+    }
+}
+
+/// A write that the checks cannot follow may have reached any byte.
+void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
+    for (const MemoryObject& object : program_->source().objects) {
+        const auto parameter = static_cast<std::size_t>(object.parameter);
+        const auto* argument = object.parameter < 0 ? nullptr : std::get_if<BufferArgument>(&shape.arguments[parameter]);
+        if (argument != nullptr && argument->writtenMap() != nullptr && object.isWritten && !object.hasWrittenMap) {
+            fill(argument->writtenMap, shape.placements[parameter].offsetInParent, shape.placements[parameter].size, 1);
+        }
+    }
+}
+
+cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape) {
+    program_ = std::move(program);
+    cells_.clear();
+    for (const auto& [storage, bytes] : program_->cellBytes(shape)) {
+        const std::size_t rounded = (bytes + 127) / 128 * 128;
+        cells_[storage] = pool_->take(rounded);
+        fill(*cells_[storage], 0, rounded, 0);
+    }
+    markUnfollowedWrites(shape);
+    cl::Event kernelEvent;
+    {
+        const std::lock_guard lock(program_->mutex);
+        prepareLog();
+        setArguments(program_->kernel, shape.arguments);
+        setHiddenArguments(shape);
+        kernelEvent = enqueueRange(queue_, program_->kernel, shape.range, waitFor_);
+    }
+    follow(kernelEvent);
+    cl::Event read;
+    queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_DIRTY * sizeof(cl_ulong), sizeof isDirty_, &isDirty_, &waitFor_, &read);
+    follow(read);
+    queue_.flush();
+    if (onKernelEnqueued_) {
+        onKernelEnqueued_(kernelEvent);
+    }
+    return kernelEvent;
+}
+
+bool CheckedLaunch::foundFaults() {
+    commands_.back().wait();
+    if (isDirty_ == 0) {
+        const std::lock_guard lock(program_->mutex);
+        program_->cleanLogs.push_back(std::move(log_));
+    }
+    return isDirty_ != 0;
+}
+
+std::vector<std::uint64_t> CheckedLaunch::takeLog(const cl::CommandQueue& idleQueue) {
+    std::vector<std::uint64_t> words(program_->logWords());
+    cl::Event read;
+    idleQueue.enqueueReadBuffer(log_, CL_TRUE, 0, words.size() * sizeof(cl_ulong), words.data(), nullptr, &read);
+    follow(read);
+    return words;
+}
+
+double CheckedLaunch::deviceSeconds() const {
+    cl_ulong nanoseconds = 0;
+    if ((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0) {
+        for (const cl::Event& command : commands_) {
+            nanoseconds += command.getProfilingInfo<CL_PROFILING_COMMAND_END>() - command.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        }
+    }
+    return static_cast<double>(nanoseconds) * 1e-9;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "device/checked_kernel.hpp"
+#include "device/checked_program.hpp"
+#include "device/scratch_pool.hpp"
+
+namespace clcheck {
+
+/// The commands of one checked launch, in order on any kind of queue, and the memory that they use.
+class CheckedLaunch {
+public:
+    CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options);
+    /// Waits for commands that still use its memory.
+    ~CheckedLaunch();
+    CheckedLaunch(const CheckedLaunch&) = delete;
+    CheckedLaunch& operator=(const CheckedLaunch&) = delete;
+
+    /// Copies what the kernel both reads and writes, so that it can run again from the same state.
+    void saveInputs(const CheckedSource& source, const LaunchShape& shape);
+    void restoreInputs();
+
+    /// Clears the shadows, and enqueues the kernel and the read of its log's header.
+    cl::Event run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape);
+    /// Waits for the last run, and says whether it met a fault.
+    bool foundFaults();
+    /// After `foundFaults`: fetches the whole log. It uses a queue on which nothing else can be waiting.
+    std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);
+    [[nodiscard]] double deviceSeconds() const;
+
+private:
+    struct Snapshot {
+        cl::Buffer original;
+        std::size_t offset = 0;
+        std::size_t size = 0;
+        std::shared_ptr<cl::Buffer> copy;
+    };
+
+    void follow(const cl::Event& event);
+    void fill(const cl::Buffer& buffer, std::size_t offset, std::size_t size, cl_uchar value);
+    void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
+    void prepareLog();
+    void setHiddenArguments(const LaunchShape& shape);
+    void markUnfollowedWrites(const LaunchShape& shape);
+
+    cl::CommandQueue queue_;
+    std::shared_ptr<ScratchPool> pool_;
+    std::function<void(const cl::Event&)> onKernelEnqueued_;
+    std::vector<cl::Event> waitFor_;
+    std::vector<cl::Event> commands_;
+    std::vector<Snapshot> snapshots_;
+    std::map<unsigned, std::shared_ptr<cl::Buffer>> cells_;
+    std::shared_ptr<CheckedProgram> program_;
+    cl::Buffer log_;
+    cl_ulong isDirty_ = 0;
+};
+
+}  // namespace clcheck

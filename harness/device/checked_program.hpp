@@ -1,0 +1,39 @@
+#pragma once
+
+#include <mutex>
+
+#include "device/launch_shape.hpp"
+#include "protocol/checked_source.hpp"
+
+namespace clcheck {
+
+/// One specialization of a checked kernel: its source, and once built, the driver's kernel.
+class CheckedProgram {
+public:
+    CheckedProgram(const InstrumentRequest& request, const cl::Device& device);
+
+    [[nodiscard]] const CheckedSource& source() const { return source_; }
+    [[nodiscard]] bool isUsable() const { return source_.failure.empty(); }
+    /// Builds at the first call. A refusal by the driver becomes the source's failure.
+    void build(const cl::Context& context, const cl::Device& device);
+
+    [[nodiscard]] std::size_t stripes() const { return stripes_; }
+    [[nodiscard]] std::size_t logWords() const;
+    [[nodiscard]] std::size_t localShadowBytes(const LaunchShape& shape) const;
+    /// With the kernel's own local memory, and room for the driver to align each block.
+    [[nodiscard]] std::size_t localBytes(const LaunchShape& shape, std::size_t padding = 128) const;
+    /// Of the race cells of each storage, by its first argument.
+    [[nodiscard]] std::map<unsigned, std::size_t> cellBytes(const LaunchShape& shape) const;
+
+    /// Arguments are set and the kernel is enqueued under this lock.
+    std::mutex mutex;
+    cl::Kernel kernel;
+    std::vector<cl::Buffer> cleanLogs;
+
+private:
+    CheckedSource source_;
+    bool isScreen_;
+    std::size_t stripes_ = 1;
+};
+
+}  // namespace clcheck

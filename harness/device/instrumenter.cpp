@@ -1,0 +1,66 @@
+#include "device/instrumenter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "protocol/encoding.hpp"
+#include "support/cache.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/install_paths.hpp"
+#include "support/process.hpp"
+
+namespace clcheck {
+namespace {
+
+/// Relative paths in a request depend on the working folder, and the answer on the instrumenter's build.
+std::filesystem::path cachePath(const std::filesystem::path& program, const std::string& request) {
+    std::error_code failure;
+    const auto built = std::filesystem::last_write_time(program, failure).time_since_epoch().count();
+    if (failure) {
+        throw Error(fmt::format("the installation is incomplete: {}: {}", program.string(), failure.message()));
+    }
+    return cacheDirectory("instrumented") / contentHash(fmt::format("{} {} {}", built, std::filesystem::current_path().string(), request));
+}
+
+std::optional<InstrumentResponse> cachedResponse(const std::filesystem::path& path) {
+    try {
+        InstrumentResponse response = decodeResponse(readFile(path));
+        const bool isCurrent = std::ranges::all_of(response.dependencies, [](const auto& dependency) {
+            return contentHash(readFile(dependency.first)) == dependency.second;
+        });
+        return isCurrent ? std::optional(std::move(response)) : std::nullopt;
+    } catch (const std::exception&) {
+        // A missing or damaged entry, or a header that is gone.
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
+    const auto program = installPrefix() / "lib" / "clcheck" / "clcheck-instrument";
+    const std::string encoded = encode(request);
+    const auto path = cachePath(program, encoded);
+    if (auto cached = cachedResponse(path)) {
+        return std::move(*cached);
+    }
+    const ProcessResult process = runProcess({program.string()}, encoded);
+    constexpr int cannotLoad = 127;
+    if (process.status == cannotLoad) {
+        throw Error("the instrumenter does not start: " + process.errors);
+    }
+    if (process.output.empty()) {
+        return {.checked = {.failure = fmt::format("the instrumenter failed with status {}. {}", process.status, process.errors)}};
+    }
+    InstrumentResponse response = decodeResponse(process.output);
+    // An error may be a missing header, which can appear without any known file changing.
+    if (response.description.buildErrors.empty()) {
+        writeFileAtomically(path, process.output);
+    }
+    return response;
+}
+
+}  // namespace clcheck

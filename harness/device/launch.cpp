@@ -1,0 +1,46 @@
+#include "device/launch.hpp"
+
+namespace clcheck {
+namespace {
+
+cl::NDRange toNdRange(const std::array<std::size_t, 3>& sizes, unsigned dimensions) {
+    if (dimensions == 1) {
+        return {sizes[0]};
+    }
+    return dimensions == 2 ? cl::NDRange(sizes[0], sizes[1]) : cl::NDRange(sizes[0], sizes[1], sizes[2]);
+}
+
+}  // namespace
+
+void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
+    for (cl_uint index = 0; index < arguments.size(); ++index) {
+        const Argument& argument = arguments[index];
+        if (const auto* value = std::get_if<ValueArgument>(&argument)) {
+            kernel.setArg(index, value->bytes.size(), value->bytes.data());
+        } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
+            kernel.setArg(index, cl::Local(local->size));
+        } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
+            kernel.setArg(index, sizeof(cl_mem), &buffer->buffer());
+        } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
+            kernel.setArg(index, sizeof(cl_mem), &image->image());
+        } else {
+            kernel.setArg(index, sizeof(cl_sampler), &std::get<SamplerArgument>(argument).sampler());
+        }
+    }
+}
+
+cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
+                       const std::vector<cl::Event>& waitFor) {
+    cl::Event event;
+    queue.enqueueNDRangeKernel(kernel, toNdRange(range.offset, range.dimensions), toNdRange(range.global, range.dimensions),
+                               range.local ? toNdRange(*range.local, range.dimensions) : cl::NullRange, &waitFor, &event);
+    return event;
+}
+
+cl::Event enqueuePlain(const cl::CommandQueue& queue, cl::Kernel& kernel, const std::vector<Argument>& arguments,
+                       const Range& range, const std::vector<cl::Event>& waitFor) {
+    setArguments(kernel, arguments);
+    return enqueueRange(queue, kernel, range, waitFor);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,124 @@
+#include "device/launch_shape.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace clcheck {
+namespace {
+
+/// Few steps, since each new one costs a build. Two values of the first step multiply within an int, with room to spare.
+std::uint64_t roundedLimit(std::uint64_t value) {
+    for (const std::uint64_t limit : {1U << 14U, 1U << 28U, unsigned{INT32_MAX}}) {
+        if (value <= limit) {
+            return limit;
+        }
+    }
+    return noLimit;
+}
+
+std::uint64_t limitOfScalar(const Parameter& parameter, const ValueArgument& argument) {
+    const auto& type = parameter.type.element;
+    if (!type || type->lanes != 1 || isFloating(type->scalar) || type->size() < 4 || argument.bytes.size() != type->size()) {
+        return noLimit;
+    }
+    // A negative value has its top bit set, and so no limit.
+    std::uint64_t value = 0;
+    std::memcpy(&value, argument.bytes.data(), argument.bytes.size());
+    return roundedLimit(value);
+}
+
+bool signDiffers(const Parameter& parameter, const BufferArgument& argument) {
+    const auto& own = parameter.type.element;
+    const auto& host = argument.hostType;
+    return own && host && !isFloating(own->scalar) && !isFloating(host->scalar) && own->scalar != host->scalar &&
+           sizeOf(own->scalar) == sizeOf(host->scalar);
+}
+
+std::vector<Placement> placeArguments(const std::vector<Argument>& arguments) {
+    std::vector<Placement> placements(arguments.size());
+    std::vector<cl_mem> parents(arguments.size());
+    for (unsigned index = 0; index < arguments.size(); ++index) {
+        Placement& own = placements[index];
+        own.storage = index;
+        if (const auto* local = std::get_if<LocalArgument>(&arguments[index])) {
+            own.size = local->size;
+        }
+        const auto* buffer = std::get_if<BufferArgument>(&arguments[index]);
+        if (buffer == nullptr || buffer->buffer() == nullptr) {
+            continue;
+        }
+        own.size = buffer->buffer.getInfo<CL_MEM_SIZE>();
+        own.offsetInParent = buffer->buffer.getInfo<CL_MEM_OFFSET>();
+        clGetMemObjectInfo(buffer->buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parents[index], nullptr);
+        parents[index] = parents[index] == nullptr ? buffer->buffer() : parents[index];
+        for (unsigned earlier = 0; earlier < index; ++earlier) {
+            const Placement& other = placements[earlier];
+            if (parents[earlier] == parents[index] && other.offsetInParent < own.offsetInParent + own.size &&
+                own.offsetInParent < other.offsetInParent + other.size) {
+                const auto [kept, merged] = std::minmax({other.storage, own.storage});
+                std::ranges::for_each(placements, [from = merged, to = kept](Placement& p) { p.storage = p.storage == from ? to : p.storage; });
+            }
+        }
+    }
+    return placements;
+}
+
+void measureStorages(std::vector<Placement>& placements) {
+    for (Placement& own : placements) {
+        std::size_t start = own.offsetInParent;
+        std::size_t end = start + own.size;
+        for (const Placement& other : placements) {
+            if (&other != &own && other.storage == own.storage && other.size != 0 && own.size != 0) {
+                start = std::min(start, other.offsetInParent);
+                end = std::max(end, other.offsetInParent + other.size);
+            }
+        }
+        own.offsetInStorage = own.offsetInParent - start;
+        own.storageSize = end - start;
+    }
+}
+
+}  // namespace
+
+LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments, const Range& launchRange)
+    : arguments(launchArguments), range(launchRange), placements(placeArguments(launchArguments)) {
+    measureStorages(placements);
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        ArgumentFacts& facts = general.arguments.emplace_back(ArgumentFacts{.storage = placements[index].storage});
+        if (const auto* buffer = std::get_if<BufferArgument>(&arguments[index])) {
+            facts.hasWrittenMap = buffer->writtenMap() != nullptr;
+            facts.hostSignDiffers = signDiffers(signature.parameters.at(index), *buffer);
+        } else if (const auto* sampler = std::get_if<SamplerArgument>(&arguments[index])) {
+            facts.samplerAddressesNone = sampler->sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>() == CL_ADDRESS_NONE &&
+                                         sampler->sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() == CL_FALSE;
+        }
+    }
+    narrow = general;
+    narrow.pass = Pass::Screen;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (const auto* value = std::get_if<ValueArgument>(&arguments[index])) {
+            narrow.arguments[index].valueLimit = limitOfScalar(signature.parameters.at(index), *value);
+        }
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::uint64_t end = range.offset[axis] + range.global[axis];
+        general.idLimit[axis] = std::max<std::uint64_t>(roundedLimit(end), INT32_MAX);
+        narrow.idLimit[axis] = axis < range.dimensions ? roundedLimit(end) : 1;
+        narrow.groupSize[axis] = range.local ? (*range.local)[axis] : 0;
+    }
+}
+
+LaunchFacts LaunchShape::facts() const {
+    LaunchFacts facts{.global = range.global, .offset = range.offset, .local = range.local};
+    for (const Placement& placement : placements) {
+        facts.argumentSizes.push_back(placement.size);
+    }
+    return facts;
+}
+
+unsigned LaunchShape::workItemBits() const {
+    return static_cast<unsigned>(std::bit_width(2 * range.workItems()));
+}
+
+}  // namespace clcheck

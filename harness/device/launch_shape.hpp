@@ -1,0 +1,35 @@
+#pragma once
+
+#include "device/launch.hpp"
+#include "faults/launch_facts.hpp"
+#include "protocol/request.hpp"
+
+namespace clcheck {
+
+/// Where an argument lies in memory. Arguments that overlap share a storage, which spans them all.
+struct Placement {
+    std::size_t size = 0;
+    std::size_t offsetInParent = 0;
+    unsigned storage = 0;  ///< The first argument of the storage.
+    std::size_t offsetInStorage = 0;
+    std::size_t storageSize = 0;
+};
+
+/// A launch's arguments and range, with what follows from them.
+struct LaunchShape {
+    LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments, const Range& launchRange);
+
+    const std::vector<Argument>& arguments;
+    Range range;
+    std::vector<Placement> placements;
+    /// Holds for the launches of most programs, so that few differ in their checked source.
+    Specialization general;
+    /// With limits on sizes and scalars and the group size, which let the screening pass leave out checks.
+    Specialization narrow;
+
+    [[nodiscard]] LaunchFacts facts() const;
+    /// The bits that a race cell needs to tell all work-items and async copies apart.
+    [[nodiscard]] unsigned workItemBits() const;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "device/checked_program.hpp"
+
+namespace clcheck {
+
+/// A checked program that fits the device, and a warning for each check that had to go for that.
+struct FittedProgram {
+    std::shared_ptr<CheckedProgram> program;
+    std::vector<Finding> dropped;
+};
+
+/// The specializations of one kernel that its launches have needed so far.
+class ProgramCache {
+public:
+    ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature, CheckSet checks);
+
+    FittedProgram detailed(const LaunchShape& shape);
+    /// No program when the kernel cannot be run a second time.
+    FittedProgram screening(const LaunchShape& shape);
+
+    std::atomic<double> instrumentSeconds = 0;
+    std::atomic<double> buildSeconds = 0;
+
+private:
+    std::shared_ptr<CheckedProgram> instrumented(const Specialization& specialization);
+    FittedProgram fitted(Specialization specialization, const LaunchShape& shape);
+    [[nodiscard]] std::string globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const;
+    [[nodiscard]] bool needsFixedGroup(const LaunchShape& shape) const;
+    void build(CheckedProgram& program);
+
+    cl::Context context_;
+    cl::Device device_;
+    InstrumentRequest request_;
+    Location kernelLocation_;
+    std::size_t localMemory_;
+    std::size_t globalMemory_;
+    std::size_t largestBuffer_;
+    std::mutex mutex_;
+    std::vector<std::pair<Specialization, std::shared_ptr<CheckedProgram>>> programs_;
+    std::optional<Specialization> widest_;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,2 @@
+clcheck_library(faults SOURCES fault_findings.cpp fault_log.cpp memory_messages.cpp race_messages.cpp value_messages.cpp
+                USES clcheck_model)

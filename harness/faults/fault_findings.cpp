@@ -1,0 +1,92 @@
+#include "faults/fault_findings.hpp"
+
+#include <algorithm>
+
+#include "faults/messages.hpp"
+#include "runtime/layout.h"
+
+namespace clcheck {
+namespace {
+
+WorkItem globalId(const LaunchFacts& launch, std::uint64_t number) {
+    WorkItem id{};
+    for (std::size_t axis = 0; axis < id.size(); ++axis) {
+        id[axis] = launch.offset[axis] + number % launch.global[axis];
+        number /= launch.global[axis];
+    }
+    return id;
+}
+
+Finding describeSite(const Site& site, const FaultContext& context) {
+    Finding finding{.severity = site.severity,
+                    .location = site.location,
+                    .count = context.record.count,
+                    .workItem = globalId(context.launch, context.record.workItem)};
+    if (!describeMemoryFault(finding, site, context)) {
+        describeValueFault(finding, site, context);
+    }
+    if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero || finding.kind == Kind::Uninitialized)) {
+        finding.message += "; `select` and a vector `?:` evaluate both arms, whichever is chosen";
+        finding.help = "choose with `if` or a scalar `?:`, or make the operand safe before the choice";
+    }
+    return finding;
+}
+
+bool wasMadeHarmless(const Site& site, const FaultContext& context) {
+    switch (site.fault) {
+        case Fault::ObjectBounds:
+        case Fault::ArrayExtent:
+        case Fault::ImageBounds:
+        case Fault::Misaligned:
+        case Fault::DivisionByZero:
+        case Fault::BarrierDivergence:
+            return true;
+        case Fault::Overflow:
+            return site.operation == "/" || site.operation == "%";
+        case Fault::Uninitialized:
+            return context.object(context.record.values[1]).space == AddressSpace::Private;
+        default:
+            return false;
+    }
+}
+
+/// Several sites share a place when they come from one macro, or are the lanes of one vector.
+void addOrMerge(std::vector<Finding>& findings, Finding finding) {
+    const auto same = std::ranges::find_if(findings, [&](const Finding& other) {
+        return other.kind == finding.kind && other.severity == finding.severity && other.location == finding.location &&
+               other.object == finding.object;
+    });
+    if (same == findings.end()) {
+        findings.push_back(std::move(finding));
+    } else {
+        same->count += finding.count;
+    }
+}
+
+}  // namespace
+
+const MemoryObject& FaultContext::object(std::uint64_t id) const {
+    return source.objects.at(id < source.objects.size() ? id : lostObject);
+}
+
+std::uint64_t FaultContext::sizeOf(const MemoryObject& object) const {
+    return object.parameter < 0 ? object.size : launch.argumentSizes.at(static_cast<std::size_t>(object.parameter));
+}
+
+DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
+                           const LaunchFacts& launch) {
+    DecodedFaults faults;
+    for (const FaultRecord& record : readFaultLog(log, stripes, slotCount(source))) {
+        const FaultContext context{source, launch, record, {log[CLC_LOG_GROUP_SIZE], log[CLC_LOG_GROUP_SIZE + 1], log[CLC_LOG_GROUP_SIZE + 2]}};
+        if (record.slot >= source.sites.size()) {
+            addOrMerge(faults.findings, describeRace(context));
+            continue;
+        }
+        addOrMerge(faults.findings, describeSite(source.sites[record.slot], context));
+        faults.wereMadeHarmless = faults.wereMadeHarmless || wasMadeHarmless(source.sites[record.slot], context);
+    }
+    std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) { return std::tie(finding.location.file, finding.location.line); });
+    return faults;
+}
+
+}  // namespace clcheck

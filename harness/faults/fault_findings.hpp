@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "faults/launch_facts.hpp"
+#include "protocol/checked_source.hpp"
+
+namespace clcheck {
+
+struct DecodedFaults {
+    std::vector<Finding> findings;  ///< In the order of the source.
+    bool wereMadeHarmless = false;  ///< Without the checks, one of them could have crashed or hung the kernel.
+};
+
+DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
+                           const LaunchFacts& launch);
+
+}  // namespace clcheck

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "faults/fault_log.hpp"
+#include "faults/launch_facts.hpp"
+#include "protocol/checked_source.hpp"
+
+namespace clcheck {
+
+struct FaultContext {
+    const CheckedSource& source;
+    const LaunchFacts& launch;
+    const FaultRecord& record;
+    std::array<std::uint64_t, 3> groupSize;  ///< As the device saw it. Known only in kernels with race shadows.
+
+    [[nodiscard]] const MemoryObject& object(std::uint64_t id) const;
+    [[nodiscard]] std::uint64_t sizeOf(const MemoryObject& object) const;
+};
+
+// Each fills in the kind, message, notes and help, and says whether the site's fault was one of its own.
+bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext& context);
+bool describeValueFault(Finding& finding, const Site& site, const FaultContext& context);
+
+Finding describeRace(const FaultContext& context);
+
+/// Such as "element 3 of `sums`", "`box.low`" or "lane 2 of `v`".
+std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint64_t size);
+
+}  // namespace clcheck

@@ -1,0 +1,66 @@
+#include "tests/checks/test_kernel.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "device/describe.hpp"
+#include "device/device_list.hpp"
+#include "support/error.hpp"
+
+namespace clcheck::test {
+namespace {
+
+cl::Device testDevice() {
+    const char* selector = std::getenv("CLCHECK_TEST_DEVICE");
+    return openDevice(selectDevices(listDevices(), selector == nullptr ? "" : selector).front());
+}
+
+KernelSignature lastKernel(const ProgramSource& source, const cl::Device& device) {
+    const ProgramDescription description = describeProgram(source, device);
+    if (!description.buildErrors.empty() || description.kernels.empty()) {
+        throw Error("the test's source has no kernel that builds\n" + listed(description.buildErrors));
+    }
+    return description.kernels.back();
+}
+
+}  // namespace
+
+TestKernel::TestKernel(ProgramSource source, CheckSet checks)
+    : source_(std::move(source)),
+      device_(testDevice()),
+      context_(device_),
+      queue_(context_, device_, CL_QUEUE_PROFILING_ENABLE),
+      signature_(lastKernel(source_, device_)),
+      checked_(context_, device_, source_, signature_, checks) {}
+
+BufferArgument TestKernel::unwrittenBuffer(std::size_t bytes) const {
+    const std::vector<cl_uchar> zeros(bytes);
+    return {.buffer = buffer(zeros).buffer, .writtenMap = buffer(zeros).buffer};
+}
+
+LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, const Range& range, const LaunchOptions& options) {
+    return checked_.enqueue(queue_, arguments, range, options).collect();
+}
+
+void TestKernel::runPlain(const std::vector<Argument>& arguments, const Range& range) const {
+    const cl::Program program(context_, source_.front().text);
+    program.build(device_, (source_.front().options + " -w").c_str());
+    cl::Kernel kernel(program, signature_.name.c_str());
+    enqueuePlain(queue_, kernel, arguments, range).wait();
+}
+
+Range flatRange(std::size_t global, std::size_t local) {
+    return {.global = {global, 1, 1}, .local = {{local, 1, 1}}};
+}
+
+std::string listed(const std::vector<Finding>& findings) {
+    std::string text;
+    for (const Finding& finding : findings) {
+        text += fmt::format("{}: {}: {} x{}: {}\n", finding.location.line, finding.severity == Severity::Error ? "error" : "warning",
+                            nameOf(finding.kind), finding.count, finding.message);
+    }
+    return text;
+}
+
+}  // namespace clcheck::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "device/checked_kernel.hpp"
+
+namespace clcheck::test {
+
+/// The only kernel of a source text, or its last, on the test device.
+class TestKernel {
+public:
+    explicit TestKernel(ProgramSource source, CheckSet checks = {});
+    explicit TestKernel(const std::string& text, CheckSet checks = {})
+        : TestKernel(ProgramSource{{.path = "test.cl", .text = text}}, checks) {}
+
+    [[nodiscard]] const KernelSignature& signature() const { return signature_; }
+    [[nodiscard]] const cl::Context& context() const { return context_; }
+    [[nodiscard]] const cl::Device& device() const { return device_; }
+
+    template <typename T>
+    [[nodiscard]] BufferArgument buffer(std::vector<T> values) const {
+        return {.buffer = cl::Buffer(context_, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T), values.data())};
+    }
+    [[nodiscard]] BufferArgument unwrittenBuffer(std::size_t bytes) const;
+
+    template <typename T>
+    [[nodiscard]] std::vector<T> contents(const cl::Buffer& buffer) const {
+        std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+        queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+        return values;
+    }
+
+    LaunchOutcome runChecked(const std::vector<Argument>& arguments, const Range& range, const LaunchOptions& options = {});
+    void runPlain(const std::vector<Argument>& arguments, const Range& range) const;
+
+private:
+    ProgramSource source_;
+    cl::Device device_;
+    cl::Context context_;
+    cl::CommandQueue queue_;
+    KernelSignature signature_;
+    CheckedKernel checked_;
+};
+
+template <typename T>
+ValueArgument scalar(T value) {
+    ValueArgument argument{std::vector<std::byte>(sizeof value)};
+    std::memcpy(argument.bytes.data(), &value, sizeof value);
+    return argument;
+}
+
+Range flatRange(std::size_t global, std::size_t local);
+/// One line per finding, for failure messages and comparisons.
+std::string listed(const std::vector<Finding>& findings);
+
+}  // namespace clcheck::test
