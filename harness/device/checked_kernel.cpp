@@ -22,7 +22,8 @@ LaunchOutcome outcomeWithoutFaults(const FittedProgram& fitted) {
 
 class CheckedKernel::Implementation : public std::enable_shared_from_this<Implementation> {
 public:
-    Implementation(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature, CheckSet checks)
+    Implementation(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
+                   CheckSet checks)
         : programs(context, device, std::move(source), signature, checks),
           context_(std::move(context)),
           device_(std::move(device)),
@@ -37,7 +38,8 @@ public:
         }
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape) : FittedProgram{}; screen.program) {
+        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape) : FittedProgram{};
+            screen.program) {
             launch->saveInputs(screen.program->source(), shape);
             const cl::Event event = launch->run(screen.program, shape);
             if (!launch->foundFaults()) {
@@ -53,7 +55,9 @@ public:
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, facts = shape.facts()] { return self->collect(*launch, detail, facts); }};
+        return {event, [self = shared_from_this(), launch, detail, facts = shape.facts()] {
+                    return self->collect(*launch, detail, facts);
+                }};
     }
 
     ProgramCache programs;
@@ -67,17 +71,20 @@ private:
     }
 
     [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
-        return {.findings = {{.kind = Kind::Unchecked,
-                              .severity = Severity::Warning,
-                              .location = source.failureLocation.line != 0 ? source.failureLocation : signature_.location,
-                              .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
+        return {
+            .findings = {{.kind = Kind::Unchecked,
+                          .severity = Severity::Warning,
+                          .location = source.failureLocation.line != 0 ? source.failureLocation : signature_.location,
+                          .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
     }
 
     LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchFacts& facts) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
-            std::call_once(queueCreated_, [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
-            DecodedFaults faults = decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), facts);
+            std::call_once(queueCreated_,
+                           [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
+            DecodedFaults faults =
+                decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), facts);
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
@@ -97,13 +104,15 @@ private:
     std::atomic<bool> hasFaulted_ = false;
 };
 
-CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature, CheckSet checks)
-    : implementation_(std::make_shared<Implementation>(std::move(context), std::move(device), std::move(source), std::move(signature), checks)) {}
+CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
+                             CheckSet checks)
+    : implementation_(std::make_shared<Implementation>(std::move(context), std::move(device), std::move(source),
+                                                       std::move(signature), checks)) {}
 
 CheckedKernel::~CheckedKernel() = default;
 
-PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
-                                     const LaunchOptions& options) {
+PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
+                                     const Range& range, const LaunchOptions& options) {
     return implementation_->enqueue(queue, arguments, range, options);
 }
 

@@ -1,11 +1,16 @@
 #include "device/checked_launch.hpp"
 
+#include <algorithm>
+
 #include "runtime/layout.h"
 
 namespace clcheck {
 
 CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options)
-    : queue_(std::move(queue)), pool_(std::move(pool)), onKernelEnqueued_(options.onKernelEnqueued), waitFor_(options.waitFor) {}
+    : queue_(std::move(queue)),
+      pool_(std::move(pool)),
+      onKernelEnqueued_(options.onKernelEnqueued),
+      waitFor_(options.waitFor) {}
 
 CheckedLaunch::~CheckedLaunch() {
     if (!commands_.empty()) {
@@ -24,7 +29,8 @@ void CheckedLaunch::fill(const cl::Buffer& buffer, std::size_t offset, std::size
     std::array<cl_uchar, 128> widePattern{};
     widePattern.fill(value);
     const std::size_t bits = offset | size | widePattern.size();
-    const cl_int status = clEnqueueFillBuffer(queue_(), buffer(), widePattern.data(), bits & -bits, offset, size, static_cast<cl_uint>(waitFor_.size()),
+    const cl_int status = clEnqueueFillBuffer(queue_(), buffer(), widePattern.data(), bits & -bits, offset, size,
+                                              static_cast<cl_uint>(waitFor_.size()),
                                               waitFor_.empty() ? nullptr : &waitFor_.front()(), &event());
     if (status != CL_SUCCESS) {
         throw cl::Error(status, "clEnqueueFillBuffer");
@@ -40,7 +46,9 @@ void CheckedLaunch::save(const cl::Buffer& buffer, std::size_t offset, std::size
 }
 
 void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& shape) {
-    const auto placementOf = [&](const MemoryObject& object) { return shape.placements[static_cast<std::size_t>(object.parameter)]; };
+    const auto placementOf = [&](const MemoryObject& object) {
+        return shape.placements[static_cast<std::size_t>(object.parameter)];
+    };
     std::vector<MemoryObject> buffers;
     std::ranges::copy_if(source.objects, std::back_inserter(buffers), [&](const MemoryObject& object) {
         return object.parameter >= 0 && object.space != AddressSpace::Local && placementOf(object).size != 0;
@@ -52,7 +60,8 @@ void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& s
         });
         // Where work-items take their places by atomics, a second run may leave other elements unwritten.
         if (object.isWritten && (isRead || source.usesAtomics)) {
-            const auto& argument = std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
+            const auto& argument =
+                std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
             save(argument.buffer, 0, placement.size);
             if (object.hasWrittenMap) {
                 save(argument.writtenMap, placement.offsetInParent, placement.size);
@@ -64,7 +73,8 @@ void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& s
 void CheckedLaunch::restoreInputs() {
     for (const Snapshot& snapshot : snapshots_) {
         cl::Event event;
-        queue_.enqueueCopyBuffer(*snapshot.copy, snapshot.original, 0, snapshot.offset, snapshot.size, &waitFor_, &event);
+        queue_.enqueueCopyBuffer(*snapshot.copy, snapshot.original, 0, snapshot.offset, snapshot.size, &waitFor_,
+                                 &event);
         follow(event);
     }
 }
@@ -72,7 +82,8 @@ void CheckedLaunch::restoreInputs() {
 void CheckedLaunch::prepareLog() {
     if (program_->cleanLogs.empty()) {
         std::vector<cl_ulong> zeros(program_->logWords());
-        program_->cleanLogs.emplace_back(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR, zeros.size() * sizeof(cl_ulong), zeros.data());
+        program_->cleanLogs.emplace_back(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR,
+                                         zeros.size() * sizeof(cl_ulong), zeros.data());
     }
     log_ = std::move(program_->cleanLogs.back());
     program_->cleanLogs.pop_back();
@@ -122,7 +133,8 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
 void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
     for (const MemoryObject& object : program_->source().objects) {
         const auto parameter = static_cast<std::size_t>(object.parameter);
-        const auto* argument = object.parameter < 0 ? nullptr : std::get_if<BufferArgument>(&shape.arguments[parameter]);
+        const auto* argument =
+            object.parameter < 0 ? nullptr : std::get_if<BufferArgument>(&shape.arguments[parameter]);
         if (argument != nullptr && argument->writtenMap() != nullptr && object.isWritten && !object.hasWrittenMap) {
             fill(argument->writtenMap, shape.placements[parameter].offsetInParent, shape.placements[parameter].size, 1);
         }
@@ -148,7 +160,8 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     }
     follow(kernelEvent);
     cl::Event read;
-    queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_DIRTY * sizeof(cl_ulong), sizeof isDirty_, &isDirty_, &waitFor_, &read);
+    queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_DIRTY * sizeof(cl_ulong), sizeof isDirty_, &isDirty_, &waitFor_,
+                             &read);
     follow(read);
     queue_.flush();
     if (onKernelEnqueued_) {
@@ -178,7 +191,8 @@ double CheckedLaunch::deviceSeconds() const {
     cl_ulong nanoseconds = 0;
     if ((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0) {
         for (const cl::Event& command : commands_) {
-            nanoseconds += command.getProfilingInfo<CL_PROFILING_COMMAND_END>() - command.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+            nanoseconds += command.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                           command.getProfilingInfo<CL_PROFILING_COMMAND_START>();
         }
     }
     return static_cast<double>(nanoseconds) * 1e-9;

@@ -35,9 +35,11 @@ std::string firstError(const std::string& log) {
 CheckedProgram::CheckedProgram(const InstrumentRequest& request, const cl::Device& device)
     : source_(askInstrumenter(request).checked), isScreen_(request.specialization.pass == Pass::Screen) {
     // When every work-item faults, they must not all count in one word.
-    const std::size_t wanted = request.device.runsGroupsSerially ? 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2 : CLC_MAX_STRIPES;
+    const std::size_t wanted =
+        request.device.runsGroupsSerially ? 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2 : CLC_MAX_STRIPES;
     const std::size_t stripeBytes = slotCount(source_) * CLC_SLOT_WORDS * sizeof(cl_ulong);
-    while (stripes_ < std::min<std::size_t>(wanted, CLC_MAX_STRIPES) && 2 * stripes_ * stripeBytes <= preferredLogBytes) {
+    while (stripes_ < std::min<std::size_t>(wanted, CLC_MAX_STRIPES) &&
+           2 * stripes_ * stripeBytes <= preferredLogBytes) {
         stripes_ *= 2;
     }
 }
@@ -51,7 +53,8 @@ void CheckedProgram::build(const cl::Context& context, const cl::Device& device)
         program.build(device, source_.options.c_str());
         kernel = cl::Kernel(program, "clc_kernel");
     } catch (const cl::Error&) {
-        source_.failure = "the driver does not build its checked form: " + firstError(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+        source_.failure = "the driver does not build its checked form: " +
+                          firstError(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
     }
 }
 
@@ -83,7 +86,8 @@ std::map<unsigned, std::size_t> CheckedProgram::cellBytes(const LaunchShape& sha
     for (const MemoryObject& object : source_.objects) {
         if (object.space != AddressSpace::Local && object.cellWords != 0) {
             const Placement& placement = shape.placements[static_cast<std::size_t>(object.parameter)];
-            bytes[placement.storage] = std::max<std::size_t>(divideUp(placement.storageSize, object.granule), 1) * object.cellWords * sizeof(cl_ulong);
+            bytes[placement.storage] = std::max<std::size_t>(divideUp(placement.storageSize, object.granule), 1) *
+                                       object.cellWords * sizeof(cl_ulong);
         }
     }
     return bytes;

@@ -46,7 +46,8 @@ std::string probeSource(const std::vector<std::string>& names) {
     return source + "}\n";
 }
 
-std::string runProbe(const cl::Device& device, const std::string& source, std::size_t count, const std::string& option) {
+std::string runProbe(const cl::Device& device, const std::string& source, std::size_t count,
+                     const std::string& option) {
     const cl::Context context(device);
     const cl::Program program(context, source);
     try {
@@ -69,8 +70,9 @@ std::string runProbe(const cl::Device& device, const std::string& source, std::s
 std::map<std::string, std::int64_t> macrosOf(const cl::Device& device, const std::string& option) {
     const auto names = wordsOf(probedMacros + device.getInfo<CL_DEVICE_EXTENSIONS>());
     const std::string source = probeSource(names);
-    const auto path = cacheDirectory("devices") / contentHash(device.getInfo<CL_DEVICE_NAME>() + device.getInfo<CL_DEVICE_VERSION>() +
-                                                              device.getInfo<CL_DRIVER_VERSION>() + option + source);
+    const auto path =
+        cacheDirectory("devices") / contentHash(device.getInfo<CL_DEVICE_NAME>() + device.getInfo<CL_DEVICE_VERSION>() +
+                                                device.getInfo<CL_DRIVER_VERSION>() + option + source);
     std::string bytes = std::filesystem::exists(path) ? readFile(path) : "";
     if (bytes.size() != names.size() * sizeof(cl_int)) {
         bytes = runProbe(device, source, names.size(), option);
@@ -91,7 +93,8 @@ std::map<std::string, std::int64_t> macrosOf(const cl::Device& device, const std
 
 DeviceTraits traitsOf(const cl::Device& device, const std::string& buildOptions) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
-    const bool isPocl = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+    const bool isPocl =
+        cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
     return {.macros = macrosOf(device, languageOption(buildOptions)),
             .addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
             .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
@@ -102,7 +105,8 @@ DeviceTraits traitsOf(const cl::Device& device, const std::string& buildOptions)
 DeviceTraits typicalTraits(const std::string& buildOptions) {
     DeviceTraits traits;
     for (const std::string& name :
-         wordsOf("__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ __opencl_c_images __opencl_c_int64 __opencl_c_fp64 cl_khr_fp16 cl_khr_fp64 "
+         wordsOf("__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ __opencl_c_images __opencl_c_int64 __opencl_c_fp64 cl_khr_fp16 "
+                 "cl_khr_fp64 "
                  "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
                  "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics "
                  "cl_khr_int64_extended_atomics")) {
@@ -110,7 +114,8 @@ DeviceTraits typicalTraits(const std::string& buildOptions) {
     }
     const std::map<std::string, std::int64_t> laterVersions{{"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300}};
     const auto later = laterVersions.find(languageOption(buildOptions));
-    traits.macros["__OPENCL_VERSION__"] = traits.macros["__OPENCL_C_VERSION__"] = later == laterVersions.end() ? 120 : later->second;
+    traits.macros["__OPENCL_VERSION__"] = traits.macros["__OPENCL_C_VERSION__"] =
+        later == laterVersions.end() ? 120 : later->second;
     return traits;
 }
 

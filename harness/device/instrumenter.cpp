@@ -22,7 +22,8 @@ std::filesystem::path cachePath(const std::filesystem::path& program, const std:
     if (failure) {
         throw Error(fmt::format("the installation is incomplete: {}: {}", program.string(), failure.message()));
     }
-    return cacheDirectory("instrumented") / contentHash(fmt::format("{} {} {}", built, std::filesystem::current_path().string(), request));
+    return cacheDirectory("instrumented") /
+           contentHash(fmt::format("{} {} {}", built, std::filesystem::current_path().string(), request));
 }
 
 std::optional<InstrumentResponse> cachedResponse(const std::filesystem::path& path) {
@@ -53,7 +54,8 @@ InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
         throw Error("the instrumenter does not start: " + process.errors);
     }
     if (process.output.empty()) {
-        return {.checked = {.failure = fmt::format("the instrumenter failed with status {}. {}", process.status, process.errors)}};
+        return {.checked = {.failure = fmt::format("the instrumenter failed with status {}. {}", process.status,
+                                                   process.errors)}};
     }
     InstrumentResponse response = decodeResponse(process.output);
     // An error may be a missing header, which can appear without any known file changing.

@@ -32,8 +32,9 @@ void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
 cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
                        const std::vector<cl::Event>& waitFor) {
     cl::Event event;
-    queue.enqueueNDRangeKernel(kernel, toNdRange(range.offset, range.dimensions), toNdRange(range.global, range.dimensions),
-                               range.local ? toNdRange(*range.local, range.dimensions) : cl::NullRange, &waitFor, &event);
+    queue.enqueueNDRangeKernel(
+        kernel, toNdRange(range.offset, range.dimensions), toNdRange(range.global, range.dimensions),
+        range.local ? toNdRange(*range.local, range.dimensions) : cl::NullRange, &waitFor, &event);
     return event;
 }
 

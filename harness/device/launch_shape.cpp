@@ -7,7 +7,8 @@
 namespace clcheck {
 namespace {
 
-/// Few steps, since each new one costs a build. Two values of the first step multiply within an int, with room to spare.
+/// Few steps, since each new one costs a build. Two values of the first step multiply within an int, with room to
+/// spare.
 std::uint64_t roundedLimit(std::uint64_t value) {
     for (const std::uint64_t limit : {1U << 14U, 1U << 28U, unsigned{INT32_MAX}}) {
         if (value <= limit) {
@@ -19,7 +20,8 @@ std::uint64_t roundedLimit(std::uint64_t value) {
 
 std::uint64_t limitOfScalar(const Parameter& parameter, const ValueArgument& argument) {
     const auto& type = parameter.type.element;
-    if (!type || type->lanes != 1 || isFloating(type->scalar) || type->size() < 4 || argument.bytes.size() != type->size()) {
+    if (!type || type->lanes != 1 || isFloating(type->scalar) || type->size() < 4 ||
+        argument.bytes.size() != type->size()) {
         return noLimit;
     }
     // A negative value has its top bit set, and so no limit.
@@ -57,7 +59,9 @@ std::vector<Placement> placeArguments(const std::vector<Argument>& arguments) {
             if (parents[earlier] == parents[index] && other.offsetInParent < own.offsetInParent + own.size &&
                 own.offsetInParent < other.offsetInParent + other.size) {
                 const auto [kept, merged] = std::minmax({other.storage, own.storage});
-                std::ranges::for_each(placements, [from = merged, to = kept](Placement& p) { p.storage = p.storage == from ? to : p.storage; });
+                std::ranges::for_each(placements, [from = merged, to = kept](Placement& p) {
+                    p.storage = p.storage == from ? to : p.storage;
+                });
             }
         }
     }
@@ -81,7 +85,8 @@ void measureStorages(std::vector<Placement>& placements) {
 
 }  // namespace
 
-LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments, const Range& launchRange)
+LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments,
+                         const Range& launchRange)
     : arguments(launchArguments), range(launchRange), placements(placeArguments(launchArguments)) {
     measureStorages(placements);
     for (std::size_t index = 0; index < arguments.size(); ++index) {

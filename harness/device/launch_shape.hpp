@@ -17,7 +17,8 @@ struct Placement {
 
 /// A launch's arguments and range, with what follows from them.
 struct LaunchShape {
-    LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments, const Range& launchRange);
+    LaunchShape(const KernelSignature& signature, const std::vector<Argument>& launchArguments,
+                const Range& launchRange);
 
     const std::vector<Argument>& arguments;
     Range range;

@@ -35,7 +35,8 @@ bool hasLocalMaps(const CheckedSource& source) {
 
 }  // namespace
 
-ProgramCache::ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature, CheckSet checks)
+ProgramCache::ProgramCache(cl::Context context, cl::Device device, ProgramSource source,
+                           const KernelSignature& signature, CheckSet checks)
     : context_(std::move(context)),
       device_(std::move(device)),
       request_{.source = std::move(source), .kernel = signature.name, .checks = checks},
@@ -53,7 +54,8 @@ std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization&
         }
     }
     request_.specialization = specialization;
-    instrumentSeconds += secondsOf([&] { programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)); });
+    instrumentSeconds +=
+        secondsOf([&] { programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)); });
     return programs_.back().second;
 }
 
@@ -94,8 +96,10 @@ FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchSh
     };
     const auto localObstacle = [&]() -> std::string {
         const std::size_t bytes = result.program->localBytes(shape);
-        return bytes <= localMemory_ ? "" : fmt::format("with its shadow the kernel needs {} bytes of local memory, and the device has {}",
-                                                        grouped(bytes), grouped(localMemory_));
+        return bytes <= localMemory_
+                   ? ""
+                   : fmt::format("with its shadow the kernel needs {} bytes of local memory, and the device has {}",
+                                 grouped(bytes), grouped(localMemory_));
     };
     result.program = instrumented(specialization);
     if (hasCellsIn(result.program->source(), false)) {
@@ -144,7 +148,8 @@ FittedProgram ProgramCache::screening(const LaunchShape& shape) {
         limit = std::max(limit, widest_->arguments[index].valueLimit);
     }
     widest_ = specialization;
-    const bool isKnown = std::ranges::any_of(programs_, [&](const auto& entry) { return entry.first == specialization; });
+    const bool isKnown =
+        std::ranges::any_of(programs_, [&](const auto& entry) { return entry.first == specialization; });
     if (!isKnown && programs_.size() >= mostSpecializations && !needsFixedGroup(shape)) {
         specialization.groupSize = {};
     }

@@ -16,7 +16,8 @@ struct FittedProgram {
 /// The specializations of one kernel that its launches have needed so far.
 class ProgramCache {
 public:
-    ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature, CheckSet checks);
+    ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature,
+                 CheckSet checks);
 
     FittedProgram detailed(const LaunchShape& shape);
     /// No program when the kernel cannot be run a second time.

@@ -25,7 +25,8 @@ Finding describeSite(const Site& site, const FaultContext& context) {
     if (!describeMemoryFault(finding, site, context)) {
         describeValueFault(finding, site, context);
     }
-    if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero || finding.kind == Kind::Uninitialized)) {
+    if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero ||
+                            finding.kind == Kind::Uninitialized)) {
         finding.message += "; `select` and a vector `?:` evaluate both arms, whichever is chosen";
         finding.help = "choose with `if` or a scalar `?:`, or make the operand safe before the choice";
     }
@@ -77,7 +78,10 @@ DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t strip
                            const LaunchFacts& launch) {
     DecodedFaults faults;
     for (const FaultRecord& record : readFaultLog(log, stripes, slotCount(source))) {
-        const FaultContext context{source, launch, record, {log[CLC_LOG_GROUP_SIZE], log[CLC_LOG_GROUP_SIZE + 1], log[CLC_LOG_GROUP_SIZE + 2]}};
+        const FaultContext context{source,
+                                   launch,
+                                   record,
+                                   {log[CLC_LOG_GROUP_SIZE], log[CLC_LOG_GROUP_SIZE + 1], log[CLC_LOG_GROUP_SIZE + 2]}};
         if (record.slot >= source.sites.size()) {
             addOrMerge(faults.findings, describeRace(context));
             continue;
@@ -85,7 +89,9 @@ DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t strip
         addOrMerge(faults.findings, describeSite(source.sites[record.slot], context));
         faults.wereMadeHarmless = faults.wereMadeHarmless || wasMadeHarmless(source.sites[record.slot], context);
     }
-    std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) { return std::tie(finding.location.file, finding.location.line); });
+    std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) {
+        return std::tie(finding.location.file, finding.location.line);
+    });
     return faults;
 }
 

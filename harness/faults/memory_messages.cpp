@@ -7,7 +7,8 @@ namespace clcheck {
 namespace {
 
 std::string actionOf(const Site& site) {
-    const char* verb = site.access == AccessKind::Read ? "read" : (site.access == AccessKind::Write ? "wrote" : "updated");
+    const char* verb =
+        site.access == AccessKind::Read ? "read" : (site.access == AccessKind::Write ? "wrote" : "updated");
     return site.operation.empty() ? verb : fmt::format("`{}` {}", site.operation, verb);
 }
 
@@ -26,13 +27,17 @@ void explainByLaunch(Finding& finding, const FaultContext& context, std::uint64_
     const std::uint64_t group = launch.local ? (*launch.local)[0] * (*launch.local)[1] * (*launch.local)[2] : 1;
     const bool isFlat = items == launch.global[0];
     if (items % accesses == 0 && (items - accesses >= group || !isFlat)) {
-        finding.message += fmt::format("; the launch has {} work-items, {} times the buffer's size", grouped(items), grouped(items / accesses));
+        finding.message += fmt::format("; the launch has {} work-items, {} times the buffer's size", grouped(items),
+                                       grouped(items / accesses));
     } else if (launch.local && (items - accesses < group || !isFlat)) {
-        finding.message += fmt::format("; the launch is rounded up to {} work-items, and the extra ones are unguarded", grouped(items));
+        finding.message += fmt::format("; the launch is rounded up to {} work-items, and the extra ones are unguarded",
+                                       grouped(items));
     } else {
-        finding.message += fmt::format("; the launch has {} work-items, and the extra ones are unguarded", grouped(items));
+        finding.message +=
+            fmt::format("; the launch has {} work-items, and the extra ones are unguarded", grouped(items));
     }
-    finding.help = "launch one work-item per element, and guard the rest with a test such as `if (id >= count) return;`";
+    finding.help =
+        "launch one work-item per element, and guard the rest with a test such as `if (id >= count) return;`";
 }
 
 void describeObjectBounds(Finding& finding, const Site& site, const FaultContext& context) {
@@ -42,43 +47,52 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
     const std::uint64_t size = context.sizeOf(object);
     finding.object = object.name;
     if (id == lostObject) {
-        finding.message = actionOf(site) + " through a pointer that lies outside every buffer and variable of the kernel";
+        finding.message =
+            actionOf(site) + " through a pointer that lies outside every buffer and variable of the kernel";
         return;
     }
     if (id == nullObject || (object.parameter >= 0 && size == 0)) {
-        finding.message = actionOf(site) + (id == nullObject ? " through a null pointer" : fmt::format(" `{}`, which is a null buffer", object.name));
+        finding.message =
+            actionOf(site) +
+            (id == nullObject ? " through a null pointer" : fmt::format(" `{}`, which is a null buffer", object.name));
         return;
     }
     if (!object.isArray || object.element.size == 0) {
-        finding.message = fmt::format("{} {} at byte {} of `{}`, which has {}", actionOf(site), counted(site.limit, "byte"), grouped(offset),
-                                      object.name, counted(size, "byte"));
+        finding.message = fmt::format("{} {} at byte {} of `{}`, which has {}", actionOf(site),
+                                      counted(site.limit, "byte"), grouped(offset), object.name, counted(size, "byte"));
         return;
     }
     const auto stride = static_cast<std::int64_t>(object.element.size);
     const std::int64_t first = divideDown(offset, stride);
     const std::int64_t last = divideDown(offset + static_cast<std::int64_t>(site.limit) - 1, stride);
-    const std::string part = first == last ? "element " + grouped(first) : fmt::format("elements {} to {}", grouped(first), grouped(last));
-    finding.message = fmt::format("{} {} of `{}`, which has {}", actionOf(site), part, object.name, grouped(size / object.element.size));
+    const std::string part =
+        first == last ? "element " + grouped(first) : fmt::format("elements {} to {}", grouped(first), grouped(last));
+    finding.message = fmt::format("{} {} of `{}`, which has {}", actionOf(site), part, object.name,
+                                  grouped(size / object.element.size));
     if (const auto& type = object.element.element; type && type->lanes == 3 && object.parameter >= 0 && first >= 0) {
         finding.message += fmt::format("; a `{}` takes the room of 4 `{}`s", type->name(), nameOf(type->scalar));
         finding.help = "for packed triples take a pointer to scalars and use `vload3` and `vstore3`";
     } else if (object.parameter >= 0 && object.space != AddressSpace::Local && first >= 0) {
         explainByLaunch(finding, context, size / object.element.size, static_cast<std::uint64_t>(last - first + 1));
     } else if (object.parameter >= 0 && first >= 0) {
-        finding.notes.push_back({fmt::format("the host gave `{}` {}", object.name, counted(size, "byte")), object.location});
+        finding.notes.push_back(
+            {fmt::format("the host gave `{}` {}", object.name, counted(size, "byte")), object.location});
     }
 }
 
 void describeUninitialized(Finding& finding, const Site& site, const FaultContext& context) {
     const MemoryObject& object = context.object(context.record.values[1]);
     finding.object = object.name;
-    finding.message = fmt::format("{} {}, which nothing has written", site.operation.empty() ? "read" : "`" + site.operation + "` read",
+    finding.message = fmt::format("{} {}, which nothing has written",
+                                  site.operation.empty() ? "read" : "`" + site.operation + "` read",
                                   namePart(object, context.record.values[0], site.limit));
     if (object.space == AddressSpace::Private) {
         finding.notes.push_back({fmt::format("`{}` is declared here", object.name), object.location});
-        finding.help = object.isArray ? "private arrays start with any contents; declare it with `= {0}`" : "give it a value where it is declared";
+        finding.help = object.isArray ? "private arrays start with any contents; declare it with `= {0}`"
+                                      : "give it a value where it is declared";
     } else if (object.space == AddressSpace::Local) {
-        finding.help = "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`";
+        finding.help =
+            "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`";
     } else {
         finding.help = "a new buffer starts with any contents; write it before reading it, or fill it from the host";
     }
@@ -87,7 +101,8 @@ void describeUninitialized(Finding& finding, const Site& site, const FaultContex
 std::string memberAt(const ValueType& type, std::uint64_t offset) {
     for (const Field& field : type.fields) {
         if (offset >= field.offset && offset - field.offset < field.count * field.type.size() && !field.name.empty()) {
-            return "." + field.name + (field.count > 1 ? fmt::format("[{}]", (offset - field.offset) / field.type.size()) : "");
+            return "." + field.name +
+                   (field.count > 1 ? fmt::format("[{}]", (offset - field.offset) / field.type.size()) : "");
         }
     }
     return {};
@@ -107,7 +122,8 @@ std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint
     if (!object.isArray) {
         return fmt::format("{}`{}{}`", lane, object.name, member);
     }
-    return fmt::format("{}{}element {} of `{}`", lane, member.empty() ? "" : "`" + member + "` of ", grouped(offset / element.size), object.name);
+    return fmt::format("{}{}element {} of `{}`", lane, member.empty() ? "" : "`" + member + "` of ",
+                       grouped(offset / element.size), object.name);
 }
 
 bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext& context) {
@@ -119,21 +135,24 @@ bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext&
             return true;
         case Fault::ArrayExtent:
             finding.object = site.text;
-            finding.message = fmt::format("{} element {} of `{}`, which has {}", actionOf(site), grouped(static_cast<std::int64_t>(values[0])),
-                                          site.text, grouped(site.limit));
+            finding.message =
+                fmt::format("{} element {} of `{}`, which has {}", actionOf(site),
+                            grouped(static_cast<std::int64_t>(values[0])), site.text, grouped(site.limit));
             return true;
         case Fault::ImageBounds:
             finding.object = site.text;
-            finding.message = fmt::format("{} `{}` at {} = {}, where the image has size {}", actionOf(site), site.text, "xyz"[values[2] % 3],
-                                          grouped(static_cast<std::int64_t>(values[0])), grouped(values[1]));
-            finding.help = site.access == AccessKind::Read ? "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`"
-                                                           : "guard the write with the image's size";
+            finding.message =
+                fmt::format("{} `{}` at {} = {}, where the image has size {}", actionOf(site), site.text,
+                            "xyz"[values[2] % 3], grouped(static_cast<std::int64_t>(values[0])), grouped(values[1]));
+            finding.help = site.access == AccessKind::Read
+                               ? "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`"
+                               : "guard the write with the image's size";
             return true;
         case Fault::Misaligned:
             finding.kind = Kind::Misaligned;
             finding.object = context.object(values[1]).name;
-            finding.message = fmt::format("{} a `{}` at byte {} of `{}`, which is not a multiple of its alignment, {}", actionOf(site), site.type,
-                                          grouped(values[0]), finding.object, site.limit);
+            finding.message = fmt::format("{} a `{}` at byte {} of `{}`, which is not a multiple of its alignment, {}",
+                                          actionOf(site), site.type, grouped(values[0]), finding.object, site.limit);
             finding.help = "`vloadn` and `vstoren` need only the alignment of one element";
             return true;
         case Fault::Uninitialized:
@@ -142,17 +161,23 @@ bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext&
             return true;
         case Fault::BarrierDivergence:
             finding.kind = Kind::BarrierDivergence;
-            finding.message = fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
-            finding.help = "every work-item of a group must reach the same barriers; guard the work between them, and do not return or "
-                           "leave a loop early";
+            finding.message =
+                fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
+            finding.help =
+                "every work-item of a group must reach the same barriers; guard the work between them, and do not "
+                "return or "
+                "leave a loop early";
             return true;
         case Fault::ForeignPointer:
             finding.kind = Kind::Unchecked;
-            finding.message = "this access is not checked: its pointer does not lead into any argument or variable of the kernel";
+            finding.message =
+                "this access is not checked: its pointer does not lead into any argument or variable of the kernel";
             return true;
         case Fault::TooManyBarriers:
             finding.kind = Kind::Unchecked;
-            finding.message = "from here on races within a group are not checked: the launch passes more barriers than the shadow can count";
+            finding.message =
+                "from here on races within a group are not checked: the launch passes more barriers than the shadow "
+                "can count";
             return true;
         default:
             return false;

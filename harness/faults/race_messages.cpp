@@ -19,7 +19,8 @@ struct Party {
 
 class RaceReader {
 public:
-    RaceReader(const FaultContext& context, bool isLocal) : context_(context), size_(context.groupSize), isLocal_(isLocal) {
+    RaceReader(const FaultContext& context, bool isLocal)
+        : context_(context), size_(context.groupSize), isLocal_(isLocal) {
         for (std::uint64_t& side : size_) {
             side = std::max<std::uint64_t>(side, 1);
         }
@@ -28,7 +29,9 @@ public:
     [[nodiscard]] Party partyOf(std::uint64_t cell) const {
         const auto& global = context_.launch.global;
         const unsigned siteBits = context_.source.raceSiteBits;
-        const unsigned itemBits = isLocal_ ? CLC_LOCAL_ITEM_BITS : static_cast<unsigned>(std::bit_width(2 * global[0] * global[1] * global[2]));
+        const unsigned itemBits = isLocal_
+                                      ? CLC_LOCAL_ITEM_BITS
+                                      : static_cast<unsigned>(std::bit_width(2 * global[0] * global[1] * global[2]));
         const std::uint64_t site = (cell >> CLC_SITE_SHIFT) & ((1ULL << siteBits) - 1);
         const std::uint64_t who = (cell >> (CLC_SITE_SHIFT + siteBits)) & ((1ULL << itemBits) - 1);
         return {static_cast<AccessKind>(cell & CLC_KIND_MASK), context_.source.raceSites.at(site).location,
@@ -64,7 +67,9 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t groupItems() const { return size_[0] * size_[1] * size_[2]; }
-    [[nodiscard]] std::uint64_t groupsAlong(std::size_t axis) const { return (context_.launch.global[axis] + size_[axis] - 1) / size_[axis]; }
+    [[nodiscard]] std::uint64_t groupsAlong(std::size_t axis) const {
+        return (context_.launch.global[axis] + size_[axis] - 1) / size_[axis];
+    }
 
     [[nodiscard]] std::uint64_t reportersGroup() const {
         std::uint64_t item = context_.record.workItem & INT32_MAX;
@@ -96,19 +101,25 @@ Cause causeOf(std::uint64_t conflict, bool isLocal) {
     switch (conflict) {
         case CLC_RACE_ACROSS_GROUPS:
             return {"they are in different groups, and barriers do not reach across groups",
-                    "only the end of a launch orders groups: write to another buffer, use atomics, or split the work into two launches"};
+                    "only the end of a launch orders groups: write to another buffer, use atomics, or split the work "
+                    "into two launches"};
         case CLC_RACE_LOCAL_FENCE:
             return {"only a local fence lies between them", "add `CLK_GLOBAL_MEM_FENCE` to the barrier"};
         case CLC_RACE_ATOMIC_READ:
-            return {"the read is not atomic", "the read can see any value on the way; read after a barrier or in a later launch"};
+            return {"the read is not atomic",
+                    "the read can see any value on the way; read after a barrier or in a later launch"};
         case CLC_RACE_SAME_VALUE:
-            return {"nothing orders them, though all writers store one value", "put a barrier between the writes and the read"};
+            return {"nothing orders them, though all writers store one value",
+                    "put a barrier between the writes and the read"};
         case CLC_RACE_OTHER_LANES:
-            return {"they name different lanes, but a device may write the whole vector", "access the lanes through a pointer to scalars"};
+            return {"they name different lanes, but a device may write the whole vector",
+                    "access the lanes through a pointer to scalars"};
         case CLC_RACE_TEST_AND_SET:
-            return {"the test and the store are not one step", "harmless if it does not matter how many pass the test; else use `atomic_cmpxchg`"};
+            return {"the test and the store are not one step",
+                    "harmless if it does not matter how many pass the test; else use `atomic_cmpxchg`"};
         case CLC_RACE_HANDSHAKE:
-            return {"no barrier orders them", "the kernel's atomics and fences may order them; clcheck does not follow such handshakes"};
+            return {"no barrier orders them",
+                    "the kernel's atomics and fences may order them; clcheck does not follow such handshakes"};
         default:
             return {isLocal ? "no barrier with a local fence lies between them" : "no barrier lies between them",
                     isLocal ? "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, or use atomics"
@@ -131,7 +142,8 @@ Finding describeRace(const FaultContext& context) {
         const bool knowsAnother = second.kind != AccessKind::Write && (otherCell & CLC_MANY_ITEMS) != 0;
         second.localId = knowsAnother ? std::optional((otherCell >> CLC_DETAIL_SHIFT) & CLC_DETAIL_MASK) : std::nullopt;
     }
-    const Location& location = context.source.raceSites.at((context.record.slot - context.source.sites.size()) / 2).location;
+    const Location& location =
+        context.source.raceSites.at((context.record.slot - context.source.sites.size()) / 2).location;
     if (second.location == location && (first.location != location || first.kind == AccessKind::Read)) {
         std::swap(first, second);
     }
@@ -139,9 +151,10 @@ Finding describeRace(const FaultContext& context) {
     return {.kind = Kind::Race,
             .severity = conflict >= CLC_RACE_FIRST_WARNING ? Severity::Warning : Severity::Error,
             .location = location,
-            .message = fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first), verbOf(first.kind),
-                                   namePart(object, where & ((1ULL << 44U) - 1), object.granule), first.location.line,
-                                   reader.nameOf(second), verbOf(second.kind), second.location.line, cause.reason),
+            .message = fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first),
+                                   verbOf(first.kind), namePart(object, where & ((1ULL << 44U) - 1), object.granule),
+                                   first.location.line, reader.nameOf(second), verbOf(second.kind),
+                                   second.location.line, cause.reason),
             .count = context.record.count,
             .workItem = reader.globalIdOf(first),
             .object = object.name,

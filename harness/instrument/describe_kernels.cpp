@@ -41,7 +41,9 @@ void noteCasts(KernelSignature& signature, const KernelPlan& plan, const clang::
         return;
     }
     const auto before = elementTypeOf(plan.code.context(), conversion->getSubExpr()->getType()->getPointeeType());
-    const auto after = conversion->getType()->isPointerType() ? elementTypeOf(plan.code.context(), conversion->getType()->getPointeeType()) : std::nullopt;
+    const auto after = conversion->getType()->isPointerType()
+                           ? elementTypeOf(plan.code.context(), conversion->getType()->getPointeeType())
+                           : std::nullopt;
     for (const unsigned id : plan.pointsTo.ofPointer(conversion->getSubExpr()).objects) {
         if (plan.objects[id].parameter >= 0 && !(before && after && before->scalar == after->scalar)) {
             signature.parameters[static_cast<std::size_t>(plan.objects[id].parameter)].isCast = true;
@@ -82,7 +84,8 @@ std::vector<const clang::FunctionDecl*> kernelsOf(const SyntaxTree& tree) {
     std::vector<const clang::FunctionDecl*> kernels;
     for (const clang::Decl* declaration : tree.declarations()) {
         const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
-        if (function != nullptr && function->hasAttr<clang::OpenCLKernelAttr>() && function->doesThisDeclarationHaveABody()) {
+        if (function != nullptr && function->hasAttr<clang::OpenCLKernelAttr>() &&
+            function->doesThisDeclarationHaveABody()) {
             kernels.push_back(function);
         }
     }

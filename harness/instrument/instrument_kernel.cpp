@@ -12,28 +12,35 @@ namespace clcheck {
 namespace {
 
 void giveUp(KernelPlan& plan, clang::SourceLocation where, const std::string& message) {
-    plan.unchecked.push_back({.kind = Kind::Unchecked, .severity = Severity::Warning, .location = plan.tree.locate(where), .message = message});
+    plan.unchecked.push_back({.kind = Kind::Unchecked,
+                              .severity = Severity::Warning,
+                              .location = plan.tree.locate(where),
+                              .message = message});
 }
 
 const clang::Stmt* findCall(const KernelCode& code, const std::function<bool(const Builtin&)>& matches) {
     const clang::Stmt* found = nullptr;
-    code.forEachNode([&](const clang::Stmt* node) { found = found == nullptr && matches(builtinOf(node)) ? node : found; });
+    code.forEachNode(
+        [&](const clang::Stmt* node) { found = found == nullptr && matches(builtinOf(node)) ? node : found; });
     return found;
 }
 
 void planShadows(KernelPlan& plan) {
-    const clang::Stmt* subGroupBarrier = findCall(plan.code, [](const Builtin& builtin) { return builtin.name == "sub_group_barrier"; });
+    const clang::Stmt* subGroupBarrier =
+        findCall(plan.code, [](const Builtin& builtin) { return builtin.name == "sub_group_barrier"; });
     if (subGroupBarrier == nullptr) {
         planRaceCells(plan);
     } else if (plan.request.checks.has(Kind::Race)) {
-        giveUp(plan, subGroupBarrier->getBeginLoc(), "races are not checked: the order that sub-group barriers make is not followed");
+        giveUp(plan, subGroupBarrier->getBeginLoc(),
+               "races are not checked: the order that sub-group barriers make is not followed");
     }
     planWrittenMaps(plan);
 }
 
 CheckedSource rewriteWithPredication(KernelPlan& plan) {
     try {
-        if (const clang::Stmt* collective = findCall(plan.code, [](const Builtin& builtin) { return builtin.kind == BuiltinKind::Collective; })) {
+        if (const clang::Stmt* collective =
+                findCall(plan.code, [](const Builtin& builtin) { return builtin.kind == BuiltinKind::Collective; })) {
             throw Unsupported("the kernel also uses work-group or sub-group functions", collective->getBeginLoc());
         }
         plan.isPredicated = true;
@@ -50,10 +57,12 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     // The first pass only finds out how each object is accessed.
     rewriteProgram(plan);
     planShadows(plan);
-    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && request.specialization.tracksBarriers && !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
+    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && request.specialization.tracksBarriers &&
+                            !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
     CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
-    checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers) &&
+    checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) &&
+                          !plan.code.uses(BuiltinKind::UnknownPointers) &&
                           std::ranges::none_of(checked.objects, [](const MemoryObject& object) {
                               return object.space == AddressSpace::Global && object.parameter < 0;
                           });
@@ -64,7 +73,8 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
 
 CheckedSource instrumentKernel(const SyntaxTree& tree, const InstrumentRequest& request) {
     const auto kernels = kernelsOf(tree);
-    const auto kernel = std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
+    const auto kernel =
+        std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
     if (kernel == kernels.end()) {
         return {.failure = "Clang does not find it in the source"};
     }

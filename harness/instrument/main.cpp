@@ -38,7 +38,8 @@ InstrumentResponse respond(const InstrumentRequest& request) {
         response.checked = instrumentKernel(tree, request);
         response.checked.options = options.driver;
     } else {
-        response.checked = {.failure = "Clang cannot read the source: " + errors.front().message, .failureLocation = errors.front().location};
+        response.checked = {.failure = "Clang cannot read the source: " + errors.front().message,
+                            .failureLocation = errors.front().location};
     }
     return response;
 }

@@ -8,10 +8,10 @@ namespace {
 using Json = nlohmann::json;
 
 // A struct travels as the list of its fields; both ends come from one build.
-#define CLCHECK_FIELDS(Type, ...)               \
+#define CLCHECK_FIELDS(Type, ...)                \
     [[maybe_unused]] auto fieldsOf(Type& self) { \
-        auto& [__VA_ARGS__] = self;             \
-        return std::tie(__VA_ARGS__);           \
+        auto& [__VA_ARGS__] = self;              \
+        return std::tie(__VA_ARGS__);            \
     }
 
 CLCHECK_FIELDS(CheckSet, bits)
@@ -47,7 +47,9 @@ constexpr bool isOptional = false;
 template <typename T>
 constexpr bool isOptional<std::optional<T>> = true;
 template <typename T>
-concept HasFields = requires(T& value) { fieldsOf(value); };
+concept HasFields = requires(T& value) {
+    fieldsOf(value);
+};
 
 template <typename T>
 Json pack(const T& value) {

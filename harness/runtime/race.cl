@@ -205,6 +205,9 @@ CLC_INLINE void clc_record_race(__global ulong *log, uint stripe, uint item, clc
 
 #endif
 
+CLC_RACE_CHECK(local, true)
+CLC_RACE_CHECK(global, false)
+
 // When the cell has no room for another barrier, everything in the group counts as ordered.
 CLC_INLINE void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, uint full_site)
 {

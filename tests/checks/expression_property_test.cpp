@@ -31,8 +31,14 @@ struct IntegerType {
     }
 };
 
-constexpr std::array<IntegerType, 8> integerTypes{{{"char", 8, true}, {"uchar", 8, false}, {"short", 16, true}, {"ushort", 16, false},
-                                                   {"int", 32, true}, {"uint", 32, false}, {"long", 64, true}, {"ulong", 64, false}}};
+constexpr std::array<IntegerType, 8> integerTypes{{{"char", 8, true},
+                                                   {"uchar", 8, false},
+                                                   {"short", 16, true},
+                                                   {"ushort", 16, false},
+                                                   {"int", 32, true},
+                                                   {"uint", 32, false},
+                                                   {"long", 64, true},
+                                                   {"ulong", 64, false}}};
 constexpr IntegerType intType = integerTypes[4];
 
 /// One work-item's inputs, and the errors that it has met in the current statement.
@@ -71,7 +77,10 @@ Exact applied(char operation, Exact left, Exact right, IntegerType type, Evaluat
     } else if (divides) {
         result = left / right;
     } else {
-        result = operation == '+' ? left + right : operation == '-' ? left - right : operation == '&' ? left & right : left ^ right;
+        result = operation == '+'   ? left + right
+                 : operation == '-' ? left - right
+                 : operation == '&' ? left & right
+                                    : left ^ right;
     }
     if (type.isSigned && type.wrapped(result) != result) {
         run.errors.insert(Kind::Overflow);
@@ -92,12 +101,14 @@ public:
         const Expression left = expression(depth - 1);
         if (choice == 1) {
             const IntegerType type = integerTypes[below(integerTypes.size())];
-            return {fmt::format("({}){}", type.name, left.text), type, [=](Evaluation& run) { return type.wrapped(left.evaluate(run)); }};
+            return {fmt::format("({}){}", type.name, left.text), type,
+                    [=](Evaluation& run) { return type.wrapped(left.evaluate(run)); }};
         }
         if (choice == 2) {
             return lookUp(combined('%', left, constant(tableSize + static_cast<int>(below(2)))));
         }
-        return combined("+-*/%&^"[below(7)], left, choice < 5 ? constant(1 + static_cast<int>(below(70000))) : expression(depth - 1));
+        return combined("+-*/%&^"[below(7)], left,
+                        choice < 5 ? constant(1 + static_cast<int>(below(70000))) : expression(depth - 1));
     }
 
     Exact input(IntegerType type) {
@@ -114,8 +125,9 @@ private:
 
     static Expression combined(char operation, const Expression& left, const Expression& right) {
         const IntegerType type = commonType(left.type, right.type);
-        return {fmt::format("({} {} {})", left.text, operation, right.text), type,
-                [=](Evaluation& run) { return applied(operation, left.evaluate(run), right.evaluate(run), type, run); }};
+        return {fmt::format("({} {} {})", left.text, operation, right.text), type, [=](Evaluation& run) {
+                    return applied(operation, left.evaluate(run), right.evaluate(run), type, run);
+                }};
     }
 
     /// Element i of the table is 100 + i.
@@ -136,7 +148,9 @@ private:
 constexpr unsigned firstStatementLine = 3;
 
 std::string kernelText(const std::vector<Expression>& expressions) {
-    std::string text = "kernel void test(global const long *in, global const int *table, global long *out) {\nsize_t g = get_global_id(0);";
+    std::string text =
+        "kernel void test(global const long *in, global const int *table, global long *out) {\nsize_t g = "
+        "get_global_id(0);";
     for (std::size_t index = 0; index < integerTypes.size(); ++index) {
         text += fmt::format(" {0} v{1} = ({0})in[g * 8 + {1}];", integerTypes[index].name, index);
     }
@@ -177,7 +191,8 @@ TEST_P(RandomExpressions, AgreeWithTheHost) {
     std::vector<cl_int> table(tableSize);
     std::iota(table.begin(), table.end(), 100);
     const BufferArgument output = kernel.unwrittenBuffer(expectedOutput.size() * sizeof(cl_long));
-    const auto findings = kernel.runChecked({kernel.buffer(inputs), kernel.buffer(table), output}, flatRange(workItems, 16)).findings;
+    const auto findings =
+        kernel.runChecked({kernel.buffer(inputs), kernel.buffer(table), output}, flatRange(workItems, 16)).findings;
     std::set<std::pair<unsigned, std::string_view>> errors;
     for (const Finding& finding : findings) {
         if (finding.severity == Severity::Error || finding.kind == Kind::Unchecked) {

@@ -54,7 +54,8 @@ TEST(Launch, LimitsFromOneLaunchDoNotHideAFaultInTheNext) {
     TestKernel kernel("kernel void scale(global int *a, int n) { int i = get_global_id(0); a[i] = i * n; }");
     const BufferArgument values = kernel.unwrittenBuffer(4096 * sizeof(cl_int));
     EXPECT_EQ(listed(kernel.runChecked({values, scalar(3)}, flatRange(4096, 64)).findings), "");
-    EXPECT_THAT(listed(kernel.runChecked({values, scalar(1 << 20)}, flatRange(4096, 64)).findings), HasSubstr("overflow x2048"));
+    EXPECT_THAT(listed(kernel.runChecked({values, scalar(1 << 20)}, flatRange(4096, 64)).findings),
+                HasSubstr("overflow x2048"));
 }
 
 TEST(Launch, TheWrittenMapCarriesOverToTheNextLaunch) {
@@ -62,13 +63,17 @@ TEST(Launch, TheWrittenMapCarriesOverToTheNextLaunch) {
     const BufferArgument middle = kernel.unwrittenBuffer(16 * sizeof(cl_int));
     const BufferArgument other = kernel.buffer(std::vector<cl_int>(16));
     EXPECT_EQ(listed(kernel.runChecked({other, middle}, flatRange(8, 8)).findings), "");
-    EXPECT_THAT(listed(kernel.runChecked({middle, other}, flatRange(16, 8)).findings), HasSubstr("uninitialized x8: read element 8 of `from`"));
+    EXPECT_THAT(listed(kernel.runChecked({middle, other}, flatRange(16, 8)).findings),
+                HasSubstr("uninitialized x8: read element 8 of `from`"));
 }
 
 TEST(Launch, AShadowThatDoesNotFitCostsOnlyItsOwnCheck) {
     const std::size_t half = TestKernel(shiftKernel).device().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 2;
-    TestKernel kernel("kernel void big(local int *tile, global int *a) {\n tile[get_local_id(0)] = 1;\n a[get_local_id(0) + 1] = tile[100];\n}");
-    const std::string findings = listed(kernel.runChecked({LocalArgument{half}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8)).findings);
+    TestKernel kernel(
+        "kernel void big(local int *tile, global int *a) {\n tile[get_local_id(0)] = 1;\n a[get_local_id(0) + 1] = "
+        "tile[100];\n}");
+    const std::string findings = listed(
+        kernel.runChecked({LocalArgument{half}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8)).findings);
     EXPECT_THAT(findings, HasSubstr("unchecked x1: races in local memory are not checked"));
     EXPECT_THAT(findings, HasSubstr("3: error: uninitialized"));
     EXPECT_THAT(findings, HasSubstr("3: error: out-of-bounds"));
@@ -76,16 +81,23 @@ TEST(Launch, AShadowThatDoesNotFitCostsOnlyItsOwnCheck) {
 
 TEST(Launch, AFaultOfAKindThatIsOffIsStillHarmless) {
     TestKernel kernel(shiftKernel, parseChecks("overflow"));
-    const auto outcome = kernel.runChecked({kernel.buffer(std::vector<cl_int>(1)), kernel.buffer(std::vector<cl_int>(1))}, flatRange(64, 8));
+    const auto outcome = kernel.runChecked(
+        {kernel.buffer(std::vector<cl_int>(1)), kernel.buffer(std::vector<cl_int>(1))}, flatRange(64, 8));
     EXPECT_EQ(listed(outcome.findings), "");
     EXPECT_TRUE(outcome.unsafeToRunPlain);
 }
 
 TEST(Launch, UnitsAreLinkedWithTheirOwnStaticNames) {
-    const std::map<std::string, std::string> headers{{"pair.h", "typedef struct { int a, b; } Pair;\nint first(Pair p, global int *t);\n"}};
-    TestKernel kernel(ProgramSource{
-        {"lib.cl", "#include \"pair.h\"\nstatic int k(void) { return 8; }\nint first(Pair p, global int *t) { return t[p.a + k()]; }", "", headers},
-        {"main.cl", "#include \"pair.h\"\nstatic int k(void) { return 1; }\nkernel void run(global int *t) { Pair p = {k(), 0}; t[0] = first(p, t); }", "", headers}});
+    const std::map<std::string, std::string> headers{
+        {"pair.h", "typedef struct { int a, b; } Pair;\nint first(Pair p, global int *t);\n"}};
+    TestKernel kernel(ProgramSource{{"lib.cl",
+                                     "#include \"pair.h\"\nstatic int k(void) { return 8; }\nint first(Pair p, global "
+                                     "int *t) { return t[p.a + k()]; }",
+                                     "", headers},
+                                    {"main.cl",
+                                     "#include \"pair.h\"\nstatic int k(void) { return 1; }\nkernel void run(global "
+                                     "int *t) { Pair p = {k(), 0}; t[0] = first(p, t); }",
+                                     "", headers}});
     const auto findings = kernel.runChecked({kernel.buffer(std::vector<cl_int>(4))}, flatRange(1, 1)).findings;
     ASSERT_EQ(findings.size(), 1U) << listed(findings);
     EXPECT_EQ(findings[0].location.file, "lib.cl");
@@ -93,8 +105,10 @@ TEST(Launch, UnitsAreLinkedWithTheirOwnStaticNames) {
 }
 
 TEST(Launch, AKernelThatCannotBeRewrittenSaysSo) {
-    TestKernel kernel("int down(int n) { return n ? down(n - 1) : 0; }\nkernel void run(global int *a) { a[0] = down(a[0]); }");
-    const std::string findings = listed(kernel.runChecked({kernel.buffer(std::vector<cl_int>(1))}, flatRange(1, 1)).findings);
+    TestKernel kernel(
+        "int down(int n) { return n ? down(n - 1) : 0; }\nkernel void run(global int *a) { a[0] = down(a[0]); }");
+    const std::string findings =
+        listed(kernel.runChecked({kernel.buffer(std::vector<cl_int>(1))}, flatRange(1, 1)).findings);
     EXPECT_THAT(findings, HasSubstr("1: warning: unchecked x1: `run` ran without checks: `down` is recursive"));
     EXPECT_THAT(findings, Not(HasSubstr("error")));
 }

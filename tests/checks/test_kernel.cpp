@@ -39,7 +39,8 @@ BufferArgument TestKernel::unwrittenBuffer(std::size_t bytes) const {
     return {.buffer = buffer(zeros).buffer, .writtenMap = buffer(zeros).buffer};
 }
 
-LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, const Range& range, const LaunchOptions& options) {
+LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, const Range& range,
+                                     const LaunchOptions& options) {
     return checked_.enqueue(queue_, arguments, range, options).collect();
 }
 
@@ -57,8 +58,9 @@ Range flatRange(std::size_t global, std::size_t local) {
 std::string listed(const std::vector<Finding>& findings) {
     std::string text;
     for (const Finding& finding : findings) {
-        text += fmt::format("{}: {}: {} x{}: {}\n", finding.location.line, finding.severity == Severity::Error ? "error" : "warning",
-                            nameOf(finding.kind), finding.count, finding.message);
+        text += fmt::format("{}: {}: {} x{}: {}\n", finding.location.line,
+                            finding.severity == Severity::Error ? "error" : "warning", nameOf(finding.kind),
+                            finding.count, finding.message);
     }
     return text;
 }

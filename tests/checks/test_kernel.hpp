@@ -32,7 +32,8 @@ public:
         return values;
     }
 
-    LaunchOutcome runChecked(const std::vector<Argument>& arguments, const Range& range, const LaunchOptions& options = {});
+    LaunchOutcome runChecked(const std::vector<Argument>& arguments, const Range& range,
+                             const LaunchOptions& options = {});
     void runPlain(const std::vector<Argument>& arguments, const Range& range) const;
 
 private:

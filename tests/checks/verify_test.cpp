@@ -36,7 +36,8 @@ std::vector<Expected> expectationsIn(const std::string& text) {
         std::istringstream words(line.substr(std::min(line.find("//"), line.size())));
         for (std::string word; words >> word;) {
             if (word == "error:" || word == "warning:") {
-                Expected& expected = expectations.emplace_back(Expected{number, word == "error:" ? Severity::Error : Severity::Warning});
+                Expected& expected =
+                    expectations.emplace_back(Expected{number, word == "error:" ? Severity::Error : Severity::Warning});
                 words >> expected.kind >> std::ws;
                 if (words.peek() == '"') {
                     words >> std::quoted(expected.message);
@@ -57,7 +58,8 @@ std::vector<std::byte> bytesOf(std::int64_t value, const ValueType& type) {
     const ElementType element = type.element.value_or(ElementType{Scalar::Int, static_cast<unsigned>(type.size / 4)});
     std::vector<std::byte> lane = scalar(value).bytes;
     if (isFloating(element.scalar) && element.scalar != Scalar::Half) {
-        lane = element.scalar == Scalar::Float ? scalar(static_cast<float>(value)).bytes : scalar(static_cast<double>(value)).bytes;
+        lane = element.scalar == Scalar::Float ? scalar(static_cast<float>(value)).bytes
+                                               : scalar(static_cast<double>(value)).bytes;
     }
     std::vector<std::byte> bytes(type.size);
     for (std::size_t index = 0; index < bytes.size(); ++index) {
@@ -91,7 +93,8 @@ Argument argumentFor(const TestKernel& kernel, const Parameter& parameter) {
         case ParameterKind::Local:
             return LocalArgument{groupSize * parameter.type.size};
         case ParameterKind::Image:
-            return ImageArgument{cl::Image2D(kernel.context(), CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, 4, 4, 0, pixels.data())};
+            return ImageArgument{
+                cl::Image2D(kernel.context(), CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, 4, 4, 0, pixels.data())};
         case ParameterKind::Sampler:
             return SamplerArgument{cl::Sampler(kernel.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)};
         default:
@@ -112,7 +115,8 @@ void expectSameAsPlain(TestKernel& kernel, const std::vector<Argument>& checked)
     kernel.runPlain(plain, flatRange(elements, groupSize));
     for (std::size_t index = 0; index < plain.size(); ++index) {
         if (const auto* buffer = std::get_if<BufferArgument>(&plain[index])) {
-            EXPECT_EQ(kernel.contents<cl_int>(std::get<BufferArgument>(checked[index]).buffer), kernel.contents<cl_int>(buffer->buffer))
+            EXPECT_EQ(kernel.contents<cl_int>(std::get<BufferArgument>(checked[index]).buffer),
+                      kernel.contents<cl_int>(buffer->buffer))
                 << kernel.signature().parameters[index].name;
         }
     }
@@ -148,7 +152,8 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
 
     for (const Expected& expected : expectations) {
         if (std::ranges::none_of(findings, [&](const Finding& finding) { return expected.matches(finding); })) {
-            ADD_FAILURE_AT(path.c_str(), static_cast<int>(expected.line)) << "missing " << expected.kind << " " << expected.message;
+            ADD_FAILURE_AT(path.c_str(), static_cast<int>(expected.line))
+                << "missing " << expected.kind << " " << expected.message;
         }
     }
     for (const Finding& finding : findings) {
@@ -159,12 +164,14 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
     if (expectations.empty()) {
         expectSameAsPlain(kernel, arguments);
         const std::vector<Argument> again = argumentsFor(kernel);
-        EXPECT_EQ(listed(kernel.runChecked(again, flatRange(elements, groupSize)).findings), "") << "in the detailed pass";
+        EXPECT_EQ(listed(kernel.runChecked(again, flatRange(elements, groupSize)).findings), "")
+            << "in the detailed pass";
         expectSameAsPlain(kernel, again);
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, Verify, testing::ValuesIn(kernelNames()), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Kernels, Verify, testing::ValuesIn(kernelNames()),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace clcheck::test

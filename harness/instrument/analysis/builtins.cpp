@@ -65,7 +65,8 @@ Builtin builtinOf(const clang::Stmt* node) {
         return {};
     }
     Builtin builtin{.kind = BuiltinKind::Pure, .name = call->getDirectCallee()->getNameAsString()};
-    const auto* pattern = std::ranges::find_if(builtinPatterns, [&](const auto& p) { return matches(p, builtin.name); });
+    const auto* pattern =
+        std::ranges::find_if(builtinPatterns, [&](const auto& p) { return matches(p, builtin.name); });
     if (pattern != builtinPatterns.end()) {
         builtin.kind = pattern->kind;
     } else if (std::any_of(call->arg_begin(), call->arg_end(),

@@ -53,7 +53,8 @@ void KernelCode::noteVariables(const clang::Stmt* node) {
         if (const clang::VarDecl* variable = rootVariable(place)) {
             variables_[variable].changes.push_back(cast<clang::Expr>(node));
         }
-    } else if (const auto* name = dyn_cast<clang::DeclRefExpr>(node); name != nullptr && namedVariable(name) != nullptr) {
+    } else if (const auto* name = dyn_cast<clang::DeclRefExpr>(node);
+               name != nullptr && namedVariable(name) != nullptr) {
         variables_[namedVariable(name)].uses.push_back(name);
     } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(node);
                unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) {
@@ -135,8 +136,8 @@ const VariableFacts& KernelCode::facts(const clang::VarDecl* variable) const {
 }
 
 bool KernelCode::isPlainVariable(const clang::VarDecl* variable) const {
-    return variable != nullptr && variable->hasLocalStorage() && spaceOf(variable->getType()) == AddressSpace::Private &&
-           !facts(variable).addressTaken;
+    return variable != nullptr && variable->hasLocalStorage() &&
+           spaceOf(variable->getType()) == AddressSpace::Private && !facts(variable).addressTaken;
 }
 
 bool KernelCode::isFixed(const clang::VarDecl* variable) const {

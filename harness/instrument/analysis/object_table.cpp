@@ -54,7 +54,8 @@ void ObjectTable::addVariable(const clang::VarDecl* variable) {
         return;
     }
     const clang::VarDecl* definition = variable->getDefinition() != nullptr ? variable->getDefinition() : variable;
-    Object& object = add(variable, variable->getNameAsString(), definition->getType(), tree_.locate(variable->getLocation()));
+    Object& object =
+        add(variable, variable->getNameAsString(), definition->getType(), tree_.locate(variable->getLocation()));
     object.variable = variable;
     object.mayBeUnwritten =
         object.space == AddressSpace::Local || (object.space == AddressSpace::Private && !startsWritten);

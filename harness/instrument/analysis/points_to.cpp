@@ -101,7 +101,9 @@ void PointsTo::findForeignPointers() {
 
 bool PointsTo::propagate(const clang::Stmt* node, const clang::FunctionDecl* function) {
     bool changed = false;
-    const auto flow = [&](const clang::Decl* to, const Targets& targets) { changed = values_[to].merge(targets) || changed; };
+    const auto flow = [&](const clang::Decl* to, const Targets& targets) {
+        changed = values_[to].merge(targets) || changed;
+    };
     const auto* expression = dyn_cast<clang::Expr>(node);
     if (expression != nullptr && escapes(expression)) {
         for (const unsigned object : ofPointer(expression).objects) {
@@ -225,8 +227,9 @@ Targets PointsTo::ofPointer(const clang::Expr* pointer) const {
         if (!binary->isAdditiveOp()) {
             return ofPointer(binary->getRHS());
         }
-        return binary->getLHS()->getType()->isPointerType() ? indexed(ofPointer(binary->getLHS()), binary->getRHS(), element)
-                                                            : indexed(ofPointer(binary->getRHS()), binary->getLHS(), element);
+        return binary->getLHS()->getType()->isPointerType()
+                   ? indexed(ofPointer(binary->getLHS()), binary->getRHS(), element)
+                   : indexed(ofPointer(binary->getRHS()), binary->getLHS(), element);
     }
     if (const auto* choice = dyn_cast<clang::ConditionalOperator>(pointer)) {
         Targets targets = ofPointer(choice->getTrueExpr());
@@ -254,10 +257,12 @@ Targets PointsTo::ofPlace(const clang::Expr* place) const {
         return indexed(object != nullptr ? ofPlace(object) : ofPointer(subscript->getBase()), subscript->getIdx(),
                        subscript->getType());
     }
-    if (const auto* unary = dyn_cast<clang::UnaryOperator>(place); unary != nullptr && unary->getOpcode() == clang::UO_Deref) {
+    if (const auto* unary = dyn_cast<clang::UnaryOperator>(place);
+        unary != nullptr && unary->getOpcode() == clang::UO_Deref) {
         return ofPointer(unary->getSubExpr());
     }
-    return targetsAt(isa<clang::DeclRefExpr>(place) ? objects_.ofVariable(namedVariable(place)) : objects_.ofLiteral(place));
+    return targetsAt(isa<clang::DeclRefExpr>(place) ? objects_.ofVariable(namedVariable(place))
+                                                    : objects_.ofLiteral(place));
 }
 
 }  // namespace clcheck

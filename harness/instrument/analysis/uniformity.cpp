@@ -30,7 +30,8 @@ private:
         }
         return std::ranges::any_of(pointsTo_.ofPlace(place).objects, [&](unsigned id) {
             const Object& object = objects_[id];
-            return id == lostObject || object.isWritten || object.hasUnknownAccess || object.space == AddressSpace::Private;
+            return id == lostObject || object.isWritten || object.hasUnknownAccess ||
+                   object.space == AddressSpace::Private;
         });
     }
 
@@ -42,6 +43,10 @@ private:
             }
             const clang::Expr* place = value == nullptr ? nullptr : loadedPlace(value);
             place = place != nullptr ? place : changedPlace(node);
+            if (const auto* bits = dyn_cast<clang::AsTypeExpr>(node);
+                bits != nullptr && bits->getSrcExpr()->isGLValue()) {
+                place = bits->getSrcExpr()->IgnoreParens();
+            }
             if (place != nullptr) {
                 return loadVaries(place);
             }

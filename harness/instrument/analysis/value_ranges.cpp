@@ -110,7 +110,8 @@ Interval ValueRanges::unfitted(const clang::Expr* expression) const {
         return {value, value};
     }
     if (const auto* conversion = dyn_cast<clang::CastExpr>(expression)) {
-        const bool keepsValue = conversion->getCastKind() != clang::CK_BitCast && !expression->getType()->isBooleanType();
+        const bool keepsValue =
+            conversion->getCastKind() != clang::CK_BitCast && !expression->getType()->isBooleanType();
         const bool isVectorTruth =
             expression->getType()->isVectorType() && conversion->getSubExpr()->getType()->isBooleanType();
         return keepsValue && !isVectorTruth && conversion->getCastKind() != clang::CK_BooleanToSignedIntegral
@@ -223,8 +224,9 @@ Interval ValueRanges::ofWorkItemQuery(const std::string& name, const clang::Expr
     const Interval groupSize = group != 0 ? Interval{group, group} : Interval{1, std::min(limit, largestGroup)};
     const Wide groups = (limit + groupSize.low - 1) / groupSize.low;
     const std::map<std::string_view, Interval> queries{
-        {"get_global_id", {0, limit - 1}},         {"get_global_offset", {0, limit - 1}}, {"get_global_size", {1, limit}},
-        {"get_local_id", {0, groupSize.high - 1}}, {"get_local_size", groupSize},         {"get_group_id", {0, groups - 1}},
+        {"get_global_id", {0, limit - 1}}, {"get_global_offset", {0, limit - 1}},
+        {"get_global_size", {1, limit}},   {"get_local_id", {0, groupSize.high - 1}},
+        {"get_local_size", groupSize},     {"get_group_id", {0, groups - 1}},
         {"get_num_groups", {1, groups}}};
     const auto found = queries.find(name);
     return found == queries.end() ? anything : found->second;
@@ -234,7 +236,8 @@ Interval ValueRanges::ofCall(const clang::CallExpr* call) const {
     if (const clang::FunctionDecl* callee = calledDefinition(call)) {
         Interval returned{0, 0};
         forEachNode(callee->getBody(), [&](const clang::Stmt* node) {
-            if (const auto* exit = dyn_cast<clang::ReturnStmt>(node); exit != nullptr && exit->getRetValue() != nullptr) {
+            if (const auto* exit = dyn_cast<clang::ReturnStmt>(node);
+                exit != nullptr && exit->getRetValue() != nullptr) {
                 returned = returned.hull(of(exit->getRetValue()));
             }
         });

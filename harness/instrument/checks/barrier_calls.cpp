@@ -16,15 +16,18 @@ std::string fenceFlags(Rewriter& rewriter, Steps& steps, const clang::CallExpr* 
         return "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
     }
     const clang::Expr* flags = call->getArg(0);
-    return isConstant(rewriter, flags) ? "(" + rewriteValue(rewriter, flags) + ")" : holdOperand(rewriter, steps, flags).text;
+    return isConstant(rewriter, flags) ? "(" + rewriteValue(rewriter, flags) + ")"
+                                       : holdOperand(rewriter, steps, flags).text;
 }
 
 std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
     const std::string flags = fenceFlags(rewriter, steps, call);
-    const unsigned site = rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call);
+    const unsigned site =
+        rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call);
     rewriter.evaluated[call] = {.value = "((void)0)"};
-    return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site, advanceClocks(rewriter, flags, call).asStatement());
+    return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site,
+                                       advanceClocks(rewriter, flags, call).asStatement());
 }
 
 std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
@@ -83,14 +86,16 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
     std::string first;
     std::string text;
     const auto* binary = dyn_cast<clang::BinaryOperator>(node);
-    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node); choice != nullptr && choice->getCond()->getType()->isScalarType()) {
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node);
+        choice != nullptr && choice->getCond()->getType()->isScalarType()) {
         text = hoistFirst(rewriter, choice->getCond(), first);
         text += hoistArm(rewriter, first, choice->getTrueExpr());
         return text + hoistArm(rewriter, "!" + first, choice->getFalseExpr());
     }
     if (binary != nullptr && (binary->isCommaOp() || (binary->isLogicalOp() && binary->getType()->isScalarType()))) {
         text = hoistFirst(rewriter, binary->getLHS(), first);
-        const std::string condition = binary->isCommaOp() ? "true" : (binary->getOpcode() == clang::BO_LOr ? "!" : "") + first;
+        const std::string condition =
+            binary->isCommaOp() ? "true" : (binary->getOpcode() == clang::BO_LOr ? "!" : "") + first;
         return text + hoistArm(rewriter, condition, binary->getRHS());
     }
     for (const clang::Stmt* child : evaluatedChildren(node)) {
@@ -101,7 +106,9 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
         return text + hoistBarrier(rewriter, cast<clang::CallExpr>(node));
     }
     const clang::FunctionDecl* callee = calledDefinition(node);
-    return callee != nullptr && rewriter.code.hasBarrier(callee->getBody()) ? text + hoistUserCall(rewriter, cast<clang::CallExpr>(node)) : text;
+    return callee != nullptr && rewriter.code.hasBarrier(callee->getBody())
+               ? text + hoistUserCall(rewriter, cast<clang::CallExpr>(node))
+               : text;
 }
 
 }  // namespace clcheck

@@ -74,10 +74,12 @@ std::string predicateSwitch(Rewriter& rewriter, const clang::SwitchStmt* selecti
             throw Unsupported("a case label leads into another statement", label->getBeginLoc());
         }
         const Span head{rewriter.plan.tree.span(label).begin, rewriter.plan.tree.span(label->getSubStmt()).begin};
-        cases += fmt::format("{} clc_off = {}; break;\n", rewriter.text.of(head), pointOf(rewriter, label, Point::Start));
+        cases +=
+            fmt::format("{} clc_off = {}; break;\n", rewriter.text.of(head), pointOf(rewriter, label, Point::Start));
     }
     std::string text = hoistBarriers(rewriter, selection->getCond());
-    text += fmt::format("if (!clc_off) {{\nclc_off = {};\nswitch ({}) {{\n{}}}\n}}\n", end, rewriteValue(rewriter, selection->getCond()), cases);
+    text += fmt::format("if (!clc_off) {{\nclc_off = {};\nswitch ({}) {{\n{}}}\n}}\n", end,
+                        rewriteValue(rewriter, selection->getCond()), cases);
     return text + predicate(rewriter, selection->getBody()) + resumeAt(end);
 }
 
@@ -93,9 +95,10 @@ std::string followBackwardJumps(Rewriter& rewriter, const clang::Stmt* statement
             return;
         }
         if (label == statement || !rewriter.code.encloses(statement, label)) {
-            text += fmt::format("if (clc_vote(clc, clc_off == {0})) {{\nif (!clc_off) clc_off = {1};\ngoto clc_label{0};\n}}\n{2}",
-                                pointOf(rewriter, label, Point::Start), pointOf(rewriter, statement, Point::AfterJumps),
-                                resumeAt(pointOf(rewriter, statement, Point::AfterJumps)));
+            text += fmt::format(
+                "if (clc_vote(clc, clc_off == {0})) {{\nif (!clc_off) clc_off = {1};\ngoto clc_label{0};\n}}\n{2}",
+                pointOf(rewriter, label, Point::Start), pointOf(rewriter, statement, Point::AfterJumps),
+                resumeAt(pointOf(rewriter, statement, Point::AfterJumps)));
         }
     });
     return text;
@@ -103,7 +106,8 @@ std::string followBackwardJumps(Rewriter& rewriter, const clang::Stmt* statement
 
 std::string predicateUnlabeled(Rewriter& rewriter, const clang::Stmt* statement) {
     if (const auto* declaration = dyn_cast<clang::DeclStmt>(statement)) {
-        if (!declaration->isSingleDecl() && rewriter.code.hasBarrier(declaration) && !rewriter.code.hasBarrier(*declaration->child_begin())) {
+        if (!declaration->isSingleDecl() && rewriter.code.hasBarrier(declaration) &&
+            !rewriter.code.hasBarrier(*declaration->child_begin())) {
             throw Unsupported("a declaration of several variables holds a barrier", declaration->getBeginLoc());
         }
         const std::string hoisted = hoistBarriers(rewriter, declaration);
@@ -139,7 +143,8 @@ std::string predicate(Rewriter& rewriter, const clang::Stmt* statement) {
     while (isa<clang::SwitchCase, clang::LabelStmt>(inner)) {
         const unsigned start = pointOf(rewriter, inner, Point::Start);
         text += fmt::format("clc_label{}:\n{}", start, resumeAt(start));
-        inner = isa<clang::LabelStmt>(inner) ? cast<clang::LabelStmt>(inner)->getSubStmt() : cast<clang::SwitchCase>(inner)->getSubStmt();
+        inner = isa<clang::LabelStmt>(inner) ? cast<clang::LabelStmt>(inner)->getSubStmt()
+                                             : cast<clang::SwitchCase>(inner)->getSubStmt();
     }
     text += predicateUnlabeled(rewriter, inner);
     return text + followBackwardJumps(rewriter, statement);
@@ -161,7 +166,8 @@ std::optional<std::string> leaveChunk(Rewriter& rewriter, const clang::Stmt* jum
     if (chunk == nullptr || target == nullptr || rewriter.code.encloses(chunk, target)) {
         return std::nullopt;
     }
-    if (point == Point::Start && !(isPredicatedLabel(rewriter.code, target) && rewriter.code.encloses(rewriter.code.parent(target), jump))) {
+    if (point == Point::Start &&
+        !(isPredicatedLabel(rewriter.code, target) && rewriter.code.encloses(rewriter.code.parent(target), jump))) {
         throw Unsupported("a goto leads into another statement", jump->getBeginLoc());
     }
     return fmt::format("{{\nclc_off = {};\ngoto {};\n}}\n", pointOf(rewriter, target, point), rewriter.scope.chunkEnd);

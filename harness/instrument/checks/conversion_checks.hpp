@@ -11,13 +11,14 @@ struct IntegerConversion {
     Scalar from;
     Scalar to;
     const clang::Expr* at;
-    bool isBitOperation = false;      ///< Dropping bits is then often the point.
+    bool isBitOperation = false;       ///< Dropping bits is then often the point.
     bool mayStandForNegative = false;  ///< Unsigned arithmetic such as `a - b`, which wraps on purpose.
     bool isSmallUnsignedUpdate = false;
 };
 
 /// The value, with a step that reports the site when the condition on it fails. The condition names it `{0}`.
-std::string checkValue(Rewriter& rewriter, const Operand& value, const std::string& condition, Site site, const clang::Expr* at);
+std::string checkValue(Rewriter& rewriter, const Operand& value, const std::string& condition, Site site,
+                       const clang::Expr* at);
 /// The bits of a floating-point value, for the log.
 std::string bitsOf(const std::string& value, Scalar type);
 
@@ -38,7 +39,8 @@ std::optional<std::string> checkConvertCall(Rewriter& rewriter, const clang::Cal
 
 // signedness.cpp
 std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& conversion);
-std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& conversion, clang::BinaryOperatorKind operation);
+std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& conversion,
+                                  clang::BinaryOperatorKind operation);
 std::optional<std::string> checkNegativeWidened(Rewriter& rewriter, const clang::CastExpr* widening);
 std::optional<std::string> checkNegativeCompared(Rewriter& rewriter, const clang::BinaryOperator* comparison);
 /// The operand behind an implicit conversion from a signed type to an unsigned one, unless it is a constant.

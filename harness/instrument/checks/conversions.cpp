@@ -21,7 +21,8 @@ bool comesFrom(const clang::Expr* value, const std::function<bool(const clang::E
 bool isBitOperation(const clang::Expr* value) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(value);
     const auto* unary = dyn_cast<clang::UnaryOperator>(value);
-    return (binary != nullptr && isBitOperation(binary->getOpcode())) || (unary != nullptr && unary->getOpcode() == clang::UO_Not);
+    return (binary != nullptr && isBitOperation(binary->getOpcode())) ||
+           (unary != nullptr && unary->getOpcode() == clang::UO_Not);
 }
 
 bool mayStandForNegative(const Rewriter& rewriter, const clang::Expr* value) {
@@ -44,13 +45,15 @@ std::optional<Scalar> integerScalar(const Rewriter& rewriter, clang::QualType ty
 }
 
 std::string checkStored(Rewriter& rewriter, const IntegerConversion& conversion) {
-    return sizeOf(conversion.to) < sizeOf(conversion.from) ? checkNarrowing(rewriter, conversion) : checkSignChange(rewriter, conversion);
+    return sizeOf(conversion.to) < sizeOf(conversion.from) ? checkNarrowing(rewriter, conversion)
+                                                           : checkSignChange(rewriter, conversion);
 }
 
 /// The operation that converts its operand to a common type, if that is what the conversion is for.
 std::optional<clang::BinaryOperatorKind> balancingOperation(const Rewriter& rewriter, const clang::Expr* conversion) {
     const clang::Stmt* consumer = rewriter.code.user(conversion);
-    if (const auto* splat = dyn_cast_or_null<clang::ImplicitCastExpr>(consumer); splat != nullptr && splat->getCastKind() == clang::CK_VectorSplat) {
+    if (const auto* splat = dyn_cast_or_null<clang::ImplicitCastExpr>(consumer);
+        splat != nullptr && splat->getCastKind() == clang::CK_VectorSplat) {
         consumer = rewriter.code.user(splat);
     }
     if (dyn_cast_or_null<clang::ConditionalOperator>(consumer) != nullptr) {
@@ -60,7 +63,8 @@ std::optional<clang::BinaryOperatorKind> balancingOperation(const Rewriter& rewr
     if (binary == nullptr || binary->getOpcode() == clang::BO_Assign) {
         return std::nullopt;
     }
-    return binary->isCompoundAssignmentOp() ? clang::BinaryOperator::getOpForCompoundAssignment(binary->getOpcode()) : binary->getOpcode();
+    return binary->isCompoundAssignmentOp() ? clang::BinaryOperator::getOpForCompoundAssignment(binary->getOpcode())
+                                            : binary->getOpcode();
 }
 
 bool isPartOfExplicitCast(const Rewriter& rewriter, const clang::CastExpr* conversion) {
@@ -74,7 +78,8 @@ bool isChoiceOfConstants(const Rewriter& rewriter, const clang::Expr* value) {
 
 }  // namespace
 
-std::string checkValue(Rewriter& rewriter, const Operand& value, const std::string& condition, Site site, const clang::Expr* at) {
+std::string checkValue(Rewriter& rewriter, const Operand& value, const std::string& condition, Site site,
+                       const clang::Expr* at) {
     Steps steps;
     const std::string held = rewriter.hold(steps, value.type, value.text);
     site.operandType = rewriter.elementType(value.type).value_or(ElementType{}).name();
@@ -103,10 +108,15 @@ std::string checkImplicitConversion(Rewriter& rewriter, const clang::CastExpr* c
     }
     const auto from = integerScalar(rewriter, source->getType());
     const auto to = integerScalar(rewriter, conversion->getType());
-    if (!from || !to || value.range.within(rangeOf(*to)) || isPartOfExplicitCast(rewriter, conversion) || isChoiceOfConstants(rewriter, source)) {
+    if (!from || !to || value.range.within(rangeOf(*to)) || isPartOfExplicitCast(rewriter, conversion) ||
+        isChoiceOfConstants(rewriter, source)) {
         return value.text;
     }
-    const IntegerConversion checked{value, *from, *to, source, comesFrom(source, [](const clang::Expr* e) { return isBitOperation(e); }),
+    const IntegerConversion checked{value,
+                                    *from,
+                                    *to,
+                                    source,
+                                    comesFrom(source, [](const clang::Expr* e) { return isBitOperation(e); }),
                                     mayStandForNegative(rewriter, source)};
     const auto operation = balancingOperation(rewriter, conversion);
     return operation ? checkNegativeDivision(rewriter, checked, *operation) : checkStored(rewriter, checked);
@@ -125,7 +135,9 @@ std::string checkUpdatedOperand(Rewriter& rewriter, const Operand& old, clang::B
                                 clang::QualType to, const clang::Expr* at) {
     const auto own = integerScalar(rewriter, old.type);
     const auto common = integerScalar(rewriter, to);
-    return own && common && !old.range.within(rangeOf(*common)) ? checkNegativeDivision(rewriter, {old, *own, *common, at}, operation) : old.text;
+    return own && common && !old.range.within(rangeOf(*common))
+               ? checkNegativeDivision(rewriter, {old, *own, *common, at}, operation)
+               : old.text;
 }
 
 std::string checkUpdatedResult(Rewriter& rewriter, const Operand& result, clang::BinaryOperatorKind operation,

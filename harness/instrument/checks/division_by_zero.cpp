@@ -10,20 +10,24 @@ std::optional<std::string> checkDivision(Rewriter& rewriter, const Arithmetic& a
         return std::nullopt;
     }
     const bool isSigned = isSignedInteger(type->scalar);
-    const bool mayOverflow = isSigned && arithmetic.right.range.contains(-1) && arithmetic.left.range.contains(rangeOf(type->scalar).low);
+    const bool mayOverflow =
+        isSigned && arithmetic.right.range.contains(-1) && arithmetic.left.range.contains(rangeOf(type->scalar).low);
     if (!arithmetic.right.range.contains(0) && !mayOverflow) {
         return std::nullopt;
     }
     const std::string name = type->name();
     const std::string function = fmt::format("{}{}", isRemainder ? "rem" : "div", mayOverflow ? "_signed" : "");
-    rewriter.define(type->lanes == 1 ? fmt::format("CLC_SCALAR_DIVISION({}, {}, {}, {:d})", function, arithmetic.symbol(), name, mayOverflow)
-                                     : fmt::format("CLC_VECTOR_DIVISION({}, {}, {}, {}, {}, {:d})", function, arithmetic.symbol(), name,
-                                                   nameOf(type->scalar), withSign(*type, true).name(), mayOverflow));
+    rewriter.define(
+        type->lanes == 1
+            ? fmt::format("CLC_SCALAR_DIVISION({}, {}, {}, {:d})", function, arithmetic.symbol(), name, mayOverflow)
+            : fmt::format("CLC_VECTOR_DIVISION({}, {}, {}, {}, {}, {:d})", function, arithmetic.symbol(), name,
+                          nameOf(type->scalar), withSign(*type, true).name(), mayOverflow));
     Site site{.fault = Fault::DivisionByZero, .operation = arithmetic.symbol(), .type = name, .operandType = name};
     const unsigned zeroSite = rewriter.addSite(site, arithmetic.at);
     site.fault = Fault::Overflow;
     const unsigned overflowSite = mayOverflow ? rewriter.addSite(site, arithmetic.at) : zeroSite;
-    return fmt::format("clc_{}_{}(clc, {}, {}, {}, {})", function, name, zeroSite, overflowSite, arithmetic.left.text, arithmetic.right.text);
+    return fmt::format("clc_{}_{}(clc, {}, {}, {}, {})", function, name, zeroSite, overflowSite, arithmetic.left.text,
+                       arithmetic.right.text);
 }
 
 }  // namespace clcheck

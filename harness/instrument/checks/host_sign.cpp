@@ -20,12 +20,14 @@ public:
         if (const auto* statement = dyn_cast<clang::DeclStmt>(consumer)) {
             return std::ranges::any_of(statement->decls(), [&](const clang::Decl* declaration) {
                 const auto* variable = dyn_cast<clang::VarDecl>(declaration);
-                return variable != nullptr && rewriter_.code.encloses(variable->getInit(), value) && mattersIn(variable, isExtended);
+                return variable != nullptr && rewriter_.code.encloses(variable->getInit(), value) &&
+                       mattersIn(variable, isExtended);
             });
         }
         const auto* expression = dyn_cast<clang::Expr>(consumer);
         if (expression == nullptr) {
-            return isa<clang::SwitchStmt>(consumer) || (isa<clang::ReturnStmt>(consumer) && mattersToCallers(consumer, isExtended));
+            return isa<clang::SwitchStmt>(consumer) ||
+                   (isa<clang::ReturnStmt>(consumer) && mattersToCallers(consumer, isExtended));
         }
         if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
             return mattersTo(binary, value, isExtended);
@@ -37,7 +39,8 @@ public:
             return mattersAfterConversion(expression, isExtended);
         }
         if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression)) {
-            return unary->getOpcode() != clang::UO_LNot && (unary->getOpcode() != clang::UO_Not || matters(unary, isExtended));
+            return unary->getOpcode() != clang::UO_LNot &&
+                   (unary->getOpcode() != clang::UO_Not || matters(unary, isExtended));
         }
         return isa<clang::ArraySubscriptExpr>(expression) || matters(expression, isExtended);
     }
@@ -46,8 +49,12 @@ private:
     bool mattersIn(const clang::VarDecl* variable, bool isExtended) {
         return std::ranges::any_of(rewriter_.code.facts(variable).uses, [&](const clang::Expr* use) {
             while (const auto* part = dyn_cast_or_null<clang::Expr>(rewriter_.code.user(use))) {
+                if (isa<clang::AsTypeExpr>(part)) {
+                    return mattersAfterConversion(part, isExtended);
+                }
                 if (!part->isGLValue() && !part->getType()->isPointerType()) {
-                    return changedPlace(part) == use ? isa<clang::CompoundAssignOperator, clang::UnaryOperator>(part) : matters(part, isExtended);
+                    return changedPlace(part) == use ? isa<clang::CompoundAssignOperator, clang::UnaryOperator>(part)
+                                                     : matters(part, isExtended);
                 }
                 use = part;
             }
@@ -58,7 +65,8 @@ private:
     bool mattersToCallers(const clang::Stmt* exit, bool isExtended) {
         return std::ranges::any_of(rewriter_.code.functions(), [&](const clang::FunctionDecl* function) {
             return rewriter_.code.encloses(function->getBody(), exit) &&
-                   std::ranges::any_of(rewriter_.code.callsOf(function), [&](const auto* call) { return matters(call, isExtended); });
+                   std::ranges::any_of(rewriter_.code.callsOf(function),
+                                       [&](const auto* call) { return matters(call, isExtended); });
         });
     }
 
@@ -78,7 +86,8 @@ private:
     }
 
     bool mattersTo(const clang::BinaryOperator* binary, const clang::Expr* value, bool isExtended) {
-        const clang::Expr* other = rewriter_.code.encloses(binary->getLHS(), value) ? binary->getRHS() : binary->getLHS();
+        const clang::Expr* other =
+            rewriter_.code.encloses(binary->getLHS(), value) ? binary->getRHS() : binary->getLHS();
         if (binary->getOpcode() == clang::BO_Assign) {
             // In memory it is a copy, unless the sign went along into a wider type.
             const clang::VarDecl* variable = rootVariable(binary->getLHS());
@@ -108,7 +117,8 @@ private:
     bool mattersTo(const clang::CallExpr* call, const clang::Expr* value, bool isExtended) {
         if (const clang::FunctionDecl* callee = calledDefinition(call)) {
             return std::ranges::any_of(callee->parameters(), [&](const clang::ParmVarDecl* parameter) {
-                return rewriter_.code.encloses(call->getArg(parameter->getFunctionScopeIndex()), value) && mattersIn(parameter, isExtended);
+                return rewriter_.code.encloses(call->getArg(parameter->getFunctionScopeIndex()), value) &&
+                       mattersIn(parameter, isExtended);
             });
         }
         const Builtin builtin = builtinOf(call);
@@ -148,7 +158,9 @@ std::string checkHostSign(Rewriter& rewriter, const Place& place, const std::str
     Steps steps;
     const std::string held = rewriter.hold(steps, place.type, value);
     const std::string asSigned = withSign({type->scalar}, true).name();
-    const Site site{.fault = Fault::HostSign, .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(), .operandType = type->name()};
+    const Site site{.fault = Fault::HostSign,
+                    .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(),
+                    .operandType = type->name()};
     std::vector<std::string> lanes;
     for (const std::string& lane : laneSuffixes(*type)) {
         lanes.push_back(rewriter.require(fmt::format("({}){}{} >= 0", asSigned, held, lane), site, place.at,

@@ -25,7 +25,8 @@ SamplerFacts samplerFacts(const Rewriter& rewriter, const clang::Expr* sampler) 
     const clang::VarDecl* variable = namedVariable(sampler);
     const auto* parameter = dyn_cast_or_null<clang::ParmVarDecl>(variable);
     if (parameter == nullptr) {
-        return variable != nullptr && variable->hasInit() ? samplerFacts(rewriter, variable->getInit()) : SamplerFacts{};
+        return variable != nullptr && variable->hasInit() ? samplerFacts(rewriter, variable->getInit())
+                                                          : SamplerFacts{};
     }
     if (rewriter.code.isKernelParameter(parameter)) {
         const auto& arguments = rewriter.plan.request.specialization.arguments;
@@ -34,7 +35,8 @@ SamplerFacts samplerFacts(const Rewriter& rewriter, const clang::Expr* sampler) 
     }
     const auto passed = rewriter.code.argumentsFor(parameter);
     const SamplerFacts first = samplerFacts(rewriter, passed.front());
-    const bool agree = std::ranges::all_of(passed, [&](const auto* other) { return samplerFacts(rewriter, other) == first; });
+    const bool agree =
+        std::ranges::all_of(passed, [&](const auto* other) { return samplerFacts(rewriter, other) == first; });
     return agree ? first : SamplerFacts{};
 }
 
@@ -55,7 +57,8 @@ std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
     const Builtin builtin = builtinOf(call);
     const bool writes = builtin.kind == BuiltinKind::ImageWrite;
     const bool hasSampler = call->getArg(1)->getType()->isSamplerT();
-    const SamplerFacts sampler = hasSampler ? samplerFacts(rewriter, call->getArg(1)) : SamplerFacts{.addressesNone = true};
+    const SamplerFacts sampler =
+        hasSampler ? samplerFacts(rewriter, call->getArg(1)) : SamplerFacts{.addressesNone = true};
     const unsigned position = hasSampler ? 2 : 1;
     // More arguments choose a mipmap level or a sample, whose size is not the image's.
     if (!sampler.addressesNone || call->getNumArgs() != position + (writes ? 2 : 1)) {
@@ -65,7 +68,8 @@ std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
     const std::string image = rewriteValue(rewriter, call->getArg(0));
     const std::string imageType = spellingOf(rewriter.context, call->getArg(0)->getType());
     const Operand coordinates = holdOperand(rewriter, steps, call->getArg(position));
-    std::string text = fmt::format("{}({}, {}{}", builtin.name, image, hasSampler ? rewriteValue(rewriter, call->getArg(1)) + ", " : "", coordinates.text);
+    std::string text = fmt::format("{}({}, {}{}", builtin.name, image,
+                                   hasSampler ? rewriteValue(rewriter, call->getArg(1)) + ", " : "", coordinates.text);
     text += writes ? ", " + holdOperand(rewriter, steps, call->getArg(2)).text + ")" : ")";
 
     std::vector<std::string> queries = sizeQueries(imageType);
@@ -79,13 +83,16 @@ std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
         const std::string size = rewriter.hold(steps, "int", fmt::format("{}({})", queries[axis], image));
         std::string at = coordinates.text + (coordinates.type->isVectorType() ? fmt::format(".s{}", axis) : "");
         if (isFloat) {
-            at = rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at + (sampler.isNormalized ? " * " + size : "")));
+            at = rewriter.hold(steps, "int",
+                               rewriter.callBuiltin("convert_int_sat_rtn", "int", "float",
+                                                    at + (sampler.isNormalized ? " * " + size : "")));
         }
         const Site site{.fault = Fault::ImageBounds,
                         .access = writes ? AccessKind::Write : AccessKind::Read,
                         .operation = builtin.name,
                         .text = image};
-        conditions.push_back(rewriter.require(fmt::format("(uint){} < (uint){}", at, size), site, call, {at, size, std::to_string(axis)}));
+        conditions.push_back(rewriter.require(fmt::format("(uint){} < (uint){}", at, size), site, call,
+                                              {at, size, std::to_string(axis)}));
     }
     return steps.then(writes ? onlyIf(allOf(conditions), text)
                              : fmt::format("({} ? {} : {})", allOf(conditions), text, rewriter.zero(call->getType())));

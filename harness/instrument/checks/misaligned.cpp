@@ -27,7 +27,8 @@ std::string checkAlignment(Rewriter& rewriter, const Place& place, AccessKind ki
     Site site = accessSite(rewriter, Fault::Misaligned, place, kind);
     site.limit = place.alignment;
     const std::string offset = place.origin.offset.text();
-    return rewriter.require(fmt::format("{} % {} == 0", offset, place.alignment), site, place.at, {offset, place.origin.object});
+    return rewriter.require(fmt::format("{} % {} == 0", offset, place.alignment), site, place.at,
+                            {offset, place.origin.object});
 }
 
 std::string readBytewise(Rewriter& rewriter, const Place& place) {
@@ -38,7 +39,8 @@ std::string readBytewise(Rewriter& rewriter, const Place& place) {
 std::string writeBytewise(Rewriter& rewriter, const Place& place, const std::string& value) {
     Steps steps;
     const std::string copy = rewriter.hold(steps, place.type, value);
-    return steps.then(fmt::format("{}({}, &{}, {})", byteCopy(rewriter, place.space, AddressSpace::Private), place.address, copy, place.size));
+    return steps.then(fmt::format("{}({}, &{}, {})", byteCopy(rewriter, place.space, AddressSpace::Private),
+                                  place.address, copy, place.size));
 }
 
 }  // namespace clcheck

@@ -20,7 +20,8 @@ std::string checkExtent(Rewriter& rewriter, const Place& place, const Extent& ex
     site.text = rewriter.plan.tree.text(extent.array);
     site.limit = extent.size;
     const bool fitsWord = isNarrow(rewriter, extent.index) && extent.size <= INT32_MAX;
-    const std::string condition = fmt::format("({}){} < {}", fitsWord ? "uint" : "ulong", extent.index.text, extent.size);
+    const std::string condition =
+        fmt::format("({}){} < {}", fitsWord ? "uint" : "ulong", extent.index.text, extent.size);
     return rewriter.require(condition, site, place.at, {extent.index.text});
 }
 
@@ -38,11 +39,13 @@ std::string insideObject(const Rewriter& rewriter, const Place& place) {
     if (offset.unknown.empty() && offset.terms.size() == 1 && offset.terms[0].scale > 0 && offset.constant >= 0 &&
         offset.constant + static_cast<std::int64_t>(place.size) <= offset.terms[0].scale) {
         const auto& [index, scale] = offset.terms[0];
-        const std::string count = fmt::format("({} + {}) / {}", size, scale - offset.constant - static_cast<std::int64_t>(place.size), scale);
+        const std::string count =
+            fmt::format("({} + {}) / {}", size, scale - offset.constant - static_cast<std::int64_t>(place.size), scale);
         if (!isNarrow(rewriter, index)) {
             return fmt::format("(size_t){} < {}", index.text, count);
         }
-        return fmt::format("(uint){} < clc_at_most({}, {})", index.text, count, index.range.low < 0 ? "0x80000000u" : "0xffffffffu");
+        return fmt::format("(uint){} < clc_at_most({}, {})", index.text, count,
+                           index.range.low < 0 ? "0x80000000u" : "0xffffffffu");
     }
     return fmt::format("clc_inside({}, {}, {})", offset.text(), place.size, size);
 }
@@ -51,9 +54,10 @@ void findLostOrigin(Rewriter& rewriter, Place& place) {
     Origin& origin = place.origin;
     origin.object = rewriter.hold(place.steps, "uint", origin.object);
     origin.offset = {.unknown = rewriter.hold(place.steps, "size_t", origin.offset.text())};
-    place.steps.add(onlyIf(origin.object + " == CLC_LOST",
-                           fmt::format("clc_find_origin(clc, {}, (size_t){}, false), {} = clc->result_object, {} = clc->result_offset",
-                                       static_cast<int>(place.space), place.address, origin.object, origin.offset.unknown)));
+    place.steps.add(onlyIf(
+        origin.object + " == CLC_LOST",
+        fmt::format("clc_find_origin(clc, {}, (size_t){}, false), {} = clc->result_object, {} = clc->result_offset",
+                    static_cast<int>(place.space), place.address, origin.object, origin.offset.unknown)));
 }
 
 std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {
@@ -62,8 +66,9 @@ std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {
         findLostOrigin(rewriter, place);
     }
     const Origin& origin = place.origin;
-    std::string inside = rewriter.require(insideObject(rewriter, place), accessSite(rewriter, Fault::ObjectBounds, place, kind),
-                                          place.at, {origin.offset.text(), origin.object});
+    std::string inside =
+        rewriter.require(insideObject(rewriter, place), accessSite(rewriter, Fault::ObjectBounds, place, kind),
+                         place.at, {origin.offset.text(), origin.object});
     const bool mayBeForeign = rewriter.pointsTo.hasForeignPointers() || place.space == AddressSpace::Generic;
     if (!mayBeLost || !mayBeForeign || place.space == AddressSpace::Private) {
         return inside;

@@ -6,17 +6,23 @@ namespace {
 
 std::optional<std::string> checkOperation(Rewriter& rewriter, const Arithmetic& arithmetic, const std::string& symbol) {
     const auto type = rewriter.elementType(arithmetic.type);
-    const std::map<clang::BinaryOperatorKind, const char*> names{{clang::BO_Add, "add"}, {clang::BO_Sub, "sub"}, {clang::BO_Mul, "mul"}};
-    if (!rewriter.checks(Kind::Overflow) || !type || !isSignedInteger(type->scalar) || !names.contains(arithmetic.operation) ||
-        exactResult(arithmetic.operation, arithmetic.left.range, arithmetic.right.range, 64).within(rangeOf(type->scalar))) {
+    const std::map<clang::BinaryOperatorKind, const char*> names{
+        {clang::BO_Add, "add"}, {clang::BO_Sub, "sub"}, {clang::BO_Mul, "mul"}};
+    if (!rewriter.checks(Kind::Overflow) || !type || !isSignedInteger(type->scalar) ||
+        !names.contains(arithmetic.operation) ||
+        exactResult(arithmetic.operation, arithmetic.left.range, arithmetic.right.range, 64)
+            .within(rangeOf(type->scalar))) {
         return std::nullopt;
     }
     const std::string name = type->name();
     const std::string twin = withSign(*type, false).name();
-    rewriter.define(type->lanes == 1 ? fmt::format("CLC_SCALAR_OVERFLOW({}, {})", name, twin)
-                                     : fmt::format("CLC_VECTOR_OVERFLOW({}, {}, {})", name, twin, nameOf(type->scalar)));
-    const unsigned site = rewriter.addSite({.fault = Fault::Overflow, .operation = symbol, .type = name, .operandType = name}, arithmetic.at);
-    return fmt::format("clc_{}_{}(clc, {}, {}, {})", names.at(arithmetic.operation), name, site, arithmetic.left.text, arithmetic.right.text);
+    rewriter.define(type->lanes == 1
+                        ? fmt::format("CLC_SCALAR_OVERFLOW({}, {})", name, twin)
+                        : fmt::format("CLC_VECTOR_OVERFLOW({}, {}, {})", name, twin, nameOf(type->scalar)));
+    const unsigned site = rewriter.addSite(
+        {.fault = Fault::Overflow, .operation = symbol, .type = name, .operandType = name}, arithmetic.at);
+    return fmt::format("clc_{}_{}(clc, {}, {}, {})", names.at(arithmetic.operation), name, site, arithmetic.left.text,
+                       arithmetic.right.text);
 }
 
 }  // namespace
@@ -49,7 +55,8 @@ std::string checkNegation(Rewriter& rewriter, const clang::UnaryOperator* negati
 /// mul24 and mad24 on signed values overflow as * and + do.
 std::optional<std::string> checkFastProduct(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
     const clang::QualType type = call->getType();
-    if ((name != "mul24" && name != "mad24") || !type->hasSignedIntegerRepresentation() || !rewriter.checks(Kind::Overflow)) {
+    if ((name != "mul24" && name != "mad24") || !type->hasSignedIntegerRepresentation() ||
+        !rewriter.checks(Kind::Overflow)) {
         return std::nullopt;
     }
     Steps steps;

@@ -41,8 +41,12 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
 /// Whether the access is either half of `if (!flag) flag = 1`.
 bool isTestAndSet(const Rewriter& rewriter, const clang::Expr* place) {
     const std::string spelling = rewriter.plan.tree.text(place);
-    const auto isThePlace = [&](const clang::Expr* other) { return other != nullptr && rewriter.plan.tree.text(other) == spelling; };
-    const auto reads = [&](const clang::Stmt* node) { return isa<clang::Expr>(node) && isThePlace(loadedPlace(cast<clang::Expr>(node))); };
+    const auto isThePlace = [&](const clang::Expr* other) {
+        return other != nullptr && rewriter.plan.tree.text(other) == spelling;
+    };
+    const auto reads = [&](const clang::Stmt* node) {
+        return isa<clang::Expr>(node) && isThePlace(loadedPlace(cast<clang::Expr>(node)));
+    };
     const auto setsConstant = [&](const clang::Stmt* node) {
         const auto* assignment = dyn_cast<clang::BinaryOperator>(node);
         return assignment != nullptr && assignment->getOpcode() == clang::BO_Assign && isThePlace(changedPlace(node)) &&
@@ -83,7 +87,9 @@ void collectWords(Rewriter& rewriter, const std::string& value, clang::QualType 
         }
     } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
         for (const clang::FieldDecl* field : record->fields()) {
-            collectWords(rewriter, field->isAnonymousStructOrUnion() ? value : value + "." + rewriter.text.nameOf(field), field->getType(), words);
+            collectWords(rewriter,
+                         field->isAnonymousStructOrUnion() ? value : value + "." + rewriter.text.nameOf(field),
+                         field->getType(), words);
         }
     } else if (type->isScalarType()) {
         const std::uint64_t size = sizeOf(rewriter.context, type);
@@ -127,13 +133,17 @@ std::string checkRace(Rewriter& rewriter, const Place& place, AccessKind kind, c
     }
     Steps steps;
     for (const auto& [space, ids] : followed) {
-        const std::string clock = fmt::format(fmt::runtime(place.isAsyncCopy ? "clc_copier(clc->{}_clock)" : "clc->{}_clock"), nameOf(space));
+        const std::string clock =
+            fmt::format(fmt::runtime(place.isAsyncCopy ? "clc_copier(clc->{}_clock)" : "clc->{}_clock"), nameOf(space));
         const std::string cells = origin.choose(ids, [](unsigned id) { return fmt::format("clc->cells{}", id); });
-        const std::string words = origin.choose(ids, [&](unsigned id) { return std::to_string(rewriter.objects[id].cellWords); });
-        const std::string shift = origin.choose(ids, [&](unsigned id) { return std::to_string(std::countr_zero(rewriter.objects[id].granule)); });
+        const std::string words =
+            origin.choose(ids, [&](unsigned id) { return std::to_string(rewriter.objects[id].cellWords); });
+        const std::string shift = origin.choose(
+            ids, [&](unsigned id) { return std::to_string(std::countr_zero(rewriter.objects[id].granule)); });
         steps.add(onlyIf(origin.isAmong(ids),
-                         fmt::format("clc_touch_{}(clc, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})", nameOf(space), clock, cells, words, shift,
-                                     origin.object, origin.offset.text(), place.size, static_cast<int>(kind), addRaceSite(rewriter, place), hash)));
+                         fmt::format("clc_touch_{}(clc, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})", nameOf(space), clock,
+                                     cells, words, shift, origin.object, origin.offset.text(), place.size,
+                                     static_cast<int>(kind), addRaceSite(rewriter, place), hash)));
     }
     return steps.empty() ? "" : steps.then("(void)0");
 }
@@ -157,7 +167,8 @@ Steps advanceClocks(Rewriter& rewriter, const std::string& flags, const clang::E
     }
     const unsigned full = rewriter.addSite({.fault = Fault::TooManyBarriers, .severity = Severity::Warning}, barrier);
     if (followsLocal) {
-        steps.add(onlyIf(flags + " & CLK_LOCAL_MEM_FENCE", fmt::format("clc_advance(clc, &clc->local_clock, true, {})", full)));
+        steps.add(onlyIf(flags + " & CLK_LOCAL_MEM_FENCE",
+                         fmt::format("clc_advance(clc, &clc->local_clock, true, {})", full)));
     }
     if (followsGlobal) {
         steps.add(fmt::format("clc_advance(clc, &clc->global_clock, {} & CLK_GLOBAL_MEM_FENCE, {})", flags, full));
@@ -186,7 +197,8 @@ std::string raceTraitsFunction(const std::vector<RaceSite>& sites) {
             cases += fmt::format("case {}: return {};\n", number, traits);
         }
     }
-    return fmt::format("CLC_INLINE uint clc_race_traits(uint site)\n{{\nswitch (site) {{\n{}default: return 0;\n}}\n}}\n", cases);
+    return fmt::format(
+        "CLC_INLINE uint clc_race_traits(uint site)\n{{\nswitch (site) {{\n{}default: return 0;\n}}\n}}\n", cases);
 }
 
 }  // namespace clcheck

@@ -19,7 +19,8 @@ void collectSignedOperands(const Rewriter& rewriter, const clang::Expr* value, s
 
 const clang::Expr* signedMadeUnsigned(const Rewriter& rewriter, const clang::Expr* operand) {
     const auto* conversion = dyn_cast<clang::ImplicitCastExpr>(operand->IgnoreParens());
-    if (conversion == nullptr || conversion->getCastKind() != clang::CK_IntegralCast || !conversion->getType()->isUnsignedIntegerType()) {
+    if (conversion == nullptr || conversion->getCastKind() != clang::CK_IntegralCast ||
+        !conversion->getType()->isUnsignedIntegerType()) {
         return nullptr;
     }
     const clang::Expr* source = conversion->getSubExpr();
@@ -36,11 +37,14 @@ std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& convers
     const Site site{.fault = isSmall ? Fault::SignChange : Fault::TooLargeForSigned,
                     .severity = isSmall ? Severity::Error : Severity::Warning,
                     .type = std::string(nameOf(conversion.to))};
-    return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site, conversion.at);
+    return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site,
+                      conversion.at);
 }
 
-std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& conversion, clang::BinaryOperatorKind operation) {
-    if (!rewriter.checks(Kind::Signedness) || (operation != clang::BO_Div && operation != clang::BO_Rem) || isSignedInteger(conversion.to)) {
+std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& conversion,
+                                  clang::BinaryOperatorKind operation) {
+    if (!rewriter.checks(Kind::Signedness) || (operation != clang::BO_Div && operation != clang::BO_Rem) ||
+        isSignedInteger(conversion.to)) {
         return conversion.value.text;
     }
     const Site site{.fault = Fault::NegativeDivision,
@@ -67,8 +71,10 @@ std::optional<std::string> checkNegativeWidened(Rewriter& rewriter, const clang:
         rewriter.negativeFlags[operand] = flag;
     }
     const std::string twin = withSign(rewriter.elementType(source->getType()).value_or(ElementType{}), true).name();
-    const Site site{.fault = Fault::NegativeWidened, .severity = Severity::Warning, .type = rewriter.typeName(widening->getType())};
-    return steps.then(checkValue(rewriter, rewriteOperand(rewriter, source), fmt::format("!{} || ({}){{0}} >= 0", flag, twin), site, source));
+    const Site site{
+        .fault = Fault::NegativeWidened, .severity = Severity::Warning, .type = rewriter.typeName(widening->getType())};
+    return steps.then(checkValue(rewriter, rewriteOperand(rewriter, source),
+                                 fmt::format("!{} || ({}){{0}} >= 0", flag, twin), site, source));
 }
 
 std::optional<std::string> checkNegativeCompared(Rewriter& rewriter, const clang::BinaryOperator* comparison) {
@@ -80,8 +86,10 @@ std::optional<std::string> checkNegativeCompared(Rewriter& rewriter, const clang
     Steps steps;
     const Operand left = holdOperand(rewriter, steps, isLeft ? signedSide : comparison->getLHS());
     const Operand right = holdOperand(rewriter, steps, isLeft ? comparison->getRHS() : signedSide);
-    const std::string answer = rewriter.hold(steps, "int", fmt::format("{} {} {}", left.text, comparison->getOpcodeStr().str(), right.text));
-    const auto operation = isLeft ? comparison->getOpcode() : clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode());
+    const std::string answer =
+        rewriter.hold(steps, "int", fmt::format("{} {} {}", left.text, comparison->getOpcodeStr().str(), right.text));
+    const auto operation =
+        isLeft ? comparison->getOpcode() : clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode());
     const bool trueAnswer = operation == clang::BO_LT || operation == clang::BO_LE || operation == clang::BO_NE;
     const std::string& negative = isLeft ? left.text : right.text;
     const Site site{.fault = Fault::NegativeCompared,

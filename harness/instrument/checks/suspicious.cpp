@@ -11,12 +11,13 @@ namespace clcheck {
 namespace {
 
 /// The built-ins that give NaN for some finite arguments.
-constexpr std::array<std::string_view, 19> partialFunctions{"sqrt", "rsqrt", "log",    "log2",   "log10", "log1p",     "pow",
-                                                            "powr", "acos",  "asin",   "acosh",  "atanh", "acospi",    "asinpi",
-                                                            "fmod", "tgamma", "divide", "remainder", "rootn"};
+constexpr std::array<std::string_view, 19> partialFunctions{
+    "sqrt",  "rsqrt", "log",    "log2",   "log10", "log1p",  "pow",    "powr",      "acos", "asin",
+    "acosh", "atanh", "acospi", "asinpi", "fmod",  "tgamma", "divide", "remainder", "rootn"};
 
-std::string withNanCheck(Rewriter& rewriter, Steps steps, const std::string& value, const std::vector<Operand>& operands,
-                         const std::string& operation, clang::QualType type, const clang::Expr* at) {
+std::string withNanCheck(Rewriter& rewriter, Steps steps, const std::string& value,
+                         const std::vector<Operand>& operands, const std::string& operation, clang::QualType type,
+                         const clang::Expr* at) {
     const ElementType element = rewriter.elementType(type).value_or(ElementType{});
     const std::string result = rewriter.hold(steps, type, value);
     const Site site{.fault = Fault::NewNan,
@@ -30,14 +31,20 @@ std::string withNanCheck(Rewriter& rewriter, Steps steps, const std::string& val
         std::string condition = fmt::format("{0}{1} == {0}{1}", result, lane);
         std::vector<std::string> values;
         for (const Operand& operand : operands) {
-            const std::string own = fmt::format("(({}){}{})", scalar, operand.text, operand.type->isVectorType() ? lane : "");
+            const std::string own =
+                fmt::format("(({}){}{})", scalar, operand.text, operand.type->isVectorType() ? lane : "");
             condition += " || !" + rewriter.callBuiltin("isfinite", "int", scalar, own);
             values.push_back(bitsOf(own, element.scalar));
         }
         lanes.push_back(rewriter.require(condition, site, at, values));
     }
-    const std::string mask = ElementType{element.scalar == Scalar::Double ? Scalar::Long : (element.scalar == Scalar::Float ? Scalar::Int : Scalar::Short), element.lanes}.name();
-    const std::string anyNan = element.lanes == 1 ? "" : rewriter.callBuiltin("any", "int", mask, result + " != " + result);
+    const std::string mask =
+        ElementType{element.scalar == Scalar::Double ? Scalar::Long
+                                                     : (element.scalar == Scalar::Float ? Scalar::Int : Scalar::Short),
+                    element.lanes}
+            .name();
+    const std::string anyNan =
+        element.lanes == 1 ? "" : rewriter.callBuiltin("any", "int", mask, result + " != " + result);
     steps.add(onlyIf(anyNan, allOf(lanes)));
     return steps.then(result);
 }
@@ -69,7 +76,8 @@ bool neverHolds(clang::BinaryOperatorKind operation, const Interval& value, Wide
 std::optional<std::string> checkShiftCount(Rewriter& rewriter, const Arithmetic& arithmetic) {
     const auto type = rewriter.elementType(arithmetic.type);
     const auto countType = rewriter.elementType(arithmetic.right.type);
-    if (!rewriter.checks(Kind::Suspicious) || !clang::BinaryOperator::isShiftOp(arithmetic.operation) || !type || !countType) {
+    if (!rewriter.checks(Kind::Suspicious) || !clang::BinaryOperator::isShiftOp(arithmetic.operation) || !type ||
+        !countType) {
         return std::nullopt;
     }
     const std::size_t bits = 8 * sizeOf(type->scalar);
@@ -87,7 +95,8 @@ std::optional<std::string> checkShiftCount(Rewriter& rewriter, const Arithmetic&
                     .limit = bits};
     std::vector<std::string> lanes;
     for (const std::string& lane : laneSuffixes(*countType)) {
-        lanes.push_back(rewriter.require(fmt::format("(ulong){}{} < {}", count, lane, bits), site, arithmetic.at, {count + lane}));
+        lanes.push_back(
+            rewriter.require(fmt::format("(ulong){}{} < {}", count, lane, bits), site, arithmetic.at, {count + lane}));
     }
     steps.add(allOf(lanes));
     return steps.then(arithmetic.plain(value, count));
@@ -96,7 +105,8 @@ std::optional<std::string> checkShiftCount(Rewriter& rewriter, const Arithmetic&
 std::optional<std::string> checkQuotientForNan(Rewriter& rewriter, const Arithmetic& arithmetic) {
     const auto* written = dyn_cast<clang::BinaryOperator>(arithmetic.at);
     llvm::APFloat divisor(0.0);
-    if (!rewriter.checks(Kind::Suspicious) || arithmetic.operation != clang::BO_Div || !arithmetic.type->hasFloatingRepresentation() ||
+    if (!rewriter.checks(Kind::Suspicious) || arithmetic.operation != clang::BO_Div ||
+        !arithmetic.type->hasFloatingRepresentation() ||
         (written != nullptr && written->getRHS()->EvaluateAsFloat(divisor, rewriter.context) && !divisor.isZero()) ||
         (written != nullptr && written->getLHS()->EvaluateAsFloat(divisor, rewriter.context) && !divisor.isZero())) {
         return std::nullopt;
@@ -104,7 +114,8 @@ std::optional<std::string> checkQuotientForNan(Rewriter& rewriter, const Arithme
     Steps steps;
     const Operand left{rewriter.hold(steps, arithmetic.left.type, arithmetic.left.text), arithmetic.left.type, {}};
     const Operand right{rewriter.hold(steps, arithmetic.right.type, arithmetic.right.text), arithmetic.right.type, {}};
-    return withNanCheck(rewriter, steps, arithmetic.plain(left.text, right.text), {left, right}, "/", arithmetic.type, arithmetic.at);
+    return withNanCheck(rewriter, steps, arithmetic.plain(left.text, right.text), {left, right}, "/", arithmetic.type,
+                        arithmetic.at);
 }
 
 std::optional<std::string> checkCallForNan(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
@@ -120,15 +131,18 @@ std::optional<std::string> checkCallForNan(Rewriter& rewriter, const clang::Call
         arguments.push_back(rewriter.hold(steps, argument->getType(), rewriteValue(rewriter, argument)));
         operands.push_back({arguments.back(), argument->getType(), {}});
     }
-    return withNanCheck(rewriter, steps, fmt::format("{}({})", name, llvm::join(arguments, ", ")), operands, name, call->getType(), call);
+    return withNanCheck(rewriter, steps, fmt::format("{}({})", name, llvm::join(arguments, ", ")), operands, name,
+                        call->getType(), call);
 }
 
 std::optional<std::string> checkAlwaysFalse(Rewriter& rewriter, const clang::BinaryOperator* comparison) {
     const bool constantIsLeft = constantInteger(rewriter.context, comparison->getLHS()).has_value();
     const clang::Expr* variable = constantIsLeft ? comparison->getRHS() : comparison->getLHS();
     const clang::Expr* constant = constantIsLeft ? comparison->getLHS() : comparison->getRHS();
-    const auto operation = constantIsLeft ? clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode()) : comparison->getOpcode();
-    if (!rewriter.checks(Kind::Suspicious) || !constantInteger(rewriter.context, constant) || !variable->getType()->isIntegerType() ||
+    const auto operation =
+        constantIsLeft ? clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode()) : comparison->getOpcode();
+    if (!rewriter.checks(Kind::Suspicious) || !constantInteger(rewriter.context, constant) ||
+        !variable->getType()->isIntegerType() ||
         !neverHolds(operation, rangeByType(rewriter, variable), rewriter.ranges.of(constant).low)) {
         return std::nullopt;
     }

@@ -15,7 +15,8 @@ std::string fitsAfterTruncation(const std::string& value, Scalar from, Scalar to
     }
     // Where the number below the lowest cannot be represented, nothing lies between the two.
     const bool hasRoomBelow = bits < (from == Scalar::Double ? 53 : 24);
-    return fmt::format(fmt::runtime(hasRoomBelow ? "(({0} > -{1} - 1) & ({0} < {1}))" : "(({0} >= -{1}) & ({0} < {1}))"), value, half);
+    return fmt::format(
+        fmt::runtime(hasRoomBelow ? "(({0} > -{1} - 1) & ({0} < {1}))" : "(({0} >= -{1}) & ({0} < {1}))"), value, half);
 }
 
 }  // namespace
@@ -37,7 +38,9 @@ std::string checkNarrowing(Rewriter& rewriter, const IntegerConversion& conversi
     }
     const bool isCertain = isSigned && !conversion.isBitOperation && !conversion.isSmallUnsignedUpdate;
     return checkValue(rewriter, conversion.value, fits,
-                      {.fault = Fault::Narrowing, .severity = isCertain ? Severity::Error : Severity::Warning, .type = std::string(to)},
+                      {.fault = Fault::Narrowing,
+                       .severity = isCertain ? Severity::Error : Severity::Warning,
+                       .type = std::string(to)},
                       conversion.at);
 }
 
@@ -51,8 +54,11 @@ std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::Qua
     Steps steps;
     const std::string held = rewriter.hold(steps, value.type, value.text);
     const std::string rounded =
-        rounding.empty() ? held : rewriter.hold(steps, value.type, rewriter.callBuiltin(rounding, source->name(), source->name(), held));
-    const Site site{.fault = Fault::FloatRange, .type = std::string(nameOf(target->scalar)), .operandType = source->name()};
+        rounding.empty()
+            ? held
+            : rewriter.hold(steps, value.type, rewriter.callBuiltin(rounding, source->name(), source->name(), held));
+    const Site site{
+        .fault = Fault::FloatRange, .type = std::string(nameOf(target->scalar)), .operandType = source->name()};
     std::vector<std::string> lanes;
     for (const std::string& lane : laneSuffixes(*source)) {
         lanes.push_back(rewriter.require(fitsAfterTruncation(rounded + lane, source->scalar, target->scalar), site, at,
@@ -61,7 +67,8 @@ std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::Qua
     std::string anyOutside;
     if (source->lanes > 1 && source->scalar != Scalar::Half) {
         const ElementType mask{source->scalar == Scalar::Double ? Scalar::Long : Scalar::Int, source->lanes};
-        anyOutside = "!" + rewriter.callBuiltin("all", "int", mask.name(), fitsAfterTruncation(rounded, source->scalar, target->scalar));
+        anyOutside = "!" + rewriter.callBuiltin("all", "int", mask.name(),
+                                                fitsAfterTruncation(rounded, source->scalar, target->scalar));
     }
     steps.add(onlyIf(anyOutside, allOf(lanes)));
     return steps.then(held);
@@ -72,8 +79,13 @@ std::optional<std::string> checkConvertCall(Rewriter& rewriter, const clang::Cal
         !call->getType()->hasIntegerRepresentation() || !call->getArg(0)->getType()->hasFloatingRepresentation()) {
         return std::nullopt;
     }
-    const char* rounding = name.ends_with("_rte") ? "rint" : name.ends_with("_rtp") ? "ceil" : name.ends_with("_rtn") ? "floor" : "";
-    return fmt::format("{}({})", name, checkFloatRange(rewriter, rewriteOperand(rewriter, call->getArg(0)), call->getType(), call, rounding));
+    const char* rounding = name.ends_with("_rte")   ? "rint"
+                           : name.ends_with("_rtp") ? "ceil"
+                           : name.ends_with("_rtn") ? "floor"
+                                                    : "";
+    return fmt::format(
+        "{}({})", name,
+        checkFloatRange(rewriter, rewriteOperand(rewriter, call->getArg(0)), call->getType(), call, rounding));
 }
 
 }  // namespace clcheck

@@ -18,8 +18,11 @@ struct MapGroup {
     std::string map;
     std::string shift;
 
-    [[nodiscard]] std::string entry(const std::string& offset) const { return fmt::format("{} + ({} >> {})", map, offset, shift); }
-    [[nodiscard]] std::string call(std::string_view function, const std::string& offset, std::uint64_t bytes, bool aligned) const {
+    [[nodiscard]] std::string entry(const std::string& offset) const {
+        return fmt::format("{} + ({} >> {})", map, offset, shift);
+    }
+    [[nodiscard]] std::string call(std::string_view function, const std::string& offset, std::uint64_t bytes,
+                                   bool aligned) const {
         return fmt::format("clc_{}_{}({}, {} >> {}, {})", function, space, entry(offset), bytes, shift, aligned);
     }
 };
@@ -38,8 +41,10 @@ std::vector<MapGroup> mapGroups(const Rewriter& rewriter, const Origin& origin) 
     std::vector<MapGroup> groups;
     groups.reserve(mapped.size());
     for (const auto& [space, ids] : mapped) {
-        groups.push_back({nameOf(space), origin.isAmong(ids), origin.choose(ids, [](unsigned id) { return fmt::format("clc->map{}", id); }),
-                          origin.choose(ids, [&](unsigned id) { return std::to_string(mapShift(rewriter.objects[id])); })});
+        groups.push_back(
+            {nameOf(space), origin.isAmong(ids),
+             origin.choose(ids, [](unsigned id) { return fmt::format("clc->map{}", id); }),
+             origin.choose(ids, [&](unsigned id) { return std::to_string(mapShift(rewriter.objects[id])); })});
     }
     return groups;
 }
@@ -96,8 +101,10 @@ void planWrittenMaps(KernelPlan& plan) {
         changed = false;
         for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
             Object& object = plan.objects[id];
-            const bool inherits = std::ranges::any_of(object.copiedFrom, [&](unsigned source) { return plan.objects[source].hasWrittenMap; });
-            bool needsMap = checksReads && object.isRead && !object.hasUnknownAccess && (object.mayBeUnwritten || inherits);
+            const bool inherits = std::ranges::any_of(
+                object.copiedFrom, [&](unsigned source) { return plan.objects[source].hasWrittenMap; });
+            bool needsMap =
+                checksReads && object.isRead && !object.hasUnknownAccess && (object.mayBeUnwritten || inherits);
             if (object.space == AddressSpace::Local) {
                 needsMap = checksReads && object.isRead && !object.hasUnknownAccess && launch.tracksLocalWrites;
             } else if (object.parameter >= 0) {
@@ -112,8 +119,9 @@ void planWrittenMaps(KernelPlan& plan) {
 
 std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Expr* use) {
     const bool isWhole = place.laneSize == 0 && place.type->isVectorType();
-    const bool isSilent = place.type->isRecordType() || place.isAsyncCopy ||
-                          (use != nullptr && (!rewriter.code.isValueUsed(use) || (isWhole && isCopied(rewriter.code, use))));
+    const bool isSilent =
+        place.type->isRecordType() || place.isAsyncCopy ||
+        (use != nullptr && (!rewriter.code.isValueUsed(use) || (isWhole && isCopied(rewriter.code, use))));
     if (isSilent || !rewriter.checks(Kind::Uninitialized)) {
         return {};
     }
@@ -121,11 +129,13 @@ std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Ex
     for (const MapGroup& group : mapGroups(rewriter, place.origin)) {
         for (const Piece& piece : piecesOf(place)) {
             // Correct code computes with vectors of which it has set, and will use, only some lanes.
-            const std::string written = group.call(isWhole ? "any_written" : "all_written", piece.offset, piece.size, piece.aligned);
+            const std::string written =
+                group.call(isWhole ? "any_written" : "all_written", piece.offset, piece.size, piece.aligned);
             Site site = accessSite(rewriter, Fault::Uninitialized, place, AccessKind::Read);
             site.limit = piece.size;
-            conditions.push_back(rewriter.require(group.applies.empty() ? written : fmt::format("!{} || {}", group.applies, written), site,
-                                                  place.at, {piece.offset, place.origin.object}));
+            conditions.push_back(
+                rewriter.require(group.applies.empty() ? written : fmt::format("!{} || {}", group.applies, written),
+                                 site, place.at, {piece.offset, place.origin.object}));
         }
     }
     return conditions.empty() ? "" : "(" + allOf(conditions) + ")";
@@ -151,7 +161,8 @@ std::string resetWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable) 
                                : fmt::format("clc_forget(clc->map{}, {})", *id, words);
 }
 
-std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value) {
+std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable,
+                                              const clang::Expr* value) {
     const auto id = rewriter.objects.ofVariable(variable);
     const clang::Expr* source = loadedPlace(value);
     const bool isWhole = value->getType()->isRecordType() || value->getType()->isVectorType();

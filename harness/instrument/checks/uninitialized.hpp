@@ -18,6 +18,7 @@ std::string markWritten(Rewriter& rewriter, const Place& place);
 /// The step to take each time that the declaration of a variable is reached.
 std::string resetWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable);
 /// When `value` is a whole vector or struct in memory: that value, making `variable` just as initialised.
-std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value);
+std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable,
+                                              const clang::Expr* value);
 
 }  // namespace clcheck

@@ -57,7 +57,7 @@ auto overlayOnDisk(const std::map<std::string, std::string>& files) {
     overlay->pushOverlay(memory);
     memory->addFile(baseHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(embedded::openclBaseHeader));
     for (const auto& [path, text] : files) {
-        memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
+        memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
     }
     return overlay;
 }

@@ -25,20 +25,11 @@ std::vector<std::string> deviceLanguage(const DeviceTraits& device) {
     }
     const auto version = device.macros.find("__OPENCL_C_VERSION__");
     const std::int64_t number = version == device.macros.end() ? 120 : version->second;
-    return {"-x",
-            "cl",
-            "-triple",
-            device.addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
-            fmt::format("-cl-std=CL{}.{}", number / 100, number / 10 % 10),
-            extensions,
-            "-fdeclare-opencl-builtins",
-            "-w",
-            // Drivers accept what only newer versions of Clang refuse.
-            "-Wno-int-conversion",
-            "-Wno-implicit-int",
-            "-Wno-incompatible-function-pointer-types",
-            "-ferror-limit",
-            "20"};
+    return {
+        "-x", "cl", "-triple", device.addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
+        fmt::format("-cl-std=CL{}.{}", number / 100, number / 10 % 10), extensions, "-fdeclare-opencl-builtins", "-w",
+        // Drivers accept what only newer versions of Clang refuse.
+        "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-function-pointer-types", "-ferror-limit", "20"};
 }
 
 }  // namespace

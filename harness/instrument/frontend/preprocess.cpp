@@ -87,7 +87,7 @@ public:
         if (reason == ExitFile && file == sources.getMainFileID() && !inUserText_) {
             inUserText_ = true;
             freezeStandardMacros();
-        } else if (reason == EnterFile && inUserText_) {
+        } else if (reason == EnterFile && inUserText_ && file != sources.getMainFileID()) {
             const std::string path = sources.getBufferName(where).str();
             const std::string text = sources.getBufferData(file).str();
             result_.source.files[names_.nameOf(sources, file)] = text;
@@ -157,8 +157,8 @@ std::vector<std::string> preprocessorArguments(const SourceUnit& unit, const Dev
     const CompilerOptions options = sortOptions(unit.options, device);
     std::vector<std::string> arguments = options.language;
     // The target that Clang parses for is not the device.
-    for (const char* name : {"__SPIR__", "__SPIR", "__SPIR32__", "__SPIR32", "__SPIR64__", "__SPIR64",
-                             "__IMAGE_SUPPORT__", "__clang__"}) {
+    for (const char* name :
+         {"__SPIR__", "__SPIR", "__SPIR32__", "__SPIR32", "__SPIR64__", "__SPIR64", "__IMAGE_SUPPORT__", "__clang__"}) {
         arguments.push_back(fmt::format("-U{}", name));
     }
     for (const auto& [name, value] : device.macros) {
@@ -183,7 +183,8 @@ void appendToken(FlatSource& source, const std::string& spelling, const Location
             source.text += ' ';
         }
     }
-    source.tokens.push_back({static_cast<unsigned>(source.text.size()), static_cast<unsigned>(spelling.size()), origin});
+    source.tokens.push_back(
+        {static_cast<unsigned>(source.text.size()), static_cast<unsigned>(spelling.size()), origin});
     source.text += spelling;
     if (fromMacro && origin.length == spelling.size()) {
         source.text += ' ';
@@ -200,9 +201,10 @@ Preprocessed preprocess(const SourceUnit& unit, const DeviceTraits& device) {
         files[name.starts_with('/') ? name : std::string(embeddedFolder) + name] = text;
     }
     result.source.files[unit.path] = unit.text;
-    const auto compiler = makeCompiler(
-        preprocessorArguments(unit, device), names.mainPath(), files, result.errors,
-        [&](const clang::SourceManager& sources, clang::SourceLocation where) { return names.locate(sources, where, 1); });
+    const auto compiler = makeCompiler(preprocessorArguments(unit, device), names.mainPath(), files, result.errors,
+                                       [&](const clang::SourceManager& sources, clang::SourceLocation where) {
+                                           return names.locate(sources, where, 1);
+                                       });
     clang::Preprocessor& preprocessor = compiler->getPreprocessor();
     auto watcher = std::make_unique<FileWatcher>(preprocessor, names, result);
     const FileWatcher& progress = *watcher;

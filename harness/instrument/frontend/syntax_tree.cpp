@@ -15,8 +15,9 @@ SyntaxTree::SyntaxTree(const FlatSource& source, const std::vector<std::string>&
         open += (source.spelling(token) == "(" ? 1 : 0) - (source.spelling(token) == ")" ? 1 : 0);
     }
     const std::string path = "/clcheck-flat/source.cl";
-    compiler_ = makeCompiler(languageOptions, path, {{path, source.text}}, errors_,
-                             [this](const clang::SourceManager&, clang::SourceLocation where) { return locate(where); });
+    compiler_ =
+        makeCompiler(languageOptions, path, {{path, source.text}}, errors_,
+                     [this](const clang::SourceManager&, clang::SourceLocation where) { return locate(where); });
     clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
     preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), preprocessor.getLangOpts());
     compiler_->createASTContext();

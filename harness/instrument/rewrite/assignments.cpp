@@ -38,15 +38,18 @@ Update describeUpdate(Rewriter& rewriter, Steps& steps, const clang::Expr* expre
         // A right side without effects stays in the expression, where a product can still be fused with the sum.
         const clang::Expr* right = compound->getRHS();
         return {expression, clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode()),
-                right->HasSideEffects(rewriter.context) ? holdOperand(rewriter, steps, right) : rewriteOperand(rewriter, right),
+                right->HasSideEffects(rewriter.context) ? holdOperand(rewriter, steps, right)
+                                                        : rewriteOperand(rewriter, right),
                 compound->getComputationResultType()};
     }
     const auto* unary = cast<clang::UnaryOperator>(expression);
     const clang::QualType type = unary->getType();
     const bool isPromoted = type->isIntegerType() && sizeOf(rewriter.context, type) < 4;
     const clang::QualType computationType = isPromoted ? clang::QualType(rewriter.context.IntTy) : type;
-    return {expression, unary->isIncrementOp() ? clang::BO_Add : clang::BO_Sub,
-            {fmt::format("(({})1)", rewriter.typeName(computationType)), computationType, {1, 1}}, computationType,
+    return {expression,
+            unary->isIncrementOp() ? clang::BO_Add : clang::BO_Sub,
+            {fmt::format("(({})1)", rewriter.typeName(computationType)), computationType, {1, 1}},
+            computationType,
             unary->isPostfix()};
 }
 
@@ -60,9 +63,11 @@ std::string updatedValue(Rewriter& rewriter, const Update& update, const Operand
     left.range = left.range.within(whole) ? left.range : whole;
     const Operand right{"(" + update.right.text + ")", update.right.type, update.right.range};
     const auto element = rewriter.elementType(type).value_or(ElementType{});
-    const Interval exact = exactResult(update.operation, left.range, right.range, static_cast<unsigned>(8 * sizeOf(element.scalar)));
-    const Operand result{"(" + rewriteArithmetic(rewriter, update.operation, left, right, type, update.expression) + ")", type,
-                         exact.within(whole) ? exact : whole};
+    const Interval exact =
+        exactResult(update.operation, left.range, right.range, static_cast<unsigned>(8 * sizeOf(element.scalar)));
+    const Operand result{
+        "(" + rewriteArithmetic(rewriter, update.operation, left, right, type, update.expression) + ")", type,
+        exact.within(whole) ? exact : whole};
     return checkUpdatedResult(rewriter, result, update.operation, old.type, update.expression);
 }
 

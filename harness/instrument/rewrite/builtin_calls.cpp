@@ -35,7 +35,8 @@ HeldCall holdArguments(Rewriter& rewriter, const clang::CallExpr* call, const st
         if (!argument->getType()->isPointerType()) {
             // Memory orders and scopes have enum types, and must stay constants.
             const bool isOrder = argument->getType()->isEnumeralType();
-            held.arguments.push_back(isOrder ? rewriteOperand(rewriter, argument) : holdOperand(rewriter, held.steps, argument));
+            held.arguments.push_back(isOrder ? rewriteOperand(rewriter, argument)
+                                             : holdOperand(rewriter, held.steps, argument));
             continue;
         }
         Pointer pointer = rewritePointer(rewriter, argument);
@@ -75,7 +76,8 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     Place place = vectorPlace(held, builtin);
     place.type = held.arguments.front().type;
     MemoryAccess access(rewriter, place, AccessKind::Write);
-    return access.steps().then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text, place.type).then(place.text)));
+    return access.steps().then(
+        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text, place.type).then(place.text)));
 }
 
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {

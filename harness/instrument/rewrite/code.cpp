@@ -70,7 +70,8 @@ std::optional<Interval> Offset::range() const {
     return sum;
 }
 
-std::string Origin::choose(const std::vector<unsigned>& among, const std::function<std::string(unsigned)>& property) const {
+std::string Origin::choose(const std::vector<unsigned>& among,
+                           const std::function<std::string(unsigned)>& property) const {
     const std::string usual = property(among.front());
     std::string choice;
     for (const unsigned id : among) {
@@ -82,9 +83,8 @@ std::string Origin::choose(const std::vector<unsigned>& among, const std::functi
 }
 
 std::string Origin::isAmong(const std::vector<unsigned>& among) const {
-    const bool isCertain = std::ranges::all_of(targets.objects, [&](unsigned id) {
-        return id == nullObject || std::ranges::find(among, id) != among.end();
-    });
+    const bool isCertain = std::ranges::all_of(
+        targets.objects, [&](unsigned id) { return id == nullObject || std::ranges::find(among, id) != among.end(); });
     std::string test;
     for (const unsigned id : among) {
         test += fmt::format("{}{} == {}", test.empty() ? "" : " || ", object, id);

@@ -26,7 +26,8 @@ void editVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std:
     const auto natural = static_cast<unsigned>(rewriter.context.getDeclAlign(variable).getQuantity());
     if (object && rewriter.objects[*object].neededAlignment > natural) {
         // Alignment is judged from the start of the object, wherever the compiler would have put it.
-        edits.push_back({{end, end}, fmt::format("__attribute__((aligned({})))", rewriter.objects[*object].neededAlignment)});
+        edits.push_back(
+            {{end, end}, fmt::format("__attribute__((aligned({})))", rewriter.objects[*object].neededAlignment)});
     }
     const clang::QualType type = variable->getType();
     if (spaceOf(type) != AddressSpace::Private || !variable->hasLocalStorage() || type->isSamplerT()) {
@@ -51,7 +52,8 @@ Steps beforeDeclaration(Rewriter& rewriter, const clang::VarDecl* variable) {
     if (rewriter.pointsTo.isFollowed(variable)) {
         const Companions companions = companionsOf(rewriter, variable);
         rewriter.scope.temporaries[nullptr] += companions.object.empty() ? "" : "uint " + companions.object + " = 0;\n";
-        rewriter.scope.temporaries[nullptr] += companions.offset.empty() ? "" : "size_t " + companions.offset + " = 0;\n";
+        rewriter.scope.temporaries[nullptr] +=
+            companions.offset.empty() ? "" : "size_t " + companions.offset + " = 0;\n";
         if (!variable->hasInit()) {
             steps.add(setOrigin(rewriter, variable, {.object = std::to_string(nullObject)}));
         }

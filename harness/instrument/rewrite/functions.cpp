@@ -67,7 +67,8 @@ std::string contractionPragma(const Rewriter& rewriter, const clang::FunctionDec
         return {};
     }
     std::string setting = " DEFAULT";
-    for (auto at = source.find(marker); at < rewriter.text.spanOfDefinition(function).begin; at = source.find(marker, at + 1)) {
+    for (auto at = source.find(marker); at < rewriter.text.spanOfDefinition(function).begin;
+         at = source.find(marker, at + 1)) {
         const std::string_view before = std::string_view(source).substr(0, at);
         if (std::ranges::count(before, '{') == std::ranges::count(before, '}')) {
             setting = source.substr(at + marker.size(), source.find('\n', at) - at - marker.size());
@@ -90,11 +91,13 @@ std::string withTemporaries(Rewriter& rewriter, std::string body) {
 
 std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* function) {
     const auto* block = cast<clang::CompoundStmt>(function->getBody());
-    rewriter.scope = {.function = function, .isPredicated = rewriter.plan.isPredicated && rewriter.code.hasBarrier(block)};
+    rewriter.scope = {.function = function,
+                      .isPredicated = rewriter.plan.isPredicated && rewriter.code.hasBarrier(block)};
     if (rewriter.scope.isPredicated && !function->getReturnType()->isVoidType()) {
         rewriter.scope.result = rewriter.temporary(function->getReturnType());
     }
-    std::string body = rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
+    std::string body =
+        rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
     std::string head;
     if (function == rewriter.code.kernel()) {
         const KernelEntry entry = buildKernelEntry(rewriter);
@@ -105,9 +108,11 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
         body += rewriter.scope.isPredicated ? "return " + rewriter.scope.result + ";\n" : "";
     }
     const Span span = rewriter.plan.tree.span(block);
-    const std::string pragmas = block->body_empty() ? "" : rewriter.text.pragmasIn({span.begin, rewriter.plan.tree.span(block->body_front()).begin});
-    return fmt::format("{}{}{}\n{{\n{}{}}}\n", std::exchange(rewriter.helpers, ""), contractionPragma(rewriter, function), head, pragmas,
-                       withTemporaries(rewriter, body));
+    const std::string pragmas =
+        block->body_empty() ? ""
+                            : rewriter.text.pragmasIn({span.begin, rewriter.plan.tree.span(block->body_front()).begin});
+    return fmt::format("{}{}{}\n{{\n{}{}}}\n", std::exchange(rewriter.helpers, ""),
+                       contractionPragma(rewriter, function), head, pragmas, withTemporaries(rewriter, body));
 }
 
 }  // namespace clcheck

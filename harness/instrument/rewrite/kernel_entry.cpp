@@ -64,11 +64,13 @@ private:
                 passShadow(id, "cells", "__global ulong *", Role::Cells, Role::CellOffset);
             }
         } else if (object.space == AddressSpace::Private && object.hasWrittenMap) {
-            line(fmt::format("ulong clc_map{}[{}]{}", id, privateMapWords(object), startsForgotten(object) ? " = {0}" : ""));
+            line(fmt::format("ulong clc_map{}[{}]{}", id, privateMapWords(object),
+                             startsForgotten(object) ? " = {0}" : ""));
             line(fmt::format("clc->map{0} = (__private uchar *)clc_map{0}", id));
         } else if (isCalledKernelsLocal(rewriter_, object)) {
             const clang::QualType type = object.variable->getType();
-            const std::string declaration = declare(rewriter_.context, rewriter_.text, type, fmt::format("clc_local{}", id));
+            const std::string declaration =
+                declare(rewriter_.context, rewriter_.text, type, fmt::format("clc_local{}", id));
             line((type->isArrayType() ? "" : "__local ") + declaration + " __attribute__((aligned(128)))");
             line(fmt::format("clc->local{0} = &clc_local{0}", id));
         }
@@ -85,13 +87,15 @@ private:
         std::string layout = rewriter_.plan.isPredicated ? "clc->votes = (__local uint *)clc_next++;\n" : "";
         for (unsigned id = lostObject + 1; id < rewriter_.objects.size(); ++id) {
             const Object& object = rewriter_.objects[id];
-            const std::string granules = fmt::format("({} + {}) / {}", sizeOf(rewriter_, {.targets = {.objects = {id}}}),
-                                                     object.granule - 1, object.granule);
+            const std::string granules =
+                fmt::format("({} + {}) / {}", sizeOf(rewriter_, {.targets = {.objects = {id}}}), object.granule - 1,
+                            object.granule);
             if (object.space == AddressSpace::Local && object.cellWords != 0) {
                 layout += fmt::format("clc->cells{} = clc_next;\nclc_next += {};\n", id, granules);
             }
             if (object.space == AddressSpace::Local && object.hasWrittenMap) {
-                layout += fmt::format("clc->map{} = (__local uchar *)clc_next;\nclc_next += ({} + 7) / 8;\n", id, granules);
+                layout +=
+                    fmt::format("clc->map{} = (__local uchar *)clc_next;\nclc_next += ({} + 7) / 8;\n", id, granules);
             }
         }
         if (!layout.empty()) {
@@ -121,7 +125,8 @@ private:
                 line(fmt::format("size_t {} = 0", companions.offset));
             }
             if (rewriter_.pointsTo.escaped().contains(id)) {
-                const Pointer start{.value = rewriter_.text.nameOf(parameter), .origin = {{.objects = {id}}, std::to_string(id)}};
+                const Pointer start{.value = rewriter_.text.nameOf(parameter),
+                                    .origin = {{.objects = {id}}, std::to_string(id)}};
                 line(noteEscape(rewriter_, start, rewriter_.objects[id].space));
             }
         }
@@ -131,7 +136,8 @@ private:
         const auto& size = rewriter_.plan.request.specialization.groupSize;
         const bool isWanted = size[0] != 0;
         if (isWanted && !rewriter_.code.kernel()->hasAttr<clang::ReqdWorkGroupSizeAttr>()) {
-            entry_.attributes = fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))\n", size[0], size[1], size[2]);
+            entry_.attributes =
+                fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))\n", size[0], size[1], size[2]);
         }
     }
 

@@ -64,7 +64,9 @@ Steps MemoryAccess::beforeWrite(const std::string& value, clang::QualType type, 
     noteUsage(true);
     Steps steps;
     const AccessKind kind = kind_ == AccessKind::Atomic ? kind_ : AccessKind::Write;
-    const std::string hash = kind == AccessKind::Atomic ? "0" : isPartOfUpdate ? "CLC_UNIQUE" : hashOf(rewriter_, value, type);
+    const std::string hash = kind == AccessKind::Atomic ? "0"
+                             : isPartOfUpdate           ? "CLC_UNIQUE"
+                                                        : hashOf(rewriter_, value, type);
     steps.add(checkRace(rewriter_, place_, kind, hash));
     steps.add(markWritten(rewriter_, place_));
     return steps;
@@ -72,7 +74,9 @@ Steps MemoryAccess::beforeWrite(const std::string& value, clang::QualType type, 
 
 std::string MemoryAccess::read(const clang::Expr* use, bool isPartOfUpdate) {
     const clang::QualType type = place_.type;
-    std::string value = aligned_.empty() ? place_.text : fmt::format("({} ? {} : {})", aligned_, place_.text, readBytewise(rewriter_, place_));
+    std::string value = aligned_.empty()
+                            ? place_.text
+                            : fmt::format("({} ? {} : {})", aligned_, place_.text, readBytewise(rewriter_, place_));
     value = checkHostSign(rewriter_, place_, value, use);
     std::string condition = allowed_;
     if (place_.space == AddressSpace::Private) {
@@ -117,7 +121,8 @@ std::string storeTo(Rewriter& rewriter, Place place, const std::string& value, b
 
 bool needsNoChecks(const Rewriter& rewriter, const Place& place) {
     return place.steps.empty() && place.extents.empty() && !place.needsBounds && place.space == AddressSpace::Private &&
-           std::ranges::none_of(place.origin.targets.objects, [&](unsigned id) { return rewriter.objects[id].hasWrittenMap; });
+           std::ranges::none_of(place.origin.targets.objects,
+                                [&](unsigned id) { return rewriter.objects[id].hasWrittenMap; });
 }
 
 }  // namespace clcheck

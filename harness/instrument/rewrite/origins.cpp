@@ -19,7 +19,8 @@ Companions companionsOf(Rewriter& rewriter, const clang::VarDecl* variable) {
 Origin originOf(Rewriter& rewriter, const clang::VarDecl* variable) {
     const Companions companions = companionsOf(rewriter, variable);
     const Targets targets = rewriter.pointsTo.ofVariable(variable);
-    return {targets, companions.object.empty() ? onlyObject(targets) : companions.object, {.unknown = companions.offset}};
+    return {
+        targets, companions.object.empty() ? onlyObject(targets) : companions.object, {.unknown = companions.offset}};
 }
 
 Steps setOrigin(Rewriter& rewriter, const clang::VarDecl* variable, const Origin& origin) {
@@ -32,7 +33,8 @@ Steps setOrigin(Rewriter& rewriter, const clang::VarDecl* variable, const Origin
 
 Origin takeResultOrigin(Rewriter& rewriter, Steps& steps, Targets targets) {
     Origin origin{.targets = std::move(targets)};
-    origin.object = origin.targets.objects.size() > 1 ? rewriter.hold(steps, "uint", "clc->result_object") : onlyObject(origin.targets);
+    origin.object = origin.targets.objects.size() > 1 ? rewriter.hold(steps, "uint", "clc->result_object")
+                                                      : onlyObject(origin.targets);
     if (origin.targets.moved) {
         origin.offset.unknown = rewriter.hold(steps, "size_t", "clc->result_offset");
     }
@@ -50,9 +52,9 @@ std::string noteEscape(Rewriter& rewriter, const Pointer& pointer, AddressSpace 
         return {};
     }
     const std::set<unsigned>& escaped = rewriter.pointsTo.escaped();
-    const std::string slot = origin.choose({origin.targets.objects.begin(), origin.targets.objects.end()}, [&](unsigned id) {
-        return std::to_string(std::distance(escaped.begin(), escaped.find(id)));
-    });
+    const std::string slot =
+        origin.choose({origin.targets.objects.begin(), origin.targets.objects.end()},
+                      [&](unsigned id) { return std::to_string(std::distance(escaped.begin(), escaped.find(id))); });
     return fmt::format("clc_escape(clc, {}, {}, {}, (size_t){}, {}, {})", slot, origin.object, static_cast<int>(space),
                        pointer.value, origin.offset.text(), sizeOf(rewriter, origin));
 }

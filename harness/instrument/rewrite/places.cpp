@@ -7,7 +7,8 @@ void setType(const Rewriter& rewriter, Place& place, clang::QualType type) {
     place.type = type;
     place.size = sizeOf(rewriter.context, type);
     const bool hasNoAlignment = place.isPacked || type->isIncompleteType();
-    place.alignment = hasNoAlignment ? 1 : static_cast<unsigned>(rewriter.context.getTypeAlignInChars(type).getQuantity());
+    place.alignment =
+        hasNoAlignment ? 1 : static_cast<unsigned>(rewriter.context.getTypeAlignInChars(type).getQuantity());
     place.address = "&" + place.text;
 }
 
@@ -16,7 +17,8 @@ Place dereferenced(Rewriter& rewriter, const clang::Expr* pointer) {
 }
 
 Place memberPlace(Rewriter& rewriter, const clang::MemberExpr* member) {
-    Place place = member->isArrow() ? dereferenced(rewriter, member->getBase()) : rewritePlace(rewriter, member->getBase());
+    Place place =
+        member->isArrow() ? dereferenced(rewriter, member->getBase()) : rewritePlace(rewriter, member->getBase());
     const auto* field = cast<clang::FieldDecl>(member->getMemberDecl());
     const clang::RecordDecl* record = field->getParent();
     place.isPacked = place.isPacked || field->hasAttr<clang::PackedAttr>() || record->hasAttr<clang::PackedAttr>() ||
@@ -30,7 +32,8 @@ Place memberPlace(Rewriter& rewriter, const clang::MemberExpr* member) {
 }
 
 Place swizzlePlace(Rewriter& rewriter, const clang::ExtVectorElementExpr* swizzle) {
-    Place place = swizzle->isArrow() ? dereferenced(rewriter, swizzle->getBase()) : rewritePlace(rewriter, swizzle->getBase());
+    Place place =
+        swizzle->isArrow() ? dereferenced(rewriter, swizzle->getBase()) : rewritePlace(rewriter, swizzle->getBase());
     const ElementType vector = rewriter.elementType(place.type).value_or(ElementType{});
     std::vector<unsigned> lanes;
     for (const unsigned lane : lanesOf(swizzle)) {
@@ -72,7 +75,9 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
     if (array != nullptr) {
         const auto* sized = rewriter.context.getAsConstantArrayType(array->getType());
         const auto* vector = array->getType()->getAs<clang::VectorType>();
-        const std::uint64_t extent = sized != nullptr ? sized->getSize().getZExtValue() : vector != nullptr ? vector->getNumElements() : 0;
+        const std::uint64_t extent = sized != nullptr    ? sized->getSize().getZExtValue()
+                                     : vector != nullptr ? vector->getNumElements()
+                                                         : 0;
         if (extent == 0 || (sized != nullptr && isTrailingInBuffer(array, place))) {
             place.needsBounds = true;
         } else {
@@ -86,7 +91,8 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
     if (array != nullptr && array->getType()->isVectorType()) {
         // A lane has no address of its own.
         const std::string space = place.space == AddressSpace::Generic ? "" : fmt::format("__{} ", nameOf(place.space));
-        place.address = fmt::format("(({}{}*){} + {})", space, rewriter.typeName(place.type), vectorAddress, index.text);
+        place.address =
+            fmt::format("(({}{}*){} + {})", space, rewriter.typeName(place.type), vectorAddress, index.text);
     }
     return place;
 }
@@ -94,14 +100,16 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
 Place rootPlace(Rewriter& rewriter, const clang::Expr* expression) {
     Place place{.space = spaceOf(expression->getType())};
     const clang::VarDecl* variable = isa<clang::DeclRefExpr>(expression) ? namedVariable(expression) : nullptr;
-    const auto object = variable != nullptr ? rewriter.objects.ofVariable(variable) : rewriter.objects.ofLiteral(expression);
+    const auto object =
+        variable != nullptr ? rewriter.objects.ofVariable(variable) : rewriter.objects.ofLiteral(expression);
     place.origin.object = std::to_string(object.value_or(nullObject));
     const auto pointerType = rewriter.context.getPointerType(expression->getType());
     if (expression->isPRValue()) {
         place.text = rewriter.hold(place.steps, expression->getType(), rewriteValue(rewriter, expression));
     } else if (object && isa<clang::CompoundLiteralExpr>(expression)) {
         place.text = "(*" + rewriter.hold(place.steps, pointerType, "&" + rewriteChildren(rewriter, expression)) + ")";
-    } else if (object && variable != nullptr && place.space == AddressSpace::Local && variable->getDeclContext() != rewriter.code.kernel()) {
+    } else if (object && variable != nullptr && place.space == AddressSpace::Local &&
+               variable->getDeclContext() != rewriter.code.kernel()) {
         place.text = fmt::format("(*({})clc->local{})", rewriter.typeName(pointerType), *object);
     } else {
         place.text = isa<clang::CompoundLiteralExpr>(expression) ? "(" + rewriteChildren(rewriter, expression) + ")"

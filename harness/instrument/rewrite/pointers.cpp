@@ -37,7 +37,8 @@ Pointer contentsOf(Rewriter& rewriter, Place place, const clang::Expr* use) {
     return pointer;
 }
 
-Pointer moved(const Rewriter& rewriter, Pointer pointer, const clang::Expr* expression, const Operand& distance, bool backwards) {
+Pointer moved(const Rewriter& rewriter, Pointer pointer, const clang::Expr* expression, const Operand& distance,
+              bool backwards) {
     const auto size = static_cast<std::int64_t>(sizeOf(rewriter.context, expression->getType()->getPointeeType()));
     pointer.value = fmt::format("({} {} {})", pointer.value, backwards ? '-' : '+', distance.text);
     pointer.origin.offset.add(distance, backwards ? -size : size);
@@ -58,7 +59,8 @@ Pointer assigned(Rewriter& rewriter, Place place, Pointer pointer) {
 }
 
 /// +=, -=, ++ and --.
-Pointer advanced(Rewriter& rewriter, const clang::Expr* expression, const clang::Expr* distanceExpression, bool backwards) {
+Pointer advanced(Rewriter& rewriter, const clang::Expr* expression, const clang::Expr* distanceExpression,
+                 bool backwards) {
     Steps steps;
     const Operand distance = distanceExpression != nullptr ? holdOperand(rewriter, steps, distanceExpression)
                                                            : Operand{"1", rewriter.context.IntTy, {1, 1}};
@@ -72,7 +74,8 @@ Pointer advanced(Rewriter& rewriter, const clang::Expr* expression, const clang:
     steps.add(pointer.steps);
     pointer.steps = steps;
     const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
-    return unary != nullptr && unary->isPostfix() ? moved(rewriter, pointer, expression, distance, !backwards) : pointer;
+    return unary != nullptr && unary->isPostfix() ? moved(rewriter, pointer, expression, distance, !backwards)
+                                                  : pointer;
 }
 
 Pointer converted(Rewriter& rewriter, const clang::CastExpr* conversion) {
@@ -170,7 +173,8 @@ Pointer evaluatePointer(Rewriter& rewriter, const clang::Expr* expression) {
         return pointer;
     }
     const auto* call = dyn_cast<clang::CallExpr>(expression);
-    return withLostOrigin(rewriter, expression, call != nullptr ? rewriteBuiltinCall(rewriter, call) : rewriteChildren(rewriter, expression));
+    return withLostOrigin(rewriter, expression,
+                          call != nullptr ? rewriteBuiltinCall(rewriter, call) : rewriteChildren(rewriter, expression));
 }
 
 }  // namespace

@@ -22,15 +22,14 @@ namespace {
 std::string settings(const Rewriter& rewriter) {
     const CheckedSource& result = rewriter.result;
     const DeviceTraits& device = rewriter.plan.request.device;
-    const std::map<std::string_view, std::size_t> numbers{
-        {"CLC_SCREEN", rewriter.isScreening()},
-        {"CLC_SERIAL", device.runsGroupsSerially},
-        {"CLC_LONG_ATOMICS", device.hasLongAtomics},
-        {"CLC_SLOTS", slotCount(result)},
-        {"CLC_FIRST_RACE_SLOT", result.sites.size()},
-        {"CLC_SITE_BITS", result.raceSiteBits},
-        {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()},
-        {"CLC_HANDSHAKE", usesHandshakes(rewriter.code)}};
+    const std::map<std::string_view, std::size_t> numbers{{"CLC_SCREEN", rewriter.isScreening()},
+                                                          {"CLC_SERIAL", device.runsGroupsSerially},
+                                                          {"CLC_LONG_ATOMICS", device.hasLongAtomics},
+                                                          {"CLC_SLOTS", slotCount(result)},
+                                                          {"CLC_FIRST_RACE_SLOT", result.sites.size()},
+                                                          {"CLC_SITE_BITS", result.raceSiteBits},
+                                                          {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()},
+                                                          {"CLC_HANDSHAKE", usesHandshakes(rewriter.code)}};
     std::string text = "#define CLC_OBJECT_FIELDS" + objectFields(rewriter) + "\n";
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);
@@ -85,8 +84,8 @@ CheckedSource rewriteProgram(KernelPlan& plan) {
     CheckedSource& result = rewriter.result;
     result.raceSiteBits = rewriter.isScreening() ? 0 : static_cast<unsigned>(std::bit_width(result.raceSites.size()));
     const std::string extensions = enabledExtensions(plan);
-    result.text = extensions + settings(rewriter) + runtime(rewriter) + rewriter.definitions() + withoutFunctions(plan) +
-                  extensions + functions;
+    result.text = extensions + settings(rewriter) + runtime(rewriter) + rewriter.definitions() +
+                  withoutFunctions(plan) + extensions + functions;
     for (unsigned id = 0; id < plan.objects.size(); ++id) {
         result.objects.push_back(plan.objects[id]);
     }

@@ -72,7 +72,8 @@ std::string Rewriter::freshName(std::string_view stem) {
 std::string Rewriter::temporary(clang::QualType type) {
     std::string name = freshName("t");
     const char* start = type->isRecordType() ? " = {0}" : " = 0";
-    scope.temporaries[localRecordIn(type)] += declare(context, text, type, name) + (scope.isPredicated ? start : "") + ";\n";
+    scope.temporaries[localRecordIn(type)] +=
+        declare(context, text, type, name) + (scope.isPredicated ? start : "") + ";\n";
     return name;
 }
 
@@ -109,8 +110,8 @@ void Rewriter::define(const std::string& line) {
     }
 }
 
-std::string Rewriter::callBuiltin(const std::string& name, const std::string& resultType, const std::string& argumentType,
-                                  const std::string& argument) {
+std::string Rewriter::callBuiltin(const std::string& name, const std::string& resultType,
+                                  const std::string& argumentType, const std::string& argument) {
     define(fmt::format("CLC_INLINE {0} clc_{1}_{2}({2} x) {{ return {1}(x); }}", resultType, name, argumentType));
     return fmt::format("clc_{}_{}({})", name, argumentType, argument);
 }

@@ -95,7 +95,8 @@ unsigned SourceText::endOfDeclarator(const clang::VarDecl* variable) const {
 Span SourceText::spanOfDefinition(const clang::FunctionDecl* function) const {
     const FlatSource& source = tree_.source();
     std::size_t first = tokenIndex(function->getLocation());
-    while (first > 0 && source.spelling(source.tokens[first - 1]) != ";" && source.spelling(source.tokens[first - 1]) != "}") {
+    while (first > 0 && source.spelling(source.tokens[first - 1]) != ";" &&
+           source.spelling(source.tokens[first - 1]) != "}") {
         --first;
     }
     return {source.tokens[first].offset, tree_.span(function->getBody()).end};

@@ -88,7 +88,10 @@ std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
         text += rewriteInBraces(rewriter, branch->getThen());
         const clang::Stmt* otherwise = branch->getElse();
         // Braces around each link of a long else-if chain would exceed the compiler's nesting limit.
-        return otherwise == nullptr ? text : text + "else " + (isa<clang::IfStmt>(otherwise) ? rewriteStatement : rewriteInBraces)(rewriter, otherwise);
+        return otherwise == nullptr
+                   ? text
+                   : text + "else " +
+                         (isa<clang::IfStmt>(otherwise) ? rewriteStatement : rewriteInBraces)(rewriter, otherwise);
     }
     if (const auto* selection = dyn_cast<clang::SwitchStmt>(statement)) {
         const std::string head = "switch (" + rewriteValue(rewriter, selection->getCond()) + ") ";

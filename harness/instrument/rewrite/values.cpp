@@ -8,9 +8,9 @@ namespace clcheck {
 namespace {
 
 bool callsUser(const clang::Stmt* node) {
-    return calledDefinition(node) != nullptr || std::any_of(node->child_begin(), node->child_end(), [](const auto* child) {
-               return child != nullptr && callsUser(child);
-           });
+    return calledDefinition(node) != nullptr ||
+           std::any_of(node->child_begin(), node->child_end(),
+                       [](const auto* child) { return child != nullptr && callsUser(child); });
 }
 
 void collectLeaves(const clang::Expr* initializer, std::vector<const clang::Expr*>& leaves) {
@@ -31,14 +31,19 @@ std::string rewriteConversion(Rewriter& rewriter, const clang::CastExpr* convers
         return checkImplicitConversion(rewriter, conversion);
     }
     const clang::Expr* source = conversion->getSubExpr();
-    const std::string operand = conversion->getCastKind() == clang::CK_FloatingToIntegral
-                                    ? checkFloatRange(rewriter, rewriteOperand(rewriter, source), conversion->getType(), conversion)
-                                    : rewriteValue(rewriter, source);
+    const std::string operand =
+        conversion->getCastKind() == clang::CK_FloatingToIntegral
+            ? checkFloatRange(rewriter, rewriteOperand(rewriter, source), conversion->getType(), conversion)
+            : rewriteValue(rewriter, source);
     // After a vector type, a bare comma list would be a vector literal.
     const char* form = conversion->getType()->isVectorType() ? "(({})({}))" : "(({}) {})";
     const auto* written = cast<clang::CStyleCastExpr>(conversion);
-    const Span type{rewriter.plan.tree.span(written->getLParenLoc()).end, rewriter.plan.tree.span(written->getRParenLoc()).begin};
-    return fmt::format(fmt::runtime(form), conversion->getType()->isVectorType() ? rewriter.typeName(conversion->getType()) : rewriter.text.of(type), operand);
+    const Span type{rewriter.plan.tree.span(written->getLParenLoc()).end,
+                    rewriter.plan.tree.span(written->getRParenLoc()).begin};
+    return fmt::format(
+        fmt::runtime(form),
+        conversion->getType()->isVectorType() ? rewriter.typeName(conversion->getType()) : rewriter.text.of(type),
+        operand);
 }
 
 std::string rewriteBinary(Rewriter& rewriter, const clang::BinaryOperator* binary) {
@@ -63,7 +68,8 @@ std::string rewriteOtherValue(Rewriter& rewriter, const clang::Expr* expression)
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
         return rewriteBinary(rewriter, binary);
     }
-    if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression); unary != nullptr && unary->getOpcode() == clang::UO_Minus) {
+    if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
+        unary != nullptr && unary->getOpcode() == clang::UO_Minus) {
         return checkNegation(rewriter, unary);
     }
     if (const auto* call = dyn_cast<clang::CallExpr>(expression)) {
@@ -74,7 +80,11 @@ std::string rewriteOtherValue(Rewriter& rewriter, const clang::Expr* expression)
         return rewritten.steps.then(rewritten.text);
     }
     if (const auto* bits = dyn_cast<clang::AsTypeExpr>(expression)) {
-        return fmt::format("as_{}({})", rewriter.typeName(bits->getType()), rewriteValue(rewriter, bits->getSrcExpr()));
+        // Clang leaves out the conversion that marks a load here.
+        const clang::Expr* source = bits->getSrcExpr();
+        return fmt::format("as_{}({})", rewriter.typeName(bits->getType()),
+                           source->isGLValue() ? loadFrom(rewriter, rewritePlace(rewriter, source), source)
+                                               : rewriteValue(rewriter, source));
     }
     if (isa<clang::UnaryExprOrTypeTraitExpr>(expression)) {
         const auto size = constantInteger(rewriter.context, expression);

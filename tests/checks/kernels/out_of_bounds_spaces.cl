@@ -25,5 +25,6 @@ __kernel void test(__global int *a, __global int *b, __constant int *c, __local 
     __global int *none = 0;
     sum += *none;               // error: out-of-bounds "null pointer"
     sum += (&sum)[l];           // error: out-of-bounds "at byte 4 of `sum`"
+    sum += as_short2(c[g + 1]).x;  // error: out-of-bounds "of `c`"
     b[g] = sum;
 }
