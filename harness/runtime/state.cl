@@ -34,6 +34,7 @@ typedef struct {
     uint local_item;
     uint group_size;
     bool fault;
+    uint misses;
     clc_clock global_clock, local_clock;
     volatile __local uint *votes;
     uint ballot;
@@ -107,6 +108,10 @@ CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site,
 #define clc_require(clc, condition, site, a, b, c) \
     (!CLC_UNLIKELY(!(condition)) || (clc_report(clc, site, a, b, c), false))
 
+// A read out of bounds gives 0, so a search that runs off its buffer would never end, and its finding would be lost.
+#define clc_count_miss(clc, inside) ((inside) || ((clc)->misses++, false))
+#define clc_has_patience(clc) ((clc)->misses < 65536)
+
 #define clc_inside(offset, bytes, size) (((size) >= (bytes)) & ((offset) <= (size) - (bytes)))
 
 CLC_INLINE uint clc_group_number(void)
@@ -121,7 +126,10 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->item = ((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) -
                  get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0);
     clc->local_item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-    clc->group_size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    // If the optimiser thinks that a loop may step by 0, it emits an endless one, and PoCL 3.1 drops the whole kernel.
+    const uint group_size = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    clc->group_size = group_size > 1 ? group_size : 1;
+    clc->misses = 0;
     clc->fault = false;
     clc->ballot = 0;
     clc->escapes = 0;

@@ -99,7 +99,8 @@ std::string checkBounds(Rewriter& rewriter, Place& place, AccessKind kind) {
     if (place.needsBounds && !place.origin.targets.objects.empty() && !isCertainlyInside(rewriter, place)) {
         conditions.push_back(checkObject(rewriter, place, kind));
     }
-    return allOf(conditions);
+    const std::string inside = allOf(conditions);
+    return inside.empty() ? "" : "clc_count_miss(clc, " + inside + ")";
 }
 
 }  // namespace clcheck

@@ -15,9 +15,21 @@ std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
     return isa<clang::CompoundStmt>(statement) ? text : "{\n" + text + "}\n";
 }
 
+/// Any loop but one that counts up or down to a bound in a variable.
+bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
+    const auto* test = loop.condition == nullptr ? nullptr : dyn_cast<clang::BinaryOperator>(loop.condition->IgnoreParens());
+    if (const auto constant = loop.condition == nullptr ? std::nullopt : constantInteger(code.context(), loop.condition); constant && constant->isZero()) {
+        return false;
+    }
+    return loop.step == nullptr || test == nullptr || !test->isRelationalOp() || !code.isPlainVariable(namedVariable(test->getLHS()));
+}
+
 std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
     const std::string start = loop.start == nullptr ? "" : rewriteStatement(rewriter, loop.start);
-    const std::string condition = rewriteOptional(rewriter, loop.condition);
+    std::string condition = rewriteOptional(rewriter, loop.condition);
+    if (!rewriter.code.hasBarrier(statement) && mayEndOnMemory(rewriter.code, loop)) {
+        condition = allOf({"clc_has_patience(clc)", condition.empty() ? "" : "(" + condition + ")"});
+    }
     const std::string step = rewriteOptional(rewriter, loop.step);
     const std::string body = rewriteInBraces(rewriter, loop.body);
     return isa<clang::DoStmt>(statement) ? fmt::format("do {} while ({});\n", body, condition)

@@ -26,5 +26,7 @@ __kernel void test(__global int *a, __global int *b, __constant int *c, __local 
     sum += *none;               // error: out-of-bounds "null pointer"
     sum += (&sum)[l];           // error: out-of-bounds "at byte 4 of `sum`"
     sum += as_short2(c[g + 1]).x;  // error: out-of-bounds "of `c`"
+    for (ulong i = 0; a[i] != -1; i++)  // error: out-of-bounds
+        sum ^= 1;
     b[g] = sum;
 }
