@@ -55,8 +55,8 @@ public:
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, facts = shape.facts()] {
-                    return self->collect(*launch, detail, facts);
+        return {event, [self = shared_from_this(), launch, detail, sizes = shape.sizes()] {
+                    return self->collect(*launch, detail, sizes);
                 }};
     }
 
@@ -78,13 +78,13 @@ private:
                           .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchFacts& facts) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
             std::call_once(queueCreated_,
                            [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
             DecodedFaults faults =
-                decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), facts);
+                decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), sizes);
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;

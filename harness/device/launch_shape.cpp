@@ -114,12 +114,12 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
     }
 }
 
-LaunchFacts LaunchShape::facts() const {
-    LaunchFacts facts{.global = range.global, .offset = range.offset, .local = range.local};
+LaunchSizes LaunchShape::sizes() const {
+    LaunchSizes result{.global = range.global, .offset = range.offset, .local = range.local};
     for (const Placement& placement : placements) {
-        facts.argumentSizes.push_back(placement.size);
+        result.argumentSizes.push_back(placement.size);
     }
-    return facts;
+    return result;
 }
 
 unsigned LaunchShape::workItemBits() const {

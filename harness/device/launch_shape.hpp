@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/launch.hpp"
-#include "faults/launch_facts.hpp"
+#include "faults/launch_sizes.hpp"
 #include "protocol/request.hpp"
 
 namespace clcheck {
@@ -28,7 +28,7 @@ struct LaunchShape {
     /// With limits on sizes and scalars and the group size, which let the screening pass leave out checks.
     Specialization narrow;
 
-    [[nodiscard]] LaunchFacts facts() const;
+    [[nodiscard]] LaunchSizes sizes() const;
     /// The bits that a race cell needs to tell all work-items and async copies apart.
     [[nodiscard]] unsigned workItemBits() const;
 };

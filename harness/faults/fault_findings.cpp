@@ -8,7 +8,7 @@
 namespace clcheck {
 namespace {
 
-WorkItem globalId(const LaunchFacts& launch, std::uint64_t number) {
+WorkItem globalId(const LaunchSizes& launch, std::uint64_t number) {
     WorkItem id{};
     for (std::size_t axis = 0; axis < id.size(); ++axis) {
         id[axis] = launch.offset[axis] + number % launch.global[axis];
@@ -75,7 +75,7 @@ std::uint64_t FaultContext::sizeOf(const MemoryObject& object) const {
 }
 
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
-                           const LaunchFacts& launch) {
+                           const LaunchSizes& launch) {
     DecodedFaults faults;
     for (const FaultRecord& record : readFaultLog(log, stripes, slotCount(source))) {
         const FaultContext context{source,

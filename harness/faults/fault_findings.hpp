@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "faults/launch_facts.hpp"
+#include "faults/launch_sizes.hpp"
 #include "protocol/checked_source.hpp"
 
 namespace clcheck {
@@ -13,6 +13,6 @@ struct DecodedFaults {
 };
 
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
-                           const LaunchFacts& launch);
+                           const LaunchSizes& launch);
 
 }  // namespace clcheck

@@ -18,7 +18,7 @@ std::int64_t divideDown(std::int64_t value, std::int64_t divisor) {
 
 /// Says so when the launch, rather than the index, is what reaches past the buffer.
 void explainByLaunch(Finding& finding, const FaultContext& context, std::uint64_t elements, std::uint64_t perAccess) {
-    const LaunchFacts& launch = context.launch;
+    const LaunchSizes& launch = context.launch;
     const std::uint64_t items = launch.global[0] * launch.global[1] * launch.global[2];
     const std::uint64_t accesses = (elements + perAccess - 1) / perAccess;
     if (accesses == 0 || items <= accesses || context.record.workItem + std::uint64_t{1} < accesses) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "faults/fault_log.hpp"
-#include "faults/launch_facts.hpp"
+#include "faults/launch_sizes.hpp"
 #include "protocol/checked_source.hpp"
 
 namespace clcheck {
 
 struct FaultContext {
     const CheckedSource& source;
-    const LaunchFacts& launch;
+    const LaunchSizes& launch;
     const FaultRecord& record;
     std::array<std::uint64_t, 3> groupSize;  ///< As the device saw it. Known only in kernels with race shadows.
 

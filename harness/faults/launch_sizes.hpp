@@ -8,7 +8,7 @@
 namespace clcheck {
 
 /// What messages say about the launch in which a fault happened.
-struct LaunchFacts {
+struct LaunchSizes {
     std::array<std::size_t, 3> global{1, 1, 1};
     std::array<std::size_t, 3> offset{0, 0, 0};
     std::optional<std::array<std::size_t, 3>> local;
