@@ -20,6 +20,7 @@ add_subdirectory(reports)
 add_subdirectory(harness/suppress)
 add_subdirectory(harness/case)
 add_subdirectory(harness/device)
+add_subdirectory(harness/runner)
 add_subdirectory(harness/cli)
 add_subdirectory(harness/test_api)
 

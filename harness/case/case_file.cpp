@@ -27,6 +27,25 @@ void checkTableSizes(const Node& table) {
     }
 }
 
+/// In TOML a key belongs to the last heading above it, which is easily overlooked.
+void refuseMisplacedKeys(const Node& table) {
+    for (const char* heading : {"params", "args"}) {
+        const Node* section = table.find(heading);
+        for (std::size_t index = 0; section != nullptr && index < section->children.size(); ++index) {
+            const Node& entry = section->children[index];
+            const bool namesFile =
+                (entry.key == "source" || entry.key == "reference") && entry.text.find('.') != std::string::npos;
+            const bool listsKinds = (entry.key == "expect" || entry.key == "allow") && entry.isList();
+            // No parameter of a kernel can have these names.
+            const bool isKeyword = (entry.key == "global" || entry.key == "local" || entry.key == "kernel") &&
+                                   (section->key == "args" || entry.isList());
+            if (namesFile || listsKinds || isKeyword) {
+                entry.fail(fmt::format("this stands under [{}]; move it above that heading", heading));
+            }
+        }
+    }
+}
+
 void overlay(Node& base, const Node& changes, bool isTopLevel) {
     for (const auto& entry : changes.entries()) {
         if (entry.isFalse()) {
@@ -86,12 +105,17 @@ std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix,
 
 }  // namespace
 
+std::string caseNameOf(const std::filesystem::path& path) {
+    return path.filename() == "case.toml" ? std::filesystem::absolute(path).lexically_normal().parent_path().filename()
+                                          : path.stem();
+}
+
 CaseFile::CaseFile(const std::filesystem::path& path) : CaseFile(path, readTextFile(path)) {}
 
 CaseFile::CaseFile(std::filesystem::path path, std::string_view text)
     : path_(std::move(path)),
       directory_(std::filesystem::weakly_canonical(std::filesystem::absolute(path_).parent_path())),
-      name_(path_.filename() == "case.toml" ? directory_.filename() : path_.stem()),
+      name_(caseNameOf(path_)),
       root_(parseToml(text, path_)) {
     auto keys = variantKeys();
     keys.emplace_back("variants");
@@ -143,11 +167,18 @@ std::vector<VariantId> CaseFile::variants(const Overrides& overrides) const {
 
 Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) const {
     Node table = mergedTable(id.declaredAs);
+    refuseMisplacedKeys(table);
     overrides.applyTo(table);
     Variant variant = readVariant(table, Scope(table.find("params"), id.point, overrides.params), directory_);
     variant.caseName = name_;
     variant.name = id.name;
     variant.caseFile = path_;
+    for (const auto& param : variant.params) {
+        variant.settingNames.push_back(param.name);
+    }
+    for (const auto& coordinate : id.point) {
+        variant.settingNames.push_back(coordinate.key);
+    }
     if (const Node* own = variantTable(id.declaredAs); own != nullptr && root_.find("variants")->children.size() > 1) {
         const Node* ownArguments = own->find("args");
         for (auto& argument : variant.arguments) {

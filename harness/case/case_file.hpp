@@ -44,6 +44,9 @@ private:
     Node root_;
 };
 
+/// The file's stem, or its folder's name for a case.toml.
+std::string caseNameOf(const std::filesystem::path& path);
+
 /// The files among `paths`, and the cases under its folders in the order of their names.
 std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>& paths);
 

@@ -10,7 +10,7 @@
 namespace clcheck {
 namespace {
 
-void appendSlots(const Field& field, std::vector<Slot>& slots) {
+void appendSlots(const Field& field, std::vector<NumberSlot>& slots) {
     for (std::size_t item = 0; item < field.count; ++item) {
         for (unsigned lane = 0; lane < field.type.lanes; ++lane) {
             const std::size_t offset = field.offset + item * field.type.size() + lane * sizeOf(field.type.scalar);

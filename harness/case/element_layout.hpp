@@ -9,7 +9,7 @@
 namespace clcheck {
 
 /// One number within an element.
-struct Slot {
+struct NumberSlot {
     std::size_t offset = 0;
     Scalar scalar = Scalar::UChar;
     std::string field;  ///< Empty outside structs.
@@ -21,7 +21,7 @@ struct ElementLayout {
     std::optional<ElementType> type;  ///< Empty for a struct.
     std::vector<Field> fields;
     std::size_t size = 0;
-    std::vector<Slot> slots;
+    std::vector<NumberSlot> slots;
 
     static ElementLayout of(ElementType type);
     /// What `void` points to counts as bytes.

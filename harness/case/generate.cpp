@@ -133,7 +133,7 @@ void fillColumn(const Column& column, const Pattern& pattern, Scalar scalar, std
 }
 
 /// A range for a whole struct means, for each integer field, the part of it that the field can hold.
-Pattern patternForField(const Generated& recipe, const Slot& slot) {
+Pattern patternForField(const Generated& recipe, const NumberSlot& slot) {
     if (const auto own = recipe.fields.find(slot.field); own != recipe.fields.end()) {
         return own->second;
     }
@@ -165,7 +165,7 @@ std::vector<std::byte> generateElements(const Generated& recipe, const ElementLa
     // The slots of one field are neighbours, and are numbered as the lanes of a buffer of their own.
     for (auto first = layout.slots.begin(); first != layout.slots.end();) {
         const auto last =
-            std::find_if(first, layout.slots.end(), [&](const Slot& s) { return s.field != first->field; });
+            std::find_if(first, layout.slots.end(), [&](const NumberSlot& s) { return s.field != first->field; });
         const Pattern pattern = patternForField(recipe, *first);
         for (auto slot = first; slot != last; ++slot) {
             const Column column{bytes.data() + slot->offset, layout.size, count, static_cast<std::size_t>(slot - first),

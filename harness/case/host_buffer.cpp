@@ -168,13 +168,13 @@ Array HostBuffer::arrayOf(std::vector<std::byte> bytes) const {
     return {contents.type, contents.shape, std::move(bytes)};
 }
 
-Array HostBuffer::withoutPitch(const Array& array) const {
-    Array tight{array.type, array.shape};
+Array HostBuffer::withoutPitch(const std::vector<std::byte>& bytes) const {
+    Array tight = arrayOf({});
     std::size_t& row = tight.shape[tight.shape.size() - (element.type ? 1 : 2)];
     const std::size_t rows = byteCount / element.size / row;
     row = rowLength == 0 ? row : rowLength;
     tight.bytes.resize(rows * row * element.size);
-    copyRows(array.bytes, tight.bytes, rows);
+    copyRows(bytes, tight.bytes, rows);
     return tight;
 }
 

@@ -34,7 +34,7 @@ struct HostBuffer {
     /// These bytes in the buffer's type and shape.
     [[nodiscard]] Array arrayOf(std::vector<std::byte> bytes) const;
     /// The same without the padding of rows.
-    [[nodiscard]] Array withoutPitch(const Array& array) const;
+    [[nodiscard]] Array withoutPitch(const std::vector<std::byte>& bytes) const;
 };
 
 struct BufferRequest {

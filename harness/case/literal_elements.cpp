@@ -23,7 +23,7 @@ Elements elementsOfNumbers(const std::vector<Number>& numbers, const ElementLayo
     elements.bytes.resize(volumeOf(elements.shape, layout.size));
     for (std::size_t element = 0; element < elements.shape[0]; ++element) {
         for (std::size_t index = 0; index < layout.slots.size(); ++index) {
-            const Slot& slot = layout.slots[index];
+            const NumberSlot& slot = layout.slots[index];
             storeNumber(numbers[element * perElement + index], slot.scalar,
                         &elements.bytes[element * layout.size + slot.offset]);
         }
@@ -36,7 +36,7 @@ void storeRecord(const Record& record, const ElementLayout& layout, std::byte* t
         const std::string& field = entry.first;
         const std::vector<Number>& numbers = entry.second;
         layout.requireField(field);
-        const auto belongs = [&](const Slot& slot) { return slot.field == field; };
+        const auto belongs = [&](const NumberSlot& slot) { return slot.field == field; };
         const auto first = std::find_if(layout.slots.begin(), layout.slots.end(), belongs);
         const auto count = static_cast<std::size_t>(std::count_if(first, layout.slots.end(), belongs));
         if (numbers.size() != count && numbers.size() != 1) {

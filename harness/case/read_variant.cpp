@@ -46,12 +46,6 @@ struct LaunchKeys {
         if (found != nullptr) {
             return *found;
         }
-        // In TOML a key belongs to the last heading above it, which is easily overlooked.
-        for (const auto& section : top.entries()) {
-            if (const Node* stray = section.isTable() ? section.find(key) : nullptr) {
-                stray->fail(fmt::format("this stands under [{}]; move it above the first heading", section.key));
-            }
-        }
         own.place.fail(fmt::format("'{}' is missing; add a line such as {} = {}", key, key, example));
     }
 };

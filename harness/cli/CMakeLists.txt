@@ -1,11 +1,16 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(clcheck
+    case_options.cpp
     command.cpp
     devices_command.cpp
     explain_command.cpp
+    explore_command.cpp
+    init_command.cpp
     main.cpp
+    progress_line.cpp
     report_command.cpp
+    run_command.cpp
     shared_options.cpp
 )
 clcheck_configure_target(clcheck)
@@ -14,6 +19,7 @@ target_link_libraries(clcheck PRIVATE
     clcheck_device_list
     clcheck_model
     clcheck_reports
+    clcheck_runner
 )
 set_target_properties(clcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLCHECK_BIN_DIR})
 target_compile_definitions(clcheck PRIVATE CLCHECK_VERSION="${PROJECT_VERSION}")

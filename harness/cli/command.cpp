@@ -120,6 +120,16 @@ void Command::parse() {
     parser_->takeRemainingWords();
 }
 
+void printError(const std::string& message) {
+    // A message may quote a case file, whose text must not steer the terminal.
+    std::string harmless = message;
+    std::replace_if(
+        harmless.begin(), harmless.end(),
+        [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, '?');
+    std::fflush(stdout);
+    std::fprintf(stderr, "clcheck: error: %s\n", harmless.c_str());
+}
+
 std::uint64_t parseWholeNumber(const std::string& text, std::uint64_t least) {
     std::uint64_t value = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -51,6 +51,9 @@ private:
 
 struct HelpShown {};
 
+/// To standard error, for what gives `exitUnable`.
+void printError(const std::string& message);
+
 /// Read the value of an option. They throw Error, to which `parse` adds the option's name.
 std::uint64_t parseWholeNumber(const std::string& text, std::uint64_t least = 0);
 double parseSeconds(const std::string& text);

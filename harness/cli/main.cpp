@@ -9,7 +9,10 @@
 #include "cli/command.hpp"
 #include "cli/devices_command.hpp"
 #include "cli/explain_command.hpp"
+#include "cli/explore_command.hpp"
+#include "cli/init_command.hpp"
 #include "cli/report_command.hpp"
+#include "cli/run_command.hpp"
 #include "support/error.hpp"
 #include "support/nearest_name.hpp"
 
@@ -23,6 +26,9 @@ struct CommandEntry {
 };
 
 constexpr std::array commands{
+    CommandEntry{"run", "Run case files, or every case under a folder", runCommand},
+    CommandEntry{"init", "Write a case and a reference skeleton from a kernel's signature", initCommand},
+    CommandEntry{"explore", "Search sizes and values for a failing input, and shrink it", exploreCommand},
     CommandEntry{"report", "Render and merge saved results", reportCommand},
     CommandEntry{"explain", "Describe a kind of finding, with a faulty and a mended example", explainCommand},
     CommandEntry{"devices", "List the OpenCL devices", devicesCommand},
@@ -75,8 +81,7 @@ int main(int argc, char** argv) {
     } catch (const clcheck::HelpShown&) {
         return clcheck::exitPassed;
     } catch (const std::exception& error) {
-        std::fflush(stdout);
-        std::fprintf(stderr, "clcheck: error: %s\n", error.what());
+        clcheck::printError(error.what());
         return clcheck::exitUnable;
     }
 }

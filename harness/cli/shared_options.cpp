@@ -13,11 +13,11 @@ void addCheckOptions(Command& command, CheckOptions& options) {
                    options.suppressionFiles);
 }
 
-void addReportOptions(Command& command, ReportOptions& options) {
-    command.option("--json", "FILE", "Save the results, for scripts and for 'clcheck report'", options.json);
-    command.option("--html", "FILE", "Write a report that opens offline in a browser", options.html);
-    command.option("--junit", "FILE", "Write JUnit XML, for CI servers", options.junit);
-    command.option("--sarif", "FILE", "Write SARIF 2.1.0, for code scanning", options.sarif);
+void addReportOptions(Command& command, ReportFiles& files) {
+    command.option("--json", "FILE", "Save the results, for scripts and for 'clcheck report'", files.json);
+    command.option("--html", "FILE", "Write a report that opens offline in a browser", files.html);
+    command.option("--junit", "FILE", "Write JUnit XML, for CI servers", files.junit);
+    command.option("--sarif", "FILE", "Write SARIF 2.1.0, for code scanning", files.sarif);
 }
 
 void addDeviceOption(Command& command, std::string& selector) {

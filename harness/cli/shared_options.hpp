@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "model/finding_kind.hpp"
+#include "reports/report_files.hpp"
 
 namespace clcheck {
 
@@ -14,19 +15,13 @@ struct CheckOptions {
     std::vector<std::string> suppressionFiles;
 };
 
-/// Where to write each format. An empty name leaves that format out.
-struct ReportOptions {
-    std::string json;
-    std::string html;
-    std::string junit;
-    std::string sarif;
-};
+using ReportOptions = ReportFiles;
 
 /// --checks, --strict and --suppressions.
 void addCheckOptions(Command& command, CheckOptions& options);
 
 /// --json, --html, --junit and --sarif.
-void addReportOptions(Command& command, ReportOptions& options);
+void addReportOptions(Command& command, ReportFiles& files);
 
 /// --device, whose value is for `selectDevices`.
 void addDeviceOption(Command& command, std::string& selector);

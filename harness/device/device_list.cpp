@@ -66,13 +66,9 @@ std::string inLowerCase(std::string text) {
     return text;
 }
 
-bool isPocl(const DeviceInfo& device) {
-    return device.platform == "Portable Computing Language";
-}
-
 /// 0 when the selector does not fit the device; of several that fit, the highest is chosen.
 int selectorFit(const DeviceInfo& device, const std::string& selector) {
-    const int preference = isPocl(device) && device.type == "cpu" ? 2 : 1;
+    const int preference = device.isPocl() && device.type == "cpu" ? 2 : 1;
     if (selector.empty()) {
         return preference;
     }
@@ -83,7 +79,7 @@ int selectorFit(const DeviceInfo& device, const std::string& selector) {
     if (selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos) {
         return std::stoul(selector) == device.index ? 1 : 0;
     }
-    const std::string names = inLowerCase(device.name + "\n" + device.platform + (isPocl(device) ? "\npocl" : ""));
+    const std::string names = inLowerCase(device.name + "\n" + device.platform + (device.isPocl() ? "\npocl" : ""));
     return names.find(selector) == std::string::npos ? 0 : 1;
 }
 

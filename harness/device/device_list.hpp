@@ -28,6 +28,8 @@ struct DeviceInfo {
     bool hasDouble = false;
     bool hasHalf = false;
     bool hasImages = false;
+
+    [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
 };
 
 /// The devices of all platforms, in the loader's order. Throws Error when there are none.

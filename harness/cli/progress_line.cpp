@@ -1,0 +1,52 @@
+#include "cli/progress_line.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace clcheck {
+namespace {
+
+bool canRewriteLines() {
+    const char* terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+}  // namespace
+
+ProgressLine::ProgressLine() : isEnabled_(canRewriteLines()) {}
+
+void ProgressLine::show(const std::string& text) {
+    const double seconds = secondsSince(start_);
+    if (!isEnabled_ || seconds < 0.5) {
+        return;
+    }
+    winsize window{};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    // A line that wraps cannot be erased, and only ASCII has a width that is known.
+    std::string line =
+        fmt::format("{:3.0f} s  {}", seconds, text).substr(0, window.ws_col > 1 ? window.ws_col - 1 : 79);
+    std::replace_if(
+        line.begin(), line.end(), [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+    std::fprintf(stderr, "\r%s\033[K", line.c_str());
+    isShown_ = true;
+}
+
+void ProgressLine::print(const std::string& text) {
+    clear();
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+}
+
+void ProgressLine::clear() {
+    if (isShown_) {
+        std::fputs("\r\033[K", stderr);
+        isShown_ = false;
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,141 @@
+#include "runner/execute_job.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "runner/examine_outputs.hpp"
+#include "runner/launch_error.hpp"
+#include "runner/save_outputs.hpp"
+#include "support/files.hpp"
+
+namespace clcheck {
+namespace {
+
+/// Sources and their -I options are relative to the case. Folders in the environment must keep their meaning.
+void enterCaseFolder(const std::filesystem::path& folder) {
+    for (const char* name : {"CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR", "OCL_ICD_VENDORS"}) {
+        const char* value = std::getenv(name);
+        const bool mayBeDriverName = std::string_view(name) == "OCL_ICD_VENDORS";
+        if (value != nullptr && *value != '\0' && (!mayBeDriverName || std::filesystem::exists(value))) {
+            setenv(name, std::filesystem::absolute(value).c_str(), 1);
+        }
+    }
+    std::filesystem::current_path(folder);
+}
+
+class JobExecution {
+public:
+    JobExecution(const Job& job, RunRecord& record) : job_(job), record_(record), session_(job.device.index) {}
+
+    void run() {
+        if (!buildPrograms()) {
+            return;
+        }
+        record_.enterHousekeeping("making the inputs");
+        Workload workload = makeWorkload(job_.variant, signatures_, session_.info.largestBuffer);
+        if (std::string reason = unsupportedImage(workload, session_); !reason.empty()) {
+            record_.skip(std::move(reason));
+            return;
+        }
+        if (job_.checksFailed) {
+            record_.add({*job_.checksFailed}, signatures_.front().name);
+        }
+        const bool compares = record_.settings().checks.has(Kind::Mismatch);
+        std::optional<ReferenceProcess> reference;
+        if (compares && !job_.variant.reference.empty()) {
+            reference.emplace(job_.variant, workload, record_.timeoutSeconds());
+        }
+        for (auto& buffer : workload.buffers) {
+            if (reference || !compares) {
+                buffer.expected = {};
+            }
+        }
+        auto outputs =
+            Launcher({job_, session_, programs_, workload, reference ? &*reference : nullptr, record_}).run();
+        if (!outputs) {
+            return;
+        }
+        if (reference) {
+            awaitReference(*reference, workload);
+            reference.reset();
+        }
+        record_.enterHousekeeping("comparing the outputs");
+        saveOutputs(job_, record_.settings(), workload, outputs->plain ? *outputs->plain : outputs->checked);
+        examineOutputs(workload, std::move(*outputs), record_);
+    }
+
+private:
+    /// False when the variant ends here.
+    bool buildPrograms() {
+        RunResult& result = record_.result();
+        for (const auto& launch : job_.variant.launches) {
+            const auto [entry, isNew] = built_.try_emplace({launch.sources, launch.options});
+            PlainProgram& program = entry->second;
+            if (isNew) {
+                record_.enterHousekeeping("building " + launch.sources.front(), {launch.sources.front()});
+                program = buildPlainProgram(launch, session_);
+                result.sources.insert(program.description.files.begin(), program.description.files.end());
+                result.seconds.instrument += program.parseSeconds;
+                result.seconds.build += program.buildSeconds;
+            }
+            result.mainSource = job_.variant.launches.front().sources.front();
+            if (!program.skipReason.empty()) {
+                record_.skip(program.skipReason);
+                return false;
+            }
+            if (!program.buildErrors.empty()) {
+                // Not by `add`: a program that did not build must not be silenced into a pass.
+                result.findings = program.buildErrors;
+                return false;
+            }
+            programs_.push_back(&program);
+            signatures_.push_back(chooseKernel(launch, program.description.kernels));
+        }
+        record_.publish();
+        return true;
+    }
+
+    void awaitReference(ReferenceProcess& reference, Workload& workload) {
+        record_.enter({"the reference"});
+        ReferenceOutcome outcome = reference.finish(workload);
+        RunResult& result = record_.result();
+        result.seconds.reference = outcome.seconds;
+        if (!outcome.output.empty()) {
+            result.kernelOutput = "The reference printed:\n" + outcome.output;
+        }
+        if (!outcome.failure) {
+            return;
+        }
+        Location& location = outcome.failure->location;
+        const auto file =
+            job_.variant.directory / (location.file.empty() ? job_.variant.reference.string() : location.file);
+        location.file = file.lexically_proximate(job_.variant.directory);
+        if (location.line != 0) {
+            result.sources.emplace(location.file, readFile(file));
+        }
+        result.findings.push_back(*outcome.failure);
+    }
+
+    const Job& job_;
+    RunRecord& record_;
+    DeviceSession session_;
+    std::map<std::pair<std::vector<std::string>, std::string>, PlainProgram> built_;
+    std::vector<const PlainProgram*> programs_;
+    std::vector<KernelSignature> signatures_;
+};
+
+}  // namespace
+
+void executeJob(const Job& job, const RunSettings& settings, const Channel& channel) {
+    RunRecord record(job, settings, channel);
+    enterCaseFolder(job.variant.directory);
+    try {
+        JobExecution(job, record).run();
+    } catch (const cl::Error& error) {
+        throw Error(fmt::format("{} gave {} on {}", error.what(), openClErrorName(error.err()), job.device.name));
+    }
+    record.publish();
+}
+
+}  // namespace clcheck

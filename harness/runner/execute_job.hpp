@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runner/job.hpp"
+#include "runner/worker.hpp"
+
+namespace clcheck {
+
+/// A worker's whole task: builds, launches, compares, and sends phases and results. It changes the current folder.
+/// Throws Error when the case does not fit its kernel.
+void executeJob(const Job& job, const RunSettings& settings, const Channel& channel);
+
+}  // namespace clcheck

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace clcheck {
+
+/// From now on a Ctrl-C, SIGTERM or SIGHUP is only noted, so that there is time to write reports.
+void deferInterruption();
+
+/// The signal that was noted, or 0.
+int interruption();
+
+}  // namespace clcheck

@@ -1,0 +1,52 @@
+#include "runner/job.hpp"
+
+#include <fmt/core.h>
+
+#include "device/device_list.hpp"
+#include "runner/worker.hpp"
+#include "support/error.hpp"
+
+namespace clcheck {
+
+std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
+    Worker worker([&](const Channel& channel) {
+        for (const auto& device : selectDevices(listDevices(), selector)) {
+            channel.send(MessageType::Result, fmt::format("{} {}", device.index, device.name));
+        }
+    });
+    std::vector<DeviceChoice> devices;
+    while (!worker.isSilent()) {
+        for (const auto& [type, payload] : worker.receive(std::chrono::seconds(1))) {
+            if (type == MessageType::Done) {
+                return devices;
+            }
+            if (type == MessageType::Refusal) {
+                throw Error(payload);
+            }
+            devices.push_back({std::stoul(payload), payload.substr(payload.find(' ') + 1)});
+        }
+    }
+    throw Error(fmt::format("an OpenCL driver crashed while listing its devices ({})", worker.stop()));
+}
+
+RunResult blankResult(const Job& job, const RunSettings& settings) {
+    const Variant& variant = job.variant;
+    RunResult result;
+    result.caseName = variant.caseName;
+    result.variant = variant.name;
+    result.device = job.device.name;
+    result.title = variant.title;
+    result.caseFile = variant.caseFile;
+    result.expectations = variant.expectations;
+    result.allowed = variant.allowed;
+    result.checks = settings.checks;
+    result.sourceDirectory = variant.directory;
+    result.reproduce = job.reproduce;
+    result.inputs = fmt::format("seed {}", variant.seed);
+    for (const auto& param : variant.params) {
+        result.inputs += fmt::format(", {} = {}", param.name, param.value);
+    }
+    return result;
+}
+
+}  // namespace clcheck

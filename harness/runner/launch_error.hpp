@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "case/workload.hpp"
+#include "device/device_list.hpp"
+
+namespace clcheck {
+
+/// Such as "CL_INVALID_VALUE".
+std::string openClErrorName(int status);
+
+struct LaunchFacts {
+    const LaunchSpec& spec;
+    const BoundLaunch& launch;
+    const DeviceInfo& device;
+};
+
+/// Launches that the specification forbids, and that some drivers answer with garbage or a crash.
+std::optional<Finding> findForbiddenLaunch(const LaunchFacts& facts);
+
+/// The `launch-error` for a call that failed, with the cause where the numbers show it.
+Finding explainLaunchError(const LaunchFacts& facts, const std::string& call, int status);
+
+}  // namespace clcheck

@@ -1,0 +1,62 @@
+#include "runner/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace clcheck {
+namespace {
+
+std::string whyMissing(const Expectation& expectation, const RunResult& run) {
+    std::string reason = fmt::format("expected {}", nameOf(expectation.kind));
+    if (expectation.line != 0) {
+        reason += fmt::format(" at line {}", expectation.line);
+    }
+    const auto hasKind = [&](const Finding& finding) { return finding.kind == expectation.kind; };
+    if (const auto other = std::find_if(run.findings.begin(), run.findings.end(), hasKind);
+        other != run.findings.end()) {
+        return fmt::format("{}, but found it at line {}", reason, other->location.line);
+    }
+    if (!run.checks.has(expectation.kind)) {
+        return reason + ", which --checks leaves out";
+    }
+    const bool isSilenced = std::any_of(run.silenced.begin(), run.silenced.end(), hasKind);
+    return reason + (isSilenced ? ", which is silenced" : ", but found none");
+}
+
+}  // namespace
+
+bool isUnexpected(const Finding& finding, const RunResult& run, bool strict) {
+    const auto names = [&](const Expectation& expectation) { return expectation.kind == finding.kind; };
+    return (strict || finding.severity == Severity::Error) &&
+           std::none_of(run.expectations.begin(), run.expectations.end(), names) &&
+           std::find(run.allowed.begin(), run.allowed.end(), finding.kind) == run.allowed.end();
+}
+
+void judge(RunResult& run, bool strict) {
+    if (run.verdict == Verdict::Skipped) {
+        return;
+    }
+    std::string unexpected;
+    std::set<Kind> named;
+    for (const auto& finding : run.findings) {
+        if (isUnexpected(finding, run, strict) && named.insert(finding.kind).second) {
+            unexpected += fmt::format("{}{}{}", unexpected.empty() ? "found " : ", ", nameOf(finding.kind),
+                                      isUnexpected(finding, run, false) ? "" : " (a warning, under --strict)");
+        }
+    }
+    run.reason = unexpected;
+    for (auto& expectation : run.expectations) {
+        expectation.found = std::any_of(run.findings.begin(), run.findings.end(), [&](const Finding& finding) {
+            return finding.kind == expectation.kind &&
+                   (expectation.line == 0 || expectation.line == finding.location.line);
+        });
+        if (!expectation.found) {
+            run.reason += (run.reason.empty() ? "" : "; ") + whyMissing(expectation, run);
+        }
+    }
+    run.verdict = run.reason.empty() ? Verdict::Pass : Verdict::Fail;
+}
+
+}  // namespace clcheck
