@@ -38,7 +38,8 @@ public:
         }
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape) : FittedProgram{};
+        bool wasScreened = false;
+        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape, guessesOwnership_) : FittedProgram{};
             screen.program) {
             launch->saveInputs(screen.program->source(), shape);
             const cl::Event event = launch->run(screen.program, shape);
@@ -47,7 +48,7 @@ public:
                 outcome.deviceSeconds = launch->deviceSeconds();
                 return {event, [outcome] { return outcome; }};
             }
-            hasFaulted_ = true;
+            hasFaulted_ = wasScreened = true;
             launch->restoreInputs();
         }
         const FittedProgram detail = programs.detailed(shape);
@@ -55,8 +56,8 @@ public:
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, sizes = shape.sizes()] {
-                    return self->collect(*launch, detail, sizes);
+        return {event, [self = shared_from_this(), launch, detail, wasScreened, sizes = shape.sizes()] {
+                    return self->collect(*launch, detail, sizes, wasScreened);
                 }};
     }
 
@@ -78,7 +79,7 @@ private:
                           .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, bool followsScreening) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
             std::call_once(queueCreated_,
@@ -88,6 +89,9 @@ private:
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
+        } else if (followsScreening) {
+            // A false alarm: the guess of who owns what was wrong, and race cells will do better.
+            hasFaulted_ = !guessesOwnership_.exchange(false);
         }
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;
@@ -102,6 +106,7 @@ private:
     cl::CommandQueue idleQueue_;
     /// A kernel that has faulted is likely to do so again, and then screening is wasted.
     std::atomic<bool> hasFaulted_ = false;
+    std::atomic<bool> guessesOwnership_ = true;
 };
 
 CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,

@@ -23,21 +23,6 @@ void CheckedLaunch::follow(const cl::Event& event) {
     waitFor_ = {event};
 }
 
-void CheckedLaunch::fill(const cl::Buffer& buffer, std::size_t offset, std::size_t size, cl_uchar value) {
-    cl::Event event;
-    // PoCL fills one pattern at a time.
-    std::array<cl_uchar, 128> widePattern{};
-    widePattern.fill(value);
-    const std::size_t bits = offset | size | widePattern.size();
-    const cl_int status = clEnqueueFillBuffer(queue_(), buffer(), widePattern.data(), bits & -bits, offset, size,
-                                              static_cast<cl_uint>(waitFor_.size()),
-                                              waitFor_.empty() ? nullptr : &waitFor_.front()(), &event());
-    if (status != CL_SUCCESS) {
-        throw cl::Error(status, "clEnqueueFillBuffer");
-    }
-    follow(event);
-}
-
 void CheckedLaunch::save(const cl::Buffer& buffer, std::size_t offset, std::size_t size) {
     const Snapshot& snapshot = snapshots_.emplace_back(Snapshot{buffer, offset, size, pool_->take(size)});
     cl::Event event;
@@ -136,7 +121,7 @@ void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
         const auto* argument =
             object.parameter < 0 ? nullptr : std::get_if<BufferArgument>(&shape.arguments[parameter]);
         if (argument != nullptr && argument->writtenMap() != nullptr && object.isWritten && !object.hasWrittenMap) {
-            fill(argument->writtenMap, shape.placements[parameter].offsetInParent, shape.placements[parameter].size, 1);
+            follow(fillBytes(queue_, argument->writtenMap, shape.placements[parameter].offsetInParent, shape.placements[parameter].size, 1, waitFor_));
         }
     }
 }
@@ -147,7 +132,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     for (const auto& [storage, bytes] : program_->cellBytes(shape)) {
         const std::size_t rounded = (bytes + 127) / 128 * 128;
         cells_[storage] = pool_->take(rounded);
-        fill(*cells_[storage], 0, rounded, 0);
+        follow(fillBytes(queue_, *cells_[storage], 0, rounded, 0, waitFor_));
     }
     markUnfollowedWrites(shape);
     cl::Event kernelEvent;

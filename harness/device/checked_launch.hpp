@@ -36,7 +36,6 @@ private:
     };
 
     void follow(const cl::Event& event);
-    void fill(const cl::Buffer& buffer, std::size_t offset, std::size_t size, cl_uchar value);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void prepareLog();
     void setHiddenArguments(const LaunchShape& shape);

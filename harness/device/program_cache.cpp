@@ -136,7 +136,7 @@ FittedProgram ProgramCache::detailed(const LaunchShape& shape) {
     return result;
 }
 
-FittedProgram ProgramCache::screening(const LaunchShape& shape) {
+FittedProgram ProgramCache::screening(const LaunchShape& shape, bool guessesOwnership) {
     const std::lock_guard lock(mutex_);
     // Limits only ever widen, so that a counter among the arguments does not cause build after build.
     Specialization specialization = shape.narrow;
@@ -148,6 +148,7 @@ FittedProgram ProgramCache::screening(const LaunchShape& shape) {
         limit = std::max(limit, widest_->arguments[index].valueLimit);
     }
     widest_ = specialization;
+    specialization.guessesOwnership = guessesOwnership;
     const bool isKnown =
         std::ranges::any_of(programs_, [&](const auto& entry) { return entry.first == specialization; });
     if (!isKnown && programs_.size() >= mostSpecializations && !needsFixedGroup(shape)) {

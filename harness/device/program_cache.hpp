@@ -21,7 +21,7 @@ public:
 
     FittedProgram detailed(const LaunchShape& shape);
     /// No program when the kernel cannot be run a second time.
-    FittedProgram screening(const LaunchShape& shape);
+    FittedProgram screening(const LaunchShape& shape, bool guessesOwnership);
 
     std::atomic<double> instrumentSeconds = 0;
     std::atomic<double> buildSeconds = 0;

@@ -58,6 +58,23 @@ TEST(Launch, LimitsFromOneLaunchDoNotHideAFaultInTheNext) {
                 HasSubstr("overflow x2048"));
 }
 
+TEST(Launch, RowsThatOverlapRaceAlthoughTheIndexLooksPrivate) {
+    TestKernel kernel("kernel void rows(global int *a, int pitch) { a[get_global_id(1) * pitch + get_global_id(0)] += 1; }");
+    const Range range{.dimensions = 2, .global = {64, 64, 1}, .local = {{8, 8, 1}}};
+    const BufferArgument values = kernel.buffer(std::vector<cl_int>(4096));
+    EXPECT_EQ(listed(kernel.runChecked({values, scalar(64)}, range).findings), "");
+    EXPECT_THAT(listed(kernel.runChecked({values, scalar(63)}, range).findings), HasSubstr("error: race x63"));
+}
+
+TEST(Launch, AWrongGuessOfOwnershipIsNoFinding) {
+    TestKernel kernel("kernel void back(global int *a, int step) { a[4095 + (int)get_global_id(0) * step] += 1; }");
+    const BufferArgument values = kernel.buffer(std::vector<cl_int>(4096));
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(listed(kernel.runChecked({values, scalar(-1)}, flatRange(4096, 64)).findings), "");
+    }
+    EXPECT_THAT(kernel.contents<cl_int>(values.buffer), Each(2));
+}
+
 TEST(Launch, TheWrittenMapCarriesOverToTheNextLaunch) {
     TestKernel kernel(shiftKernel);
     const BufferArgument middle = kernel.unwrittenBuffer(16 * sizeof(cl_int));

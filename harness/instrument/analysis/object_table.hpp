@@ -6,6 +6,13 @@
 
 namespace clcheck {
 
+/// The bytes of a buffer that one work-item has to itself, as OpenCL C for the kernel's entry.
+struct OwnStretch {
+    std::string start;
+    std::string size;
+    std::string isDistinct;  ///< Where this holds, no other work-item for which it holds overlaps.
+};
+
 /// What the instrumenter knows of a memory object beyond what the host needs.
 struct Object : MemoryObject {
     const clang::VarDecl* variable = nullptr;  ///< Null for what a parameter points to, and for literals.
@@ -14,7 +21,8 @@ struct Object : MemoryObject {
     bool hasUnknownAccess = false;  ///< Handed to a function that cannot be followed.
     bool hasPlainAccess = false;
     std::set<unsigned> copiedFrom;
-    unsigned localMapOffset = 0;
+    std::vector<const clang::Expr*> accesses;
+    std::optional<OwnStretch> ownStretch;  ///< Takes the place of race cells while screening.
 
     [[nodiscard]] bool isVariable() const { return variable != nullptr; }
 };

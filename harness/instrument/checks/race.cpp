@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "instrument/analysis/ownership.hpp"
 #include "instrument/checks/uninitialized.hpp"
 
 namespace clcheck {
@@ -32,6 +33,14 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     }
     const bool namesEarlierWrites = all.isRead && plan.code.hasBarrier(plan.code.kernel()->getBody()) &&
                                     plan.request.specialization.pass == Pass::Detail;
+    const Specialization& launch = plan.request.specialization;
+    if (launch.pass == Pass::Screen && launch.guessesOwnership && ids.size() == 1 && all.isWritten) {
+        Object& object = plan.objects[ids.front()];
+        object.ownStretch = guessOwnStretch(plan.code, object, launch.idLimit);
+        if (object.ownStretch) {
+            return;
+        }
+    }
     for (const unsigned id : ids) {
         plan.objects[id].granule = all.granule;
         plan.objects[id].cellWords = all.isWritten && all.hasPlainAccess ? (namesEarlierWrites ? 2 : 1) : 0;
@@ -123,15 +132,19 @@ void planRaceCells(KernelPlan& plan) {
 std::string checkRace(Rewriter& rewriter, const Place& place, AccessKind kind, const std::string& hash) {
     const Origin& origin = place.origin;
     std::map<AddressSpace, std::vector<unsigned>> followed;
+    Steps steps;
     for (const unsigned id : origin.targets.objects) {
         const Object& object = rewriter.objects[id];
+        if (object.ownStretch) {
+            const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})", origin.offset.text(), id, place.size);
+            steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc_require(clc, {}, 0, 0, 0, 0)", isOwn)));
+        }
         const bool isQuietPhase = object.space == AddressSpace::Local &&
                                   !rewriter.plan.localWrites.contains({id, rewriter.plan.phases.of(place.at)});
         if (object.cellWords != 0 && !isQuietPhase) {
             followed[shadowSpace(object)].push_back(id);
         }
     }
-    Steps steps;
     for (const auto& [space, ids] : followed) {
         const std::string clock =
             fmt::format(fmt::runtime(place.isAsyncCopy ? "clc_copier(clc->{}_clock)" : "clc->{}_clock"), nameOf(space));
@@ -150,6 +163,9 @@ std::string checkRace(Rewriter& rewriter, const Place& place, AccessKind kind, c
 
 std::string hashOf(Rewriter& rewriter, const std::string& value, clang::QualType type) {
     std::vector<std::string> words;
+    if (!hasCells(rewriter.plan, AddressSpace::Local) && !hasCells(rewriter.plan, AddressSpace::Global)) {
+        return "0";
+    }
     collectWords(rewriter, value, type, words);
     std::string sum = "0u";
     for (std::uint32_t weight = 1; const std::string& word : words) {

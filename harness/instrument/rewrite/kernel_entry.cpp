@@ -56,6 +56,10 @@ private:
         if (object.parameter >= 0) {
             line(fmt::format("clc->size{} = {}", id, parameter(Role::Size, "ulong ", id)));
         }
+        if (const auto& stretch = object.ownStretch) {
+            line(fmt::format("clc->own_start{} = {}", id, stretch->start));
+            line(fmt::format("clc->own_size{} = ({}) ? {} : 0", id, stretch->isDistinct, stretch->size));
+        }
         if (object.space == AddressSpace::Global || object.space == AddressSpace::Constant) {
             if (object.hasWrittenMap) {
                 passShadow(id, "map", "__global uchar *", Role::Map, Role::MapOffset);
@@ -157,6 +161,7 @@ std::string objectFields(const Rewriter& rewriter) {
         const Object& object = rewriter.objects[id];
         const std::string_view space = nameOf(shadowSpace(object));
         fields += object.parameter >= 0 ? fmt::format(" size_t size{};", id) : "";
+        fields += object.ownStretch ? fmt::format(" size_t own_start{0}, own_size{0};", id) : "";
         fields += object.hasWrittenMap ? fmt::format(" __{} uchar *map{};", space, id) : "";
         fields += object.cellWords != 0 ? fmt::format(" __{} ulong *cells{};", space, id) : "";
         fields += isCalledKernelsLocal(rewriter, object) ? fmt::format(" __local void *local{};", id) : "";

@@ -37,6 +37,7 @@ void MemoryAccess::noteUsage(bool writes) {
     for (const unsigned id : place_.origin.targets.objects) {
         Object& object = rewriter_.objects[id];
         (writes ? object.isWritten : object.isRead) = true;
+        object.accesses.push_back(place_.at);
         object.hasPlainAccess = object.hasPlainAccess || kind_ != AccessKind::Atomic;
         object.neededAlignment = std::max(object.neededAlignment, place_.needsBounds ? place_.alignment : 1);
         // The maps of global buffers have an entry for each byte anyway.
