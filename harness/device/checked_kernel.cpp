@@ -39,7 +39,8 @@ public:
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
         bool wasScreened = false;
-        if (const FittedProgram screen = isWorthScreening(range, options) ? programs.screening(shape, guessesOwnership_) : FittedProgram{};
+        if (const FittedProgram screen =
+                isWorthScreening(range, options) ? programs.screening(shape, guessesOwnership_) : FittedProgram{};
             screen.program) {
             launch->saveInputs(screen.program->source(), shape);
             const cl::Event event = launch->run(screen.program, shape);
@@ -79,7 +80,8 @@ private:
                           .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, bool followsScreening) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes,
+                          bool followsScreening) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
             std::call_once(queueCreated_,

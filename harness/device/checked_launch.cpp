@@ -121,7 +121,8 @@ void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
         const auto* argument =
             object.parameter < 0 ? nullptr : std::get_if<BufferArgument>(&shape.arguments[parameter]);
         if (argument != nullptr && argument->writtenMap() != nullptr && object.isWritten && !object.hasWrittenMap) {
-            follow(fillBytes(queue_, argument->writtenMap, shape.placements[parameter].offsetInParent, shape.placements[parameter].size, 1, waitFor_));
+            follow(fillBytes(queue_, argument->writtenMap, shape.placements[parameter].offsetInParent,
+                             shape.placements[parameter].size, 1, waitFor_));
         }
     }
 }

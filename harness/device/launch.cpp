@@ -38,13 +38,14 @@ cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, 
     return event;
 }
 
-cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t offset, std::size_t size, cl_uchar value,
-                    const std::vector<cl::Event>& waitFor) {
+cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t offset, std::size_t size,
+                    cl_uchar value, const std::vector<cl::Event>& waitFor) {
     std::array<cl_uchar, 128> pattern{};
     pattern.fill(value);
     const std::size_t bits = offset | size | pattern.size();
     cl::Event event;
-    const cl_int status = clEnqueueFillBuffer(queue(), buffer(), pattern.data(), bits & -bits, offset, size, static_cast<cl_uint>(waitFor.size()),
+    const cl_int status = clEnqueueFillBuffer(queue(), buffer(), pattern.data(), bits & -bits, offset, size,
+                                              static_cast<cl_uint>(waitFor.size()),
                                               waitFor.empty() ? nullptr : &waitFor.front()(), &event());
     if (status != CL_SUCCESS) {
         throw cl::Error(status, "clEnqueueFillBuffer");

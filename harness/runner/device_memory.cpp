@@ -70,7 +70,7 @@ DeviceMemory::DeviceMemory(const DeviceSession& session, const Workload& workloa
         } else if (tracksWrites && (host.startsUninitialized() || !host.written.empty())) {
             allocation.writtenMap = cl::Buffer(session.context, CL_MEM_READ_WRITE, host.byteCount);
             if (host.written.empty()) {
-                session.queue.enqueueFillBuffer(allocation.writtenMap, cl_uchar{0}, 0, host.byteCount);
+                fillBytes(session.queue, allocation.writtenMap, 0, host.byteCount, 0);
             } else {
                 session.queue.enqueueWriteBuffer(allocation.writtenMap, CL_TRUE, 0, host.byteCount,
                                                  host.written.data());
@@ -90,7 +90,7 @@ void DeviceMemory::upload(std::size_t buffer, std::byte background) {
         session_.queue.enqueueWriteImage(allocation.image, CL_TRUE, {0, 0, 0}, regionOf(host), rowPitchOf(host), 0,
                                          bytes.empty() ? blank.data() : bytes.data());
     } else if (bytes.empty()) {
-        session_.queue.enqueueFillBuffer(allocation.buffer, cl_uchar{0}, 0, host.byteCount);
+        fillBytes(session_.queue, allocation.buffer, 0, host.byteCount, 0);
     } else {
         session_.queue.enqueueWriteBuffer(allocation.buffer, CL_TRUE, 0, host.byteCount, bytes.data());
     }

@@ -59,7 +59,8 @@ TEST(Launch, LimitsFromOneLaunchDoNotHideAFaultInTheNext) {
 }
 
 TEST(Launch, RowsThatOverlapRaceAlthoughTheIndexLooksPrivate) {
-    TestKernel kernel("kernel void rows(global int *a, int pitch) { a[get_global_id(1) * pitch + get_global_id(0)] += 1; }");
+    TestKernel kernel(
+        "kernel void rows(global int *a, int pitch) { a[get_global_id(1) * pitch + get_global_id(0)] += 1; }");
     const Range range{.dimensions = 2, .global = {64, 64, 1}, .local = {{8, 8, 1}}};
     const BufferArgument values = kernel.buffer(std::vector<cl_int>(4096));
     EXPECT_EQ(listed(kernel.runChecked({values, scalar(64)}, range).findings), "");

@@ -27,7 +27,8 @@ Polynomial productOf(const Polynomial& left, const Polynomial& right) {
     for (const auto& [leftSymbols, leftFactor] : left) {
         for (auto [symbols, factor] : std::vector<std::pair<Monomial, std::int64_t>>(right.begin(), right.end())) {
             symbols.insert(leftSymbols.begin(), leftSymbols.end());
-            if (__builtin_mul_overflow(factor, leftFactor, &factor) || std::abs(factor) > INT32_MAX || product.size() > mostTerms) {
+            if (__builtin_mul_overflow(factor, leftFactor, &factor) || std::abs(factor) > INT32_MAX ||
+                product.size() > mostTerms) {
                 return symbol(unknownSymbol);
             }
             product = sumOf(std::move(product), {{symbols, factor}});
@@ -60,7 +61,8 @@ public:
             return sumOf(ofValue(pointer), productOf(step, number(builtin.stride)));
         }
         const auto* unary = dyn_cast<clang::UnaryOperator>(place);
-        return unary != nullptr && unary->getOpcode() == clang::UO_Deref ? ofValue(unary->getSubExpr()) : symbol(unknownSymbol);
+        return unary != nullptr && unary->getOpcode() == clang::UO_Deref ? ofValue(unary->getSubExpr())
+                                                                         : symbol(unknownSymbol);
     }
 
 private:
@@ -87,7 +89,8 @@ private:
             const bool decays = conversion->getCastKind() == clang::CK_ArrayToPointerDecay;
             return decays ? ofPlace(conversion->getSubExpr()) : ofValue(conversion->getSubExpr());
         }
-        if (const auto* unary = dyn_cast<clang::UnaryOperator>(value); unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) {
+        if (const auto* unary = dyn_cast<clang::UnaryOperator>(value);
+            unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) {
             return ofPlace(unary->getSubExpr());
         }
         if (const auto* binary = dyn_cast<clang::BinaryOperator>(value)) {
@@ -102,8 +105,11 @@ private:
     Polynomial ofBinary(const clang::BinaryOperator* binary) {
         const clang::Expr* right = binary->getRHS();
         if (binary->isAdditiveOp() && !right->getType()->isPointerType()) {
-            const Polynomial step = binary->getType()->isPointerType() ? scaled(right, binary->getType()->getPointeeType()) : ofValue(right);
-            return sumOf(ofValue(binary->getLHS()), productOf(step, number(binary->getOpcode() == clang::BO_Add ? 1 : -1)));
+            const Polynomial step = binary->getType()->isPointerType()
+                                        ? scaled(right, binary->getType()->getPointeeType())
+                                        : ofValue(right);
+            return sumOf(ofValue(binary->getLHS()),
+                         productOf(step, number(binary->getOpcode() == clang::BO_Add ? 1 : -1)));
         }
         if (binary->getOpcode() == clang::BO_Mul) {
             return productOf(ofValue(binary->getLHS()), ofValue(right));
@@ -118,7 +124,8 @@ private:
     Polynomial ofCall(const clang::CallExpr* call) {
         const std::string name = builtinOf(call).name;
         if (name == "mul24" || name == "mad24") {
-            return sumOf(productOf(ofValue(call->getArg(0)), ofValue(call->getArg(1))), name == "mad24" ? ofValue(call->getArg(2)) : Polynomial{});
+            return sumOf(productOf(ofValue(call->getArg(0)), ofValue(call->getArg(1))),
+                         name == "mad24" ? ofValue(call->getArg(2)) : Polynomial{});
         }
         const std::set<std::string_view> queries{"get_global_id",   "get_local_id",   "get_group_id",
                                                  "get_global_size", "get_local_size", "get_num_groups"};
@@ -135,8 +142,11 @@ private:
             return ofValue(variable->getInit());
         }
         if (code_.isKernelParameter(parameter)) {
-            const bool keepsName = !parameter->getNameAsString().starts_with("clc") && !parameter->getNameAsString().starts_with("CLC");
-            return parameter->getType()->isPointerType() ? Polynomial{} : symbol(keepsName ? parameter->getNameAsString() : unknownSymbol);
+            const bool keepsName =
+                !parameter->getNameAsString().starts_with("clc") && !parameter->getNameAsString().starts_with("CLC");
+            return parameter->getType()->isPointerType()
+                       ? Polynomial{}
+                       : symbol(keepsName ? parameter->getNameAsString() : unknownSymbol);
         }
         const auto passed = code_.argumentsFor(parameter);
         return passed.size() == 1 ? ofValue(passed.front()) : symbol(unknownSymbol);

@@ -58,7 +58,8 @@ std::optional<Layout> layoutOf(const Polynomial& offset) {
     }
     std::ranges::stable_sort(layout.digits, {}, &Digit::weight);
     // What is unknown, such as a loop's counter, must move within the stretch.
-    return layout.digits.empty() || heaviestUnknown >= layout.digits.front().weight() ? std::nullopt : std::optional(layout);
+    return layout.digits.empty() || heaviestUnknown >= layout.digits.front().weight() ? std::nullopt
+                                                                                      : std::optional(layout);
 }
 
 std::string textOf(const Polynomial& polynomial) {
@@ -89,7 +90,8 @@ std::string absentIdsAreZero(const Layout& layout, const std::array<std::uint64_
 
 }  // namespace
 
-std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object, const std::array<std::uint64_t, 3>& idLimit) {
+std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object,
+                                          const std::array<std::uint64_t, 3>& idLimit) {
     std::optional<Layout> common;
     std::int64_t highest = INT64_MIN;
     for (const clang::Expr* access : object.accesses) {
@@ -100,14 +102,17 @@ std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& 
         highest = std::max(highest, layout->constant);
         common = common && common->constant < layout->constant ? common : layout;
     }
-    if (!common || std::pair<std::size_t, std::int64_t>(0, highest - common->constant) >= common->digits.front().weight()) {
+    if (!common ||
+        std::pair<std::size_t, std::int64_t>(0, highest - common->constant) >= common->digits.front().weight()) {
         return std::nullopt;
     }
     // As in a number, the faster digits must stay below the pitch of the next. Small pitches keep sums from wrapping.
-    OwnStretch stretch{.size = textOf(common->digits.front().pitch), .isDistinct = "1" + absentIdsAreZero(*common, idLimit)};
+    OwnStretch stretch{.size = textOf(common->digits.front().pitch),
+                       .isDistinct = "1" + absentIdsAreZero(*common, idLimit)};
     std::string faster = "0";
     for (const Digit& digit : common->digits) {
-        stretch.isDistinct += fmt::format(" & ({0} + {1} <= {2}) & ({2} <= INT_MAX)", faster, stretch.size, textOf(digit.pitch));
+        stretch.isDistinct +=
+            fmt::format(" & ({0} + {1} <= {2}) & ({2} <= INT_MAX)", faster, stretch.size, textOf(digit.pitch));
         faster += fmt::format(" + {} * {}", digit.id, textOf(digit.pitch));
     }
     stretch.start = fmt::format("{} + {} + (size_t){}", faster, textOf(common->base), common->constant);

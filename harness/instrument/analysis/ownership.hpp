@@ -7,6 +7,7 @@ namespace clcheck {
 /// Most kernels give each work-item a stretch of the output to itself. While every access stays in its work-item's
 /// stretch there can be no race, and that is far cheaper to test than race cells are to keep.
 /// Gives the stretch when the accesses to the object look like that.
-std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object, const std::array<std::uint64_t, 3>& idLimit);
+std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object,
+                                          const std::array<std::uint64_t, 3>& idLimit);
 
 }  // namespace clcheck

@@ -136,7 +136,8 @@ std::string checkRace(Rewriter& rewriter, const Place& place, AccessKind kind, c
     for (const unsigned id : origin.targets.objects) {
         const Object& object = rewriter.objects[id];
         if (object.ownStretch) {
-            const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})", origin.offset.text(), id, place.size);
+            const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})",
+                                                  origin.offset.text(), id, place.size);
             steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc_require(clc, {}, 0, 0, 0, 0)", isOwn)));
         }
         const bool isQuietPhase = object.space == AddressSpace::Local &&

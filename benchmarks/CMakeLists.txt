@@ -1,0 +1,4 @@
+add_executable(time_launches time_launches.cpp)
+clcheck_configure_target(time_launches)
+target_link_libraries(time_launches PRIVATE clcheck_runner)
+set_target_properties(time_launches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLCHECK_BIN_DIR})
