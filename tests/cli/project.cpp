@@ -39,7 +39,7 @@ std::vector<RunResult> Project::results() const {
 
 void Project::writeScaleCase(const std::string& name, const std::string& variants) const {
     write(name, R"(source = "scale.cl"
-global = ["round_up(n, 4)"]
+global = ['round_up(n, 4)']
 local = [4]
 [params]
 n = 3
