@@ -21,6 +21,8 @@ add_subdirectory(harness/suppress)
 add_subdirectory(harness/case)
 add_subdirectory(harness/device)
 add_subdirectory(harness/runner)
+add_subdirectory(harness/exec)
+add_subdirectory(harness/layer)
 add_subdirectory(harness/cli)
 add_subdirectory(harness/test_api)
 

@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/devices_command.hpp"
+#include "cli/exec_command.hpp"
 #include "cli/explain_command.hpp"
 #include "cli/explore_command.hpp"
 #include "cli/init_command.hpp"
@@ -29,6 +30,7 @@ constexpr std::array commands{
     CommandEntry{"run", "Run case files, or every case under a folder", runCommand},
     CommandEntry{"init", "Write a case and a reference skeleton from a kernel's signature", initCommand},
     CommandEntry{"explore", "Search sizes and values for a failing input, and shrink it", exploreCommand},
+    CommandEntry{"exec", "Run an unmodified OpenCL program with its kernels checked", execCommand},
     CommandEntry{"report", "Render and merge saved results", reportCommand},
     CommandEntry{"explain", "Describe a kind of finding, with a faulty and a mended example", explainCommand},
     CommandEntry{"devices", "List the OpenCL devices", devicesCommand},

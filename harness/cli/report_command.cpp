@@ -28,15 +28,14 @@ void refuseToOverwrite(const std::string& input, const ReportFiles& files) {
 
 int reportCommand(Command& command) {
     std::vector<std::string> paths;
-    ReportOptions options;
+    ReportFiles files;
     bool check = false;
     command.positional("RESULTS.json", "Files written by --json, from any shards, devices or machines", paths);
-    addReportOptions(command, options);
+    addReportOptions(command, files);
     command.flag("--check", "Exit with 1 if any of the runs failed", check);
     command.footer("With no format named, the findings are printed as `clcheck run` printed them.");
     command.parse();
 
-    const ReportFiles files{options.json, options.html, options.junit, options.sarif};
     checkReportFiles(files);
     std::vector<SavedResults> saved;
     for (const std::string& path : paths) {

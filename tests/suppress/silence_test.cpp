@@ -1,5 +1,6 @@
 #include "suppress/silence.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace clcheck {
@@ -40,8 +41,8 @@ TEST(IgnoreComment, WithoutKindsSilencesEveryCheck) {
 
 TEST(IgnoreComment, CoversOneLineWhateverEndsIt) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
-        const std::string source = "a;" + end + "b; // clcheck: ignore overflow" + end + "c;" + end +
-                                   "// clcheck: ignore-next-line overflow" + end + "d;";
+        const std::string source =
+            fmt::format("a;{0}b; // clcheck: ignore overflow{0}c;{0}// clcheck: ignore-next-line overflow{0}d;", end);
         for (unsigned line = 0; line <= 6; ++line) {
             EXPECT_EQ(silences(source, Kind::Overflow, line), line == 2 || line == 5) << line;
         }

@@ -1,0 +1,192 @@
+#include "cli/exec_command.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "cli/shared_options.hpp"
+#include "exec/child_environment.hpp"
+#include "exec/gather.hpp"
+#include "exec/launch_filter.hpp"
+#include "reports/report_files.hpp"
+#include "reports/terminal.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "suppress/silence.hpp"
+#include "suppress/suppression_file.hpp"
+
+namespace clcheck {
+namespace {
+
+struct ExecOptions {
+    std::vector<std::string> program;
+    CheckOptions check;
+    ReportOptions reports;
+    Session session;
+    std::string captureFolder;
+    std::string newSuppressions;
+    std::string loader;
+    std::optional<double> timeout;
+};
+
+Command::Handler launchNumbersInto(std::string& list) {
+    return [&list](const std::string& more) {
+        if (LaunchNumbers(more).empty()) {
+            throw Error("the list is empty");
+        }
+        list += more + ",";
+    };
+}
+
+ExecOptions parseExecOptions(Command& command) {
+    ExecOptions options;
+    Session& session = options.session;
+    addCheckOptions(command, options.check);
+    command.option("--write-suppressions", "FILE", "Add this run's findings to a suppression file",
+                   options.newSuppressions);
+    command.option("--kernels,--kernel", "NAME,...",
+                   "Check only these kernels; * is a wildcard, and -NAME leaves one out",
+                   [&session](const std::string& more) { session.kernels += more + ","; });
+    command.option("--launches,--launch", "N,...", "Check only these launches of each kernel, such as 1-3,100-",
+                   launchNumbersInto(session.launches));
+    command.option("--capture", "DIR", "Save each kernel's first faulty launch as a case for 'clcheck run'",
+                   options.captureFolder);
+    command.option("--capture-launches", "N,...", "Capture these launches instead, faulty or not",
+                   launchNumbersInto(session.captureLaunches));
+    command.option("--timeout", "SECONDS", "Stop the program after this long (default: never)",
+                   [&options](const std::string& text) { options.timeout = parseSeconds(text); });
+    command.flag("--no-wait", "Never wait for a kernel when it is enqueued; for kernels that wait for the host",
+                 session.neverWaits);
+    command.option("--loader", "FILE|own",
+                   "The libOpenCL.so.1 to use; 'own' keeps the program's (default: the system's)", options.loader);
+    addReportOptions(command, options.reports);
+    command.program(options.program);
+    command.footer(
+        "Findings go to standard error. Exit status: the program's own if that is not 0; else 1 on an error\n"
+        "finding, and 2 if the layer did not load or no kernel was launched.");
+    command.parse();
+    if (!session.captureLaunches.empty() && options.captureFolder.empty()) {
+        throw Error("--capture-launches needs --capture DIR");
+    }
+    session.checks = options.check.checks;
+    // These need the host's types, roles or a reference, which only a case has.
+    for (const Kind kind : {Kind::Reinterpretation, Kind::UnwrittenOutput, Kind::Mismatch}) {
+        session.checks.remove(kind);
+    }
+    session.strict = options.check.strict;
+    session.announcesErrors = isatty(STDERR_FILENO) != 0;
+    return options;
+}
+
+std::filesystem::path prepareCaptureFolder(const std::string& folder) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure || access(folder.c_str(), W_OK) != 0) {
+        throw Error(fmt::format("--capture: cannot write in {}: {}", folder,
+                                failure ? failure.message() : "Permission denied"));
+    }
+    return std::filesystem::absolute(folder);
+}
+
+void printExecResults(const std::vector<RunResult>& runs) {
+    const TerminalStyle style = terminalStyleFor(STDERR_FILENO);
+    for (const RunResult& run : runs) {
+        fmt::print(stderr, "{}", renderRun(run, style));
+    }
+    if (!runs.empty()) {
+        fmt::print(stderr, "{}", renderSummary(runs, style));
+    }
+}
+
+void printCaptures(const ExecOptions& options) {
+    std::ifstream list(options.session.captureList());
+    for (std::string name; std::getline(list, name);) {
+        fmt::print(stderr, "clcheck: captured a launch for 'clcheck run' in {}\n",
+                   (std::filesystem::path(options.captureFolder) / name).string());
+    }
+}
+
+void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string& file) {
+    std::vector<Suppression> entries;
+    for (const RunResult& run : runs) {
+        std::ranges::move(suppressionsFor(run, run.caseName), std::back_inserter(entries));
+    }
+    fmt::print(stderr, "clcheck: added {} to {}\n", counted(appendSuppressions(file, entries), "suppression"), file);
+}
+
+/// Empty when the run says something about the program.
+std::string whyNothingIsKnown(const Session& session, const std::vector<RunResult>& runs, bool hasLoader) {
+    if (!std::filesystem::exists(session.loadedMarker())) {
+        return std::string("the layer never loaded: the program made no OpenCL call, ") +
+               (hasLoader ? "found no OpenCL platform, cleared its environment or has a loader of its own"
+                          : "or its loader ignores OPENCL_LAYERS; install ocl-icd 2.3 or later (ocl-icd-libopencl1)");
+    }
+    if (runs.empty()) {
+        return "the program launched no kernel";
+    }
+    const bool isAllLeftOut = std::ranges::all_of(runs, [](const RunResult& run) {
+        return run.checkedLaunches == 0 && run.findings.empty() && run.silenced.empty();
+    });
+    return isAllLeftOut ? "--kernels and --launches leave out every launch" : "";
+}
+
+/// A step that fails must cost neither the other steps nor the program's status.
+bool attempt(const std::function<void()>& step) {
+    try {
+        step();
+        return true;
+    } catch (const Error& error) {
+        fmt::print(stderr, "clcheck: error: {}\n", error.what());
+        return false;
+    }
+}
+
+}  // namespace
+
+int execCommand(Command& command) {
+    ExecOptions options = parseExecOptions(command);
+    const ReportFiles reports{options.reports.json, options.reports.html, options.reports.junit, options.reports.sarif};
+    checkReportFiles(reports);
+    const auto suppressions =
+        readSuppressions({options.check.suppressionFiles.begin(), options.check.suppressionFiles.end()});
+    if (!options.newSuppressions.empty()) {
+        appendSuppressions(options.newSuppressions, {});  // Fails now, and not after a long run.
+    }
+    const auto loader = chooseLoader(options.loader);
+    const TemporaryDirectory folder;
+    Session& session = options.session;
+    session.folder = std::filesystem::absolute(folder.path());
+    session.captureFolder = options.captureFolder.empty() ? "" : prepareCaptureFolder(options.captureFolder);
+    appendSuppressions(session.suppressionFile(), suppressions);
+
+    const Ending ending = runChild(options.program, layerVariables(session, loader), options.timeout);
+
+    const auto runs = gatherResults(session, options.program, ending, suppressions);
+    bool isDone = attempt([&] { writeReports(runs, reports); });
+    printExecResults(runs);
+    printCaptures(options);
+    if (!options.newSuppressions.empty()) {
+        isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;
+    }
+    if (ending.status != 0 || ending.timedOut) {
+        fmt::print(stderr, "clcheck: the program {}\n", ending.inWords());
+    }
+    if (const std::string reason = whyNothingIsKnown(session, runs, !loader.empty()); !reason.empty()) {
+        fmt::print(stderr, "clcheck: error: {}\n", reason);
+        isDone = false;
+    }
+    fmt::print(stderr, "{}\n", coverageLine(runs));
+
+    if (ending.timedOut || ending.status != 0) {
+        return ending.timedOut ? exitFailed : ending.status;
+    }
+    if (!isDone) {
+        return exitUnable;
+    }
+    return std::ranges::count(runs, Verdict::Fail, &RunResult::verdict) != 0 ? exitFailed : exitPassed;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exec/session.hpp"
+
+namespace clcheck {
+
+/// How the program ended.
+struct Ending {
+    int status = 0;  ///< As a shell gives it: 128 plus the signal, if there was one.
+    int signal = 0;
+    bool timedOut = false;
+
+    [[nodiscard]] bool crashed() const;
+    /// Such as "exited with status 3".
+    [[nodiscard]] std::string inWords() const;
+};
+
+/// Runs the program with this process's input and output, and with `variables` added to its environment.
+/// Signals that ask this process to stop go to the program instead. Throws Error when it cannot be started.
+Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout);
+
+}  // namespace clcheck

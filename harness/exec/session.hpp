@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "model/finding_kind.hpp"
+
+namespace clcheck {
+
+using Environment = std::map<std::string, std::string>;
+
+/// What the threads of a CPU device get.
+inline constexpr std::size_t kernelStackBytes = 256 << 20;
+
+/// What `exec` tells the layer in each process of the program.
+struct Session {
+    std::filesystem::path folder;  ///< The layer leaves its results here.
+    CheckSet checks;
+    bool strict = false;
+    bool announcesErrors = false;  ///< With a line on standard error, as soon as they are found.
+    bool neverWaits = false;
+    std::string kernels;   ///< For KernelFilter.
+    std::string launches;  ///< For LaunchNumbers, as is captureLaunches.
+    std::string captureLaunches;
+    std::filesystem::path captureFolder;
+
+    [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }
+    /// Exists once the layer has loaded in any process.
+    [[nodiscard]] std::filesystem::path loadedMarker() const { return folder / "loaded"; }
+    /// Lists the cases that were captured, one a line.
+    [[nodiscard]] std::filesystem::path captureList() const { return folder / "captures"; }
+};
+
+Environment variablesOf(const Session& session);
+
+/// Empty in a process that `exec` did not start.
+std::optional<Session> inheritedSession();
+
+/// Empty when it is not set.
+std::string inheritedVariable(const std::string& name);
+
+/// Programs hand OpenCL text, not files. This is the name that such text has until `exec` finds it a file.
+std::string placeholderName(const std::string& source);
+bool isPlaceholderName(const std::filesystem::path& path);
+
+}  // namespace clcheck

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "model/result.hpp"
+
+namespace clcheck {
+
+/// Gives the text that a program handed to OpenCL the name of a file.
+class SourceNamer {
+public:
+    /// Looks among the words of the command, and for `.cl` files in and just below their folders and the current one.
+    explicit SourceNamer(const std::vector<std::string>& command);
+
+    /// Names each source after the file that has its text. Text without a file is copied to the cache, if anything
+    /// was found in it.
+    void rename(RunResult& run) const;
+
+private:
+    void addFile(const std::filesystem::path& file);
+    void addFolder(const std::filesystem::path& folder);
+    [[nodiscard]] std::optional<std::filesystem::path> fileWith(const std::string& text) const;
+
+    std::multimap<std::uintmax_t, std::filesystem::path> filesBySize_;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/program.hpp"
+
+namespace clcheck::layer {
+
+/// Notes in clcheck's cache what a binary was built from, so that it can be checked when a program loads it again.
+void rememberSource(std::string_view binary, const ProgramSource& source);
+std::optional<ProgramSource> recallSource(std::string_view binary);
+
+/// Equal only for the same text, options and headers.
+std::string fingerprintOf(const ProgramSource& source);
+
+}  // namespace clcheck::layer

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "layer/intercept.hpp"
+
+namespace clcheck::layer {
+
+void hookPrograms(Dispatch& table);
+void hookKernels(Dispatch& table);
+void hookBuffers(Dispatch& table);
+void hookEvents(Dispatch& table);
+void hookLaunches(Dispatch& table);
+void hookExtensions(Dispatch& table);
+void hookReferenceCounts(Dispatch& table);
+
+}  // namespace clcheck::layer

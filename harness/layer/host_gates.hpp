@@ -1,0 +1,30 @@
+#pragma once
+
+namespace clcheck::layer {
+
+// A gate is something that can hold up a queue until the program acts: a user event that is not set, or a callback or
+// native kernel that has not returned and may want one of the program's locks. While one is closed, a launch that
+// waited for its kernel could wait for ever.
+
+void closeGate();
+void openGate();
+bool hasClosedGates();
+
+/// Held while a launch may wait for the device. No gate closes in the meantime.
+class PermitToWait {
+public:
+    PermitToWait();
+    ~PermitToWait();
+    PermitToWait(const PermitToWait&) = delete;
+    PermitToWait& operator=(const PermitToWait&) = delete;
+
+    [[nodiscard]] bool granted() const { return granted_; }
+
+private:
+    bool granted_ = false;
+};
+
+/// Whether the driver is calling the program on this thread, where nothing may wait for the driver.
+bool& insideCallback();
+
+}  // namespace clcheck::layer

@@ -1,0 +1,52 @@
+#include "layer/results.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <tuple>
+
+#include "layer/intercept.hpp"
+#include "layer/settings.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+struct AllResults {
+    std::mutex mutex;
+    std::map<std::string, std::atomic<std::uint64_t>> launchesByName;
+    std::map<std::tuple<std::string, std::string, std::string>, KernelResults> kernels;
+};
+
+}  // namespace
+
+KernelResults& resultsOf(const RunResult& kernel, const std::string& fingerprint) {
+    auto& all = processWide<AllResults>();
+    const std::lock_guard lock(all.mutex);
+    return all.kernels
+        .try_emplace({kernel.caseName, kernel.device, fingerprint}, settings().session.folder, kernel,
+                     all.launchesByName[kernel.caseName])
+        .first->second;
+}
+
+Finding uncheckedBecause(const std::string& reason, const std::string& help) {
+    return {.kind = Kind::Unchecked,
+            .severity = Severity::Warning,
+            .message = "the kernel ran unchecked, because " + reason,
+            .help = help};
+}
+
+std::string inWords(const std::exception& failure) {
+    const auto* call = dynamic_cast<const cl::Error*>(&failure);
+    return call == nullptr ? failure.what() : fmt::format("{} failed with error {}", call->what(), call->err());
+}
+
+void reportLayerFailure(const std::exception& failure) {
+    // A driver can fail the same way at every launch.
+    constexpr int mostReports = 10;
+    static std::atomic<int> reports = 0;
+    if (reports < mostReports && ++reports <= mostReports) {
+        std::fprintf(stderr, "clcheck: warning: %s\n", inWords(failure).c_str());
+    }
+}
+
+}  // namespace clcheck::layer

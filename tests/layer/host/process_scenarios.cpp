@@ -1,0 +1,53 @@
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "rig.hpp"
+
+namespace host {
+namespace {
+
+/// A correct launch, then as many faulty ones as the word says.
+void overrun(const Words& words) {
+    const Rig rig;
+    rig.addOne(rig.filled(), rig.filled());
+    for (int round = 0; round < std::stoi(words.at(0)); ++round) {
+        rig.overrun();
+    }
+    rig.queue.finish();
+}
+
+void overrunAndEnd(const Words& words) {
+    Rig().overrun();
+    if (words.at(0) == "crash") {
+        std::raise(SIGKILL);
+    }
+    if (words.at(0) == "interrupt") {
+        std::signal(SIGINT, SIG_DFL);
+        kill(getppid(), SIGINT);
+        sleep(60);
+    }
+    std::exit(3);
+}
+
+void noLaunch(const Words& /*words*/) {
+    const Rig rig;
+}
+
+void openLoader(const Words& /*words*/) {
+    for (const char* name : {"libOpenCL.so", "libOpenCL.so.1"}) {
+        const bool isLinkedOne = dlsym(dlopen(name, RTLD_NOW), "clFinish") == dlsym(RTLD_DEFAULT, "clFinish");
+        std::cout << (isLinkedOne ? "same " : "other ");
+    }
+    Rig().overrun();
+}
+
+}  // namespace
+
+Scenarios processScenarios() {
+    return {{"overrun", overrun}, {"overrun-and", overrunAndEnd}, {"no-launch", noLaunch}, {"dlopen", openLoader}};
+}
+
+}  // namespace host

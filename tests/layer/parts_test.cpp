@@ -1,0 +1,50 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <random>
+
+#include "exec/launch_filter.hpp"
+#include "layer/build_options.hpp"
+#include "layer/byte_ranges.hpp"
+#include "support/error.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+TEST(ByteRanges, AgreeWithAFlagPerByte) {
+    std::mt19937 random(1);
+    ByteRanges ranges;
+    std::vector<bool> flags(80);
+    for (int step = 0; step < 2000; ++step) {
+        const ByteSpan span{random() % 64, random() % 12};
+        const bool adds = random() % 2 == 0;
+        adds ? ranges.add(span) : ranges.remove(span);
+        std::fill_n(flags.begin() + span.begin, span.size, adds);
+        for (std::size_t offset = 0; offset < flags.size(); ++offset) {
+            ASSERT_EQ(ranges.firstGap(offset), std::find(flags.begin() + offset, flags.end(), false) - flags.begin());
+        }
+    }
+}
+
+TEST(BuildOptions, OnlyIncludeFoldersAreReplaced) {
+    const auto underBase = [](const std::filesystem::path& folder) { return "/base" / folder; };
+    EXPECT_EQ(replaceIncludeFolders(R"( -Ia -DTEXT="b -Ic"  -I "d e" -I /f -w)", underBase),
+              R"(-I /base/a -DTEXT="b -Ic" -I "/base/d e" -I /f -w)");
+}
+
+TEST(LaunchFilter, KernelPatterns) {
+    const KernelFilter filter("blur*, -blur_slow");
+    EXPECT_TRUE(filter.selects("blur_rows"));
+    EXPECT_FALSE(filter.selects("blur_slow"));
+    EXPECT_FALSE(filter.selects("sharpen"));
+    EXPECT_TRUE(KernelFilter("-blur").selects("sharpen"));
+}
+
+TEST(LaunchFilter, BadNumbersAreRefused) {
+    for (const char* list : {"0", "-3", "3-2", "1-2-3", "first", "1.5", "99999999999999999999"}) {
+        EXPECT_THROW(LaunchNumbers{list}, Error) << list;
+    }
+}
+
+}  // namespace
+}  // namespace clcheck::layer
