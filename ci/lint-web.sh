@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the report page's scripts, and lints its browser test.
+# Lints and type-checks the report page's scripts.
 set -euo pipefail
 cd "$(dirname "$0")/../reports/page"
 
@@ -7,4 +7,3 @@ cd "$(dirname "$0")/../reports/page"
 export NODE_PATH=/usr/share/nodejs
 eslint --format unix --max-warnings 0 .
 tsc --project .
-flake8 --max-line-length 120 ../../tests/reports

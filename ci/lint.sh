@@ -22,6 +22,11 @@ lint_standalone_cpp() {
         xargs -0 -P "$(nproc)" -I{} "clang-tidy-$clang" --quiet {} -- -std=c++20 -Iharness/include
 }
 
+lint_python() {
+    project_files -name '*.py' | xargs -0 flake8 --max-line-length 120 &&
+        mypy --strict --cache-dir build/mypy benchmarks
+}
+
 lint_web() {
     ci/lint-web.sh
 }
@@ -29,7 +34,7 @@ lint_web() {
 prepare build test lint
 configure -DCLCHECK_BUILD_TESTS=ON
 failed=()
-for linter in lint_format lint_shell lint_web lint_cpp lint_standalone_cpp; do
+for linter in lint_format lint_shell lint_python lint_web lint_cpp lint_standalone_cpp; do
     step "$linter"
     "$linter" || failed+=("$linter")
 done

@@ -1,0 +1,129 @@
+"""Prints the benchmark's tables as Markdown. docs/performance.md says what each one means."""
+
+import argparse
+import subprocess
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import geometric_mean
+
+from bench import CASES, Bench
+
+LIGHT = "out-of-bounds,overflow,truncation,signedness"
+GROUPS = {"Bounds": "out-of-bounds", "Light": LIGHT, "Uninitialised": "uninitialized,unwritten-output",
+          "Races": "race,barrier-divergence", "All": "all"}
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row("---", *["---:"] * (len(cells) - 1))
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.1f}×"
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:,.2f} ms"
+
+
+def means(rows: Sequence[Sequence[float]]) -> list[str]:
+    return [f"**{times(geometric_mean(column))}**" for column in zip(*rows)]
+
+
+def launches(bench: Bench) -> None:
+    heading("Kernel", "Plain", *GROUPS, "Light, `exec`", "All, `exec`")
+    rows = []
+    for kernel in bench.kernels:
+        plain, *checked = bench.launches(kernel, ["plain", *GROUPS.values()])
+        checked += [bench.launch_under_exec(kernel, checks) for checks in (LIGHT, "all")]
+        rows.append([seconds / plain for seconds in checked])
+        row(kernel, milliseconds(plain), *map(times, rows[-1]))
+    row("Geometric mean", "", *means(rows))
+
+
+def oclgrind(bench: Bench) -> None:
+    heading("Kernel", "Plain", "All checks", "Oclgrind", "clcheck is faster by")
+    rows = []
+    for kernel in bench.kernels:
+        plain, checked = bench.launches(kernel, ["plain", "all"], "small")
+        simulated, remark = bench.launch_in_oclgrind(kernel, ["--uninitialized", "--data-races"]), ""
+        if simulated is None:
+            simulated, remark = bench.launch_in_oclgrind(kernel, ["--data-races"]), " (dies with `--uninitialized`)"
+        if simulated is None:
+            row(kernel, milliseconds(plain), milliseconds(checked), "dies", "")
+            continue
+        rows.append([simulated / checked])
+        row(kernel, milliseconds(plain), milliseconds(checked), f"{simulated:.1f} s{remark}", times(rows[-1][0]))
+    row("Geometric mean", "", "", "", *means(rows))
+
+
+def commands(bench: Bench) -> None:
+    heading("Kernel", "Small, cold", "Small, warm", "Large, warm", "Peak memory", "Light, one launch",
+            "All, one launch")
+    rows = []
+    for kernel in bench.kernels:
+        small, large = ["--variant", "small"], ["--variant", bench.size]
+        cold, warm = bench.cold_command(kernel, small), bench.warm_command(kernel, small)
+        light, full = (bench.warm_command(kernel, [*large, "--checks", checks]) for checks in (LIGHT, "all"))
+        rows.append([run.checked_kernel / run.plain_kernel for run in (light, full)])
+        row(kernel, *(f"{run.seconds:.2f} s" for run in (cold, warm, full)), f"{full.peak_bytes / 1e6:,.0f} MB",
+            *map(times, rows[-1]))
+    row("Geometric mean", "", "", "", "", *means(rows))
+
+
+def faults(bench: Bench) -> None:
+    heading("Every work-item faults", "Mended", "Faulty", "Ratio")
+    [mended] = bench.launches("brighten", ["all"])
+    [faulty] = bench.launches("brighten", ["gain=1000", "all"], faulty=True)
+    row("Repeated launches", milliseconds(mended), milliseconds(faulty), times(faulty / mended))
+    mended, faulty = (bench.warm_command("brighten", ["--variant", variant]).checked_kernel
+                      for variant in (bench.size, f"{bench.size}_faulty"))
+    row("One launch", milliseconds(mended), milliseconds(faulty), times(faulty / mended))
+
+
+def scaling(bench: Bench) -> None:
+    heading("Stencil on", "Whole command", "Checked launch", "Peak memory")
+    before = None
+    for side in (819, 2590, 8192):
+        run = bench.warm_command("stencil", ["--variant", bench.size, "--set", f"n={side}"])
+        figures = (run.seconds, run.checked_kernel, run.peak_bytes)
+        cells = [f"{run.seconds:.2f} s", milliseconds(run.checked_kernel), f"{run.peak_bytes / 1e6:,.0f} MB"]
+        if before is not None:
+            cells = [f"{cell} ({times(now / then)})" for cell, now, then in zip(cells, figures, before)]
+        row(f"{side} × {side}", *cells)
+        before = figures
+
+
+def overhead(bench: Bench) -> None:
+    print(flush=True)
+    subprocess.run([bench.programs / "launch_overhead"], check=True)
+
+
+TABLES: dict[str, Callable[[Bench], None]] = {
+    table.__name__: table for table in (launches, oclgrind, commands, faults, scaling, overhead)}
+
+
+def main() -> None:
+    kernels = sorted(case.stem for case in CASES.glob("*.toml"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; by default all")
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--kernel", action="append", choices=kernels, help="only this kernel; may be repeated")
+    parser.add_argument("--repeats", type=int, default=7, help="launches of which the fastest counts")
+    parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="the folder that holds clcheck")
+    options = parser.parse_args()
+    if unknown := set(options.tables) - set(TABLES):
+        parser.error(f"there is no table {unknown.pop()}")
+    bench = Bench(options.programs.resolve(), options.device, options.device, options.kernel or kernels,
+                  options.repeats)
+    for name in options.tables or TABLES:
+        TABLES[name](bench)
+
+
+if __name__ == "__main__":
+    main()
