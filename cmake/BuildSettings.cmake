@@ -3,7 +3,7 @@ option(CLCHECK_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of the Release build" FORCE)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,6 +21,8 @@ function(clcheck_configure_target target)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                            $<$<BOOL:${CLCHECK_WERROR}>:-Werror>)
+    # GCC's optimiser sees overlapping copies and uninitialised members inside std::string where there are none.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness>
                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()

@@ -27,8 +27,7 @@ if(CLCHECK_INCREMENTAL_INSTRUMENTER)
     target_compile_options(clcheck-instrument PRIVATE -O0)
 else()
     set_target_properties(clcheck-instrument PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    # At -O1 GCC 12 sees uninitialised members in temporaries that have none.
-    target_compile_options(clcheck-instrument PRIVATE -O1 -Wno-maybe-uninitialized)
+    target_compile_options(clcheck-instrument PRIVATE -O1)
 endif()
 
 clcheck_embed(clcheck-instrument openclBaseHeader ${CLCHECK_OPENCL_BASE_HEADER})

@@ -1,12 +1,11 @@
 #include "runner/launch_error.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "device/opencl.hpp"
 #include "support/text.hpp"
 
 namespace clcheck {

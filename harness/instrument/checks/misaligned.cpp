@@ -5,13 +5,20 @@
 namespace clcheck {
 namespace {
 
-std::string byteCopy(Rewriter& rewriter, AddressSpace to, AddressSpace from) {
-    const auto qualifier = [](AddressSpace space) {
+struct Address {
+    AddressSpace space;
+    std::string text;
+
+    [[nodiscard]] std::string qualifier() const {
         return space == AddressSpace::Generic ? "" : fmt::format("__{}", nameOf(space));
-    };
-    const std::string name = fmt::format("copy_{}_to_{}", nameOf(from), nameOf(to));
-    rewriter.define(fmt::format("CLC_BYTE_COPY({}, {}, {})", name, qualifier(to), qualifier(from)));
-    return "clc_" + name;
+    }
+};
+
+std::string byteCopy(Rewriter& rewriter, const Address& to, const Address& from, std::uint64_t bytes) {
+    const std::string name = fmt::format("copy_{}_to_{}", nameOf(from.space), nameOf(to.space));
+    rewriter.define(fmt::format("CLC_BYTE_COPY({}, {}, {})", name, to.qualifier(), from.qualifier()));
+    return fmt::format("clc_{}(({} void *){}, ({} void *){}, {})", name, to.qualifier(), to.text, from.qualifier(),
+                       from.text, bytes);
 }
 
 }  // namespace
@@ -32,15 +39,17 @@ std::string checkAlignment(Rewriter& rewriter, const Place& place, AccessKind ki
 }
 
 std::string readBytewise(Rewriter& rewriter, const Place& place) {
-    return fmt::format("({0}(&{1}, {2}, {3}), {1})", byteCopy(rewriter, AddressSpace::Private, place.space),
-                       rewriter.temporary(place.type), place.address, place.size);
+    const std::string copy = rewriter.temporary(place.type);
+    return fmt::format(
+        "({}, {})", byteCopy(rewriter, {AddressSpace::Private, "&" + copy}, {place.space, place.address}, place.size),
+        copy);
 }
 
 std::string writeBytewise(Rewriter& rewriter, const Place& place, const std::string& value) {
     Steps steps;
     const std::string copy = rewriter.hold(steps, place.type, value);
-    return steps.then(fmt::format("{}({}, &{}, {})", byteCopy(rewriter, place.space, AddressSpace::Private),
-                                  place.address, copy, place.size));
+    return steps.then(
+        byteCopy(rewriter, {place.space, place.address}, {AddressSpace::Private, "&" + copy}, place.size));
 }
 
 }  // namespace clcheck

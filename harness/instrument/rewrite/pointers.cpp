@@ -141,7 +141,8 @@ Pointer chosen(Rewriter& rewriter, const clang::ConditionalOperator* choice) {
     };
     const std::string first = arm(choice->getTrueExpr());
     const std::string second = arm(choice->getFalseExpr());
-    pointer.steps.add(fmt::format("{} = ({} ? {} : {})", pointer.value, condition, first, second));
+    const std::string value = fmt::format("({} ? {} : {})", condition, first, second);
+    pointer.steps.add(pointer.value + " = " + rewriter.keepSpace(choice->getType(), value));
     return pointer;
 }
 

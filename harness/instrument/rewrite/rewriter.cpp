@@ -85,7 +85,7 @@ std::string Rewriter::temporary(const std::string& type) {
 
 std::string Rewriter::hold(Steps& steps, clang::QualType type, const std::string& value) {
     std::string name = temporary(type);
-    steps.add(name + " = " + value);
+    steps.add(name + " = " + keepSpace(type, value));
     return name;
 }
 
@@ -102,6 +102,11 @@ std::string Rewriter::zero(clang::QualType type) {
 std::string Rewriter::keepType(clang::QualType type, const std::string& value) const {
     const bool isPromoted = type->isIntegerType() && sizeOf(context, type) < 4;
     return isPromoted ? fmt::format("(({}){})", typeName(type), value) : value;
+}
+
+std::string Rewriter::keepSpace(clang::QualType type, const std::string& value) const {
+    const bool isPrivate = type->isPointerType() && spaceOf(type->getPointeeType()) == AddressSpace::Private;
+    return isPrivate ? fmt::format("({})({})", typeName(type), value) : value;
 }
 
 void Rewriter::define(const std::string& line) {

@@ -79,6 +79,8 @@ public:
     std::string zero(clang::QualType type);
     /// Undoes the promotion that ?: applies to small integers, which would pick other overloads.
     [[nodiscard]] std::string keepType(clang::QualType type, const std::string& value) const;
+    /// Makes a pointer private again that NVIDIA's compiler has taken for generic.
+    [[nodiscard]] std::string keepSpace(clang::QualType type, const std::string& value) const;
 
     /// Puts a line once between the runtime and the user's code.
     void define(const std::string& line);

@@ -6,9 +6,13 @@
 namespace clcheck {
 namespace {
 
-std::string qualifiersOf(clang::QualType type) {
+/// `isNested` is for what lies behind a second pointer, where no conversion makes up for a different address space.
+/// NVIDIA's compiler takes an unnamed space for the generic one in every version, so there it stays unnamed.
+std::string qualifiersOf(const clang::ASTContext& context, clang::QualType type, bool isNested) {
+    const AddressSpace unnamed =
+        isNested && !context.getLangOpts().OpenCLGenericAddressSpace ? AddressSpace::Private : AddressSpace::Generic;
     std::string qualifiers;
-    if (spaceOf(type) != AddressSpace::Generic) {
+    if (spaceOf(type) != unnamed) {
         qualifiers += fmt::format("__{} ", nameOf(spaceOf(type)));
     }
     return qualifiers + (type.isConstQualified() ? "const " : "") + (type.isVolatileQualified() ? "volatile " : "");
@@ -38,17 +42,18 @@ std::string baseName(const clang::ASTContext& context, const SourceText& text, c
 }
 
 std::string declarePointee(const clang::ASTContext& context, const SourceText& text, clang::QualType type,
-                           const std::string& declarator) {
+                           const std::string& declarator, bool isNested = false) {
     if (const clang::ArrayType* array = context.getAsArrayType(type)) {
         const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
         const std::string extent = sized == nullptr ? "" : std::to_string(sized->getSize().getZExtValue());
         const std::string inner = declarator.starts_with('*') ? "(" + declarator + ")" : declarator;
-        return declarePointee(context, text, array->getElementType(), inner + "[" + extent + "]");
+        return declarePointee(context, text, array->getElementType(), inner + "[" + extent + "]", isNested);
     }
     if (type->isPointerType()) {
-        return declarePointee(context, text, type->getPointeeType(), "* " + qualifiersOf(type) + declarator);
+        return declarePointee(context, text, type->getPointeeType(), 
+                              "* " + qualifiersOf(context, type, isNested) + declarator, true);
     }
-    return qualifiersOf(type) + baseName(context, text, type) + " " + declarator;
+    return qualifiersOf(context, type, isNested) + baseName(context, text, type) + " " + declarator;
 }
 
 }  // namespace
