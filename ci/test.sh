@@ -8,4 +8,5 @@ prepare build test
 configure -DCLCHECK_BUILD_TESTS=ON
 build
 step "Testing"
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --output-junit tests.xml "$@"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
+    --output-junit tests.xml "$@"

@@ -50,7 +50,7 @@ ExecOptions parseExecOptions(Command& command) {
     command.option("--kernels,--kernel", "NAME,...",
                    "Check only these kernels; * is a wildcard, and -NAME leaves one out",
                    [&session](const std::string& more) { session.kernels += more + ","; });
-    command.option("--launches,--launch", "N,...", "Check only these launches of each kernel, such as 1-3,100-",
+    command.option("--launches", "N,...", "Check only these launches of each kernel, such as 1-3,100-",
                    launchNumbersInto(session.launches));
     command.option("--capture", "DIR", "Save each kernel's first faulty launch as a case for 'clcheck run'",
                    options.captureFolder);

@@ -62,9 +62,11 @@ void describeUse(KernelSignature& signature, KernelPlan& plan) {
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {
         noteCasts(signature, plan, node);
-        // A literal such as 0.5 is a float where there are no doubles.
-        if (isa<clang::DeclRefExpr, clang::ArraySubscriptExpr, clang::ExplicitCastExpr>(node)) {
-            noteType(signature, plan.code.context(), cast<clang::Expr>(node)->getType());
+        // A literal such as 0.5 is a float where there are no doubles, and a half's address needs no extension.
+        const auto* value = dyn_cast<clang::Expr>(node);
+        if (value != nullptr &&
+            (isa<clang::ExplicitCastExpr>(value) || loadedPlace(value) != nullptr || changedPlace(value) != nullptr)) {
+            noteType(signature, plan.code.context(), value->getType());
         }
     });
 }

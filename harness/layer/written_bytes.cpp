@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "layer/deferred_launches.hpp"
+
 namespace clcheck::layer {
 
 WrittenBytes::WrittenBytes(cl_context context, std::size_t size, bool isInitialised)
@@ -25,7 +27,8 @@ void WrittenBytes::addKnown(ByteSpan span) {
         return;
     }
     known_.add(span);
-    if (isWhole()) {
+    // A launch that is enqueued already has the map, and may be waiting for this very write.
+    if (isWhole() && !hasDeferredLaunches()) {
         dropMap();
     } else if (map_.buffer() != nullptr) {
         queue_.enqueueFillBuffer(map_.buffer, cl_uchar{1}, span.begin, span.size, nullptr, &map_.ready);

@@ -44,7 +44,7 @@ struct RunResult {
     std::string mainSource;                      ///< The key in `sources` of the file that holds the kernel.
     std::map<std::string, std::string> sources;  ///< Text by the name that locations use.
     std::string sourceDirectory;                 ///< What relative names in `sources` are relative to.
-    std::string repositoryRoot;  ///< Set only in saved results; else the reports look for it.
+    std::string repositoryRoot;                  ///< Set only in saved results; else the reports look for it.
     std::vector<OutputComparison> outputs;
     bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
     std::string kernelOutput;            ///< What printf wrote.

@@ -1,5 +1,6 @@
 #include "runner/plain_program.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "case/input_file.hpp"
@@ -35,7 +36,11 @@ std::string missingFeature(const LaunchSpec& launch, const ProgramDescription& d
 std::string driverOptions(const SourceUnit& unit) {
     std::string folder = std::filesystem::path(unit.path).parent_path();
     folder = folder.empty() ? "." : folder;
-    return fmt::format("-I {0}{1}{0} {2}", folder.find(' ') == std::string::npos ? "" : "\"", folder, unit.options);
+    if (folder.find_first_of(" \t\"'\\") != std::string::npos) {
+        // PoCL splits its options at every space, quoted or not. The descriptor lives as long as the worker.
+        folder = fmt::format("/proc/self/fd/{}", open(folder.c_str(), O_PATH | O_CLOEXEC));
+    }
+    return fmt::format("-I {} {}", folder, unit.options);
 }
 
 class DriverBuild {

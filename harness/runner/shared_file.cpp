@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -24,7 +25,9 @@ SharedFile::SharedFile(std::size_t capacity)
     if (descriptor_ < 0) {
         failInTransfer();
     }
-    if (capacity != 0 && ftruncate(descriptor_, static_cast<off_t>(capacity)) == 0) {
+    // A write that would cross the end can fail as a whole, so the end lies well past what is shown.
+    constexpr std::size_t slack = 8 << 20;
+    if (capacity != 0 && ftruncate(descriptor_, static_cast<off_t>(capacity + slack)) == 0) {
         fcntl(descriptor_, F_ADD_SEALS, F_SEAL_GROW);
     }
 }
@@ -35,9 +38,10 @@ SharedFile::~SharedFile() {
 
 std::string SharedFile::text() const {
     // The writer shares our position in the file.
-    std::string text(lseek(descriptor_, 0, SEEK_CUR), '\0');
+    const auto written = static_cast<std::size_t>(lseek(descriptor_, 0, SEEK_CUR));
+    std::string text(capacity_ == 0 ? written : std::min(written, capacity_), '\0');
     readAt(0, std::as_writable_bytes(std::span(text)));
-    if (capacity_ != 0 && text.size() >= capacity_) {
+    if (text.size() < written) {
         text += fmt::format("\n(output past {} KiB is left out)\n", capacity_ >> 10);
     }
     return text;

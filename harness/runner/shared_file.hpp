@@ -9,7 +9,8 @@ namespace clcheck {
 /// A file in memory that outlives the child process which writes it. Throws Error.
 class SharedFile {
 public:
-    /// Writes past a `capacity` other than 0 fail, so a kernel that prints without end cannot fill the memory.
+    /// What is written past a `capacity` other than 0 is lost, so a kernel that prints without end cannot fill the
+    /// memory.
     explicit SharedFile(std::size_t capacity = 0);
     ~SharedFile();
     SharedFile(const SharedFile&) = delete;

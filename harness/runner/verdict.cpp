@@ -8,6 +8,13 @@
 namespace clcheck {
 namespace {
 
+/// A race has two lines, and either one names it.
+bool isAtLine(const Finding& finding, unsigned line) {
+    return finding.location.line == line ||
+           (finding.kind == Kind::Race &&
+            std::ranges::any_of(finding.notes, [&](const Note& note) { return note.location.line == line; }));
+}
+
 std::string whyMissing(const Expectation& expectation, const RunResult& run) {
     std::string reason = fmt::format("expected {}", nameOf(expectation.kind));
     if (expectation.line != 0) {
@@ -49,8 +56,7 @@ void judge(RunResult& run, bool strict) {
     run.reason = unexpected;
     for (auto& expectation : run.expectations) {
         expectation.found = std::any_of(run.findings.begin(), run.findings.end(), [&](const Finding& finding) {
-            return finding.kind == expectation.kind &&
-                   (expectation.line == 0 || expectation.line == finding.location.line);
+            return finding.kind == expectation.kind && (expectation.line == 0 || isAtLine(finding, expectation.line));
         });
         if (!expectation.found) {
             run.reason += (run.reason.empty() ? "" : "; ") + whyMissing(expectation, run);

@@ -1,7 +1,13 @@
 // What a work-item carries through the checked kernel, and how it reports a fault.
 
+#if __OPENCL_C_VERSION__ >= 120
+#define CLC_STATIC static
 #define CLC_INLINE static inline __attribute__((always_inline))
-#define CLC_COLD static __attribute__((noinline))
+#else
+#define CLC_STATIC
+#define CLC_INLINE __attribute__((always_inline))
+#endif
+#define CLC_COLD CLC_STATIC __attribute__((noinline))
 #define CLC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #if CLC_LONG_ATOMICS

@@ -62,5 +62,5 @@ CLC_INLINE void clc_clear_local_shadow(CLC_STATE, __local ulong *shadow, uint wo
 {
     for (uint i = clc->local_item; i < words; i += clc->group_size)
         shadow[i] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    clc_barrier(clc);
 }

@@ -59,11 +59,12 @@ std::string predicateLoop(Rewriter& rewriter, const clang::Stmt* statement, cons
     const bool testsLast = isa<clang::DoStmt>(statement);
     const std::string start = predicate(rewriter, loop.start);
     std::string round = testsLast ? "" : skipUnless(rewriter, loop.condition, end);
-    round += "if (!clc_vote(clc, !clc_off)) break;\n";
+    round += "if (!clc_vote(clc, !clc_off)) break;\nclc_spacer();\n";
     round += predicate(rewriter, loop.body);
     round += resumeAt(pointOf(rewriter, statement, Point::NextRound));
     round += testsLast ? skipUnless(rewriter, loop.condition, end) : predicate(rewriter, loop.step);
-    return fmt::format("{{\n{}for (;;) {{\n{}}}\n{}}}\n", start, round, resumeAt(end));
+    return fmt::format("{{\n{}for (;; clc_end_round(clc)) {{\n{}}}\nclc_spacer();\n{}}}\n", start, round,
+                       resumeAt(end));
 }
 
 std::string predicateSwitch(Rewriter& rewriter, const clang::SwitchStmt* selection) {
@@ -96,7 +97,8 @@ std::string followBackwardJumps(Rewriter& rewriter, const clang::Stmt* statement
         }
         if (label == statement || !rewriter.code.encloses(statement, label)) {
             text += fmt::format(
-                "if (clc_vote(clc, clc_off == {0})) {{\nif (!clc_off) clc_off = {1};\ngoto clc_label{0};\n}}\n{2}",
+                "if (clc_vote(clc, clc_off == {0})) {{\nif (!clc_off) clc_off = {1};\n"
+                "clc_end_round(clc);\ngoto clc_label{0};\n}}\n{2}",
                 pointOf(rewriter, label, Point::Start), pointOf(rewriter, statement, Point::AfterJumps),
                 resumeAt(pointOf(rewriter, statement, Point::AfterJumps)));
         }

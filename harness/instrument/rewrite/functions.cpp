@@ -46,7 +46,7 @@ std::string helperHead(Rewriter& rewriter, const clang::FunctionDecl* function) 
         }
     }
     const std::string declarator = fmt::format("{}({})", rewriter.functionName(function), parameters);
-    return (isWorthInlining(rewriter.code, function) ? "CLC_INLINE " : "static ") +
+    return (isWorthInlining(rewriter.code, function) ? "CLC_INLINE " : "CLC_STATIC ") +
            declare(rewriter.context, rewriter.text, function->getReturnType(), declarator);
 }
 

@@ -107,7 +107,10 @@ Place rootPlace(Rewriter& rewriter, const clang::Expr* expression) {
     if (expression->isPRValue()) {
         place.text = rewriter.hold(place.steps, expression->getType(), rewriteValue(rewriter, expression));
     } else if (object && isa<clang::CompoundLiteralExpr>(expression)) {
-        place.text = "(*" + rewriter.hold(place.steps, pointerType, "&" + rewriteChildren(rewriter, expression)) + ")";
+        // Clang puts a literal in no address space, so no cast leads straight to a private pointer.
+        const std::string address =
+            fmt::format("({})(size_t)&{}", rewriter.typeName(pointerType), rewriteChildren(rewriter, expression));
+        place.text = "(*" + rewriter.hold(place.steps, pointerType, address) + ")";
     } else if (object && variable != nullptr && place.space == AddressSpace::Local &&
                variable->getDeclContext() != rewriter.code.kernel()) {
         place.text = fmt::format("(*({})clc->local{})", rewriter.typeName(pointerType), *object);

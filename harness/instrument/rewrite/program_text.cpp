@@ -40,8 +40,8 @@ std::string settings(const Rewriter& rewriter) {
 std::string runtime(const Rewriter& rewriter) {
     std::string text;
     for (const std::string_view part :
-         {embedded::layoutRuntime, embedded::stateRuntime, embedded::arithmeticRuntime, embedded::writtenMapRuntime,
-          embedded::misalignedRuntime, embedded::barrierRuntime, embedded::escapedPointersRuntime}) {
+         {embedded::layoutRuntime, embedded::stateRuntime, embedded::arithmeticRuntime, embedded::barrierRuntime,
+          embedded::writtenMapRuntime, embedded::misalignedRuntime, embedded::escapedPointersRuntime}) {
         text += part;
     }
     if (!rewriter.result.raceSites.empty()) {

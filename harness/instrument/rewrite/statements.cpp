@@ -10,18 +10,31 @@ std::string rewriteOptional(Rewriter& rewriter, const clang::Expr* expression) {
     return expression == nullptr ? "" : rewriteValue(rewriter, expression);
 }
 
-std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
-    const std::string text = rewriteStatement(rewriter, statement);
-    return isa<clang::CompoundStmt>(statement) ? text : "{\n" + text + "}\n";
+/// Goes wherever PoCL may add a barrier, which in a kernel that has one is also around any loop; see barrier.cl.
+const char* spacerFor(const KernelCode& code, const clang::Stmt* statement) {
+    const bool mayGetBarrier = code.hasBarrier(statement) ||
+                               (code.hasBarrier(code.kernel()->getBody()) &&
+                                anyNode(statement, [](const clang::Stmt* node) { return asLoop(node).has_value(); }));
+    return mayGetBarrier ? "clc_spacer();\n" : "";
 }
 
-/// Any loop but one that counts up or down to a bound in a variable.
+std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
+    const std::string text = rewriteStatement(rewriter, statement);
+    return isa<clang::CompoundStmt>(statement) ? text
+                                               : fmt::format("{{\n{}{}}}\n", spacerFor(rewriter.code, statement), text);
+}
+
+/// Whether the loop counts up or down to a bound in a variable.
+bool isCounted(const KernelCode& code, const Loop& loop) {
+    const auto* test =
+        loop.condition == nullptr ? nullptr : dyn_cast<clang::BinaryOperator>(loop.condition->IgnoreParens());
+    return loop.step != nullptr && test != nullptr && test->isRelationalOp() &&
+           code.isPlainVariable(namedVariable(test->getLHS()));
+}
+
 bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
-    const auto* test = loop.condition == nullptr ? nullptr : dyn_cast<clang::BinaryOperator>(loop.condition->IgnoreParens());
-    if (const auto constant = loop.condition == nullptr ? std::nullopt : constantInteger(code.context(), loop.condition); constant && constant->isZero()) {
-        return false;
-    }
-    return loop.step == nullptr || test == nullptr || !test->isRelationalOp() || !code.isPlainVariable(namedVariable(test->getLHS()));
+    const auto constant = loop.condition == nullptr ? std::nullopt : constantInteger(code.context(), loop.condition);
+    return !isCounted(code, loop) && !(constant && constant->isZero());
 }
 
 std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
@@ -30,7 +43,11 @@ std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const 
     if (!rewriter.code.hasBarrier(statement) && mayEndOnMemory(rewriter.code, loop)) {
         condition = allOf({"clc_has_patience(clc)", condition.empty() ? "" : "(" + condition + ")"});
     }
-    const std::string step = rewriteOptional(rewriter, loop.step);
+    std::string step = rewriteOptional(rewriter, loop.step);
+    if (rewriter.code.hasBarrier(statement) && mayEndOnMemory(rewriter.code, loop)) {
+        step += step.empty() ? "clc_end_round(clc)" : ", clc_end_round(clc)";
+        condition = isa<clang::DoStmt>(statement) ? fmt::format("({}) && ({}, true)", condition, step) : condition;
+    }
     const std::string body = rewriteInBraces(rewriter, loop.body);
     return isa<clang::DoStmt>(statement) ? fmt::format("do {} while ({});\n", body, condition)
                                          : fmt::format("{{\n{}for (; {}; {}) {}}}\n", start, condition, step, body);
@@ -69,9 +86,11 @@ std::string rewriteLabeled(Rewriter& rewriter, const clang::Stmt* statement, con
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {
     std::string text;
+    const char* spacer = spacerFor(rewriter.code, block);
     unsigned previousEnd = rewriter.plan.tree.span(block).begin;
     for (const clang::Stmt* statement : block->body()) {
         const Span span = rewriter.plan.tree.span(statement);
+        text += spacer;
         // A function's own leading pragmas are put before its temporaries.
         if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
             text += rewriter.text.pragmasIn({previousEnd, span.begin});

@@ -50,7 +50,7 @@ std::string declarePointee(const clang::ASTContext& context, const SourceText& t
         return declarePointee(context, text, array->getElementType(), inner + "[" + extent + "]", isNested);
     }
     if (type->isPointerType()) {
-        return declarePointee(context, text, type->getPointeeType(), 
+        return declarePointee(context, text, type->getPointeeType(),
                               "* " + qualifiersOf(context, type, isNested) + declarator, true);
     }
     return qualifiersOf(context, type, isNested) + baseName(context, text, type) + " " + declarator;

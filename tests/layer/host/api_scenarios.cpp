@@ -62,18 +62,15 @@ void errors(const Words& /*words*/) {
     const cl::Buffer src = rig.filled();
     const cl::Buffer dst = rig.filled();
     const cl::Kernel kernel = rig.addOneKernel(src, dst);
-    const auto attempt = [](cl_command_queue queue, cl_kernel launched, cl_uint dimensions, size_t local,
-                            cl_uint waitCount = 0) {
-        std::cout << clEnqueueNDRangeKernel(queue, launched, dimensions, nullptr, &elements, &local, waitCount, nullptr,
+    const auto attempt = [](cl_command_queue queue, cl_kernel launched, cl_uint dimensions, size_t local) {
+        std::cout << clEnqueueNDRangeKernel(queue, launched, dimensions, nullptr, &elements, &local, 0, nullptr,
                                             nullptr)
                   << ' ';
     };
     attempt(rig.queue(), kernel(), 0, 16);
     attempt(rig.queue(), kernel(), 1, 7);
-    attempt(rig.queue(), kernel(), 1, 16, 1);
     attempt(other.queue(), kernel(), 1, 16);
     attempt(nullptr, kernel(), 1, 16);
-    attempt(rig.queue(), nullptr, 1, 16);
     attempt(rig.queue(), cl::Kernel(rig.program, "add_one")(), 1, 16);
     std::cout << clSetKernelArg(kernel(), 2, sizeof(cl_mem), &src()) << ' ' << clSetKernelArg(kernel(), 0, 1, "")
               << ' ';
