@@ -1,6 +1,7 @@
 """Prints the benchmark's tables as Markdown. docs/performance.md says what each one means."""
 
 import argparse
+import resource
 import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -119,6 +120,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.tables) - set(TABLES):
         parser.error(f"there is no table {unknown.pop()}")
+    # PoCL keeps the private arrays of a whole group on one thread's stack.
+    resource.setrlimit(resource.RLIMIT_STACK, (256 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
     bench = Bench(options.programs.resolve(), options.device, options.device, options.kernel or kernels,
                   options.repeats)
     for name in options.tables or TABLES:

@@ -38,7 +38,8 @@ public:
         }
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        bool wasScreened = false;
+        bool followsAlarm = false;
+        std::optional<std::vector<Finding>> racesAreRuledOut;
         if (const FittedProgram screen =
                 isWorthScreening(range, options) ? programs.screening(shape, guessesOwnership_) : FittedProgram{};
             screen.program) {
@@ -49,16 +50,20 @@ public:
                 outcome.deviceSeconds = launch->deviceSeconds();
                 return {event, [outcome] { return outcome; }};
             }
-            hasFaulted_ = wasScreened = true;
+            hasRaced_ = followsAlarm = launch->mayRace();
+            if (!followsAlarm) {
+                racesAreRuledOut = screen.dropped;
+            }
             launch->restoreInputs();
         }
-        const FittedProgram detail = programs.detailed(shape);
+        FittedProgram detail = programs.detailed(shape, racesAreRuledOut.has_value());
+        detail.dropped = racesAreRuledOut.value_or(detail.dropped);
         if (!detail.program->isUsable()) {
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, wasScreened, sizes = shape.sizes()] {
-                    return self->collect(*launch, detail, sizes, wasScreened);
+        return {event, [self = shared_from_this(), launch, detail, followsAlarm, sizes = shape.sizes()] {
+                    return self->collect(*launch, detail, sizes, followsAlarm);
                 }};
     }
 
@@ -69,7 +74,7 @@ private:
         const bool updatesImage = std::ranges::any_of(signature_.parameters, [](const Parameter& parameter) {
             return parameter.kind == ParameterKind::Image && parameter.isRead && parameter.isWritten;
         });
-        return options.mayBlock && !hasFaulted_ && !updatesImage && range.workItems() >= options.screenFrom;
+        return options.mayBlock && !hasRaced_ && !updatesImage && range.workItems() >= options.screenFrom;
     }
 
     [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
@@ -81,7 +86,7 @@ private:
     }
 
     LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes,
-                          bool followsScreening) {
+                          bool followsAlarm) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
             std::call_once(queueCreated_,
@@ -91,9 +96,9 @@ private:
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
-        } else if (followsScreening) {
+        } else if (followsAlarm) {
             // A false alarm: the guess of who owns what was wrong, and race cells will do better.
-            hasFaulted_ = !guessesOwnership_.exchange(false);
+            hasRaced_ = !guessesOwnership_.exchange(false);
         }
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;
@@ -106,8 +111,8 @@ private:
     std::shared_ptr<ScratchPool> pool_;
     std::once_flag queueCreated_;
     cl::CommandQueue idleQueue_;
-    /// A kernel that has faulted is likely to do so again, and then screening is wasted.
-    std::atomic<bool> hasFaulted_ = false;
+    /// A kernel that has raced is likely to do so again, and then screening is wasted.
+    std::atomic<bool> hasRaced_ = false;
     std::atomic<bool> guessesOwnership_ = true;
 };
 

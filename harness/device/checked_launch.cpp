@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/layout.h"
-
 namespace clcheck {
 
 CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options)
@@ -146,8 +144,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     }
     follow(kernelEvent);
     cl::Event read;
-    queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_DIRTY * sizeof(cl_ulong), sizeof isDirty_, &isDirty_, &waitFor_,
-                             &read);
+    queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
     follow(read);
     queue_.flush();
     if (onKernelEnqueued_) {
@@ -158,11 +155,12 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
 
 bool CheckedLaunch::foundFaults() {
     commands_.back().wait();
-    if (isDirty_ == 0) {
+    const bool isDirty = flags_[CLC_LOG_DIRTY] != 0 || mayRace();
+    if (!isDirty) {
         const std::lock_guard lock(program_->mutex);
         program_->cleanLogs.push_back(std::move(log_));
     }
-    return isDirty_ != 0;
+    return isDirty;
 }
 
 std::vector<std::uint64_t> CheckedLaunch::takeLog(const cl::CommandQueue& idleQueue) {

@@ -3,6 +3,7 @@
 #include "device/checked_kernel.hpp"
 #include "device/checked_program.hpp"
 #include "device/scratch_pool.hpp"
+#include "runtime/layout.h"
 
 namespace clcheck {
 
@@ -23,6 +24,8 @@ public:
     cl::Event run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape);
     /// Waits for the last run, and says whether it met a fault.
     bool foundFaults();
+    /// After `foundFaults` of a screening run.
+    [[nodiscard]] bool mayRace() const { return flags_[CLC_LOG_MAY_RACE] != 0; }
     /// After `foundFaults`: fetches the whole log. It uses a queue on which nothing else can be waiting.
     std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);
     [[nodiscard]] double deviceSeconds() const;
@@ -50,7 +53,7 @@ private:
     std::map<unsigned, std::shared_ptr<cl::Buffer>> cells_;
     std::shared_ptr<CheckedProgram> program_;
     cl::Buffer log_;
-    cl_ulong isDirty_ = 0;
+    std::array<cl_ulong, CLC_LOG_MAY_RACE + 1> flags_{};
 };
 
 }  // namespace clcheck

@@ -125,9 +125,11 @@ bool ProgramCache::needsFixedGroup(const LaunchShape& shape) const {
     return !request_.device.runsGroupsSerially && size[0] * size[1] * size[2] > largestSafeGroup;
 }
 
-FittedProgram ProgramCache::detailed(const LaunchShape& shape) {
+FittedProgram ProgramCache::detailed(const LaunchShape& shape, bool isKnownToFault) {
     const std::lock_guard lock(mutex_);
     Specialization specialization = shape.general;
+    specialization.tracksGlobalRaces = specialization.tracksLocalRaces = !isKnownToFault;
+    specialization.isKnownToFault = isKnownToFault;
     if (needsFixedGroup(shape)) {
         specialization.groupSize = shape.narrow.groupSize;
     }

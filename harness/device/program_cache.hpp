@@ -19,7 +19,8 @@ public:
     ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature,
                  CheckSet checks);
 
-    FittedProgram detailed(const LaunchShape& shape);
+    /// `isKnownToFault` says that screening has found faults and no race.
+    FittedProgram detailed(const LaunchShape& shape, bool isKnownToFault);
     /// No program when the kernel cannot be run a second time.
     FittedProgram screening(const LaunchShape& shape, bool guessesOwnership);
 

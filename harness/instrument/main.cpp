@@ -17,6 +17,17 @@
 namespace clcheck {
 namespace {
 
+/// NVIDIA's compiler has generic pointers in every version, and kernels that were written for it rely on them.
+std::unique_ptr<SyntaxTree> parse(const FlatSource& source, const CompilerOptions& options,
+                                  const DeviceTraits& device) {
+    auto standard = std::make_unique<SyntaxTree>(source, options.language);
+    if (standard->errors().empty() || !device.macros.contains("__NV_CL_C_VERSION")) {
+        return standard;
+    }
+    auto generic = std::make_unique<SyntaxTree>(source, withGenericPointers(options.language));
+    return std::move(generic->errors().empty() ? generic : standard);
+}
+
 InstrumentResponse respond(const InstrumentRequest& request) {
     InstrumentResponse response;
     std::vector<Finding>& errors = response.description.buildErrors;
@@ -29,7 +40,8 @@ InstrumentResponse respond(const InstrumentRequest& request) {
     }
     const FlatSource source = linkUnits(units);
     const CompilerOptions options = sortOptions(request.source.at(0).options, request.device);
-    const SyntaxTree tree(source, options.language);
+    const auto parsed = parse(source, options, request.device);
+    const SyntaxTree& tree = *parsed;
     errors.insert(errors.end(), tree.errors().begin(), tree.errors().end());
     if (request.kernel.empty()) {
         response.description.files = source.files;

@@ -27,8 +27,8 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
-CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, globalRaces, localRaces, localWrites,
-               barriers)
+CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
+               localWrites, barriers)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, fault, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
 CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)

@@ -5,7 +5,8 @@
 
 // The log is 64-bit words: a header, the stripes' owners, then one slot per stripe and site.
 #define CLC_LOG_DIRTY 0
-#define CLC_LOG_GROUP_SIZE 1
+#define CLC_LOG_MAY_RACE 1
+#define CLC_LOG_GROUP_SIZE 2
 #define CLC_LOG_OWNERS 8
 #define CLC_MAX_STRIPES 128
 #define CLC_LOG_SLOTS (CLC_LOG_OWNERS + CLC_MAX_STRIPES)

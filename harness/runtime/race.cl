@@ -117,7 +117,7 @@ CLC_INLINE ulong clc_access_word(clc_clock clock, uint kind, uint site, uint has
                 old = seen;                                                                                \
                 const ulong next = clc_next_cell(old, mine, kind, clock, is_local, &conflict);             \
                 if (CLC_UNLIKELY(conflict))                                                                \
-                    clc->fault = true;                                                                     \
+                    clc->may_race = true;                                                                  \
                 else if (next != old)                                                                      \
                     seen = CLC_REPLACE_##space(cell, old, next);                                           \
             } while (seen != old);                                                                         \
@@ -214,6 +214,7 @@ CLC_INLINE void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, 
     if (CLC_UNLIKELY(clock->now + clock->tick < clock->now)) {
         if (clock->fenced != ULONG_MAX)
             clc_report(clc, full_site, 0, 0, 0);
+        clc->may_race = true;
         clock->fenced = ULONG_MAX;
         return;
     }

@@ -36,10 +36,12 @@ typedef struct {
 typedef struct {
     __global ulong *log;
     uint stripe;
+    uint own_stripe;
     uint item;
     uint local_item;
     uint group_size;
     bool fault;
+    bool may_race;
     uint misses;
     clc_clock global_clock, local_clock;
     volatile __local uint *votes;
@@ -56,7 +58,16 @@ typedef struct {
 #if CLC_SCREEN
 
 #define clc_report(clc, site, a, b, c) ((void)((clc)->fault = true))
-#define clc_finish(clc) ((void)(CLC_UNLIKELY((clc)->fault) && ((clc)->log[CLC_LOG_DIRTY] = 1)))
+
+CLC_INLINE void clc_finish(CLC_STATE)
+{
+    if (CLC_UNLIKELY(clc->fault | clc->may_race)) {
+        // When every work-item faults, they must not all write one word.
+        __global ulong *flag = clc->log + (clc->may_race ? CLC_LOG_MAY_RACE : CLC_LOG_DIRTY);
+        if (*flag == 0)
+            *flag = 1;
+    }
+}
 
 #else
 
@@ -104,8 +115,20 @@ CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site,
     }
 }
 
-#define clc_report(clc, site, a, b, c) \
-    clc_record((clc)->log, (clc)->stripe, (clc)->item, site, (ulong)(a), (ulong)(b), (ulong)(c))
+// Counting in place is faster than a call and slower to compile, so it is for launches that are known to fault.
+CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
+{
+    __global ulong *slot = clc->log + CLC_LOG_SLOTS + ((size_t)clc->own_stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
+    if (clc->own_stripe == 0 || slot[1] < (ulong)~clc->item << 32)
+        return false;
+    ++*(volatile __global ulong *)slot;
+    return true;
+}
+
+#define clc_report(clc, site, a, b, c)                                                \
+    (CLC_SERIAL && CLC_KNOWN_TO_FAULT && clc_count_in_place(clc, site)                \
+         ? (void)0                                                                    \
+         : clc_record((clc)->log, (clc)->stripe, (clc)->item, site, (ulong)(a), (ulong)(b), (ulong)(c)))
 #define clc_finish(clc) ((void)0)
 
 #endif
@@ -129,6 +152,9 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
 {
     clc->log = log;
     clc->stripe = CLC_SERIAL ? stripes : clc_group_number() & (stripes - 1);
+#if CLC_SERIAL && CLC_KNOWN_TO_FAULT
+    clc->own_stripe = clc_claim_stripe(log, stripes);
+#endif
     clc->item = ((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) -
                  get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0);
     clc->local_item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -137,6 +163,7 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->group_size = group_size > 1 ? group_size : 1;
     clc->misses = 0;
     clc->fault = false;
+    clc->may_race = false;
     clc->ballot = 0;
     clc->escapes = 0;
 }

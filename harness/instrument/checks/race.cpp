@@ -138,7 +138,7 @@ std::string checkRace(Rewriter& rewriter, const Place& place, AccessKind kind, c
         if (object.ownStretch) {
             const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})",
                                                   origin.offset.text(), id, place.size);
-            steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc_require(clc, {}, 0, 0, 0, 0)", isOwn)));
+            steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc->may_race |= !{}", isOwn)));
         }
         const bool isQuietPhase = object.space == AddressSpace::Local &&
                                   !rewriter.plan.localWrites.contains({id, rewriter.plan.phases.of(place.at)});

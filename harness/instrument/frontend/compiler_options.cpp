@@ -34,6 +34,12 @@ std::vector<std::string> deviceLanguage(const DeviceTraits& device) {
 
 }  // namespace
 
+std::vector<std::string> withGenericPointers(std::vector<std::string> language) {
+    // Of several versions the last one counts.
+    language.insert(language.end(), {"-cl-std=CL3.0", "-cl-ext=+__opencl_c_generic_address_space"});
+    return language;
+}
+
 CompilerOptions sortOptions(const std::string& options, const DeviceTraits& device) {
     CompilerOptions sorted{.language = deviceLanguage(device)};
     const auto words = splitWords(options);

@@ -17,4 +17,6 @@ struct CompilerOptions {
 
 CompilerOptions sortOptions(const std::string& options, const DeviceTraits& device);
 
+std::vector<std::string> withGenericPointers(std::vector<std::string> language);
+
 }  // namespace clcheck

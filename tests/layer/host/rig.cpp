@@ -1,5 +1,6 @@
 #include "rig.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <numeric>
@@ -19,8 +20,18 @@ std::vector<int> counting(std::size_t count) {
     return values;
 }
 
+namespace {
+
+cl::Device testDevice() {
+    const char* wanted = std::getenv("CLCHECK_TEST_DEVICE");
+    const bool wantsGpu = wanted != nullptr && std::string_view(wanted) == "gpu";
+    return cl::Context(wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU).getInfo<CL_CONTEXT_DEVICES>().at(0);
+}
+
+}  // namespace
+
 Rig::Rig()
-    : device(cl::Context(CL_DEVICE_TYPE_DEFAULT).getInfo<CL_CONTEXT_DEVICES>().at(0)),
+    : device(testDevice()),
       context(device),
       queue(context, device),
       program(context, contentsOf(HOST_KERNELS)) {
