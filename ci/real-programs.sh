@@ -21,7 +21,8 @@ logged=(sh -c 'log=$1; shift; "$@" >"$log" 2>&1 </dev/null; printf "\nexit statu
 # why_failed PATTERN EXPECTED-KIND prints nothing if the run in the current folder is good.
 why_failed() {
     local pattern="$1|^exit status.*" kinds
-    if ! cmp -s <(grep -aoE "$pattern" plain.log) <(grep -aoE "$pattern" checked.log); then
+    # A fault that is made harmless may change the result.
+    if [[ -z $2 ]] && ! cmp -s <(grep -aoE "$pattern" plain.log) <(grep -aoE "$pattern" checked.log); then
         echo "the result differs"
     elif grep -q 'the layer never loaded' clcheck.log || [[ ! -f results.json ]]; then
         echo "clcheck did not run"
@@ -68,16 +69,16 @@ run_programs() {
     compare clblast-xaxpy '[0-9]+ test.s. [a-z]+' clblast_test_xaxpy -q
     compare clblast-xdot '[0-9]+ test.s. [a-z]+' clblast_test_xdot -q
     compare clfft 'PASS|FAIL' clFFT-client -c -x 1024 -p 1
-    compare pyopencl-algorithms '.+' /usr/bin/python3 "$inputs/pyopencl_algorithms.py"
+    compare pyopencl-algorithms '^[a-z].*' /usr/bin/python3 "$inputs/pyopencl_algorithms.py"
     compare pyopencl-wrapper '^(PASSED|FAILED|ERROR) [^[]*' /usr/bin/python3 -m pytest -q -rA -p no:cacheprovider \
         /usr/share/doc/python-pyopencl-doc/examples/test_wrapper.py
-    compare opencv '.+' env OPENCV_OPENCL_DEVICE=:CPU: /usr/bin/python3 "$inputs/opencv_filters.py"
+    compare opencv '^[a-z]+ [0-9a-f]{64}' env OPENCV_OPENCL_DEVICE=:CPU: /usr/bin/python3 "$inputs/opencv_filters.py"
     compile boost_sort
     compare boost '.+' "$results/boost_sort"
     compile viennacl_product
     compare viennacl '.+' "$results/viennacl_product"
     for filter in avgblur sobel; do
-        compare "ffmpeg-$filter" '^0,.*' ffmpeg -init_hw_device opencl=cl -filter_hw_device cl -f lavfi \
+        compare "ffmpeg-$filter" '^0,.*' ffmpeg -nostats -init_hw_device opencl=cl -filter_hw_device cl -f lavfi \
             -i testsrc=size=320x240:rate=5:duration=1 -vf "format=rgba,hwupload,${filter}_opencl,hwdownload,format=rgba" -f framemd5 -
     done
     compare clpeak 'Kernel launch latency' clpeak --kernel-latency

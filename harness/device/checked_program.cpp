@@ -35,10 +35,12 @@ std::string firstError(const std::string& log) {
 CheckedProgram::CheckedProgram(const InstrumentRequest& request, const cl::Device& device)
     : source_(askInstrumenter(request).checked), isScreen_(request.specialization.pass == Pass::Screen) {
     // When every work-item faults, they must not all count in one word.
+    const std::size_t forThreads = 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2;
+    const std::size_t forGroups = request.specialization.isKnownToFault ? 1024 : 128;
     const std::size_t wanted =
-        request.device.runsGroupsSerially ? 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2 : CLC_MAX_STRIPES;
+        request.device.runsGroupsSerially ? std::min<std::size_t>(forThreads, CLC_MAX_OWNERS) : forGroups;
     const std::size_t stripeBytes = slotCount(source_) * CLC_SLOT_WORDS * sizeof(cl_ulong);
-    while (stripes_ < std::min<std::size_t>(wanted, CLC_MAX_STRIPES) &&
+    while (stripes_ < wanted &&
            2 * stripes_ * stripeBytes <= preferredLogBytes) {
         stripes_ *= 2;
     }

@@ -57,7 +57,7 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
             (id == nullObject ? " through a null pointer" : fmt::format(" `{}`, which is a null buffer", object.name));
         return;
     }
-    if (!object.isArray || object.element.size == 0) {
+    if (!object.isArray || object.element.size == 0 || size < object.element.size) {
         finding.message = fmt::format("{} {} at byte {} of `{}`, which has {}", actionOf(site),
                                       counted(site.limit, "byte"), grouped(offset), object.name, counted(size, "byte"));
         return;

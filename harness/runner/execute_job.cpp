@@ -91,6 +91,7 @@ private:
             }
             programs_.push_back(&program);
             signatures_.push_back(chooseKernel(launch, program.description.kernels));
+            record_.add(program.warnings, signatures_.back().name);
         }
         record_.publish();
         return true;

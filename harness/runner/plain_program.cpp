@@ -92,6 +92,30 @@ private:
     PlainProgram& plain_;
 };
 
+/// Unless it is told the version, NVIDIA's compiler takes some pointers for generic and refuses valid OpenCL C 1.2.
+void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
+    if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() || session.info.isPocl() ||
+        plain.source.front().options.find("-cl-std=") != std::string::npos) {
+        return;
+    }
+    PlainProgram retried = plain;
+    retried.buildErrors.clear();
+    for (SourceUnit& unit : retried.source) {
+        unit.options += " -cl-std=CL1.2";
+    }
+    DriverBuild(session, retried).run();
+    if (retried.buildErrors.empty()) {
+        const Finding& refusal = plain.buildErrors.front();
+        retried.warnings = {{.kind = Kind::Suspicious,
+                             .severity = Severity::Warning,
+                             .location = refusal.location,
+                             .message = "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
+                                        "added; without it: " + refusal.message,
+                             .help = "pass `-cl-std=CL1.2` in your program and in the case's `options`"}};
+        plain = std::move(retried);
+    }
+}
+
 }  // namespace
 
 PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session) {
@@ -117,6 +141,7 @@ PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& se
     if (plain.skipReason.empty()) {
         start = Clock::now();
         DriverBuild(session, plain).run();
+        retryAsVersion12(session, plain);
         plain.buildSeconds = secondsSince(start);
     }
     return plain;

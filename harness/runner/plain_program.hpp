@@ -15,6 +15,7 @@ struct PlainProgram {
     ProgramDescription description;
     cl::Program program;
     std::vector<Finding> buildErrors;
+    std::vector<Finding> warnings;
     std::string skipReason;  ///< What it needs and the device lacks.
     double parseSeconds = 0;
     double buildSeconds = 0;

@@ -8,8 +8,8 @@
 #define CLC_LOG_MAY_RACE 1
 #define CLC_LOG_GROUP_SIZE 2
 #define CLC_LOG_OWNERS 8
-#define CLC_MAX_STRIPES 128
-#define CLC_LOG_SLOTS (CLC_LOG_OWNERS + CLC_MAX_STRIPES)
+#define CLC_MAX_OWNERS 128
+#define CLC_LOG_SLOTS (CLC_LOG_OWNERS + CLC_MAX_OWNERS)
 
 // A slot is a count and six halves of three values. Above each half stands the work-item's inverted number, so
 // that an atomic maximum keeps the values of the lowest work-item in all six, and zero means empty.

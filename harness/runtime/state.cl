@@ -119,14 +119,18 @@ CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site,
 CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
 {
     __global ulong *slot = clc->log + CLC_LOG_SLOTS + ((size_t)clc->own_stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
-    if (clc->own_stripe == 0 || slot[1] < (ulong)~clc->item << 32)
+    if ((CLC_SERIAL && clc->own_stripe == 0) || slot[1] < (ulong)~clc->item << 32)
         return false;
+#if CLC_SERIAL || !CLC_LONG_ATOMICS
     ++*(volatile __global ulong *)slot;
+#else
+    atom_inc(slot);
+#endif
     return true;
 }
 
 #define clc_report(clc, site, a, b, c)                                                \
-    (CLC_SERIAL && CLC_KNOWN_TO_FAULT && clc_count_in_place(clc, site)                \
+    (CLC_KNOWN_TO_FAULT && clc_count_in_place(clc, site)                              \
          ? (void)0                                                                    \
          : clc_record((clc)->log, (clc)->stripe, (clc)->item, site, (ulong)(a), (ulong)(b), (ulong)(c)))
 #define clc_finish(clc) ((void)0)
@@ -154,6 +158,8 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->stripe = CLC_SERIAL ? stripes : clc_group_number() & (stripes - 1);
 #if CLC_SERIAL && CLC_KNOWN_TO_FAULT
     clc->own_stripe = clc_claim_stripe(log, stripes);
+#else
+    clc->own_stripe = clc->stripe;
 #endif
     clc->item = ((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) -
                  get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0);

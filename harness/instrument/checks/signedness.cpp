@@ -15,6 +15,13 @@ void collectSignedOperands(const Rewriter& rewriter, const clang::Expr* value, s
     }
 }
 
+/// Correct code packs values into the lanes of a vector for their bits alone.
+bool becomesLane(const KernelCode& code, const clang::Expr* value) {
+    const auto* conversion = dyn_cast_or_null<clang::ImplicitCastExpr>(code.user(value));
+    const auto* list = conversion == nullptr ? nullptr : dyn_cast_or_null<clang::InitListExpr>(code.user(conversion));
+    return list != nullptr && list->getType()->isVectorType();
+}
+
 }  // namespace
 
 const clang::Expr* signedMadeUnsigned(const Rewriter& rewriter, const clang::Expr* operand) {
@@ -35,7 +42,7 @@ std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& convers
         return conversion.value.text;
     }
     const Site site{.fault = isSmall ? Fault::SignChange : Fault::TooLargeForSigned,
-                    .severity = isSmall ? Severity::Error : Severity::Warning,
+                    .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
                     .type = std::string(nameOf(conversion.to))};
     return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site,
                       conversion.at);

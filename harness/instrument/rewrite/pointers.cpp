@@ -95,7 +95,9 @@ Pointer converted(Rewriter& rewriter, const clang::CastExpr* conversion) {
         return withLostOrigin(rewriter, conversion, prefix + "(" + rewriteValue(rewriter, operand) + ")");
     }
     Pointer pointer = rewritePointer(rewriter, operand);
-    if (isa<clang::ExplicitCastExpr>(conversion)) {
+    // An address can change with its address space, and is compared when the pointer's origin is lost.
+    if (isa<clang::ExplicitCastExpr>(conversion) ||
+        (spaceBehind(conversion) == AddressSpace::Generic && spaceBehind(operand) != AddressSpace::Generic)) {
         pointer.value = "(" + prefix + pointer.value + ")";
     }
     return pointer;

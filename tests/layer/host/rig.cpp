@@ -25,7 +25,15 @@ namespace {
 cl::Device testDevice() {
     const char* wanted = std::getenv("CLCHECK_TEST_DEVICE");
     const bool wantsGpu = wanted != nullptr && std::string_view(wanted) == "gpu";
-    return cl::Context(wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU).getInfo<CL_CONTEXT_DEVICES>().at(0);
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        cl_device_id device = nullptr;
+        if (clGetDeviceIDs(platform(), wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, nullptr) == CL_SUCCESS) {
+            return cl::Device(device);
+        }
+    }
+    throw cl::Error(CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
 }
 
 }  // namespace
