@@ -29,6 +29,7 @@ test_debian_package() {
     cpack --config build/CPackConfig.cmake -B "$scratch/package"
     dpkg-deb --extract "$scratch"/package/clcheck_*.deb "$root"
     ! grep -rlF "$PWD/" "$root" || die "these files of the package hold a path into the checkout"
+    "$root/usr/bin/clcheck" exec -- build/tests/layer/layer_host task >/dev/null
     test_example installed "-DCMAKE_PREFIX_PATH=$root/usr"
 }
 

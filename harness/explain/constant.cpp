@@ -23,9 +23,11 @@ std::optional<Explanation> observeConstant(Evidence& evidence) {
     const auto hasValue = [&](std::size_t index) { return evidence.actual.number(index) == value; };
     const bool isEverywhere = std::all_of(evidence.wrong.begin(), evidence.wrong.end(), hasValue) &&
                               std::all_of(evidence.right.begin(), evidence.right.end(), hasValue);
-    // Among a few possible values, as in a mask, one is bound to be common.
+    // Among a few possible values, as in a mask, one is bound to be common. So is the end of a saturated range.
+    const auto missing = static_cast<std::size_t>(std::ranges::count_if(
+        evidence.open, [&](std::size_t index) { return evidence.expected.number(index) == value; }));
     const bool dominates =
-        10 * count >= 9 * evidence.open.size() || (4 * count >= evidence.open.size() && counts.size() > 16);
+        10 * count >= 9 * evidence.open.size() || (4 * count >= evidence.open.size() && counts.size() > 16 && count > 2 * missing);
     const bool isZero = value == 0;
     if (!(isEverywhere && isZero) && (count < 4 || !dominates || evidence.shareOf(count) < 0.1)) {
         return std::nullopt;

@@ -26,7 +26,7 @@ void explainByLaunch(Finding& finding, const FaultContext& context, std::uint64_
     }
     const std::uint64_t group = launch.local ? (*launch.local)[0] * (*launch.local)[1] * (*launch.local)[2] : 1;
     const bool isFlat = items == launch.global[0];
-    if (items % accesses == 0 && (items - accesses >= group || !isFlat)) {
+    if (items % accesses == 0 && items - accesses >= group) {
         finding.message += fmt::format("; the launch has {} work-items, {} times the buffer's size", grouped(items),
                                        grouped(items / accesses));
     } else if (launch.local && (items - accesses < group || !isFlat)) {

@@ -44,6 +44,14 @@ TEST(Noise, InFloatsIsNotExplained) {
     expectSilenceOnNoise<float>(-1, 1);
 }
 
+TEST(Noise, InSaturatedBytesIsNotTakenForAStuckValue) {
+    const auto saturated = [](unsigned seed) {
+        const auto wide = randomValues<int>(-300, 555, 4000, seed);
+        return generated<std::uint8_t>(wide.size(), [&](auto at) { return std::clamp(wide[at], 0, 255); });
+    };
+    EXPECT_THAT(summariesOf(saturated(1), saturated(2), {4000}), IsEmpty());
+}
+
 TEST(Noise, InTheBytesOfStructsIsNotTakenForABorder) {
     const auto expected = randomValues<std::uint8_t>(0, 255, 100 * 12);
     OutputComparison output = compared(
