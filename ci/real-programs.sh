@@ -78,7 +78,7 @@ run_programs() {
     compile viennacl_product
     compare viennacl '.+' "$results/viennacl_product"
     for filter in avgblur sobel; do
-        compare "ffmpeg-$filter" '^0,.*' ffmpeg -nostats -init_hw_device opencl=cl -filter_hw_device cl -f lavfi \
+        compare "ffmpeg-$filter" '[0-9a-f]{32}' ffmpeg -nostats -init_hw_device opencl=cl -filter_hw_device cl -f lavfi \
             -i testsrc=size=320x240:rate=5:duration=1 -vf "format=rgba,hwupload,${filter}_opencl,hwdownload,format=rgba" -f framemd5 -
     done
     compare clpeak 'Kernel launch latency' clpeak --kernel-latency

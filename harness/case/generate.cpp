@@ -85,6 +85,7 @@ void fillWithEdges(const Column& column, NumberRange range, Scalar scalar, std::
 
 template <typename T>
 void fillIntegers(const Column& column, const Pattern& pattern, NumberRange range, std::uint64_t key) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a char is a number here.
     const auto low = static_cast<std::uint64_t>(static_cast<T>(range.low));
     const auto span = static_cast<std::uint64_t>(range.high - range.low);
     if (pattern.fill == Fill::Random) {

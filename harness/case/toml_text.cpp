@@ -25,7 +25,8 @@ void refuseEndlessKeys(std::string_view text, Place place) {
     for (const char letter : text) {
         if (letter == '\n') {
             ++place.line;
-            parts = quote = 0;
+            parts = 0;
+            quote = 0;
         } else if (quote != 0) {
             const bool closes = letter == quote && quote != '#' && !(quote == '"' && previous == '\\');
             quote = closes ? '\0' : quote;

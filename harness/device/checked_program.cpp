@@ -40,8 +40,7 @@ CheckedProgram::CheckedProgram(const InstrumentRequest& request, const cl::Devic
     const std::size_t wanted =
         request.device.runsGroupsSerially ? std::min<std::size_t>(forThreads, CLC_MAX_OWNERS) : forGroups;
     const std::size_t stripeBytes = slotCount(source_) * CLC_SLOT_WORDS * sizeof(cl_ulong);
-    while (stripes_ < wanted &&
-           2 * stripes_ * stripeBytes <= preferredLogBytes) {
+    while (stripes_ < wanted && 2 * stripes_ * stripeBytes <= preferredLogBytes) {
         stripes_ *= 2;
     }
 }

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "exec/loader_substitution.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/install_paths.hpp"
@@ -85,6 +86,7 @@ Environment layerVariables(const Session& session, const fs::path& loader) {
                      listablePath(loader, session) + ":" + ownLibrary("libclcheck-loader-alias.so", session));
         // AddressSanitizer would refuse to start after a preloaded library, although these replace nothing of its.
         appendToList(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+        variables.merge(keepPlatforms(session, loader));
     }
     // A binary that these cached before clcheck saw its source could not be checked.
     variables["PYOPENCL_NO_CACHE"] = "1";

@@ -14,6 +14,9 @@ using Environment = std::map<std::string, std::string>;
 /// What the threads of a CPU device get.
 inline constexpr std::size_t kernelStackBytes = 256 << 20;
 
+/// Holds the names of the platforms, one a line, when the program's own loader may list them in another order.
+inline constexpr const char* platformOrderVariable = "CLCHECK_SESSION_PLATFORMS";
+
 /// What `exec` tells the layer in each process of the program.
 struct Session {
     std::filesystem::path folder;  ///< The layer leaves its results here.

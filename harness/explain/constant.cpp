@@ -26,8 +26,8 @@ std::optional<Explanation> observeConstant(Evidence& evidence) {
     // Among a few possible values, as in a mask, one is bound to be common. So is the end of a saturated range.
     const auto missing = static_cast<std::size_t>(std::ranges::count_if(
         evidence.open, [&](std::size_t index) { return evidence.expected.number(index) == value; }));
-    const bool dominates =
-        10 * count >= 9 * evidence.open.size() || (4 * count >= evidence.open.size() && counts.size() > 16 && count > 2 * missing);
+    const bool dominates = 10 * count >= 9 * evidence.open.size() ||
+                           (4 * count >= evidence.open.size() && counts.size() > 16 && count > 2 * missing);
     const bool isZero = value == 0;
     if (!(isEverywhere && isZero) && (count < 4 || !dominates || evidence.shareOf(count) < 0.1)) {
         return std::nullopt;

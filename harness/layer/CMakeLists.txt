@@ -1,8 +1,8 @@
 clcheck_library(layer_parts
     SOURCES binary_sources.cpp buffer_hooks.cpp build_options.cpp byte_ranges.cpp capture_arguments.cpp capture.cpp capture_values.cpp
             capture_snapshot.cpp checked_launch.cpp deferred_launches.cpp event_hooks.cpp extension_hooks.cpp
-            host_gates.cpp kernel_hooks.cpp kernel_twin.cpp launch_hooks.cpp program_hooks.cpp program_record.cpp
-            reference_count_hooks.cpp results.cpp service_queue.cpp settings.cpp written_bytes.cpp
+            host_gates.cpp kernel_hooks.cpp kernel_twin.cpp launch_hooks.cpp platform_hooks.cpp program_hooks.cpp
+            program_record.cpp reference_count_hooks.cpp results.cpp service_queue.cpp settings.cpp written_bytes.cpp
     USES clcheck_device clcheck_npy clcheck_session clcheck_suppress nlohmann_json::nlohmann_json Threads::Threads)
 
 add_library(clcheck-layer MODULE entry.cpp)

@@ -44,7 +44,7 @@ public:
     Snapshot take(const Range& range) {
         snapshot_ = {queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>(), range};
         for (const Argument& argument : arguments_) {
-            snapshot_.arguments.push_back(std::visit([this](const auto& value) { return save(value); }, argument));
+            snapshot_.arguments.push_back(std::visit([&](const auto& value) { return save(value); }, argument));
         }
         return std::move(snapshot_);
     }

@@ -27,6 +27,7 @@ void enlargeThreadStacks() {
 
 void installHooks(Dispatch& table) {
     enlargeThreadStacks();
+    hookPlatforms(table);
     hookPrograms(table);
     hookKernels(table);
     hookBuffers(table);

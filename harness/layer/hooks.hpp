@@ -4,6 +4,7 @@
 
 namespace clcheck::layer {
 
+void hookPlatforms(Dispatch& table);
 void hookPrograms(Dispatch& table);
 void hookKernels(Dispatch& table);
 void hookBuffers(Dispatch& table);

@@ -30,6 +30,7 @@ public:
     std::vector<Pointer> all() const {
         const std::lock_guard lock(mutex_);
         std::vector<Pointer> records;
+        records.reserve(entries_.size());
         for (const auto& [handle, entry] : entries_) {
             records.push_back(entry.record);
         }

@@ -31,6 +31,13 @@ std::vector<std::uint8_t> writtenMapOfImage(const HostBuffer& image, std::vector
     return written;
 }
 
+bool differs(const HostBuffer& buffer, OutputComparison& trial, Array& other) {
+    std::swap(trial.expected, other);
+    const bool hasMismatch = compareOutput(trial, buffer.tolerance, layoutOf(buffer)).has_value();
+    std::swap(trial.expected, other);
+    return hasMismatch;
+}
+
 /// Says so when the plain launch gave other values than the checked one, although that found nothing.
 std::optional<Finding> suspectDriver(const HostBuffer& buffer, OutputComparison& output, std::vector<std::byte> checked,
                                      bool usesAtomics) {
@@ -38,16 +45,10 @@ std::optional<Finding> suspectDriver(const HostBuffer& buffer, OutputComparison&
         return std::nullopt;
     }
     OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(checked))};
-    const auto checkedDiffersFrom = [&](Array& other) {
-        std::swap(trial.expected, other);
-        const bool differs = compareOutput(trial, buffer.tolerance, layoutOf(buffer)).has_value();
-        std::swap(trial.expected, other);
-        return differs;
-    };
-    const bool onlyPlainIsWrong = output.mismatches > 0 && !checkedDiffersFrom(output.expected);
+    const bool onlyPlainIsWrong = output.mismatches > 0 && !differs(buffer, trial, output.expected);
     // Atomics hand out places in any order, so two right outputs may differ. So may two within the tolerance.
     const bool isKnownRight = !output.expected.bytes.empty() && output.mismatches == 0;
-    if (!onlyPlainIsWrong && (usesAtomics || isKnownRight || !checkedDiffersFrom(output.actual))) {
+    if (!onlyPlainIsWrong && (usesAtomics || isKnownRight || !differs(buffer, trial, output.actual))) {
         return std::nullopt;
     }
     return Finding{
@@ -61,6 +62,21 @@ std::optional<Finding> suspectDriver(const HostBuffer& buffer, OutputComparison&
         .help = "try options = \"-cl-opt-disable\", or another device"};
 }
 
+std::optional<Finding> suspectOptimiser(const HostBuffer& buffer, OutputComparison& output,
+                                        std::vector<std::byte> unoptimised) {
+    OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(unoptimised))};
+    if (trial.actual.bytes.empty() || differs(buffer, trial, output.expected)) {
+        return std::nullopt;
+    }
+    return Finding{.kind = Kind::Suspicious,
+                   .severity = Severity::Warning,
+                   .message = fmt::format("`{}` is right when the kernel is built with `-cl-opt-disable`, and no check "
+                                          "found a fault: the driver's optimiser is the suspect",
+                                          buffer.name),
+                   .object = buffer.name,
+                   .help = "try another driver; floats may only need a wider tolerance, as it fuses operations"};
+}
+
 /// Whether the checks ran in full and had nothing to say, even silently.
 bool isAboveSuspicion(const RunResult& result) {
     CheckSet wanted = result.checks;
@@ -70,7 +86,8 @@ bool isAboveSuspicion(const RunResult& result) {
 
 }  // namespace
 
-void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record) {
+void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record,
+                    const std::function<PassOutputs&()>& runUnoptimised) {
     RunResult& result = record.result();
     const bool mayBlameDriver = launched.plain && isAboveSuspicion(result);
     const bool usesAtomics = std::any_of(workload.launches.begin(), workload.launches.end(),
@@ -100,7 +117,11 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
         }
         note(compareOutput(output, buffer.tolerance, layoutOf(buffer)));
         if (mayBlameDriver) {
-            note(suspectDriver(buffer, output, std::move(checked), usesAtomics));
+            auto suspicion = suspectDriver(buffer, output, std::move(checked), usesAtomics);
+            if (!suspicion && output.mismatches > 0 && !usesAtomics) {
+                suspicion = suspectOptimiser(buffer, output, std::move(runUnoptimised().contents[index]));
+            }
+            note(std::move(suspicion));
         }
     }
     result.comparedCheckedOutput = !launched.plain;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <list>
 
 #include "runner/examine_outputs.hpp"
 #include "runner/launch_error.hpp"
@@ -62,10 +63,32 @@ public:
         }
         record_.enterHousekeeping("comparing the outputs");
         saveOutputs(job_, record_.settings(), workload, outputs->plain ? *outputs->plain : outputs->checked);
-        examineOutputs(workload, std::move(*outputs), record_);
+        std::optional<PassOutputs> unoptimised;
+        examineOutputs(workload, std::move(*outputs), record_, [&]() -> PassOutputs& {
+            return unoptimised ? *unoptimised : unoptimised.emplace(runUnoptimised(workload));
+        });
     }
 
 private:
+    /// Empty where it could crash, as PoCL's unoptimised kernels do, or run out of time.
+    PassOutputs runUnoptimised(const Workload& workload) try {
+        constexpr double worstSlowdown = 1000;
+        if (session_.info.isPocl() || record_.result().seconds.plainKernel * worstSlowdown > record_.timeoutSeconds()) {
+            return {};
+        }
+        std::list<PlainProgram> built;
+        std::vector<const PlainProgram*> programs;
+        for (LaunchSpec launch : job_.variant.launches) {
+            launch.options += " -cl-opt-disable";
+            programs.push_back(&built.emplace_back(buildPlainProgram(launch, session_)));
+        }
+        PassOutputs outputs = Launcher({job_, session_, programs, workload, nullptr, record_}).runPlain();
+        record_.enterHousekeeping("comparing the outputs");
+        return outputs;
+    } catch (const cl::Error&) {
+        return {};
+    }
+
     /// False when the variant ends here.
     bool buildPrograms() {
         RunResult& result = record_.result();

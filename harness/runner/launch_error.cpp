@@ -20,8 +20,8 @@ std::optional<Finding> explainGroupSize(const LaunchFacts& facts) {
     const Location& location = launch.signature.location;
     std::size_t groupSize = 1;
     for (std::size_t axis = 0; axis < spec.local.size(); ++axis) {
-        if (spec.local[axis] > device.largestGroupSides[axis] ||
-            (groupSize *= spec.local[axis]) > device.largestGroup) {
+        groupSize *= spec.local[axis];
+        if (spec.local[axis] > device.largestGroupSides[axis] || groupSize > device.largestGroup) {
             return launchErrorAt(
                 location, fmt::format("groups of {} are too large: the device allows {}", formatShape(spec.local),
                                       counted(device.largestGroup, "work-item")));
@@ -87,7 +87,8 @@ std::optional<Finding> findForbiddenLaunch(const LaunchFacts& facts) {
                                              parameter.type.spelling, parameter.type.size));
         }
         const auto* local = std::get_if<LocalSpec>(&facts.launch.bindings[index]);
-        if (local != nullptr && (localBytes += local->bytes) > facts.device.localMemory) {
+        localBytes += local == nullptr ? 0 : local->bytes;
+        if (localBytes > facts.device.localMemory) {
             return launchErrorAt(parameter.location,
                                  fmt::format("the arguments take {} bytes of local memory, and the device has {}",
                                              grouped(localBytes), grouped(facts.device.localMemory)));

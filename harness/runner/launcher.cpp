@@ -48,6 +48,15 @@ std::optional<LaunchOutputs> Launcher::run() {
     }
 }
 
+PassOutputs Launcher::runPlain() {
+    DeviceMemory memory(parts_.session, parts_.workload, false);
+    memory.resetForPlainLaunches();
+    for (current_ = 0; current_ < parts_.workload.launches.size(); ++current_) {
+        launchPlain(memory);
+    }
+    return readOutputs(memory);
+}
+
 void Launcher::launchChecked(DeviceMemory& memory) {
     RunRecord& record = parts_.record;
     RunResult& result = record.result();

@@ -39,6 +39,8 @@ public:
 
     /// Empty after a `launch-error`.
     std::optional<LaunchOutputs> run();
+    /// Throws cl::Error.
+    PassOutputs runPlain();
 
 private:
     void launchChecked(DeviceMemory& memory);

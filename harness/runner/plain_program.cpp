@@ -110,7 +110,8 @@ void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
                              .severity = Severity::Warning,
                              .location = refusal.location,
                              .message = "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
-                                        "added; without it: " + refusal.message,
+                                        "added; without it: " +
+                                        refusal.message,
                              .help = "pass `-cl-std=CL1.2` in your program and in the case's `options`"}};
         plain = std::move(retried);
     }

@@ -89,7 +89,8 @@ Worker::Worker(const std::function<void(const Channel&)>& body) : output_(captur
     std::array<int, 2> ends{};
     std::fflush(nullptr);
     const pid_t parent = getpid();
-    if (pipe2(ends.data(), O_CLOEXEC) != 0 || (process_ = fork()) < 0) {
+    process_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (process_ < 0) {
         throw Error(fmt::format("cannot start a worker process: {}", std::strerror(errno)));
     }
     if (process_ == 0) {

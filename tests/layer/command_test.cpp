@@ -86,6 +86,15 @@ TEST_F(Exec, LoaderWithoutLayersOnThePathIsOverruled) {
     EXPECT_EQ(exec({"dlopen"}, {"--loader", "own"}, withSdk).status, 2);
 }
 
+TEST_F(Exec, DriversNamedInAVariableAreFoundOnce) {
+    const Words named{"env", "OCL_ICD_FILENAMES=libpocl.so.2"};
+    std::filesystem::create_directory(path("no vendors"));
+    Words alone = named;
+    alone.push_back("OCL_ICD_VENDORS=" + path("no vendors"));
+    EXPECT_THAT(exec({"platforms"}, {}, alone).output, testing::Eq("Portable Computing Language\n"));
+    EXPECT_EQ(exec({"platforms"}, {}, named).output, exec({"platforms"}).output);
+}
+
 TEST_F(Exec, FiltersChooseKernelsAndLaunches) {
     const ExecResult later = exec({"overrun", "4"}, {"--kernels", "add_*", "--launches", "2,4-"});
     EXPECT_THAT(later.findings(), overruns(3));

@@ -2,12 +2,13 @@
 
 import os
 
-# `clcheck exec` turns pyopencl's binary cache off. A program is free to turn it on again.
+import numpy
+
+# `clcheck exec` turns pyopencl's binary cache off. A program is free to turn it on again, before the import.
 os.environ.pop("PYOPENCL_NO_CACHE", None)
 
-import numpy
-import pyopencl
-import pyopencl.array
+import pyopencl  # noqa: E402
+import pyopencl.array  # noqa: E402
 
 SOURCE = """
 kernel void twice(global int* data) {

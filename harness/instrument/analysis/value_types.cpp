@@ -9,24 +9,24 @@ constexpr std::size_t mostFields = 4096;
 
 void addFields(const clang::ASTContext& context, clang::QualType type, const std::string& name, std::size_t offset,
                std::vector<Field>& fields) {
+    const bool hasRoom = fields.size() <= mostFields;
     if (const auto element = elementTypeOf(context, context.getBaseElementType(type))) {
         fields.push_back({name, *element, offset, sizeOf(context, type) / element->size()});
-    } else if (fields.size() > mostFields) {
-        fields.push_back({name, {}, offset, sizeOf(context, type)});
-    } else if (const auto* array = context.getAsConstantArrayType(type)) {
+    } else if (const auto* array = context.getAsConstantArrayType(type); array != nullptr && hasRoom) {
         const std::size_t stride = sizeOf(context, array->getElementType());
         for (std::size_t index = 0; index < array->getSize().getZExtValue(); ++index) {
             addFields(context, array->getElementType(), fmt::format("{}[{}]", name, index), offset + index * stride,
                       fields);
         }
-    } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+    } else if (const clang::RecordDecl* record = type->getAsRecordDecl(); record != nullptr && hasRoom) {
         for (const clang::FieldDecl* field : record->fields()) {
             const std::string own = field->getNameAsString();
-            addFields(context, field->getType(), name + (name.empty() || own.empty() ? "" : ".") + own,
+            addFields(context, field->getType(),
+                      fmt::format("{}{}{}", name, name.empty() || own.empty() ? "" : ".", own),
                       offset + context.getFieldOffset(field) / 8, fields);
         }
     } else {
-        // A bool or a pointer: bytes to the host.
+        // A bool, a pointer or what is past the limit: bytes to the host.
         fields.push_back({name, {}, offset, sizeOf(context, type)});
     }
 }

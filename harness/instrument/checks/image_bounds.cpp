@@ -83,9 +83,8 @@ std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
         const std::string size = rewriter.hold(steps, "int", fmt::format("{}({})", queries[axis], image));
         std::string at = coordinates.text + (coordinates.type->isVectorType() ? fmt::format(".s{}", axis) : "");
         if (isFloat) {
-            at = rewriter.hold(steps, "int",
-                               rewriter.callBuiltin("convert_int_sat_rtn", "int", "float",
-                                                    at + (sampler.isNormalized ? " * " + size : "")));
+            at += sampler.isNormalized ? " * " + size : "";
+            at = rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at));
         }
         const Site site{.fault = Fault::ImageBounds,
                         .access = writes ? AccessKind::Write : AccessKind::Read,

@@ -41,9 +41,10 @@ std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& convers
     if (!rewriter.checks(Kind::Signedness) || (!isSmall && (isSigned || conversion.mayStandForNegative))) {
         return conversion.value.text;
     }
-    const Site site{.fault = isSmall ? Fault::SignChange : Fault::TooLargeForSigned,
-                    .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
-                    .type = std::string(nameOf(conversion.to))};
+    const Site site{
+        .fault = isSmall ? Fault::SignChange : Fault::TooLargeForSigned,
+        .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
+        .type = std::string(nameOf(conversion.to))};
     return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site,
                       conversion.at);
 }

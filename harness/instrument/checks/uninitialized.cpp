@@ -84,6 +84,59 @@ bool isCopied(const KernelCode& code, const clang::Expr* value) {
     return consumer == nullptr || !isa<clang::UnaryOperator>(consumer);
 }
 
+/// Whether every lane of the vector goes into each part of the result.
+bool mixesLanes(const KernelCode& code, const clang::Expr* value) {
+    static const std::set<std::string> mixing{"all",       "any",           "distance",    "dot",           "length",
+                                              "normalize", "fast_distance", "fast_length", "fast_normalize"};
+    const clang::Stmt* consumer = value == nullptr ? nullptr : code.user(value);
+    return consumer != nullptr && mixing.contains(builtinOf(consumer).name);
+}
+
+/// The one variable that all return statements of the called function give, if there is one.
+const clang::VarDecl* returnedVariable(const clang::Expr* call) {
+    const clang::FunctionDecl* callee = calledDefinition(call->IgnoreParens());
+    std::set<const clang::VarDecl*> returned;
+    forEachNode(callee == nullptr ? nullptr : callee->getBody(), [&](const clang::Stmt* node) {
+        if (const auto* exit = dyn_cast<clang::ReturnStmt>(node)) {
+            const clang::Expr* place = exit->getRetValue() == nullptr ? nullptr : loadedPlace(exit->getRetValue());
+            returned.insert(place != nullptr && isa<clang::DeclRefExpr>(place) ? namedVariable(place) : nullptr);
+        }
+    });
+    return returned.size() == 1 ? *returned.begin() : nullptr;
+}
+
+std::string markWhole(const Rewriter& rewriter, unsigned id) {
+    return fmt::format("clc_mark_private(clc->map{}, {}, true)", id, privateMapWords(rewriter.objects[id]) * 8);
+}
+
+Steps inheritMap(const Rewriter& rewriter, unsigned id, const Origin& source, const std::string& condition) {
+    const Object& target = rewriter.objects[id];
+    Steps steps;
+    steps.add(markWhole(rewriter, id));
+    for (const MapGroup& group : mapGroups(rewriter, source)) {
+        steps.add(onlyIf(allOf({condition, group.applies}),
+                         fmt::format("clc_inherit_{}(clc->map{}, {}, {}, {}, {})", group.space, id, mapShift(target),
+                                     group.entry(source.offset.text()), group.shift, target.size)));
+    }
+    return steps;
+}
+
+/// The maps belong to the work-item, so that of a returned variable outlives its function.
+std::optional<std::string> copyReturned(Rewriter& rewriter, unsigned id, const clang::Expr* call) {
+    const auto source = rewriter.objects.ofVariable(returnedVariable(call));
+    if (!source || rewriter.objects[*source].space != AddressSpace::Private) {
+        return std::nullopt;
+    }
+    rewriter.objects[id].copiedFrom.insert(*source);
+    if (!rewriter.objects[id].hasWrittenMap) {
+        return std::nullopt;
+    }
+    Steps steps;
+    const std::string value = rewriter.hold(steps, call->getType(), rewriteValue(rewriter, call));
+    steps.add(inheritMap(rewriter, id, {.targets = {.objects = {*source}}, .object = std::to_string(*source)}, ""));
+    return steps.then(value);
+}
+
 }  // namespace
 
 AddressSpace shadowSpace(const Object& object) {
@@ -129,8 +182,12 @@ std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Ex
     for (const MapGroup& group : mapGroups(rewriter, place.origin)) {
         for (const Piece& piece : piecesOf(place)) {
             // Correct code computes with vectors of which it has set, and will use, only some lanes.
-            const std::string written =
+            std::string written =
                 group.call(isWhole ? "any_written" : "all_written", piece.offset, piece.size, piece.aligned);
+            if (const auto vector = rewriter.elementType(place.type); isWhole && mixesLanes(rewriter.code, use)) {
+                const std::uint64_t laneBytes = vector->lanes * sizeOf(vector->scalar);
+                written = fmt::format("({} && {})", written, group.call("all_written", piece.offset, laneBytes, false));
+            }
             Site site = accessSite(rewriter, Fault::Uninitialized, place, AccessKind::Read);
             site.limit = piece.size;
             conditions.push_back(
@@ -156,19 +213,22 @@ std::string resetWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable) 
     if (!id || !rewriter.objects[*id].hasWrittenMap || rewriter.objects[*id].space != AddressSpace::Private) {
         return {};
     }
-    const std::uint64_t words = privateMapWords(rewriter.objects[*id]);
-    return variable->hasInit() ? fmt::format("clc_mark_private(clc->map{}, {}, true)", *id, words * 8)
-                               : fmt::format("clc_forget(clc->map{}, {})", *id, words);
+    return variable->hasInit() || isa<clang::ParmVarDecl>(variable)
+               ? markWhole(rewriter, *id)
+               : fmt::format("clc_forget(clc->map{}, {})", *id, privateMapWords(rewriter.objects[*id]));
 }
 
 std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable,
                                               const clang::Expr* value) {
     const auto id = rewriter.objects.ofVariable(variable);
-    const clang::Expr* source = loadedPlace(value);
     const bool isWhole = value->getType()->isRecordType() || value->getType()->isVectorType();
-    if (!id || !isWhole || source == nullptr || isa<clang::ExtVectorElementExpr, clang::CompoundLiteralExpr>(source) ||
-        isa<clang::ParmVarDecl>(variable) || rewriter.objects[*id].space != AddressSpace::Private) {
+    if (!id || !isWhole || rewriter.code.isKernelParameter(variable) ||
+        rewriter.objects[*id].space != AddressSpace::Private) {
         return std::nullopt;
+    }
+    const clang::Expr* source = loadedPlace(value);
+    if (source == nullptr || isa<clang::ExtVectorElementExpr, clang::CompoundLiteralExpr>(source)) {
+        return copyReturned(rewriter, *id, value);
     }
     MemoryAccess access(rewriter, rewritePlace(rewriter, source), AccessKind::Read);
     Object& target = rewriter.objects[*id];
@@ -180,12 +240,7 @@ std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::V
     }
     access.decide();
     Steps steps = access.steps();
-    steps.add(fmt::format("clc_mark_private(clc->map{}, {}, true)", *id, privateMapWords(target) * 8));
-    for (const MapGroup& group : mapGroups(rewriter, origin)) {
-        steps.add(onlyIf(allOf({access.allowed(), group.applies}),
-                         fmt::format("clc_inherit_{}(clc->map{}, {}, {}, {}, {})", group.space, *id, mapShift(target),
-                                     group.entry(origin.offset.text()), group.shift, target.size)));
-    }
+    steps.add(inheritMap(rewriter, *id, origin, access.allowed()));
     return steps.then(access.read(value));
 }
 

@@ -15,9 +15,10 @@ std::uint64_t privateMapWords(const Object& object);
 /// `use` is the expression whose value the read gives, or null when the value is computed with.
 std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Expr* use);
 std::string markWritten(Rewriter& rewriter, const Place& place);
-/// The step to take each time that the declaration of a variable is reached.
+/// The step to take each time that the declaration of a variable is reached, or a parameter is passed.
 std::string resetWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable);
-/// When `value` is a whole vector or struct in memory: that value, making `variable` just as initialised.
+/// When `value` is a whole vector or struct in memory, or a variable that a call returns: that value, making
+/// `variable` just as initialised.
 std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::VarDecl* variable,
                                               const clang::Expr* value);
 

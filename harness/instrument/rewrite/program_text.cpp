@@ -25,7 +25,8 @@ std::string settings(const Rewriter& rewriter) {
     const Specialization& launch = rewriter.plan.request.specialization;
     const std::map<std::string_view, std::size_t> numbers{{"CLC_SCREEN", rewriter.isScreening()},
                                                           {"CLC_SERIAL", device.runsGroupsSerially},
-                                                          {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault}, {"CLC_LONG_ATOMICS", device.hasLongAtomics},
+                                                          {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault},
+                                                          {"CLC_LONG_ATOMICS", device.hasLongAtomics},
                                                           {"CLC_SLOTS", slotCount(result)},
                                                           {"CLC_FIRST_RACE_SLOT", result.sites.size()},
                                                           {"CLC_SITE_BITS", result.raceSiteBits},

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "instrument/checks/uninitialized.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
 
@@ -9,13 +12,22 @@ UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
     UserCall rewritten;
     std::string arguments = isPredicated ? "clc, clc_off ? -1 : 0" : "clc";
     std::string origins;
+    // A call among the arguments could be to the same function, and would overwrite the maps of its parameters.
+    const bool passesMaps = std::none_of(call->arg_begin(), call->arg_end(), [](const clang::Expr* argument) {
+        return anyNode(argument, [](const clang::Stmt* node) { return calledDefinition(node) != nullptr; });
+    });
+    Steps resets;
     for (const clang::ParmVarDecl* parameter : callee->parameters()) {
         const clang::Expr* argument = call->getArg(parameter->getFunctionScopeIndex());
         const clang::QualType type = parameter->getType();
         if (!rewriter.pointsTo.isFollowed(parameter)) {
-            const std::string value = rewriteValue(rewriter, argument);
+            const auto copy = passesMaps ? copyWithWrittenMap(rewriter, parameter, argument) : std::nullopt;
+            const std::string value = copy ? *copy : rewriteValue(rewriter, argument);
+            const std::string reset = copy ? "" : resetWrittenMap(rewriter, parameter);
+            resets.add(reset);
             const bool canBeHeld = !type->isOpenCLSpecificType() || type->isEventT();
-            const bool mustBeHeld = isPredicated || (!type->isRecordType() && !isConstant(rewriter, argument));
+            const bool mustBeHeld =
+                isPredicated || ((!type->isRecordType() || !passesMaps) && !isConstant(rewriter, argument));
             arguments += ", " + (canBeHeld && mustBeHeld ? rewriter.hold(rewritten.steps, type, value) : value);
             continue;
         }
@@ -30,6 +42,7 @@ UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
             origins += ", " + rewriter.hold(rewritten.steps, "size_t", pointer.origin.offset.text());
         }
     }
+    rewritten.steps.add(resets);
     rewritten.text = fmt::format("{}({}{})", rewriter.functionName(callee), arguments, origins);
     return rewritten;
 }

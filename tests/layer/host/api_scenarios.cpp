@@ -78,6 +78,14 @@ void errors(const Words& /*words*/) {
     rig.print(dst);
 }
 
+void platforms(const Words& /*words*/) {
+    std::vector<cl::Platform> all;
+    cl::Platform::get(&all);
+    for (const cl::Platform& platform : all) {
+        std::cout << platform.getInfo<CL_PLATFORM_NAME>() << '\n';
+    }
+}
+
 void task(const Words& /*words*/) {
     Rig rig;
     std::vector<cl::Kernel> kernels;
@@ -181,8 +189,9 @@ void outOfOrder(const Words& /*words*/) {
 }  // namespace
 
 Scenarios apiScenarios() {
-    return {{"queries", queries}, {"lifetimes", lifetimes},  {"errors", errors},     {"task", task},
-            {"threads", threads}, {"user-event", userEvent}, {"callback", callback}, {"out-of-order", outOfOrder}};
+    return {{"queries", queries},        {"lifetimes", lifetimes}, {"errors", errors},        {"task", task},
+            {"platforms", platforms},    {"threads", threads},     {"user-event", userEvent}, {"callback", callback},
+            {"out-of-order", outOfOrder}};
 }
 
 }  // namespace host

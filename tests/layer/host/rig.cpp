@@ -29,7 +29,8 @@ cl::Device testDevice() {
     cl::Platform::get(&platforms);
     for (const cl::Platform& platform : platforms) {
         cl_device_id device = nullptr;
-        if (clGetDeviceIDs(platform(), wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, nullptr) == CL_SUCCESS) {
+        if (clGetDeviceIDs(platform(), wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, nullptr) ==
+            CL_SUCCESS) {
             return cl::Device(device);
         }
     }
@@ -38,11 +39,7 @@ cl::Device testDevice() {
 
 }  // namespace
 
-Rig::Rig()
-    : device(testDevice()),
-      context(device),
-      queue(context, device),
-      program(context, contentsOf(HOST_KERNELS)) {
+Rig::Rig() : device(testDevice()), context(device), queue(context, device), program(context, contentsOf(HOST_KERNELS)) {
     program.build();
 }
 
