@@ -54,10 +54,14 @@ fs::path listDriversInFolder(const Session& session, const std::string& librarie
 
 Environment keepPlatforms(const Session& session, const fs::path& loader) {
     Environment variables;
+    // CUDA's loader cuts this variable short in place when it reads it.
+    const std::string libraries = inheritedVariable("OCL_ICD_FILENAMES");
+    if (!libraries.empty()) {
+        variables["OCL_ICD_FILENAMES"] = libraries;
+    }
     if (!isUsualLoader(loader)) {
         variables[platformOrderVariable] = usualPlatformNames();
     }
-    const std::string libraries = inheritedVariable("OCL_ICD_FILENAMES");
     if (!libraries.empty() && readFile(loader).find("OCL_ICD_FILENAMES") == std::string::npos) {
         variables["OCL_ICD_VENDORS"] = listDriversInFolder(session, libraries);
     }
