@@ -32,6 +32,11 @@ void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
 cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
                        const std::vector<cl::Event>& waitFor) {
     cl::Event event;
+    if (range.isTask) {
+        const cl_int status = clEnqueueTask(queue(), kernel(), static_cast<cl_uint>(waitFor.size()),
+                                            waitFor.empty() ? nullptr : &waitFor.front()(), &event());
+        return status == CL_SUCCESS ? event : throw cl::Error(status, "clEnqueueTask");
+    }
     queue.enqueueNDRangeKernel(
         kernel, toNdRange(range.offset, range.dimensions), toNdRange(range.global, range.dimensions),
         range.local ? toNdRange(*range.local, range.dimensions) : cl::NullRange, &waitFor, &event);

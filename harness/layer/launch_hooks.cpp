@@ -105,7 +105,7 @@ void hookLaunches(Dispatch& table) {
         });
     intercept<&Dispatch::clEnqueueTask>(table, [](auto next, cl_command_queue queue, cl_kernel kernel,
                                                   cl_uint waitCount, const cl_event* waitList, cl_event* event) {
-        return launchKernel({queue, kernel, Range{.local = {{1, 1, 1}}}, waitCount, waitList, event},
+        return launchKernel({queue, kernel, Range{.local = {{1, 1, 1}}, .isTask = true}, waitCount, waitList, event},
                             [&] { return next(queue, kernel, waitCount, waitList, event); });
     });
 }
