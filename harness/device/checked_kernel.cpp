@@ -38,32 +38,24 @@ public:
         }
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        bool followsAlarm = false;
-        std::optional<std::vector<Finding>> racesAreRuledOut;
-        if (const FittedProgram screen =
-                isWorthScreening(range, options) ? programs.screening(shape, guessesOwnership_) : FittedProgram{};
-            screen.program) {
-            launch->saveInputs(screen.program->source(), shape);
-            const cl::Event event = launch->run(screen.program, shape);
-            if (!launch->foundFaults()) {
-                LaunchOutcome outcome = outcomeWithoutFaults(screen);
-                outcome.deviceSeconds = launch->deviceSeconds();
-                return {event, [outcome] { return outcome; }};
+        const bool isScreened = isWorthScreening(range, options);
+        if (isScreened) {
+            if (auto finished = runWithoutRaces(*launch, shape)) {
+                return *finished;
             }
-            hasRaced_ = followsAlarm = launch->mayRace();
-            if (!followsAlarm) {
-                racesAreRuledOut = screen.dropped;
-            }
-            launch->restoreInputs();
         }
-        FittedProgram detail = programs.detailed(shape, racesAreRuledOut.has_value());
-        detail.dropped = racesAreRuledOut.value_or(detail.dropped);
+        const FittedProgram detail = programs.detailed(shape);
         if (!detail.program->isUsable()) {
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, followsAlarm, sizes = shape.sizes()] {
-                    return self->collect(*launch, detail, sizes, followsAlarm);
+        return {event, [self = shared_from_this(), launch, detail, isScreened, sizes = shape.sizes()] {
+                    LaunchOutcome outcome = self->collect(*launch, detail, sizes);
+                    if (isScreened && std::ranges::count(outcome.findings, Kind::Race, &Finding::kind) == 0) {
+                        // A false alarm: the guess of who owns what was wrong, and race cells will do better.
+                        self->hasRaced_ = !self->guessesOwnership_.exchange(false);
+                    }
+                    return outcome;
                 }};
     }
 
@@ -77,6 +69,32 @@ private:
         return options.mayBlock && !hasRaced_ && !updatesImage && range.workItems() >= options.screenFrom;
     }
 
+    /// Screens the launch, and counts its faults if it has any. Empty, with the inputs restored, when it may race.
+    std::optional<PendingLaunch> runWithoutRaces(CheckedLaunch& launch, const LaunchShape& shape) {
+        const bool guessesOwnership = guessesOwnership_;
+        const FittedProgram screen = programs.screening(shape, guessesOwnership);
+        if (!screen.program) {
+            return std::nullopt;
+        }
+        launch.saveInputs(screen.program->source(), shape);
+        FittedProgram last = screen;
+        cl::Event event = launch.run(screen.program, shape);
+        if (launch.foundFaults() && !launch.mayRace()) {
+            last.program = programs.counting(shape, guessesOwnership).program;
+            launch.restoreInputs();
+            if (!last.program->isUsable()) {
+                return std::nullopt;
+            }
+            event = launch.run(last.program, shape);
+        }
+        if (launch.foundFaults() && launch.mayRace()) {
+            hasRaced_ = true;
+            launch.restoreInputs();
+            return std::nullopt;
+        }
+        return PendingLaunch{event, [outcome = collect(launch, last, shape.sizes())] { return outcome; }};
+    }
+
     [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
         return {
             .findings = {{.kind = Kind::Unchecked,
@@ -85,8 +103,7 @@ private:
                           .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes,
-                          bool followsAlarm) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
             std::call_once(queueCreated_,
@@ -96,9 +113,6 @@ private:
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
-        } else if (followsAlarm) {
-            // A false alarm: the guess of who owns what was wrong, and race cells will do better.
-            hasRaced_ = !guessesOwnership_.exchange(false);
         }
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;

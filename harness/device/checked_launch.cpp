@@ -156,7 +156,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
 bool CheckedLaunch::foundFaults() {
     commands_.back().wait();
     const bool isDirty = flags_[CLC_LOG_DIRTY] != 0 || mayRace();
-    if (!isDirty) {
+    if (!isDirty && log_() != nullptr) {
         const std::lock_guard lock(program_->mutex);
         program_->cleanLogs.push_back(std::move(log_));
     }

@@ -24,7 +24,7 @@ public:
     cl::Event run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape);
     /// Waits for the last run, and says whether it met a fault.
     bool foundFaults();
-    /// After `foundFaults` of a screening run.
+    /// After `foundFaults`: whether a run that cannot name races suspects one.
     [[nodiscard]] bool mayRace() const { return flags_[CLC_LOG_MAY_RACE] != 0; }
     /// After `foundFaults`: fetches the whole log. It uses a queue on which nothing else can be waiting.
     std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);

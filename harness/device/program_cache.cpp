@@ -125,11 +125,19 @@ bool ProgramCache::needsFixedGroup(const LaunchShape& shape) const {
     return !request_.device.runsGroupsSerially && size[0] * size[1] * size[2] > largestSafeGroup;
 }
 
-FittedProgram ProgramCache::detailed(const LaunchShape& shape, bool isKnownToFault) {
-    const std::lock_guard lock(mutex_);
+FittedProgram ProgramCache::detailed(const LaunchShape& shape) {
+    return detailed(shape.general, shape);
+}
+
+FittedProgram ProgramCache::counting(const LaunchShape& shape, bool guessesOwnership) {
     Specialization specialization = shape.general;
-    specialization.tracksGlobalRaces = specialization.tracksLocalRaces = !isKnownToFault;
-    specialization.isKnownToFault = isKnownToFault;
+    specialization.isKnownToFault = true;
+    specialization.guessesOwnership = guessesOwnership;
+    return detailed(specialization, shape);
+}
+
+FittedProgram ProgramCache::detailed(Specialization specialization, const LaunchShape& shape) {
+    const std::lock_guard lock(mutex_);
     if (needsFixedGroup(shape)) {
         specialization.groupSize = shape.narrow.groupSize;
     }

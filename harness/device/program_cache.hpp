@@ -19,8 +19,9 @@ public:
     ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature,
                  CheckSet checks);
 
-    /// `isKnownToFault` says that screening has found faults and no race.
-    FittedProgram detailed(const LaunchShape& shape, bool isKnownToFault);
+    FittedProgram detailed(const LaunchShape& shape);
+    /// A detailed program without race cells, for after a screening that has found faults and no race.
+    FittedProgram counting(const LaunchShape& shape, bool guessesOwnership);
     /// No program when the kernel cannot be run a second time.
     FittedProgram screening(const LaunchShape& shape, bool guessesOwnership);
 
@@ -29,6 +30,7 @@ public:
 
 private:
     std::shared_ptr<CheckedProgram> instrumented(const Specialization& specialization);
+    FittedProgram detailed(Specialization specialization, const LaunchShape& shape);
     FittedProgram fitted(Specialization specialization, const LaunchShape& shape);
     [[nodiscard]] std::string globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const;
     [[nodiscard]] bool needsFixedGroup(const LaunchShape& shape) const;

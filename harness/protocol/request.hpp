@@ -47,7 +47,7 @@ struct Specialization {
     std::array<std::uint64_t, 3> idLimit{noLimit, noLimit, noLimit};  ///< Global offset plus size is at most this.
     std::array<std::uint64_t, 3> groupSize{0, 0, 0};                  ///< Zeros when it is not fixed.
     bool guessesOwnership = true;  ///< Screening may assume that work-items keep to their own parts of a buffer.
-    bool isKnownToFault = false;   ///< Screening has found faults, and no race.
+    bool isKnownToFault = false;   ///< Screening has found faults, and has ruled out the races that need cells.
     bool tracksGlobalRaces = true;
     bool tracksLocalRaces = true;
     bool tracksLocalWrites = true;

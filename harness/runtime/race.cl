@@ -214,7 +214,7 @@ CLC_INLINE void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, 
     if (CLC_UNLIKELY(clock->now + clock->tick < clock->now)) {
         if (clock->fenced != ULONG_MAX)
             clc_report(clc, full_site, 0, 0, 0);
-        clc->may_race = true;
+        clc->may_race |= CLC_SCREEN;
         clock->fenced = ULONG_MAX;
         return;
     }

@@ -55,10 +55,6 @@ typedef struct {
 
 #define CLC_STATE __private clc_state *clc
 
-#if CLC_SCREEN
-
-#define clc_report(clc, site, a, b, c) ((void)((clc)->fault = true))
-
 CLC_INLINE void clc_finish(CLC_STATE)
 {
     if (CLC_UNLIKELY(clc->fault | clc->may_race)) {
@@ -69,6 +65,10 @@ CLC_INLINE void clc_finish(CLC_STATE)
     }
 }
 
+#if CLC_SCREEN
+
+#define clc_report(clc, site, a, b, c) ((void)((clc)->fault = true))
+
 #else
 
 #if CLC_SERIAL
@@ -77,9 +77,10 @@ CLC_INLINE uint clc_claim_stripe(__global ulong *log, uint stripes)
 {
     volatile uint on_stack = 0;
     const uint page = (uint)((size_t)&on_stack >> 12) | 0x80000000u;
-    for (uint stripe = 1; stripe < stripes; stripe++) {
+    for (uint probe = 0; probe < stripes; probe++) {
+        const uint stripe = ((page * 0x9e3779b1u >> 16) + probe) & (stripes - 1);
         volatile __global uint *owner = (volatile __global uint *)(log + CLC_LOG_OWNERS + stripe);
-        if (*owner == page || (*owner == 0 && atomic_cmpxchg(owner, 0, page) == 0))
+        if (*owner == page || (stripe != 0 && *owner == 0 && atomic_cmpxchg(owner, 0, page) == 0))
             return stripe;
     }
     return 0;
@@ -133,7 +134,6 @@ CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
     (CLC_KNOWN_TO_FAULT && clc_count_in_place(clc, site)                              \
          ? (void)0                                                                    \
          : clc_record((clc)->log, (clc)->stripe, (clc)->item, site, (ulong)(a), (ulong)(b), (ulong)(c)))
-#define clc_finish(clc) ((void)0)
 
 #endif
 

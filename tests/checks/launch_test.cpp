@@ -67,6 +67,17 @@ TEST(Launch, RowsThatOverlapRaceAlthoughTheIndexLooksPrivate) {
     EXPECT_THAT(listed(kernel.runChecked({values, scalar(63)}, range).findings), HasSubstr("error: race x63"));
 }
 
+TEST(Launch, AnEarlyFaultDoesNotHideALateRace) {
+    TestKernel kernel(R"(kernel void rows(global int *a, int pitch) {
+        a[get_global_id(1) * pitch + get_global_id(0) + (get_global_id(1) == 63 ? -1 : 0)] += 1 / (pitch - 64);
+    })");
+    const Range range{.dimensions = 2, .global = {64, 64, 1}, .local = {{8, 8, 1}}};
+    const std::string findings =
+        listed(kernel.runChecked({kernel.buffer(std::vector<cl_int>(4096)), scalar(64)}, range).findings);
+    EXPECT_THAT(findings, HasSubstr("division-by-zero x4096"));
+    EXPECT_THAT(findings, HasSubstr("error: race x1"));
+}
+
 TEST(Launch, AWrongGuessOfOwnershipIsNoFinding) {
     TestKernel kernel("kernel void back(global int *a, int step) { a[4095 + (int)get_global_id(0) * step] += 1; }");
     const BufferArgument values = kernel.buffer(std::vector<cl_int>(4096));

@@ -34,12 +34,16 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     const bool namesEarlierWrites = all.isRead && plan.code.hasBarrier(plan.code.kernel()->getBody()) &&
                                     plan.request.specialization.pass == Pass::Detail;
     const Specialization& launch = plan.request.specialization;
-    if (launch.pass == Pass::Screen && launch.guessesOwnership && ids.size() == 1 && all.isWritten) {
+    const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
+    if (mayGuess && ids.size() == 1 && all.isWritten) {
         Object& object = plan.objects[ids.front()];
         object.ownStretch = guessOwnStretch(plan.code, object, launch.idLimit);
         if (object.ownStretch) {
             return;
         }
+    }
+    if (launch.isKnownToFault) {
+        return;
     }
     for (const unsigned id : ids) {
         plan.objects[id].granule = all.granule;
@@ -119,7 +123,8 @@ void planRaceCells(KernelPlan& plan) {
     for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
         Object& object = plan.objects[id];
         if (object.space == AddressSpace::Local) {
-            object.cellWords = launch.tracksLocalRaces && object.isWritten && object.hasPlainAccess ? 1 : 0;
+            const bool isTracked = launch.tracksLocalRaces && !launch.isKnownToFault;
+            object.cellWords = isTracked && object.isWritten && object.hasPlainAccess ? 1 : 0;
         } else if (object.parameter >= 0 && launch.tracksGlobalRaces) {
             storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);
         }

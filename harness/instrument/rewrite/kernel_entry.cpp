@@ -21,6 +21,9 @@ public:
     KernelEntry build() {
         const std::string log = parameter(Role::Log, "__global ulong *");
         const std::string stripes = parameter(Role::Stripes, "uint ");
+        if (mayStopAtFirstFault()) {
+            line(fmt::format("if ({}[CLC_LOG_DIRTY]) return", log));
+        }
         line("clc_state clc_own_state");
         line("CLC_STATE = &clc_own_state");
         line(fmt::format("clc_start(clc, {}, {})", log, stripes));
@@ -37,6 +40,13 @@ public:
     }
 
 private:
+    /// Screening has to finish only to rule out races that need cells; the next pass tests ownership itself.
+    [[nodiscard]] bool mayStopAtFirstFault() const {
+        return rewriter_.isScreening() && rewriter_.plan.request.device.runsGroupsSerially &&
+               rewriter_.result.raceSites.empty() && !rewriter_.code.hasBarrier(rewriter_.code.kernel()->getBody()) &&
+               !rewriter_.code.uses(BuiltinKind::Collective) && !rewriter_.code.uses(BuiltinKind::Atomic);
+    }
+
     void line(const std::string& statement) { entry_.prologue += statement + ";\n"; }
 
     std::string parameter(Role role, const std::string& type, unsigned object = 0) {
