@@ -47,7 +47,9 @@ cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std
                     cl_uchar value, const std::vector<cl::Event>& waitFor) {
     std::array<cl_uchar, 128> pattern{};
     pattern.fill(value);
-    const std::size_t bits = offset | size | pattern.size();
+    // PoCL is fastest with the longest pattern, and NVIDIA's driver with one word.
+    const bool isCpu = (queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+    const std::size_t bits = offset | size | (isCpu ? pattern.size() : sizeof(cl_uint));
     cl::Event event;
     const cl_int status = clEnqueueFillBuffer(queue(), buffer(), pattern.data(), bits & -bits, offset, size,
                                               static_cast<cl_uint>(waitFor.size()),

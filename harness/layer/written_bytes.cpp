@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "device/launch.hpp"
 #include "layer/deferred_launches.hpp"
 
 namespace clcheck::layer {
@@ -31,7 +32,7 @@ void WrittenBytes::addKnown(ByteSpan span) {
     if (isWhole() && !hasDeferredLaunches()) {
         dropMap();
     } else if (map_.buffer() != nullptr) {
-        queue_.enqueueFillBuffer(map_.buffer, cl_uchar{1}, span.begin, span.size, nullptr, &map_.ready);
+        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, 1);
     }
 }
 
@@ -118,9 +119,9 @@ void WrittenBytes::createMap(cl_device_id device) {
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_, marks.data());
     } else {
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE, size_);
-        queue.enqueueFillBuffer(map.buffer, cl_uchar{0}, 0, size_, nullptr, &map.ready);
+        map.ready = fillBytes(queue, map.buffer, 0, size_, 0);
         for (const auto& [begin, end] : known_.ranges()) {
-            queue.enqueueFillBuffer(map.buffer, cl_uchar{1}, begin, end - begin, nullptr, &map.ready);
+            map.ready = fillBytes(queue, map.buffer, begin, end - begin, 1);
         }
         queue.flush();
     }
