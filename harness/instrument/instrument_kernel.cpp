@@ -52,8 +52,21 @@ CheckedSource rewriteWithPredication(KernelPlan& plan) {
     }
 }
 
+/// The checked kernel is a program of its own, and would not see what other launches left in such a variable.
+void refuseProgramState(const KernelPlan& plan) {
+    for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
+        const Object& object = plan.objects[id];
+        if (object.isVariable() && object.space == AddressSpace::Global &&
+            !object.variable->getType().isConstant(plan.code.context())) {
+            throw Unsupported(fmt::format("`{}` keeps its value between launches", object.name),
+                              object.variable->getLocation());
+        }
+    }
+}
+
 CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
     KernelPlan plan(tree, kernel, request);
+    refuseProgramState(plan);
     // The first pass only finds out how each object is accessed.
     rewriteProgram(plan);
     planShadows(plan);
@@ -62,10 +75,7 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) &&
-                          !plan.code.uses(BuiltinKind::UnknownPointers) &&
-                          std::ranges::none_of(checked.objects, [](const MemoryObject& object) {
-                              return object.space == AddressSpace::Global && object.parameter < 0;
-                          });
+                          !plan.code.uses(BuiltinKind::UnknownPointers);
     return checked;
 }
 
