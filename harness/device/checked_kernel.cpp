@@ -49,14 +49,16 @@ public:
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
-        return {event, [self = shared_from_this(), launch, detail, isScreened, sizes = shape.sizes()] {
+        return {event,
+                [self = shared_from_this(), launch, detail, isScreened, sizes = shape.sizes()] {
                     LaunchOutcome outcome = self->collect(*launch, detail, sizes);
                     if (isScreened && std::ranges::count(outcome.findings, Kind::Race, &Finding::kind) == 0) {
                         // A false alarm: the guess of who owns what was wrong, and race cells will do better.
                         self->hasRaced_ = !self->guessesOwnership_.exchange(false);
                     }
                     return outcome;
-                }};
+                },
+                launch->lastEvent()};
     }
 
     ProgramCache programs;

@@ -25,6 +25,8 @@ struct PendingLaunch {
     cl::Event kernelEvent;
     /// Waits for the kernel. Call it once, from any thread but an event callback. Throws cl::Error.
     std::function<LaunchOutcome()> collect;
+    /// Once this has ended, `collect` waits for nothing on the queue. Null when that holds already.
+    cl::Event lastEvent;
 };
 
 struct LaunchOptions {

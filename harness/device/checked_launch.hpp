@@ -22,6 +22,7 @@ public:
 
     /// Clears the shadows, and enqueues the kernel and the read of its log's header.
     cl::Event run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape);
+    [[nodiscard]] const cl::Event& lastEvent() const { return commands_.back(); }
     /// Waits for the last run, and says whether it met a fault.
     bool foundFaults();
     /// After `foundFaults`: whether a run that cannot name races suspects one.

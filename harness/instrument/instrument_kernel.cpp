@@ -74,8 +74,8 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
                             !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
     CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
-    checked.canRunTwice = checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) &&
-                          !plan.code.uses(BuiltinKind::UnknownPointers);
+    checked.canRunTwice =
+        checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);
     return checked;
 }
 

@@ -150,7 +150,8 @@ Substitution enqueueTwin(const Launch& launch) {
         if (options.mayBlock) {
             enqueued.collect();
         } else {
-            deferLaunch(launch.queue, event, [enqueued = std::move(enqueued), inFlight] { enqueued.collect(); });
+            const cl::Event last = enqueued.pending.lastEvent;
+            deferLaunch(launch.queue, event, last, [enqueued = std::move(enqueued), inFlight] { enqueued.collect(); });
         }
     });
     return {.event = event};

@@ -15,6 +15,7 @@ namespace {
 
 struct DeferredLaunch {
     cl::Event done;
+    cl::Event last;
     std::function<void()> collect;
 };
 
@@ -25,10 +26,15 @@ struct DeferredLaunches {
     std::atomic<std::size_t> count = 0;
 };
 
-bool hasEnded(const DeferredLaunch& launch) {
+bool hasEnded(const cl::Event& event) {
     cl_int status = CL_COMPLETE;
-    clGetEventInfo(launch.done(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     return status <= CL_COMPLETE;
+}
+
+/// What follows the kernel can be held up by its callback, which may want a lock that this thread holds.
+bool isDue(const DeferredLaunch& launch) {
+    return hasEnded(launch.done) && (!hasClosedGates() || hasEnded(launch.last));
 }
 
 void collectAtExit() {
@@ -38,13 +44,14 @@ void collectAtExit() {
 
 }  // namespace
 
-void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, std::function<void()> collect) {
+void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
+                 std::function<void()> collect) {
     // Registered after the driver's own handlers, so that it runs before them.
     [[maybe_unused]] static const int registered = std::atexit(collectAtExit);
     const bool isInOrder = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     auto& deferred = processWide<DeferredLaunches>();
     const std::lock_guard lock(deferred.mutex);
-    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, std::move(collect)});
+    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
     ++deferred.count;
 }
 
@@ -61,7 +68,7 @@ void collectFinishedLaunches() {
     {
         const std::lock_guard lock(deferred.mutex);
         for (auto& [key, line] : deferred.lines) {
-            for (; !line.empty() && hasEnded(line.front()); line.pop_front()) {
+            for (; !line.empty() && isDue(line.front()); line.pop_front()) {
                 due.push_back(std::move(line.front()));
             }
         }
