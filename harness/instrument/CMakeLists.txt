@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 set(clang_sources
     analysis/ast_queries.cpp analysis/builtins.cpp analysis/kernel_code.cpp analysis/object_table.cpp
     analysis/phases.cpp analysis/points_to.cpp analysis/uniformity.cpp analysis/value_ranges.cpp
-    analysis/value_types.cpp analysis/index_polynomial.cpp analysis/ownership.cpp
+    analysis/value_types.cpp analysis/index_polynomial.cpp analysis/ownership.cpp analysis/loop_progress.cpp
     checks/barrier_calls.cpp checks/barrier_divergence.cpp checks/conversions.cpp checks/division_by_zero.cpp
     checks/host_sign.cpp checks/image_bounds.cpp checks/misaligned.cpp checks/out_of_bounds.cpp checks/overflow.cpp
     checks/race.cpp checks/signedness.cpp checks/suspicious.cpp checks/truncation.cpp checks/uninitialized.cpp

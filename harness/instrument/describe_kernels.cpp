@@ -1,5 +1,6 @@
 #include "instrument/describe_kernels.hpp"
 
+#include "instrument/analysis/loop_progress.hpp"
 #include "instrument/analysis/value_types.hpp"
 #include "instrument/rewrite/program_text.hpp"
 
@@ -51,6 +52,14 @@ void noteCasts(KernelSignature& signature, const KernelPlan& plan, const clang::
     }
 }
 
+void noteDoubtfulLoop(KernelSignature& signature, const KernelPlan& plan, const clang::Stmt* node) {
+    if (const auto loop = asLoop(node)) {
+        if (auto reason = whyLoopMayNotEnd(plan.code, plan.ranges, *loop)) {
+            signature.doubtfulLoops.push_back({std::move(*reason), plan.tree.locate(loop->condition)});
+        }
+    }
+}
+
 void describeUse(KernelSignature& signature, KernelPlan& plan) {
     for (const MemoryObject& object : rewriteProgram(plan).objects) {
         if (object.parameter >= 0) {
@@ -62,6 +71,7 @@ void describeUse(KernelSignature& signature, KernelPlan& plan) {
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {
         noteCasts(signature, plan, node);
+        noteDoubtfulLoop(signature, plan, node);
         // A literal such as 0.5 is a float where there are no doubles, and a half's address needs no extension.
         const auto* value = dyn_cast<clang::Expr>(node);
         if (value != nullptr &&

@@ -61,6 +61,7 @@ struct KernelSignature {
     bool usesHalf = false;  ///< Computes in half, which needs cl_khr_fp16; vload_half does not.
     bool usesAtomics = false;
     Location location;
+    std::vector<Note> doubtfulLoops;  ///< Those that may not end, each with the reason.
 };
 
 /// What Clang sees in a program.

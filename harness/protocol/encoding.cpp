@@ -23,7 +23,8 @@ CLCHECK_FIELDS(SourceUnit, path, text, options, headers)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
 CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
-CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location)
+CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location,
+               doubtfulLoops)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
@@ -111,12 +112,20 @@ std::string encode(const InstrumentResponse& response) {
     return toBytes(pack(response));
 }
 
+std::string encode(const std::vector<Note>& notes) {
+    return toBytes(pack(notes));
+}
+
 InstrumentRequest decodeRequest(std::string_view bytes) {
     return fromBytes<InstrumentRequest>(bytes);
 }
 
 InstrumentResponse decodeResponse(std::string_view bytes) {
     return fromBytes<InstrumentResponse>(bytes);
+}
+
+std::vector<Note> decodeNotes(std::string_view bytes) {
+    return fromBytes<std::vector<Note>>(bytes);
 }
 
 }  // namespace clcheck

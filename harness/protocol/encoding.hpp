@@ -8,10 +8,12 @@
 
 namespace clcheck {
 
-// Messages between clcheck and its instrumenter. They are CBOR, since source text need not be valid UTF-8.
+// Messages between the processes of clcheck. They are CBOR, since source text need not be valid UTF-8.
 std::string encode(const InstrumentRequest& request);
 std::string encode(const InstrumentResponse& response);
+std::string encode(const std::vector<Note>& notes);
 InstrumentRequest decodeRequest(std::string_view bytes);
 InstrumentResponse decodeResponse(std::string_view bytes);
+std::vector<Note> decodeNotes(std::string_view bytes);
 
 }  // namespace clcheck

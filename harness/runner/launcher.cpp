@@ -124,7 +124,7 @@ void Launcher::awaitKernel(const cl::Event& event, const std::string& sort) {
     }
     const KernelSignature& kernel = launch().signature;
     parts_.record.enter({fmt::format("the {} launch of `{}`", sort, kernel.name), parts_.record.timeoutSeconds(),
-                         kernel.location, sort == "checked"});
+                         kernel.location, sort == "checked", kernel.doubtfulLoops});
     // Unlike waiting for the event, this also makes every driver print what the kernel printed.
     session.queue.finish();
     if (parts_.reference != nullptr) {

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
 #include <sstream>
+
+#include "protocol/encoding.hpp"
 
 namespace clcheck {
 
 std::string Phase::pack() const {
-    return fmt::format("{} {:d} {} {} {} {}{}{}", limitSeconds, isChecked, location.line, location.column,
-                       location.length, activity, '\0', location.file);
+    return fmt::format("{} {:d} {} {} {} {}{}{}{}{}", limitSeconds, isChecked, location.line, location.column,
+                       location.length, activity, '\0', location.file, '\0', encode(hangSuspects));
 }
 
 Phase Phase::unpack(const std::string& text) {
@@ -18,6 +21,7 @@ Phase Phase::unpack(const std::string& text) {
         phase.location.length >> std::ws;
     std::getline(stream, phase.activity, '\0');
     std::getline(stream, phase.location.file, '\0');
+    phase.hangSuspects = decodeNotes(std::string(std::istreambuf_iterator<char>(stream), {}));
     return phase;
 }
 
@@ -25,6 +29,7 @@ Finding Phase::timeoutFinding() const {
     return {.kind = Kind::Timeout,
             .location = location,
             .message = fmt::format("{} did not finish within {} s", activity, limitSeconds),
+            .notes = hangSuspects,
             .help = "look for a loop that never ends; if the work is only long, raise --timeout"};
 }
 

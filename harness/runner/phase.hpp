@@ -13,6 +13,7 @@ struct Phase {
     double limitSeconds = 0;  ///< 0 for a step that watches its own time.
     Location location;
     bool isChecked = false;  ///< The driver is working on instrumented code.
+    std::vector<Note> hangSuspects;
 
     [[nodiscard]] std::string pack() const;
     static Phase unpack(const std::string& text);

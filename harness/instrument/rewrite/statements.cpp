@@ -1,5 +1,6 @@
 #include "instrument/rewrite/statements.hpp"
 
+#include "instrument/analysis/loop_progress.hpp"
 #include "instrument/checks/barrier_divergence.hpp"
 #include "instrument/rewrite/expressions.hpp"
 
@@ -24,14 +25,6 @@ std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
                                                : fmt::format("{{\n{}{}}}\n", spacerFor(rewriter.code, statement), text);
 }
 
-/// Whether the loop counts up or down to a bound in a variable.
-bool isCounted(const KernelCode& code, const Loop& loop) {
-    const auto* test =
-        loop.condition == nullptr ? nullptr : dyn_cast<clang::BinaryOperator>(loop.condition->IgnoreParens());
-    return loop.step != nullptr && test != nullptr && test->isRelationalOp() &&
-           code.isPlainVariable(namedVariable(test->getLHS()));
-}
-
 bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
     const auto constant = loop.condition == nullptr ? std::nullopt : constantInteger(code.context(), loop.condition);
     return !isCounted(code, loop) && !(constant && constant->isZero());
@@ -40,7 +33,8 @@ bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
 std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
     const std::string start = loop.start == nullptr ? "" : rewriteStatement(rewriter, loop.start);
     std::string condition = rewriteOptional(rewriter, loop.condition);
-    if (!rewriter.code.hasBarrier(statement) && mayEndOnMemory(rewriter.code, loop)) {
+    if (!rewriter.code.hasBarrier(statement) &&
+        (mayEndOnMemory(rewriter.code, loop) || whyLoopMayNotEnd(rewriter.code, rewriter.ranges, loop))) {
         condition = allOf({"clc_has_patience(clc)", condition.empty() ? "" : "(" + condition + ")"});
     }
     std::string step = rewriteOptional(rewriter, loop.step);
