@@ -64,6 +64,24 @@ void addOrMerge(std::vector<Finding>& findings, Finding finding) {
     }
 }
 
+/// A read that races with the first write finds nothing written, so one missing barrier can give both findings.
+void linkUnwrittenReadsToRaces(std::vector<Finding>& findings) {
+    for (Finding& read : findings) {
+        if (read.kind != Kind::Uninitialized) {
+            continue;
+        }
+        const auto race = std::ranges::find_if(findings, [&](const Finding& other) {
+            return other.kind == Kind::Race && other.object == read.object &&
+                   (other.location == read.location) != (other.notes.front().location == read.location);
+        });
+        if (race != findings.end()) {
+            read.notes.push_back(
+                {"it races with this access; mend that first, since the read may only have come too early",
+                 race->location == read.location ? race->notes.front().location : race->location});
+        }
+    }
+}
+
 }  // namespace
 
 const MemoryObject& FaultContext::object(std::uint64_t id) const {
@@ -89,6 +107,7 @@ DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t strip
         addOrMerge(faults.findings, describeSite(source.sites[record.slot], context));
         faults.wereMadeHarmless = faults.wereMadeHarmless || wasMadeHarmless(source.sites[record.slot], context);
     }
+    linkUnwrittenReadsToRaces(faults.findings);
     std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) {
         return std::tie(finding.location.file, finding.location.line);
     });

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+
 #include "project.hpp"
 
 namespace clcheck {
@@ -32,6 +35,57 @@ TEST_F(Failures, AHangIsAFindingThatKeepsEarlierOnesAndLetsTheOthersRun) {
     ASSERT_THAT(kindsIn(runs[1]), ElementsAre("reinterpretation", "timeout"));
     EXPECT_THAT(runs[1].findings[1].message, HasSubstr("the checked launch of `spin`"));
     EXPECT_EQ(runs[2].verdict, Verdict::Pass);
+}
+
+TEST_F(Failures, AHangPointsAtTheLoopsThatMayNotEnd) {
+    write("loops.cl", R"(__kernel void loops(__global volatile int* sum, int n, uint count) {
+    for (uchar i = 0; i < 256; i++) ++*sum;
+    for (size_t i = count; 0 <= i; i--) ++*sum;
+    for (int i = 0, j = 0; i < n; j++) ++*sum;
+    for (int i = 0; i < n; i -= 2) ++*sum;
+    for (int i = n; i >= 0; i >>= 1) ++*sum;
+    for (int i = 0; i < n; i *= 2) ++*sum;
+    for (uint i = 0; i < count - 1; i++) ++*sum;
+    for (uchar i = 0; i < 255; i++) ++*sum;
+    for (uint i = count; i < 9; i--) ++*sum;
+    for (int i = n; i > 0; i >>= 1) ++*sum;
+    for (int i = 1; i < n; i *= 2) ++*sum;
+    for (int i = 0; i < n - 1; i++) ++*sum;
+    for (int i = 0; i < n; i--) n -= 2;
+    while (*sum < 9) ++*sum;
+    while (atomic_inc(sum) < n) {}
+})");
+    write("loops.toml", "source = 'loops.cl'\nglobal = 1\nargs = { sum = { values = [0] }, n = 4, count = 4 }");
+    const auto runs = run("loops.toml --timeout 1", 1);
+    ASSERT_THAT(kindsIn(runs.at(0)), ElementsAre("timeout"));
+    std::vector<std::string> notes;
+    for (const Note& note : runs[0].findings[0].notes) {
+        notes.push_back(std::to_string(note.location.line) + ": " + note.message);
+    }
+    EXPECT_THAT(notes, ElementsAre(HasSubstr("2: this condition holds for every `uchar`"),
+                                   HasSubstr("3: this condition holds for every `size_t`"),
+                                   HasSubstr("4: nothing in this loop changes"), HasSubstr("5: `i` moves away"),
+                                   HasSubstr("6: once `i` is 0"), HasSubstr("7: once `i` is 0"),
+                                   HasSubstr("8: this bound is unsigned")));
+}
+
+TEST_F(Failures, AReadThatComesBeforeItsWritePointsAtTheRace) {
+    write("early.cl", R"(__kernel void early(__global int* dst) {
+    __local int tile[8], never[8];
+    const int i = get_local_id(0);
+    dst[i] = tile[7 - i] | never[i];
+    tile[i] = i;
+})");
+    write("early.toml", "source = 'early.cl'\nglobal = 8\nlocal = 8\nargs.dst = { shape = 8, role = 'out' }");
+    const auto runs = run("early.toml", 1);
+    std::map<std::string, std::vector<unsigned>> notedLines;
+    for (const Finding& finding : runs.at(0).findings) {
+        if (finding.kind == Kind::Uninitialized) {
+            std::ranges::transform(finding.notes, std::back_inserter(notedLines[finding.object]),
+                                   [](const Note& note) { return note.location.line; });
+        }
+    }
+    EXPECT_EQ(notedLines, (decltype(notedLines){{"never", {}}, {"tile", {5}}}));
 }
 
 TEST_F(Failures, AnInterruptedRunStillWritesItsReports) {
