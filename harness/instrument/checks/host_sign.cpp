@@ -45,6 +45,35 @@ public:
         return isa<clang::ArraySubscriptExpr>(expression) || matters(expression, isExtended);
     }
 
+    /// For a value that was copied to `targets`. Global memory is where a mere copy ends, so it is not followed.
+    bool mattersWhenReloaded(const Targets& targets) {
+        const auto overlaps = [&](const Targets& other) {
+            return std::ranges::any_of(other.objects, [&](unsigned id) {
+                return targets.objects.contains(id) && rewriter_.objects[id].space != AddressSpace::Global;
+            });
+        };
+        bool isUsed = false;
+        rewriter_.code.forEachNode([&](const clang::Stmt* node) {
+            const auto* value = dyn_cast<clang::Expr>(node);
+            const auto type = value == nullptr ? std::nullopt : rewriter_.elementType(value->getType());
+            if (isUsed || !type || type->scalar != loaded_) {
+                return;
+            }
+            if (const auto* update = dyn_cast<clang::CompoundAssignOperator>(value)) {
+                isUsed = !clang::BinaryOperator::isBitwiseOp(
+                             clang::BinaryOperator::getOpForCompoundAssignment(update->getOpcode())) &&
+                         overlaps(rewriter_.pointsTo.ofPlace(update->getLHS()));
+            } else if (builtinOf(value).kind == BuiltinKind::VectorLoad) {
+                isUsed = overlaps(rewriter_.pointsTo.ofPointer(cast<clang::CallExpr>(value)->getArg(1))) &&
+                         matters(value, false);
+            } else if (const clang::Expr* place = loadedPlace(value);
+                       place != nullptr && value == value->IgnoreParens()) {
+                isUsed = overlaps(rewriter_.pointsTo.ofPlace(place)) && matters(value, false);
+            }
+        });
+        return isUsed;
+    }
+
 private:
     bool mattersIn(const clang::VarDecl* variable, bool isExtended) {
         return std::ranges::any_of(rewriter_.code.facts(variable).uses, [&](const clang::Expr* use) {
@@ -92,7 +121,9 @@ private:
             // In memory it is a copy, unless the sign went along into a wider type.
             const clang::VarDecl* variable = rootVariable(binary->getLHS());
             const bool isPrivate = variable != nullptr && spaceOf(variable->getType()) == AddressSpace::Private;
-            return (isPrivate ? mattersIn(variable, isExtended) : isExtended) || matters(binary, isExtended);
+            return (isPrivate ? mattersIn(variable, isExtended)
+                              : isExtended || mattersWhenReloaded(rewriter_.pointsTo.ofPlace(binary->getLHS()))) ||
+                   matters(binary, isExtended);
         }
         const Interval otherRange = rewriter_.ranges.of(other);
         if (binary->getOpcode() == clang::BO_And && otherRange.within(rangeOf(withSign({loaded_}, false).scalar))) {
@@ -128,7 +159,10 @@ private:
         if (builtin.name.starts_with("shuffle") || builtin.name.ends_with("select") || builtin.name == "rotate") {
             return matters(call, isExtended);
         }
-        return (builtin.kind != BuiltinKind::VectorStore && builtin.name != "popcount") || isExtended;
+        if (builtin.kind == BuiltinKind::VectorStore) {
+            return isExtended || mattersWhenReloaded(rewriter_.pointsTo.ofPointer(call->getArg(2)));
+        }
+        return builtin.name != "popcount" || isExtended;
     }
 
     const Rewriter& rewriter_;
@@ -137,6 +171,14 @@ private:
     bool isShifted_ = false;
     int shift_ = 0;
 };
+
+bool signMatters(const Rewriter& rewriter, const Place& place, Scalar loaded, const clang::Expr* use) {
+    SignUse follower(rewriter, loaded);
+    if (place.isAsyncCopy) {
+        return follower.mattersWhenReloaded(rewriter.pointsTo.ofPointer(cast<clang::CallExpr>(use)->getArg(0)));
+    }
+    return use == nullptr || follower.matters(use, false);
+}
 
 }  // namespace
 
@@ -151,8 +193,8 @@ std::string checkHostSign(Rewriter& rewriter, const Place& place, const std::str
             mistyped.push_back(id);
         }
     }
-    if (!type || mistyped.empty() || !rewriter.checks(Kind::Signedness) || place.isAsyncCopy ||
-        (use != nullptr && !SignUse(rewriter, type->scalar).matters(use, false))) {
+    if (!type || mistyped.empty() || !rewriter.checks(Kind::Signedness) ||
+        !signMatters(rewriter, place, type->scalar, use)) {
         return value;
     }
     Steps steps;
