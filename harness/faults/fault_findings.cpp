@@ -40,6 +40,7 @@ bool wasMadeHarmless(const Site& site, const FaultContext& context) {
         case Fault::ImageBounds:
         case Fault::Misaligned:
         case Fault::DivisionByZero:
+        case Fault::MissingReturn:
         case Fault::BarrierDivergence:
             return true;
         case Fault::Overflow:

@@ -159,14 +159,18 @@ bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext&
             finding.kind = Kind::Uninitialized;
             describeUninitialized(finding, site, context);
             return true;
+        case Fault::MissingReturn:
+            finding.kind = Kind::Uninitialized;
+            finding.message = fmt::format("used the value of `{}`, which ended without `return`", site.operation);
+            finding.help = "return a value on every path through it";
+            return true;
         case Fault::BarrierDivergence:
             finding.kind = Kind::BarrierDivergence;
             finding.message =
                 fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
             finding.help =
                 "every work-item of a group must reach the same barriers; guard the work between them, and do not "
-                "return or "
-                "leave a loop early";
+                "return or leave a loop early";
             return true;
         case Fault::ForeignPointer:
             finding.kind = Kind::Unchecked;

@@ -104,6 +104,10 @@ void describeSuspicious(Finding& finding, const Site& site, const FaultRecord& r
     if (site.fault == Fault::AlwaysFalse) {
         finding.message = fmt::format("`{}` is always false: no `{}` makes it true", site.text, site.type);
         finding.help = "test the value before it is stored in that type";
+    } else if (site.fault == Fault::VectorWithoutType) {
+        finding.message =
+            fmt::format("these are comma operators, so every lane of the `{}` gets the last value", site.type);
+        finding.help = fmt::format("write `({})` directly before the list's parenthesis", site.type);
     } else if (site.fault == Fault::ShiftCount) {
         finding.message = fmt::format("the shift count {} wraps to {}, since `{}` has {} bits", first,
                                       record.values[0] % site.limit, nameOf(typeCalled(site.type).scalar), site.limit);
@@ -147,6 +151,7 @@ bool describeValueFault(Finding& finding, const Site& site, const FaultContext& 
         case Fault::AlwaysFalse:
         case Fault::ShiftCount:
         case Fault::NewNan:
+        case Fault::VectorWithoutType:
             describeSuspicious(finding, site, context.record);
             return true;
         default:

@@ -25,10 +25,12 @@ enum class Fault {
     NegativeCompared,   ///< negative operand, other operand
     NegativeWidened,    ///< unsigned result
     HostSign,           ///< value, object, offset
+    MissingReturn,
     BarrierDivergence,
     AlwaysFalse,  ///< value
     ShiftCount,   ///< count
     NewNan,       ///< bits of the first two operands, lane
+    VectorWithoutType,
     ForeignPointer,
     TooManyBarriers,
 };

@@ -50,6 +50,7 @@ typedef struct {
     uint escapes;
     size_t result_offset;
     uint result_object;
+    uint gave_no_result;  // The number of the helper that last ended without `return`.
     CLC_OBJECT_FIELDS
 } clc_state;
 

@@ -30,6 +30,10 @@ struct Builtin {
     unsigned lanes = 1;   ///< How many elements vloadn or vstoren move.
     unsigned stride = 1;  ///< How many elements their offset counts in.
     bool wantsVectorAlignment = false;
+
+    [[nodiscard]] bool needsWholeGroup() const {
+        return kind == BuiltinKind::Barrier || kind == BuiltinKind::Wait || kind == BuiltinKind::AsyncCopy;
+    }
 };
 
 Builtin builtinOf(const clang::Stmt* node);

@@ -26,9 +26,9 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
     parents_[node] = parent;
     noteVariables(node);
     hasGoto_ = hasGoto_ || isa<clang::GotoStmt>(node);
-    const BuiltinKind builtin = builtinOf(node).kind;
-    builtins_.insert(builtin);
-    bool hasBarrier = builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait;
+    const Builtin builtin = builtinOf(node);
+    builtins_.insert(builtin.kind);
+    bool hasBarrier = builtin.needsWholeGroup();
     if (const clang::FunctionDecl* callee = calledDefinition(node)) {
         addFunction(callee);
         callers_[callee].push_back(cast<clang::CallExpr>(node));

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] bool isValueUsed(const clang::Expr* expression) const;
     /// The loop or switch that a break or continue leaves.
     [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;
-    /// Whether a barrier or a wait for copies can run within the node, also through calls.
+    /// Whether a barrier, an async copy or a wait for one can run within the node, also through calls.
     [[nodiscard]] bool hasBarrier(const clang::Stmt* node) const { return withBarriers_.contains(node); }
 
     [[nodiscard]] const VariableFacts& facts(const clang::VarDecl* variable) const;

@@ -88,9 +88,7 @@ private:
 
     void noteCall(const clang::CallExpr* call, bool isApart) {
         const clang::FunctionDecl* callee = calledDefinition(call);
-        const BuiltinKind builtin = builtinOf(call).kind;
-        const bool waits = callee != nullptr ? code_.hasBarrier(callee->getBody())
-                                             : builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait;
+        const bool waits = callee != nullptr ? code_.hasBarrier(callee->getBody()) : builtinOf(call).needsWholeGroup();
         reachesBarrier_ = reachesBarrier_ || (waits && isApart);
         for (unsigned index = 0; callee != nullptr && index < callee->getNumParams(); ++index) {
             if (varies(call->getArg(index))) {

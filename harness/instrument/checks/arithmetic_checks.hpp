@@ -36,5 +36,8 @@ std::optional<std::string> checkShiftCount(Rewriter& rewriter, const Arithmetic&
 std::optional<std::string> checkQuotientForNan(Rewriter& rewriter, const Arithmetic& arithmetic);
 std::optional<std::string> checkCallForNan(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name);
 std::optional<std::string> checkAlwaysFalse(Rewriter& rewriter, const clang::BinaryOperator* comparison);
+/// The vector type that a comma list is spread over, as in `float2 v = (x, y)`, if it was meant as a vector literal.
+std::optional<ElementType> intendedVector(const Rewriter& rewriter, const clang::Stmt* node);
+std::string checkCommaList(Rewriter& rewriter, const clang::BinaryOperator* comma);
 
 }  // namespace clcheck

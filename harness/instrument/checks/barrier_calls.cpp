@@ -30,6 +30,12 @@ std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
                                        advanceClocks(rewriter, flags, call).asStatement());
 }
 
+/// The copy itself stays in its statement, and orders nothing.
+std::string voteOnCopy(Rewriter& rewriter, const clang::CallExpr* call) {
+    return fmt::format("clc_voted_barrier(clc, !clc_off, {});\n",
+                       rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call));
+}
+
 std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
     const UserCall rewritten = rewriteUserCall(rewriter, call);
     Steps steps;
@@ -104,6 +110,9 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
     const BuiltinKind builtin = builtinOf(node).kind;
     if (builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait) {
         return text + hoistBarrier(rewriter, cast<clang::CallExpr>(node));
+    }
+    if (builtin == BuiltinKind::AsyncCopy) {
+        return text + voteOnCopy(rewriter, cast<clang::CallExpr>(node));
     }
     const clang::FunctionDecl* callee = calledDefinition(node);
     return callee != nullptr && rewriter.code.hasBarrier(callee->getBody())

@@ -158,4 +158,35 @@ std::optional<std::string> checkAlwaysFalse(Rewriter& rewriter, const clang::Bin
     return steps.then("0");
 }
 
+std::optional<ElementType> intendedVector(const Rewriter& rewriter, const clang::Stmt* node) {
+    const auto* comma = dyn_cast<clang::BinaryOperator>(node);
+    if (comma == nullptr || !comma->isCommaOp() || !rewriter.checks(Kind::Suspicious) ||
+        comma->getLHS()->HasSideEffects(rewriter.context, false)) {
+        return std::nullopt;
+    }
+    const auto* splat = dyn_cast_or_null<clang::CastExpr>(rewriter.code.user(comma));
+    while (splat != nullptr && splat->getCastKind() != clang::CK_VectorSplat) {
+        splat = dyn_cast_or_null<clang::CastExpr>(rewriter.code.user(splat));
+    }
+    std::vector<std::string> values;
+    const clang::Expr* rest = comma;
+    for (; comma != nullptr && comma->isCommaOp(); comma = dyn_cast<clang::BinaryOperator>(rest)) {
+        values.push_back(rewriter.plan.tree.text(comma->getRHS()));
+        rest = comma->getLHS();
+    }
+    values.push_back(rewriter.plan.tree.text(rest));
+    const auto type = splat == nullptr ? std::nullopt : rewriter.elementType(splat->getType());
+    const bool differ = std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+    return type && type->lanes == values.size() && differ && !rest->getType()->isVoidType() ? type : std::nullopt;
+}
+
+std::string checkCommaList(Rewriter& rewriter, const clang::BinaryOperator* comma) {
+    Steps steps;
+    if (const auto type = intendedVector(rewriter, comma)) {
+        steps.add(rewriter.require(
+            "false", {.fault = Fault::VectorWithoutType, .severity = Severity::Warning, .type = type->name()}, comma));
+    }
+    return steps.then("(" + rewriteChildren(rewriter, comma) + ")");
+}
+
 }  // namespace clcheck

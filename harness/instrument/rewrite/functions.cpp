@@ -3,6 +3,7 @@
 #include <clang/AST/TypeLoc.h>
 
 #include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/checks/missing_return.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
 #include "instrument/rewrite/origins.hpp"
 #include "instrument/rewrite/statements.hpp"
@@ -105,6 +106,7 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
         body = entry.prologue + body + "clc_finish(clc);\n";
     } else {
         head = helperHead(rewriter, function);
+        body += endWithoutReturn(rewriter);
         body += rewriter.scope.isPredicated ? "return " + rewriter.scope.result + ";\n" : "";
     }
     const Span span = rewriter.plan.tree.span(block);

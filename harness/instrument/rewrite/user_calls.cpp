@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "instrument/checks/missing_return.hpp"
 #include "instrument/checks/uninitialized.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
@@ -43,7 +44,8 @@ UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
         }
     }
     rewritten.steps.add(resets);
-    rewritten.text = fmt::format("{}({}{})", rewriter.functionName(callee), arguments, origins);
+    rewritten.text =
+        checkReturned(rewriter, call, fmt::format("{}({}{})", rewriter.functionName(callee), arguments, origins));
     return rewritten;
 }
 

@@ -51,7 +51,7 @@ std::string rewriteBinary(Rewriter& rewriter, const clang::BinaryOperator* binar
         return checkComparison(rewriter, binary);
     }
     if (binary->isCommaOp()) {
-        return "(" + rewriteChildren(rewriter, binary) + ")";
+        return checkCommaList(rewriter, binary);
     }
     if (binary->isLogicalOp() || binary->getLHS()->getType()->isPointerType()) {
         return rewriteChildren(rewriter, binary);
@@ -107,7 +107,9 @@ bool isConstant(const Rewriter& rewriter, const clang::Expr* expression) {
     const bool isStandardMacro = span.end == first.offset + first.length && expression->getBeginLoc().isMacroID() &&
                                  !rewriter.context.getSourceManager().isMacroArgExpansion(expression->getBeginLoc());
     const bool isEvaluated = !isa<clang::UnaryExprOrTypeTraitExpr>(expression);
-    return isStandardMacro || (isEvaluated && expression->isEvaluatable(rewriter.context) && !callsUser(expression));
+    return isStandardMacro ||
+           (isEvaluated && expression->isEvaluatable(rewriter.context) && !callsUser(expression) &&
+            !anyNode(expression, [&](const clang::Stmt* node) { return intendedVector(rewriter, node).has_value(); }));
 }
 
 std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
