@@ -108,6 +108,10 @@ void describeSuspicious(Finding& finding, const Site& site, const FaultRecord& r
         finding.message =
             fmt::format("these are comma operators, so every lane of the `{}` gets the last value", site.type);
         finding.help = fmt::format("write `({})` directly before the list's parenthesis", site.type);
+    } else if (site.fault == Fault::DanglingResult) {
+        finding.message = fmt::format("`{}` returns a pointer into its own `{}`, which ends with the call",
+                                      site.operation, site.text);
+        finding.help = "let the caller pass the memory in, or return a struct or a vector";
     } else if (site.fault == Fault::ShiftCount) {
         finding.message = fmt::format("the shift count {} wraps to {}, since `{}` has {} bits", first,
                                       record.values[0] % site.limit, nameOf(typeCalled(site.type).scalar), site.limit);
@@ -152,6 +156,7 @@ bool describeValueFault(Finding& finding, const Site& site, const FaultContext& 
         case Fault::ShiftCount:
         case Fault::NewNan:
         case Fault::VectorWithoutType:
+        case Fault::DanglingResult:
             describeSuspicious(finding, site, context.record);
             return true;
         default:

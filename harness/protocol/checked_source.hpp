@@ -31,6 +31,7 @@ enum class Fault {
     ShiftCount,   ///< count
     NewNan,       ///< bits of the first two operands, lane
     VectorWithoutType,
+    DanglingResult,
     ForeignPointer,
     TooManyBarriers,
 };

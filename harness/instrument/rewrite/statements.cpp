@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/loop_progress.hpp"
 #include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/checks/dangling_result.hpp"
 #include "instrument/rewrite/expressions.hpp"
 
 namespace clcheck {
@@ -54,6 +55,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
     if (returned != nullptr && returned->getType()->isPointerType()) {
         const Pointer pointer = rewritePointer(rewriter, returned);
         steps = pointer.steps;
+        checkDanglingResult(rewriter, steps, pointer.origin, returned);
         steps.add("clc->result_object = " + pointer.origin.object);
         steps.add("clc->result_offset = " + pointer.origin.offset.text());
         value = pointer.value;
