@@ -58,7 +58,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
         checkDanglingResult(rewriter, steps, pointer.origin, returned);
         steps.add("clc->result_object = " + pointer.origin.object);
         steps.add("clc->result_offset = " + pointer.origin.offset.text());
-        value = pointer.value;
+        value = rewriter.keepSpace(returned->getType(), pointer.value);
     } else if (rewriter.scope.function->getReturnType()->isVoidType()) {
         steps.add(rewriteOptional(rewriter, returned));
     } else {
