@@ -168,6 +168,10 @@ std::optional<ElementType> intendedVector(const Rewriter& rewriter, const clang:
     while (splat != nullptr && splat->getCastKind() != clang::CK_VectorSplat) {
         splat = dyn_cast_or_null<clang::CastExpr>(rewriter.code.user(splat));
     }
+    const auto type = splat == nullptr ? std::nullopt : rewriter.elementType(splat->getType());
+    if (!type) {
+        return std::nullopt;
+    }
     std::vector<std::string> values;
     const clang::Expr* rest = comma;
     for (; comma != nullptr && comma->isCommaOp(); comma = dyn_cast<clang::BinaryOperator>(rest)) {
@@ -175,9 +179,8 @@ std::optional<ElementType> intendedVector(const Rewriter& rewriter, const clang:
         rest = comma->getLHS();
     }
     values.push_back(rewriter.plan.tree.text(rest));
-    const auto type = splat == nullptr ? std::nullopt : rewriter.elementType(splat->getType());
     const bool differ = std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
-    return type && type->lanes == values.size() && differ && !rest->getType()->isVoidType() ? type : std::nullopt;
+    return type->lanes == values.size() && differ && !rest->getType()->isVoidType() ? type : std::nullopt;
 }
 
 std::string checkCommaList(Rewriter& rewriter, const clang::BinaryOperator* comma) {
