@@ -39,6 +39,7 @@ CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
                unchecked, raceSiteBits, isPredicated, usesAtomics, canRunTwice)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies)
+CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects)
 
 template <typename T>
 constexpr bool isVector = false;
@@ -112,8 +113,8 @@ std::string encode(const InstrumentResponse& response) {
     return toBytes(pack(response));
 }
 
-std::string encode(const std::vector<Note>& notes) {
-    return toBytes(pack(notes));
+std::string encode(const Phase& phase) {
+    return toBytes(pack(phase));
 }
 
 InstrumentRequest decodeRequest(std::string_view bytes) {
@@ -124,8 +125,8 @@ InstrumentResponse decodeResponse(std::string_view bytes) {
     return fromBytes<InstrumentResponse>(bytes);
 }
 
-std::vector<Note> decodeNotes(std::string_view bytes) {
-    return fromBytes<std::vector<Note>>(bytes);
+Phase decodePhase(std::string_view bytes) {
+    return fromBytes<Phase>(bytes);
 }
 
 }  // namespace clcheck

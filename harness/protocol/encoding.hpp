@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "protocol/checked_source.hpp"
+#include "protocol/phase.hpp"
 #include "protocol/request.hpp"
 
 namespace clcheck {
@@ -11,9 +12,9 @@ namespace clcheck {
 // Messages between the processes of clcheck. They are CBOR, since source text need not be valid UTF-8.
 std::string encode(const InstrumentRequest& request);
 std::string encode(const InstrumentResponse& response);
-std::string encode(const std::vector<Note>& notes);
+std::string encode(const Phase& phase);
 InstrumentRequest decodeRequest(std::string_view bytes);
 InstrumentResponse decodeResponse(std::string_view bytes);
-std::vector<Note> decodeNotes(std::string_view bytes);
+Phase decodePhase(std::string_view bytes);
 
 }  // namespace clcheck

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "compare/reference_runner.hpp"
+#include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
 
 namespace clcheck {
@@ -31,7 +32,7 @@ std::vector<ReferenceArgument> referenceArguments(const Workload& workload, std:
 void computeAnswers(const Variant& variant, const Workload& workload, double timeoutSeconds, const Channel& channel,
                     const SharedFile& answers) {
     const Location file{variant.reference.lexically_proximate(variant.directory)};
-    channel.send(MessageType::Phase, Phase{"compiling the reference", housekeepingLimit(timeoutSeconds), file}.pack());
+    channel.send(MessageType::Phase, encode(Phase{"compiling the reference", housekeepingLimit(timeoutSeconds), file}));
     const auto library = compileReference(variant.reference);
 
     std::vector<Array> outputs;
@@ -40,7 +41,7 @@ void computeAnswers(const Variant& variant, const Workload& workload, double tim
     for (const auto& param : variant.params) {
         params[param.name] = param.value;
     }
-    channel.send(MessageType::Phase, Phase{std::string(runningReference), timeoutSeconds, file}.pack());
+    channel.send(MessageType::Phase, encode(Phase{std::string(runningReference), timeoutSeconds, file}));
     RunResult result;
     // Processor time, since the process is paused now and then.
     const std::clock_t start = std::clock();
@@ -69,7 +70,7 @@ ReferenceProcess::ReferenceProcess(const Variant& variant, const Workload& workl
 void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
     for (const auto& [type, payload] : worker_.receive(patience)) {
         if (type == MessageType::Phase) {
-            phase_ = Phase::unpack(payload);
+            phase_ = decodePhase(payload);
             phaseStart_ = Clock::now();
         } else if (type == MessageType::Result) {
             result_ = unpackRun(payload);
@@ -98,7 +99,7 @@ ReferenceOutcome ReferenceProcess::finish(Workload& workload) {
         throw Error(refusal_);
     }
     if (!result_) {
-        return {worker_.isSilent() ? phase_.crashFinding(ending, worker_.errors()) : phase_.timeoutFinding(),
+        return {worker_.isSilent() ? crashFinding(phase_, ending, worker_.errors()) : timeoutFinding(phase_),
                 worker_.output()};
     }
     ReferenceOutcome outcome{.output = worker_.output() + worker_.errors(), .seconds = result_->seconds.reference};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
 #include "suppress/silence.hpp"
 
@@ -57,7 +58,7 @@ void RunRecord::enter(const Phase& phase) {
     if (hasNews_) {
         publish();
     }
-    channel_.send(MessageType::Phase, phase.pack());
+    channel_.send(MessageType::Phase, encode(phase));
 }
 
 void RunRecord::enterHousekeeping(std::string activity, Location location, bool isChecked) {

@@ -1,6 +1,7 @@
 #include "runner/running_job.hpp"
 
 #include "explain/explain.hpp"
+#include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
 #include "runner/execute_job.hpp"
 #include "runner/verdict.hpp"
@@ -21,7 +22,7 @@ void RunningJob::start() {
 std::optional<JobOutcome> RunningJob::poll() {
     for (const auto& [type, payload] : worker_->receive()) {
         if (type == MessageType::Phase) {
-            phase_ = Phase::unpack(payload);
+            phase_ = decodePhase(payload);
             phaseStart_ = Clock::now();
         } else if (type == MessageType::Result) {
             outcome_.result = unpackRun(payload);
@@ -31,7 +32,7 @@ std::optional<JobOutcome> RunningJob::poll() {
         }
     }
     if (worker_->isSilent()) {
-        Finding crash = phase_.crashFinding(worker_->stop(), worker_->errors());
+        Finding crash = crashFinding(phase_, worker_->stop(), worker_->errors());
         // The fault may lie in the checks, or in how the driver takes them. The kernel as it ships will tell.
         if (phase_.isChecked && outcome_.result.findings.empty()) {
             crash.kind = Kind::Unchecked;
@@ -45,7 +46,7 @@ std::optional<JobOutcome> RunningJob::poll() {
         return conclude();
     }
     if (phase_.limitSeconds > 0 && secondsSince(phaseStart_) > phase_.limitSeconds) {
-        outcome_.result.findings.push_back(phase_.timeoutFinding());
+        outcome_.result.findings.push_back(timeoutFinding(phase_));
         return conclude();
     }
     return std::nullopt;
