@@ -10,9 +10,9 @@
 
 #include "case/case_file.hpp"
 #include "device/checked_kernel.hpp"
-#include "runner/device_memory.hpp"
-#include "runner/launch_range.hpp"
-#include "runner/plain_program.hpp"
+#include "runner/launch/device_memory.hpp"
+#include "runner/launch/launch_range.hpp"
+#include "runner/launch/plain_program.hpp"
 
 namespace clcheck {
 namespace {

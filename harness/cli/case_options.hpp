@@ -5,7 +5,7 @@
 
 #include "cli/shared_options.hpp"
 #include "runner/job.hpp"
-#include "runner/scheduler.hpp"
+#include "runner/process/scheduler.hpp"
 #include "runner/selection.hpp"
 
 namespace clcheck {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runner/worker.hpp"
+#include "runner/process/worker.hpp"
 
 namespace clcheck {
 

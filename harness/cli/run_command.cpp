@@ -9,7 +9,7 @@
 #include "cli/case_options.hpp"
 #include "cli/progress_line.hpp"
 #include "reports/terminal.hpp"
-#include "runner/interruption.hpp"
+#include "runner/process/interruption.hpp"
 #include "runner/replay_command.hpp"
 
 namespace clcheck {

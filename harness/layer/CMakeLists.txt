@@ -1,8 +1,11 @@
 clcheck_library(layer_parts
-    SOURCES binary_sources.cpp buffer_hooks.cpp build_options.cpp byte_ranges.cpp capture_arguments.cpp capture.cpp capture_values.cpp
-            capture_snapshot.cpp checked_launch.cpp deferred_launches.cpp event_hooks.cpp extension_hooks.cpp
-            host_gates.cpp kernel_hooks.cpp kernel_twin.cpp launch_hooks.cpp platform_hooks.cpp program_hooks.cpp
-            program_record.cpp reference_count_hooks.cpp results.cpp service_queue.cpp settings.cpp written_bytes.cpp
+    SOURCES build_options.cpp results.cpp settings.cpp
+            capture/capture.cpp capture/capture_arguments.cpp capture/capture_snapshot.cpp capture/capture_values.cpp
+            hooks/buffer_hooks.cpp hooks/event_hooks.cpp hooks/extension_hooks.cpp hooks/kernel_hooks.cpp
+            hooks/launch_hooks.cpp hooks/platform_hooks.cpp hooks/program_hooks.cpp hooks/reference_count_hooks.cpp
+            launch/checked_launch.cpp launch/deferred_launches.cpp launch/host_gates.cpp launch/kernel_twin.cpp
+            launch/service_queue.cpp
+            objects/binary_sources.cpp objects/byte_ranges.cpp objects/program_record.cpp objects/written_bytes.cpp
     USES clcheck_device clcheck_npy clcheck_session clcheck_suppress nlohmann_json::nlohmann_json Threads::Threads)
 
 add_library(clcheck-layer MODULE entry.cpp)

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "layer/hooks.hpp"
+#include "layer/hooks/hooks.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {

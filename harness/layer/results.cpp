@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <tuple>
 
-#include "layer/intercept.hpp"
+#include "layer/hooks/intercept.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {

@@ -1,6 +1,6 @@
 #include "layer/settings.hpp"
 
-#include "layer/intercept.hpp"
+#include "layer/hooks/intercept.hpp"
 #include "support/files.hpp"
 #include "suppress/suppression_file.hpp"
 

@@ -1,7 +1,10 @@
 clcheck_library(runner
-    SOURCES build_log.cpp device_memory.cpp examine_outputs.cpp execute_job.cpp explorer.cpp host_types.cpp
-            interruption.cpp job.cpp launch_error.cpp launcher.cpp phase.cpp plain_program.cpp reference_process.cpp
-            replay_command.cpp run_record.cpp running_job.cpp save_outputs.cpp scheduler.cpp search_space.cpp
-            selection.cpp shared_file.cpp trial_plan.cpp verdict.cpp worker.cpp
+    SOURCES execute_job.cpp job.cpp replay_command.cpp run_record.cpp selection.cpp verdict.cpp
+            explore/explorer.cpp explore/search_space.cpp explore/trial_plan.cpp
+            launch/build_log.cpp launch/device_memory.cpp launch/host_types.cpp launch/launch_error.cpp
+            launch/launcher.cpp launch/plain_program.cpp
+            outputs/examine_outputs.cpp outputs/save_outputs.cpp
+            process/interruption.cpp process/phase.cpp process/reference_process.cpp process/running_job.cpp
+            process/scheduler.cpp process/shared_file.cpp process/worker.cpp
     USES clcheck_case clcheck_compare clcheck_device clcheck_device_list clcheck_explain clcheck_reports
          clcheck_suppress Threads::Threads)

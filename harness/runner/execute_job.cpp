@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <list>
 
-#include "runner/examine_outputs.hpp"
-#include "runner/launch_error.hpp"
-#include "runner/save_outputs.hpp"
+#include "runner/launch/launch_error.hpp"
+#include "runner/outputs/examine_outputs.hpp"
+#include "runner/outputs/save_outputs.hpp"
 #include "support/files.hpp"
 
 namespace clcheck {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/job.hpp"
-#include "runner/worker.hpp"
+#include "runner/process/worker.hpp"
 
 namespace clcheck {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/device_list.hpp"
-#include "runner/worker.hpp"
+#include "runner/process/worker.hpp"
 #include "support/error.hpp"
 
 namespace clcheck {

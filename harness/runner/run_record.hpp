@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "runner/job.hpp"
-#include "runner/phase.hpp"
-#include "runner/worker.hpp"
+#include "runner/process/phase.hpp"
+#include "runner/process/worker.hpp"
 
 namespace clcheck {
 

@@ -5,7 +5,7 @@
 
 #include "exec/launch_filter.hpp"
 #include "layer/build_options.hpp"
-#include "layer/byte_ranges.hpp"
+#include "layer/objects/byte_ranges.hpp"
 #include "support/error.hpp"
 
 namespace clcheck::layer {

@@ -1,4 +1,4 @@
-#include "runner/build_log.hpp"
+#include "runner/launch/build_log.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "runner/host_types.hpp"
+#include "runner/launch/host_types.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "runner/trial_plan.hpp"
+#include "runner/explore/trial_plan.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "runner/worker.hpp"
+#include "runner/process/worker.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "layer/hooks/intercept.hpp"
+
+namespace clcheck::layer {
+
+void hookPlatforms(Dispatch& table);
+void hookPrograms(Dispatch& table);
+void hookKernels(Dispatch& table);
+void hookBuffers(Dispatch& table);
+void hookEvents(Dispatch& table);
+void hookLaunches(Dispatch& table);
+void hookExtensions(Dispatch& table);
+void hookReferenceCounts(Dispatch& table);
+
+}  // namespace clcheck::layer

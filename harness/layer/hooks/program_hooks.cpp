@@ -1,0 +1,205 @@
+// Records what each program is built from. The program objects themselves stay the plain ones.
+
+#include <span>
+
+#include "device/describe.hpp"
+#include "layer/build_options.hpp"
+#include "layer/hooks/hooks.hpp"
+#include "layer/objects/binary_sources.hpp"
+#include "layer/objects/program_record.hpp"
+#include "layer/settings.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+using Headers = std::map<std::string, std::string>;
+
+template <typename Item>
+std::span<const Item> listOf(const Item* items, cl_uint count) {
+    return {items, items == nullptr ? 0 : count};
+}
+
+std::string joinStrings(cl_uint count, const char** strings, const size_t* lengths) {
+    std::string text;
+    for (cl_uint index = 0; index < count; ++index) {
+        std::string_view part = lengths == nullptr || lengths[index] == 0
+                                    ? std::string_view(strings[index])
+                                    : std::string_view(strings[index], lengths[index]);
+        // Many programs count the terminator in.
+        text += part.substr(0, part.find('\0'));
+    }
+    return text;
+}
+
+std::vector<cl::Device> devicesOfBuild(cl_program program, std::span<const cl_device_id> named) {
+    std::vector<cl::Device> devices;
+    for (cl_device_id device : named) {
+        devices.emplace_back(device, true);
+    }
+    return devices.empty() ? cl::Program(program, true).getInfo<CL_PROGRAM_DEVICES>() : devices;
+}
+
+bool mayInclude(std::string_view text) {
+    for (auto hash = text.find('#'); hash != std::string_view::npos; hash = text.find('#', hash + 1)) {
+        if (text.substr(std::min(text.find_first_not_of(" \t", hash + 1), text.size())).starts_with("include")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// By the time of a launch, the program may have left its folder, or deleted or rewritten its headers.
+SourceUnit snapshotUnit(const std::string& text, const char* options, const Headers& headers,
+                        const cl::Device& device) {
+    const auto folder = std::filesystem::current_path();
+    const auto makeAbsolute = [&](const std::filesystem::path& path) { return (folder / path).lexically_normal(); };
+    SourceUnit unit{.path = folder / placeholderName(text),
+                    .text = text,
+                    .options = replaceIncludeFolders(options == nullptr ? "" : options, makeAbsolute),
+                    .headers = headers};
+    if (mayInclude(text)) {
+        // Drivers look in the current folder for either form of #include.
+        unit.options += " " + includeOption(folder);
+        for (auto& [name, contents] : describeProgram({unit}, device).files) {
+            if (name != unit.path && name.starts_with('/')) {
+                unit.headers[name] = std::move(contents);
+            }
+        }
+    }
+    return unit;
+}
+
+Headers embeddedHeaders(std::span<const cl_program> headerPrograms, const char** names) {
+    Headers headers;
+    for (std::size_t index = 0; names != nullptr && index < headerPrograms.size(); ++index) {
+        const auto header = programs().find(headerPrograms[index]);
+        if (header && header->text() && names[index] != nullptr) {
+            headers.emplace(names[index], *header->text());
+        }
+    }
+    return headers;
+}
+
+/// The build is recorded first, because its callback may launch kernels.
+template <typename Start>
+cl_int recordBuild(cl_program program, std::span<const cl_device_id> devices, const char* options,
+                   const Headers& headers, const Start& start) {
+    const auto record = programs().find(program);
+    if (!record || !record->text()) {
+        return start();
+    }
+    const Builds earlier = record->builds();
+    Builds builds = earlier;
+    try {
+        for (const cl::Device& device : devicesOfBuild(program, devices)) {
+            builds[device()] = buildFrom({snapshotUnit(*record->text(), options, headers, device)});
+        }
+    } catch (const std::exception& failure) {
+        builds = {{nullptr, buildWithoutSource("source that could not be read: " + inWords(failure))}};
+    }
+    record->setBuilds(builds);
+    const cl_int status = start();
+    if (status != CL_SUCCESS) {
+        record->setBuilds(earlier);
+    }
+    return status;
+}
+
+std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, cl_device_id device) {
+    ProgramSource units;
+    for (cl_program input : inputs) {
+        const auto record = programs().find(input);
+        auto build = record ? record->buildFor(device) : buildWithoutSource("calls that clcheck could not follow");
+        if (build->obstacle) {
+            return build;
+        }
+        units.insert(units.end(), build->source.begin(), build->source.end());
+    }
+    return buildFrom(std::move(units));
+}
+
+void recordLink(cl_program program, std::span<const cl_device_id> devices, std::span<const cl_program> inputs) {
+    Builds builds;
+    for (const cl::Device& device : devicesOfBuild(program, devices)) {
+        builds[device()] = linkedBuild(inputs, device());
+    }
+    programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
+}
+
+void recordBinaries(cl_program program, std::span<const cl_device_id> devices, const size_t* sizes,
+                    const unsigned char** binaries) {
+    Builds builds;
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+        auto source = recallSource({reinterpret_cast<const char*>(binaries[index]), sizes[index]});
+        builds[devices[index]] =
+            source ? buildFrom(std::move(*source))
+                   : buildWithoutSource("a binary whose source clcheck has not seen",
+                                        "if the program caches binaries, empty that cache: binaries that are built "
+                                        "under 'clcheck exec' are checked in later runs too");
+    }
+    programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
+}
+
+void rememberBinaries(cl_program program, const char* const* binaries) {
+    const auto record = programs().find(program);
+    const cl::Program wrapper(program, true);
+    const auto devices = wrapper.getInfo<CL_PROGRAM_DEVICES>();
+    const auto sizes = wrapper.getInfo<CL_PROGRAM_BINARY_SIZES>();
+    for (std::size_t index = 0; record && index < std::min(devices.size(), sizes.size()); ++index) {
+        const auto build = record->buildFor(devices[index]());
+        if (!build->obstacle && binaries[index] != nullptr && sizes[index] != 0) {
+            rememberSource({binaries[index], sizes[index]}, build->source);
+        }
+    }
+}
+
+void recordWithoutSource(cl_program program, const std::string& origin) {
+    programs().add(program, std::make_shared<ProgramRecord>(Builds{{nullptr, buildWithoutSource(origin)}}));
+}
+
+void hookProgramLifetimes(Dispatch& table) {
+    after<&Dispatch::clCreateProgramWithSource>(
+        table, [](cl_program program, cl_context, cl_uint count, const char** strings, const size_t* lengths, cl_int*) {
+            programs().add(program, std::make_shared<ProgramRecord>(joinStrings(count, strings, lengths)));
+        });
+    after<&Dispatch::clCreateProgramWithBinary>(
+        table, [](cl_program program, cl_context, cl_uint count, const cl_device_id* devices, const size_t* sizes,
+                  const unsigned char** binaries,
+                  auto...) { recordBinaries(program, listOf(devices, count), sizes, binaries); });
+    after<&Dispatch::clCreateProgramWithIL>(
+        table, [](cl_program program, auto...) { recordWithoutSource(program, "SPIR-V"); });
+    after<&Dispatch::clCreateProgramWithBuiltInKernels>(
+        table, [](cl_program program, auto...) { recordWithoutSource(program, "the device's built-in kernels"); });
+    after<&Dispatch::clRetainProgram>(table, [](cl_program program) { programs().retain(program); });
+    before<&Dispatch::clReleaseProgram>(table, [](cl_program program) { programs().release(program); });
+}
+
+}  // namespace
+
+void hookPrograms(Dispatch& table) {
+    hookProgramLifetimes(table);
+    intercept<&Dispatch::clBuildProgram>(table, [](auto next, cl_program program, cl_uint count,
+                                                   const cl_device_id* devices, const char* options, auto... rest) {
+        return recordBuild(program, listOf(devices, count), options, {},
+                           [&] { return next(program, count, devices, options, rest...); });
+    });
+    intercept<&Dispatch::clCompileProgram>(
+        table, [](auto next, cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                  cl_uint headerCount, const cl_program* headers, const char** names, auto... rest) {
+            return recordBuild(
+                program, listOf(devices, count), options, embeddedHeaders(listOf(headers, headerCount), names),
+                [&] { return next(program, count, devices, options, headerCount, headers, names, rest...); });
+        });
+    after<&Dispatch::clLinkProgram>(
+        table, [](cl_program program, cl_context, cl_uint count, const cl_device_id* devices, const char*,
+                  cl_uint inputCount, const cl_program* inputs,
+                  auto...) { recordLink(program, listOf(devices, count), listOf(inputs, inputCount)); });
+    after<&Dispatch::clGetProgramInfo>(table,
+                                       [](cl_program program, cl_program_info query, size_t, void* value, size_t*) {
+                                           if (query == CL_PROGRAM_BINARIES && value != nullptr) {
+                                               rememberBinaries(program, static_cast<const char* const*>(value));
+                                           }
+                                       });
+}
+
+}  // namespace clcheck::layer

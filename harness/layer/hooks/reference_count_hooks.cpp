@@ -1,0 +1,42 @@
+// Some drivers count an object's children among its references. Before the program looks, the layer gives up the
+// children that it made; they are made again when they are needed.
+
+#include "layer/hooks/hooks.hpp"
+#include "layer/launch/deferred_launches.hpp"
+#include "layer/launch/host_gates.hpp"
+#include "layer/objects/buffer_record.hpp"
+#include "layer/objects/program_record.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+void releaseOwnObjects() {
+    collectFinishedLaunches();
+    if (hasDeferredLaunches() || insideCallback()) {
+        return;
+    }
+    for (const auto& program : programs().all()) {
+        program->dropTwins();
+    }
+    for (const auto& buffer : buffers().all()) {
+        buffer->written->moveToHost();
+    }
+}
+
+template <auto Entry, cl_uint CountQuery>
+void hideOwnReferences(Dispatch& table) {
+    before<Entry>(table, [](auto, cl_uint query, size_t, void* value, size_t*) {
+        if (query == CountQuery && value != nullptr) {
+            releaseOwnObjects();
+        }
+    });
+}
+
+}  // namespace
+
+void hookReferenceCounts(Dispatch& table) {
+    hideOwnReferences<&Dispatch::clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT>(table);
+    hideOwnReferences<&Dispatch::clGetCommandQueueInfo, CL_QUEUE_REFERENCE_COUNT>(table);
+}
+
+}  // namespace clcheck::layer

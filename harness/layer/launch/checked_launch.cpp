@@ -1,0 +1,179 @@
+#include "layer/launch/checked_launch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "layer/capture/capture.hpp"
+#include "layer/launch/deferred_launches.hpp"
+#include "layer/launch/host_gates.hpp"
+#include "layer/objects/buffer_record.hpp"
+#include "layer/settings.hpp"
+#include "support/error.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+/// Counts a launch as in flight, so that `exec` knows of it if the process ends now.
+class InFlight {
+public:
+    InFlight(KernelLog& log, Watch watch) : log_(log), watch_(watch) { log_.countInFlight(watch_, 1); }
+    ~InFlight() { log_.countInFlight(watch_, -1); }
+    InFlight(const InFlight&) = delete;
+    InFlight& operator=(const InFlight&) = delete;
+
+private:
+    KernelLog& log_;
+    Watch watch_;
+};
+
+/// Turns the recorded arguments into those of a checked launch.
+class ArgumentBinder {
+public:
+    ArgumentBinder(const Launch& launch, LaunchOptions& options) : launch_(launch), options_(options) {}
+
+    /// Throws Error, with the reason why the launch cannot be checked.
+    std::vector<Argument> bindAll() {
+        const auto& parameters = launch_.twin->signature().parameters;
+        if (parameters.size() != launch_.kernel->arguments.size()) {
+            throw Error("the driver and Clang disagree on its parameters");
+        }
+        if (launch_.kernel->reachesSharedVirtualMemory) {
+            throw Error("it is given shared virtual memory");
+        }
+        std::vector<Argument> arguments;
+        arguments.reserve(parameters.size());
+        for (const Parameter& parameter : parameters) {
+            arguments.push_back(bind(parameter, launch_.kernel->arguments[arguments.size()]));
+        }
+        return arguments;
+    }
+
+private:
+    Argument bind(const Parameter& parameter, const RawArgument& raw) {
+        if (raw.state == RawArgument::State::SharedVirtualMemory) {
+            throw Error(fmt::format("`{}` points to shared virtual memory (SVM)", parameter.name));
+        }
+        if (raw.state == RawArgument::State::Unset) {
+            throw Error(fmt::format("`{}` was not set by clSetKernelArg", parameter.name));
+        }
+        switch (parameter.kind) {
+            case ParameterKind::Value:
+                return ValueArgument{raw.bytes};
+            case ParameterKind::Local:
+                return LocalArgument{raw.size};
+            case ParameterKind::Buffer:
+                return BufferArgument{.buffer = cl::Buffer(raw.handle<cl_mem>(), true),
+                                      .writtenMap = mapOf(raw.handle<cl_mem>())};
+            case ParameterKind::Image:
+                return ImageArgument{cl::Memory(raw.handle<cl_mem>(), true)};
+            case ParameterKind::Sampler:
+                return SamplerArgument{cl::Sampler(raw.handle<cl_sampler>(), true)};
+            default:
+                throw Error(fmt::format("`{}` has the type {}", parameter.name, parameter.type.spelling));
+        }
+    }
+
+    /// Arguments within one buffer get one answer.
+    cl::Buffer mapOf(cl_mem buffer) {
+        const auto record = buffers().find(buffer);
+        if (!record) {
+            return {};
+        }
+        const auto [entry, isNew] = maps_.try_emplace(record->written.get());
+        if (isNew) {
+            const WrittenMap map = record->written->mapForLaunch(launch_.device, options_.mayBlock);
+            entry->second = map.buffer;
+            if (map.ready() != nullptr) {
+                options_.waitFor.push_back(map.ready);
+            }
+        }
+        return entry->second;
+    }
+
+    const Launch& launch_;
+    LaunchOptions& options_;
+    std::map<WrittenBytes*, cl::Buffer> maps_;
+};
+
+struct EnqueuedLaunch {
+    std::shared_ptr<KernelTwin> twin;
+    std::uint64_t number = 0;
+    PendingLaunch pending;
+    std::optional<Snapshot> snapshot;
+    /// Set for a launch that is waited for: without profiling, the wait is the only measure of its time.
+    std::optional<std::chrono::steady_clock::time_point> start;
+
+    void collect() const {
+        LaunchOutcome outcome;
+        bool hasRun = true;
+        try {
+            outcome = pending.collect();
+        } catch (const cl::Error& failure) {
+            hasRun = false;
+            outcome.findings = {uncheckedBecause("the launch did not complete: " + inWords(failure))};
+        }
+        Timings seconds = twin->takeSetUpSeconds();
+        seconds.checkedKernel = outcome.deviceSeconds;
+        if (outcome.deviceSeconds == 0 && start) {
+            const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - *start;
+            seconds.checkedKernel = std::max(0.0, elapsed.count() - seconds.instrument - seconds.build);
+        }
+        twin->recordLaunch(hasRun, number, outcome.findings, seconds);
+        if (snapshot && hasRun) {
+            captureIfWanted(*twin, number, outcome.findings, *snapshot);
+        }
+    }
+};
+
+Substitution enqueueTwin(const Launch& launch) {
+    KernelTwin& twin = *launch.twin;
+    const PermitToWait permit;
+    LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
+    const auto arguments = ArgumentBinder(launch, options).bindAll();
+    auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
+    EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number};
+    if (mayBeCaptured(twin, launch.number)) {
+        contained([&] { enqueued.snapshot = takeSnapshot(launch.queue, arguments, launch.range, options.waitFor); });
+    }
+    if (options.mayBlock) {
+        enqueued.start = std::chrono::steady_clock::now();
+    }
+    enqueued.pending = twin.checked()->enqueue(launch.queue, arguments, launch.range, options);
+    const cl::Event event = enqueued.pending.kernelEvent;
+    if (event() == nullptr) {
+        return {.obstacles = enqueued.pending.collect().findings};
+    }
+    // From here on the kernel runs, so no failure may lead to a plain launch as well.
+    contained([&] {
+        if (options.mayBlock) {
+            enqueued.collect();
+        } else {
+            const cl::Event last = enqueued.pending.lastEvent;
+            deferLaunch(launch.queue, event, last, [enqueued = std::move(enqueued), inFlight] { enqueued.collect(); });
+        }
+    });
+    return {.event = event};
+}
+
+}  // namespace
+
+Substitution substitute(const Launch& launch) {
+    const KernelTwin& twin = *launch.twin;
+    if (!settings().launches.empty() && !settings().launches.contains(launch.number)) {
+        return {};
+    }
+    if (twin.obstacle()) {
+        return {.obstacles = {*twin.obstacle()}};
+    }
+    try {
+        return twin.checked() == nullptr ? Substitution{} : enqueueTwin(launch);
+    } catch (const std::exception& failure) {
+        Finding obstacle = uncheckedBecause(inWords(failure));
+        obstacle.location = twin.signature().location;
+        return {.obstacles = {obstacle}};
+    }
+}
+
+}  // namespace clcheck::layer

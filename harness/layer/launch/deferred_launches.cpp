@@ -1,0 +1,83 @@
+#include "layer/launch/deferred_launches.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "layer/hooks/intercept.hpp"
+#include "layer/launch/host_gates.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+struct DeferredLaunch {
+    cl::Event done;
+    cl::Event last;
+    std::function<void()> collect;
+};
+
+/// Launches wait in lines, within which they end in order, so that a look costs the same however many there are.
+struct DeferredLaunches {
+    std::mutex mutex;
+    std::map<const void*, std::deque<DeferredLaunch>> lines;
+    std::atomic<std::size_t> count = 0;
+};
+
+bool hasEnded(const cl::Event& event) {
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return status <= CL_COMPLETE;
+}
+
+/// What follows the kernel can be held up by its callback, which may want a lock that this thread holds.
+bool isDue(const DeferredLaunch& launch) {
+    return hasEnded(launch.done) && (!hasClosedGates() || hasEnded(launch.last));
+}
+
+void collectAtExit() {
+    const OwnCalls own(true);
+    collectFinishedLaunches();
+}
+
+}  // namespace
+
+void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
+                 std::function<void()> collect) {
+    // Registered after the driver's own handlers, so that it runs before them.
+    [[maybe_unused]] static const int registered = std::atexit(collectAtExit);
+    const bool isInOrder = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    auto& deferred = processWide<DeferredLaunches>();
+    const std::lock_guard lock(deferred.mutex);
+    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
+    ++deferred.count;
+}
+
+bool hasDeferredLaunches() {
+    return processWide<DeferredLaunches>().count != 0;
+}
+
+void collectFinishedLaunches() {
+    auto& deferred = processWide<DeferredLaunches>();
+    if (deferred.count == 0 || insideCallback()) {
+        return;
+    }
+    std::vector<DeferredLaunch> due;
+    {
+        const std::lock_guard lock(deferred.mutex);
+        for (auto& [key, line] : deferred.lines) {
+            for (; !line.empty() && isDue(line.front()); line.pop_front()) {
+                due.push_back(std::move(line.front()));
+            }
+        }
+        std::erase_if(deferred.lines, [](const auto& line) { return line.second.empty(); });
+    }
+    for (const DeferredLaunch& launch : due) {
+        contained(launch.collect);
+        --deferred.count;
+    }
+}
+
+}  // namespace clcheck::layer

@@ -1,0 +1,99 @@
+#include "layer/launch/kernel_twin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "device/describe.hpp"
+#include "layer/settings.hpp"
+#include "suppress/silence.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+Finding kernelNotUnderstood(const ProgramDescription& description) {
+    if (description.buildErrors.empty()) {
+        return uncheckedBecause("clcheck does not find it in the program's source");
+    }
+    const Finding& error = description.buildErrors.front();
+    Finding finding = uncheckedBecause("Clang does not accept its source: " + error.message);
+    finding.location = error.location;
+    return finding;
+}
+
+}  // namespace
+
+KernelTwin::KernelTwin(std::shared_ptr<const Build> build, std::string name, cl_context context, cl_device_id device)
+    : build_(std::move(build)), context_(context), device_(device), identity_{.caseName = std::move(name)} {}
+
+void KernelTwin::prepare() {
+    const std::lock_guard lock(mutex_);
+    if (results_ != nullptr) {
+        return;
+    }
+    identity_.device = cl::Device(device_, true).getInfo<CL_DEVICE_NAME>();
+    if (settings().kernels.selects(name())) {
+        obstacle_ = build_->obstacle;
+        try {
+            if (!obstacle_) {
+                createCheckedKernel();
+            }
+        } catch (const std::exception& failure) {
+            obstacle_ = uncheckedBecause(inWords(failure));
+        }
+    }
+    results_ = &resultsOf(identity_, build_->fingerprint);
+}
+
+void KernelTwin::createCheckedKernel() {
+    const cl::Device device(device_, true);
+    ProgramDescription description = describeProgram(source(), device);
+    identity_.sources = std::move(description.files);
+    identity_.mainSource = source().front().path;
+    const auto found = std::ranges::find(description.kernels, name(), &KernelSignature::name);
+    if (found == description.kernels.end()) {
+        obstacle_ = kernelNotUnderstood(description);
+        return;
+    }
+    signature_ = *found;
+    if (std::ranges::count(source(), signature_.location.file, &SourceUnit::path) != 0) {
+        identity_.mainSource = signature_.location.file;
+    }
+    checked_ = std::make_unique<CheckedKernel>(cl::Context(context_, true), device, source(), signature_,
+                                               settings().session.checks);
+}
+
+Timings KernelTwin::takeSetUpSeconds() {
+    const std::lock_guard lock(mutex_);
+    const Timings total{.instrument = checked_->instrumentSeconds(), .build = checked_->buildSeconds()};
+    const Timings taken = std::exchange(setUpTaken_, total);
+    return {.instrument = total.instrument - taken.instrument, .build = total.build - taken.build};
+}
+
+void KernelTwin::recordLaunch(bool wasChecked, std::uint64_t number, const std::vector<Finding>& findings,
+                              const Timings& seconds) {
+    auto added = results_->log.add(findings, number);
+    results_->log.countLaunch(wasChecked, seconds);
+    if (settings().session.announcesErrors) {
+        for (const Finding& fault : faultsAmong(std::move(added))) {
+            fmt::print(stderr, "clcheck: {} in {}, line {}; details follow when the program ends\n", nameOf(fault.kind),
+                       name(), fault.location.line);
+        }
+    }
+}
+
+std::vector<Finding> KernelTwin::faultsAmong(std::vector<Finding> findings) const {
+    std::erase_if(findings, [](const Finding& finding) {
+        return finding.kind == Kind::Unchecked || (finding.severity == Severity::Warning && !settings().session.strict);
+    });
+    if (findings.empty()) {
+        return {};
+    }
+    RunResult run = identity_;
+    run.findings = std::move(findings);
+    silence(run, name(), settings().suppressions);
+    return std::move(run.findings);
+}
+
+}  // namespace clcheck::layer

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "layer/objects/program_record.hpp"
+
+namespace clcheck::layer {
+
+/// What clSetKernelArg was given. Its meaning depends on the parameter.
+struct RawArgument {
+    enum class State { Unset, Set, SharedVirtualMemory };
+
+    State state = State::Unset;
+    std::size_t size = 0;
+    std::vector<std::byte> bytes;  ///< Empty when the value was null.
+
+    /// The value as a handle; null if it cannot be one.
+    template <typename Handle>
+    [[nodiscard]] Handle handle() const {
+        void* value = nullptr;
+        if (bytes.size() == sizeof value) {
+            std::memcpy(&value, bytes.data(), sizeof value);
+        }
+        return static_cast<Handle>(value);
+    }
+};
+
+/// It has no lock, since OpenCL forbids setting a kernel's arguments while another thread uses it.
+struct KernelRecord {
+    std::string name;
+    cl_context context = nullptr;
+    cl_program programHandle = nullptr;
+    std::shared_ptr<ProgramRecord> program;
+    std::vector<RawArgument> arguments;
+    bool reachesSharedVirtualMemory = false;
+};
+
+inline Registry<cl_kernel, KernelRecord>& kernels() {
+    return processWide<Registry<cl_kernel, KernelRecord>>();
+}
+
+}  // namespace clcheck::layer

@@ -1,0 +1,59 @@
+#include "layer/objects/program_record.hpp"
+
+#include "layer/objects/binary_sources.hpp"
+#include "layer/objects/weak_cache.hpp"
+
+namespace clcheck::layer {
+
+Builds ProgramRecord::builds() const {
+    const std::lock_guard lock(mutex_);
+    return builds_;
+}
+
+void ProgramRecord::setBuilds(Builds builds) {
+    {
+        const std::lock_guard lock(mutex_);
+        builds_ = std::move(builds);
+    }
+    dropTwins();
+}
+
+std::shared_ptr<const Build> ProgramRecord::buildFor(cl_device_id device) const {
+    const std::lock_guard lock(mutex_);
+    if (builds_.empty()) {
+        return buildWithoutSource("calls that clcheck could not follow");
+    }
+    // A sub-device runs what was built for its parent.
+    const auto build = builds_.find(device);
+    return (build == builds_.end() ? builds_.begin() : build)->second;
+}
+
+std::shared_ptr<KernelTwin> ProgramRecord::twinOf(const std::string& kernel, cl_context context, cl_device_id device) {
+    using Key = std::tuple<cl_context, cl_device_id, std::string, std::string>;
+    const auto build = buildFor(device);
+    const std::lock_guard lock(mutex_);
+    auto& twin = twins_[{device, kernel}];
+    if (!twin) {
+        twin = processWide<WeakCache<Key, KernelTwin>>().obtain({context, device, build->fingerprint, kernel}, build,
+                                                                kernel, context, device);
+    }
+    return twin;
+}
+
+void ProgramRecord::dropTwins() {
+    decltype(twins_) dropped;
+    const std::lock_guard lock(mutex_);
+    dropped.swap(twins_);
+}
+
+std::shared_ptr<const Build> buildFrom(ProgramSource source) {
+    std::string fingerprint = fingerprintOf(source);
+    return std::make_shared<Build>(Build{.source = std::move(source), .fingerprint = std::move(fingerprint)});
+}
+
+std::shared_ptr<const Build> buildWithoutSource(const std::string& origin, const std::string& help) {
+    return std::make_shared<Build>(
+        Build{.fingerprint = origin, .obstacle = uncheckedBecause("its program was made from " + origin, help)});
+}
+
+}  // namespace clcheck::layer

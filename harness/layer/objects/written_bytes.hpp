@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "layer/launch/service_queue.hpp"
+#include "layer/objects/byte_ranges.hpp"
+
+namespace clcheck::layer {
+
+struct CopiedSpan {
+    ByteSpan source;
+    std::size_t target = 0;
+};
+
+/// A BufferArgument::writtenMap, and the event that a command which uses it must wait for. Either may be null.
+struct WrittenMap {
+    cl::Buffer buffer;
+    cl::Event ready;
+};
+
+/// Which bytes of a buffer have been written. Commands of the host are kept as ranges. A map on the device exists only
+/// from the first launch on a partly written buffer until the buffer is seen to be wholly written.
+///
+/// A write counts from the moment it is enqueued. That is early, which can hide a fault but never invent one.
+class WrittenBytes {
+public:
+    WrittenBytes(cl_context context, std::size_t size, bool isInitialised);
+
+    void markWritten(const std::vector<ByteSpan>& spans);
+    /// The copy is as initialised as its source. No launch may be in flight.
+    void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device);
+    /// For memory that can be written in ways that the layer does not see.
+    void stopTracking();
+
+    WrittenMap mapForLaunch(cl_device_id device, bool mayBlock);
+    /// Waits until the map shows every write that was marked.
+    void settle();
+    /// Gives up all OpenCL objects, and loses no knowledge. No launch may be in flight.
+    void moveToHost();
+
+private:
+    [[nodiscard]] bool isWhole() const { return known_.covers({0, size_}); }
+    void addKnown(ByteSpan span);
+    void createMap(cl_device_id device);
+    void learnWrittenPrefix();
+    void dropMap();
+
+    std::mutex mutex_;
+    std::size_t size_;
+    bool isTracked_ = true;
+    ByteRanges known_;  ///< Certainly written. The map, if there is one, knows of more.
+    std::shared_ptr<ServiceQueue> service_;
+    cl::CommandQueue queue_;  ///< Null unless there is a map.
+    WrittenMap map_;
+    std::uint64_t launchesWithMap_ = 0;
+};
+
+}  // namespace clcheck::layer

@@ -1,0 +1,141 @@
+#include "runner/explore/explorer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include "runner/explore/trial_plan.hpp"
+#include "runner/replay_command.hpp"
+#include "runner/verdict.hpp"
+
+namespace clcheck {
+namespace {
+
+class Explorer {
+public:
+    Explorer(const SearchSpace& space, const ExploreSettings& settings)
+        : space_(space), settings_(settings), run_(settings.run) {}
+
+    Exploration explore() {
+        runOriginal();
+        if (found_.original.verdict == Verdict::Skipped) {
+            return std::move(found_);
+        }
+        if (!found_.failure) {
+            startClock();
+            found_.failure = firstFailing(planTrials(space_, settings_.seed, settings_.trials), "searching");
+        }
+        const auto tally = std::tuple(found_.tried, found_.refused, found_.ranOutOfTime);
+        startClock();
+        if (found_.failure) {
+            found_.firstFailure = found_.failure->input;
+            shrink();
+        } else {
+            found_.withOtherGroups = firstFailing(otherGroupTrials(space_), "trying other groups");
+        }
+        std::tie(found_.tried, found_.refused, found_.ranOutOfTime) = tally;
+        return std::move(found_);
+    }
+
+private:
+    void startClock() {
+        deadline_ = Clock::now() + std::chrono::milliseconds(std::llround(1000 * settings_.budgetSeconds));
+    }
+
+    [[nodiscard]] Job jobFor(Variant variant, const Overrides& input) const {
+        std::string command = replayCommand(variant, input, settings_.replayOptions);
+        return {std::move(variant), settings_.device, std::move(command)};
+    }
+
+    /// While shrinking, only the fault that was found first counts.
+    [[nodiscard]] const Finding* faultIn(const RunResult& result) const {
+        const auto fault = std::find_if(result.findings.begin(), result.findings.end(), [&](const Finding& finding) {
+            return isUnexpected(finding, result, run_.strict) &&
+                   (!fault_ || (finding.kind == fault_->kind && finding.location == fault_->location));
+        });
+        return fault == result.findings.end() ? nullptr : &*fault;
+    }
+
+    void runOriginal() {
+        const auto keep = [&](std::size_t, JobOutcome outcome) {
+            if (!outcome.error.empty()) {
+                throw Error(outcome.error);
+            }
+            found_.original = std::move(outcome.result);
+            return true;
+        };
+        runJobs({jobFor(space_.original(), space_.given())}, run_, {.onOutcome = keep});
+        found_.tried = 1;
+        if (faultIn(found_.original) != nullptr) {
+            found_.failure = {space_.given(), found_.original};
+        }
+        // A kernel that hangs on some input must show it within the budget.
+        const Timings& seconds = found_.original.seconds;
+        const double ample = std::ceil(10 + 200 * (seconds.checkedKernel + seconds.reference));
+        run_.timeoutSeconds = run_.timeoutSeconds.value_or(std::min(ample, space_.original().timeoutSeconds));
+    }
+
+    std::optional<TrialRun> firstFailing(std::vector<Overrides> inputs, const std::string& activity) {
+        std::erase_if(inputs, [&](const Overrides& input) { return alreadyRun_.contains(input.asOptions()); });
+        std::vector<Job> jobs;
+        jobs.reserve(inputs.size());
+        for (const auto& input : inputs) {
+            jobs.push_back(jobFor(*space_.instantiate(input), input));
+        }
+        std::optional<TrialRun> failure;
+        const auto judgeTrial = [&](std::size_t index, JobOutcome outcome) {
+            const auto& findings = outcome.result.findings;
+            if (outcome.result.verdict == Verdict::Skipped && Clock::now() > deadline_) {
+                found_.ranOutOfTime = true;
+            } else if (!outcome.error.empty() || outcome.result.verdict == Verdict::Skipped ||
+                       std::any_of(findings.begin(), findings.end(), cannotStart)) {
+                ++found_.refused;
+            } else {
+                ++found_.tried;
+                if (faultIn(outcome.result) != nullptr) {
+                    failure = {inputs[index], std::move(outcome.result)};
+                }
+            }
+            alreadyRun_.insert(inputs[index].asOptions());
+            return !failure;
+        };
+        const auto showProgress = [&](std::size_t ended, const std::string&) {
+            settings_.onProgress(fmt::format("{}: {} of {}", activity, ended, jobs.size()));
+        };
+        runJobs(jobs, run_, {settings_.workers, deadline_, judgeTrial, showProgress});
+        return failure;
+    }
+
+    static bool cannotStart(const Finding& finding) { return finding.kind == Kind::LaunchError; }
+
+    void shrink() {
+        fault_ = *faultIn(found_.failure->result);
+        if (fault_->kind == Kind::BuildError || fault_->kind == Kind::LaunchError) {
+            return;
+        }
+        while (auto simpler = firstFailing(simplerTrials(space_, found_.failure->input), "shrinking")) {
+            found_.failure = std::move(simpler);
+        }
+    }
+
+    const SearchSpace& space_;
+    const ExploreSettings& settings_;
+    RunSettings run_;
+    Exploration found_;
+    Clock::time_point deadline_;
+    std::optional<Finding> fault_;
+    std::set<std::vector<std::string>> alreadyRun_;
+};
+
+}  // namespace
+
+Exploration explore(const SearchSpace& space, const ExploreSettings& settings) {
+    // PoCL would otherwise compile the kernel anew, for seconds, for every group size.
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    return Explorer(space, settings).explore();
+}
+
+}  // namespace clcheck

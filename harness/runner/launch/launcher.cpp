@@ -1,0 +1,150 @@
+#include "runner/launch/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "runner/launch/host_types.hpp"
+#include "runner/launch/launch_error.hpp"
+#include "runner/launch/launch_range.hpp"
+
+namespace clcheck {
+
+std::optional<LaunchOutputs> Launcher::run() {
+    RunRecord& record = parts_.record;
+    const std::size_t count = parts_.workload.launches.size();
+    for (current_ = 0; current_ < count; ++current_) {
+        const std::size_t workItems = rangeOfLaunch(spec(), launch().signature).workItems();
+        record.add(checkHostTypes(parts_.workload, launch(), workItems), launch().signature.name);
+        if (auto finding = findForbiddenLaunch({spec(), launch(), parts_.session.info})) {
+            record.add({*finding}, launch().signature.name);
+            return std::nullopt;
+        }
+    }
+    try {
+        current_ = 0;
+        const CheckSet checks = record.settings().checks;
+        DeviceMemory memory(parts_.session, parts_.workload,
+                            checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput));
+        for (; current_ < count; ++current_) {
+            launchChecked(memory);
+        }
+        LaunchOutputs outputs{readOutputs(memory)};
+        checkedKernels_.clear();
+        if (!isUnsafe_) {
+            memory.resetForPlainLaunches();
+            Worker::discardOutput();
+            for (current_ = 0; current_ < count; ++current_) {
+                record.result().seconds.plainKernel += launchPlain(memory);
+            }
+            outputs.plain = readOutputs(memory);
+        }
+        return outputs;
+    } catch (const cl::Error& error) {
+        current_ = std::min(current_, count - 1);
+        record.add({explainLaunchError({spec(), launch(), parts_.session.info}, error.what(), error.err())},
+                   launch().signature.name);
+        return std::nullopt;
+    }
+}
+
+PassOutputs Launcher::runPlain() {
+    DeviceMemory memory(parts_.session, parts_.workload, false);
+    memory.resetForPlainLaunches();
+    for (current_ = 0; current_ < parts_.workload.launches.size(); ++current_) {
+        launchPlain(memory);
+    }
+    return readOutputs(memory);
+}
+
+void Launcher::launchChecked(DeviceMemory& memory) {
+    RunRecord& record = parts_.record;
+    RunResult& result = record.result();
+    const KernelSignature& kernel = launch().signature;
+    bool wasChecked = false;
+    if (!parts_.job.checksFailed) {
+        const auto enterChecking = [&] {
+            record.enterHousekeeping(fmt::format("building `{}` with checks", kernel.name), kernel.location, true);
+        };
+        // A screening launch that finds a fault is followed by another build and another launch.
+        const auto watch = [&](const cl::Event& event) {
+            awaitKernel(event, "checked");
+            enterChecking();
+        };
+        enterChecking();
+        const PlainProgram* program = parts_.programs[current_];
+        auto& checked = checkedKernels_[{program, kernel.name}];
+        if (!checked) {
+            checked = std::make_unique<CheckedKernel>(parts_.session.context, parts_.session.device, program->source,
+                                                      kernel, record.settings().checks);
+        }
+        result.seconds.instrument -= checked->instrumentSeconds();
+        result.seconds.build -= checked->buildSeconds();
+        const auto arguments = memory.argumentsOf(launch());
+        const PendingLaunch pending = checked->enqueue(parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
+                                                       {.onKernelEnqueued = watch});
+        LaunchOutcome outcome = pending.collect();
+        result.seconds.instrument += checked->instrumentSeconds();
+        result.seconds.build += checked->buildSeconds();
+        result.seconds.checkedKernel += outcome.deviceSeconds;
+        isUnsafe_ = isUnsafe_ || outcome.unsafeToRunPlain;
+        wasChecked = pending.kernelEvent() != nullptr;
+        record.add(std::move(outcome.findings), kernel.name);
+    }
+    ++(wasChecked ? result.checkedLaunches : result.uncheckedLaunches);
+    if (!wasChecked) {
+        memory.assumeWritten(launch());
+        launchPlain(memory);
+    }
+}
+
+double Launcher::launchPlain(DeviceMemory& memory) {
+    const KernelSignature& signature = launch().signature;
+    parts_.record.enterHousekeeping(fmt::format("the driver's compilation of `{}`", signature.name),
+                                    signature.location);
+    cl::Kernel kernel(parts_.programs[current_]->program, signature.name.c_str());
+    const auto arguments = memory.argumentsOf(launch());
+    const cl::Event event = enqueuePlain(parts_.session.queue, kernel, arguments, rangeOfLaunch(spec(), signature));
+    awaitKernel(event, "plain");
+    const auto nanoseconds =
+        event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    return static_cast<double>(nanoseconds) * 1e-9;
+}
+
+void Launcher::awaitKernel(const cl::Event& event, const std::string& sort) {
+    const DeviceSession& session = parts_.session;
+    session.queue.flush();
+    // PoCL compiles a kernel for its group size between submitting and running it. Other drivers may never report the
+    // running state.
+    while (session.info.isPocl() && event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
+    if (parts_.reference != nullptr && session.info.type == "cpu") {
+        parts_.reference->pause();
+    }
+    const KernelSignature& kernel = launch().signature;
+    parts_.record.enter({fmt::format("the {} launch of `{}`", sort, kernel.name), parts_.record.timeoutSeconds(),
+                         kernel.location, sort == "checked", kernel.doubtfulLoops});
+    // Unlike waiting for the event, this also makes every driver print what the kernel printed.
+    session.queue.finish();
+    if (parts_.reference != nullptr) {
+        parts_.reference->resume();
+    }
+}
+
+PassOutputs Launcher::readOutputs(const DeviceMemory& memory) {
+    parts_.record.enterHousekeeping("fetching the outputs");
+    PassOutputs outputs;
+    for (std::size_t index = 0; index < parts_.workload.buffers.size(); ++index) {
+        const HostBuffer& buffer = parts_.workload.buffers[index];
+        if (buffer.isCompared() || !buffer.save.empty()) {
+            outputs.contents[index] = memory.read(index);
+        }
+        if (buffer.role == Role::Out && parts_.record.settings().checks.has(Kind::UnwrittenOutput)) {
+            outputs.writtenMaps[index] = memory.readWrittenMap(index);
+        }
+    }
+    return outputs;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,151 @@
+#include "runner/launch/plain_program.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "case/input_file.hpp"
+#include "device/describe.hpp"
+#include "runner/launch/build_log.hpp"
+#include "runner/launch/launch_error.hpp"
+#include "runner/process/worker.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string missingFeature(const LaunchSpec& launch, const ProgramDescription& description, const DeviceInfo& device) {
+    for (const auto& kernel : description.kernels) {
+        if (!launch.kernel.empty() && kernel.name != launch.kernel) {
+            continue;
+        }
+        if (kernel.usesDouble && !device.hasDouble) {
+            return "the kernel uses double, and the device lacks cl_khr_fp64";
+        }
+        if (kernel.usesHalf && !device.hasHalf) {
+            return "the kernel computes in half, and the device lacks cl_khr_fp16";
+        }
+        for (const auto& parameter : kernel.parameters) {
+            if (parameter.kind == ParameterKind::Image && !device.hasImages) {
+                return "the kernel takes an image, and the device has none";
+            }
+        }
+    }
+    return "";
+}
+
+/// A driver gets text and no path, so it must be told where quoted includes are.
+std::string driverOptions(const SourceUnit& unit) {
+    std::string folder = std::filesystem::path(unit.path).parent_path();
+    folder = folder.empty() ? "." : folder;
+    if (folder.find_first_of(" \t\"'\\") != std::string::npos) {
+        // PoCL splits its options at every space, quoted or not. The descriptor lives as long as the worker.
+        folder = fmt::format("/proc/self/fd/{}", open(folder.c_str(), O_PATH | O_CLOEXEC));
+    }
+    return fmt::format("-I {} {}", folder, unit.options);
+}
+
+class DriverBuild {
+public:
+    DriverBuild(const DeviceSession& session, PlainProgram& plain) : session_(session), plain_(plain) {}
+
+    void run() {
+        cl_device_id device = session_.device();
+        std::vector<cl::Program> units;
+        std::vector<cl_program> handles;
+        for (const auto& unit : plain_.source) {
+            plain_.program = units.emplace_back(session_.context, unit.text);
+            cl_program handle = handles.emplace_back(plain_.program());
+            const std::string options = driverOptions(unit);
+            const cl_int status =
+                plain_.source.size() == 1
+                    ? clBuildProgram(handle, 1, &device, options.c_str(), nullptr, nullptr)
+                    : clCompileProgram(handle, 1, &device, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+            if (status != CL_SUCCESS) {
+                explainFailure(status, unit);
+                return;
+            }
+        }
+        if (units.size() > 1) {
+            cl_int status = CL_SUCCESS;
+            plain_.program = cl::Program(clLinkProgram(session_.context(), 1, &device, "", handles.size(),
+                                                       handles.data(), nullptr, nullptr, &status));
+            if (status != CL_SUCCESS) {
+                explainFailure(status, plain_.source.front());
+            }
+        }
+    }
+
+private:
+    void explainFailure(cl_int status, const SourceUnit& unit) {
+        std::string log =
+            plain_.program() == nullptr ? "" : plain_.program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
+        if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS) {
+            log = fmt::format("it refuses the options \"{}\". {}", unit.options, log);
+        } else if (!plain_.description.buildErrors.empty()) {
+            plain_.buildErrors = plain_.description.buildErrors;
+            return;
+        }
+        plain_.buildErrors =
+            findingsInBuildLog(log.empty() ? openClErrorName(status) : log, unit.path, plain_.description.files);
+    }
+
+    const DeviceSession& session_;
+    PlainProgram& plain_;
+};
+
+/// Unless it is told the version, NVIDIA's compiler takes some pointers for generic and refuses valid OpenCL C 1.2.
+void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
+    if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() || session.info.isPocl() ||
+        plain.source.front().options.find("-cl-std=") != std::string::npos) {
+        return;
+    }
+    PlainProgram retried = plain;
+    retried.buildErrors.clear();
+    for (SourceUnit& unit : retried.source) {
+        unit.options += " -cl-std=CL1.2";
+    }
+    DriverBuild(session, retried).run();
+    if (retried.buildErrors.empty()) {
+        const Finding& refusal = plain.buildErrors.front();
+        retried.warnings = {{.kind = Kind::Suspicious,
+                             .severity = Severity::Warning,
+                             .location = refusal.location,
+                             .message = "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
+                                        "added; without it: " +
+                                        refusal.message,
+                             .help = "pass `-cl-std=CL1.2` in your program and in the case's `options`"}};
+        plain = std::move(retried);
+    }
+}
+
+}  // namespace
+
+PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session) {
+    PlainProgram plain;
+    for (const auto& path : launch.sources) {
+        plain.source.push_back(
+            {path, launch.place.blame("source", [&] { return readTextFile(path); }), launch.options});
+        if (plain.source.back().text.empty()) {
+            launch.place.fail(path + " is empty");
+        }
+    }
+    auto start = Clock::now();
+    plain.description = describeProgram(plain.source, session.device);
+    plain.parseSeconds = secondsSince(start);
+    for (const auto& unit : plain.source) {
+        plain.description.files.emplace(unit.path, unit.text);
+    }
+    if (plain.description.buildErrors.empty()) {
+        plain.skipReason = missingFeature(launch, plain.description, session.info);
+    } else if (const auto ideal = describeProgram(plain.source); ideal.buildErrors.empty()) {
+        plain.skipReason = missingFeature(launch, ideal, session.info);
+    }
+    if (plain.skipReason.empty()) {
+        start = Clock::now();
+        DriverBuild(session, plain).run();
+        retryAsVersion12(session, plain);
+        plain.buildSeconds = secondsSince(start);
+    }
+    return plain;
+}
+
+}  // namespace clcheck

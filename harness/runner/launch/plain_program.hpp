@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "case/variant.hpp"
+#include "model/program.hpp"
+#include "runner/launch/device_session.hpp"
+
+namespace clcheck {
+
+/// The program of a launch, as it ships.
+struct PlainProgram {
+    ProgramSource source;
+    ProgramDescription description;
+    cl::Program program;
+    std::vector<Finding> buildErrors;
+    std::vector<Finding> warnings;
+    std::string skipReason;  ///< What it needs and the device lacks.
+    double parseSeconds = 0;
+    double buildSeconds = 0;
+};
+
+/// Reads, parses and builds the sources. The current folder must be the case's. Throws Error.
+PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session);
+
+}  // namespace clcheck

@@ -1,0 +1,33 @@
+#include "runner/process/interruption.hpp"
+
+#include <csignal>
+#include <initializer_list>
+
+namespace clcheck {
+namespace {
+
+volatile std::sig_atomic_t notedSignal = 0;
+
+}  // namespace
+
+void deferInterruption() {
+    struct sigaction action {};
+    action.sa_handler = [](int signal) { notedSignal = signal; };
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction before {};
+        sigaction(signal, nullptr, &before);
+        // Under nohup a hang-up must stay ignored.
+        if (signal != SIGHUP || before.sa_handler != SIG_IGN) {
+            sigaction(signal, &action, nullptr);
+        }
+    }
+    // Reports are still wanted when the reader of our output, such as head, has had enough.
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+int interruption() {
+    return notedSignal;
+}
+
+}  // namespace clcheck

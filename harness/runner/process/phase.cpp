@@ -1,0 +1,28 @@
+#include "runner/process/phase.hpp"
+
+#include <fmt/core.h>
+
+namespace clcheck {
+
+Finding timeoutFinding(const Phase& phase) {
+    return {.kind = Kind::Timeout,
+            .location = phase.location,
+            .message = fmt::format("{} did not finish within {} s", phase.activity, phase.limitSeconds),
+            .notes = phase.hangSuspects,
+            .help = "look for a loop that never ends; if the work is only long, raise --timeout"};
+}
+
+Finding crashFinding(const Phase& phase, const std::string& ending, const std::string& errors) {
+    constexpr std::size_t quotedBytes = 600;
+    Finding finding{.kind = Kind::Crash,
+                    .location = phase.location,
+                    .message = fmt::format("{} crashed ({})", phase.activity, ending)};
+    const std::size_t end = errors.find_last_not_of(" \n") + 1;
+    if (end > 0) {
+        const std::size_t start = end - std::min(end, quotedBytes);
+        finding.notes.push_back({"its last words: " + errors.substr(start, end - start)});
+    }
+    return finding;
+}
+
+}  // namespace clcheck
