@@ -63,8 +63,9 @@ bool readPngPixels(png_structp png, png_infop info, std::size_t fileSize, Array&
     }
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
         png_set_palette_to_rgb(png);
-    } else if (png_get_bit_depth(png, info) < 8) {
-        png_set_expand_gray_1_2_4_to_8(png);
+    } else {
+        // libpng's own expansion would scale samples of fewer than 8 bits.
+        png_set_packing(png);
     }
     png_set_swap(png);
     const int passes = png_set_interlace_handling(png);
@@ -77,6 +78,29 @@ bool readPngPixels(png_structp png, png_infop info, std::size_t fileSize, Array&
         png_read_row(png, reinterpret_cast<png_bytep>(start), nullptr);
     }
     return true;
+}
+
+/// Without a palette, a tRNS chunk names the one colour that is transparent. If no pixel has it, the shape stays.
+Array withKeyAsAlpha(const Array& picture, const png_color_16& key) {
+    const std::size_t channels = picture.shape[2];
+    const std::size_t size = picture.type.size();
+    const std::size_t pixelSize = channels * size;
+    const std::array<png_uint_16, 3> samples{channels == 1 ? key.gray : key.red, key.green, key.blue};
+    std::array<std::byte, sizeof samples> transparent{};
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+        std::memcpy(&transparent[channel * size], &samples[channel], size);
+    }
+    Array result{picture.type, {picture.shape[0], picture.shape[1], channels + 1}};
+    result.bytes.reserve(volumeOf(result.shape, size));
+    bool isOpaque = true;
+    for (std::size_t offset = 0; offset < picture.bytes.size(); offset += pixelSize) {
+        const std::byte* pixel = &picture.bytes[offset];
+        const bool isTransparent = std::memcmp(pixel, transparent.data(), pixelSize) == 0;
+        result.bytes.insert(result.bytes.end(), pixel, pixel + pixelSize);
+        result.bytes.insert(result.bytes.end(), size, isTransparent ? std::byte{0} : std::byte{0xff});
+        isOpaque = isOpaque && !isTransparent;
+    }
+    return isOpaque ? picture : result;
 }
 
 std::size_t pngChannels(const Array& array) {
@@ -113,7 +137,10 @@ Array decodePng(std::string_view file) {
     if (!readPngPixels(reading.png, reading.info, file.size(), picture)) {
         throw Error("cannot be read as PNG: " + reading.failure);
     }
-    return picture;
+    png_color_16* key = nullptr;
+    const bool hasKey =
+        picture.shape[2] % 2 == 1 && png_get_tRNS(reading.png, reading.info, nullptr, nullptr, &key) != 0;
+    return hasKey && key != nullptr ? withKeyAsAlpha(picture, *key) : picture;
 }
 
 bool fitsPng(const Array& array) {

@@ -7,7 +7,8 @@
 
 namespace clcheck {
 
-/// Gives uchar or ushort samples as stored, with the shape height, width, channels. Throws Error.
+/// Gives uchar or ushort samples as stored, with the shape height, width, channels. A tRNS chunk becomes an
+/// alpha channel. Throws Error.
 Array decodePng(std::string_view file);
 
 /// Whether the array is of uchar or ushort, in rows and columns of up to four channels.

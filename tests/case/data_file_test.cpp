@@ -27,6 +27,33 @@ std::string pngFile(png_uint_32 format, unsigned width, const void* pixels, cons
     return file.substr(0, size);
 }
 
+/// One row, packed as in the file. The simplified interface has neither low bit depths nor tRNS.
+std::string packedPng(int colorType, int depth, unsigned width, std::vector<png_byte> row,
+                      std::optional<png_color_16> key = {}) {
+    std::string file;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+    png_infop info = png_create_info_struct(png);
+    const auto append = [](png_structp to, png_bytep bytes, std::size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(to))->append(bytes, bytes + size);
+    };
+    png_set_write_fn(png, &file, append, [](png_structp) {});
+    png_set_IHDR(png, info, width, 1, depth, colorType, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    if (colorType == PNG_COLOR_TYPE_PALETTE) {
+        const png_color palette[] = {{1, 2, 3}, {4, 5, 6}};
+        const png_byte alphas[] = {128};
+        png_set_PLTE(png, info, palette, 2);
+        png_set_tRNS(png, info, alphas, 1, nullptr);
+    } else if (key) {
+        png_set_tRNS(png, info, nullptr, 0, &*key);
+    }
+    png_write_info(png, info);
+    png_write_row(png, row.data());
+    png_write_end(png, nullptr);
+    png_destroy_write_struct(&png, &info);
+    return file;
+}
+
 class DataFiles : public CaseFolder {
 protected:
     Elements read(const std::string& name, const std::string& contents, const char* type, const Shape& wanted = {}) {
@@ -86,6 +113,37 @@ TEST_F(DataFiles, PngOfEverySort) {
     EXPECT_THAT(valuesOf<png_byte>(read("a.png", color, "uchar4").bytes), ElementsAre(4, 5, 6, 255, 1, 2, 3, 255));
     EXPECT_THAT(refusalOf([&] { read("a.png", color, "uchar", {1, 2}); }), HasSubstr("has colour"));
     EXPECT_THAT(refusalOf([&] { read("a.png", color.substr(0, 50), "uchar"); }), HasSubstr("cut short"));
+}
+
+TEST_F(DataFiles, LowBitDepthsAreNotScaled) {
+    const auto grey = [&](int depth) {
+        return valuesOf<int>(read("a.png", packedPng(PNG_COLOR_TYPE_GRAY, depth, 2, {0b10011111}), "int").bytes);
+    };
+    EXPECT_THAT(grey(1), ElementsAre(1, 0));
+    EXPECT_THAT(grey(2), ElementsAre(2, 1));
+    EXPECT_THAT(grey(4), ElementsAre(9, 15));
+}
+
+TEST_F(DataFiles, TransparencyBecomesAlpha) {
+    const auto pixels = [&](const std::string& file, const char* type) {
+        return valuesOf<int>(read("a.png", file, type).bytes);
+    };
+    EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_GRAY, 4, 2, {0x9f}, {{.gray = 9}}), "int2"),
+                ElementsAre(9, 0, 15, 255));
+    EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_GRAY, 16, 2, {1, 2, 2, 1}, {{.gray = 513}}), "int2"),
+                ElementsAre(258, 65535, 513, 0));
+    const png_color_16 key{.red = 1, .green = 2, .blue = 3};
+    const std::string color = packedPng(PNG_COLOR_TYPE_RGB, 8, 2, {1, 2, 3, 1, 2, 4}, key);
+    EXPECT_THAT(pixels(color, "int4"), ElementsAre(1, 2, 3, 0, 1, 2, 4, 255));
+    EXPECT_THAT(refusalOf([&] { pixels(color, "int3"); }), HasSubstr("has transparency"));
+    EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_RGB, 16, 1, {0, 1, 0, 2, 0, 3}, key), "int4"), ElementsAre(1, 2, 3, 0));
+    EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_PALETTE, 1, 2, {0b01000000}), "int4"),
+                ElementsAre(1, 2, 3, 128, 4, 5, 6, 255));
+}
+
+TEST_F(DataFiles, TransparentColourThatNoPixelHasAddsNoChannel) {
+    EXPECT_THAT(read("a.png", packedPng(PNG_COLOR_TYPE_GRAY, 8, 2, {1, 2}, {{.gray = 3}}), "int").shape,
+                ElementsAre(1, 2));
 }
 
 TEST_F(DataFiles, SavedPngReadsBack) {
