@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <sstream>
 
 #include "case/case_file.hpp"
 #include "case/toml_text.hpp"
+#include "support/build_options.hpp"
 
 namespace clcheck {
 namespace {
@@ -14,18 +14,6 @@ struct PathMover {
 
     [[nodiscard]] std::string moved(const std::string& path) const {
         return std::filesystem::path(path).is_absolute() ? path : (from / path).lexically_proximate(to).string();
-    }
-
-    [[nodiscard]] std::string movedIncludes(const std::string& options) const {
-        std::istringstream words(options);
-        std::string result;
-        std::string previous;
-        for (std::string word; words >> word; previous = word) {
-            const bool isJoined = word.starts_with("-I") && word.size() > 2;
-            result += result.empty() ? "" : " ";
-            result += isJoined ? "-I" + moved(word.substr(2)) : previous == "-I" ? moved(word) : word;
-        }
-        return result;
     }
 
     void moveFile(Node& table, std::string_view key) const {
@@ -46,7 +34,7 @@ struct PathMover {
         moveFile(table, "source");
         moveFile(table, "reference");
         if (Node* options = table.find("options")) {
-            options->text = movedIncludes(options->text);
+            options->text = replaceIncludeFolders(options->text, [this](const auto& folder) { return moved(folder); });
         }
         for (auto& entry : table.children) {
             for (auto& child : entry.children) {

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "support/build_options.hpp"
 #include "support/cache.hpp"
 #include "support/files.hpp"
 
@@ -28,14 +29,6 @@ constexpr const char* probedMacros =
 std::vector<std::string> wordsOf(const std::string& text) {
     std::istringstream stream(text);
     return {std::istream_iterator<std::string>(stream), {}};
-}
-
-std::string languageOption(const std::string& buildOptions) {
-    std::string option;
-    for (const std::string& word : wordsOf(buildOptions)) {
-        option = word.starts_with("-cl-std=") ? word : option;
-    }
-    return option;
 }
 
 std::string probeSource(const std::vector<std::string>& names) {

@@ -1,5 +1,5 @@
 clcheck_library(layer_parts
-    SOURCES build_options.cpp results.cpp settings.cpp
+    SOURCES results.cpp settings.cpp
             capture/capture.cpp capture/capture_arguments.cpp capture/capture_snapshot.cpp capture/capture_values.cpp
             hooks/buffer_hooks.cpp hooks/event_hooks.cpp hooks/extension_hooks.cpp hooks/kernel_hooks.cpp
             hooks/launch_hooks.cpp hooks/platform_hooks.cpp hooks/program_hooks.cpp hooks/reference_count_hooks.cpp

@@ -4,7 +4,6 @@
 #include <random>
 
 #include "exec/launch_filter.hpp"
-#include "layer/build_options.hpp"
 #include "layer/objects/byte_ranges.hpp"
 #include "support/error.hpp"
 
@@ -24,12 +23,6 @@ TEST(ByteRanges, AgreeWithAFlagPerByte) {
             ASSERT_EQ(ranges.firstGap(offset), std::find(flags.begin() + offset, flags.end(), false) - flags.begin());
         }
     }
-}
-
-TEST(BuildOptions, OnlyIncludeFoldersAreReplaced) {
-    const auto underBase = [](const std::filesystem::path& folder) { return "/base" / folder; };
-    EXPECT_EQ(replaceIncludeFolders(R"( -Ia -DTEXT="b -Ic"  -I "d e" -I /f -w)", underBase),
-              R"(-I /base/a -DTEXT="b -Ic" -I "/base/d e" -I /f -w)");
 }
 
 TEST(LaunchFilter, KernelPatterns) {

@@ -1,20 +1,11 @@
 #include "instrument/frontend/compiler_options.hpp"
 
 #include <fmt/core.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
+
+#include "support/build_options.hpp"
 
 namespace clcheck {
 namespace {
-
-std::vector<std::string> splitWords(const std::string& options) {
-    llvm::BumpPtrAllocator allocator;
-    llvm::StringSaver saver(allocator);
-    llvm::SmallVector<const char*> words;
-    llvm::cl::TokenizeGNUCommandLine(options, saver, words);
-    return {words.begin(), words.end()};
-}
 
 std::vector<std::string> deviceLanguage(const DeviceTraits& device) {
     std::string extensions = "-cl-ext=-all";
@@ -42,12 +33,8 @@ std::vector<std::string> withGenericPointers(std::vector<std::string> language) 
 
 CompilerOptions sortOptions(const std::string& options, const DeviceTraits& device) {
     CompilerOptions sorted{.language = deviceLanguage(device)};
-    const auto words = splitWords(options);
-    for (std::size_t index = 0; index < words.size(); ++index) {
-        std::string word = words[index];
-        if ((word == "-D" || word == "-U" || word == "-I") && index + 1 < words.size()) {
-            word += words[++index];
-        }
+    for (const BuildOption& option : splitBuildOptions(options)) {
+        const std::string word = option.flag + option.value;
         if (word.starts_with("-I")) {
             sorted.includeFolders.push_back(word.substr(2));
         } else if (word.starts_with("-D") || word.starts_with("-U")) {

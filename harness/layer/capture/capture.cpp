@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <fstream>
 
-#include "layer/build_options.hpp"
 #include "layer/capture/capture_arguments.hpp"
 #include "layer/capture/capture_values.hpp"
 #include "layer/settings.hpp"
+#include "support/build_options.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

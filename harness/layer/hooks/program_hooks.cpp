@@ -3,11 +3,11 @@
 #include <span>
 
 #include "device/describe.hpp"
-#include "layer/build_options.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/objects/binary_sources.hpp"
 #include "layer/objects/program_record.hpp"
 #include "layer/settings.hpp"
+#include "support/build_options.hpp"
 
 namespace clcheck::layer {
 namespace {

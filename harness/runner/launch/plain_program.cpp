@@ -8,6 +8,7 @@
 #include "runner/launch/build_log.hpp"
 #include "runner/launch/launch_error.hpp"
 #include "runner/process/worker.hpp"
+#include "support/build_options.hpp"
 
 namespace clcheck {
 namespace {
@@ -95,7 +96,7 @@ private:
 /// Unless it is told the version, NVIDIA's compiler takes some pointers for generic and refuses valid OpenCL C 1.2.
 void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
     if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() || session.info.isPocl() ||
-        plain.source.front().options.find("-cl-std=") != std::string::npos) {
+        !languageOption(plain.source.front().options).empty()) {
         return;
     }
     PlainProgram retried = plain;
