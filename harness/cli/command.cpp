@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/nearest_name.hpp"
 
@@ -112,7 +113,7 @@ void Command::parse() {
         if (const auto usageEnd = help.find("[OPTIONS]\n"); parser_->program != nullptr) {
             help.insert(help.find('\n', usageEnd), " -- PROGRAM [ARG...]");
         }
-        fmt::print("{}", help);
+        printText(stdout, help);
         throw HelpShown{};
     } catch (const CLI::ParseError& error) {
         throw Error(fmt::format("{}; see '{} --help'", error.what(), parser_->app.get_name()));
@@ -127,7 +128,7 @@ void printError(const std::string& message) {
         harmless.begin(), harmless.end(),
         [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, '?');
     std::fflush(stdout);
-    std::fprintf(stderr, "clcheck: error: %s\n", harmless.c_str());
+    printTo(stderr, "clcheck: error: {}\n", harmless);
 }
 
 std::uint64_t parseWholeNumber(const std::string& text, std::uint64_t least) {

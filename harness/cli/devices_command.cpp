@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/device_list.hpp"
+#include "support/console.hpp"
 #include "support/text.hpp"
 
 namespace clcheck {
@@ -20,12 +21,12 @@ int devicesCommand(Command& command) {
     const auto devices = listDevices();
     const std::size_t standard = selectDevices(devices, "").front().index;
     for (const auto& device : devices) {
-        fmt::print("{}: {} ({}{})\n", device.index, device.name, device.type,
-                   device.index == standard ? ", default" : "");
-        fmt::print("   {}, driver {}, {}\n", device.platform, device.driverVersion, device.languageVersion);
-        fmt::print("   {} MiB global, {} KiB local, groups of up to {}; double: {}, half: {}, images: {}\n",
-                   grouped(device.globalMemory >> 20), grouped(device.localMemory >> 10), grouped(device.largestGroup),
-                   yesOrNo(device.hasDouble), yesOrNo(device.hasHalf), yesOrNo(device.hasImages));
+        printTo(stdout, "{}: {} ({}{})\n", device.index, device.name, device.type,
+                device.index == standard ? ", default" : "");
+        printTo(stdout, "   {}, driver {}, {}\n", device.platform, device.driverVersion, device.languageVersion);
+        printTo(stdout, "   {} MiB global, {} KiB local, groups of up to {}; double: {}, half: {}, images: {}\n",
+                grouped(device.globalMemory >> 20), grouped(device.localMemory >> 10), grouped(device.largestGroup),
+                yesOrNo(device.hasDouble), yesOrNo(device.hasHalf), yesOrNo(device.hasImages));
     }
     return exitPassed;
 }

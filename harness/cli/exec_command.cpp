@@ -12,6 +12,7 @@
 #include "exec/launch_filter.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -94,18 +95,18 @@ std::filesystem::path prepareCaptureFolder(const std::string& folder) {
 void printExecResults(const std::vector<RunResult>& runs) {
     const TerminalStyle style = terminalStyleFor(STDERR_FILENO);
     for (const RunResult& run : runs) {
-        fmt::print(stderr, "{}", renderRun(run, style));
+        printText(stderr, renderRun(run, style));
     }
     if (!runs.empty()) {
-        fmt::print(stderr, "{}", renderSummary(runs, style));
+        printText(stderr, renderSummary(runs, style));
     }
 }
 
 void printCaptures(const ExecOptions& options) {
     std::ifstream list(options.session.captureList());
     for (std::string name; std::getline(list, name);) {
-        fmt::print(stderr, "clcheck: captured a launch for 'clcheck run' in {}\n",
-                   (std::filesystem::path(options.captureFolder) / name).string());
+        printTo(stderr, "clcheck: captured a launch for 'clcheck run' in {}\n",
+                (std::filesystem::path(options.captureFolder) / name).string());
     }
 }
 
@@ -114,7 +115,7 @@ void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string&
     for (const RunResult& run : runs) {
         std::ranges::move(suppressionsFor(run, run.caseName), std::back_inserter(entries));
     }
-    fmt::print(stderr, "clcheck: added {} to {}\n", counted(appendSuppressions(file, entries), "suppression"), file);
+    printTo(stderr, "clcheck: added {} to {}\n", counted(appendSuppressions(file, entries), "suppression"), file);
 }
 
 /// Empty when the run says something about the program.
@@ -139,7 +140,7 @@ bool attempt(const std::function<void()>& step) {
         step();
         return true;
     } catch (const Error& error) {
-        fmt::print(stderr, "clcheck: error: {}\n", error.what());
+        printTo(stderr, "clcheck: error: {}\n", error.what());
         return false;
     }
 }
@@ -156,6 +157,7 @@ int execCommand(Command& command) {
         appendSuppressions(options.newSuppressions, {});  // Fails now, and not after a long run.
     }
     const auto loader = chooseLoader(options.loader);
+    warnOfUnusableCache();
     const TemporaryDirectory folder;
     Session& session = options.session;
     session.folder = std::filesystem::absolute(folder.path());
@@ -172,13 +174,13 @@ int execCommand(Command& command) {
         isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;
     }
     if (ending.status != 0 || ending.timedOut) {
-        fmt::print(stderr, "clcheck: the program {}\n", ending.inWords());
+        printTo(stderr, "clcheck: the program {}\n", ending.inWords());
     }
     if (const std::string reason = whyNothingIsKnown(session, runs, !loader.empty()); !reason.empty()) {
-        fmt::print(stderr, "clcheck: error: {}\n", reason);
+        printTo(stderr, "clcheck: error: {}\n", reason);
         isDone = false;
     }
-    fmt::print(stderr, "{}\n", coverageLine(runs));
+    printTo(stderr, "{}\n", coverageLine(runs));
 
     if (ending.timedOut || ending.status != 0) {
         return ending.timedOut ? exitFailed : ending.status;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "reports/kind_guide.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/nearest_name.hpp"
 
@@ -17,9 +18,9 @@ int explainCommand(Command& command) {
     if (name.empty()) {
         for (const std::string_view known : kindNames) {
             const std::string summary = summaryOfKind(*parseKind(known));
-            fmt::print("{:19} {}\n", known, summary.substr(0, (summary + " ").find(". ") + 1));
+            printTo(stdout, "{:19} {}\n", known, summary.substr(0, (summary + " ").find(". ") + 1));
         }
-        fmt::print("\n'clcheck explain KIND' tells more, with a faulty and a mended example.\n");
+        printTo(stdout, "\n'clcheck explain KIND' tells more, with a faulty and a mended example.\n");
         return exitPassed;
     }
     const std::optional<Kind> kind = parseKind(name);
@@ -27,7 +28,7 @@ int explainCommand(Command& command) {
         throw Error(
             fmt::format("no kind is called '{}'; {}", name, suggestName(name, {kindNames.begin(), kindNames.end()})));
     }
-    fmt::print("{}", renderKindGuide(*kind, terminalStyleFor(STDOUT_FILENO)));
+    printText(stdout, renderKindGuide(*kind, terminalStyleFor(STDOUT_FILENO)));
     return exitPassed;
 }
 

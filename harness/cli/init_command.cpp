@@ -8,6 +8,7 @@
 #include "case/skeleton.hpp"
 #include "device/describe.hpp"
 #include "runner/replay_command.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/nearest_name.hpp"
@@ -94,16 +95,16 @@ int initCommand(Command& command) {
         if (!hasReference) {
             writeFileAtomically(draft.referencePath, draft.referenceText);
         }
-        fmt::print("Wrote {} and {}{}.\n", draft.casePath.string(), hasReference ? "kept " : "",
-                   draft.referencePath.string());
+        printTo(stdout, "Wrote {} and {}{}.\n", draft.casePath.string(), hasReference ? "kept " : "",
+                draft.referencePath.string());
     }
     if (!program.buildErrors.empty()) {
-        fmt::print("The source does not build yet: {}\n", describeBuildError(program.buildErrors.front()));
+        printTo(stdout, "The source does not build yet: {}\n", describeBuildError(program.buildErrors.front()));
     }
-    fmt::print(
-        "\nNext:\n  1. Make the sizes and roles in the case those of your program.\n  2. clcheck run {0}\n"
-        "  3. Fill in the reference, and switch it on in the case.\n  4. clcheck explore {0}\n",
-        shellWord(drafts.front().casePath));
+    printTo(stdout,
+            "\nNext:\n  1. Make the sizes and roles in the case those of your program.\n  2. clcheck run {0}\n"
+            "  3. Fill in the reference, and switch it on in the case.\n  4. clcheck explore {0}\n",
+            shellWord(drafts.front().casePath));
     return exitPassed;
 }
 

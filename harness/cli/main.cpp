@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <cstring>
 #include "cli/command.hpp"
 #include "cli/devices_command.hpp"
 #include "cli/exec_command.hpp"
@@ -14,6 +15,8 @@
 #include "cli/init_command.hpp"
 #include "cli/report_command.hpp"
 #include "cli/run_command.hpp"
+#include "support/cache.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/nearest_name.hpp"
 
@@ -37,14 +40,14 @@ constexpr std::array commands{
 };
 
 void printUsage(std::FILE* stream) {
-    fmt::print(stream, "clcheck finds the cause of wrong OpenCL kernel output.\n");
-    fmt::print(stream, "Usage: clcheck COMMAND [OPTIONS]\n\nCommands:\n");
+    printTo(stream, "clcheck finds the cause of wrong OpenCL kernel output.\n");
+    printTo(stream, "Usage: clcheck COMMAND [OPTIONS]\n\nCommands:\n");
     for (const auto& entry : commands) {
-        fmt::print(stream, "  {:9} {}\n", entry.name, entry.summary);
+        printTo(stream, "  {:9} {}\n", entry.name, entry.summary);
     }
-    fmt::print(stream,
-               "\n'clcheck COMMAND --help' lists a command's options; 'clcheck --version' prints the version.\n"
-               "Exit status: 0 all was as expected, 1 something was not, 2 clcheck could not do the job.\n");
+    printTo(stream,
+            "\n'clcheck COMMAND --help' lists a command's options; 'clcheck --version' prints the version.\n"
+            "Exit status: 0 all was as expected, 1 something was not, 2 clcheck could not do the job.\n");
 }
 
 int dispatch(std::vector<std::string> words) {
@@ -60,30 +63,40 @@ int dispatch(std::vector<std::string> words) {
         return exitPassed;
     }
     if (words[0] == "--version") {
-        fmt::print("clcheck {}\n", CLCHECK_VERSION);
+        printTo(stdout, "clcheck {}\n", CLCHECK_VERSION);
         return exitPassed;
     }
     std::vector<std::string> names;
     for (const auto& entry : commands) {
         if (words[0] == entry.name) {
             Command command(entry.name, entry.summary, {words.begin() + 1, words.end()});
-            return entry.function(command);
+            const std::uintmax_t limit = cacheLimit();
+            const int status = entry.function(command);
+            trimCache(limit);
+            return status;
         }
         names.emplace_back(entry.name);
     }
     throw Error(fmt::format("there is no command '{}'; {}", words[0], suggestName(words[0], names)));
 }
 
+int runCommandLine(const std::vector<std::string>& words) try { return dispatch(words); } catch (const HelpShown&) {
+    return exitPassed;
+} catch (const std::exception& error) {
+    printError(error.what());
+    return exitUnable;
+}
+
 }  // namespace
 }  // namespace clcheck
 
 int main(int argc, char** argv) {
-    try {
-        return clcheck::dispatch({argv + 1, argv + argc});
-    } catch (const clcheck::HelpShown&) {
-        return clcheck::exitPassed;
-    } catch (const std::exception& error) {
-        clcheck::printError(error.what());
-        return clcheck::exitUnable;
+    using namespace clcheck;
+    reserveStandardStreams();
+    const int status = runCommandLine({argv + 1, argv + argc});
+    if (const int reason = lostOutputReason(); reason != 0) {
+        printError(fmt::format("cannot write to standard output: {}", std::strerror(reason)));
+        return status == exitPassed ? exitUnable : status;
     }
+    return status;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include "support/console.hpp"
 
 namespace clcheck {
 namespace {
@@ -32,19 +33,18 @@ void ProgressLine::show(const std::string& text) {
         fmt::format("{:3.0f} s  {}", seconds, text).substr(0, window.ws_col > 1 ? window.ws_col - 1 : 79);
     std::replace_if(
         line.begin(), line.end(), [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
-    std::fprintf(stderr, "\r%s\033[K", line.c_str());
+    printTo(stderr, "\r{}\033[K", line);
     isShown_ = true;
 }
 
 void ProgressLine::print(const std::string& text) {
     clear();
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
+    printText(stdout, text);
 }
 
 void ProgressLine::clear() {
     if (isShown_) {
-        std::fputs("\r\033[K", stderr);
+        printText(stderr, "\r\033[K");
         isShown_ = false;
     }
 }

@@ -10,6 +10,7 @@
 #include "reports/report_files.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -48,10 +49,10 @@ int reportCommand(Command& command) {
     const TerminalStyle style = terminalStyleFor(STDOUT_FILENO);
     if ((files.json + files.html + files.junit + files.sarif).empty()) {
         for (const RunResult& run : runs) {
-            fmt::print("{}", renderRun(run, style));
+            printText(stdout, renderRun(run, style));
         }
     }
-    fmt::print("{}", renderSummary(runs, style));
+    printText(stdout, renderSummary(runs, style));
     const auto failed = [](const RunResult& run) { return run.verdict == Verdict::Fail; };
     return check && std::any_of(runs.begin(), runs.end(), failed) ? exitFailed : exitPassed;
 }

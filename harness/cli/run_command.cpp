@@ -85,6 +85,7 @@ public:
             return reportErrors(exitPassed);
         }
         checkReportFiles(options_.reports);
+        warnOfUnusableCache();
         execute();
         progress_.print(renderSummary(results_, style_));
         const bool failed =

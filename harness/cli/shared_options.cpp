@@ -1,4 +1,6 @@
 #include "cli/shared_options.hpp"
+#include "support/cache.hpp"
+#include "support/console.hpp"
 
 namespace clcheck {
 
@@ -18,6 +20,12 @@ void addReportOptions(Command& command, ReportFiles& files) {
     command.option("--html", "FILE", "Write a report that opens offline in a browser", files.html);
     command.option("--junit", "FILE", "Write JUnit XML, for CI servers", files.junit);
     command.option("--sarif", "FILE", "Write SARIF 2.1.0, for code scanning", files.sarif);
+}
+
+void warnOfUnusableCache() {
+    if (const std::string reason = whyCacheIsUnusable(); !reason.empty()) {
+        printTo(stderr, "clcheck: note: running without a cache, which is slower: {}; set CLCHECK_CACHE_DIR\n", reason);
+    }
 }
 
 void addDeviceOption(Command& command, std::string& selector) {

@@ -26,4 +26,6 @@ void addReportOptions(Command& command, ReportFiles& files);
 /// --device, whose value is for `selectDevices`.
 void addDeviceOption(Command& command, std::string& selector);
 
+void warnOfUnusableCache();
+
 }  // namespace clcheck

@@ -7,11 +7,13 @@
 #include <iterator>
 #include <sstream>
 
+#include <mutex>
 #include "compare/reference_runner.hpp"
 #include "support/cache.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/install_paths.hpp"
+#include "support/memory_file.hpp"
 #include "support/process.hpp"
 
 namespace clcheck {
@@ -22,8 +24,7 @@ namespace fs = std::filesystem;
 /// The variants of a case start together, and one compilation serves them all.
 class CompilationLock {
 public:
-    explicit CompilationLock(const fs::path& file)
-        : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    explicit CompilationLock(const fs::path& file) : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
         flock(descriptor_, LOCK_EX);
     }
     ~CompilationLock() { close(descriptor_); }
@@ -34,13 +35,18 @@ private:
     int descriptor_;
 };
 
-std::vector<std::string> compileCommand(const fs::path& source) {
+std::vector<std::string> compilerWords() {
     const char* chosen = std::getenv("CXX");
     std::istringstream words(chosen == nullptr ? "" : chosen);
     std::vector<std::string> command(std::istream_iterator<std::string>(words), {});
     if (command.empty()) {
         command.emplace_back("c++");
     }
+    return command;
+}
+
+std::vector<std::string> compileCommand(const fs::path& source) {
+    auto command = compilerWords();
     // Without contraction a reference gives the same floats on every processor.
     command.insert(command.end(),
                    {"-std=c++20", "-O2", "-ffp-contract=off", "-fwrapv", "-D_GLIBCXX_ASSERTIONS", "-Werror=return-type",
@@ -66,26 +72,43 @@ std::vector<std::string> prerequisitesOf(std::string_view rule) {
     return files;
 }
 
-/// The library's name stands for the command and for what the files that it read hold now.
-fs::path libraryFor(const fs::path& ruleFile) {
-    std::string contents = ruleFile.filename().string();
-    for (const std::string& file : prerequisitesOf(readFile(ruleFile))) {
-        contents += fs::is_regular_file(file) ? contentHash(readFile(file)) : "missing";
+/// Stands for the request, and for what the files that the compiler read hold now.
+std::string libraryKey(std::string request, const std::string& rule) {
+    for (const std::string& file : prerequisitesOf(rule)) {
+        request += fs::is_regular_file(file) ? contentHash(readFile(file)) : "missing";
     }
-    return ruleFile.parent_path() / (contentHash(contents) + ".so");
+    return request;
 }
 
-void runCompiler(const std::vector<std::string>& command, const fs::path& source) {
-    ProcessResult result;
-    try {
-        result = runProcess(command);
-    } catch (const Error& error) {
-        throw Error(fmt::format("the reference {} needs a C++ compiler: {}; install g++ or set CXX", source.string(),
-                                error.what()));
-    }
+ProcessResult startCompiler(const std::vector<std::string>& command, const fs::path& source) try {
+    return runProcess(command);
+} catch (const Error& error) {
+    throw Error(fmt::format("the reference {} needs a C++ compiler: {}; install g++ or set CXX", source.string(),
+                            error.what()));
+}
+
+std::string compilerVersion(const fs::path& source) {
+    auto command = compilerWords();
+    command.emplace_back("--version");
+    return startCompiler(command, source).output;
+}
+
+/// The library stays in memory, where neither trimming nor a mount that forbids execution can get at it.
+fs::path loadablePath(const std::string& library) {
+    static std::mutex mutex;
+    static std::map<std::string, MemoryFile> libraries;
+    const std::lock_guard lock(mutex);
+    return libraries.try_emplace(contentHash(library), library).first->second.path();
+}
+
+void runCompiler(const std::vector<std::string>& command, const fs::path& source, const fs::path& scratch) {
+    ProcessResult result = startCompiler(command, source);
     if (result.status == 0) {
         return;
     }
+    // Throws if the fault is a full disk's and not the reference's.
+    constexpr std::size_t roomForCompiling = 4 << 20;
+    writeFileAtomically(scratch / "room-for-the-compiler", std::string(roomForCompiling, ' '));
     constexpr std::size_t longestLog = 6000;
     if (const auto end = result.errors.find('\n', longestLog); end != std::string::npos) {
         result.errors.replace(end, std::string::npos, "\n(further messages are left out)\n");
@@ -100,27 +123,26 @@ void runCompiler(const std::vector<std::string>& command, const fs::path& source
 
 fs::path compileReference(const fs::path& source) {
     auto command = compileCommand(fs::absolute(source));
-    std::string request = readFile(source);
+    std::string request = readFile(source) + '\0' + compilerVersion(source);
     for (const std::string& word : command) {
         request += '\0' + word;
     }
-    const std::string stem = (cacheDirectory("references") / contentHash(request)).string();
-    const fs::path ruleFile = stem + ".d";
-    const CompilationLock lock(stem + ".lock");
-    if (fs::exists(ruleFile)) {
-        if (auto library = libraryFor(ruleFile); fs::exists(library)) {
-            return library;
+    const CompilationLock lock(source);
+    if (const auto rule = readCached(CacheTopic::References, request)) {
+        if (const auto library = readCached(CacheTopic::References, libraryKey(request, *rule))) {
+            return loadablePath(*library);
         }
     }
     const TemporaryDirectory scratch;
     const fs::path built = scratch.path() / "reference.so";
-    const fs::path rule = scratch.path() / "reference.d";
-    command.insert(command.end(), {"-o", built.string(), "-MMD", "-MT", "library", "-MF", rule.string()});
-    runCompiler(command, source);
-    writeFileAtomically(ruleFile, readFile(rule));
-    auto library = libraryFor(ruleFile);
-    writeFileAtomically(library, readFile(built));
-    return library;
+    const fs::path ruleFile = scratch.path() / "reference.d";
+    command.insert(command.end(), {"-o", built.string(), "-MMD", "-MT", "library", "-MF", ruleFile.string()});
+    runCompiler(command, source, scratch.path());
+    const std::string rule = readFile(ruleFile);
+    const std::string library = readFile(built);
+    writeCached(CacheTopic::References, request, rule);
+    writeCached(CacheTopic::References, libraryKey(request, rule), library);
+    return loadablePath(library);
 }
 
 }  // namespace clcheck

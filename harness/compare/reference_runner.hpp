@@ -26,7 +26,7 @@ struct ReferenceArgument {
 };
 
 /// Compiles a reference to a shared library, or finds it in the cache. Safe to call from several threads and processes.
-/// Throws Error with the compiler's messages.
+/// The path holds in this process only. Throws Error with the compiler's messages.
 std::filesystem::path compileReference(const std::filesystem::path& source);
 
 /// Runs a compiled reference in this process, which it may crash or hang.

@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <filesystem>
 #include <iterator>
 #include <sstream>
 
 #include "support/build_options.hpp"
 #include "support/cache.hpp"
-#include "support/files.hpp"
 
 namespace clcheck {
 namespace {
@@ -63,13 +61,12 @@ std::string runProbe(const cl::Device& device, const std::string& source, std::s
 std::map<std::string, std::int64_t> macrosOf(const cl::Device& device, const std::string& option) {
     const auto names = wordsOf(probedMacros + device.getInfo<CL_DEVICE_EXTENSIONS>());
     const std::string source = probeSource(names);
-    const auto path =
-        cacheDirectory("devices") / contentHash(device.getInfo<CL_DEVICE_NAME>() + device.getInfo<CL_DEVICE_VERSION>() +
-                                                device.getInfo<CL_DRIVER_VERSION>() + option + source);
-    std::string bytes = std::filesystem::exists(path) ? readFile(path) : "";
-    if (bytes.size() != names.size() * sizeof(cl_int)) {
+    const std::string key = device.getInfo<CL_DEVICE_NAME>() + device.getInfo<CL_DEVICE_VERSION>() +
+                            device.getInfo<CL_DRIVER_VERSION>() + option + source;
+    std::string bytes = readCached(CacheTopic::Devices, key).value_or("");
+    if (bytes.empty()) {
         bytes = runProbe(device, source, names.size(), option);
-        writeFileAtomically(path, bytes);
+        writeCached(CacheTopic::Devices, key, bytes);
     }
     std::map<std::string, std::int64_t> macros;
     for (std::size_t index = 0; index < names.size(); ++index) {

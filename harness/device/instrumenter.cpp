@@ -16,25 +16,28 @@ namespace clcheck {
 namespace {
 
 /// Relative paths in a request depend on the working folder, and the answer on the instrumenter's build.
-std::filesystem::path cachePath(const std::filesystem::path& program, const std::string& request) {
+std::string cacheKey(const std::filesystem::path& program, const std::string& request) {
     std::error_code failure;
     const auto built = std::filesystem::last_write_time(program, failure).time_since_epoch().count();
     if (failure) {
         throw Error(fmt::format("the installation is incomplete: {}: {}", program.string(), failure.message()));
     }
-    return cacheDirectory("instrumented") /
-           contentHash(fmt::format("{} {} {}", built, std::filesystem::current_path().string(), request));
+    return fmt::format("{} {} {}", built, std::filesystem::current_path().string(), request);
 }
 
-std::optional<InstrumentResponse> cachedResponse(const std::filesystem::path& path) {
+std::optional<InstrumentResponse> cachedResponse(const std::string& key) {
+    const auto entry = readCached(CacheTopic::Instrumented, key);
+    if (!entry) {
+        return std::nullopt;
+    }
     try {
-        InstrumentResponse response = decodeResponse(readFile(path));
+        InstrumentResponse response = decodeResponse(*entry);
         const bool isCurrent = std::ranges::all_of(response.dependencies, [](const auto& dependency) {
             return contentHash(readFile(dependency.first)) == dependency.second;
         });
         return isCurrent ? std::optional(std::move(response)) : std::nullopt;
     } catch (const std::exception&) {
-        // A missing or damaged entry, or a header that is gone.
+        // A header is gone.
         return std::nullopt;
     }
 }
@@ -44,8 +47,8 @@ std::optional<InstrumentResponse> cachedResponse(const std::filesystem::path& pa
 InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
     const auto program = installPrefix() / "lib" / "clcheck" / "clcheck-instrument";
     const std::string encoded = encode(request);
-    const auto path = cachePath(program, encoded);
-    if (auto cached = cachedResponse(path)) {
+    const std::string key = cacheKey(program, encoded);
+    if (auto cached = cachedResponse(key)) {
         return std::move(*cached);
     }
     const ProcessResult process = runProcess({program.string()}, encoded);
@@ -60,7 +63,7 @@ InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
     InstrumentResponse response = decodeResponse(process.output);
     // An error may be a missing header, which can appear without any known file changing.
     if (response.description.buildErrors.empty()) {
-        writeFileAtomically(path, process.output);
+        writeCached(CacheTopic::Instrumented, key, process.output);
     }
     return response;
 }

@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "support/error.hpp"
+#include "support/process_tree.hpp"
 
 namespace clcheck {
 namespace {
@@ -45,24 +46,58 @@ pid_t spawnChild(std::vector<std::string> command, const sigset_t& signalMask) {
     return child;
 }
 
-/// Returns when one of the signals comes, or at the deadline.
-void relaySignal(const sigset_t& signals, pid_t child, ChildClock::time_point deadline) {
+/// Returns when one of the signals comes, or at the deadline. True for a signal that asks the program to stop.
+bool relaySignal(const sigset_t& signals, const ProcessTree& tree, ChildClock::time_point deadline) {
     const auto left = std::max(deadline - ChildClock::now(), ChildClock::duration::zero());
     const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
     const timespec limit{seconds.count(), std::chrono::nanoseconds(left - seconds).count()};
     siginfo_t info{};
     const int signal = sigtimedwait(&signals, &info, &limit);
-    const bool terminalSentItToBoth = info.si_code == SI_KERNEL && signal != SIGHUP;
-    if (signal > 0 && signal != SIGCHLD && !terminalSentItToBoth) {
-        kill(child, signal);
+    if (signal <= 0 || signal == SIGCHLD) {
+        return false;
     }
+    // A key reaches the program without us, and it may take Ctrl-C for something other than its end.
+    if (info.si_code != SI_KERNEL || signal == SIGHUP) {
+        tree.send(signal);
+    }
+    return true;
+}
+
+/// Also buries the orphans that we have adopted.
+std::optional<int> statusIfEnded(pid_t child) {
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (ended == child) {
+            return status;
+        }
+    }
+    return std::nullopt;
+}
+
+sigset_t signalsToWatch() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM}) {
+        sigaddset(&signals, signal);
+    }
+    // Under nohup a hang-up must stay ignored.
+    struct sigaction hangUp {};
+    sigaction(SIGHUP, nullptr, &hangUp);
+    if (hangUp.sa_handler != SIG_IGN) {
+        sigaddset(&signals, SIGHUP);
+    }
+    return signals;
 }
 
 }  // namespace
 
 bool Ending::crashed() const {
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT ||
-           signal == SIGTRAP;
+    const auto isAmong = [](int number, std::initializer_list<int> signals) {
+        return std::ranges::count(signals, number) != 0;
+    };
+    // A shell that ran the program tells of its signal by the status.
+    return signal != 0 ? !isAmong(signal, {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE})
+                       : isAmong(status - 128, {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGKILL});
 }
 
 std::string Ending::inWords() const {
@@ -72,7 +107,8 @@ std::string Ending::inWords() const {
     if (signal != 0) {
         return fmt::format("was ended by signal {} ({})", signal, strsignal(signal));
     }
-    return fmt::format("exited with status {}", status);
+    const std::string cause = crashed() ? fmt::format(", which stands for a crash ({})", strsignal(status - 128)) : "";
+    return fmt::format("exited with status {}{}", status, cause);
 }
 
 Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout) {
@@ -81,14 +117,11 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     }
     raiseStackLimit();
     // They stay blocked afterwards, so that a second Ctrl-C does not cost the reports.
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
-        sigaddset(&signals, signal);
-    }
+    const sigset_t signals = signalsToWatch();
     sigset_t inheritedMask;
     sigprocmask(SIG_BLOCK, &signals, &inheritedMask);
     std::signal(SIGCHLD, SIG_DFL);
+    const ProcessTree tree;
     const pid_t child = spawnChild(command, inheritedMask);
 
     auto deadline = ChildClock::time_point::max();
@@ -96,19 +129,21 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
         deadline =
             ChildClock::now() + std::chrono::round<ChildClock::duration>(std::chrono::duration<double>(*timeout));
     }
-    Ending ending;
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    constexpr std::chrono::seconds grace(2);
+    bool wasAskedToStop = false;
+    std::optional<int> status;
+    while (!(status = statusIfEnded(child))) {
         if (ChildClock::now() >= deadline) {
-            kill(child, ending.timedOut ? SIGKILL : SIGTERM);
-            ending.timedOut = true;
-            deadline = ChildClock::now() + std::chrono::seconds(2);
+            tree.end(grace);
+            return {.status = 128 + SIGTERM, .timedOut = true};
         }
-        relaySignal(signals, child, deadline);
+        wasAskedToStop = relaySignal(signals, tree, deadline) || wasAskedToStop;
     }
-    ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    ending.status = WIFSIGNALED(status) ? 128 + ending.signal : WEXITSTATUS(status);
-    return ending;
+    if (wasAskedToStop) {
+        tree.end(grace);
+    }
+    const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
+    return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*status), .signal = signal};
 }
 
 }  // namespace clcheck

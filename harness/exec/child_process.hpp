@@ -14,13 +14,15 @@ struct Ending {
     int signal = 0;
     bool timedOut = false;
 
+    /// Whether a signal ended it that nobody sends in order to stop a program.
     [[nodiscard]] bool crashed() const;
     /// Such as "exited with status 3".
     [[nodiscard]] std::string inWords() const;
 };
 
 /// Runs the program with this process's input and output, and with `variables` added to its environment.
-/// Signals that ask this process to stop go to the program instead. Throws Error when it cannot be started.
+/// Signals that ask this process to stop go to all of the program's processes instead, and none outlives such an end or
+/// the time limit. Throws Error when it cannot be started.
 Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout);
 
 }  // namespace clcheck

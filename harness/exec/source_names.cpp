@@ -19,14 +19,6 @@ std::string shortestName(const std::filesystem::path& file) {
     return relative.empty() || *relative.begin() == ".." ? file.lexically_normal() : relative;
 }
 
-std::filesystem::path keepCopy(const std::string& text, bool isNeeded) {
-    auto copy = cacheDirectory("sources") / (contentHash(text).substr(0, 12) + ".cl");
-    if (isNeeded) {
-        writeFileAtomically(copy, text);
-    }
-    return copy;
-}
-
 void renameInFindings(std::vector<Finding>& findings, const std::map<std::string, std::string>& names) {
     const auto rename = [&](Location& place) {
         if (const auto name = names.find(place.file); name != names.end()) {
@@ -92,7 +84,7 @@ void SourceNamer::rename(RunResult& run) const {
         std::filesystem::path file = name;
         if (isPlaceholderName(file)) {
             const auto original = fileWith(text);
-            file = original ? *original : keepCopy(text, !run.findings.empty());
+            file = original ? *original : cacheSourceFile(text).value_or(file.filename());
         }
         names[name] = shortestName(file);
         sources[names[name]] = std::move(text);

@@ -25,9 +25,15 @@ void enterCaseFolder(const std::filesystem::path& folder) {
     std::filesystem::current_path(folder);
 }
 
+std::unique_ptr<ReferenceProcess> forkReference(const Job& job, const RunRecord& record) {
+    const bool isWanted = record.settings().checks.has(Kind::Mismatch) && !job.variant.reference.empty();
+    return isWanted ? std::make_unique<ReferenceProcess>(job.variant, record.timeoutSeconds()) : nullptr;
+}
+
 class JobExecution {
 public:
-    JobExecution(const Job& job, RunRecord& record) : job_(job), record_(record), session_(job.device.index) {}
+    JobExecution(const Job& job, RunRecord& record)
+        : job_(job), record_(record), reference_(forkReference(job, record)), session_(job.device.index) {}
 
     void run() {
         if (!buildPrograms()) {
@@ -43,23 +49,21 @@ public:
             record_.add({*job_.checksFailed}, signatures_.front().name);
         }
         const bool compares = record_.settings().checks.has(Kind::Mismatch);
-        std::optional<ReferenceProcess> reference;
-        if (compares && !job_.variant.reference.empty()) {
-            reference.emplace(job_.variant, workload, record_.timeoutSeconds());
+        if (reference_) {
+            reference_->start(signatures_, session_.info.largestBuffer);
         }
         for (auto& buffer : workload.buffers) {
-            if (reference || !compares) {
+            if (reference_ || !compares) {
                 buffer.expected = {};
             }
         }
-        auto outputs =
-            Launcher({job_, session_, programs_, workload, reference ? &*reference : nullptr, record_}).run();
+        auto outputs = Launcher({job_, session_, programs_, workload, reference_.get(), record_}).run();
         if (!outputs) {
             return;
         }
-        if (reference) {
-            awaitReference(*reference, workload);
-            reference.reset();
+        if (reference_) {
+            awaitReference(*reference_, workload);
+            reference_.reset();
         }
         record_.enterHousekeeping("comparing the outputs");
         saveOutputs(job_, record_.settings(), workload, outputs->plain ? *outputs->plain : outputs->checked);
@@ -143,6 +147,7 @@ private:
 
     const Job& job_;
     RunRecord& record_;
+    std::unique_ptr<ReferenceProcess> reference_;  ///< Comes before the session, which loads the driver.
     DeviceSession session_;
     std::map<std::pair<std::vector<std::string>, std::string>, PlainProgram> built_;
     std::vector<const PlainProgram*> programs_;

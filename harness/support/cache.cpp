@@ -1,44 +1,173 @@
 #include "support/cache.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstdlib>
+#include <map>
+#include <mutex>
+#include <vector>
 
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace clcheck {
 namespace {
 
-std::filesystem::path pathInVariable(const char* name) {
+namespace fs = std::filesystem;
+
+constexpr std::array topicFolders{"binary-sources", "devices", "instrumented", "references", "sources"};
+constexpr std::size_t hashDigits = 32;
+constexpr std::size_t sourceNameDigits = 12;
+/// Exists from a write until the next trimming, so that a warm run need not list the cache.
+constexpr const char* growthMarker = "clcheck-has-grown";
+
+std::string valueOfVariable(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
 }
 
-std::filesystem::path cacheRoot() {
-    if (auto chosen = pathInVariable("CLCHECK_CACHE_DIR"); !chosen.empty()) {
-        return chosen;
+fs::path cacheRoot() {
+    if (const fs::path chosen = valueOfVariable("CLCHECK_CACHE_DIR"); !chosen.empty()) {
+        return fs::absolute(chosen);
     }
-    if (const auto shared = pathInVariable("XDG_CACHE_HOME"); !shared.empty()) {
-        return shared / "clcheck";
+    if (const fs::path shared = valueOfVariable("XDG_CACHE_HOME"); !shared.empty()) {
+        return fs::absolute(shared / "clcheck");
     }
-    if (const auto home = pathInVariable("HOME"); !home.empty()) {
-        return home / ".cache" / "clcheck";
+    if (const fs::path home = valueOfVariable("HOME"); !home.empty()) {
+        return fs::absolute(home / ".cache" / "clcheck");
     }
-    throw Error("no folder for the cache: set HOME or CLCHECK_CACHE_DIR");
+    throw Error("neither HOME nor CLCHECK_CACHE_DIR is set");
+}
+
+fs::path folderOf(CacheTopic topic) {
+    return cacheRoot() / topicFolders.at(static_cast<std::size_t>(topic));
+}
+
+struct UnsavedEntries {
+    std::mutex mutex;
+    std::map<std::pair<CacheTopic, std::string>, std::string> contents;
+};
+
+/// Never destroyed, since the layer works on while a program exits.
+UnsavedEntries& unsavedEntries() {
+    static auto* const entries = new UnsavedEntries;
+    return *entries;
+}
+
+void markUsed(const fs::path& entry) {
+    std::error_code readOnly;
+    fs::last_write_time(entry, fs::file_time_type::clock::now(), readOnly);
+}
+
+bool saveEntry(CacheTopic topic, const std::string& name, std::string_view bytes) try {
+    writeFileAtomically(folderOf(topic) / name, bytes);
+    writeFileAtomically(cacheRoot() / growthMarker, "");
+    return true;
+} catch (const std::exception&) {
+    return false;
+}
+
+/// The user may have named a folder that holds other things too.
+bool isCacheEntry(const fs::path& file) {
+    const std::string name = file.filename();
+    const std::string stem = name.substr(0, name.find('.'));
+    const std::size_t digits = file.parent_path() == folderOf(CacheTopic::Sources) ? sourceNameDigits : hashDigits;
+    return stem.size() == digits && stem.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
 }  // namespace
 
-std::filesystem::path cacheDirectory(std::string_view topic) {
-    auto folder = std::filesystem::absolute(cacheRoot() / topic);
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) {
-        throw Error(fmt::format("cannot create the cache folder {}: {}; set CLCHECK_CACHE_DIR to a writable folder",
-                                folder.string(), failure.message()));
+std::optional<std::string> readCached(CacheTopic topic, std::string_view key) try {
+    const std::string name = contentHash(key);
+    {
+        UnsavedEntries& unsaved = unsavedEntries();
+        const std::lock_guard lock(unsaved.mutex);
+        if (const auto entry = unsaved.contents.find({topic, name}); entry != unsaved.contents.end()) {
+            return entry->second;
+        }
     }
-    return folder;
+    const fs::path path = folderOf(topic) / name;
+    const std::string bytes = fs::is_regular_file(path) ? readFile(path) : "";
+    // The seal holds the name too, so that no entry can pass for another.
+    if (bytes.size() < hashDigits || !bytes.starts_with(contentHash(name + bytes.substr(hashDigits)))) {
+        return std::nullopt;
+    }
+    markUsed(path);
+    return bytes.substr(hashDigits);
+} catch (const std::exception&) {
+    return std::nullopt;
+}
+
+void writeCached(CacheTopic topic, std::string_view key, std::string_view contents) {
+    const std::string name = contentHash(key);
+    const std::string sealed = contentHash(std::string(name).append(contents)).append(contents);
+    UnsavedEntries& unsaved = unsavedEntries();
+    const std::lock_guard lock(unsaved.mutex);
+    if (saveEntry(topic, name, sealed)) {
+        unsaved.contents.erase({topic, name});
+    } else {
+        unsaved.contents[{topic, name}] = contents;
+    }
+}
+
+std::optional<fs::path> cacheSourceFile(std::string_view text) try {
+    const fs::path path = folderOf(CacheTopic::Sources) / (contentHash(text).substr(0, sourceNameDigits) + ".cl");
+    if (fs::is_regular_file(path) && readFile(path) == text) {
+        markUsed(path);
+        return path;
+    }
+    return saveEntry(CacheTopic::Sources, path.filename(), text) ? std::optional(path) : std::nullopt;
+} catch (const std::exception&) {
+    return std::nullopt;
+}
+
+std::string whyCacheIsUnusable() try {
+    const fs::path trial = folderOf(CacheTopic::Instrumented) / fmt::format("{}.{}", contentHash(""), getpid());
+    writeFileAtomically(trial, "trial");
+    fs::remove(trial);
+    return {};
+} catch (const std::exception& failure) {
+    return failure.what();
+}
+
+std::uintmax_t cacheLimit() {
+    const std::string text = valueOfVariable("CLCHECK_CACHE_MIB");
+    std::uint32_t mebibytes = 512;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
+    if (!text.empty() && (failure != std::errc{} || end != text.data() + text.size())) {
+        throw Error(fmt::format("CLCHECK_CACHE_MIB: '{}' is not a whole number of MiB, such as 512", text));
+    }
+    return std::uintmax_t{mebibytes} << 20U;
+}
+
+void trimCache(std::uintmax_t limit) try {
+    if (!fs::remove(cacheRoot() / growthMarker)) {
+        return;
+    }
+    std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
+    std::error_code gone;
+    for (const char* topic : topicFolders) {
+        for (const auto& file : fs::directory_iterator(cacheRoot() / topic, gone)) {
+            if (const std::uintmax_t size = file.file_size(gone); !gone && isCacheEntry(file)) {
+                entries.emplace_back(file.last_write_time(gone), size, file);
+            }
+        }
+    }
+    std::ranges::sort(entries, std::greater{});
+    std::uintmax_t total = 0;
+    for (const auto& [used, size, path] : entries) {
+        total += size;
+        if (total > limit) {
+            fs::remove(path, gone);
+        }
+    }
+} catch (const std::exception&) {
+    // A cache that cannot be changed does not grow either.
 }
 
 std::string contentHash(std::string_view contents) {

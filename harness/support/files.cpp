@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "support/error.hpp"
+#include "support/write_signals.hpp"
 
 namespace clcheck {
 namespace {
@@ -24,6 +25,7 @@ struct FileCloser {
 }
 
 bool writeWhole(const std::filesystem::path& path, std::string_view contents) {
+    const NoWriteSignals quiet;
     std::FILE* file = std::fopen(path.c_str(), "wbe");
     if (file == nullptr) {
         return false;
@@ -70,7 +72,11 @@ void writeFileAtomically(const std::filesystem::path& path, std::string_view con
 }
 
 TemporaryDirectory::TemporaryDirectory() {
-    std::string pattern = (std::filesystem::temp_directory_path() / "clcheck-XXXXXX").string();
+    std::error_code failure;
+    std::string pattern = (std::filesystem::temp_directory_path(failure) / "clcheck-XXXXXX").string();
+    if (failure) {
+        throw Error(fmt::format("cannot use the temporary folder: {}; set TMPDIR to another", failure.message()));
+    }
     if (mkdtemp(pattern.data()) == nullptr) {
         failOnFile("create", pattern, errno);
     }

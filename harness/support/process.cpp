@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,31 +9,9 @@
 #include <cstring>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/memory_file.hpp"
 
 namespace clcheck {
-namespace {
-
-/// Unlike a pipe it never fills up, so neither side can block the other.
-class MemoryFile {
-public:
-    explicit MemoryFile(std::string_view contents = {}) : descriptor_(memfd_create("clcheck", MFD_CLOEXEC)) {
-        if (pwrite(descriptor_, contents.data(), contents.size(), 0) != static_cast<ssize_t>(contents.size())) {
-            throw Error(fmt::format("cannot create a file in memory: {}", std::strerror(errno)));
-        }
-    }
-    ~MemoryFile() { close(descriptor_); }
-    MemoryFile(const MemoryFile&) = delete;
-    MemoryFile& operator=(const MemoryFile&) = delete;
-
-    [[nodiscard]] int descriptor() const { return descriptor_; }
-    [[nodiscard]] std::string contents() const { return readFile(fmt::format("/proc/self/fd/{}", descriptor_)); }
-
-private:
-    int descriptor_;
-};
-
-}  // namespace
 
 ProcessResult runProcess(const std::vector<std::string>& command, std::string_view input) {
     const MemoryFile in(input);

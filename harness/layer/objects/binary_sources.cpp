@@ -3,14 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "support/cache.hpp"
-#include "support/files.hpp"
 
 namespace clcheck::layer {
 namespace {
-
-std::filesystem::path recordOfBinary(std::string_view binary) {
-    return cacheDirectory("binary-sources") / (contentHash(binary) + ".cbor");
-}
 
 /// CBOR, because source text need not be valid UTF-8.
 std::string encodeSource(const ProgramSource& source) {
@@ -27,16 +22,16 @@ std::string encodeSource(const ProgramSource& source) {
 }  // namespace
 
 void rememberSource(std::string_view binary, const ProgramSource& source) {
-    writeFileAtomically(recordOfBinary(binary), encodeSource(source));
+    writeCached(CacheTopic::BinarySources, binary, encodeSource(source));
 }
 
 std::optional<ProgramSource> recallSource(std::string_view binary) {
-    const auto record = recordOfBinary(binary);
-    if (!std::filesystem::exists(record)) {
+    const auto record = readCached(CacheTopic::BinarySources, binary);
+    if (!record) {
         return std::nullopt;
     }
     ProgramSource source;
-    for (const auto& unit : nlohmann::json::from_cbor(readFile(record))) {
+    for (const auto& unit : nlohmann::json::from_cbor(*record)) {
         source.push_back({unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers")});
     }
     return source;

@@ -14,7 +14,7 @@ void deferInterruption() {
     struct sigaction action {};
     action.sa_handler = [](int signal) { notedSignal = signal; };
     action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
         struct sigaction before {};
         sigaction(signal, nullptr, &before);
         // Under nohup a hang-up must stay ignored.
@@ -22,8 +22,6 @@ void deferInterruption() {
             sigaction(signal, &action, nullptr);
         }
     }
-    // Reports are still wanted when the reader of our output, such as head, has had enough.
-    std::signal(SIGPIPE, SIG_IGN);
 }
 
 int interruption() {

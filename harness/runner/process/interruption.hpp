@@ -2,7 +2,7 @@
 
 namespace clcheck {
 
-/// From now on a Ctrl-C, SIGTERM or SIGHUP is only noted, so that there is time to write reports.
+/// From now on a Ctrl-C, SIGQUIT, SIGTERM or SIGHUP is only noted, so that there is time to write reports.
 void deferInterruption();
 
 /// The signal that was noted, or 0.

@@ -2,6 +2,10 @@
 
 #include <ctime>
 
+#include <fmt/core.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+#include <cstring>
 #include "compare/reference_runner.hpp"
 #include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
@@ -29,12 +33,16 @@ std::vector<ReferenceArgument> referenceArguments(const Workload& workload, std:
     return arguments;
 }
 
-void computeAnswers(const Variant& variant, const Workload& workload, double timeoutSeconds, const Channel& channel,
-                    const SharedFile& answers) {
+void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
+                    double timeoutSeconds, const Channel& channel, const SharedFile& answers) {
     const Location file{variant.reference.lexically_proximate(variant.directory)};
     channel.send(MessageType::Phase, encode(Phase{"compiling the reference", housekeepingLimit(timeoutSeconds), file}));
     const auto library = compileReference(variant.reference);
 
+    Workload workload = makeWorkload(variant, signatures, largestBuffer);
+    for (HostBuffer& buffer : workload.buffers) {
+        buffer.expected = {};
+    }
     std::vector<Array> outputs;
     const auto arguments = referenceArguments(workload, outputs);
     std::map<std::string, std::int64_t> params;
@@ -63,9 +71,39 @@ BufferLayout layoutOf(const HostBuffer& buffer) {
     return {buffer.rowLength, buffer.element.fields};
 }
 
-ReferenceProcess::ReferenceProcess(const Variant& variant, const Workload& workload, double timeoutSeconds)
-    : worker_([&](const Channel& channel) { computeAnswers(variant, workload, timeoutSeconds, channel, answers_); }),
+StartSignal::StartSignal() : descriptor_(eventfd(0, EFD_CLOEXEC)) {
+    if (descriptor_ < 0) {
+        throw Error(fmt::format("cannot start the reference: {}", std::strerror(errno)));
+    }
+}
+
+StartSignal::~StartSignal() {
+    close(descriptor_);
+}
+
+void StartSignal::give(std::uint64_t value) const {
+    eventfd_write(descriptor_, value);
+}
+
+std::uint64_t StartSignal::await() const {
+    eventfd_t value = 0;
+    TEMP_FAILURE_RETRY(eventfd_read(descriptor_, &value));
+    return value;
+}
+
+ReferenceProcess::ReferenceProcess(const Variant& variant, double timeoutSeconds)
+    : worker_([&](const Channel& channel) {
+          const std::size_t largestBuffer = startSignal_.await();
+          const auto signatures = decodeResponse(order_.text()).description.kernels;
+          computeAnswers(variant, signatures, largestBuffer, timeoutSeconds, channel, answers_);
+      }),
       phase_{"starting the reference", housekeepingLimit(timeoutSeconds)} {}
+
+void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer) {
+    const std::string order = encode(InstrumentResponse{.description = {.kernels = signatures}});
+    order_.append(std::as_bytes(std::span(order)));
+    startSignal_.give(largestBuffer);
+}
 
 void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
     for (const auto& [type, payload] : worker_.receive(patience)) {

@@ -17,11 +17,30 @@ struct ReferenceOutcome {
     double seconds = 0;
 };
 
+/// Lets a forked process wait for its parent's word.
+class StartSignal {
+public:
+    StartSignal();
+    ~StartSignal();
+    StartSignal(const StartSignal&) = delete;
+    StartSignal& operator=(const StartSignal&) = delete;
+
+    /// `value` is not 0.
+    void give(std::uint64_t value) const;
+    [[nodiscard]] std::uint64_t await() const;
+
+private:
+    int descriptor_;
+};
+
 /// Compiles and runs a variant's reference beside the kernel, in a process that a stray write cannot reach.
-/// The process is forked, so it shares the inputs without a copy.
+/// The process is forked before the driver has threads, and so before the inputs exist. It makes its own.
 class ReferenceProcess {
 public:
-    ReferenceProcess(const Variant& variant, const Workload& workload, double timeoutSeconds);
+    ReferenceProcess(const Variant& variant, double timeoutSeconds);
+
+    /// The arguments are those of makeWorkload.
+    void start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer);
 
     /// Keeps the reference off the cores while a kernel is timed on them.
     void pause();
@@ -34,6 +53,8 @@ public:
 private:
     void takeMessages(std::chrono::milliseconds patience);
 
+    SharedFile order_;
+    StartSignal startSignal_;
     SharedFile answers_;
     Worker worker_;
     Phase phase_;

@@ -9,6 +9,7 @@
 
 #include "runner/process/interruption.hpp"
 #include "runner/process/running_job.hpp"
+#include "support/process_tree.hpp"
 
 namespace clcheck {
 namespace {
@@ -38,9 +39,7 @@ JobOutcome neverStarted(const Job& job, const RunSettings& settings, const std::
     return outcome;
 }
 
-}  // namespace
-
-void runJobs(const std::vector<Job>& jobs, const RunSettings& settings, const Schedule& schedule) {
+void superviseJobs(const std::vector<Job>& jobs, const RunSettings& settings, const Schedule& schedule) {
     RunningJobs running;
     std::map<std::size_t, JobOutcome> ended;
     std::size_t started = 0;
@@ -77,6 +76,15 @@ void runJobs(const std::vector<Job>& jobs, const RunSettings& settings, const Sc
             }
         }
     }
+}
+
+}  // namespace
+
+void runJobs(const std::vector<Job>& jobs, const RunSettings& settings, const Schedule& schedule) {
+    const ProcessTree tree;
+    superviseJobs(jobs, settings, schedule);
+    // A reference may have started a process that left the worker's group.
+    tree.end({});
 }
 
 std::size_t defaultWorkerCount() {

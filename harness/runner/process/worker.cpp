@@ -15,6 +15,7 @@
 #include <cstring>
 #include <thread>
 
+#include <utility>
 #include "support/error.hpp"
 
 namespace clcheck {
@@ -25,6 +26,9 @@ constexpr std::size_t capturedBytes = std::size_t{64} << 10;
 constexpr std::size_t stackBytes = std::size_t{256} << 20;
 constexpr std::size_t messageHeaderSize = 1 + sizeof(std::size_t);
 
+/// A worker's own workers stay in its process group, so that ending it ends all that they have started.
+bool isInWorker = false;
+
 void enlargeStacks() {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -34,7 +38,9 @@ void enlargeStacks() {
 }
 
 void isolateFromParent(pid_t parent) {
-    setpgid(0, 0);
+    if (!std::exchange(isInWorker, true)) {
+        setpgid(0, 0);
+    }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
         _exit(1);
@@ -101,7 +107,9 @@ Worker::Worker(const std::function<void(const Channel&)>& body) : output_(captur
         std::setvbuf(stdout, nullptr, _IONBF, 0);
         runWorkerBody(body, Channel(ends[1]));
     }
-    setpgid(process_, process_);
+    if (!isInWorker) {
+        setpgid(process_, process_);
+    }
     close(ends[1]);
     pipe_ = ends[0];
 }
@@ -148,7 +156,7 @@ void Worker::resume() const {
 
 std::string Worker::stop() {
     if (process_ != 0) {
-        kill(-process_, SIGKILL);
+        kill(isInWorker ? process_ : -process_, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(process_, &status_, 0));
         process_ = 0;
     }

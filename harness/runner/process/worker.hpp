@@ -39,7 +39,7 @@ private:
 };
 
 /// Runs a function in a forked process with large stacks, captured output and a process group of its own.
-/// A driver's threads do not survive a fork, so the child may use OpenCL only if the parent has not.
+/// A driver's threads do not survive a fork, and the locks that they hold do, so the parent may not have used OpenCL.
 class Worker {
 public:
     /// The last message is Done, or Refusal if `body` throws. There is neither when the process dies.
