@@ -49,7 +49,7 @@ void timeModes(const DeviceSession& session, const Variant& variant, int repeats
     const Workload workload = makeWorkload(variant, {signature}, session.info.largestBuffer);
     const Range range = rangeOfLaunch(spec, signature);
     for (const std::string& mode : modes) {
-        const CheckSet checks = mode == "plain" ? CheckSet{0} : parseChecks(mode);
+        const CheckSet checks = mode == "plain" ? CheckSet::none() : parseChecks(mode);
         DeviceMemory memory(session, workload, checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput));
         const std::vector<Argument> arguments = memory.argumentsOf(workload.launches.at(0));
         cl::Kernel plain(program.program, signature.name.c_str());

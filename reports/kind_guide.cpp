@@ -1,11 +1,14 @@
 #include "reports/kind_guide.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
 #include "reports/embedded_files.hpp"
 #include "reports/paint.hpp"
+#include "reports/result_fields.hpp"
 
 namespace clcheck {
 namespace {
@@ -20,6 +23,16 @@ std::string_view pageOfKind(Kind kind) {
     throw std::logic_error("docs/kinds lacks " + name);
 }
 
+std::string_view severityOf(const RuleInfo& info) {
+    return severityNames[static_cast<std::size_t>(info.severity)];
+}
+
+std::string renderRule(Rule rule, TerminalStyle style) {
+    const RuleInfo& info = infoOf(rule);
+    return fmt::format("{} ({})\n    {}\n{}", paint(idOf(rule), Ink::Cyan, style), severityOf(info), info.summary,
+                       info.help.empty() ? "" : fmt::format("    help: {}\n", info.help));
+}
+
 }  // namespace
 
 std::string summaryOfKind(Kind kind) {
@@ -30,9 +43,9 @@ std::string summaryOfKind(Kind kind) {
     return summary;
 }
 
-std::string renderKindGuide(Kind kind, TerminalStyle style) {
-    std::istringstream lines{std::string(pageOfKind(kind))};
-    std::string text;
+std::string renderKindGuide(const Selector& selector, TerminalStyle style) {
+    std::istringstream lines{std::string(pageOfKind(selector.kind))};
+    std::string text = selector.rule ? renderRule(*selector.rule, style) + "\n" : "";
     bool inExample = false;
     for (std::string line; std::getline(lines, line);) {
         if (line.starts_with("```")) {
@@ -42,6 +55,26 @@ std::string renderKindGuide(Kind kind, TerminalStyle style) {
         } else {
             text += (inExample && !line.empty() ? "    " : "") + line + "\n";
         }
+    }
+    if (!selector.rule) {
+        text += "\n" + paint("Rules", Ink::Cyan, style) + "\n\n";
+        for (const Rule rule : rulesOf(selector.kind)) {
+            text += renderRule(rule, style);
+        }
+    }
+    return text;
+}
+
+std::string renderRuleIndex() {
+    std::string text =
+        "# Rules\n\nEach [kind](kinds/README.md) has one or more rules. A rule's id is the `rule` of a finding in "
+        "JSON, "
+        "and can stand wherever\na kind can: in `--checks`, `explain`, ignore comments, suppressions, `expect` and "
+        "`allow`. The severity is the usual one; the\nkind's page has the exceptions. This page is the output of "
+        "`clcheck explain --rules`.\n\n| Rule | Severity | Means |\n| --- | --- | --- |\n";
+    for (const RuleInfo& info : ruleTable) {
+        text += fmt::format("| [`{}`](kinds/{}.md) | {} | {} |\n", idOf(info.rule), nameOf(info.kind), severityOf(info),
+                            info.summary);
     }
     return text;
 }

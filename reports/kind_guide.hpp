@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/finding_kind.hpp"
+#include "model/selector.hpp"
 #include "reports/terminal.hpp"
 
 namespace clcheck {
@@ -11,7 +11,10 @@ namespace clcheck {
 /// The first paragraph of the kind's page in the manual, on one line.
 std::string summaryOfKind(Kind kind);
 
-/// The whole page, with its faulty and mended example, laid out for a terminal.
-std::string renderKindGuide(Kind kind, TerminalStyle style);
+/// The whole page, with its faulty and mended example, and the rules that are selected, laid out for a terminal.
+std::string renderKindGuide(const Selector& selector, TerminalStyle style);
+
+/// The manual's index of all rules, in Markdown.
+std::string renderRuleIndex();
 
 }  // namespace clcheck

@@ -30,9 +30,9 @@ std::string_view nameOf(Outcome outcome) {
 }
 
 bool isAnticipated(const Finding& finding, const RunResult& run) {
-    const auto expectsIt = [&](const Expectation& expectation) { return expectation.kind == finding.kind; };
-    return std::any_of(run.expectations.begin(), run.expectations.end(), expectsIt) ||
-           std::find(run.allowed.begin(), run.allowed.end(), finding.kind) != run.allowed.end();
+    const auto namesIt = [&](const Selector& selector) { return selector.matches(finding); };
+    return std::ranges::any_of(run.expectations, namesIt, &Expectation::selector) ||
+           std::ranges::any_of(run.allowed, namesIt);
 }
 
 bool wasCompared(const OutputComparison& output) {

@@ -1,44 +1,15 @@
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
+#include "model/finding_fields.hpp"
 #include "model/result.hpp"
 
-// The one list of what a result holds, under its JSON names. Each reader and writer passes a `field` that takes a name
-// and a member. Saved results must open for ever: add fields, but never rename or remove one.
+// The one list of what a result holds; see finding_fields.hpp.
 
 namespace clcheck {
 
-template <typename Given, typename Wanted>
-concept MaybeConst = std::same_as<std::remove_const_t<Given>, Wanted>;
-
-void visitFields(MaybeConst<Location> auto& location, auto& field) {
-    field("file", location.file);
-    field("line", location.line);
-    field("column", location.column);
-    field("length", location.length);
-}
-
-void visitFields(MaybeConst<Note> auto& note, auto& field) {
-    field("message", note.message);
-    visitFields(note.location, field);
-}
-
-void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
-    field("kind", finding.kind);
-    field("severity", finding.severity);
-    visitFields(finding.location, field);
-    field("count", finding.count);
-    field("work_item", finding.workItem);
-    field("message", finding.message);
-    field("object", finding.object);
-    field("notes", finding.notes);
-    field("help", finding.help);
-}
-
 void visitFields(MaybeConst<Expectation> auto& expectation, auto& field) {
-    field("kind", expectation.kind);
+    field("kind", expectation.selector.kind);
+    field("rule", expectation.selector.rule);
     field("line", expectation.line);
     field("found", expectation.found);
 }

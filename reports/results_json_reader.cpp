@@ -125,12 +125,28 @@ private:
         type = *parsed;
     }
 
+    void read(Selector& selector) const {
+        std::string name;
+        read(name);
+        const auto parsed = parseSelector(name);
+        expect(parsed.has_value(),
+               fmt::format("a kind or rule that this version knows, but '{}'", printableLine(name)));
+        selector = *parsed;
+    }
+
+    void read(Rule& rule) const {
+        Selector selector;
+        read(selector);
+        expect(selector.rule.has_value(), "the id of a rule");
+        rule = *selector.rule;
+    }
+
     void read(CheckSet& checks) const {
-        std::vector<Kind> kinds;
-        read(kinds);
-        checks = CheckSet{0};
-        for (const Kind kind : kinds) {
-            checks.add(kind);
+        std::vector<Selector> members;
+        read(members);
+        checks = CheckSet::none();
+        for (const Selector& member : members) {
+            checks.add(member);
         }
     }
 

@@ -72,16 +72,9 @@ public:
     static OrderedJson encode(Severity severity) { return severityNames[static_cast<std::size_t>(severity)]; }
     static OrderedJson encode(Verdict verdict) { return verdictNames[static_cast<std::size_t>(verdict)]; }
     static OrderedJson encode(ElementType type) { return type.name(); }
-
-    static OrderedJson encode(CheckSet checks) {
-        OrderedJson list = OrderedJson::array();
-        for (const std::string_view name : kindNames) {
-            if (checks.has(*parseKind(name))) {
-                list.push_back(name);
-            }
-        }
-        return list;
-    }
+    static OrderedJson encode(Rule rule) { return idOf(rule); }
+    static OrderedJson encode(const Selector& selector) { return nameOf(selector); }
+    OrderedJson encode(const CheckSet& checks) { return encode(checks.members()); }
 
 private:
     StreamTable& streams_;

@@ -106,6 +106,9 @@ SarifJson sarifResult(const Finding& finding, const RunResult& run) {
         result["suppressions"].push_back({{"kind", "external"}, {"justification", "The case expects or allows it."}});
     }
     result["properties"] = {{"case", run.caseName}, {"variant", run.variant}, {"device", run.device}};
+    if (finding.rule) {
+        result["properties"]["rule"] = idOf(*finding.rule);
+    }
     return result;
 }
 
@@ -113,12 +116,18 @@ SarifJson sarifRules() {
     SarifJson rules = SarifJson::array();
     for (const std::string_view name : kindNames) {
         const Kind kind = *parseKind(name);
-        const bool onlyWarns = kind == Kind::Suspicious || kind == Kind::Unchecked;
+        SarifJson ids = SarifJson::object();
+        bool onlyWarns = true;
+        for (const Rule rule : rulesOf(kind)) {
+            ids[idOf(rule)] = infoOf(rule).summary;
+            onlyWarns = onlyWarns && infoOf(rule).severity == Severity::Warning;
+        }
         rules.push_back(
             {{"id", name},
              {"shortDescription", sarifMessage(summaryOfKind(kind))},
              {"help", sarifMessage(fmt::format("`clcheck explain {}` shows an example and its repair.", name))},
-             {"defaultConfiguration", {{"level", onlyWarns ? "warning" : "error"}}}});
+             {"defaultConfiguration", {{"level", onlyWarns ? "warning" : "error"}}},
+             {"properties", {{"rules", ids}}}});
     }
     return rules;
 }

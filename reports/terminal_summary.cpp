@@ -30,7 +30,7 @@ std::string kindsFoundIn(const RunResult& run) {
     }
     for (const Expectation& expectation : run.expectations) {
         if (!expectation.found && run.verdict == Verdict::Fail) {
-            appendToList(list, fmt::format("expected {} is missing", nameOf(expectation.kind)));
+            appendToList(list, fmt::format("expected {} is missing", nameOf(expectation.selector)));
         }
     }
     if (!run.silenced.empty()) {
@@ -113,15 +113,28 @@ std::string tablesByDevice(std::span<const RunResult> runs, TerminalStyle style)
 }
 
 std::string coverageOf(std::span<const RunResult> runs) {
-    std::string checked;
-    std::string leftOut;
+    CheckSet always;
+    for (const RunResult& run : runs) {
+        for (const Selector& selector : run.checks.complement().members()) {
+            always.remove(selector);
+        }
+    }
+    CheckSet notAlways = always.complement();
     for (const std::string_view name : kindNames) {
         const Kind kind = *parseKind(name);
         const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious;
-        const auto looksForIt = [&](const RunResult& run) { return run.checks.has(kind); };
-        if (isCheck) {
-            appendToList(std::all_of(runs.begin(), runs.end(), looksForIt) ? checked : leftOut, name);
+        if (!isCheck) {
+            always.remove(kind);
+            notAlways.remove(kind);
         }
+    }
+    std::string checked;
+    std::string leftOut;
+    for (const Selector& selector : always.members()) {
+        appendToList(checked, nameOf(selector));
+    }
+    for (const Selector& selector : notAlways.members()) {
+        appendToList(leftOut, nameOf(selector));
     }
     std::string text = checked.empty() ? "" : fmt::format("checked for: {}\n", checked);
     text += leftOut.empty() ? "" : fmt::format("not checked for: {}\n", leftOut);

@@ -10,13 +10,20 @@
 namespace clcheck {
 namespace {
 
-Kind readKind(const Node& node) {
-    return static_cast<Kind>(node.asChoice({kindNames.begin(), kindNames.end()}));
+Selector readSelector(const Node& node) {
+    if (node.asText().find('/') == std::string::npos) {
+        return static_cast<Kind>(node.asChoice({kindNames.begin(), kindNames.end()}));
+    }
+    const auto selector = parseSelector(node.asText());
+    if (!selector) {
+        node.fail(whyNoSelector(node.asText()));
+    }
+    return *selector;
 }
 
 Expectation readExpectation(const Node& node, const Scope& scope) {
     if (!node.isTable()) {
-        return {readKind(node)};
+        return {readSelector(node)};
     }
     node.allowKeys({"kind", "line"});
     const Node* kind = node.find("kind");
@@ -28,7 +35,7 @@ Expectation readExpectation(const Node& node, const Scope& scope) {
     if (number > limits::textFileBytes) {
         line->fail("no source file has that many lines");
     }
-    return {readKind(*kind), static_cast<unsigned>(number)};
+    return {readSelector(*kind), static_cast<unsigned>(number)};
 }
 
 /// The keys of one launch, with the top level behind them.
@@ -173,7 +180,7 @@ Variant readVariant(const Node& table, const Scope& scope, const std::filesystem
             }
         } else if (entry.key == "allow") {
             for (const Node* item : entry.items()) {
-                variant.allowed.push_back(readKind(*item));
+                variant.allowed.push_back(readSelector(*item));
             }
         }
     }

@@ -117,7 +117,7 @@ struct Variant {
     std::vector<ArgumentSpec> arguments;
     std::vector<LaunchSpec> launches;
     std::vector<Expectation> expectations;
-    std::vector<Kind> allowed;
+    std::vector<Selector> allowed;
     std::uint64_t seed = 1;
     double timeoutSeconds = 60;
 };

@@ -5,19 +5,6 @@
 #include "suppress/suppression_file.hpp"
 
 namespace clcheck {
-namespace {
-
-std::string checksAsOption(CheckSet checks) {
-    std::string removed;
-    for (std::size_t index = 0; index < kindNames.size(); ++index) {
-        if (!checks.has(static_cast<Kind>(index))) {
-            removed += fmt::format("{}-{}", removed.empty() ? "" : ",", kindNames[index]);
-        }
-    }
-    return removed;
-}
-
-}  // namespace
 
 RunSettings CaseOptions::settings() const {
     return {.checks = checks.checks,
@@ -33,7 +20,7 @@ std::vector<std::string> CaseOptions::replayOptions(const DeviceChoice& chosen) 
         words.insert(words.end(), {"--device", device == "all" ? std::to_string(chosen.index) : device});
     }
     if (checks.checks != CheckSet{}) {
-        words.insert(words.end(), {"--checks", checksAsOption(checks.checks)});
+        words.insert(words.end(), {"--checks", formatChecks(checks.checks)});
     }
     if (checks.strict) {
         words.emplace_back("--strict");

@@ -6,15 +6,19 @@
 #include "reports/kind_guide.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
-#include "support/nearest_name.hpp"
 
 namespace clcheck {
 
 int explainCommand(Command& command) {
     std::string name;
-    command.positional("KIND", "The name in a finding's brackets, such as race. Without it, all kinds are listed", name,
-                       false);
+    command.positional("KIND", "A kind such as race, or a rule's id. Without it, all kinds are listed", name, false);
+    bool listsRules = false;
+    command.flag("--rules", "List every rule, in Markdown", listsRules);
     command.parse();
+    if (listsRules) {
+        printText(stdout, renderRuleIndex());
+        return exitPassed;
+    }
     if (name.empty()) {
         for (const std::string_view known : kindNames) {
             const std::string summary = summaryOfKind(*parseKind(known));
@@ -23,12 +27,11 @@ int explainCommand(Command& command) {
         printTo(stdout, "\n'clcheck explain KIND' tells more, with a faulty and a mended example.\n");
         return exitPassed;
     }
-    const std::optional<Kind> kind = parseKind(name);
-    if (!kind) {
-        throw Error(
-            fmt::format("no kind is called '{}'; {}", name, suggestName(name, {kindNames.begin(), kindNames.end()})));
+    const std::optional<Selector> selector = parseSelector(name);
+    if (!selector) {
+        throw Error(whyNoSelector(name));
     }
-    printText(stdout, renderKindGuide(*kind, terminalStyleFor(STDOUT_FILENO)));
+    printText(stdout, renderKindGuide(*selector, terminalStyleFor(STDOUT_FILENO)));
     return exitPassed;
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "model/finding_kind.hpp"
+#include "model/check_set.hpp"
 #include "reports/report_files.hpp"
 
 namespace clcheck {

@@ -63,10 +63,12 @@ std::string shareOfElements(std::uint64_t count, std::uint64_t total, const std:
 
 Finding mismatchFinding(const OutputComparison& output, const ValueGrid& grid, const Differences& differences,
                         const Tolerance& worstLimits) {
-    Finding finding{.kind = Kind::Mismatch, .count = differences.elements, .object = output.name};
-    finding.message = fmt::format("{} {} from the expected output",
-                                  shareOfElements(differences.elements, grid.elementCount(), output.name),
-                                  differences.elements == 1 ? "differs" : "differ");
+    Finding finding = findingOf(Rule::Mismatch, {},
+                                fmt::format("{} {} from the expected output",
+                                            shareOfElements(differences.elements, grid.elementCount(), output.name),
+                                            differences.elements == 1 ? "differs" : "differ"));
+    finding.count = differences.elements;
+    finding.object = output.name;
     finding.notes.push_back(
         {fmt::format("worst: {}{}; limit: {}", output.name, pairText(output, grid, differences.worst, true),
                      describeLimits(worstLimits))});

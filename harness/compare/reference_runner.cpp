@@ -16,7 +16,7 @@ struct LibraryCloser {
 };
 
 Finding referenceFailure(const std::string& reason, Location location = {}) {
-    return {.kind = Kind::Crash, .location = std::move(location), .message = "the reference failed: " + reason};
+    return findingOf(Rule::ReferenceCrash, std::move(location), "the reference failed: " + reason);
 }
 
 }  // namespace

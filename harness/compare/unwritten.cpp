@@ -54,8 +54,10 @@ std::optional<Finding> findUnwritten(OutputComparison& output, std::span<const s
     if (missing == 0) {
         return std::nullopt;
     }
-    Finding finding{.kind = Kind::UnwrittenOutput, .count = missing, .object = output.name};
-    finding.message = "nothing wrote " + shareOfElements(missing, grid.elementCount(), output.name);
+    Finding finding = findingOf(Rule::UnwrittenOutput, {},
+                                "nothing wrote " + shareOfElements(missing, grid.elementCount(), output.name));
+    finding.count = missing;
+    finding.object = output.name;
     finding.notes.push_back(
         {missing == 1 ? "it is " + firstName
                       : fmt::format("the first is {}, the last {}{}", firstName, output.name, grid.subscript(last))});

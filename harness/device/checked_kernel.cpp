@@ -98,11 +98,9 @@ private:
     }
 
     [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
-        return {
-            .findings = {{.kind = Kind::Unchecked,
-                          .severity = Severity::Warning,
-                          .location = source.failureLocation.line != 0 ? source.failureLocation : signature_.location,
-                          .message = fmt::format("`{}` ran without checks: {}", signature_.name, source.failure)}}};
+        return {.findings = {findingOf(Rule::UncheckedKernel,
+                                       source.failureLocation.line != 0 ? source.failureLocation : signature_.location,
+                                       fmt::format("`{}` ran without checks: {}", signature_.name, source.failure))}};
     }
 
     LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
@@ -112,7 +110,7 @@ private:
                            [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
             DecodedFaults faults =
                 decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), sizes);
-            std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.has(finding.kind); });
+            std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.covers(finding); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
         }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "device/launch.hpp"
-#include "model/finding.hpp"
+#include "model/check_set.hpp"
 #include "model/program.hpp"
 
 namespace clcheck {

@@ -9,7 +9,7 @@ namespace {
 ProgramDescription describeFor(const ProgramSource& source, DeviceTraits traits) {
     InstrumentResponse response = askInstrumenter({.source = source, .device = std::move(traits)});
     if (!response.checked.failure.empty()) {
-        response.description.buildErrors.push_back({.kind = Kind::BuildError, .message = response.checked.failure});
+        response.description.buildErrors.push_back(findingOf(Rule::BuildError, {}, response.checked.failure));
     }
     return std::move(response.description);
 }

@@ -88,10 +88,8 @@ FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchSh
     FittedProgram result;
     const auto drop = [&](bool& tracks, std::string_view what, const std::string& reason) {
         tracks = false;
-        result.dropped.push_back({.kind = Kind::Unchecked,
-                                  .severity = Severity::Warning,
-                                  .location = kernelLocation_,
-                                  .message = fmt::format("{} are not checked: {}", what, reason)});
+        result.dropped.push_back(
+            findingOf(Rule::UncheckedKind, kernelLocation_, fmt::format("{} are not checked: {}", what, reason)));
         result.program = instrumented(specialization);
     };
     const auto localObstacle = [&]() -> std::string {

@@ -20,13 +20,14 @@ std::string launchCount(std::uint64_t count) {
 Finding interruptedLaunch(const Ending& ending, const LoggedKernel& kernel) {
     const std::uint64_t count = kernel.running + kernel.uncollected;
     if (ending.timedOut || (ending.crashed() && kernel.running != 0)) {
-        return {.kind = ending.timedOut ? Kind::Timeout : Kind::Crash,
-                .message = fmt::format("the program {} during a checked launch of this kernel", ending.inWords())};
+        return findingOf(ending.timedOut ? Rule::Timeout : Rule::Crash, {},
+                         fmt::format("the program {} during a checked launch of this kernel", ending.inWords()));
     }
-    return {.kind = Kind::Unchecked,
-            .severity = Severity::Warning,
-            .message = fmt::format("the process ended before the findings of {} could be read", launchCount(count)),
-            .count = count};
+    Finding finding =
+        findingOf(Rule::UncheckedKernel, {},
+                  fmt::format("the process ended before the findings of {} could be read", launchCount(count)));
+    finding.count = count;
+    return finding;
 }
 
 void mergeLaunches(RunResult& run, const RunResult& more) {

@@ -131,8 +131,8 @@ std::string siteOf(const Finding& finding) {
     std::string reason = finding.kind == Kind::Unchecked ? finding.message : "";
     std::erase_if(reason, [](char letter) { return letter == ',' || (letter >= '0' && letter <= '9'); });
     const Location& place = finding.location;
-    return fmt::format("{} {} {}:{}:{} {}", nameOf(finding.kind), finding.severity == Severity::Error, place.file,
-                       place.line, place.column, reason);
+    return fmt::format("{} {} {}:{}:{} {}", nameOf(Selector::of(finding)), finding.severity == Severity::Error,
+                       place.file, place.line, place.column, reason);
 }
 
 }  // namespace clcheck

@@ -14,7 +14,7 @@ constexpr const char* placeholderPrefix = "clcheck-source-";
 Environment variablesOf(const Session& session) {
     const auto flag = [](bool value) { return value ? "1" : "0"; };
     return {{"CLCHECK_SESSION", session.folder},
-            {"CLCHECK_SESSION_CHECKS", std::to_string(session.checks.bits)},
+            {"CLCHECK_SESSION_CHECKS", formatChecks(session.checks)},
             {"CLCHECK_SESSION_STRICT", flag(session.strict)},
             {"CLCHECK_SESSION_ANNOUNCE", flag(session.announcesErrors)},
             {"CLCHECK_SESSION_NO_WAIT", flag(session.neverWaits)},
@@ -29,7 +29,7 @@ std::optional<Session> inheritedSession() {
         return std::nullopt;
     }
     return Session{.folder = inheritedVariable("CLCHECK_SESSION"),
-                   .checks = {static_cast<std::uint32_t>(std::stoul(inheritedVariable("CLCHECK_SESSION_CHECKS")))},
+                   .checks = parseChecks(inheritedVariable("CLCHECK_SESSION_CHECKS")),
                    .strict = inheritedVariable("CLCHECK_SESSION_STRICT") == "1",
                    .announcesErrors = inheritedVariable("CLCHECK_SESSION_ANNOUNCE") == "1",
                    .neverWaits = inheritedVariable("CLCHECK_SESSION_NO_WAIT") == "1",

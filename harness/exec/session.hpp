@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "model/finding_kind.hpp"
+#include "model/check_set.hpp"
 
 namespace clcheck {
 

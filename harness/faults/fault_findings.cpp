@@ -8,6 +8,14 @@
 namespace clcheck {
 namespace {
 
+using Describer = void (*)(Finding&, const Site&, const FaultContext&);
+
+constexpr std::array<Describer, ruleTable.size()> describers{
+#define CLCHECK_RULE(...) nullptr,
+#define CLCHECK_SITE_RULE(name, ...) describe##name,
+#include "model/rules.inc"
+};
+
 WorkItem globalId(const LaunchSizes& launch, std::uint64_t number) {
     WorkItem id{};
     for (std::size_t axis = 0; axis < id.size(); ++axis) {
@@ -18,13 +26,11 @@ WorkItem globalId(const LaunchSizes& launch, std::uint64_t number) {
 }
 
 Finding describeSite(const Site& site, const FaultContext& context) {
-    Finding finding{.severity = site.severity,
-                    .location = site.location,
-                    .count = context.record.count,
-                    .workItem = globalId(context.launch, context.record.workItem)};
-    if (!describeMemoryFault(finding, site, context)) {
-        describeValueFault(finding, site, context);
-    }
+    Finding finding = findingOf(site.rule, site.location, {});
+    finding.severity = site.severity.value_or(finding.severity);
+    finding.count = context.record.count;
+    finding.workItem = globalId(context.launch, context.record.workItem);
+    describers.at(static_cast<std::size_t>(site.rule))(finding, site, context);
     if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero ||
                             finding.kind == Kind::Uninitialized)) {
         finding.message += "; `select` and a vector `?:` evaluate both arms, whichever is chosen";
@@ -34,18 +40,18 @@ Finding describeSite(const Site& site, const FaultContext& context) {
 }
 
 bool wasMadeHarmless(const Site& site, const FaultContext& context) {
-    switch (site.fault) {
-        case Fault::ObjectBounds:
-        case Fault::ArrayExtent:
-        case Fault::ImageBounds:
-        case Fault::Misaligned:
-        case Fault::DivisionByZero:
-        case Fault::MissingReturn:
-        case Fault::BarrierDivergence:
+    switch (site.rule) {
+        case Rule::ObjectBounds:
+        case Rule::ArrayExtent:
+        case Rule::ImageBounds:
+        case Rule::Misaligned:
+        case Rule::DivisionByZero:
+        case Rule::MissingReturn:
+        case Rule::BarrierDivergence:
             return true;
-        case Fault::Overflow:
+        case Rule::Overflow:
             return site.operation == "/" || site.operation == "%";
-        case Fault::Uninitialized:
+        case Rule::UnwrittenRead:
             return context.object(context.record.values[1]).space == AddressSpace::Private;
         default:
             return false;
@@ -55,7 +61,7 @@ bool wasMadeHarmless(const Site& site, const FaultContext& context) {
 /// Several sites share a place when they come from one macro, or are the lanes of one vector.
 void addOrMerge(std::vector<Finding>& findings, Finding finding) {
     const auto same = std::ranges::find_if(findings, [&](const Finding& other) {
-        return other.kind == finding.kind && other.severity == finding.severity && other.location == finding.location &&
+        return other.rule == finding.rule && other.severity == finding.severity && other.location == finding.location &&
                other.object == finding.object;
     });
     if (same == findings.end()) {

@@ -40,6 +40,18 @@ void explainByLaunch(Finding& finding, const FaultContext& context, std::uint64_
         "launch one work-item per element, and guard the rest with a test such as `if (id >= count) return;`";
 }
 
+std::string memberAt(const ValueType& type, std::uint64_t offset) {
+    for (const Field& field : type.fields) {
+        if (offset >= field.offset && offset - field.offset < field.count * field.type.size() && !field.name.empty()) {
+            return "." + field.name +
+                   (field.count > 1 ? fmt::format("[{}]", (offset - field.offset) / field.type.size()) : "");
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
 void describeObjectBounds(Finding& finding, const Site& site, const FaultContext& context) {
     const auto offset = static_cast<std::int64_t>(context.record.values[0]);
     const std::uint64_t id = context.record.values[1];
@@ -80,7 +92,7 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
     }
 }
 
-void describeUninitialized(Finding& finding, const Site& site, const FaultContext& context) {
+void describeUnwrittenRead(Finding& finding, const Site& site, const FaultContext& context) {
     const MemoryObject& object = context.object(context.record.values[1]);
     finding.object = object.name;
     finding.message = fmt::format("{} {}, which nothing has written",
@@ -98,18 +110,6 @@ void describeUninitialized(Finding& finding, const Site& site, const FaultContex
     }
 }
 
-std::string memberAt(const ValueType& type, std::uint64_t offset) {
-    for (const Field& field : type.fields) {
-        if (offset >= field.offset && offset - field.offset < field.count * field.type.size() && !field.name.empty()) {
-            return "." + field.name +
-                   (field.count > 1 ? fmt::format("[{}]", (offset - field.offset) / field.type.size()) : "");
-        }
-    }
-    return {};
-}
-
-}  // namespace
-
 std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint64_t size) {
     const ValueType& element = object.element;
     if (element.size == 0) {
@@ -126,66 +126,46 @@ std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint
                        grouped(offset / element.size), object.name);
 }
 
-bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext& context) {
-    const auto& values = context.record.values;
-    finding.kind = Kind::OutOfBounds;
-    switch (site.fault) {
-        case Fault::ObjectBounds:
-            describeObjectBounds(finding, site, context);
-            return true;
-        case Fault::ArrayExtent:
-            finding.object = site.text;
-            finding.message =
-                fmt::format("{} element {} of `{}`, which has {}", actionOf(site),
-                            grouped(static_cast<std::int64_t>(values[0])), site.text, grouped(site.limit));
-            return true;
-        case Fault::ImageBounds:
-            finding.object = site.text;
-            finding.message =
-                fmt::format("{} `{}` at {} = {}, where the image has size {}", actionOf(site), site.text,
-                            "xyz"[values[2] % 3], grouped(static_cast<std::int64_t>(values[0])), grouped(values[1]));
-            finding.help = site.access == AccessKind::Read
-                               ? "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`"
-                               : "guard the write with the image's size";
-            return true;
-        case Fault::Misaligned:
-            finding.kind = Kind::Misaligned;
-            finding.object = context.object(values[1]).name;
-            finding.message = fmt::format("{} a `{}` at byte {} of `{}`, which is not a multiple of its alignment, {}",
-                                          actionOf(site), site.type, grouped(values[0]), finding.object, site.limit);
-            finding.help = "`vloadn` and `vstoren` need only the alignment of one element";
-            return true;
-        case Fault::Uninitialized:
-            finding.kind = Kind::Uninitialized;
-            describeUninitialized(finding, site, context);
-            return true;
-        case Fault::MissingReturn:
-            finding.kind = Kind::Uninitialized;
-            finding.message = fmt::format("used the value of `{}`, which ended without `return`", site.operation);
-            finding.help = "return a value on every path through it";
-            return true;
-        case Fault::BarrierDivergence:
-            finding.kind = Kind::BarrierDivergence;
-            finding.message =
-                fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
-            finding.help =
-                "every work-item of a group must reach the same barriers; guard the work between them, and do not "
-                "return or leave a loop early";
-            return true;
-        case Fault::ForeignPointer:
-            finding.kind = Kind::Unchecked;
-            finding.message =
-                "this access is not checked: its pointer does not lead into any argument or variable of the kernel";
-            return true;
-        case Fault::TooManyBarriers:
-            finding.kind = Kind::Unchecked;
-            finding.message =
-                "from here on races within a group are not checked: the launch passes more barriers than the shadow "
-                "can count";
-            return true;
-        default:
-            return false;
+void describeArrayExtent(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.object = site.text;
+    finding.message =
+        fmt::format("{} element {} of `{}`, which has {}", actionOf(site),
+                    grouped(static_cast<std::int64_t>(context.record.values[0])), site.text, grouped(site.limit));
+}
+
+void describeImageBounds(Finding& finding, const Site& site, const FaultContext& context) {
+    const auto [coordinate, size, axis] = context.record.values;
+    finding.object = site.text;
+    finding.message = fmt::format("{} `{}` at {} = {}, where the image has size {}", actionOf(site), site.text,
+                                  "xyz"[axis % 3], grouped(static_cast<std::int64_t>(coordinate)), grouped(size));
+    if (site.access != AccessKind::Read) {
+        finding.help = "guard the write with the image's size";
     }
+}
+
+void describeMisaligned(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.object = context.object(context.record.values[1]).name;
+    finding.message =
+        fmt::format("{} a `{}` at byte {} of `{}`, which is not a multiple of its alignment, {}", actionOf(site),
+                    site.type, grouped(context.record.values[0]), finding.object, site.limit);
+}
+
+void describeMissingReturn(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message = fmt::format("used the value of `{}`, which ended without `return`", site.operation);
+}
+
+void describeBarrierDivergence(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message = fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
+}
+
+void describeForeignPointer(Finding& finding, const Site& /*site*/, const FaultContext& /*context*/) {
+    finding.message =
+        "this access is not checked: its pointer does not lead into any argument or variable of the kernel";
+}
+
+void describeTooManyBarriers(Finding& finding, const Site& /*site*/, const FaultContext& /*context*/) {
+    finding.message =
+        "from here on races within a group are not checked: the launch passes more barriers than the shadow can count";
 }
 
 }  // namespace clcheck

@@ -16,9 +16,11 @@ struct FaultContext {
     [[nodiscard]] std::uint64_t sizeOf(const MemoryObject& object) const;
 };
 
-// Each fills in the kind, message, notes and help, and says whether the site's fault was one of its own.
-bool describeMemoryFault(Finding& finding, const Site& site, const FaultContext& context);
-bool describeValueFault(Finding& finding, const Site& site, const FaultContext& context);
+// Each fills in the message and notes of a finding that has the rule's kind, severity and help.
+#define CLCHECK_RULE(...)
+#define CLCHECK_SITE_RULE(name, ...) \
+    void describe##name(Finding& finding, const Site& site, const FaultContext& context);
+#include "model/rules.inc"
 
 Finding describeRace(const FaultContext& context);
 

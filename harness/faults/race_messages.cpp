@@ -93,37 +93,31 @@ const char* verbOf(AccessKind kind) {
 }
 
 struct Cause {
+    Rule rule;
     const char* reason;
-    const char* help;
+    const char* help = "";
 };
 
 Cause causeOf(std::uint64_t conflict, bool isLocal) {
     switch (conflict) {
         case CLC_RACE_ACROSS_GROUPS:
-            return {"they are in different groups, and barriers do not reach across groups",
-                    "only the end of a launch orders groups: write to another buffer, use atomics, or split the work "
-                    "into two launches"};
+            return {Rule::RaceAcrossGroups, "they are in different groups, and barriers do not reach across groups"};
         case CLC_RACE_LOCAL_FENCE:
-            return {"only a local fence lies between them", "add `CLK_GLOBAL_MEM_FENCE` to the barrier"};
+            return {Rule::RaceLocalFence, "only a local fence lies between them"};
         case CLC_RACE_ATOMIC_READ:
-            return {"the read is not atomic",
-                    "the read can see any value on the way; read after a barrier or in a later launch"};
+            return {Rule::RaceAtomicRead, "the read is not atomic"};
         case CLC_RACE_SAME_VALUE:
-            return {"nothing orders them, though all writers store one value",
-                    "put a barrier between the writes and the read"};
+            return {Rule::RaceSameValue, "nothing orders them, though all writers store one value"};
         case CLC_RACE_OTHER_LANES:
-            return {"they name different lanes, but a device may write the whole vector",
-                    "access the lanes through a pointer to scalars"};
+            return {Rule::RaceOtherLanes, "they name different lanes, but a device may write the whole vector"};
         case CLC_RACE_TEST_AND_SET:
-            return {"the test and the store are not one step",
-                    "harmless if it does not matter how many pass the test; else use `atomic_cmpxchg`"};
+            return {Rule::RaceTestAndSet, "the test and the store are not one step"};
         case CLC_RACE_HANDSHAKE:
-            return {"no barrier orders them",
-                    "the kernel's atomics and fences may order them; clcheck does not follow such handshakes"};
+            return {Rule::RaceHandshake, "no barrier orders them"};
         default:
-            return {isLocal ? "no barrier with a local fence lies between them" : "no barrier lies between them",
-                    isLocal ? "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, or use atomics"
-                            : "give each work-item its own element, write to another buffer, or use atomics"};
+            return isLocal ? Cause{Rule::RaceInGroup, "no barrier with a local fence lies between them",
+                                   "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, or use atomics"}
+                           : Cause{Rule::RaceInGroup, "no barrier lies between them"};
     }
 }
 
@@ -148,18 +142,17 @@ Finding describeRace(const FaultContext& context) {
         std::swap(first, second);
     }
     const Cause cause = causeOf(conflict, isLocal);
-    return {.kind = Kind::Race,
-            .severity = conflict >= CLC_RACE_FIRST_WARNING ? Severity::Warning : Severity::Error,
-            .location = location,
-            .message = fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first),
-                                   verbOf(first.kind), namePart(object, where & ((1ULL << 44U) - 1), object.granule),
-                                   first.location.line, reader.nameOf(second), verbOf(second.kind),
-                                   second.location.line, cause.reason),
-            .count = context.record.count,
-            .workItem = reader.globalIdOf(first),
-            .object = object.name,
-            .notes = {{fmt::format("{} {} it here", reader.nameOf(second), verbOf(second.kind)), second.location}},
-            .help = cause.help};
+    Finding finding = findingOf(
+        cause.rule, location,
+        fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first), verbOf(first.kind),
+                    namePart(object, where & ((1ULL << 44U) - 1), object.granule), first.location.line,
+                    reader.nameOf(second), verbOf(second.kind), second.location.line, cause.reason),
+        cause.help);
+    finding.count = context.record.count;
+    finding.workItem = reader.globalIdOf(first);
+    finding.object = object.name;
+    finding.notes = {{fmt::format("{} {} it here", reader.nameOf(second), verbOf(second.kind)), second.location}};
+    return finding;
 }
 
 }  // namespace clcheck

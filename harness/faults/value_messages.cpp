@@ -38,130 +38,113 @@ std::string exactResult(const std::string& operation, std::int64_t left, std::in
     return groupDigits(fmt::format("{}", result));
 }
 
-void describeOverflow(Finding& finding, const Site& site, const FaultRecord& record) {
-    const auto left = static_cast<std::int64_t>(record.values[0]);
-    const auto right = static_cast<std::int64_t>(record.values[1]);
+/// The first recorded value, in the operand's type.
+std::string operandOf(const Site& site, const FaultContext& context) {
+    return shown(context.record.values[0], site.operandType);
+}
+
+std::string convertedOperandOf(const Site& site, const FaultContext& context) {
+    return shown(context.record.values[0], site.type);
+}
+
+}  // namespace
+
+void describeOverflow(Finding& finding, const Site& site, const FaultContext& context) {
+    const auto left = static_cast<std::int64_t>(context.record.values[0]);
+    const auto right = static_cast<std::int64_t>(context.record.values[1]);
     const Scalar type = typeCalled(site.type).scalar;
     const std::string operation = site.operation == "%" ? "/" : site.operation;
     const std::string written = operation == "negation"
                                     ? fmt::format("-({})", grouped(right))
                                     : fmt::format("{} {} {}", grouped(left), operation, grouped(right));
-    finding.kind = Kind::Overflow;
-    finding.message = fmt::format("{} is {}, which does not fit in `{}`{}", written,
-                                  exactResult(operation, left, right), nameOf(type), inLane(site, record.values[2]));
-    finding.help =
-        "convert an operand to a wider type before the operation; if wrapping is meant, use an unsigned type";
+    finding.message =
+        fmt::format("{} is {}, which does not fit in `{}`{}", written, exactResult(operation, left, right),
+                    nameOf(type), inLane(site, context.record.values[2]));
 }
 
-bool describeSignedness(Finding& finding, const Site& site, const FaultContext& context) {
-    const auto& values = context.record.values;
-    const std::string value = shown(values[0], site.operandType);
-    const std::string converted = shown(values[0], site.type);
-    finding.kind = Kind::Signedness;
-    switch (site.fault) {
-        case Fault::SignChange:
-        case Fault::TooLargeForSigned:
-            finding.message =
-                fmt::format("the `{}` {} stored in `{}` became {}", site.operandType, value, site.type, converted);
-            finding.help = "use a type that holds the value, or cast it if the change is meant";
-            return true;
-        case Fault::NegativeDivision:
-            finding.message = fmt::format("{} became {} in `{}`, because the other operand is `{}`", value, converted,
-                                          site.operation, site.type);
-            finding.help = "cast the unsigned operand to a signed type";
-            return true;
-        case Fault::NegativeCompared:
-            finding.message = fmt::format("`{}` is {}, because {} became {} when it was compared with the `{}` {}",
-                                          site.text, values[2] != 0, shown(values[0], "long"), converted, site.type,
-                                          shown(values[1], site.type));
-            finding.help = "cast the unsigned operand to a signed type, or test for a negative value first";
-            return true;
-        case Fault::NegativeWidened:
-            finding.message =
-                fmt::format("a negative operand was made `{}`, so the result reached `{}` as {} instead of {}",
-                            site.operandType, site.type, value, shown(values[0], site.operandType.substr(1)));
-            finding.help = "cast the unsigned operand to a signed type that is wide enough";
-            return true;
-        case Fault::HostSign: {
-            const MemoryObject& object = context.object(values[1]);
-            const std::string_view own = nameOf(typeCalled(site.operandType).scalar);
-            finding.object = object.name;
-            finding.message = fmt::format("the host's {} in `{}` was read as {}: host `{}`, kernel `{}`", converted,
-                                          object.name, value, site.type, own);
-            finding.notes.push_back(
-                {fmt::format("`{}` is declared as `{}` here", object.name, object.element.spelling), object.location});
-            finding.help = fmt::format("declare it with `{}` elements", site.type);
-            return true;
-        }
-        default:
-            return false;
-    }
+void describeDivisionByZero(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("{} {} 0 divides by zero{}", operandOf(site, context), site.operation,
+                                  inLane(site, context.record.values[2]));
 }
 
-void describeSuspicious(Finding& finding, const Site& site, const FaultRecord& record) {
-    const std::string first = shown(record.values[0], site.operandType);
-    finding.kind = Kind::Suspicious;
-    if (site.fault == Fault::AlwaysFalse) {
-        finding.message = fmt::format("`{}` is always false: no `{}` makes it true", site.text, site.type);
-        finding.help = "test the value before it is stored in that type";
-    } else if (site.fault == Fault::VectorWithoutType) {
-        finding.message =
-            fmt::format("these are comma operators, so every lane of the `{}` gets the last value", site.type);
-        finding.help = fmt::format("write `({})` directly before the list's parenthesis", site.type);
-    } else if (site.fault == Fault::DanglingResult) {
-        finding.message = fmt::format("`{}` returns a pointer into its own `{}`, which ends with the call",
-                                      site.operation, site.text);
-        finding.help = "let the caller pass the memory in, or return a struct or a vector";
-    } else if (site.fault == Fault::ShiftCount) {
-        finding.message = fmt::format("the shift count {} wraps to {}, since `{}` has {} bits", first,
-                                      record.values[0] % site.limit, nameOf(typeCalled(site.type).scalar), site.limit);
-        finding.help = "widen the value before the shift, or treat such counts apart";
-    } else {
-        const std::string second = shown(record.values[1], site.operandType);
-        finding.message = site.operation == "/" ? fmt::format("{} / {} is NaN", first, second)
-                                                : fmt::format("{}({}) is NaN", site.operation,
-                                                              site.limit == 1 ? first : first + ", " + second);
-        finding.help = "a NaN spreads to everything that is computed from it; guard or clamp the operand";
-    }
+void describeNarrowing(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("{} stored in `{}` became {}", operandOf(site, context), site.type,
+                                  convertedOperandOf(site, context));
+    finding.help = fmt::format(
+        "use a wider type, saturate with `convert_{0}_sat`, or cast to `{0}` if dropping bits is meant", site.type);
 }
 
-}  // namespace
+void describeFloatRange(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("{} does not fit in `{}`{}, so the conversion's result depends on the device",
+                                  operandOf(site, context), site.type, inLane(site, context.record.values[2]));
+    finding.help = fmt::format("clamp before converting, or use `convert_{}_sat`", site.type);
+}
 
-bool describeValueFault(Finding& finding, const Site& site, const FaultContext& context) {
-    const auto& values = context.record.values;
-    const std::string value = shown(values[0], site.operandType);
-    switch (site.fault) {
-        case Fault::Overflow:
-            describeOverflow(finding, site, context.record);
-            return true;
-        case Fault::DivisionByZero:
-            finding.kind = Kind::DivisionByZero;
-            finding.message = fmt::format("{} {} 0 divides by zero{}", value, site.operation, inLane(site, values[2]));
-            finding.help = "the result is undefined and differs between devices; test the divisor first";
-            return true;
-        case Fault::Narrowing:
-            finding.kind = Kind::Truncation;
-            finding.message = fmt::format("{} stored in `{}` became {}", value, site.type, shown(values[0], site.type));
-            finding.help = fmt::format(
-                "use a wider type, saturate with `convert_{0}_sat`, or cast to `{0}` if dropping bits is meant",
-                site.type);
-            return true;
-        case Fault::FloatRange:
-            finding.kind = Kind::Truncation;
-            finding.message = fmt::format("{} does not fit in `{}`{}, so the conversion's result depends on the device",
-                                          value, site.type, inLane(site, values[2]));
-            finding.help = fmt::format("clamp before converting, or use `convert_{}_sat`", site.type);
-            return true;
-        case Fault::AlwaysFalse:
-        case Fault::ShiftCount:
-        case Fault::NewNan:
-        case Fault::VectorWithoutType:
-        case Fault::DanglingResult:
-            describeSuspicious(finding, site, context.record);
-            return true;
-        default:
-            return describeSignedness(finding, site, context);
-    }
+void describeSignChange(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("the `{}` {} stored in `{}` became {}", site.operandType, operandOf(site, context),
+                                  site.type, convertedOperandOf(site, context));
+}
+
+void describeTooLargeForSigned(Finding& finding, const Site& site, const FaultContext& context) {
+    describeSignChange(finding, site, context);
+}
+
+void describeNegativeDivision(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("{} became {} in `{}`, because the other operand is `{}`", operandOf(site, context),
+                                  convertedOperandOf(site, context), site.operation, site.type);
+}
+
+void describeNegativeCompared(Finding& finding, const Site& site, const FaultContext& context) {
+    const auto [negative, other, answer] = context.record.values;
+    finding.message =
+        fmt::format("`{}` is {}, because {} became {} when it was compared with the `{}` {}", site.text, answer != 0,
+                    shown(negative, "long"), shown(negative, site.type), site.type, shown(other, site.type));
+}
+
+void describeNegativeWidened(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("a negative operand was made `{}`, so the result reached `{}` as {} instead of {}",
+                                  site.operandType, site.type, operandOf(site, context),
+                                  shown(context.record.values[0], site.operandType.substr(1)));
+}
+
+void describeHostSign(Finding& finding, const Site& site, const FaultContext& context) {
+    const MemoryObject& object = context.object(context.record.values[1]);
+    finding.object = object.name;
+    finding.message =
+        fmt::format("the host's {} in `{}` was read as {}: host `{}`, kernel `{}`", convertedOperandOf(site, context),
+                    object.name, operandOf(site, context), site.type, nameOf(typeCalled(site.operandType).scalar));
+    finding.notes.push_back(
+        {fmt::format("`{}` is declared as `{}` here", object.name, object.element.spelling), object.location});
+    finding.help = fmt::format("declare it with `{}` elements", site.type);
+}
+
+void describeAlwaysFalse(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message = fmt::format("`{}` is always false: no `{}` makes it true", site.text, site.type);
+}
+
+void describeVectorWithoutType(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message =
+        fmt::format("these are comma operators, so every lane of the `{}` gets the last value", site.type);
+    finding.help = fmt::format("write `({})` directly before the list's parenthesis", site.type);
+}
+
+void describeDanglingResult(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message =
+        fmt::format("`{}` returns a pointer into its own `{}`, which ends with the call", site.operation, site.text);
+}
+
+void describeShiftCount(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message =
+        fmt::format("the shift count {} wraps to {}, since `{}` has {} bits", operandOf(site, context),
+                    context.record.values[0] % site.limit, nameOf(typeCalled(site.type).scalar), site.limit);
+}
+
+void describeNewNan(Finding& finding, const Site& site, const FaultContext& context) {
+    const std::string first = operandOf(site, context);
+    const std::string second = shown(context.record.values[1], site.operandType);
+    finding.message = site.operation == "/" ? fmt::format("{} / {} is NaN", first, second)
+                                            : fmt::format("{}({}) is NaN", site.operation,
+                                                          site.limit == 1 ? first : first + ", " + second);
 }
 
 }  // namespace clcheck

@@ -12,10 +12,7 @@ namespace clcheck {
 namespace {
 
 void giveUp(KernelPlan& plan, clang::SourceLocation where, const std::string& message) {
-    plan.unchecked.push_back({.kind = Kind::Unchecked,
-                              .severity = Severity::Warning,
-                              .location = plan.tree.locate(where),
-                              .message = message});
+    plan.unchecked.push_back(findingOf(Rule::UncheckedKind, plan.tree.locate(where), message));
 }
 
 const clang::Stmt* findCall(const KernelCode& code, const std::function<bool(const Builtin&)>& matches) {

@@ -29,10 +29,7 @@ KernelResults& resultsOf(const RunResult& kernel, const std::string& fingerprint
 }
 
 Finding uncheckedBecause(const std::string& reason, const std::string& help) {
-    return {.kind = Kind::Unchecked,
-            .severity = Severity::Warning,
-            .message = "the kernel ran unchecked, because " + reason,
-            .help = help};
+    return findingOf(Rule::UncheckedKernel, {}, "the kernel ran unchecked, because " + reason, help);
 }
 
 std::string inWords(const std::exception& failure) {

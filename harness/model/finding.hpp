@@ -6,11 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "model/finding_kind.hpp"
+#include "model/rule.hpp"
 
 namespace clcheck {
-
-enum class Severity { Error, Warning };
 
 /// A span on one line of the user's source. Lines and byte columns count from 1; line 0 means no place.
 struct Location {
@@ -33,6 +31,7 @@ struct Note {
 /// Everything that went wrong in one way at one site.
 struct Finding {
     Kind kind = Kind::Unchecked;
+    std::optional<Rule> rule;  ///< Missing in results that release 0.1 saved.
     Severity severity = Severity::Error;
     Location location;
     std::string message;
@@ -42,5 +41,8 @@ struct Finding {
     std::vector<Note> notes;
     std::string help;  ///< How such a fault is usually mended.
 };
+
+/// With the kind and severity of the rule, and its help unless other is given.
+Finding findingOf(Rule rule, Location location, std::string message, std::string help = {});
 
 }  // namespace clcheck

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -37,22 +36,5 @@ inline constexpr std::array<std::string_view, 18> kindNames{
 
 std::string_view nameOf(Kind kind);
 std::optional<Kind> parseKind(std::string_view name);
-
-/// The kinds that are looked for.
-struct CheckSet {
-    std::uint32_t bits = (1U << kindNames.size()) - 1;
-
-    [[nodiscard]] bool has(Kind kind) const { return (bits & bit(kind)) != 0; }
-    void add(Kind kind) { bits |= bit(kind); }
-    void remove(Kind kind) { bits &= ~bit(kind); }
-    bool operator==(const CheckSet&) const = default;
-
-private:
-    static std::uint32_t bit(Kind kind) { return 1U << static_cast<unsigned>(kind); }
-};
-
-/// Reads the value of --checks: "race,overflow" is only those, "-race" is all but that one. Throws Error.
-/// The kinds that say a kernel did not run, or ran unchecked, are always in the set.
-CheckSet parseChecks(std::string_view list);
 
 }  // namespace clcheck

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/finding.hpp"
+#include "model/check_set.hpp"
 #include "model/output_comparison.hpp"
 
 namespace clcheck {
@@ -14,7 +14,7 @@ enum class Verdict { Pass, Fail, Skipped };
 
 /// An entry of a variant's `expect` list.
 struct Expectation {
-    Kind kind = Kind::Mismatch;
+    Selector selector;
     unsigned line = 0;  ///< 0 for any line.
     bool found = false;
 };
@@ -39,7 +39,7 @@ struct RunResult {
     std::vector<Finding> findings;
     std::vector<Finding> silenced;
     std::vector<Expectation> expectations;
-    std::vector<Kind> allowed;
+    std::vector<Selector> allowed;
     CheckSet checks;
     std::string mainSource;                      ///< The key in `sources` of the file that holds the kernel.
     std::map<std::string, std::string> sources;  ///< Text by the name that locations use.

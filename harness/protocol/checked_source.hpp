@@ -8,40 +8,12 @@
 
 namespace clcheck {
 
-/// One way to go wrong. The comments give the values that the device records.
-enum class Fault {
-    ObjectBounds,       ///< offset, object, size of the access
-    ArrayExtent,        ///< index
-    ImageBounds,        ///< coordinate, size, axis
-    Misaligned,         ///< offset, object
-    Uninitialized,      ///< offset, object
-    Overflow,           ///< left, right, lane
-    DivisionByZero,     ///< left, unused, lane
-    Narrowing,          ///< value
-    FloatRange,         ///< bits of the value, unused, lane
-    SignChange,         ///< value
-    TooLargeForSigned,  ///< value
-    NegativeDivision,   ///< value
-    NegativeCompared,   ///< negative operand, other operand
-    NegativeWidened,    ///< unsigned result
-    HostSign,           ///< value, object, offset
-    MissingReturn,
-    BarrierDivergence,
-    AlwaysFalse,  ///< value
-    ShiftCount,   ///< count
-    NewNan,       ///< bits of the first two operands, lane
-    VectorWithoutType,
-    DanglingResult,
-    ForeignPointer,
-    TooManyBarriers,
-};
-
 enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
 
 /// A place in the source with one check.
 struct Site {
-    Fault fault = Fault::ObjectBounds;
-    Severity severity = Severity::Error;
+    Rule rule = Rule::ObjectBounds;
+    std::optional<Severity> severity;  ///< Where it is not the rule's usual one.
     Location location;
     AccessKind access = AccessKind::Read;
     std::string operation;    ///< An operator or a built-in's name.

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/finding_fields.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -14,11 +16,8 @@ using Json = nlohmann::json;
         return std::tie(__VA_ARGS__);            \
     }
 
-CLCHECK_FIELDS(CheckSet, bits)
+CLCHECK_FIELDS(CheckSet, isLeftOut)
 CLCHECK_FIELDS(ElementType, scalar, lanes)
-CLCHECK_FIELDS(Location, file, line, column, length)
-CLCHECK_FIELDS(Note, message, location)
-CLCHECK_FIELDS(Finding, kind, severity, location, message, count, workItem, object, notes, help)
 CLCHECK_FIELDS(SourceUnit, path, text, options, headers)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
@@ -31,7 +30,7 @@ CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAd
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
                localWrites, barriers)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
-CLCHECK_FIELDS(Site, fault, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
+CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
 CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
                cellWords, granule)
@@ -53,12 +52,19 @@ template <typename T>
 concept HasFields = requires(T& value) {
     fieldsOf(value);
 };
+template <typename T>
+concept HasNamedFields = requires(T& value, void (*field)(const char*, ...)) {
+    visitFields(value, field);
+};
 
 template <typename T>
 Json pack(const T& value) {
     Json list = Json::array();
     if constexpr (HasFields<T>) {
         std::apply([&](const auto&... field) { (list.push_back(pack(field)), ...); }, fieldsOf(const_cast<T&>(value)));
+    } else if constexpr (HasNamedFields<T>) {
+        const auto packField = [&](const char* /*name*/, const auto& field) { list.push_back(pack(field)); };
+        visitFields(value, packField);
     } else if constexpr (isVector<T>) {
         for (const auto& element : value) {
             list.push_back(pack(element));
@@ -76,6 +82,11 @@ void unpack(const Json& json, T& value) {
     if constexpr (HasFields<T>) {
         std::size_t index = 0;
         std::apply([&](auto&... field) { (unpack(json.at(index++), field), ...); }, fieldsOf(value));
+    } else if constexpr (HasNamedFields<T>) {
+        auto unpackField = [&, index = 0](const char* /*name*/, auto& field) mutable {
+            unpack(json.at(index++), field);
+        };
+        visitFields(value, unpackField);
     } else if constexpr (isVector<T>) {
         for (const auto& element : json) {
             unpack(element, value.emplace_back());

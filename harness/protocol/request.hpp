@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/check_set.hpp"
 #include "model/program.hpp"
 
 namespace clcheck {

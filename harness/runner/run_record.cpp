@@ -36,7 +36,7 @@ RunRecord::RunRecord(const Job& job, const RunSettings& settings, const Channel&
       timeoutSeconds_(settings.timeoutSeconds.value_or(job.variant.timeoutSeconds)) {}
 
 void RunRecord::add(std::vector<Finding> findings, const std::string& kernel) {
-    std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.has(finding.kind); });
+    std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.covers(finding); });
     if (findings.empty()) {
         return;
     }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "reports/outcome.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -16,16 +18,16 @@ bool isAtLine(const Finding& finding, unsigned line) {
 }
 
 std::string whyMissing(const Expectation& expectation, const RunResult& run) {
-    std::string reason = fmt::format("expected {}", nameOf(expectation.kind));
+    std::string reason = fmt::format("expected {}", nameOf(expectation.selector));
     if (expectation.line != 0) {
         reason += fmt::format(" at line {}", expectation.line);
     }
-    const auto hasKind = [&](const Finding& finding) { return finding.kind == expectation.kind; };
+    const auto hasKind = [&](const Finding& finding) { return expectation.selector.matches(finding); };
     if (const auto other = std::find_if(run.findings.begin(), run.findings.end(), hasKind);
         other != run.findings.end()) {
         return fmt::format("{}, but found it at line {}", reason, other->location.line);
     }
-    if (!run.checks.has(expectation.kind)) {
+    if (!run.checks.has(expectation.selector)) {
         return reason + ", which --checks leaves out";
     }
     const bool isSilenced = std::any_of(run.silenced.begin(), run.silenced.end(), hasKind);
@@ -35,10 +37,7 @@ std::string whyMissing(const Expectation& expectation, const RunResult& run) {
 }  // namespace
 
 bool isUnexpected(const Finding& finding, const RunResult& run, bool strict) {
-    const auto names = [&](const Expectation& expectation) { return expectation.kind == finding.kind; };
-    return (strict || finding.severity == Severity::Error) &&
-           std::none_of(run.expectations.begin(), run.expectations.end(), names) &&
-           std::find(run.allowed.begin(), run.allowed.end(), finding.kind) == run.allowed.end();
+    return (strict || finding.severity == Severity::Error) && !isAnticipated(finding, run);
 }
 
 void judge(RunResult& run, bool strict) {
@@ -56,7 +55,8 @@ void judge(RunResult& run, bool strict) {
     run.reason = unexpected;
     for (auto& expectation : run.expectations) {
         expectation.found = std::any_of(run.findings.begin(), run.findings.end(), [&](const Finding& finding) {
-            return finding.kind == expectation.kind && (expectation.line == 0 || isAtLine(finding, expectation.line));
+            return expectation.selector.matches(finding) &&
+                   (expectation.line == 0 || isAtLine(finding, expectation.line));
         });
         if (!expectation.found) {
             run.reason += (run.reason.empty() ? "" : "; ") + whyMissing(expectation, run);

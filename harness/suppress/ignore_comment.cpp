@@ -37,7 +37,8 @@ std::string takeWord(std::string_view& text) {
     std::string word;
     for (; !text.empty(); text.remove_prefix(1)) {
         const auto next = static_cast<unsigned char>(text.front());
-        if (std::isalpha(next) == 0 && (word.empty() || (next != '-' && next != '_'))) {
+        const bool joins = next == '-' || next == '_' || next == '/' || std::isdigit(next) != 0;
+        if (std::isalpha(next) == 0 && (word.empty() || !joins)) {
             break;
         }
         word += static_cast<char>(std::tolower(next));
@@ -45,16 +46,22 @@ std::string takeWord(std::string_view& text) {
     return word;
 }
 
+/// What follows a slash and is no rule belongs to the author's reason.
+std::optional<Selector> selectorIn(const std::string& word) {
+    const auto selector = parseSelector(word);
+    return selector ? selector : parseSelector(word.substr(0, word.find('/')));
+}
+
 /// Whatever follows the list of kinds is the author's reason.
 IgnoreComment parseIgnoredKinds(std::string_view text) {
     bool kindMustFollow = true;
     const bool bracketed = takeCharacter(text, '(');
     std::string word = takeWord(text);
-    if ((word.empty() && !bracketed) || word == "all") {
+    if ((word.empty() && !bracketed) || word.substr(0, word.find('/')) == "all") {
         return {};
     }
-    IgnoreComment comment{.kinds = CheckSet{0}};
-    for (; const auto kind = parseKind(word); word = takeWord(text)) {
+    IgnoreComment comment{.kinds = CheckSet::none()};
+    for (; const auto kind = selectorIn(word); word = takeWord(text)) {
         comment.kinds.add(*kind);
         kindMustFollow = takeCharacter(text, ',');
     }

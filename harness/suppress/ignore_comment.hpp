@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/finding_kind.hpp"
+#include "model/check_set.hpp"
 
 namespace clcheck {
 

@@ -15,9 +15,9 @@ bool matchesPattern(const std::string& pattern, const std::string& text) {
     return pattern.empty() || pattern == text || fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
-bool covers(const Suppression& suppression, const std::string& kernel, Kind kind, const Location& place) {
-    return suppression.kind.value_or(kind) == kind && (suppression.line == 0 || suppression.line == place.line) &&
-           matchesPattern(suppression.kernel, kernel) &&
+bool covers(const Suppression& suppression, const std::string& kernel, const Finding& finding, const Location& place) {
+    return (!suppression.kind || suppression.kind->matches(finding)) &&
+           (suppression.line == 0 || suppression.line == place.line) && matchesPattern(suppression.kernel, kernel) &&
            (matchesPattern(suppression.file, place.file) || matchesPattern("*/" + suppression.file, place.file));
 }
 
@@ -41,9 +41,9 @@ bool isSilenced(const Finding& finding, const RunResult& run, const std::string&
                 const std::vector<Suppression>& suppressions) {
     const auto silencedAt = [&](const Location& place) {
         return std::ranges::any_of(suppressions,
-                                   [&](const auto& entry) { return covers(entry, kernel, finding.kind, place); }) ||
+                                   [&](const auto& entry) { return covers(entry, kernel, finding, place); }) ||
                std::ranges::any_of(commentsAt(run, place),
-                                   [&](const auto& comment) { return comment.kinds.has(finding.kind); });
+                                   [&](const auto& comment) { return comment.kinds.covers(finding); });
     };
     return canBeSilenced(finding.kind) && std::ranges::any_of(placesOf(finding), silencedAt);
 }

@@ -3,13 +3,13 @@
 #include <optional>
 #include <string>
 
-#include "model/finding_kind.hpp"
+#include "model/selector.hpp"
 
 namespace clcheck {
 
 /// Matches the findings that agree with every field that is given.
 struct Suppression {
-    std::optional<Kind> kind;
+    std::optional<Selector> kind;
     std::string kernel;  ///< A shell pattern.
     std::string file;    ///< A shell pattern for the last parts of the path.
     unsigned line = 0;

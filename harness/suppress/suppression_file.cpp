@@ -27,14 +27,13 @@ std::string textOf(const toml::node& value, std::string_view key) {
     return text;
 }
 
-Kind kindOf(const toml::node& value) {
+Selector kindOf(const toml::node& value) {
     const std::string name = textOf(value, "kind");
-    const auto kind = parseKind(name);
+    const auto kind = parseSelector(name);
     if (!kind) {
-        rejectSuppression(value.source(),
-                          fmt::format("no kind is called '{}'; the kinds are {}", name, fmt::join(kindNames, ", ")));
+        rejectSuppression(value.source(), whyNoSelector(name));
     }
-    if (!canBeSilenced(*kind)) {
+    if (!canBeSilenced(kind->kind)) {
         rejectSuppression(value.source(), fmt::format("'{}' cannot be silenced", name));
     }
     return *kind;

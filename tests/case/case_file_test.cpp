@@ -41,7 +41,7 @@ expect = [{ kind = "race", line = 9 }, "mismatch"])");
     ASSERT_EQ(apple.arguments.size(), 1U);
     EXPECT_EQ(std::get<BufferSpec>(apple.arguments[0].form).role, Role::In);
     EXPECT_EQ(apple.expectations[0].line, 9U);
-    EXPECT_EQ(apple.expectations[1].kind, Kind::Mismatch);
+    EXPECT_EQ(apple.expectations[1].selector.kind, Kind::Mismatch);
 }
 
 TEST_F(CaseFiles, AMatrixMultipliesVariantsAndASettingNarrowsIt) {

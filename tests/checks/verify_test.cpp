@@ -23,8 +23,8 @@ struct Expected {
     std::string message;
 
     [[nodiscard]] bool matches(const Finding& finding) const {
-        return finding.location.line == line && finding.severity == severity && nameOf(finding.kind) == kind &&
-               finding.message.find(message) != std::string::npos;
+        return finding.location.line == line && finding.severity == severity &&
+               parseSelector(kind).value().matches(finding) && finding.message.find(message) != std::string::npos;
     }
 };
 

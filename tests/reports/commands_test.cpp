@@ -50,6 +50,17 @@ TEST(ExplainCommand, ShowsBothExamplesOfEveryKind) {
     }
 }
 
+TEST(ExplainCommand, LeadsWithTheRuleThatIsAskedFor) {
+    const ProcessResult result = runProcess({CLCHECK_PROGRAM, "explain", "suspicious/shift-count"});
+    EXPECT_THAT(result.output, testing::StartsWith("suspicious/shift-count (warning)\n    A shift count wraps"));
+    EXPECT_THAT(runProcess({CLCHECK_PROGRAM, "explain", "suspicious/shift"}).errors, HasSubstr("no rule is called"));
+}
+
+TEST(ExplainCommand, PrintsTheManualsIndexOfRules) {
+    EXPECT_EQ(runProcess({CLCHECK_PROGRAM, "explain", "--rules"}).output, readFile(CLCHECK_SOURCE_DIR "/docs/rules.md"))
+        << "run: clcheck explain --rules > docs/rules.md";
+}
+
 TEST(ExplainCommand, SuggestsTheNearestKind) {
     const ProcessResult result = runProcess({CLCHECK_PROGRAM, "explain", "uninitialised"});
     EXPECT_EQ(result.status, 2);

@@ -6,7 +6,7 @@ namespace clcheck {
 namespace {
 
 RunResult judged(std::vector<Finding> findings, std::vector<Expectation> expectations = {},
-                 std::vector<Kind> allowed = {}, bool strict = false) {
+                 std::vector<Selector> allowed = {}, bool strict = false) {
     RunResult run;
     run.findings = std::move(findings);
     run.expectations = std::move(expectations);
@@ -15,8 +15,8 @@ RunResult judged(std::vector<Finding> findings, std::vector<Expectation> expecta
     return run;
 }
 
-const Finding raceAtLine3{Kind::Race, Severity::Error, {"k.cl", 3}};
-const Finding truncationWarning{Kind::Truncation, Severity::Warning, {"k.cl", 5}};
+const Finding raceAtLine3{Kind::Race, Rule::RaceInGroup, Severity::Error, {"k.cl", 3}};
+const Finding truncationWarning{Kind::Truncation, Rule::Narrowing, Severity::Warning, {"k.cl", 5}};
 
 TEST(Verdict, AnErrorFailsUnlessExpectedOrAllowed) {
     EXPECT_EQ(judged({raceAtLine3}).verdict, Verdict::Fail);
@@ -36,6 +36,12 @@ TEST(Verdict, AWarningMeetsAnExpectationAndFailsOnlyWhenStrict) {
     EXPECT_EQ(judged({truncationWarning}).verdict, Verdict::Pass);
     EXPECT_EQ(judged({truncationWarning}, {}, {}, true).verdict, Verdict::Fail);
     EXPECT_EQ(judged({truncationWarning}, {{Kind::Truncation, 5}}, {}, true).verdict, Verdict::Pass);
+}
+
+TEST(Verdict, ARuleIsMetOnlyByItsOwnFindings) {
+    EXPECT_EQ(judged({raceAtLine3}, {{Rule::RaceInGroup, 3}}).verdict, Verdict::Pass);
+    EXPECT_EQ(judged({raceAtLine3}, {{Rule::RaceAcrossGroups}}).reason,
+              "found race; expected race/across-groups, but found none");
 }
 
 }  // namespace

@@ -33,6 +33,21 @@ TEST(IgnoreComment, SilencesTheKindsItNames) {
     EXPECT_FALSE(silences("h *= 31; // clcheck: ignore race -- no overflow here"));
 }
 
+TEST(IgnoreComment, ARuleSilencesOnlyItself) {
+    RunResult run = runWith("x = y << n; /* clcheck: ignore suspicious/shift-count*/", Kind::Suspicious, 1);
+    run.findings.push_back(run.findings.front());
+    run.findings[0].rule = Rule::ShiftCount;
+    run.findings[1].rule = Rule::NewNan;
+    silence(run, "blur");
+    ASSERT_EQ(run.findings.size(), 1U);
+    EXPECT_EQ(run.findings[0].rule, Rule::NewNan);
+    silence(run, "blur", {{.kind = Rule::AlwaysFalse}});
+    EXPECT_EQ(run.findings.size(), 1U);
+    silence(run, "blur", {{.kind = Rule::NewNan}});
+    EXPECT_EQ(run.findings.size(), 0U);
+    EXPECT_TRUE(silences("h *= 31; // clcheck: ignore overflow/wrapping is meant"));
+}
+
 TEST(IgnoreComment, WithoutKindsSilencesEveryCheck) {
     EXPECT_TRUE(silences("h *= 31; // clcheck: ignore"));
     EXPECT_TRUE(silences("h *= 31; /* clcheck: ignore */"));

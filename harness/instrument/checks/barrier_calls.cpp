@@ -23,8 +23,7 @@ std::string fenceFlags(Rewriter& rewriter, Steps& steps, const clang::CallExpr* 
 std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
     const std::string flags = fenceFlags(rewriter, steps, call);
-    const unsigned site =
-        rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call);
+    const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
     rewriter.evaluated[call] = {.value = "((void)0)"};
     return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site,
                                        advanceClocks(rewriter, flags, call).asStatement());
@@ -33,7 +32,7 @@ std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
 /// The copy itself stays in its statement, and orders nothing.
 std::string voteOnCopy(Rewriter& rewriter, const clang::CallExpr* call) {
     return fmt::format("clc_voted_barrier(clc, !clc_off, {});\n",
-                       rewriter.addSite({.fault = Fault::BarrierDivergence, .operation = builtinOf(call).name}, call));
+                       rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call));
 }
 
 std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {

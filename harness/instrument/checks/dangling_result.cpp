@@ -12,8 +12,7 @@ void checkDanglingResult(Rewriter& rewriter, Steps& steps, const Origin& origin,
             object.variable->getParentFunctionOrMethod() != rewriter.scope.function) {
             continue;
         }
-        const Site site{.fault = Fault::DanglingResult,
-                        .severity = Severity::Warning,
+        const Site site{.rule = Rule::DanglingResult,
                         .operation = rewriter.scope.function->getNameAsString(),
                         .text = object.variable->getNameAsString()};
         steps.add(rewriter.require(fmt::format("({}) != {}", origin.object, id), site, returned));

@@ -22,9 +22,9 @@ std::optional<std::string> checkDivision(Rewriter& rewriter, const Arithmetic& a
             ? fmt::format("CLC_SCALAR_DIVISION({}, {}, {}, {:d})", function, arithmetic.symbol(), name, mayOverflow)
             : fmt::format("CLC_VECTOR_DIVISION({}, {}, {}, {}, {}, {:d})", function, arithmetic.symbol(), name,
                           nameOf(type->scalar), withSign(*type, true).name(), mayOverflow));
-    Site site{.fault = Fault::DivisionByZero, .operation = arithmetic.symbol(), .type = name, .operandType = name};
+    Site site{.rule = Rule::DivisionByZero, .operation = arithmetic.symbol(), .type = name, .operandType = name};
     const unsigned zeroSite = rewriter.addSite(site, arithmetic.at);
-    site.fault = Fault::Overflow;
+    site.rule = Rule::Overflow;
     const unsigned overflowSite = mayOverflow ? rewriter.addSite(site, arithmetic.at) : zeroSite;
     return fmt::format("clc_{}_{}(clc, {}, {}, {}, {})", function, name, zeroSite, overflowSite, arithmetic.left.text,
                        arithmetic.right.text);

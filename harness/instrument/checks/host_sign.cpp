@@ -200,7 +200,7 @@ std::string checkHostSign(Rewriter& rewriter, const Place& place, const std::str
     Steps steps;
     const std::string held = rewriter.hold(steps, place.type, value);
     const std::string asSigned = withSign({type->scalar}, true).name();
-    const Site site{.fault = Fault::HostSign,
+    const Site site{.rule = Rule::HostSign,
                     .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(),
                     .operandType = type->name()};
     std::vector<std::string> lanes;

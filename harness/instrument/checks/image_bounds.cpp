@@ -86,7 +86,7 @@ std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
             at += sampler.isNormalized ? " * " + size : "";
             at = rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at));
         }
-        const Site site{.fault = Fault::ImageBounds,
+        const Site site{.rule = Rule::ImageBounds,
                         .access = writes ? AccessKind::Write : AccessKind::Read,
                         .operation = builtin.name,
                         .text = image};

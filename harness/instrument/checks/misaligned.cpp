@@ -31,7 +31,7 @@ std::string checkAlignment(Rewriter& rewriter, const Place& place, AccessKind ki
     if (!mayBeMisaligned(place) || !rewriter.checks(Kind::Misaligned)) {
         return {};
     }
-    Site site = accessSite(rewriter, Fault::Misaligned, place, kind);
+    Site site = accessSite(rewriter, Rule::Misaligned, place, kind);
     site.limit = place.alignment;
     const std::string offset = place.origin.offset.text();
     return rewriter.require(fmt::format("{} % {} == 0", offset, place.alignment), site, place.at,

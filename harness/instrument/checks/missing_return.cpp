@@ -35,7 +35,7 @@ std::string checkReturned(Rewriter& rewriter, const clang::CallExpr* call, const
     steps.add("clc->gave_no_result = 0");
     const std::string value = rewriter.hold(steps, call->getType(), text);
     steps.add(rewriter.require(fmt::format("clc->gave_no_result != {}", rewriter.numberFor(callee->getBody(), -1)),
-                               {.fault = Fault::MissingReturn, .operation = callee->getNameAsString()}, call));
+                               {.rule = Rule::MissingReturn, .operation = callee->getNameAsString()}, call));
     return steps.then(value);
 }
 

@@ -16,7 +16,7 @@ std::string checkExtent(Rewriter& rewriter, const Place& place, const Extent& ex
     if (extent.index.range.within({0, Wide{extent.size} - 1})) {
         return {};
     }
-    Site site = accessSite(rewriter, Fault::ArrayExtent, place, kind);
+    Site site = accessSite(rewriter, Rule::ArrayExtent, place, kind);
     site.text = rewriter.plan.tree.text(extent.array);
     site.limit = extent.size;
     const bool fitsWord = isNarrow(rewriter, extent.index) && extent.size <= INT32_MAX;
@@ -67,23 +67,22 @@ std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {
     }
     const Origin& origin = place.origin;
     std::string inside =
-        rewriter.require(insideObject(rewriter, place), accessSite(rewriter, Fault::ObjectBounds, place, kind),
-                         place.at, {origin.offset.text(), origin.object});
+        rewriter.require(insideObject(rewriter, place), accessSite(rewriter, Rule::ObjectBounds, place, kind), place.at,
+                         {origin.offset.text(), origin.object});
     const bool mayBeForeign = rewriter.pointsTo.hasForeignPointers() || place.space == AddressSpace::Generic;
     if (!mayBeLost || !mayBeForeign || place.space == AddressSpace::Private) {
         return inside;
     }
     rewriter.result.canRunTwice = false;
-    Site foreign = accessSite(rewriter, Fault::ForeignPointer, place, kind);
-    foreign.severity = Severity::Warning;
+    const Site foreign = accessSite(rewriter, Rule::ForeignPointer, place, kind);
     return fmt::format("({} == CLC_LOST && (size_t){} >= 4096 ? ({}, true) : {})", origin.object, place.address,
                        rewriter.require("false", foreign, place.at), inside);
 }
 
 }  // namespace
 
-Site accessSite(const Rewriter& rewriter, Fault fault, const Place& place, AccessKind kind) {
-    return {.fault = fault,
+Site accessSite(const Rewriter& rewriter, Rule rule, const Place& place, AccessKind kind) {
+    return {.rule = rule,
             .access = kind,
             .operation = place.builtin,
             .type = spellingOf(rewriter.context, place.type),

@@ -9,6 +9,6 @@ namespace clcheck {
 std::string checkBounds(Rewriter& rewriter, Place& place, AccessKind kind);
 
 /// The facts of an access that its messages need.
-Site accessSite(const Rewriter& rewriter, Fault fault, const Place& place, AccessKind kind);
+Site accessSite(const Rewriter& rewriter, Rule rule, const Place& place, AccessKind kind);
 
 }  // namespace clcheck

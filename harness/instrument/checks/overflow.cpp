@@ -20,7 +20,7 @@ std::optional<std::string> checkOperation(Rewriter& rewriter, const Arithmetic& 
                         ? fmt::format("CLC_SCALAR_OVERFLOW({}, {})", name, twin)
                         : fmt::format("CLC_VECTOR_OVERFLOW({}, {}, {})", name, twin, nameOf(type->scalar)));
     const unsigned site = rewriter.addSite(
-        {.fault = Fault::Overflow, .operation = symbol, .type = name, .operandType = name}, arithmetic.at);
+        {.rule = Rule::Overflow, .operation = symbol, .type = name, .operandType = name}, arithmetic.at);
     return fmt::format("clc_{}_{}(clc, {}, {}, {})", names.at(arithmetic.operation), name, site, arithmetic.left.text,
                        arithmetic.right.text);
 }

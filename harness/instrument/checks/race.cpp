@@ -187,7 +187,7 @@ Steps advanceClocks(Rewriter& rewriter, const std::string& flags, const clang::E
     if (!followsLocal && !followsGlobal) {
         return steps;
     }
-    const unsigned full = rewriter.addSite({.fault = Fault::TooManyBarriers, .severity = Severity::Warning}, barrier);
+    const unsigned full = rewriter.addSite({.rule = Rule::TooManyBarriers}, barrier);
     if (followsLocal) {
         steps.add(onlyIf(flags + " & CLK_LOCAL_MEM_FENCE",
                          fmt::format("clc_advance(clc, &clc->local_clock, true, {})", full)));

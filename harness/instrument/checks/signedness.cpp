@@ -42,7 +42,7 @@ std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& convers
         return conversion.value.text;
     }
     const Site site{
-        .fault = isSmall ? Fault::SignChange : Fault::TooLargeForSigned,
+        .rule = isSmall ? Rule::SignChange : Rule::TooLargeForSigned,
         .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
         .type = std::string(nameOf(conversion.to))};
     return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site,
@@ -55,7 +55,7 @@ std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& c
         isSignedInteger(conversion.to)) {
         return conversion.value.text;
     }
-    const Site site{.fault = Fault::NegativeDivision,
+    const Site site{.rule = Rule::NegativeDivision,
                     .operation = clang::BinaryOperator::getOpcodeStr(operation).str(),
                     .type = std::string(nameOf(conversion.to))};
     return checkValue(rewriter, conversion.value, "{0} >= 0", site, conversion.at);
@@ -79,8 +79,7 @@ std::optional<std::string> checkNegativeWidened(Rewriter& rewriter, const clang:
         rewriter.negativeFlags[operand] = flag;
     }
     const std::string twin = withSign(rewriter.elementType(source->getType()).value_or(ElementType{}), true).name();
-    const Site site{
-        .fault = Fault::NegativeWidened, .severity = Severity::Warning, .type = rewriter.typeName(widening->getType())};
+    const Site site{.rule = Rule::NegativeWidened, .type = rewriter.typeName(widening->getType())};
     return steps.then(checkValue(rewriter, rewriteOperand(rewriter, source),
                                  fmt::format("!{} || ({}){{0}} >= 0", flag, twin), site, source));
 }
@@ -100,8 +99,7 @@ std::optional<std::string> checkNegativeCompared(Rewriter& rewriter, const clang
         isLeft ? comparison->getOpcode() : clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode());
     const bool trueAnswer = operation == clang::BO_LT || operation == clang::BO_LE || operation == clang::BO_NE;
     const std::string& negative = isLeft ? left.text : right.text;
-    const Site site{.fault = Fault::NegativeCompared,
-                    .severity = Severity::Warning,
+    const Site site{.rule = Rule::NegativeCompared,
                     .type = rewriter.typeName(comparison->getLHS()->getType()),
                     .text = rewriter.plan.tree.text(comparison)};
     steps.add(rewriter.require(fmt::format("{} >= 0 || {} == {:d}", negative, answer, trueAnswer), site, comparison,

@@ -20,11 +20,8 @@ std::string withNanCheck(Rewriter& rewriter, Steps steps, const std::string& val
                          const clang::Expr* at) {
     const ElementType element = rewriter.elementType(type).value_or(ElementType{});
     const std::string result = rewriter.hold(steps, type, value);
-    const Site site{.fault = Fault::NewNan,
-                    .severity = Severity::Warning,
-                    .operation = operation,
-                    .operandType = element.name(),
-                    .limit = operands.size()};
+    const Site site{
+        .rule = Rule::NewNan, .operation = operation, .operandType = element.name(), .limit = operands.size()};
     const std::string scalar(nameOf(element.scalar));
     std::vector<std::string> lanes;
     for (const std::string& lane : laneSuffixes(element)) {
@@ -87,8 +84,7 @@ std::optional<std::string> checkShiftCount(Rewriter& rewriter, const Arithmetic&
     Steps steps;
     const std::string value = rewriter.hold(steps, arithmetic.left.type, arithmetic.left.text);
     const std::string count = rewriter.hold(steps, arithmetic.right.type, arithmetic.right.text);
-    const Site site{.fault = Fault::ShiftCount,
-                    .severity = Severity::Warning,
+    const Site site{.rule = Rule::ShiftCount,
                     .operation = arithmetic.symbol(),
                     .type = type->name(),
                     .operandType = countType->name(),
@@ -149,8 +145,7 @@ std::optional<std::string> checkAlwaysFalse(Rewriter& rewriter, const clang::Bin
     Steps steps;
     steps.add("(void)(" + rewriteValue(rewriter, variable) + ")");
     const clang::QualType type = variable->IgnoreParenImpCasts()->getType();
-    const Site site{.fault = Fault::AlwaysFalse,
-                    .severity = Severity::Warning,
+    const Site site{.rule = Rule::AlwaysFalse,
                     .type = spellingOf(rewriter.context, type),
                     .operandType = rewriter.elementType(type).value_or(ElementType{}).name(),
                     .text = rewriter.plan.tree.text(comparison)};
@@ -186,8 +181,7 @@ std::optional<ElementType> intendedVector(const Rewriter& rewriter, const clang:
 std::string checkCommaList(Rewriter& rewriter, const clang::BinaryOperator* comma) {
     Steps steps;
     if (const auto type = intendedVector(rewriter, comma)) {
-        steps.add(rewriter.require(
-            "false", {.fault = Fault::VectorWithoutType, .severity = Severity::Warning, .type = type->name()}, comma));
+        steps.add(rewriter.require("false", {.rule = Rule::VectorWithoutType, .type = type->name()}, comma));
     }
     return steps.then("(" + rewriteChildren(rewriter, comma) + ")");
 }

@@ -37,11 +37,10 @@ std::string checkNarrowing(Rewriter& rewriter, const IntegerConversion& conversi
         fits += fmt::format(" || ({})({}){{0}} == {{0}}", from, withSign({conversion.to}, true).name());
     }
     const bool isCertain = isSigned && !conversion.isBitOperation && !conversion.isSmallUnsignedUpdate;
-    return checkValue(rewriter, conversion.value, fits,
-                      {.fault = Fault::Narrowing,
-                       .severity = isCertain ? Severity::Error : Severity::Warning,
-                       .type = std::string(to)},
-                      conversion.at);
+    return checkValue(
+        rewriter, conversion.value, fits,
+        {.rule = Rule::Narrowing, .severity = isCertain ? Severity::Error : Severity::Warning, .type = std::string(to)},
+        conversion.at);
 }
 
 std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::QualType to, const clang::Expr* at,
@@ -58,7 +57,7 @@ std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::Qua
             ? held
             : rewriter.hold(steps, value.type, rewriter.callBuiltin(rounding, source->name(), source->name(), held));
     const Site site{
-        .fault = Fault::FloatRange, .type = std::string(nameOf(target->scalar)), .operandType = source->name()};
+        .rule = Rule::FloatRange, .type = std::string(nameOf(target->scalar)), .operandType = source->name()};
     std::vector<std::string> lanes;
     for (const std::string& lane : laneSuffixes(*source)) {
         lanes.push_back(rewriter.require(fitsAfterTruncation(rounded + lane, source->scalar, target->scalar), site, at,

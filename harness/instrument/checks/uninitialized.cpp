@@ -188,7 +188,7 @@ std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Ex
                 const std::uint64_t laneBytes = vector->lanes * sizeOf(vector->scalar);
                 written = fmt::format("({} && {})", written, group.call("all_written", piece.offset, laneBytes, false));
             }
-            Site site = accessSite(rewriter, Fault::Uninitialized, place, AccessKind::Read);
+            Site site = accessSite(rewriter, Rule::UnwrittenRead, place, AccessKind::Read);
             site.limit = piece.size;
             conditions.push_back(
                 rewriter.require(group.applies.empty() ? written : fmt::format("!{} || {}", group.applies, written),

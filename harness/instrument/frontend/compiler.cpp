@@ -38,7 +38,7 @@ public:
         }
         llvm::SmallString<128> message;
         diagnostic.FormatDiagnostic(message);
-        Finding finding{.kind = Kind::BuildError, .message = message.str().str()};
+        Finding finding = findingOf(Rule::BuildError, {}, message.str().str());
         finding.help = helpFor(diagnostic, finding.message);
         if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
             finding.location = locator_(diagnostic.getSourceManager(), diagnostic.getLocation());

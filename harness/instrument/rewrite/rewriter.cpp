@@ -124,7 +124,7 @@ std::string Rewriter::callBuiltin(const std::string& name, const std::string& re
 unsigned Rewriter::addSite(Site site, const clang::Expr* at) {
     site.location = plan.tree.locate(at);
     site.inEagerArm = isInEagerArm(code, at);
-    if (site.inEagerArm && site.fault == Fault::DivisionByZero) {
+    if (site.inEagerArm && site.rule == Rule::DivisionByZero) {
         site.severity = Severity::Warning;
     }
     result.sites.push_back(std::move(site));
@@ -142,8 +142,7 @@ std::string Rewriter::require(const std::string& condition, Site site, const cla
 }
 
 void Rewriter::noteUnchecked(const clang::Expr* at, const std::string& message) {
-    result.unchecked.push_back(
-        {.kind = Kind::Unchecked, .severity = Severity::Warning, .location = plan.tree.locate(at), .message = message});
+    result.unchecked.push_back(findingOf(Rule::UnknownBuiltin, plan.tree.locate(at), message));
 }
 
 }  // namespace clcheck

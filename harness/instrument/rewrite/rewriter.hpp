@@ -59,7 +59,7 @@ public:
     /// For a signed operand made unsigned: the flag to set when it is negative.
     std::unordered_map<const clang::Expr*, std::string> negativeFlags;
 
-    [[nodiscard]] bool checks(Kind kind) const { return plan.request.checks.has(kind); }
+    [[nodiscard]] bool checks(const Selector& selector) const { return plan.request.checks.has(selector); }
     [[nodiscard]] bool isScreening() const { return plan.request.specialization.pass == Pass::Screen; }
     /// Of the argument behind a buffer; defaults for other objects.
     [[nodiscard]] ArgumentFacts factsOf(unsigned object) const;

@@ -24,7 +24,7 @@ std::optional<Finding> errorInLogLine(const std::string& line) {
         const std::size_t end = rest.find(": ", colon);
         if (end != std::string::npos && std::sscanf(&rest[colon], ":%u:%u", &location.line, &location.column) == 2) {
             const auto text = withoutPrefix(withoutPrefix(std::string_view(rest).substr(end + 2), "fatal "), "error: ");
-            return Finding{.kind = Kind::BuildError, .location = location, .message = std::string(text)};
+            return findingOf(Rule::BuildError, location, std::string(text));
         }
     }
     return std::nullopt;
@@ -50,9 +50,7 @@ std::vector<Finding> findingsInBuildLog(const std::string& log, const std::strin
     }
     if (findings.empty()) {
         const std::string said = log.substr(0, std::min<std::size_t>(log.find_last_not_of(" \n") + 1, 4000));
-        findings.push_back({.kind = Kind::BuildError,
-                            .location = {mainSource},
-                            .message = "the driver did not build the program: " + said});
+        findings.push_back(findingOf(Rule::BuildError, {mainSource}, "the driver did not build the program: " + said));
     }
     return findings;
 }

@@ -17,13 +17,10 @@ bool typesDisagree(Scalar host, Scalar kernel) {
     return sizeOf(host) != sizeOf(kernel) || isFloating(host) != isFloating(kernel);
 }
 
-Finding findingAt(const Parameter& parameter, Kind kind, Severity severity, std::string message, std::string help) {
-    return {.kind = kind,
-            .severity = severity,
-            .location = parameter.location,
-            .message = std::move(message),
-            .object = parameter.name,
-            .help = std::move(help)};
+Finding findingAt(const Parameter& parameter, Rule rule, std::string message, std::string help = {}) {
+    Finding finding = findingOf(rule, parameter.location, std::move(message), std::move(help));
+    finding.object = parameter.name;
+    return finding;
 }
 
 Finding reinterpretationOf(const Parameter& parameter, ElementType host) {
@@ -33,10 +30,9 @@ Finding reinterpretationOf(const Parameter& parameter, ElementType host) {
     const std::string effect =
         hostSize == kernelSize ? "the bits pass between them unconverted"
                                : fmt::format("one takes {} and the other {}", counted(hostSize, "byte"), kernelSize);
-    return findingAt(parameter, Kind::Reinterpretation, Severity::Error,
+    return findingAt(parameter, Rule::HostType,
                      fmt::format("`{}` has two types, host `{}`, kernel `{}`: {}", parameter.name, host.name(),
-                                 kernel.name(), effect),
-                     "OpenCL converts no argument; use one type on both sides");
+                                 kernel.name(), effect));
 }
 
 /// A flat buffer whose size is a multiple of 12 could be either, and the launch tells which.
@@ -65,7 +61,7 @@ void checkBufferType(const Parameter& parameter, const HostBuffer& buffer, const
     const std::size_t values = part.size / sizeOf(host.scalar);
     if (kernel.lanes == 3 && holdsPackedTriples(buffer, values, workItems)) {
         findings.push_back(findingAt(
-            parameter, Kind::Reinterpretation, Severity::Warning,
+            parameter, Rule::PackedTriples,
             fmt::format("the host's `{}` looks like {} of `{}`, but the kernel's `{}` takes the room of 4",
                         parameter.name, counted(values / 3, "packed triple"), host.name(), kernel.name()),
             fmt::format("take a `{}*` and use vload3 and vstore3, or pad each triple on the host", host.name())));
@@ -88,10 +84,9 @@ void checkValueType(const Parameter& parameter, const HostValue& value, std::vec
         const Number seen = loadNumber(kernel.scalar, &value.contents.bytes[slot.offset]);
         if (sent != seen) {
             findings.push_back(findingAt(
-                parameter, Kind::Signedness, Severity::Warning,
+                parameter, Rule::HostScalarSign,
                 fmt::format("the host's `{}` {} arrives in `{} {}` as {}", host.name(), groupDigits(formatNumber(sent)),
-                            kernel.name(), parameter.name, groupDigits(formatNumber(seen))),
-                "use one type on both sides"));
+                            kernel.name(), parameter.name, groupDigits(formatNumber(seen)))));
             return;
         }
     }

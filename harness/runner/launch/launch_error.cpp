@@ -12,7 +12,7 @@ namespace clcheck {
 namespace {
 
 Finding launchErrorAt(const Location& location, std::string message, std::string help = {}) {
-    return {.kind = Kind::LaunchError, .location = location, .message = std::move(message), .help = std::move(help)};
+    return findingOf(Rule::LaunchError, location, std::move(message), std::move(help));
 }
 
 std::optional<Finding> explainGroupSize(const LaunchFacts& facts) {

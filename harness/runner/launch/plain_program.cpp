@@ -107,13 +107,10 @@ void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
     DriverBuild(session, retried).run();
     if (retried.buildErrors.empty()) {
         const Finding& refusal = plain.buildErrors.front();
-        retried.warnings = {{.kind = Kind::Suspicious,
-                             .severity = Severity::Warning,
-                             .location = refusal.location,
-                             .message = "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
-                                        "added; without it: " +
-                                        refusal.message,
-                             .help = "pass `-cl-std=CL1.2` in your program and in the case's `options`"}};
+        retried.warnings = {findingOf(Rule::NeedsLanguageVersion, refusal.location,
+                                      "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
+                                      "added; without it: " +
+                                          refusal.message)};
         plain = std::move(retried);
     }
 }

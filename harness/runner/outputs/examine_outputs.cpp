@@ -53,6 +53,7 @@ std::optional<Finding> suspectDriver(const HostBuffer& buffer, OutputComparison&
     }
     return Finding{
         .kind = Kind::Suspicious,
+        .rule = Rule::DriverSuspect,
         .severity = Severity::Warning,
         .location = buffer.location,
         .message = fmt::format("the plain and the checked launch give different `{}`{}, and no check found a "
@@ -69,6 +70,7 @@ std::optional<Finding> suspectOptimiser(const HostBuffer& buffer, OutputComparis
         return std::nullopt;
     }
     return Finding{.kind = Kind::Suspicious,
+                   .rule = Rule::DriverSuspect,
                    .severity = Severity::Warning,
                    .message = fmt::format("`{}` is right when the kernel is built with `-cl-opt-disable`, and no check "
                                           "found a fault: the driver's optimiser is the suspect",

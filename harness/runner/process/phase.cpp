@@ -5,18 +5,15 @@
 namespace clcheck {
 
 Finding timeoutFinding(const Phase& phase) {
-    return {.kind = Kind::Timeout,
-            .location = phase.location,
-            .message = fmt::format("{} did not finish within {} s", phase.activity, phase.limitSeconds),
-            .notes = phase.hangSuspects,
-            .help = "look for a loop that never ends; if the work is only long, raise --timeout"};
+    Finding finding = findingOf(Rule::Timeout, phase.location,
+                                fmt::format("{} did not finish within {} s", phase.activity, phase.limitSeconds));
+    finding.notes = phase.hangSuspects;
+    return finding;
 }
 
 Finding crashFinding(const Phase& phase, const std::string& ending, const std::string& errors) {
     constexpr std::size_t quotedBytes = 600;
-    Finding finding{.kind = Kind::Crash,
-                    .location = phase.location,
-                    .message = fmt::format("{} crashed ({})", phase.activity, ending)};
+    Finding finding = findingOf(Rule::Crash, phase.location, fmt::format("{} crashed ({})", phase.activity, ending));
     const std::size_t end = errors.find_last_not_of(" \n") + 1;
     if (end > 0) {
         const std::size_t start = end - std::min(end, quotedBytes);

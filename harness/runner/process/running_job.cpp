@@ -35,10 +35,9 @@ std::optional<JobOutcome> RunningJob::poll() {
         Finding crash = crashFinding(phase_, worker_->stop(), worker_->errors());
         // The fault may lie in the checks, or in how the driver takes them. The kernel as it ships will tell.
         if (phase_.isChecked && outcome_.result.findings.empty()) {
-            crash.kind = Kind::Unchecked;
-            crash.severity = Severity::Warning;
-            crash.message += ", so the kernel ran without checks";
-            job_.checksFailed = crash;
+            job_.checksFailed = findingOf(Rule::UncheckedKernel, crash.location,
+                                          crash.message + ", so the kernel ran without checks", crash.help);
+            job_.checksFailed->notes = crash.notes;
             start();
             return std::nullopt;
         }

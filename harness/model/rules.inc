@@ -1,0 +1,143 @@
+// The one table of rules. Its readers define the macro, and include this file.
+//
+//   CLCHECK_RULE(Name, Kind, id within the kind, usual severity, summary, help)
+//
+// A CLCHECK_SITE_RULE is tested on the device, and needs a function describe<Name> in harness/faults; its comment
+// gives the values that the device records. A message may replace the help with more exact advice.
+// Users write ids into their files, so never rename one.
+#ifndef CLCHECK_SITE_RULE
+#define CLCHECK_SITE_RULE CLCHECK_RULE
+#endif
+
+// offset, object
+CLCHECK_SITE_RULE(ObjectBounds, OutOfBounds, "object", Error,
+    "An access lies outside the buffer or variable that its pointer came from.", "")
+// index
+CLCHECK_SITE_RULE(ArrayExtent, OutOfBounds, "array-extent", Error,
+    "An index lies outside an array, a row of one, or a vector.", "")
+// coordinate, size, axis
+CLCHECK_SITE_RULE(ImageBounds, OutOfBounds, "image", Error,
+    "A coordinate lies outside an image, and no sampler brings it back.",
+    "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`")
+
+// left, right, lane
+CLCHECK_SITE_RULE(Overflow, Overflow, "signed-arithmetic", Error,
+    "The result of signed arithmetic does not fit its type.",
+    "convert an operand to a wider type before the operation; if wrapping is meant, use an unsigned type")
+
+// value
+CLCHECK_SITE_RULE(Narrowing, Truncation, "narrowing", Error,
+    "An integer does not fit the narrower type that it is stored in.", "")
+// bits of the value, unused, lane
+CLCHECK_SITE_RULE(FloatRange, Truncation, "float-range", Error,
+    "A float does not fit the integer type that it is converted to.", "")
+
+// value
+CLCHECK_SITE_RULE(SignChange, Signedness, "sign-change", Error,
+    "A `char` or `short` changes its value in the type of the other sign.",
+    "use a type that holds the value, or cast it if the change is meant")
+// value
+CLCHECK_SITE_RULE(TooLargeForSigned, Signedness, "too-large", Warning,
+    "A large unsigned value turns negative in a signed type.",
+    "use a type that holds the value, or cast it if the change is meant")
+// value
+CLCHECK_SITE_RULE(NegativeDivision, Signedness, "negative-division", Error,
+    "A negative operand of `/` or `%` is made unsigned.", "cast the unsigned operand to a signed type")
+// negative operand, other operand, answer
+CLCHECK_SITE_RULE(NegativeCompared, Signedness, "negative-compared", Warning,
+    "A comparison gives the wrong answer, because a negative operand is made unsigned.",
+    "cast the unsigned operand to a signed type, or test for a negative value first")
+// unsigned result
+CLCHECK_SITE_RULE(NegativeWidened, Signedness, "negative-widened", Warning,
+    "A result that should be negative is unsigned, and is widened.",
+    "cast the unsigned operand to a signed type that is wide enough")
+// value, object, offset
+CLCHECK_SITE_RULE(HostSign, Signedness, "host-buffer", Error,
+    "The kernel reads the host's data with the other sign.", "")
+CLCHECK_RULE(HostScalarSign, Signedness, "host-scalar", Warning,
+    "A scalar argument arrives with the other sign.", "use one type on both sides")
+
+CLCHECK_RULE(HostType, Reinterpretation, "host-type", Error,
+    "The host and the kernel give an argument different types.",
+    "OpenCL converts no argument; use one type on both sides")
+CLCHECK_RULE(PackedTriples, Reinterpretation, "packed-triples", Warning,
+    "The host seems to pack triples that the kernel reads as 3-vectors.", "")
+
+// offset, object
+CLCHECK_SITE_RULE(UnwrittenRead, Uninitialized, "read", Error, "Memory is read that nothing has written.", "")
+CLCHECK_SITE_RULE(MissingReturn, Uninitialized, "missing-return", Error,
+    "The value of a function is used that ended without `return`.", "return a value on every path through it")
+
+// left, unused, lane
+CLCHECK_SITE_RULE(DivisionByZero, DivisionByZero, "integer", Error, "An integer is divided by zero.",
+    "the result is undefined and differs between devices; test the divisor first")
+
+// offset, object
+CLCHECK_SITE_RULE(Misaligned, Misaligned, "access", Error, "An address is no multiple of its type's alignment.",
+    "`vloadn` and `vstoren` need only the alignment of one element")
+
+CLCHECK_RULE(RaceInGroup, Race, "in-group", Error,
+    "Two work-items of a group touch one byte, one writes, and no barrier lies between.",
+    "give each work-item its own element, write to another buffer, or use atomics")
+CLCHECK_RULE(RaceAcrossGroups, Race, "across-groups", Error,
+    "Work-items of two groups touch one byte, and one writes.",
+    "only the end of a launch orders groups: write to another buffer, use atomics, or split the work into two launches")
+CLCHECK_RULE(RaceLocalFence, Race, "local-fence", Warning,
+    "Only a barrier without `CLK_GLOBAL_MEM_FENCE` orders two accesses to global memory.",
+    "add `CLK_GLOBAL_MEM_FENCE` to the barrier")
+CLCHECK_RULE(RaceAtomicRead, Race, "atomic-read", Warning, "A plain read sees what others change with atomics.",
+    "the read can see any value on the way; read after a barrier or in a later launch")
+CLCHECK_RULE(RaceSameValue, Race, "same-value", Warning,
+    "A read is not ordered with writes that all store one value.", "put a barrier between the writes and the read")
+CLCHECK_RULE(RaceOtherLanes, Race, "other-lanes", Warning, "Work-items write different lanes of one vector.",
+    "access the lanes through a pointer to scalars")
+CLCHECK_RULE(RaceTestAndSet, Race, "test-and-set", Warning, "Several work-items run `if (!flag) flag = 1`.",
+    "harmless if it does not matter how many pass the test; else use `atomic_cmpxchg`")
+CLCHECK_RULE(RaceHandshake, Race, "handshake", Warning,
+    "No barrier orders two accesses, but atomics and fences may.",
+    "the kernel's atomics and fences may order them; clcheck does not follow such handshakes")
+
+CLCHECK_SITE_RULE(BarrierDivergence, BarrierDivergence, "not-reached", Error,
+    "Only some work-items of a group reach a barrier, an async copy or a wait.",
+    "every work-item of a group must reach the same barriers; guard the work between them, and do not return or leave "
+    "a loop early")
+
+CLCHECK_RULE(UnwrittenOutput, UnwrittenOutput, "elements", Error, "Nothing wrote some elements of an output.", "")
+CLCHECK_RULE(Mismatch, Mismatch, "output", Error, "An output differs from the expected one.", "")
+CLCHECK_RULE(BuildError, BuildError, "compiler", Error, "The kernel's source does not build.", "")
+CLCHECK_RULE(LaunchError, LaunchError, "refused", Error, "The driver refuses the launch or an argument.", "")
+CLCHECK_RULE(Crash, Crash, "process", Error, "The kernel, the driver or the program crashed.", "")
+CLCHECK_RULE(ReferenceCrash, Crash, "reference", Error, "The reference failed.", "")
+CLCHECK_RULE(Timeout, Timeout, "limit", Error, "A step did not end within its time limit.",
+    "look for a loop that never ends; if the work is only long, raise --timeout")
+
+// value
+CLCHECK_SITE_RULE(AlwaysFalse, Suspicious, "always-false", Warning,
+    "No value of the operand's type makes a comparison true.", "test the value before it is stored in that type")
+// count
+CLCHECK_SITE_RULE(ShiftCount, Suspicious, "shift-count", Warning, "A shift count wraps at the width of the type.",
+    "widen the value before the shift, or treat such counts apart")
+// bits of the first two operands
+CLCHECK_SITE_RULE(NewNan, Suspicious, "new-nan", Warning, "Finite operands give NaN.",
+    "a NaN spreads to everything that is computed from it; guard or clamp the operand")
+CLCHECK_SITE_RULE(VectorWithoutType, Suspicious, "comma-list", Warning,
+    "A vector literal lacks its type, so its commas are operators.", "")
+CLCHECK_SITE_RULE(DanglingResult, Suspicious, "dangling-result", Warning,
+    "A function returns a pointer into its own variable.",
+    "let the caller pass the memory in, or return a struct or a vector")
+CLCHECK_RULE(DriverSuspect, Suspicious, "driver", Warning, "The evidence points at the driver's compiler.", "")
+CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
+    "The driver builds a valid kernel only with `-cl-std`.",
+    "pass `-cl-std=CL1.2` in your program and in the case's `options`")
+
+CLCHECK_RULE(UncheckedKernel, Unchecked, "kernel", Warning, "A kernel or a launch ran without checks.", "")
+CLCHECK_RULE(UncheckedKind, Unchecked, "kind", Warning, "One kind of check could not be made in a kernel.", "")
+CLCHECK_RULE(UnknownBuiltin, Unchecked, "unknown-function", Warning,
+    "A pointer is handed to a function whose accesses are unknown.", "")
+CLCHECK_SITE_RULE(ForeignPointer, Unchecked, "foreign-pointer", Warning,
+    "A pointer leads into no argument or variable of the kernel.", "")
+CLCHECK_SITE_RULE(TooManyBarriers, Unchecked, "barrier-count", Warning,
+    "A launch passes more barriers than the race check can count.", "")
+
+#undef CLCHECK_RULE
+#undef CLCHECK_SITE_RULE
