@@ -1,8 +1,8 @@
 #include "instrument/describe_kernels.hpp"
 
+#include "instrument/analysis/kernel_plan.hpp"
 #include "instrument/analysis/loop_progress.hpp"
 #include "instrument/analysis/value_types.hpp"
-#include "instrument/rewrite/program_text.hpp"
 
 namespace clcheck {
 namespace {
@@ -60,8 +60,9 @@ void noteDoubtfulLoop(KernelSignature& signature, const KernelPlan& plan, const 
     }
 }
 
-void describeUse(KernelSignature& signature, KernelPlan& plan) {
-    for (const MemoryObject& object : rewriteProgram(plan).objects) {
+void describeUse(KernelSignature& signature, const KernelPlan& plan) {
+    for (unsigned id = 0; id < plan.objects.size(); ++id) {
+        const Object& object = plan.objects[id];
         if (object.parameter >= 0) {
             Parameter& parameter = signature.parameters[static_cast<std::size_t>(object.parameter)];
             parameter.isRead = object.isRead;
@@ -121,7 +122,7 @@ std::vector<KernelSignature> describeKernels(const SyntaxTree& tree, const Instr
             continue;
         }
         try {
-            KernelPlan plan(tree, kernel, request);
+            const KernelPlan plan(tree, kernel, request);
             describeUse(signature, plan);
         } catch (const Unsupported&) {
             guessTypes(signature, tree.source());

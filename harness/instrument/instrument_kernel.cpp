@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "instrument/analysis/shadow_plan.hpp"
 #include "instrument/analysis/uniformity.hpp"
-#include "instrument/checks/race.hpp"
-#include "instrument/checks/uninitialized.hpp"
+#include "instrument/checks/checks.hpp"
 #include "instrument/describe_kernels.hpp"
 #include "instrument/rewrite/program_text.hpp"
 
@@ -41,11 +41,11 @@ CheckedSource rewriteWithPredication(KernelPlan& plan) {
             throw Unsupported("the kernel also uses work-group or sub-group functions", collective->getBeginLoc());
         }
         plan.isPredicated = true;
-        return rewriteProgram(plan);
+        return rewriteProgram(plan, allChecks);
     } catch (const Unsupported& reason) {
         giveUp(plan, reason.where, fmt::format("barrier divergence is not checked: {}", reason.what()));
         plan.isPredicated = false;
-        return rewriteProgram(plan);
+        return rewriteProgram(plan, allChecks);
     }
 }
 
@@ -64,12 +64,10 @@ void refuseProgramState(const KernelPlan& plan) {
 CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
     KernelPlan plan(tree, kernel, request);
     refuseProgramState(plan);
-    // The first pass only finds out how each object is accessed.
-    rewriteProgram(plan);
     planShadows(plan);
     const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && request.specialization.tracksBarriers &&
                             !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
-    CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan);
+    CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
         checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);

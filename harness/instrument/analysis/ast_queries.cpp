@@ -39,18 +39,43 @@ const clang::VarDecl* namedVariable(const clang::Expr* expression) {
 }
 
 const clang::VarDecl* rootVariable(const clang::Expr* place) {
-    place = place->IgnoreParens();
+    if (const clang::Expr* outer = enclosingPlace(place->IgnoreParens())) {
+        return rootVariable(outer);
+    }
+    return isa<clang::DeclRefExpr>(place->IgnoreParens()) ? namedVariable(place) : nullptr;
+}
+
+const clang::Expr* enclosingPlace(const clang::Expr* place) {
+    const clang::Expr* outer = nullptr;
     if (const auto* member = dyn_cast<clang::MemberExpr>(place)) {
-        return member->isArrow() ? nullptr : rootVariable(member->getBase());
+        outer = member->isArrow() ? nullptr : member->getBase();
+    } else if (const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(place)) {
+        outer = swizzle->isArrow() ? nullptr : swizzle->getBase();
+    } else if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(place)) {
+        outer = subscriptedObject(subscript);
     }
-    if (const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(place)) {
-        return swizzle->isArrow() ? nullptr : rootVariable(swizzle->getBase());
+    return outer == nullptr ? nullptr : outer->IgnoreParens();
+}
+
+const clang::Expr* dereferencedPointer(const clang::Stmt* node) {
+    if (const auto* member = dyn_cast<clang::MemberExpr>(node)) {
+        return member->isArrow() ? member->getBase() : nullptr;
     }
-    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(place)) {
-        const clang::Expr* object = subscriptedObject(subscript);
-        return object == nullptr ? nullptr : rootVariable(object);
+    if (const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(node)) {
+        return swizzle->isArrow() ? swizzle->getBase() : nullptr;
     }
-    return isa<clang::DeclRefExpr>(place) ? namedVariable(place) : nullptr;
+    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(node)) {
+        return subscriptedObject(subscript) == nullptr ? subscript->getBase() : nullptr;
+    }
+    const auto* unary = dyn_cast<clang::UnaryOperator>(node);
+    return unary != nullptr && unary->getOpcode() == clang::UO_Deref ? unary->getSubExpr() : nullptr;
+}
+
+const clang::Expr* readPlace(const clang::Stmt* node) {
+    if (const auto* bits = dyn_cast<clang::AsTypeExpr>(node)) {
+        return bits->getSrcExpr()->isGLValue() ? bits->getSrcExpr()->IgnoreParens() : nullptr;
+    }
+    return isa<clang::ImplicitCastExpr>(node) ? loadedPlace(cast<clang::Expr>(node)) : nullptr;
 }
 
 const clang::Expr* changedPlace(const clang::Stmt* node) {

@@ -26,6 +26,12 @@ const clang::VarDecl* rootVariable(const clang::Expr* place);
 const clang::Expr* changedPlace(const clang::Stmt* node);
 /// The lvalue whose value an expression is.
 const clang::Expr* loadedPlace(const clang::Expr* expression);
+/// The lvalue that this very node reads. Clang leaves out the conversion that marks a load under as_int and the like.
+const clang::Expr* readPlace(const clang::Stmt* node);
+/// The lvalue that this one is a lane, member or element of; null where a pointer or a name comes first.
+const clang::Expr* enclosingPlace(const clang::Expr* place);
+/// The pointer that this very node follows, with `*`, `->` or a subscript.
+const clang::Expr* dereferencedPointer(const clang::Stmt* node);
 /// The array or vector that a subscript applies to; null when it applies to a pointer.
 const clang::Expr* subscriptedObject(const clang::ArraySubscriptExpr* subscript);
 /// The definition of the user's function that a node calls.

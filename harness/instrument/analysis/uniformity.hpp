@@ -5,7 +5,6 @@
 namespace clcheck {
 
 /// Whether it is certain that the work-items of a group all reach the same barriers.
-/// It needs to know which objects are written.
 bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo);
 
 }  // namespace clcheck

@@ -1,22 +1,34 @@
-#include "instrument/checks/dangling_result.hpp"
+#include "instrument/checks/checks.hpp"
 
 namespace clcheck {
+namespace {
 
-void checkDanglingResult(Rewriter& rewriter, Steps& steps, const Origin& origin, const clang::Expr* returned) {
-    if (!rewriter.checks(Kind::Suspicious)) {
-        return;
-    }
-    for (const unsigned id : origin.targets.objects) {
-        const Object& object = rewriter.objects[id];
-        if (!object.isVariable() || spaceOf(object.variable->getType()) != AddressSpace::Private ||
-            object.variable->getParentFunctionOrMethod() != rewriter.scope.function) {
-            continue;
+class DanglingResultCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onReturn(const clang::ReturnStmt* exit, const Origin* origin, Steps& steps) override {
+        if (origin == nullptr || !rewriter.checks(Rule::DanglingResult)) {
+            return;
         }
-        const Site site{.rule = Rule::DanglingResult,
-                        .operation = rewriter.scope.function->getNameAsString(),
-                        .text = object.variable->getNameAsString()};
-        steps.add(rewriter.require(fmt::format("({}) != {}", origin.object, id), site, returned));
+        for (const unsigned id : origin->targets.objects) {
+            const Object& object = rewriter.objects[id];
+            if (!object.isVariable() || spaceOf(object.variable->getType()) != AddressSpace::Private ||
+                object.variable->getParentFunctionOrMethod() != rewriter.scope.function) {
+                continue;
+            }
+            const Site site{.rule = Rule::DanglingResult,
+                            .operation = rewriter.scope.function->getNameAsString(),
+                            .text = object.variable->getNameAsString()};
+            steps.add(rewriter.require(fmt::format("({}) != {}", origin->object, id), site, exit->getRetValue()));
+        }
     }
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter) {
+    return std::make_unique<DanglingResultCheck>(rewriter);
 }
 
 }  // namespace clcheck

@@ -1,7 +1,5 @@
-#include <algorithm>
-
-#include "instrument/checks/arithmetic_checks.hpp"
-#include "instrument/checks/conversion_checks.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/checks/sites.hpp"
 
 namespace clcheck {
 namespace {
@@ -180,36 +178,46 @@ bool signMatters(const Rewriter& rewriter, const Place& place, Scalar loaded, co
     return use == nullptr || follower.matters(use, false);
 }
 
+class HostSignCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onRead(Read& read) override {
+        const Place& place = read.place;
+        const auto type = rewriter.elementType(place.type);
+        std::vector<unsigned> mistyped;
+        for (const unsigned id : place.origin.targets.objects) {
+            const auto& declared = rewriter.objects[id].element.element;
+            const ArgumentFacts facts = rewriter.factsOf(id);
+            // What the kernel reads from an output is its own data.
+            if (facts.hostSignDiffers && !facts.hasWrittenMap && type && declared && declared->scalar == type->scalar) {
+                mistyped.push_back(id);
+            }
+        }
+        if (read.value.empty() || !type || mistyped.empty() || !rewriter.checks(Rule::HostSign) ||
+            !signMatters(rewriter, place, type->scalar, read.use)) {
+            return;
+        }
+        Steps steps;
+        const std::string held = rewriter.hold(steps, place.type, read.value);
+        const std::string asSigned = withSign({type->scalar}, true).name();
+        const Site site{.rule = Rule::HostSign,
+                        .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(),
+                        .operandType = type->name()};
+        std::vector<std::string> lanes;
+        for (const std::string& lane : laneSuffixes(*type)) {
+            lanes.push_back(rewriter.require(fmt::format("({}){}{} >= 0", asSigned, held, lane), site, place.at,
+                                             {held + lane, place.origin.object, place.origin.offset.text()}));
+        }
+        steps.add(onlyIf(place.origin.isAmong(mistyped), allOf(lanes)));
+        read.value = steps.then(held);
+    }
+};
+
 }  // namespace
 
-std::string checkHostSign(Rewriter& rewriter, const Place& place, const std::string& value, const clang::Expr* use) {
-    const auto type = rewriter.elementType(place.type);
-    std::vector<unsigned> mistyped;
-    for (const unsigned id : place.origin.targets.objects) {
-        const auto& declared = rewriter.objects[id].element.element;
-        const ArgumentFacts facts = rewriter.factsOf(id);
-        // What the kernel reads from an output is its own data.
-        if (facts.hostSignDiffers && !facts.hasWrittenMap && type && declared && declared->scalar == type->scalar) {
-            mistyped.push_back(id);
-        }
-    }
-    if (!type || mistyped.empty() || !rewriter.checks(Kind::Signedness) ||
-        !signMatters(rewriter, place, type->scalar, use)) {
-        return value;
-    }
-    Steps steps;
-    const std::string held = rewriter.hold(steps, place.type, value);
-    const std::string asSigned = withSign({type->scalar}, true).name();
-    const Site site{.rule = Rule::HostSign,
-                    .type = withSign({type->scalar}, !isSignedInteger(type->scalar)).name(),
-                    .operandType = type->name()};
-    std::vector<std::string> lanes;
-    for (const std::string& lane : laneSuffixes(*type)) {
-        lanes.push_back(rewriter.require(fmt::format("({}){}{} >= 0", asSigned, held, lane), site, place.at,
-                                         {held + lane, place.origin.object, place.origin.offset.text()}));
-    }
-    steps.add(onlyIf(place.origin.isAmong(mistyped), allOf(lanes)));
-    return steps.then(held);
+std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter) {
+    return std::make_unique<HostSignCheck>(rewriter);
 }
 
 }  // namespace clcheck

@@ -1,9 +1,5 @@
-#include "instrument/checks/image_bounds.hpp"
-
-#include <algorithm>
-
 #include "instrument/analysis/value_types.hpp"
-#include "instrument/rewrite/expressions.hpp"
+#include "instrument/checks/checks.hpp"
 
 namespace clcheck {
 namespace {
@@ -51,50 +47,57 @@ std::vector<std::string> sizeQueries(const std::string& imageType) {
     return queries;
 }
 
+class ImageBoundsCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void beforeBuiltin(BuiltinCall& access) override {
+        const Builtin& builtin = access.builtin;
+        const bool writes = builtin.kind == BuiltinKind::ImageWrite;
+        if (!writes && builtin.kind != BuiltinKind::ImageRead) {
+            return;
+        }
+        const auto* call = cast<clang::CallExpr>(access.at);
+        const bool hasSampler = call->getArg(1)->getType()->isSamplerT();
+        const SamplerFacts sampler =
+            hasSampler ? samplerFacts(rewriter, call->getArg(1)) : SamplerFacts{.addressesNone = true};
+        const unsigned position = hasSampler ? 2 : 1;
+        // More arguments choose a mipmap level or a sample, whose size is not the image's.
+        if (!sampler.addressesNone || call->getNumArgs() != position + (writes ? 2 : 1)) {
+            return;
+        }
+        access.holdOperands(rewriter);
+        Steps& steps = access.steps;
+        const std::string& image = access.operands[0].text;
+        const std::string imageType = spellingOf(rewriter.context, call->getArg(0)->getType());
+        const Operand& coordinates = access.operands[position];
+        std::vector<std::string> queries = sizeQueries(imageType);
+        // A sampler clamps the layer of an array whatever its addressing mode.
+        if (imageType.find("array") != std::string::npos && !hasSampler) {
+            queries.emplace_back("get_image_array_size");
+        }
+        const bool isFloat = coordinates.type->hasFloatingRepresentation();
+        for (std::size_t axis = 0; axis < queries.size(); ++axis) {
+            const std::string size = rewriter.hold(steps, "int", fmt::format("{}({})", queries[axis], image));
+            std::string at = coordinates.text + (coordinates.type->isVectorType() ? fmt::format(".s{}", axis) : "");
+            if (isFloat) {
+                at += sampler.isNormalized ? " * " + size : "";
+                at = rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at));
+            }
+            const Site site{.rule = Rule::ImageBounds,
+                            .access = writes ? AccessKind::Write : AccessKind::Read,
+                            .operation = builtin.name,
+                            .text = image};
+            access.conditions.push_back(rewriter.require(fmt::format("(uint){} < (uint){}", at, size), site, call,
+                                                         {at, size, std::to_string(axis)}));
+        }
+    }
+};
+
 }  // namespace
 
-std::string checkImageAccess(Rewriter& rewriter, const clang::CallExpr* call) {
-    const Builtin builtin = builtinOf(call);
-    const bool writes = builtin.kind == BuiltinKind::ImageWrite;
-    const bool hasSampler = call->getArg(1)->getType()->isSamplerT();
-    const SamplerFacts sampler =
-        hasSampler ? samplerFacts(rewriter, call->getArg(1)) : SamplerFacts{.addressesNone = true};
-    const unsigned position = hasSampler ? 2 : 1;
-    // More arguments choose a mipmap level or a sample, whose size is not the image's.
-    if (!sampler.addressesNone || call->getNumArgs() != position + (writes ? 2 : 1)) {
-        return rewriteChildren(rewriter, call);
-    }
-    Steps steps;
-    const std::string image = rewriteValue(rewriter, call->getArg(0));
-    const std::string imageType = spellingOf(rewriter.context, call->getArg(0)->getType());
-    const Operand coordinates = holdOperand(rewriter, steps, call->getArg(position));
-    std::string text = fmt::format("{}({}, {}{}", builtin.name, image,
-                                   hasSampler ? rewriteValue(rewriter, call->getArg(1)) + ", " : "", coordinates.text);
-    text += writes ? ", " + holdOperand(rewriter, steps, call->getArg(2)).text + ")" : ")";
-
-    std::vector<std::string> queries = sizeQueries(imageType);
-    // A sampler clamps the layer of an array whatever its addressing mode.
-    if (imageType.find("array") != std::string::npos && !hasSampler) {
-        queries.emplace_back("get_image_array_size");
-    }
-    const bool isFloat = coordinates.type->hasFloatingRepresentation();
-    std::vector<std::string> conditions;
-    for (std::size_t axis = 0; axis < queries.size(); ++axis) {
-        const std::string size = rewriter.hold(steps, "int", fmt::format("{}({})", queries[axis], image));
-        std::string at = coordinates.text + (coordinates.type->isVectorType() ? fmt::format(".s{}", axis) : "");
-        if (isFloat) {
-            at += sampler.isNormalized ? " * " + size : "";
-            at = rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at));
-        }
-        const Site site{.rule = Rule::ImageBounds,
-                        .access = writes ? AccessKind::Write : AccessKind::Read,
-                        .operation = builtin.name,
-                        .text = image};
-        conditions.push_back(rewriter.require(fmt::format("(uint){} < (uint){}", at, size), site, call,
-                                              {at, size, std::to_string(axis)}));
-    }
-    return steps.then(writes ? onlyIf(allOf(conditions), text)
-                             : fmt::format("({} ? {} : {})", allOf(conditions), text, rewriter.zero(call->getType())));
+std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter) {
+    return std::make_unique<ImageBoundsCheck>(rewriter);
 }
 
 }  // namespace clcheck

@@ -1,8 +1,5 @@
-#include "instrument/checks/out_of_bounds.hpp"
-
-#include <algorithm>
-
-#include "instrument/analysis/value_types.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/checks/sites.hpp"
 #include "instrument/rewrite/origins.hpp"
 
 namespace clcheck {
@@ -79,27 +76,30 @@ std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {
                        rewriter.require("false", foreign, place.at), inside);
 }
 
+class BoundsCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onAccess(Guard& guard) override {
+        Place& place = guard.place;
+        std::vector<std::string> conditions;
+        conditions.reserve(place.extents.size() + 1);
+        for (const Extent& extent : place.extents) {
+            conditions.push_back(checkExtent(rewriter, place, extent, guard.kind));
+        }
+        if (place.needsBounds && !place.origin.targets.objects.empty() && !isCertainlyInside(rewriter, place)) {
+            conditions.push_back(checkObject(rewriter, place, guard.kind));
+        }
+        if (const std::string inside = allOf(conditions); !inside.empty()) {
+            guard.conditions.push_back("clc_count_miss(clc, " + inside + ")");
+        }
+    }
+};
+
 }  // namespace
 
-Site accessSite(const Rewriter& rewriter, Rule rule, const Place& place, AccessKind kind) {
-    return {.rule = rule,
-            .access = kind,
-            .operation = place.builtin,
-            .type = spellingOf(rewriter.context, place.type),
-            .limit = place.size};
-}
-
-std::string checkBounds(Rewriter& rewriter, Place& place, AccessKind kind) {
-    std::vector<std::string> conditions;
-    conditions.reserve(place.extents.size() + 1);
-    for (const Extent& extent : place.extents) {
-        conditions.push_back(checkExtent(rewriter, place, extent, kind));
-    }
-    if (place.needsBounds && !place.origin.targets.objects.empty() && !isCertainlyInside(rewriter, place)) {
-        conditions.push_back(checkObject(rewriter, place, kind));
-    }
-    const std::string inside = allOf(conditions);
-    return inside.empty() ? "" : "clc_count_miss(clc, " + inside + ")";
+std::unique_ptr<Observer> checkBounds(Rewriter& rewriter) {
+    return std::make_unique<BoundsCheck>(rewriter);
 }
 
 }  // namespace clcheck

@@ -1,10 +1,9 @@
-#include "instrument/checks/race.hpp"
-
-#include <algorithm>
 #include <bit>
 
-#include "instrument/analysis/ownership.hpp"
-#include "instrument/checks/uninitialized.hpp"
+#include "instrument/analysis/shadow_plan.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/rewrite/kernel_entry.hpp"
+#include "instrument/runtime_text.hpp"
 
 namespace clcheck {
 namespace {
@@ -18,37 +17,6 @@ bool hasCells(const KernelPlan& plan, AddressSpace space) {
         }
     }
     return false;
-}
-
-/// Buffers that overlap share their cells, and so their granule.
-void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
-    Object all;
-    all.granule = 128;
-    for (const unsigned id : ids) {
-        const Object& object = plan.objects[id];
-        all.isRead = all.isRead || object.isRead;
-        all.isWritten = all.isWritten || object.isWritten;
-        all.hasPlainAccess = all.hasPlainAccess || object.hasPlainAccess;
-        all.granule = std::min(all.granule, object.granule);
-    }
-    const bool namesEarlierWrites = all.isRead && plan.code.hasBarrier(plan.code.kernel()->getBody()) &&
-                                    plan.request.specialization.pass == Pass::Detail;
-    const Specialization& launch = plan.request.specialization;
-    const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
-    if (mayGuess && ids.size() == 1 && all.isWritten) {
-        Object& object = plan.objects[ids.front()];
-        object.ownStretch = guessOwnStretch(plan.code, object, launch.idLimit);
-        if (object.ownStretch) {
-            return;
-        }
-    }
-    if (launch.isKnownToFault) {
-        return;
-    }
-    for (const unsigned id : ids) {
-        plan.objects[id].granule = all.granule;
-        plan.objects[id].cellWords = all.isWritten && all.hasPlainAccess ? (namesEarlierWrites ? 2 : 1) : 0;
-    }
 }
 
 /// Whether the access is either half of `if (!flag) flag = 1`.
@@ -109,28 +77,6 @@ void collectWords(Rewriter& rewriter, const std::string& value, clang::QualType 
         const char* bitsType = size == 8 ? "ulong" : (size == 4 ? "uint" : "ushort");
         const std::string bits = type->isRealFloatingType() ? fmt::format("as_{}({})", bitsType, value) : value;
         words.push_back(fmt::format(fmt::runtime(size == 8 ? "clc_fold((ulong){})" : "(uint){}"), bits));
-    }
-}
-
-}  // namespace
-
-void planRaceCells(KernelPlan& plan) {
-    const Specialization& launch = plan.request.specialization;
-    if (!plan.request.checks.has(Kind::Race)) {
-        return;
-    }
-    std::map<unsigned, std::vector<unsigned>> storages;
-    for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
-        Object& object = plan.objects[id];
-        if (object.space == AddressSpace::Local) {
-            const bool isTracked = launch.tracksLocalRaces && !launch.isKnownToFault;
-            object.cellWords = isTracked && object.isWritten && object.hasPlainAccess ? 1 : 0;
-        } else if (object.parameter >= 0 && launch.tracksGlobalRaces) {
-            storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);
-        }
-    }
-    for (const auto& [storage, ids] : storages) {
-        planStorage(plan, ids);
     }
 }
 
@@ -221,6 +167,60 @@ std::string raceTraitsFunction(const std::vector<RaceSite>& sites) {
     }
     return fmt::format(
         "CLC_INLINE uint clc_race_traits(uint site)\n{{\nswitch (site) {{\n{}default: return 0;\n}}\n}}\n", cases);
+}
+
+class RaceCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onRead(Read& read) override {
+        read.steps.add(read.isPartOfUpdate ? "" : checkRace(rewriter, read.place, read.kind, "0"));
+    }
+
+    void onWrite(Write& write) override {
+        const std::string hash = write.kind == AccessKind::Atomic ? "0"
+                                 : write.isPartOfUpdate           ? "CLC_UNIQUE"
+                                                                  : hashOf(rewriter, write.value, write.place.type);
+        write.steps.add(checkRace(rewriter, write.place, write.kind, hash));
+    }
+
+    void afterBarrier(const clang::CallExpr* barrier, const std::string& flags, Steps& steps) override {
+        steps.add(advanceClocks(rewriter, flags, barrier));
+    }
+
+    void setUp(KernelEntry& entry) override {
+        using Role = KernelEntry::Role;
+        if (!rewriter.result.raceSites.empty()) {
+            entry.line(fmt::format("clc_start_clocks(clc, {})", entry.parameter(Role::WorkItemBits, "uint ")));
+        }
+        for (unsigned id = lostObject + 1; id < rewriter.objects.size(); ++id) {
+            const Object& object = rewriter.objects[id];
+            const std::string cells = fmt::format("cells{}", id);
+            if (const auto& stretch = object.ownStretch) {
+                entry.field("size_t", fmt::format("own_start{}", id), stretch->start);
+                entry.field("size_t", fmt::format("own_size{}", id),
+                            fmt::format("({}) ? {} : 0", stretch->isDistinct, stretch->size));
+            } else if (object.cellWords != 0 && object.space == AddressSpace::Local) {
+                entry.localField("__local ulong *", cells, entry.granulesOf(id, object.granule));
+            } else if (object.cellWords != 0) {
+                entry.field("__global ulong *", cells,
+                            entry.pointerParameter(Role::Cells, Role::CellOffset, "__global ulong *", id));
+            }
+        }
+    }
+
+    void addRuntime(std::string& text) const override {
+        if (!rewriter.result.raceSites.empty()) {
+            text += fmt::format("#define CLC_HANDSHAKE {:d}\n", usesHandshakes(rewriter.code));
+            text += raceTraitsFunction(rewriter.result.raceSites) + std::string(embedded::raceRuntime);
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> checkRaces(Rewriter& rewriter) {
+    return std::make_unique<RaceCheck>(rewriter);
 }
 
 }  // namespace clcheck

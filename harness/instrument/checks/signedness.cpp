@@ -1,9 +1,20 @@
-#include "instrument/checks/arithmetic_checks.hpp"
-#include "instrument/checks/conversion_checks.hpp"
-#include "instrument/rewrite/expressions.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/checks/integer_conversion.hpp"
+#include "instrument/checks/sites.hpp"
 
 namespace clcheck {
 namespace {
+
+/// The operand behind an implicit conversion from a signed type to an unsigned one, unless it is a constant.
+const clang::Expr* signedMadeUnsigned(const Rewriter& rewriter, const clang::Expr* operand) {
+    const auto* conversion = dyn_cast<clang::ImplicitCastExpr>(operand->IgnoreParens());
+    if (conversion == nullptr || conversion->getCastKind() != clang::CK_IntegralCast ||
+        !conversion->getType()->isUnsignedIntegerType()) {
+        return nullptr;
+    }
+    const clang::Expr* source = conversion->getSubExpr();
+    return rewriter.ranges.of(source).low < 0 && !constantInteger(rewriter.context, source) ? source : nullptr;
+}
 
 void collectSignedOperands(const Rewriter& rewriter, const clang::Expr* value, std::vector<const clang::Expr*>& found) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(value->IgnoreParens());
@@ -22,89 +33,130 @@ bool becomesLane(const KernelCode& code, const clang::Expr* value) {
     return list != nullptr && list->getType()->isVectorType();
 }
 
-}  // namespace
-
-const clang::Expr* signedMadeUnsigned(const Rewriter& rewriter, const clang::Expr* operand) {
-    const auto* conversion = dyn_cast<clang::ImplicitCastExpr>(operand->IgnoreParens());
-    if (conversion == nullptr || conversion->getCastKind() != clang::CK_IntegralCast ||
-        !conversion->getType()->isUnsignedIntegerType()) {
-        return nullptr;
-    }
-    const clang::Expr* source = conversion->getSubExpr();
-    return rewriter.ranges.of(source).low < 0 && !constantInteger(rewriter.context, source) ? source : nullptr;
-}
-
-std::string checkSignChange(Rewriter& rewriter, const IntegerConversion& conversion) {
+std::string checkSignChange(Rewriter& rewriter, const Operand& value, const IntegerConversion& conversion) {
     const bool isSigned = isSignedInteger(conversion.from);
     const bool isSmall = sizeOf(conversion.from) < 4;
     // Wide signed values are made unsigned on purpose all the time, as in `uint x = id + dx`.
     if (!rewriter.checks(Kind::Signedness) || (!isSmall && (isSigned || conversion.mayStandForNegative))) {
-        return conversion.value.text;
+        return value.text;
     }
     const Site site{
         .rule = isSmall ? Rule::SignChange : Rule::TooLargeForSigned,
         .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
         .type = std::string(nameOf(conversion.to))};
-    return checkValue(rewriter, conversion.value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site,
-                      conversion.at);
+    return checkValue(rewriter, value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site, conversion.at);
 }
 
-std::string checkNegativeDivision(Rewriter& rewriter, const IntegerConversion& conversion,
-                                  clang::BinaryOperatorKind operation) {
+std::string checkNegativeDivision(Rewriter& rewriter, const Operand& value, const IntegerConversion& conversion) {
+    const clang::BinaryOperatorKind operation = *conversion.balancedFor;
     if (!rewriter.checks(Kind::Signedness) || (operation != clang::BO_Div && operation != clang::BO_Rem) ||
         isSignedInteger(conversion.to)) {
-        return conversion.value.text;
+        return value.text;
     }
     const Site site{.rule = Rule::NegativeDivision,
                     .operation = clang::BinaryOperator::getOpcodeStr(operation).str(),
                     .type = std::string(nameOf(conversion.to))};
-    return checkValue(rewriter, conversion.value, "{0} >= 0", site, conversion.at);
+    return checkValue(rewriter, value, "{0} >= 0", site, conversion.at);
 }
 
-std::optional<std::string> checkNegativeWidened(Rewriter& rewriter, const clang::CastExpr* widening) {
-    const clang::Expr* source = widening->getSubExpr();
-    const bool widens = widening->getCastKind() == clang::CK_IntegralToFloating ||
-                        (widening->getCastKind() == clang::CK_IntegralCast &&
-                         sizeOf(rewriter.context, widening->getType()) > sizeOf(rewriter.context, source->getType()));
-    std::vector<const clang::Expr*> operands;
-    if (rewriter.checks(Kind::Signedness) && widens && source->getType()->isUnsignedIntegerType()) {
-        collectSignedOperands(rewriter, source, operands);
-    }
-    if (operands.empty()) {
-        return std::nullopt;
-    }
-    Steps steps;
-    const std::string flag = rewriter.hold(steps, "bool", "false");
-    for (const clang::Expr* operand : operands) {
-        rewriter.negativeFlags[operand] = flag;
-    }
-    const std::string twin = withSign(rewriter.elementType(source->getType()).value_or(ElementType{}), true).name();
-    const Site site{.rule = Rule::NegativeWidened, .type = rewriter.typeName(widening->getType())};
-    return steps.then(checkValue(rewriter, rewriteOperand(rewriter, source),
-                                 fmt::format("!{} || ({}){{0}} >= 0", flag, twin), site, source));
-}
+class SignednessCheck : public Observer {
+public:
+    using Observer::Observer;
 
-std::optional<std::string> checkNegativeCompared(Rewriter& rewriter, const clang::BinaryOperator* comparison) {
-    const bool isLeft = signedMadeUnsigned(rewriter, comparison->getLHS()) != nullptr;
-    const clang::Expr* signedSide = signedMadeUnsigned(rewriter, isLeft ? comparison->getLHS() : comparison->getRHS());
-    if (!rewriter.checks(Kind::Signedness) || signedSide == nullptr) {
-        return std::nullopt;
+    /// The operands of a sum that is widened set a flag when they are negative, so they must know of it first.
+    void enterValue(const clang::Expr* value) override {
+        const auto* widening = dyn_cast<clang::ImplicitCastExpr>(value);
+        if (widening == nullptr) {
+            return;
+        }
+        const clang::Expr* source = widening->getSubExpr();
+        const bool widens =
+            widening->getCastKind() == clang::CK_IntegralToFloating ||
+            (widening->getCastKind() == clang::CK_IntegralCast &&
+             sizeOf(rewriter.context, widening->getType()) > sizeOf(rewriter.context, source->getType()));
+        std::vector<const clang::Expr*> operands;
+        if (rewriter.checks(Kind::Signedness) && widens && source->getType()->isUnsignedIntegerType()) {
+            collectSignedOperands(rewriter, source, operands);
+        }
+        if (!operands.empty()) {
+            const std::string flag = widenings_[widening] = rewriter.temporary("bool");
+            for (const clang::Expr* operand : operands) {
+                negativeFlags_[operand] = flag;
+            }
+        }
     }
-    Steps steps;
-    const Operand left = holdOperand(rewriter, steps, isLeft ? signedSide : comparison->getLHS());
-    const Operand right = holdOperand(rewriter, steps, isLeft ? comparison->getRHS() : signedSide);
-    const std::string answer =
-        rewriter.hold(steps, "int", fmt::format("{} {} {}", left.text, comparison->getOpcodeStr().str(), right.text));
-    const auto operation =
-        isLeft ? comparison->getOpcode() : clang::BinaryOperator::reverseComparisonOp(comparison->getOpcode());
-    const bool trueAnswer = operation == clang::BO_LT || operation == clang::BO_LE || operation == clang::BO_NE;
-    const std::string& negative = isLeft ? left.text : right.text;
-    const Site site{.rule = Rule::NegativeCompared,
-                    .type = rewriter.typeName(comparison->getLHS()->getType()),
-                    .text = rewriter.plan.tree.text(comparison)};
-    steps.add(rewriter.require(fmt::format("{} >= 0 || {} == {:d}", negative, answer, trueAnswer), site, comparison,
-                               {negative, isLeft ? right.text : left.text, answer}));
-    return steps.then(answer);
+
+    void onConversion(Conversion& conversion) override {
+        Operand& value = conversion.value;
+        if (const auto widening = widenings_.find(conversion.at); widening != widenings_.end()) {
+            value.text = checkWidened(conversion, widening->second);
+        } else if (const auto flag = negativeFlags_.find(conversion.at); flag != negativeFlags_.end()) {
+            Steps steps;
+            const std::string held = rewriter.hold(steps, value.type, value.text);
+            steps.add(fmt::format("{} |= {} < 0", flag->second, held));
+            value.text = steps.then(held);
+        } else if (const auto integers = asIntegerConversion(rewriter, conversion); integers && integers->balancedFor) {
+            value.text = checkNegativeDivision(rewriter, value, *integers);
+        } else if (integers && !integers->narrows()) {
+            value.text = checkSignChange(rewriter, value, *integers);
+        }
+    }
+
+    void beforeArithmetic(Arithmetic& arithmetic) override {
+        if (signedSideOf(arithmetic) != nullptr) {
+            arithmetic.holdOperands(rewriter);
+        }
+    }
+
+    void afterArithmetic(Arithmetic& arithmetic) override {
+        const clang::Expr* signedSide = signedSideOf(arithmetic);
+        if (signedSide == nullptr) {
+            return;
+        }
+        arithmetic.holdResult(rewriter);
+        const auto* comparison = cast<clang::BinaryOperator>(arithmetic.at);
+        const bool isLeft = rewriter.code.encloses(comparison->getLHS(), signedSide);
+        const auto operation =
+            isLeft ? arithmetic.operation : clang::BinaryOperator::reverseComparisonOp(arithmetic.operation);
+        const bool trueAnswer = operation == clang::BO_LT || operation == clang::BO_LE || operation == clang::BO_NE;
+        const std::string negative =
+            fmt::format("({}){}", rewriter.typeName(signedSide->getType()), arithmetic.operands[isLeft ? 0 : 1].text);
+        const Site site{.rule = Rule::NegativeCompared,
+                        .type = rewriter.typeName(comparison->getLHS()->getType()),
+                        .text = rewriter.plan.tree.text(comparison)};
+        arithmetic.steps.add(
+            rewriter.require(fmt::format("{} >= 0 || {} == {:d}", negative, arithmetic.result, trueAnswer), site,
+                             comparison, {negative, arithmetic.operands[isLeft ? 1 : 0].text, arithmetic.result}));
+    }
+
+private:
+    std::string checkWidened(const Conversion& conversion, const std::string& flag) {
+        const std::string twin =
+            withSign(rewriter.elementType(conversion.value.type).value_or(ElementType{}), true).name();
+        const Site site{.rule = Rule::NegativeWidened, .type = rewriter.typeName(conversion.to)};
+        return fmt::format("({} = false, {})", flag,
+                           checkValue(rewriter, conversion.value, fmt::format("!{} || ({}){{0}} >= 0", flag, twin),
+                                      site, cast<clang::CastExpr>(conversion.at)->getSubExpr()));
+    }
+
+    /// The operand of a comparison that may be negative and is made unsigned.
+    [[nodiscard]] const clang::Expr* signedSideOf(const Arithmetic& arithmetic) const {
+        if (!clang::BinaryOperator::isComparisonOp(arithmetic.operation) || !rewriter.checks(Rule::NegativeCompared)) {
+            return nullptr;
+        }
+        const auto* comparison = cast<clang::BinaryOperator>(arithmetic.at);
+        const clang::Expr* left = signedMadeUnsigned(rewriter, comparison->getLHS());
+        return left != nullptr ? left : signedMadeUnsigned(rewriter, comparison->getRHS());
+    }
+
+    std::unordered_map<const clang::Expr*, std::string> widenings_;
+    std::unordered_map<const clang::Expr*, std::string> negativeFlags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> checkSignedness(Rewriter& rewriter) {
+    return std::make_unique<SignednessCheck>(rewriter);
 }
 
 }  // namespace clcheck

@@ -1,6 +1,6 @@
-#include "instrument/checks/arithmetic_checks.hpp"
-#include "instrument/checks/conversion_checks.hpp"
-#include "instrument/rewrite/expressions.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/checks/integer_conversion.hpp"
+#include "instrument/checks/sites.hpp"
 
 namespace clcheck {
 namespace {
@@ -19,11 +19,9 @@ std::string fitsAfterTruncation(const std::string& value, Scalar from, Scalar to
         fmt::runtime(hasRoomBelow ? "(({0} > -{1} - 1) & ({0} < {1}))" : "(({0} >= -{1}) & ({0} < {1}))"), value, half);
 }
 
-}  // namespace
-
-std::string checkNarrowing(Rewriter& rewriter, const IntegerConversion& conversion) {
-    if (!rewriter.checks(Kind::Truncation)) {
-        return conversion.value.text;
+std::string checkNarrowing(Rewriter& rewriter, const Operand& value, const IntegerConversion& conversion) {
+    if (!rewriter.checks(Rule::Narrowing)) {
+        return value.text;
     }
     const std::string_view from = nameOf(conversion.from);
     const std::string_view to = nameOf(conversion.to);
@@ -38,16 +36,16 @@ std::string checkNarrowing(Rewriter& rewriter, const IntegerConversion& conversi
     }
     const bool isCertain = isSigned && !conversion.isBitOperation && !conversion.isSmallUnsignedUpdate;
     return checkValue(
-        rewriter, conversion.value, fits,
+        rewriter, value, fits,
         {.rule = Rule::Narrowing, .severity = isCertain ? Severity::Error : Severity::Warning, .type = std::string(to)},
         conversion.at);
 }
 
 std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::QualType to, const clang::Expr* at,
-                            const std::string& rounding) {
+                            const std::string& rounding = {}) {
     const auto source = rewriter.elementType(value.type);
     const auto target = rewriter.elementType(to);
-    if (!rewriter.checks(Kind::Truncation) || !source || !target) {
+    if (!rewriter.checks(Rule::FloatRange) || !source || !target) {
         return value.text;
     }
     Steps steps;
@@ -73,18 +71,42 @@ std::string checkFloatRange(Rewriter& rewriter, const Operand& value, clang::Qua
     return steps.then(held);
 }
 
-std::optional<std::string> checkConvertCall(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
-    if (!name.starts_with("convert_") || name.find("_sat") != std::string::npos || call->getNumArgs() != 1 ||
-        !call->getType()->hasIntegerRepresentation() || !call->getArg(0)->getType()->hasFloatingRepresentation()) {
-        return std::nullopt;
+class TruncationCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onConversion(Conversion& conversion) override {
+        Operand& value = conversion.value;
+        if (value.type->isRealFloatingType() && conversion.to->isIntegerType()) {
+            const bool isImplicit = conversion.role == Conversion::Role::Implicit;
+            value.text =
+                checkFloatRange(rewriter, value, conversion.to,
+                                isImplicit ? cast<clang::CastExpr>(conversion.at)->getSubExpr() : conversion.at);
+        } else if (const auto integers = asIntegerConversion(rewriter, conversion);
+                   integers && !integers->balancedFor && integers->narrows()) {
+            value.text = checkNarrowing(rewriter, value, *integers);
+        }
     }
-    const char* rounding = name.ends_with("_rte")   ? "rint"
-                           : name.ends_with("_rtp") ? "ceil"
-                           : name.ends_with("_rtn") ? "floor"
-                                                    : "";
-    return fmt::format(
-        "{}({})", name,
-        checkFloatRange(rewriter, rewriteOperand(rewriter, call->getArg(0)), call->getType(), call, rounding));
+
+    void beforeBuiltin(BuiltinCall& call) override {
+        const std::string& name = call.builtin.name;
+        if (!name.starts_with("convert_") || name.find("_sat") != std::string::npos || call.operands.size() != 1 ||
+            !call.type->hasIntegerRepresentation() || !call.operands[0].type->hasFloatingRepresentation()) {
+            return;
+        }
+        const char* rounding = name.ends_with("_rte")   ? "rint"
+                               : name.ends_with("_rtp") ? "ceil"
+                               : name.ends_with("_rtn") ? "floor"
+                                                        : "";
+        call.holdOperands(rewriter);
+        call.steps.add("(void)" + checkFloatRange(rewriter, call.operands[0], call.type, call.at, rounding));
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> checkTruncation(Rewriter& rewriter) {
+    return std::make_unique<TruncationCheck>(rewriter);
 }
 
 }  // namespace clcheck

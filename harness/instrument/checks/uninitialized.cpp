@@ -1,11 +1,10 @@
-#include "instrument/checks/uninitialized.hpp"
-
-#include <algorithm>
 #include <bit>
 
-#include "instrument/checks/misaligned.hpp"
-#include "instrument/checks/out_of_bounds.hpp"
+#include "instrument/analysis/shadow_plan.hpp"
+#include "instrument/checks/checks.hpp"
+#include "instrument/checks/sites.hpp"
 #include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/kernel_entry.hpp"
 #include "instrument/rewrite/memory_access.hpp"
 
 namespace clcheck {
@@ -57,7 +56,7 @@ struct Piece {
 
 std::vector<Piece> piecesOf(const Place& place) {
     if (place.laneSize == 0) {
-        return {{place.origin.offset.text(), place.size, place.alignment >= place.size && !mayBeMisaligned(place)}};
+        return {{place.origin.offset.text(), place.size, place.alignment >= place.size && !place.mayBeMisaligned()}};
     }
     std::vector<Piece> pieces;
     for (const unsigned lane : place.lanes) {
@@ -92,19 +91,6 @@ bool mixesLanes(const KernelCode& code, const clang::Expr* value) {
     return consumer != nullptr && mixing.contains(builtinOf(consumer).name);
 }
 
-/// The one variable that all return statements of the called function give, if there is one.
-const clang::VarDecl* returnedVariable(const clang::Expr* call) {
-    const clang::FunctionDecl* callee = calledDefinition(call->IgnoreParens());
-    std::set<const clang::VarDecl*> returned;
-    forEachNode(callee == nullptr ? nullptr : callee->getBody(), [&](const clang::Stmt* node) {
-        if (const auto* exit = dyn_cast<clang::ReturnStmt>(node)) {
-            const clang::Expr* place = exit->getRetValue() == nullptr ? nullptr : loadedPlace(exit->getRetValue());
-            returned.insert(place != nullptr && isa<clang::DeclRefExpr>(place) ? namedVariable(place) : nullptr);
-        }
-    });
-    return returned.size() == 1 ? *returned.begin() : nullptr;
-}
-
 std::string markWhole(const Rewriter& rewriter, unsigned id) {
     return fmt::format("clc_mark_private(clc->map{}, {}, true)", id, privateMapWords(rewriter.objects[id]) * 8);
 }
@@ -127,7 +113,6 @@ std::optional<std::string> copyReturned(Rewriter& rewriter, unsigned id, const c
     if (!source || rewriter.objects[*source].space != AddressSpace::Private) {
         return std::nullopt;
     }
-    rewriter.objects[id].copiedFrom.insert(*source);
     if (!rewriter.objects[id].hasWrittenMap) {
         return std::nullopt;
     }
@@ -135,39 +120,6 @@ std::optional<std::string> copyReturned(Rewriter& rewriter, unsigned id, const c
     const std::string value = rewriter.hold(steps, call->getType(), rewriteValue(rewriter, call));
     steps.add(inheritMap(rewriter, id, {.targets = {.objects = {*source}}, .object = std::to_string(*source)}, ""));
     return steps.then(value);
-}
-
-}  // namespace
-
-AddressSpace shadowSpace(const Object& object) {
-    return object.space == AddressSpace::Constant ? AddressSpace::Global : object.space;
-}
-
-std::uint64_t privateMapWords(const Object& object) {
-    return std::max<std::uint64_t>((object.size / object.granule + 7) / 8, 1);
-}
-
-void planWrittenMaps(KernelPlan& plan) {
-    const Specialization& launch = plan.request.specialization;
-    const bool checksReads = plan.request.checks.has(Kind::Uninitialized);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
-            Object& object = plan.objects[id];
-            const bool inherits = std::ranges::any_of(
-                object.copiedFrom, [&](unsigned source) { return plan.objects[source].hasWrittenMap; });
-            bool needsMap =
-                checksReads && object.isRead && !object.hasUnknownAccess && (object.mayBeUnwritten || inherits);
-            if (object.space == AddressSpace::Local) {
-                needsMap = checksReads && object.isRead && !object.hasUnknownAccess && launch.tracksLocalWrites;
-            } else if (object.parameter >= 0) {
-                needsMap = launch.arguments.at(static_cast<std::size_t>(object.parameter)).hasWrittenMap &&
-                           (object.isWritten || (checksReads && object.isRead)) && !object.hasUnknownAccess;
-            }
-            changed = changed || needsMap != object.hasWrittenMap;
-            object.hasWrittenMap = needsMap;
-        }
-    }
 }
 
 std::string checkWritten(Rewriter& rewriter, const Place& place, const clang::Expr* use) {
@@ -231,10 +183,8 @@ std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::V
         return copyReturned(rewriter, *id, value);
     }
     MemoryAccess access(rewriter, rewritePlace(rewriter, source), AccessKind::Read);
-    Object& target = rewriter.objects[*id];
+    const Object& target = rewriter.objects[*id];
     const Origin& origin = access.place().origin;
-    target.isWritten = true;
-    target.copiedFrom.insert(origin.targets.objects.begin(), origin.targets.objects.end());
     if (!target.hasWrittenMap) {
         return access.steps().then(access.read(value));
     }
@@ -242,6 +192,73 @@ std::optional<std::string> copyWithWrittenMap(Rewriter& rewriter, const clang::V
     Steps steps = access.steps();
     steps.add(inheritMap(rewriter, *id, origin, access.allowed()));
     return steps.then(access.read(value));
+}
+
+class UninitializedCheck : public Observer {
+public:
+    using Observer::Observer;
+
+    void onRead(Read& read) override {
+        const std::string written = checkWritten(rewriter, read.place, read.use);
+        if (written.empty()) {
+            return;
+        }
+        // The optimiser may do anything with a private value that was never written, so it reads as zero.
+        if (read.place.space == AddressSpace::Private) {
+            read.conditions.push_back(written);
+        } else {
+            read.steps.add("(void)" + written);
+        }
+    }
+
+    void onWrite(Write& write) override { write.steps.add(markWritten(rewriter, write.place)); }
+
+    [[nodiscard]] bool watchesWrites(const Place& place) const override {
+        return !mapGroups(rewriter, place.origin).empty();
+    }
+
+    void onCopy(const clang::VarDecl* variable, const clang::Expr* value, std::optional<std::string>& text) override {
+        text = copyWithWrittenMap(rewriter, variable, value);
+    }
+
+    void beforeDeclaration(const clang::VarDecl* variable, Steps& steps) override {
+        steps.add(resetWrittenMap(rewriter, variable));
+    }
+
+    void setUp(KernelEntry& entry) override {
+        using Role = KernelEntry::Role;
+        for (unsigned id = lostObject + 1; id < rewriter.objects.size(); ++id) {
+            const Object& object = rewriter.objects[id];
+            const std::string map = fmt::format("map{}", id);
+            if (!object.hasWrittenMap) {
+                continue;
+            }
+            if (object.space == AddressSpace::Private) {
+                entry.line(fmt::format("ulong clc_{}[{}]{}", map, privateMapWords(object),
+                                       startsForgotten(object) ? " = {0}" : ""));
+                entry.field("__private uchar *", map, "(__private uchar *)clc_" + map);
+            } else if (object.space == AddressSpace::Local) {
+                entry.localField("__local uchar *", map,
+                                 fmt::format("({} + 7) / 8", entry.granulesOf(id, object.granule)));
+            } else {
+                entry.field("__global uchar *", map,
+                            entry.pointerParameter(Role::Map, Role::MapOffset, "__global uchar *", id));
+            }
+        }
+    }
+
+private:
+    /// A jump can pass over the declaration, where the map is otherwise cleared.
+    [[nodiscard]] bool startsForgotten(const Object& object) const {
+        const clang::Stmt* block = rewriter.code.parent(rewriter.code.facts(object.variable).declaration);
+        return rewriter.code.hasGoto() || dyn_cast_or_null<clang::SwitchStmt>(rewriter.code.parent(block)) != nullptr;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> checkUninitialized(Rewriter& rewriter) {
+    return std::make_unique<UninitializedCheck>(rewriter);
 }
 
 }  // namespace clcheck

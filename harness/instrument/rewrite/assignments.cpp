@@ -1,5 +1,3 @@
-#include "instrument/checks/conversion_checks.hpp"
-#include "instrument/checks/uninitialized.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/memory_access.hpp"
 
@@ -9,7 +7,7 @@ namespace {
 std::string rewritePlainAssignment(Rewriter& rewriter, const clang::BinaryOperator* assignment) {
     const clang::Expr* target = assignment->getLHS()->IgnoreParens();
     if (isa<clang::DeclRefExpr>(target)) {
-        if (const auto copy = copyWithWrittenMap(rewriter, namedVariable(target), assignment->getRHS())) {
+        if (const auto copy = rewriteCopy(rewriter, namedVariable(target), assignment->getRHS())) {
             return fmt::format("({} = {})", rewriter.text.of(target), *copy);
         }
     }
@@ -55,8 +53,9 @@ Update describeUpdate(Rewriter& rewriter, Steps& steps, const clang::Expr* expre
 
 std::string updatedValue(Rewriter& rewriter, const Update& update, const Operand& old) {
     const clang::QualType type = update.computationType;
-    Operand left = old;
-    left.text = checkUpdatedOperand(rewriter, old, update.operation, type, update.expression);
+    Conversion widened{Conversion::Role::UpdatedOperand, old, type, update.expression, update.operation};
+    rewriter.notify(&Observer::onConversion, widened);
+    Operand left = widened.value;
     left.text = fmt::format("(({})({}))", rewriter.typeName(type), left.text);
     left.type = type;
     const Interval whole = rewriter.ranges.ofType(type);
@@ -68,7 +67,9 @@ std::string updatedValue(Rewriter& rewriter, const Update& update, const Operand
     const Operand result{
         "(" + rewriteArithmetic(rewriter, update.operation, left, right, type, update.expression) + ")", type,
         exact.within(whole) ? exact : whole};
-    return checkUpdatedResult(rewriter, result, update.operation, old.type, update.expression);
+    Conversion narrowed{Conversion::Role::UpdatedResult, result, old.type, update.expression, update.operation};
+    rewriter.notify(&Observer::onConversion, narrowed);
+    return narrowed.value.text;
 }
 
 std::string rewriteUpdate(Rewriter& rewriter, const clang::Expr* expression) {
@@ -86,6 +87,12 @@ std::string rewriteUpdate(Rewriter& rewriter, const clang::Expr* expression) {
 }
 
 }  // namespace
+
+std::optional<std::string> rewriteCopy(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value) {
+    std::optional<std::string> text;
+    rewriter.notify(&Observer::onCopy, variable, value, text);
+    return text;
+}
 
 std::string rewriteAssignment(Rewriter& rewriter, const clang::Expr* expression) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(expression);

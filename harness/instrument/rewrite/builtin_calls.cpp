@@ -1,12 +1,9 @@
 #include <llvm/ADT/StringExtras.h>
 
-#include "instrument/checks/arithmetic_checks.hpp"
-#include "instrument/checks/barrier_divergence.hpp"
-#include "instrument/checks/conversion_checks.hpp"
-#include "instrument/checks/image_bounds.hpp"
 #include "instrument/rewrite/async_copy.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/memory_access.hpp"
+#include "instrument/rewrite/predication.hpp"
 
 namespace clcheck {
 namespace {
@@ -77,14 +74,13 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     place.type = held.arguments.front().type;
     MemoryAccess access(rewriter, place, AccessKind::Write);
     return access.steps().then(
-        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text, place.type).then(place.text)));
+        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(place.text)));
 }
 
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
     const HeldCall held = holdArguments(rewriter, call, name);
-    const bool replaces = name.ends_with("_xchg") || name.starts_with("atomic_exchange");
-    const bool reads = !call->getType()->isVoidType() && (!replaces || rewriter.code.isValueUsed(call));
-    const bool writes = !name.starts_with("atomic_load");
+    const bool reads = atomicReads(rewriter.code, call);
+    const bool writes = atomicWrites(call);
     Steps steps = held.steps;
     Steps before;
     std::vector<std::string> conditions;
@@ -94,7 +90,7 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
         steps.add(access.steps());
         conditions.push_back(access.allowed());
         before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
-        before.add(writes ? access.beforeWrite("", place.type, true) : Steps{});
+        before.add(writes ? access.beforeWrite("", true) : Steps{});
     }
     const std::string allowed = allOf(conditions);
     if (allowed.empty() || call->getType()->isVoidType()) {
@@ -114,17 +110,23 @@ std::string rewriteSecondResult(Rewriter& rewriter, const clang::CallExpr* call,
     return held.steps.then(first);
 }
 
-std::string rewriteUnknown(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
-    for (const clang::Expr* argument : call->arguments()) {
-        if (argument->getType()->isPointerType()) {
-            for (const unsigned id : rewriter.pointsTo.ofPointer(argument).objects) {
-                Object& object = rewriter.objects[id];
-                object.hasUnknownAccess = object.isRead = object.isWritten = true;
-            }
+std::string rewriteComputation(Rewriter& rewriter, const clang::CallExpr* call, const Builtin& builtin) {
+    const auto form = [&](const std::vector<Operand>& operands) {
+        std::vector<Edit> edits;
+        edits.reserve(operands.size());
+        for (unsigned index = 0; index < operands.size(); ++index) {
+            edits.push_back({rewriter.plan.tree.span(call->getArg(index)), operands[index].text});
         }
+        return rewriter.text.of(rewriter.plan.tree.span(call), std::move(edits));
+    };
+    BuiltinCall observed{{.at = call, .type = call->getType(), .form = form}, builtin};
+    for (const clang::Expr* argument : call->arguments()) {
+        observed.operands.push_back(rewriteOperand(rewriter, argument));
     }
-    rewriter.noteUnchecked(call, fmt::format("what `{}` does with its pointers is not checked", name));
-    return rewriteChildren(rewriter, call);
+    rewriter.notify(&Observer::beforeBuiltin, observed);
+    observed.compute(rewriter);
+    rewriter.notify(&Observer::afterBuiltin, observed);
+    return observed.text();
 }
 
 }  // namespace
@@ -147,18 +149,14 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
             return rewriteAsyncCopy(rewriter, call);
         case BuiltinKind::ImageRead:
         case BuiltinKind::ImageWrite:
-            return checkImageAccess(rewriter, call);
+        case BuiltinKind::Pure:
+            return rewriteComputation(rewriter, call, builtin);
         case BuiltinKind::UnknownPointers:
-            return rewriteUnknown(rewriter, call, builtin.name);
+            rewriter.noteUnchecked(call, fmt::format("what `{}` does with its pointers is not checked", builtin.name));
+            return rewriteChildren(rewriter, call);
         default:
-            break;
+            return rewriteChildren(rewriter, call);
     }
-    for (const auto check : {checkConvertCall, checkCallForNan, checkFastProduct}) {
-        if (auto checked = check(rewriter, call, builtin.name)) {
-            return *checked;
-        }
-    }
-    return rewriteChildren(rewriter, call);
 }
 
 }  // namespace clcheck

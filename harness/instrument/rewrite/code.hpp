@@ -91,6 +91,8 @@ struct Place {
     unsigned laneSize = 0;
     std::string builtin;
     bool isAsyncCopy = false;
+
+    [[nodiscard]] bool mayBeMisaligned() const { return needsBounds && origin.targets.alignment < alignment; }
 };
 
 }  // namespace clcheck

@@ -1,4 +1,3 @@
-#include "instrument/checks/uninitialized.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
 #include "instrument/rewrite/statements.hpp"
@@ -15,7 +14,7 @@ std::string rewriteInitialValue(Rewriter& rewriter, const clang::VarDecl* variab
         pointer.steps.add(setOrigin(rewriter, variable, pointer.origin));
         return pointer.steps.then(pointer.value);
     }
-    const auto copy = copyWithWrittenMap(rewriter, variable, value);
+    const auto copy = rewriteCopy(rewriter, variable, value);
     return copy ? *copy : rewriteValue(rewriter, value);
 }
 
@@ -48,7 +47,7 @@ void editVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std:
 
 Steps beforeDeclaration(Rewriter& rewriter, const clang::VarDecl* variable) {
     Steps steps;
-    steps.add(resetWrittenMap(rewriter, variable));
+    rewriter.notify(&Observer::beforeDeclaration, variable, steps);
     if (rewriter.pointsTo.isFollowed(variable)) {
         const Companions companions = companionsOf(rewriter, variable);
         rewriter.scope.temporaries[nullptr] += companions.object.empty() ? "" : "uint " + companions.object + " = 0;\n";

@@ -2,10 +2,9 @@
 
 #include <clang/AST/TypeLoc.h>
 
-#include "instrument/checks/barrier_divergence.hpp"
-#include "instrument/checks/missing_return.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
 #include "instrument/rewrite/origins.hpp"
+#include "instrument/rewrite/predication.hpp"
 #include "instrument/rewrite/statements.hpp"
 #include "instrument/rewrite/type_names.hpp"
 
@@ -55,9 +54,9 @@ std::string kernelHead(Rewriter& rewriter, const clang::FunctionDecl* kernel, co
     const Span parameters = parameterList(rewriter, kernel);
     const std::string own = kernel->param_empty() ? "" : rewriter.text.of(parameters) + ", ";
     const Span head{rewriter.text.spanOfDefinition(kernel).begin, rewriter.plan.tree.span(kernel->getBody()).begin};
-    return entry.attributes +
+    return entry.attributes() +
            rewriter.text.of(head, {{rewriter.plan.tree.span(kernel->getLocation()), rewriter.functionName(kernel)},
-                                   {parameters, own + entry.parameters}});
+                                   {parameters, own + entry.parameters()}});
 }
 
 /// Functions move to the end of the text, so each takes along the setting that held where it stood.
@@ -101,12 +100,12 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
         rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
     std::string head;
     if (function == rewriter.code.kernel()) {
-        const KernelEntry entry = buildKernelEntry(rewriter);
+        const KernelEntry entry(rewriter);
         head = kernelHead(rewriter, function, entry);
-        body = entry.prologue + body + "clc_finish(clc);\n";
+        body = entry.prologue() + body + "clc_finish(clc);\n";
     } else {
         head = helperHead(rewriter, function);
-        body += endWithoutReturn(rewriter);
+        rewriter.notify(&Observer::atFunctionEnd, body);
         body += rewriter.scope.isPredicated ? "return " + rewriter.scope.result + ";\n" : "";
     }
     const Span span = rewriter.plan.tree.span(block);

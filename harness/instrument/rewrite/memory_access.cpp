@@ -1,21 +1,46 @@
 #include "instrument/rewrite/memory_access.hpp"
 
-#include <algorithm>
-
-#include "instrument/checks/conversion_checks.hpp"
-#include "instrument/checks/misaligned.hpp"
-#include "instrument/checks/out_of_bounds.hpp"
-#include "instrument/checks/race.hpp"
-#include "instrument/checks/uninitialized.hpp"
-
 namespace clcheck {
+namespace {
+
+struct Address {
+    AddressSpace space;
+    std::string text;
+
+    [[nodiscard]] std::string qualifier() const {
+        return space == AddressSpace::Generic ? "" : fmt::format("__{}", nameOf(space));
+    }
+};
+
+std::string byteCopy(Rewriter& rewriter, const Address& to, const Address& from, std::uint64_t bytes) {
+    const std::string name = fmt::format("copy_{}_to_{}", nameOf(from.space), nameOf(to.space));
+    rewriter.define(fmt::format("CLC_BYTE_COPY({}, {}, {})", name, to.qualifier(), from.qualifier()));
+    return fmt::format("clc_{}(({} void *){}, ({} void *){}, {})", name, to.qualifier(), to.text, from.qualifier(),
+                       from.text, bytes);
+}
+
+std::string readBytewise(Rewriter& rewriter, const Place& place) {
+    const std::string copy = rewriter.temporary(place.type);
+    return fmt::format(
+        "({}, {})", byteCopy(rewriter, {AddressSpace::Private, "&" + copy}, {place.space, place.address}, place.size),
+        copy);
+}
+
+std::string writeBytewise(Rewriter& rewriter, const Place& place, const std::string& value) {
+    Steps steps;
+    const std::string copy = rewriter.hold(steps, place.type, value);
+    return steps.then(
+        byteCopy(rewriter, {place.space, place.address}, {AddressSpace::Private, "&" + copy}, place.size));
+}
+
+}  // namespace
 
 MemoryAccess::MemoryAccess(Rewriter& rewriter, Place place, AccessKind kind)
     : rewriter_(rewriter), place_(std::move(place)), kind_(kind) {
-    if (!place_.extents.empty() || place_.needsBounds) {
-        allowed_ = checkBounds(rewriter, place_, kind);
-        aligned_ = checkAlignment(rewriter, place_, kind);
-    }
+    Guard guard{place_, kind};
+    rewriter.notify(&Observer::onAccess, guard);
+    allowed_ = allOf(guard.conditions);
+    aligned_ = guard.aligned;
     // Lanes and built-ins cannot be copied byte by byte.
     if (!place_.lanes.empty() || (!place_.builtin.empty() && !place_.isAsyncCopy)) {
         allowed_ = allOf({allowed_, std::exchange(aligned_, "")});
@@ -31,62 +56,29 @@ void MemoryAccess::decide() {
     }
 }
 
-void MemoryAccess::noteUsage(bool writes) {
-    const auto wholeGranule = static_cast<unsigned>(std::min<std::uint64_t>(place_.size & -place_.size, 128));
-    const unsigned granule = std::min(wholeGranule, std::max(place_.alignment, place_.origin.targets.alignment));
-    for (const unsigned id : place_.origin.targets.objects) {
-        Object& object = rewriter_.objects[id];
-        (writes ? object.isWritten : object.isRead) = true;
-        object.accesses.push_back(place_.at);
-        object.hasPlainAccess = object.hasPlainAccess || kind_ != AccessKind::Atomic;
-        object.neededAlignment = std::max(object.neededAlignment, place_.needsBounds ? place_.alignment : 1);
-        // The maps of global buffers have an entry for each byte anyway.
-        const bool countsLanes = !place_.lanes.empty() && object.space != AddressSpace::Global;
-        object.granule = std::max(1U, std::min({object.granule, granule, countsLanes ? place_.laneSize : granule}));
-        if (writes && object.space == AddressSpace::Local) {
-            rewriter_.plan.localWrites.emplace(id, rewriter_.plan.phases.of(place_.at));
-        }
-    }
-}
-
 Steps MemoryAccess::beforeRead(const clang::Expr* use, bool isPartOfUpdate) {
-    noteUsage(false);
-    Steps steps;
-    if (!isPartOfUpdate) {
-        steps.add(checkRace(rewriter_, place_, kind_, "0"));
-    }
-    if (const std::string written = checkWritten(rewriter_, place_, use); !written.empty()) {
-        steps.add("(void)" + written);
-    }
-    return steps;
+    Read read{place_, kind_, use, isPartOfUpdate};
+    rewriter_.notify(&Observer::onRead, read);
+    read.steps.add(read.conditions.empty() ? "" : "(void)(" + allOf(read.conditions) + ")");
+    return read.steps;
 }
 
-Steps MemoryAccess::beforeWrite(const std::string& value, clang::QualType type, bool isPartOfUpdate) {
-    noteUsage(true);
-    Steps steps;
-    const AccessKind kind = kind_ == AccessKind::Atomic ? kind_ : AccessKind::Write;
-    const std::string hash = kind == AccessKind::Atomic ? "0"
-                             : isPartOfUpdate           ? "CLC_UNIQUE"
-                                                        : hashOf(rewriter_, value, type);
-    steps.add(checkRace(rewriter_, place_, kind, hash));
-    steps.add(markWritten(rewriter_, place_));
-    return steps;
+Steps MemoryAccess::beforeWrite(const std::string& value, bool isPartOfUpdate) {
+    Write write{place_, kind_ == AccessKind::Atomic ? kind_ : AccessKind::Write, value, isPartOfUpdate};
+    rewriter_.notify(&Observer::onWrite, write);
+    return write.steps;
 }
 
 std::string MemoryAccess::read(const clang::Expr* use, bool isPartOfUpdate) {
     const clang::QualType type = place_.type;
-    std::string value = aligned_.empty()
-                            ? place_.text
-                            : fmt::format("({} ? {} : {})", aligned_, place_.text, readBytewise(rewriter_, place_));
-    value = checkHostSign(rewriter_, place_, value, use);
-    std::string condition = allowed_;
-    if (place_.space == AddressSpace::Private) {
-        // The optimiser may do anything with a value that was never written, so it reads as zero.
-        noteUsage(false);
-        condition = allOf({condition, checkWritten(rewriter_, place_, use)});
-    } else {
-        value = beforeRead(use, isPartOfUpdate).then(value);
+    Read read{place_, kind_, use, isPartOfUpdate, place_.text};
+    if (!aligned_.empty()) {
+        read.value = fmt::format("({} ? {} : {})", aligned_, place_.text, readBytewise(rewriter_, place_));
     }
+    rewriter_.notify(&Observer::onRead, read);
+    std::string value = read.conditions.empty() ? read.steps.then(read.value) : read.value;
+    const std::string condition =
+        allOf({allowed_, read.conditions.empty() ? "" : read.steps.then(allOf(read.conditions))});
     if (!condition.empty()) {
         value = fmt::format("({} ? {} : {})", condition, value, rewriter_.zero(type));
     }
@@ -98,7 +90,7 @@ std::string MemoryAccess::write(const std::string& value, bool isPartOfUpdate) {
     if (!aligned_.empty()) {
         assignment = fmt::format("({} ? (void){} : {})", aligned_, assignment, writeBytewise(rewriter_, place_, value));
     }
-    return onlyIf(allowed_, beforeWrite(value, place_.type, isPartOfUpdate).then(assignment));
+    return onlyIf(allowed_, beforeWrite(value, isPartOfUpdate).then(assignment));
 }
 
 std::string loadFrom(Rewriter& rewriter, Place place, const clang::Expr* use) {
@@ -122,8 +114,7 @@ std::string storeTo(Rewriter& rewriter, Place place, const std::string& value, b
 
 bool needsNoChecks(const Rewriter& rewriter, const Place& place) {
     return place.steps.empty() && place.extents.empty() && !place.needsBounds && place.space == AddressSpace::Private &&
-           std::ranges::none_of(place.origin.targets.objects,
-                                [&](unsigned id) { return rewriter.objects[id].hasWrittenMap; });
+           !rewriter.anyObserver(&Observer::watchesWrites, place);
 }
 
 }  // namespace clcheck

@@ -4,8 +4,8 @@
 
 namespace clcheck {
 
-/// One access to a place, with all of its checks. Taking `steps()` comes first; then, only if `allowed()` holds,
-/// the steps that `beforeRead` and `afterWrite` give.
+/// One access to a place, with all that observers add. Taking `steps()` comes first; then, only if `allowed()` holds,
+/// the steps that `beforeRead` and `beforeWrite` give.
 class MemoryAccess {
 public:
     MemoryAccess(Rewriter& rewriter, Place place, AccessKind kind);
@@ -26,11 +26,9 @@ public:
 
     /// Steps that go before a read or a write, for built-ins that do the access themselves.
     Steps beforeRead(const clang::Expr* use, bool isPartOfUpdate = false);
-    Steps beforeWrite(const std::string& value, clang::QualType type, bool isPartOfUpdate = false);
+    Steps beforeWrite(const std::string& value, bool isPartOfUpdate = false);
 
 private:
-    void noteUsage(bool writes);
-
     Rewriter& rewriter_;
     Place place_;
     AccessKind kind_;

@@ -20,9 +20,7 @@ Place memberPlace(Rewriter& rewriter, const clang::MemberExpr* member) {
     Place place =
         member->isArrow() ? dereferenced(rewriter, member->getBase()) : rewritePlace(rewriter, member->getBase());
     const auto* field = cast<clang::FieldDecl>(member->getMemberDecl());
-    const clang::RecordDecl* record = field->getParent();
-    place.isPacked = place.isPacked || field->hasAttr<clang::PackedAttr>() || record->hasAttr<clang::PackedAttr>() ||
-                     record->hasAttr<clang::MaxFieldAlignmentAttr>();
+    place.isPacked = place.isPacked || isPackedMember(field);
     if (!field->isAnonymousStructOrUnion()) {
         place.text += "." + rewriter.text.nameOf(field);
     }

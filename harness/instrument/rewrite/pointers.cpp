@@ -188,6 +188,7 @@ Pointer rewritePointer(Rewriter& rewriter, const clang::Expr* expression) {
     if (rewriter.pointsTo.escapes(expression)) {
         pointer.steps.add(noteEscape(rewriter, pointer, spaceBehind(expression)));
     }
+    rewriter.notify(&Observer::onPointer, expression, pointer);
     return pointer;
 }
 

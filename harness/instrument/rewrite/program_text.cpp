@@ -2,21 +2,10 @@
 
 #include <bit>
 
-#include "instrument/checks/race.hpp"
 #include "instrument/rewrite/functions.hpp"
-#include "instrument/rewrite/kernel_entry.hpp"
+#include "instrument/runtime_text.hpp"
 
 namespace clcheck {
-namespace embedded {
-extern const std::string_view layoutRuntime;
-extern const std::string_view stateRuntime;
-extern const std::string_view arithmeticRuntime;
-extern const std::string_view writtenMapRuntime;
-extern const std::string_view misalignedRuntime;
-extern const std::string_view raceRuntime;
-extern const std::string_view barrierRuntime;
-extern const std::string_view escapedPointersRuntime;
-}  // namespace embedded
 namespace {
 
 std::string settings(const Rewriter& rewriter) {
@@ -30,9 +19,8 @@ std::string settings(const Rewriter& rewriter) {
                                                           {"CLC_SLOTS", slotCount(result)},
                                                           {"CLC_FIRST_RACE_SLOT", result.sites.size()},
                                                           {"CLC_SITE_BITS", result.raceSiteBits},
-                                                          {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()},
-                                                          {"CLC_HANDSHAKE", usesHandshakes(rewriter.code)}};
-    std::string text = "#define CLC_OBJECT_FIELDS" + objectFields(rewriter) + "\n";
+                                                          {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()}};
+    std::string text = "#define CLC_OBJECT_FIELDS" + rewriter.stateFields + "\n";
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);
     }
@@ -46,26 +34,26 @@ std::string runtime(const Rewriter& rewriter) {
           embedded::writtenMapRuntime, embedded::misalignedRuntime, embedded::escapedPointersRuntime}) {
         text += part;
     }
-    if (!rewriter.result.raceSites.empty()) {
-        text += raceTraitsFunction(rewriter.result.raceSites) + std::string(embedded::raceRuntime);
-    }
+    rewriter.notify(&Observer::addRuntime, text);
     return text;
 }
 
-std::string withoutFunctions(const KernelPlan& plan) {
+std::string withoutFunctions(const Rewriter& rewriter) {
+    const KernelPlan& plan = rewriter.plan;
     std::vector<Edit> removals;
     for (const clang::Decl* declaration : plan.tree.declarations()) {
         const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
         if (function != nullptr && function->doesThisDeclarationHaveABody()) {
-            removals.push_back({plan.text.spanOfDefinition(function), ""});
+            removals.push_back({rewriter.text.spanOfDefinition(function), ""});
         }
     }
-    return plan.text.of(Span{0, static_cast<unsigned>(plan.tree.source().text.size())}, std::move(removals));
+    return rewriter.text.of(Span{0, static_cast<unsigned>(plan.tree.source().text.size())}, std::move(removals));
 }
 
 /// The runtime comes first, and its types may need the user's extensions.
-std::string enabledExtensions(const KernelPlan& plan) {
-    const std::string pragmas = plan.text.pragmasIn({0, static_cast<unsigned>(plan.tree.source().text.size())});
+std::string enabledExtensions(const Rewriter& rewriter) {
+    const KernelPlan& plan = rewriter.plan;
+    const std::string pragmas = rewriter.text.pragmasIn({0, static_cast<unsigned>(plan.tree.source().text.size())});
     llvm::SmallVector<llvm::StringRef> lines;
     llvm::StringRef(pragmas).split(lines, '\n');
     std::string enabled;
@@ -77,17 +65,17 @@ std::string enabledExtensions(const KernelPlan& plan) {
 
 }  // namespace
 
-CheckedSource rewriteProgram(KernelPlan& plan) {
-    Rewriter rewriter(plan);
+CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFactory> observers) {
+    Rewriter rewriter(plan, observers);
     std::string functions;
     for (const clang::FunctionDecl* function : plan.code.functions()) {
         functions += rewriteFunction(rewriter, function);
     }
     CheckedSource& result = rewriter.result;
     result.raceSiteBits = rewriter.isScreening() ? 0 : static_cast<unsigned>(std::bit_width(result.raceSites.size()));
-    const std::string extensions = enabledExtensions(plan);
+    const std::string extensions = enabledExtensions(rewriter);
     result.text = extensions + settings(rewriter) + runtime(rewriter) + rewriter.definitions() +
-                  withoutFunctions(plan) + extensions + functions;
+                  withoutFunctions(rewriter) + extensions + functions;
     for (unsigned id = 0; id < plan.objects.size(); ++id) {
         result.objects.push_back(plan.objects[id]);
     }

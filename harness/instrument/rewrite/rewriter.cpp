@@ -22,24 +22,18 @@ bool isInEagerArm(const KernelCode& code, const clang::Stmt* node) {
 
 }  // namespace
 
-KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted)
-    : tree(syntax),
-      request(wanted),
-      text(syntax),
-      code(kernel),
-      objects(syntax, code),
-      pointsTo(code, objects),
-      ranges(code, wanted.specialization),
-      phases(code) {}
-
-Rewriter::Rewriter(KernelPlan& kernelPlan)
+Rewriter::Rewriter(const KernelPlan& kernelPlan, std::span<const ObserverFactory> factories)
     : plan(kernelPlan),
       context(plan.tree.context()),
       code(plan.code),
-      text(plan.text),
+      text(plan.tree),
       objects(plan.objects),
       pointsTo(plan.pointsTo),
-      ranges(plan.ranges) {}
+      ranges(plan.ranges) {
+    for (const ObserverFactory make : factories) {
+        observers_.push_back(make(*this));
+    }
+}
 
 ArgumentFacts Rewriter::factsOf(unsigned object) const {
     const auto& arguments = plan.request.specialization.arguments;

@@ -1,29 +1,13 @@
 #pragma once
 
-#include "instrument/analysis/phases.hpp"
-#include "instrument/rewrite/code.hpp"
+#include <algorithm>
+#include <span>
+
+#include "instrument/analysis/kernel_plan.hpp"
+#include "instrument/rewrite/observer.hpp"
 #include "instrument/rewrite/source_text.hpp"
 
 namespace clcheck {
-
-/// The analyses of one kernel, and the decisions that hold for all of its checked source.
-struct KernelPlan {
-    KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted);
-
-    const SyntaxTree& tree;
-    const InstrumentRequest& request;
-    SourceText text;
-    KernelCode code;
-    ObjectTable objects;
-    PointsTo pointsTo;
-    ValueRanges ranges;
-    Phases phases;
-
-    /// Pairs of a local object and a phase that writes it.
-    std::set<std::pair<unsigned, unsigned>> localWrites;
-    bool isPredicated = false;
-    std::vector<Finding> unchecked;
-};
 
 /// What is gathered while one function is rewritten.
 struct FunctionScope {
@@ -37,16 +21,16 @@ struct FunctionScope {
     std::string result;
 };
 
-/// The state of one pass over a kernel. The first pass finds out how objects are accessed; its text is thrown away.
+/// The state of the pass that writes a kernel's checked source.
 class Rewriter {
 public:
-    explicit Rewriter(KernelPlan& kernelPlan);
+    Rewriter(const KernelPlan& kernelPlan, std::span<const ObserverFactory> factories);
 
-    KernelPlan& plan;
+    const KernelPlan& plan;
     const clang::ASTContext& context;
     const KernelCode& code;
-    const SourceText& text;
-    ObjectTable& objects;
+    const SourceText text;
+    const ObjectTable& objects;
     const PointsTo& pointsTo;
     const ValueRanges& ranges;
 
@@ -54,10 +38,20 @@ public:
     FunctionScope scope;
     /// File-scope text that the current function needs before it.
     std::string helpers;
+    /// The members that this kernel adds to clc_state.
+    std::string stateFields;
     /// Calls that were evaluated ahead of their statement, and what stands for them.
     std::unordered_map<const clang::Expr*, Pointer> evaluated;
-    /// For a signed operand made unsigned: the flag to set when it is negative.
-    std::unordered_map<const clang::Expr*, std::string> negativeFlags;
+
+    /// Calls one hook of every observer.
+    void notify(auto hook, auto&&... arguments) const {
+        for (const auto& observer : observers_) {
+            (*observer.*hook)(arguments...);
+        }
+    }
+    [[nodiscard]] bool anyObserver(auto question, const auto& subject) const {
+        return std::ranges::any_of(observers_, [&](const auto& observer) { return (*observer.*question)(subject); });
+    }
 
     [[nodiscard]] bool checks(const Selector& selector) const { return plan.request.checks.has(selector); }
     [[nodiscard]] bool isScreening() const { return plan.request.specialization.pass == Pass::Screen; }
@@ -100,6 +94,7 @@ private:
     unsigned names_ = 0;
     std::set<std::string> defined_;
     std::string definitions_;
+    std::vector<std::unique_ptr<Observer>> observers_;
 };
 
 }  // namespace clcheck

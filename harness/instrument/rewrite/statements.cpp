@@ -1,9 +1,8 @@
 #include "instrument/rewrite/statements.hpp"
 
 #include "instrument/analysis/loop_progress.hpp"
-#include "instrument/checks/barrier_divergence.hpp"
-#include "instrument/checks/dangling_result.hpp"
 #include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/predication.hpp"
 
 namespace clcheck {
 namespace {
@@ -55,7 +54,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
     if (returned != nullptr && returned->getType()->isPointerType()) {
         const Pointer pointer = rewritePointer(rewriter, returned);
         steps = pointer.steps;
-        checkDanglingResult(rewriter, steps, pointer.origin, returned);
+        rewriter.notify(&Observer::onReturn, exit, &pointer.origin, steps);
         steps.add("clc->result_object = " + pointer.origin.object);
         steps.add("clc->result_offset = " + pointer.origin.offset.text());
         value = rewriter.keepSpace(returned->getType(), pointer.value);
@@ -77,27 +76,7 @@ std::string rewriteLabeled(Rewriter& rewriter, const clang::Stmt* statement, con
     return rewriter.text.of(label) + ";\n" + rewriteStatement(rewriter, inner);
 }
 
-}  // namespace
-
-std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
-                                 std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {
-    std::string text;
-    const char* spacer = spacerFor(rewriter.code, block);
-    unsigned previousEnd = rewriter.plan.tree.span(block).begin;
-    for (const clang::Stmt* statement : block->body()) {
-        const Span span = rewriter.plan.tree.span(statement);
-        text += spacer;
-        // A function's own leading pragmas are put before its temporaries.
-        if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
-            text += rewriter.text.pragmasIn({previousEnd, span.begin});
-        }
-        text += rewrite(rewriter, statement);
-        previousEnd = span.end;
-    }
-    return text;
-}
-
-std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
+std::string rewriteBareStatement(Rewriter& rewriter, const clang::Stmt* statement) {
     if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
         return rewriteValue(rewriter, expression) + ";\n";
     }
@@ -140,6 +119,35 @@ std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
         throw Unsupported("it has inline assembly", statement->getBeginLoc());
     }
     return leaveChunk(rewriter, statement).value_or(rewriter.text.of(statement) + ";\n");
+}
+
+}  // namespace
+
+std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
+                                 std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {
+    std::string text;
+    const char* spacer = spacerFor(rewriter.code, block);
+    unsigned previousEnd = rewriter.plan.tree.span(block).begin;
+    for (const clang::Stmt* statement : block->body()) {
+        const Span span = rewriter.plan.tree.span(statement);
+        text += spacer;
+        // A function's own leading pragmas are put before its temporaries.
+        if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
+            text += rewriter.text.pragmasIn({previousEnd, span.begin});
+        }
+        text += rewrite(rewriter, statement);
+        previousEnd = span.end;
+    }
+    return text;
+}
+
+std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
+    Steps steps;
+    rewriter.notify(&Observer::beforeStatement, statement, steps);
+    const std::string text = rewriteBareStatement(rewriter, statement);
+    // Braces would end the scope of a declaration, which is never the whole body of another statement.
+    const bool needsBraces = !steps.empty() && !isa<clang::DeclStmt>(statement);
+    return needsBraces ? "{\n" + steps.asStatement() + text + "}\n" : steps.asStatement() + text;
 }
 
 }  // namespace clcheck

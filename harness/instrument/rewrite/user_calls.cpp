@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "instrument/checks/missing_return.hpp"
-#include "instrument/checks/uninitialized.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
 
@@ -10,7 +8,7 @@ namespace clcheck {
 UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
     const clang::FunctionDecl* callee = calledDefinition(call);
     const bool isPredicated = rewriter.plan.isPredicated && rewriter.code.hasBarrier(callee->getBody());
-    UserCall rewritten;
+    UserCall rewritten{call};
     std::string arguments = isPredicated ? "clc, clc_off ? -1 : 0" : "clc";
     std::string origins;
     // A call among the arguments could be to the same function, and would overwrite the maps of its parameters.
@@ -22,10 +20,11 @@ UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
         const clang::Expr* argument = call->getArg(parameter->getFunctionScopeIndex());
         const clang::QualType type = parameter->getType();
         if (!rewriter.pointsTo.isFollowed(parameter)) {
-            const auto copy = passesMaps ? copyWithWrittenMap(rewriter, parameter, argument) : std::nullopt;
+            const auto copy = passesMaps ? rewriteCopy(rewriter, parameter, argument) : std::nullopt;
             const std::string value = copy ? *copy : rewriteValue(rewriter, argument);
-            const std::string reset = copy ? "" : resetWrittenMap(rewriter, parameter);
-            resets.add(reset);
+            if (!copy) {
+                rewriter.notify(&Observer::beforeDeclaration, parameter, resets);
+            }
             const bool canBeHeld = !type->isOpenCLSpecificType() || type->isEventT();
             const bool mustBeHeld =
                 isPredicated || ((!type->isRecordType() || !passesMaps) && !isConstant(rewriter, argument));
@@ -44,8 +43,8 @@ UserCall rewriteUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
         }
     }
     rewritten.steps.add(resets);
-    rewritten.text =
-        checkReturned(rewriter, call, fmt::format("{}({}{})", rewriter.functionName(callee), arguments, origins));
+    rewritten.text = fmt::format("{}({}{})", rewriter.functionName(callee), arguments, origins);
+    rewriter.notify(&Observer::onUserCall, rewritten);
     return rewritten;
 }
 

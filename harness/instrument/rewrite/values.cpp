@@ -1,5 +1,3 @@
-#include "instrument/checks/arithmetic_checks.hpp"
-#include "instrument/checks/conversion_checks.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/memory_access.hpp"
 #include "instrument/rewrite/statements.hpp"
@@ -11,6 +9,10 @@ bool callsUser(const clang::Stmt* node) {
     return calledDefinition(node) != nullptr ||
            std::any_of(node->child_begin(), node->child_end(),
                        [](const auto* child) { return child != nullptr && callsUser(child); });
+}
+
+bool isNumber(clang::QualType type) {
+    return type->isArithmeticType() || type->isVectorType();
 }
 
 void collectLeaves(const clang::Expr* initializer, std::vector<const clang::Expr*>& leaves) {
@@ -27,14 +29,14 @@ std::string rewriteConversion(Rewriter& rewriter, const clang::CastExpr* convers
     if (conversion->getCastKind() == clang::CK_LValueToRValue) {
         return loadFrom(rewriter, rewritePlace(rewriter, conversion->getSubExpr()), conversion);
     }
-    if (isa<clang::ImplicitCastExpr>(conversion)) {
-        return checkImplicitConversion(rewriter, conversion);
+    const bool isImplicit = isa<clang::ImplicitCastExpr>(conversion);
+    Conversion observed{isImplicit ? Conversion::Role::Implicit : Conversion::Role::Explicit,
+                        rewriteOperand(rewriter, conversion->getSubExpr()), conversion->getType(), conversion};
+    rewriter.notify(&Observer::onConversion, observed);
+    const std::string& operand = observed.value.text;
+    if (isImplicit) {
+        return operand;
     }
-    const clang::Expr* source = conversion->getSubExpr();
-    const std::string operand =
-        conversion->getCastKind() == clang::CK_FloatingToIntegral
-            ? checkFloatRange(rewriter, rewriteOperand(rewriter, source), conversion->getType(), conversion)
-            : rewriteValue(rewriter, source);
     // After a vector type, a bare comma list would be a vector literal.
     const char* form = conversion->getType()->isVectorType() ? "(({})({}))" : "(({}) {})";
     const auto* written = cast<clang::CStyleCastExpr>(conversion);
@@ -46,14 +48,27 @@ std::string rewriteConversion(Rewriter& rewriter, const clang::CastExpr* convers
         operand);
 }
 
+std::string compute(Rewriter& rewriter, Arithmetic arithmetic) {
+    rewriter.notify(&Observer::beforeArithmetic, arithmetic);
+    arithmetic.compute(rewriter);
+    rewriter.notify(&Observer::afterArithmetic, arithmetic);
+    return arithmetic.text();
+}
+
+std::string rewriteNegation(Rewriter& rewriter, const clang::UnaryOperator* negation) {
+    const clang::QualType type = negation->getType();
+    const Operand zero{rewriter.zero(type), type, {0, 0}};
+    const auto form = [](const std::vector<Operand>& operands) { return "- " + operands[1].text; };
+    return compute(
+        rewriter,
+        {{negation, type, {zero, rewriteOperand(rewriter, negation->getSubExpr())}, form}, clang::BO_Sub, true});
+}
+
 std::string rewriteBinary(Rewriter& rewriter, const clang::BinaryOperator* binary) {
-    if (binary->isComparisonOp()) {
-        return checkComparison(rewriter, binary);
-    }
     if (binary->isCommaOp()) {
-        return checkCommaList(rewriter, binary);
+        return "(" + rewriteChildren(rewriter, binary) + ")";
     }
-    if (binary->isLogicalOp() || binary->getLHS()->getType()->isPointerType()) {
+    if (binary->isLogicalOp() || !isNumber(binary->getLHS()->getType())) {
         return rewriteChildren(rewriter, binary);
     }
     const Operand left = rewriteOperand(rewriter, binary->getLHS());
@@ -70,7 +85,7 @@ std::string rewriteOtherValue(Rewriter& rewriter, const clang::Expr* expression)
     }
     if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
         unary != nullptr && unary->getOpcode() == clang::UO_Minus) {
-        return checkNegation(rewriter, unary);
+        return rewriteNegation(rewriter, unary);
     }
     if (const auto* call = dyn_cast<clang::CallExpr>(expression)) {
         if (calledDefinition(call) == nullptr) {
@@ -107,9 +122,10 @@ bool isConstant(const Rewriter& rewriter, const clang::Expr* expression) {
     const bool isStandardMacro = span.end == first.offset + first.length && expression->getBeginLoc().isMacroID() &&
                                  !rewriter.context.getSourceManager().isMacroArgExpansion(expression->getBeginLoc());
     const bool isEvaluated = !isa<clang::UnaryExprOrTypeTraitExpr>(expression);
-    return isStandardMacro ||
-           (isEvaluated && expression->isEvaluatable(rewriter.context) && !callsUser(expression) &&
-            !anyNode(expression, [&](const clang::Stmt* node) { return intendedVector(rewriter, node).has_value(); }));
+    return isStandardMacro || (isEvaluated && expression->isEvaluatable(rewriter.context) && !callsUser(expression) &&
+                               !anyNode(expression, [&](const clang::Stmt* node) {
+                                   return rewriter.anyObserver(&Observer::watchesConstant, node);
+                               }));
 }
 
 std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
@@ -133,10 +149,12 @@ std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
         const Place place = rewritePlace(rewriter, expression);
         return place.steps.then(place.text);
     }
-    if (const auto* conversion = dyn_cast<clang::CastExpr>(expression)) {
-        return rewriteConversion(rewriter, conversion);
-    }
-    return rewriteOtherValue(rewriter, expression);
+    rewriter.notify(&Observer::enterValue, expression);
+    const auto* conversion = dyn_cast<clang::CastExpr>(expression);
+    std::string text =
+        conversion != nullptr ? rewriteConversion(rewriter, conversion) : rewriteOtherValue(rewriter, expression);
+    rewriter.notify(&Observer::onValue, expression, text);
+    return text;
 }
 
 Operand rewriteOperand(Rewriter& rewriter, const clang::Expr* expression) {
@@ -185,13 +203,11 @@ std::string rewriteInitializer(Rewriter& rewriter, const clang::Expr* initialize
 
 std::string rewriteArithmetic(Rewriter& rewriter, clang::BinaryOperatorKind operation, const Operand& left,
                               const Operand& right, clang::QualType type, const clang::Expr* at) {
-    const Arithmetic arithmetic{operation, left, right, type, at};
-    for (const auto check : {checkOverflow, checkDivision, checkShiftCount, checkQuotientForNan}) {
-        if (auto checked = check(rewriter, arithmetic)) {
-            return *checked;
-        }
-    }
-    return arithmetic.plain(left.text, right.text);
+    const auto form = [operation](const std::vector<Operand>& operands) {
+        return fmt::format("{} {} {}", operands[0].text, clang::BinaryOperator::getOpcodeStr(operation).str(),
+                           operands[1].text);
+    };
+    return compute(rewriter, {{at, type, {left, right}, form}, operation});
 }
 
 }  // namespace clcheck

@@ -1,7 +1,6 @@
-#include "instrument/checks/barrier_divergence.hpp"
-#include "instrument/checks/race.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
+#include "instrument/rewrite/predication.hpp"
 
 namespace clcheck {
 namespace {
@@ -20,13 +19,19 @@ std::string fenceFlags(Rewriter& rewriter, Steps& steps, const clang::CallExpr* 
                                        : holdOperand(rewriter, steps, flags).text;
 }
 
+Steps afterBarrier(Rewriter& rewriter, const clang::CallExpr* call, const std::string& flags) {
+    Steps steps;
+    rewriter.notify(&Observer::afterBarrier, call, flags, steps);
+    return steps;
+}
+
 std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
     const std::string flags = fenceFlags(rewriter, steps, call);
     const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
     rewriter.evaluated[call] = {.value = "((void)0)"};
     return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site,
-                                       advanceClocks(rewriter, flags, call).asStatement());
+                                       afterBarrier(rewriter, call, flags).asStatement());
 }
 
 /// The copy itself stays in its statement, and orders nothing.
@@ -77,7 +82,7 @@ std::string rewriteBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
     const std::string flags = fenceFlags(rewriter, steps, call);
     steps.add("clc_barrier(clc)");
-    steps.add(advanceClocks(rewriter, flags, call));
+    steps.add(afterBarrier(rewriter, call, flags));
     return steps.then("(void)0");
 }
 

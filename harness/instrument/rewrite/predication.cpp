@@ -1,4 +1,4 @@
-#include "instrument/checks/barrier_divergence.hpp"
+#include "instrument/rewrite/predication.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,24 @@
+#include "instrument/analysis/kernel_plan.hpp"
+
+namespace clcheck {
+
+KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted)
+    : tree(syntax),
+      request(wanted),
+      code(kernel),
+      objects(syntax, code),
+      pointsTo(code, objects),
+      ranges(code, wanted.specialization),
+      phases(code),
+      accesses(findAccesses(code, pointsTo)) {
+    noteAccesses(code, pointsTo, accesses, objects);
+    for (const AccessFacts& access : accesses) {
+        for (const unsigned id : access.targets.objects) {
+            if (access.writes && objects[id].space == AddressSpace::Local) {
+                localWrites.emplace(id, phases.of(access.at));
+            }
+        }
+    }
+}
+
+}  // namespace clcheck

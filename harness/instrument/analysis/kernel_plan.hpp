@@ -1,0 +1,28 @@
+#pragma once
+
+#include "instrument/analysis/accesses.hpp"
+#include "instrument/analysis/phases.hpp"
+#include "instrument/analysis/value_ranges.hpp"
+
+namespace clcheck {
+
+/// The analyses of one kernel, and the decisions that hold for all of its checked source. Rewriting only reads it.
+struct KernelPlan {
+    KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted);
+
+    const SyntaxTree& tree;
+    const InstrumentRequest& request;
+    KernelCode code;
+    ObjectTable objects;
+    PointsTo pointsTo;
+    ValueRanges ranges;
+    Phases phases;
+    std::vector<AccessFacts> accesses;
+
+    /// Pairs of a local object and a phase that writes it.
+    std::set<std::pair<unsigned, unsigned>> localWrites;
+    bool isPredicated = false;
+    std::vector<Finding> unchecked;
+};
+
+}  // namespace clcheck

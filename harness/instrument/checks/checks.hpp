@@ -1,0 +1,44 @@
+#pragma once
+
+#include "instrument/rewrite/rewriter.hpp"
+
+namespace clcheck {
+
+std::unique_ptr<Observer> checkBounds(Rewriter& rewriter);
+std::unique_ptr<Observer> checkAlignment(Rewriter& rewriter);
+std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
+std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
+std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter);
+std::unique_ptr<Observer> checkUninitialized(Rewriter& rewriter);
+std::unique_ptr<Observer> checkMissingReturn(Rewriter& rewriter);
+std::unique_ptr<Observer> checkOverflow(Rewriter& rewriter);
+std::unique_ptr<Observer> checkDivision(Rewriter& rewriter);
+std::unique_ptr<Observer> checkTruncation(Rewriter& rewriter);
+std::unique_ptr<Observer> checkSignedness(Rewriter& rewriter);
+std::unique_ptr<Observer> checkShiftCount(Rewriter& rewriter);
+std::unique_ptr<Observer> checkNewNan(Rewriter& rewriter);
+std::unique_ptr<Observer> checkAlwaysFalse(Rewriter& rewriter);
+std::unique_ptr<Observer> checkCommaList(Rewriter& rewriter);
+std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
+
+/// Bounds come first, since they find the object of a pointer that went through memory.
+inline constexpr auto allChecks = std::to_array<ObserverFactory>({
+    checkBounds,
+    checkAlignment,
+    checkImageBounds,
+    checkRaces,
+    checkHostSign,
+    checkUninitialized,
+    checkMissingReturn,
+    checkOverflow,
+    checkDivision,
+    checkTruncation,
+    checkSignedness,
+    checkShiftCount,
+    checkNewNan,
+    checkAlwaysFalse,
+    checkCommaList,
+    checkDanglingResult,
+});
+
+}  // namespace clcheck

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+
+#include "instrument/rewrite/operation.hpp"
+
+namespace clcheck {
+
+class KernelEntry;
+
+/// An access, before anything touches memory.
+struct Guard {
+    Place& place;
+    AccessKind kind;
+    std::vector<std::string> conditions;  ///< Unless all hold, a read gives zero and a write is dropped.
+    std::string aligned;                  ///< Unless it is empty or holds, the bytes are copied one by one.
+};
+
+/// A read that its guard has allowed.
+struct Read {
+    const Place& place;
+    AccessKind kind;
+    const clang::Expr* use;  ///< The expression that has the value, if any.
+    bool isPartOfUpdate = false;
+    std::string value;  ///< Empty when a built-in does the access itself.
+    Steps steps;
+    std::vector<std::string> conditions;  ///< Tested after the steps. Unless all hold, the read gives zero.
+};
+
+/// A write that its guard has allowed. The steps come before it.
+struct Write {
+    const Place& place;
+    AccessKind kind;
+    std::string value;  ///< Without effects. Empty for an atomic.
+    bool isPartOfUpdate = false;
+    Steps steps;
+};
+
+/// A call of one of the user's functions. The steps evaluate its arguments.
+struct UserCall {
+    const clang::CallExpr* call = nullptr;
+    Steps steps;
+    std::string text;
+};
+
+/// Adds code to the checked kernel. The rewriter shows each piece of the kernel to all observers in turn, and each
+/// adds to what the others did, so none needs to know of another. checks/checks.hpp lists them.
+class Observer {
+public:
+    explicit Observer(Rewriter& owner) : rewriter(owner) {}
+    virtual ~Observer() = default;
+    Observer(const Observer&) = delete;
+    Observer& operator=(const Observer&) = delete;
+
+    /// Whether it must see this node even inside a constant expression, whose text otherwise stays as it is.
+    [[nodiscard]] virtual bool watchesConstant(const clang::Stmt* /*node*/) const { return false; }
+    /// Before and after a value that is no pointer is rewritten.
+    virtual void enterValue(const clang::Expr* /*value*/) {}
+    virtual void onValue(const clang::Expr* /*value*/, std::string& /*text*/) {}
+    virtual void onPointer(const clang::Expr* /*value*/, Pointer& /*pointer*/) {}
+    virtual void onConversion(Conversion& /*conversion*/) {}
+    virtual void beforeArithmetic(Arithmetic& /*arithmetic*/) {}
+    virtual void afterArithmetic(Arithmetic& /*arithmetic*/) {}
+    virtual void beforeBuiltin(BuiltinCall& /*call*/) {}
+    virtual void afterBuiltin(BuiltinCall& /*call*/) {}
+
+    virtual void onAccess(Guard& /*guard*/) {}
+    virtual void onRead(Read& /*read*/) {}
+    virtual void onWrite(Write& /*write*/) {}
+    /// Whether it adds to writes of this private place, whose value is otherwise not held.
+    [[nodiscard]] virtual bool watchesWrites(const Place& /*place*/) const { return false; }
+    /// The text of a struct or vector that goes whole into a variable, if the observer has rewritten it.
+    virtual void onCopy(const clang::VarDecl* /*variable*/, const clang::Expr* /*value*/,
+                        std::optional<std::string>& /*text*/) {}
+
+    virtual void beforeStatement(const clang::Stmt* /*statement*/, Steps& /*steps*/) {}
+    /// Each time that the declaration is reached, or the parameter is passed.
+    virtual void beforeDeclaration(const clang::VarDecl* /*variable*/, Steps& /*steps*/) {}
+    virtual void onUserCall(UserCall& /*call*/) {}
+    /// The value has been evaluated if it is a pointer, and `origin` is then set.
+    virtual void onReturn(const clang::ReturnStmt* /*exit*/, const Origin* /*origin*/, Steps& /*steps*/) {}
+    /// Statements for the end of a helper's body.
+    virtual void atFunctionEnd(std::string& /*text*/) {}
+    virtual void afterBarrier(const clang::CallExpr* /*barrier*/, const std::string& /*flags*/, Steps& /*steps*/) {}
+
+    /// Once all of the kernel's code has been seen: the state that its code needs, and the source of its runtime.
+    virtual void setUp(KernelEntry& /*entry*/) {}
+    virtual void addRuntime(std::string& /*text*/) const {}
+
+protected:
+    Rewriter& rewriter;
+};
+
+using ObserverFactory = std::unique_ptr<Observer> (*)(Rewriter&);
+
+}  // namespace clcheck

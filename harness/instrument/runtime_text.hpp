@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+// The files of harness/runtime.
+namespace clcheck::embedded {
+
+extern const std::string_view layoutRuntime;
+extern const std::string_view stateRuntime;
+extern const std::string_view arithmeticRuntime;
+extern const std::string_view writtenMapRuntime;
+extern const std::string_view misalignedRuntime;
+extern const std::string_view raceRuntime;
+extern const std::string_view barrierRuntime;
+extern const std::string_view escapedPointersRuntime;
+
+}  // namespace clcheck::embedded
