@@ -6,8 +6,7 @@
 namespace clcheck {
 namespace {
 
-ProgramDescription describeFor(const ProgramSource& source, DeviceTraits traits) {
-    InstrumentResponse response = askInstrumenter({.source = source, .device = std::move(traits)});
+ProgramDescription descriptionIn(InstrumentResponse response) {
     if (!response.checked.failure.empty()) {
         response.description.buildErrors.push_back(findingOf(Rule::BuildError, {}, response.checked.failure));
     }
@@ -17,11 +16,11 @@ ProgramDescription describeFor(const ProgramSource& source, DeviceTraits traits)
 }  // namespace
 
 ProgramDescription describeProgram(const ProgramSource& source, const cl::Device& device) {
-    return describeFor(source, traitsOf(device, source.at(0).options));
+    return descriptionIn(settleMacros(device, source).description);
 }
 
 ProgramDescription describeProgram(const ProgramSource& source) {
-    return describeFor(source, typicalTraits(source.at(0).options));
+    return descriptionIn(askInstrumenter({.source = source, .device = typicalTraits(source)}));
 }
 
 }  // namespace clcheck

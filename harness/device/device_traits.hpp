@@ -1,13 +1,19 @@
 #pragma once
 
 #include "device/opencl.hpp"
+#include "protocol/checked_source.hpp"
 #include "protocol/request.hpp"
 
 namespace clcheck {
 
-/// The macros come from the device's own compiler, which is asked once per driver and language version.
-DeviceTraits traitsOf(const cl::Device& device, const std::string& buildOptions);
+struct SettledProgram {
+    DeviceTraits traits;
+    InstrumentResponse description;
+};
+
+/// Passes the instrumenter's questions on to the device's compiler, until it has every macro that the source needs.
+SettledProgram settleMacros(const cl::Device& device, const ProgramSource& source);
 /// OpenCL C 1.2 with images, half and double.
-DeviceTraits typicalTraits(const std::string& buildOptions);
+DeviceTraits typicalTraits(const ProgramSource& source);
 
 }  // namespace clcheck

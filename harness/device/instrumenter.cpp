@@ -33,7 +33,9 @@ std::optional<InstrumentResponse> cachedResponse(const std::string& key) {
     try {
         InstrumentResponse response = decodeResponse(*entry);
         const bool isCurrent = std::ranges::all_of(response.dependencies, [](const auto& dependency) {
-            return contentHash(readFile(dependency.first)) == dependency.second;
+            const auto& [file, hash] = dependency;
+            std::error_code failure;
+            return hash.empty() ? !std::filesystem::exists(file, failure) : contentHash(readFile(file)) == hash;
         });
         return isCurrent ? std::optional(std::move(response)) : std::nullopt;
     } catch (const std::exception&) {
@@ -61,10 +63,7 @@ InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
                                                    process.errors)}};
     }
     InstrumentResponse response = decodeResponse(process.output);
-    // An error may be a missing header, which can appear without any known file changing.
-    if (response.description.buildErrors.empty()) {
-        writeCached(CacheTopic::Instrumented, key, process.output);
-    }
+    writeCached(CacheTopic::Instrumented, key, process.output);
     return response;
 }
 

@@ -44,7 +44,7 @@ ProgramCache::ProgramCache(cl::Context context, cl::Device device, ProgramSource
       localMemory_(device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
       globalMemory_(device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
       largestBuffer_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
-    request_.device = traitsOf(device_, request_.source.at(0).options);
+    request_.device = settleMacros(device_, request_.source).traits;
 }
 
 std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization& specialization) {

@@ -6,6 +6,7 @@
 #include "instrument/analysis/uniformity.hpp"
 #include "instrument/checks/checks.hpp"
 #include "instrument/describe_kernels.hpp"
+#include "instrument/driver_options.hpp"
 #include "instrument/rewrite/program_text.hpp"
 
 namespace clcheck {
@@ -76,7 +77,8 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
 
 }  // namespace
 
-CheckedSource instrumentKernel(const SyntaxTree& tree, const InstrumentRequest& request) {
+CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentRequest& request) {
+    const SyntaxTree& tree = program.tree();
     const auto kernels = kernelsOf(tree);
     const auto kernel =
         std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
@@ -84,7 +86,9 @@ CheckedSource instrumentKernel(const SyntaxTree& tree, const InstrumentRequest& 
         return {.failure = "Clang does not find it in the source"};
     }
     try {
-        return instrument(tree, *kernel, request);
+        CheckedSource checked = instrument(tree, *kernel, request);
+        checked.options = driverOptionsFor(program, *kernel);
+        return checked;
     } catch (const Unsupported& reason) {
         return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};
     }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "instrument/frontend/syntax_tree.hpp"
+#include "instrument/frontend/parsed_program.hpp"
 #include "protocol/checked_source.hpp"
 #include "protocol/request.hpp"
 
 namespace clcheck {
 
 /// The checked source of the requested kernel, or the reason why there is none.
-CheckedSource instrumentKernel(const SyntaxTree& tree, const InstrumentRequest& request);
+CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentRequest& request);
 
 }  // namespace clcheck

@@ -7,9 +7,6 @@
 #include <iostream>
 
 #include "instrument/describe_kernels.hpp"
-#include "instrument/frontend/compiler_options.hpp"
-#include "instrument/frontend/link_units.hpp"
-#include "instrument/frontend/preprocess.hpp"
 #include "instrument/instrument_kernel.hpp"
 #include "protocol/encoding.hpp"
 #include "support/files.hpp"
@@ -17,41 +14,23 @@
 namespace clcheck {
 namespace {
 
-/// NVIDIA's compiler has generic pointers in every version, and kernels that were written for it rely on them.
-std::unique_ptr<SyntaxTree> parse(const FlatSource& source, const CompilerOptions& options,
-                                  const DeviceTraits& device) {
-    auto standard = std::make_unique<SyntaxTree>(source, options.language);
-    if (standard->errors().empty() || !device.macros.contains("__NV_CL_C_VERSION")) {
-        return standard;
-    }
-    auto generic = std::make_unique<SyntaxTree>(source, withGenericPointers(options.language));
-    return std::move(generic->errors().empty() ? generic : standard);
-}
-
 InstrumentResponse respond(const InstrumentRequest& request) {
-    InstrumentResponse response;
-    std::vector<Finding>& errors = response.description.buildErrors;
-    std::vector<FlatSource> units;
-    for (const SourceUnit& unit : request.source) {
-        Preprocessed preprocessed = preprocess(unit, request.device);
-        errors.insert(errors.end(), preprocessed.errors.begin(), preprocessed.errors.end());
-        response.dependencies.merge(preprocessed.dependencies);
-        units.push_back(std::move(preprocessed.source));
+    const ParsedProgram program(request);
+    InstrumentResponse response{.dependencies = program.dependencies, .macroQuestions = program.macroQuestions};
+    if (!program.macroQuestions.empty()) {
+        response.checked.failure =
+            fmt::format("the driver's value of `{}` is not known", *program.macroQuestions.begin()->second.begin());
+        return response;
     }
-    const FlatSource source = linkUnits(units);
-    const CompilerOptions options = sortOptions(request.source.at(0).options, request.device);
-    const auto parsed = parse(source, options, request.device);
-    const SyntaxTree& tree = *parsed;
-    errors.insert(errors.end(), tree.errors().begin(), tree.errors().end());
+    response.description.buildErrors = program.errors;
     if (request.kernel.empty()) {
-        response.description.files = source.files;
-        response.description.kernels = describeKernels(tree, request);
-    } else if (errors.empty()) {
-        response.checked = instrumentKernel(tree, request);
-        response.checked.options = options.driver;
+        response.description.files = program.tree().source().files;
+        response.description.kernels = describeKernels(program.tree(), request);
+    } else if (program.errors.empty()) {
+        response.checked = instrumentKernel(program, request);
     } else {
-        response.checked = {.failure = "Clang cannot read the source: " + errors.front().message,
-                            .failureLocation = errors.front().location};
+        response.checked = {.failure = "Clang cannot read the source: " + program.errors.front().message,
+                            .failureLocation = program.errors.front().location};
     }
     return response;
 }

@@ -17,6 +17,9 @@ struct SourceUnit {
     std::string text;
     std::string options;                         ///< As for clBuildProgram.
     std::map<std::string, std::string> headers;  ///< clCompileProgram's embedded headers, by include name.
+    /// Set once `headers` also holds, by full path, every file that the build read: the working folder of that build.
+    /// Files on the disk are then not looked at.
+    std::string snapshotFolder;
 };
 
 /// Several units are compiled apart and linked.

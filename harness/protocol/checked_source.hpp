@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -82,8 +83,10 @@ inline std::size_t slotCount(const CheckedSource& source) {
 struct InstrumentResponse {
     ProgramDescription description;
     CheckedSource checked;
-    /// The hash of each file that was read from disk.
+    /// The hash of each file that was found on disk, and nothing for each path that was tried in vain.
     std::map<std::string, std::string> dependencies;
+    /// By unit, what the driver must be asked before the request can be answered; see DriverMacros.
+    std::map<unsigned, std::set<std::string>> macroQuestions;
 };
 
 }  // namespace clcheck

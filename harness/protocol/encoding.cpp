@@ -18,14 +18,15 @@ using Json = nlohmann::json;
 
 CLCHECK_FIELDS(CheckSet, isLeftOut)
 CLCHECK_FIELDS(ElementType, scalar, lanes)
-CLCHECK_FIELDS(SourceUnit, path, text, options, headers)
+CLCHECK_FIELDS(SourceUnit, path, text, options, headers, snapshotFolder)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
 CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
 CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location,
                doubtfulLoops)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
-CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially)
+CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
+CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially, searchesWorkingFolderFirst)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
                localWrites, barriers)
@@ -37,7 +38,7 @@ CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, loc
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
                unchecked, raceSiteBits, isPredicated, usesAtomics, canRunTwice)
-CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies)
+CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects)
 
 template <typename T>
@@ -126,6 +127,14 @@ std::string encode(const InstrumentResponse& response) {
 
 std::string encode(const Phase& phase) {
     return toBytes(pack(phase));
+}
+
+std::string encode(const DriverMacros& macros) {
+    return toBytes(pack(macros));
+}
+
+DriverMacros decodeDriverMacros(std::string_view bytes) {
+    return fromBytes<DriverMacros>(bytes);
 }
 
 InstrumentRequest decodeRequest(std::string_view bytes) {

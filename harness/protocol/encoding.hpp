@@ -13,6 +13,8 @@ namespace clcheck {
 std::string encode(const InstrumentRequest& request);
 std::string encode(const InstrumentResponse& response);
 std::string encode(const Phase& phase);
+std::string encode(const DriverMacros& macros);
+DriverMacros decodeDriverMacros(std::string_view bytes);
 InstrumentRequest decodeRequest(std::string_view bytes);
 InstrumentResponse decodeResponse(std::string_view bytes);
 Phase decodePhase(std::string_view bytes);

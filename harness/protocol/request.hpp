@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,26 @@
 
 namespace clcheck {
 
+/// What the driver's preprocessor says under one unit's options. A question is a macro's name, a feature test such as
+/// `__has_builtin(x)`, or "-D" and then a definition among the options, as it is spelled there.
+struct DriverMacros {
+    std::map<std::string, std::string> defined;  ///< The text that each expands to.
+    std::set<std::string> undefined;
+    bool canAskDriver = false;  ///< If not, Clang's own macros stand in for the unknown ones.
+
+    [[nodiscard]] bool knows(const std::string& question) const {
+        return defined.contains(question) || undefined.contains(question);
+    }
+};
+
 /// What the instrumenter must know about the device and its compiler.
 struct DeviceTraits {
-    std::map<std::string, std::int64_t> macros;  ///< Version, extension, feature and vendor macros.
+    std::vector<DriverMacros> macros;  ///< For each unit of the source.
     unsigned addressBits = 64;
     bool hasLongAtomics = true;
     /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
     bool runsGroupsSerially = false;
+    bool searchesWorkingFolderFirst = false;  ///< Before the folders of -I, for every #include.
 };
 
 inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};

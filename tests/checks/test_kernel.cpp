@@ -45,8 +45,13 @@ LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, con
 }
 
 void TestKernel::runPlain(const std::vector<Argument>& arguments, const Range& range) const {
-    const cl::Program program(context_, source_.front().text);
-    program.build(device_, (source_.front().options + " -w").c_str());
+    std::vector<cl::Program> units;
+    for (const SourceUnit& unit : source_) {
+        const cl::Program& program = units.emplace_back(context_, unit.text);
+        const std::string options = unit.options + " -w";
+        source_.size() == 1 ? program.build(device_, options.c_str()) : program.compile(options.c_str());
+    }
+    const cl::Program program = units.size() == 1 ? units.front() : cl::linkProgram(units);
     cl::Kernel kernel(program, signature_.name.c_str());
     enqueuePlain(queue_, kernel, arguments, range).wait();
 }

@@ -51,9 +51,11 @@ private:
     Locator locator_;
 };
 
-auto overlayOnDisk(const std::map<std::string, std::string>& files) {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> overlayOn(const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>& disk,
+                                                          const std::map<std::string, std::string>& files) {
     auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+    auto overlay =
+        llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(disk ? disk : llvm::vfs::getRealFileSystem());
     overlay->pushOverlay(memory);
     memory->addFile(baseHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(embedded::openclBaseHeader));
     for (const auto& [path, text] : files) {
@@ -66,7 +68,8 @@ auto overlayOnDisk(const std::map<std::string, std::string>& files) {
 
 std::unique_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> arguments, const std::string& path,
                                                       const std::map<std::string, std::string>& files,
-                                                      std::vector<Finding>& errors, Locator locator) {
+                                                      std::vector<Finding>& errors, Locator locator,
+                                                      const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>& disk) {
     arguments.insert(arguments.end(), {"-nostdsysteminc", "-nobuiltininc", "-include", baseHeaderPath});
     std::vector<const char*> words;
     words.reserve(arguments.size());
@@ -78,7 +81,7 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
     clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), words, compiler->getDiagnostics());
     // Again, now that the warning options are known.
     compiler->createDiagnostics(new ErrorCollector(errors, std::move(locator)));
-    compiler->createFileManager(overlayOnDisk(files));
+    compiler->createFileManager(overlayOn(disk, files));
     compiler->createSourceManager(compiler->getFileManager());
     const clang::FrontendInputFile input(path, clang::InputKind(clang::Language::OpenCL));
     if (!compiler->createTarget() || !compiler->InitializeSourceManager(input)) {

@@ -2,28 +2,40 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "support/build_options.hpp"
 
 namespace clcheck {
 namespace {
 
-std::vector<std::string> deviceLanguage(const DeviceTraits& device) {
+bool isExtension(std::string_view macro) {
+    return macro.starts_with("cl_") || macro.starts_with("__opencl_c_");
+}
+
+std::vector<std::string> deviceLanguage(const DriverMacros& macros, long version, unsigned addressBits) {
     std::string extensions = "-cl-ext=-all";
-    for (const auto& [name, value] : device.macros) {
-        if (name.starts_with("cl_") || name.starts_with("__opencl_c_")) {
-            extensions += ",+" + name;
-        }
+    for (const auto& [name, value] : macros.defined) {
+        extensions += isExtension(name) ? ",+" + name : "";
     }
-    const auto version = device.macros.find("__OPENCL_C_VERSION__");
-    const std::int64_t number = version == device.macros.end() ? 120 : version->second;
     return {
-        "-x", "cl", "-triple", device.addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
-        fmt::format("-cl-std=CL{}.{}", number / 100, number / 10 % 10), extensions, "-fdeclare-opencl-builtins", "-w",
+        "-x", "cl", "-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
+        fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10), extensions, "-fdeclare-opencl-builtins", "-w",
         // Drivers accept what only newer versions of Clang refuse.
         "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-function-pointer-types", "-ferror-limit", "20"};
 }
 
+std::string macroOption(const BuildOption& option, const DriverMacros& macros) {
+    const auto asRead = macros.defined.find("-D" + option.spelling);
+    return option.flag + (asRead == macros.defined.end() ? option.value : option.macroHead() + "=" + asRead->second);
+}
+
 }  // namespace
+
+bool describesLanguage(std::string_view macro) {
+    return isExtension(macro) || macro == "__OPENCL_VERSION__" || macro == "__OPENCL_C_VERSION__" ||
+           macro == "__IMAGE_SUPPORT__";
+}
 
 std::vector<std::string> withGenericPointers(std::vector<std::string> language) {
     // Of several versions the last one counts.
@@ -31,22 +43,29 @@ std::vector<std::string> withGenericPointers(std::vector<std::string> language) 
     return language;
 }
 
-CompilerOptions sortOptions(const std::string& options, const DeviceTraits& device) {
-    CompilerOptions sorted{.language = deviceLanguage(device)};
+CompilerOptions sortOptions(const std::string& options, const DriverMacros& macros, unsigned addressBits) {
+    CompilerOptions sorted{.versionOption = languageOption(options)};
+    if (const auto version = macros.defined.find("__OPENCL_C_VERSION__"); version != macros.defined.end()) {
+        sorted.version = std::strtol(version->second.c_str(), nullptr, 10);
+    }
+    sorted.language = deviceLanguage(macros, sorted.version, addressBits);
     for (const BuildOption& option : splitBuildOptions(options)) {
-        const std::string word = option.flag + option.value;
-        if (word.starts_with("-I")) {
-            sorted.includeFolders.push_back(word.substr(2));
-        } else if (word.starts_with("-D") || word.starts_with("-U")) {
-            sorted.preprocessor.push_back(word);
-        } else if (word != "-Werror" && word != "-w" && word != "-cl-opt-disable" && word != "-g") {
-            sorted.driver += word + " ";
+        const std::string& flag = option.flag;
+        if (flag == "-I") {
+            sorted.includeFolders.push_back(option.value);
+        } else if (flag == "-D" || flag == "-U") {
+            sorted.preprocessor.push_back(macroOption(option, macros));
+            sorted.macroNames.insert(option.macroName());
+        } else if (flag == "-cl-single-precision-constant") {
+            sorted.hasSinglePrecisionConstants = true;
+        } else if (flag != "-Werror" && flag != "-w" && flag != "-cl-opt-disable" && flag != "-g" &&
+                   !flag.starts_with("-cl-std=")) {
+            sorted.codeGeneration.push_back(option.spelling);
         }
-        if (word == "-cl-single-precision-constant" || word == "-cl-fast-relaxed-math") {
-            sorted.language.push_back(word);
+        if (flag == "-cl-fast-relaxed-math") {
+            sorted.language.push_back(flag);
         }
     }
-    sorted.driver += "-w";
     return sorted;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,15 +8,22 @@
 
 namespace clcheck {
 
-/// The options of clBuildProgram, sorted by who needs them.
+/// The options of one unit, sorted by who needs them.
 struct CompilerOptions {
-    std::vector<std::string> language;      ///< For Clang, whenever it reads this program.
+    long version = 120;                     ///< Of OpenCL C.
+    std::vector<std::string> language;      ///< For Clang, whenever it reads this unit.
     std::vector<std::string> preprocessor;  ///< For Clang, on the user's text only.
+    std::set<std::string> macroNames;       ///< Those that `preprocessor` defines or removes.
     std::vector<std::string> includeFolders;
-    std::string driver;  ///< For building the checked source.
+    std::string versionOption;  ///< For the driver, as are the next two.
+    bool hasSinglePrecisionConstants = false;
+    std::vector<std::string> codeGeneration;
 };
 
-CompilerOptions sortOptions(const std::string& options, const DeviceTraits& device);
+CompilerOptions sortOptions(const std::string& options, const DriverMacros& macros, unsigned addressBits);
+
+/// Whether Clang's header must see the macro: a version, an extension or a feature.
+bool describesLanguage(std::string_view macro);
 
 std::vector<std::string> withGenericPointers(std::vector<std::string> language);
 

@@ -25,4 +25,29 @@ Location FlatSource::locate(unsigned first, unsigned last, unsigned anchor) cons
     return start;
 }
 
+FlatSource FlatSource::spliced(std::vector<Splice> splices) const {
+    std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return splice.span.begin; });
+    const auto end = static_cast<unsigned>(text.size());
+    splices.push_back({.span = {end, end}});
+    FlatSource result{.files = files};
+    auto token = tokens.begin();
+    unsigned copiedUpTo = 0;
+    for (const Splice& splice : splices) {
+        for (; token != tokens.end() && token->offset < splice.span.end; ++token) {
+            if (token->offset < splice.span.begin) {
+                result.tokens.emplace_back(*token).offset += result.text.size() - copiedUpTo;
+            }
+        }
+        result.text += text.substr(copiedUpTo, splice.span.begin - copiedUpTo) + splice.pragmas;
+        for (const std::string& spelling : splice.tokens) {
+            Token& added = result.tokens.emplace_back(tokenAt(splice.span.begin));
+            added.offset = result.text.size() + 1;
+            added.length = spelling.size();
+            result.text += " " + spelling + " ";
+        }
+        copiedUpTo = splice.span.end;
+    }
+    return result;
+}
+
 }  // namespace clcheck

@@ -8,12 +8,26 @@
 
 namespace clcheck {
 
+/// A half-open range of offsets in the flat text.
+struct Span {
+    unsigned begin = 0;
+    unsigned end = 0;
+};
+
+/// Puts tokens, or lines of pragmas, in the place of a span.
+struct Splice {
+    Span span;
+    std::vector<std::string> tokens;
+    std::string pragmas;
+};
+
 /// Preprocessed text, with the way back to the user's files. The standard's macros are left unexpanded.
 struct FlatSource {
     struct Token {
         unsigned offset = 0;
         unsigned length = 0;
         Location origin;  ///< For a token from a macro, the macro's outermost use.
+        unsigned unit = 0;
     };
 
     std::string text;
@@ -25,6 +39,8 @@ struct FlatSource {
     [[nodiscard]] std::string_view spelling(const Token& token) const;
     /// From the first token to the last if they share a line, else the token at `anchor`.
     [[nodiscard]] Location locate(unsigned first, unsigned last, unsigned anchor) const;
+    /// The splices must not overlap. New tokens have the origin of the first that they replace.
+    [[nodiscard]] FlatSource spliced(std::vector<Splice> splices) const;
 };
 
 }  // namespace clcheck

@@ -89,7 +89,8 @@ FlatSource linkUnits(const std::vector<FlatSource>& units) {
                 previous = unit.spelling(token);
                 if (!isRepeat) {
                     linked.tokens.push_back({static_cast<unsigned>(linked.text.size()),
-                                             static_cast<unsigned>(spelling.size()), token.origin});
+                                             static_cast<unsigned>(spelling.size()), token.origin,
+                                             static_cast<unsigned>(number)});
                     linked.text += spelling;
                 }
             }

@@ -1,35 +1,47 @@
 #include "instrument/frontend/preprocess.hpp"
 
-#include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/core.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "instrument/frontend/compiler.hpp"
-#include "instrument/frontend/compiler_options.hpp"
-#include "support/cache.hpp"
+#include "instrument/frontend/driver_macros.hpp"
+#include "instrument/frontend/macro_questions.hpp"
+#include "instrument/frontend/pragmas.hpp"
+#include "instrument/frontend/watched_disk.hpp"
 
 namespace clcheck {
 namespace {
 
 constexpr std::string_view embeddedFolder = "/clcheck-embedded/";
 
-/// Turns Clang's locations into the user's, and notes every file on the way.
+std::filesystem::path workingFolderOf(const SourceUnit& unit) {
+    return unit.snapshotFolder.empty() ? std::filesystem::current_path() : std::filesystem::path(unit.snapshotFolder);
+}
+
+bool hasEmbeddedHeaders(const SourceUnit& unit) {
+    return std::ranges::any_of(unit.headers, [](const auto& header) { return !header.first.starts_with('/'); });
+}
+
+/// Turns Clang's locations into the user's.
 class FileNames {
 public:
     explicit FileNames(const SourceUnit& unit) : unit_(unit) {}
 
+    /// A driver gets text and no path. The folder is the one that it searches first for a name in quotes.
     [[nodiscard]] std::string mainPath() const {
-        return std::filesystem::absolute(unit_.path.empty() ? "source.cl" : unit_.path).lexically_normal().string();
+        return (hasEmbeddedHeaders(unit_) ? embeddedFolder : workingFolderOf(unit_)) / "<source>";
     }
 
     [[nodiscard]] std::string nameOf(const clang::SourceManager& sources, clang::FileID file) const {
-        if (file == sources.getMainFileID()) {
-            return unit_.path;
-        }
-        const std::string path = sources.getBufferName(sources.getLocForStartOfFile(file)).str();
+        return file == sources.getMainFileID()
+                   ? unit_.path
+                   : nameOf(sources.getBufferName(sources.getLocForStartOfFile(file)).str());
+    }
+
+    [[nodiscard]] std::string nameOf(const std::string& path) const {
         if (path.starts_with(embeddedFolder)) {
             return path.substr(embeddedFolder.size());
         }
@@ -65,115 +77,79 @@ private:
     std::map<clang::FileID, std::string> names_;
 };
 
-/// Limits such as INT_MAX stay, for #if. The others differ between drivers or expand to Clang's private spellings.
-bool staysUnexpanded(std::string_view name) {
-    for (const char* prefix : {"as_", "CLK_", "M_", "HUGE_VAL", "FP_ILOGB", "ATOMIC_"}) {
-        if (name.starts_with(prefix)) {
-            return true;
-        }
-    }
-    return name == "NAN" || name == "INFINITY" || name == "MAXFLOAT";
-}
-
 class FileWatcher : public clang::PPCallbacks {
 public:
-    FileWatcher(clang::Preprocessor& preprocessor, const FileNames& names, Preprocessed& result)
-        : preprocessor_(preprocessor), names_(names), result_(result) {}
+    FileWatcher(const clang::SourceManager& sources, const FileNames& names, FlatSource& source,
+                std::function<void()> onUserText)
+        : sources_(sources), names_(names), source_(source), onUserText_(std::move(onUserText)) {}
 
     void FileChanged(clang::SourceLocation where, FileChangeReason reason, clang::SrcMgr::CharacteristicKind,
                      clang::FileID) override {
-        const auto& sources = preprocessor_.getSourceManager();
-        const clang::FileID file = sources.getFileID(where);
-        if (reason == ExitFile && file == sources.getMainFileID() && !inUserText_) {
+        const clang::FileID file = sources_.getFileID(where);
+        if (reason == ExitFile && file == sources_.getMainFileID() && !inUserText_) {
             inUserText_ = true;
-            freezeStandardMacros();
-        } else if (reason == EnterFile && inUserText_ && file != sources.getMainFileID()) {
-            const std::string path = sources.getBufferName(where).str();
-            const std::string text = sources.getBufferData(file).str();
-            result_.source.files[names_.nameOf(sources, file)] = text;
-            if (!path.starts_with(embeddedFolder)) {
-                result_.dependencies[std::filesystem::absolute(path).string()] = contentHash(text);
-            }
+            onUserText_();
+        } else if (reason == EnterFile && inUserText_ && file != sources_.getMainFileID()) {
+            source_.files[names_.nameOf(sources_, file)] = sources_.getBufferData(file).str();
         }
     }
 
     [[nodiscard]] bool inUserText() const { return inUserText_; }
 
 private:
-    /// A macro that expands to its own name is still seen by #ifdef.
-    void freezeStandardMacros() {
-        std::vector<clang::IdentifierInfo*> frozen;
-        for (const auto& [name, state] : preprocessor_.macros()) {
-            const clang::MacroInfo* macro = preprocessor_.getMacroInfo(name);
-            const auto& sources = preprocessor_.getSourceManager();
-            if (macro != nullptr && staysUnexpanded(name->getName()) &&
-                !sources.isWrittenInCommandLineFile(macro->getDefinitionLoc())) {
-                frozen.push_back(preprocessor_.getIdentifierInfo(name->getName()));
-            }
-        }
-        for (clang::IdentifierInfo* name : frozen) {
-            const clang::SourceLocation where = preprocessor_.getMacroInfo(name)->getDefinitionLoc();
-            clang::Token token{};
-            token.startToken();
-            token.setKind(clang::tok::identifier);
-            token.setIdentifierInfo(name);
-            token.setLocation(where);
-            token.setLength(name->getLength());
-            clang::MacroInfo* macro = preprocessor_.AllocateMacroInfo(where);
-            macro->setDefinitionEndLoc(where);
-            macro->setTokens(token, preprocessor_.getPreprocessorAllocator());
-            preprocessor_.appendDefMacroDirective(name, macro);
-        }
-    }
-
-    clang::Preprocessor& preprocessor_;
+    const clang::SourceManager& sources_;
     const FileNames& names_;
-    Preprocessed& result_;
+    FlatSource& source_;
+    std::function<void()> onUserText_;
     bool inUserText_ = false;
 };
 
-class PragmaCopier : public clang::PragmaHandler {
-public:
-    PragmaCopier(const FileWatcher& watcher, std::string& text) : watcher_(watcher), text_(text) {}
-
-    void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer, clang::Token& token) override {
-        std::string line;
-        for (; token.isNot(clang::tok::eod); preprocessor.LexUnexpandedToken(token)) {
-            line += " " + preprocessor.getSpelling(token);
-        }
-        // Hints such as `unroll` change no result, and would multiply the checks.
-        const bool matters = line.starts_with(" OPENCL") || line.starts_with(" pack");
-        if (watcher_.inUserText() && matters && !line.ends_with(": disable")) {
-            text_ += "\n#pragma" + line + "\n";
-        }
-    }
-
-private:
-    const FileWatcher& watcher_;
-    std::string& text_;
-};
-
-std::vector<std::string> preprocessorArguments(const SourceUnit& unit, const DeviceTraits& device) {
-    const CompilerOptions options = sortOptions(unit.options, device);
-    std::vector<std::string> arguments = options.language;
+std::vector<std::string> macroArguments(const CompilerOptions& options, const DriverMacros& macros) {
+    std::vector<std::string> arguments;
     // The target that Clang parses for is not the device.
     for (const char* name :
          {"__SPIR__", "__SPIR", "__SPIR32__", "__SPIR32", "__SPIR64__", "__SPIR64", "__IMAGE_SUPPORT__", "__clang__"}) {
         arguments.push_back(fmt::format("-U{}", name));
     }
-    for (const auto& [name, value] : device.macros) {
-        arguments.push_back(fmt::format("-D{}={}", name, value));
+    for (const auto& [name, value] : macros.defined) {
+        if (describesLanguage(name)) {
+            arguments.push_back(fmt::format("-D{}={}", name, value));
+        }
     }
     arguments.insert(arguments.end(), options.preprocessor.begin(), options.preprocessor.end());
-    arguments.push_back(fmt::format("-I{}", embeddedFolder));
-    for (const auto& folder : options.includeFolders) {
-        arguments.push_back("-I" + folder);
-    }
-    arguments.emplace_back("-I.");
     return arguments;
 }
 
-void appendToken(FlatSource& source, const std::string& spelling, const Location& origin, bool fromMacro) {
+std::vector<std::string> searchArguments(const SourceUnit& unit, const CompilerOptions& options,
+                                         bool searchesWorkingFolderFirst) {
+    const std::filesystem::path working = workingFolderOf(unit);
+    std::vector<std::string> arguments;
+    if (hasEmbeddedHeaders(unit)) {
+        const std::string embedded(embeddedFolder);
+        arguments = {"-iquote", embedded, "-iquote", working, "-I", embedded};
+    }
+    std::vector<std::string> folders = options.includeFolders;
+    // `run` names the source's folder first. Under `exec` that is the working folder.
+    if (const auto own = (working / unit.path).parent_path(); own != working) {
+        folders.insert(folders.begin(), own);
+    }
+    folders.insert(searchesWorkingFolderFirst ? folders.begin() : folders.end(), working);
+    for (const std::string& folder : folders) {
+        arguments.push_back("-I" + folder);
+    }
+    return arguments;
+}
+
+/// Sets what `__FILE__` gives.
+void nameFilesAsDriver(clang::LangOptions& language, const SourceUnit& unit, const FileNames& names,
+                       const DriverMacros& macros) {
+    const auto literal = macros.defined.find("__FILE__");
+    language.MacroPrefixMap[names.mainPath()] =
+        literal == macros.defined.end() ? unit.path : literal->second.substr(1, literal->second.size() - 2);
+    language.MacroPrefixMap[workingFolderOf(unit) / ""] = "./";
+}
+
+void appendToken(FlatSource& source, std::string_view spelling, const Location& origin, bool fromMacro) {
     if (!source.tokens.empty()) {
         const Location& previous = source.tokens.back().origin;
         if (previous.line != origin.line) {
@@ -193,7 +169,8 @@ void appendToken(FlatSource& source, const std::string& spelling, const Location
 
 }  // namespace
 
-Preprocessed preprocess(const SourceUnit& unit, const DeviceTraits& device) {
+Preprocessed preprocess(const SourceUnit& unit, const CompilerOptions& options, const DriverMacros& macros,
+                        bool searchesWorkingFolderFirst) {
     Preprocessed result;
     FileNames names(unit);
     std::map<std::string, std::string> files{{names.mainPath(), unit.text}};
@@ -201,25 +178,45 @@ Preprocessed preprocess(const SourceUnit& unit, const DeviceTraits& device) {
         files[name.starts_with('/') ? name : std::string(embeddedFolder) + name] = text;
     }
     result.source.files[unit.path] = unit.text;
-    const auto compiler = makeCompiler(preprocessorArguments(unit, device), names.mainPath(), files, result.errors,
-                                       [&](const clang::SourceManager& sources, clang::SourceLocation where) {
-                                           return names.locate(sources, where, 1);
-                                       });
+    std::vector<std::string> arguments = options.language;
+    std::ranges::move(macroArguments(options, macros), std::back_inserter(arguments));
+    std::ranges::move(searchArguments(unit, options, searchesWorkingFolderFirst), std::back_inserter(arguments));
+    const auto disk = llvm::makeIntrusiveRefCnt<WatchedDisk>(!unit.snapshotFolder.empty());
+    const auto compiler = makeCompiler(
+        arguments, names.mainPath(), files, result.errors,
+        [&](const clang::SourceManager& sources, clang::SourceLocation where) {
+            return names.locate(sources, where, 1);
+        },
+        disk);
+    nameFilesAsDriver(compiler->getLangOpts(), unit, names, macros);
     clang::Preprocessor& preprocessor = compiler->getPreprocessor();
-    auto watcher = std::make_unique<FileWatcher>(preprocessor, names, result);
+    preprocessor.setPredefines(preprocessor.getPredefines() +
+                               driverDefinitions(macros, options.macroNames, preprocessor));
+    auto ownedQuestions = std::make_unique<MacroQuestions>(preprocessor, macros, options.macroNames);
+    MacroQuestions& questions = *ownedQuestions;
+    auto watcher = std::make_unique<FileWatcher>(compiler->getSourceManager(), names, result.source, [&] {
+        freezeStandardMacros(preprocessor, macros);
+        questions.startUserText();
+        copyPragmas(preprocessor, result.source.text);
+    });
     const FileWatcher& progress = *watcher;
     preprocessor.addPPCallbacks(std::move(watcher));
-    preprocessor.AddPragmaHandler(new PragmaCopier(progress, result.source.text));
+    preprocessor.addPPCallbacks(std::move(ownedQuestions));
     preprocessor.EnterMainSourceFile();
     clang::Token token{};
     for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
         if (progress.inUserText() && !token.isAnnotation()) {
-            appendToken(result.source, preprocessor.getSpelling(token),
+            appendToken(result.source, spellingInCode(preprocessor.getSpelling(token)),
                         names.locate(compiler->getSourceManager(), token.getLocation(), token.getLength()),
                         token.getLocation().isMacroID());
         }
     }
     result.source.text += '\n';
+    for (const auto& [path, text] : disk->found()) {
+        result.source.files.emplace(names.nameOf(path), text);
+    }
+    result.dependencies = disk->dependencies();
+    result.macroQuestions = questions.open(result.source.files);
     return result;
 }
 

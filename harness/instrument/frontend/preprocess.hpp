@@ -1,7 +1,7 @@
 #pragma once
 
+#include "instrument/frontend/compiler_options.hpp"
 #include "instrument/frontend/flat_source.hpp"
-#include "protocol/request.hpp"
 
 namespace clcheck {
 
@@ -9,8 +9,10 @@ struct Preprocessed {
     FlatSource source;
     std::vector<Finding> errors;
     std::map<std::string, std::string> dependencies;  ///< As in InstrumentResponse.
+    std::set<std::string> macroQuestions;
 };
 
-Preprocessed preprocess(const SourceUnit& unit, const DeviceTraits& device);
+Preprocessed preprocess(const SourceUnit& unit, const CompilerOptions& options, const DriverMacros& macros,
+                        bool searchesWorkingFolderFirst);
 
 }  // namespace clcheck

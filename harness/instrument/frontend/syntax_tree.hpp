@@ -11,12 +11,6 @@ class CompilerInstance;
 
 namespace clcheck {
 
-/// A half-open range of offsets in the flat text.
-struct Span {
-    unsigned begin = 0;
-    unsigned end = 0;
-};
-
 /// Flat source as Clang understands it, with the way from a node to its text and to the user's file.
 class SyntaxTree {
 public:

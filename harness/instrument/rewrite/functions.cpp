@@ -59,24 +59,6 @@ std::string kernelHead(Rewriter& rewriter, const clang::FunctionDecl* kernel, co
                                    {parameters, own + entry.parameters()}});
 }
 
-/// Functions move to the end of the text, so each takes along the setting that held where it stood.
-std::string contractionPragma(const Rewriter& rewriter, const clang::FunctionDecl* function) {
-    const std::string_view marker = "#pragma OPENCL FP_CONTRACT";
-    const std::string& source = rewriter.plan.tree.source().text;
-    if (source.find(marker) == std::string::npos) {
-        return {};
-    }
-    std::string setting = " DEFAULT";
-    for (auto at = source.find(marker); at < rewriter.text.spanOfDefinition(function).begin;
-         at = source.find(marker, at + 1)) {
-        const std::string_view before = std::string_view(source).substr(0, at);
-        if (std::ranges::count(before, '{') == std::ranges::count(before, '}')) {
-            setting = source.substr(at + marker.size(), source.find('\n', at) - at - marker.size());
-        }
-    }
-    return std::string(marker) + setting + "\n";
-}
-
 std::string withTemporaries(Rewriter& rewriter, std::string body) {
     for (const auto& [record, declarations] : rewriter.scope.temporaries) {
         const std::size_t at = record == nullptr ? std::string::npos : body.find(temporariesMarker(rewriter, record));
@@ -112,8 +94,8 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
     const std::string pragmas =
         block->body_empty() ? ""
                             : rewriter.text.pragmasIn({span.begin, rewriter.plan.tree.span(block->body_front()).begin});
-    return fmt::format("{}{}{}\n{{\n{}{}}}\n", std::exchange(rewriter.helpers, ""),
-                       contractionPragma(rewriter, function), head, pragmas, withTemporaries(rewriter, body));
+    return fmt::format("{}{}\n{{\n{}{}}}\n", std::exchange(rewriter.helpers, ""), head, pragmas,
+                       withTemporaries(rewriter, body));
 }
 
 }  // namespace clcheck

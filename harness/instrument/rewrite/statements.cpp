@@ -21,8 +21,9 @@ const char* spacerFor(const KernelCode& code, const clang::Stmt* statement) {
 
 std::string rewriteInBraces(Rewriter& rewriter, const clang::Stmt* statement) {
     const std::string text = rewriteStatement(rewriter, statement);
-    return isa<clang::CompoundStmt>(statement) ? text
-                                               : fmt::format("{{\n{}{}}}\n", spacerFor(rewriter.code, statement), text);
+    return isa<clang::CompoundStmt>(statement)
+               ? text
+               : fmt::format("{{\n{0}{1}{0}}}\n", spacerFor(rewriter.code, statement), text);
 }
 
 bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
@@ -130,15 +131,14 @@ std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* 
     unsigned previousEnd = rewriter.plan.tree.span(block).begin;
     for (const clang::Stmt* statement : block->body()) {
         const Span span = rewriter.plan.tree.span(statement);
-        text += spacer;
         // A function's own leading pragmas are put before its temporaries.
         if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
             text += rewriter.text.pragmasIn({previousEnd, span.begin});
         }
-        text += rewrite(rewriter, statement);
+        text += spacer + rewrite(rewriter, statement);
         previousEnd = span.end;
     }
-    return text;
+    return text + spacer;
 }
 
 std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {

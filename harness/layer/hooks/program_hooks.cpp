@@ -65,6 +65,7 @@ SourceUnit snapshotUnit(const std::string& text, const char* options, const Head
                 unit.headers[name] = std::move(contents);
             }
         }
+        unit.snapshotFolder = folder;
     }
     return unit;
 }

@@ -11,8 +11,11 @@ namespace {
 std::string encodeSource(const ProgramSource& source) {
     auto units = nlohmann::json::array();
     for (const SourceUnit& unit : source) {
-        units.push_back(
-            {{"path", unit.path}, {"text", unit.text}, {"options", unit.options}, {"headers", unit.headers}});
+        units.push_back({{"path", unit.path},
+                         {"text", unit.text},
+                         {"options", unit.options},
+                         {"headers", unit.headers},
+                         {"folder", unit.snapshotFolder}});
     }
     std::string bytes;
     nlohmann::json::to_cbor(units, bytes);
@@ -32,7 +35,8 @@ std::optional<ProgramSource> recallSource(std::string_view binary) {
     }
     ProgramSource source;
     for (const auto& unit : nlohmann::json::from_cbor(*record)) {
-        source.push_back({unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers")});
+        source.push_back(
+            {unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers"), unit.value("folder", "")});
     }
     return source;
 }
