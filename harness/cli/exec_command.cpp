@@ -10,6 +10,8 @@
 #include "exec/child_environment.hpp"
 #include "exec/gather.hpp"
 #include "exec/launch_filter.hpp"
+#include "exec/layer_health.hpp"
+#include "exec/program_verdict.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
 #include "support/console.hpp"
@@ -59,6 +61,8 @@ ExecOptions parseExecOptions(Command& command) {
                    launchNumbersInto(session.captureLaunches));
     command.option("--timeout", "SECONDS", "Stop the program after this long (default: never)",
                    [&options](const std::string& text) { options.timeout = parseSeconds(text); });
+    command.flag("--exact", "Let every launch without a fault leave the plain kernel's result, to the last bit",
+                 session.isExact);
     command.flag("--no-wait", "Never wait for a kernel when it is enqueued; for kernels that wait for the host",
                  session.neverWaits);
     command.option("--loader", "FILE|own",
@@ -67,10 +71,13 @@ ExecOptions parseExecOptions(Command& command) {
     command.program(options.program);
     command.footer(
         "Findings go to standard error. Exit status: the program's own if that is not 0; else 1 on an error\n"
-        "finding, and 2 if the layer did not load or no kernel was launched.");
+        "finding, and 2 if the layer did not load, no kernel was launched or results were lost.");
     command.parse();
     if (!session.captureLaunches.empty() && options.captureFolder.empty()) {
         throw Error("--capture-launches needs --capture DIR");
+    }
+    if (session.isExact && session.neverWaits) {
+        throw Error("--exact runs kernels on copies, where one that needs --no-wait would never see the host's writes");
     }
     session.checks = options.check.checks;
     // These need the host's types, roles or a reference, which only a case has.
@@ -119,8 +126,8 @@ void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string&
 }
 
 /// Empty when the run says something about the program.
-std::string whyNothingIsKnown(const Session& session, const std::vector<RunResult>& runs, bool hasLoader) {
-    if (!std::filesystem::exists(session.loadedMarker())) {
+std::string whyNothingIsKnown(const LayerHealth& health, const std::vector<RunResult>& runs, bool hasLoader) {
+    if (!health.hasLoaded()) {
         return std::string("the layer never loaded: the program made no OpenCL call, ") +
                (hasLoader ? "found no OpenCL platform, cleared its environment or has a loader of its own"
                           : "or its loader ignores OPENCL_LAYERS; install ocl-icd 2.3 or later (ocl-icd-libopencl1)");
@@ -162,11 +169,16 @@ int execCommand(Command& command) {
     Session& session = options.session;
     session.folder = std::filesystem::absolute(folder.path());
     session.captureFolder = options.captureFolder.empty() ? "" : prepareCaptureFolder(options.captureFolder);
+    const LayerHealth health(session);
     appendSuppressions(session.suppressionFile(), suppressions);
 
     const Ending ending = runChild(options.program, layerVariables(session, loader), options.timeout);
 
-    const auto runs = gatherResults(session, options.program, ending, suppressions);
+    auto runs = gatherResults(session, options.program, ending, suppressions);
+    const auto losses = health.messages(Trouble::LostResults);
+    const std::string whyUnknown = losses.empty() ? whyNothingIsKnown(health, runs, !loader.empty()) : losses.front();
+    const std::string coverage = coverageLine(runs);
+    judgeWholeProgram(runs, ending, losses);
     bool isDone = attempt([&] { writeReports(runs, reports); });
     printExecResults(runs);
     printCaptures(options);
@@ -176,11 +188,14 @@ int execCommand(Command& command) {
     if (ending.status != 0 || ending.timedOut) {
         printTo(stderr, "clcheck: the program {}\n", ending.inWords());
     }
-    if (const std::string reason = whyNothingIsKnown(session, runs, !loader.empty()); !reason.empty()) {
-        printTo(stderr, "clcheck: error: {}\n", reason);
+    for (const std::string& message : health.messages(Trouble::Harmless)) {
+        printTo(stderr, "clcheck: warning: {}\n", message);
+    }
+    if (!whyUnknown.empty()) {
+        printTo(stderr, "clcheck: error: {}\n", whyUnknown);
         isDone = false;
     }
-    printTo(stderr, "{}\n", coverageLine(runs));
+    printTo(stderr, "{}\n", coverage);
 
     if (ending.timedOut || ending.status != 0) {
         return ending.timedOut ? exitFailed : ending.status;

@@ -1,4 +1,4 @@
 clcheck_library(compare
-                SOURCES comparison.cpp limits.cpp mismatch_text.cpp reference_args.cpp reference_compiler.cpp
-                        reference_runner.cpp reference_view.cpp unwritten.cpp value_grid.cpp
+                SOURCES comparison.cpp launch_difference.cpp limits.cpp mismatch_text.cpp reference_args.cpp
+                        reference_compiler.cpp reference_runner.cpp reference_view.cpp unwritten.cpp value_grid.cpp
                 USES clcheck_model clcheck_public)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "device/checked_launch.hpp"
+#include "device/memory_views.hpp"
 #include "device/program_cache.hpp"
 #include "faults/fault_findings.hpp"
 
@@ -38,7 +39,7 @@ public:
         }
         const LaunchShape shape(signature_, arguments, range);
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        const bool isScreened = isWorthScreening(range, options);
+        const bool isScreened = isWorthScreening(shape, options);
         if (isScreened) {
             if (auto finished = runWithoutRaces(*launch, shape)) {
                 return *finished;
@@ -64,11 +65,10 @@ public:
     ProgramCache programs;
 
 private:
-    [[nodiscard]] bool isWorthScreening(const Range& range, const LaunchOptions& options) const {
-        const bool updatesImage = std::ranges::any_of(signature_.parameters, [](const Parameter& parameter) {
-            return parameter.kind == ParameterKind::Image && parameter.isRead && parameter.isWritten;
-        });
-        return options.mayBlock && !hasRaced_ && !updatesImage && range.workItems() >= options.screenFrom;
+    /// A screened launch may run twice, and only buffers are restored in between.
+    [[nodiscard]] bool isWorthScreening(const LaunchShape& shape, const LaunchOptions& options) const {
+        return options.mayBlock && !hasRaced_ && shape.range.workItems() >= options.screenFrom &&
+               !updatesImageMemory(signature_, shape.arguments);
     }
 
     /// Screens the launch, and counts its faults if it has any. Empty, with the inputs restored, when it may race.

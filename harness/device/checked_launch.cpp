@@ -8,12 +8,21 @@ CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool
     : queue_(std::move(queue)),
       pool_(std::move(pool)),
       onKernelEnqueued_(options.onKernelEnqueued),
-      waitFor_(options.waitFor) {}
+      waitFor_(options.waitFor),
+      mayBlock_(options.mayBlock) {}
 
 CheckedLaunch::~CheckedLaunch() {
-    if (!commands_.empty()) {
-        clWaitForEvents(1, &commands_.back()());
+    if (commands_.empty()) {
+        return;
     }
+    if (mayBlock_ || wasEnqueued_) {
+        clWaitForEvents(1, &commands_.back()());
+        return;
+    }
+    // The driver has refused the kernel, and the clearing of its shadows may be held up until the program acts.
+    using Cells = decltype(cells_);
+    const auto release = [](cl_event, cl_int, void* cells) { delete static_cast<Cells*>(cells); };
+    clSetEventCallback(commands_.back()(), CL_COMPLETE, release, new Cells(std::move(cells_)));
 }
 
 void CheckedLaunch::follow(const cl::Event& event) {
@@ -142,6 +151,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
         setHiddenArguments(shape);
         kernelEvent = enqueueRange(queue_, program_->kernel, shape.range, waitFor_);
     }
+    wasEnqueued_ = true;
     follow(kernelEvent);
     cl::Event read;
     queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);

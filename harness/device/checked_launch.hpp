@@ -49,6 +49,8 @@ private:
     std::shared_ptr<ScratchPool> pool_;
     std::function<void(const cl::Event&)> onKernelEnqueued_;
     std::vector<cl::Event> waitFor_;
+    bool mayBlock_;
+    bool wasEnqueued_ = false;
     std::vector<cl::Event> commands_;
     std::vector<Snapshot> snapshots_;
     std::map<unsigned, std::shared_ptr<cl::Buffer>> cells_;

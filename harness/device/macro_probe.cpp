@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "device/own_wait.hpp"
 #include "protocol/encoding.hpp"
 #include "support/build_options.hpp"
 #include "support/cache.hpp"
@@ -102,7 +103,13 @@ std::string runProbe(const cl::Device& device, const std::set<std::string>& ques
     cl::Kernel kernel(program, "clc_probe");
     kernel.setArg(0, buffer);
     const cl::CommandQueue queue(context, device);
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1);
+    cl::Event probed;
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, cl::NullRange, nullptr, &probed);
+    queue.flush();
+    if (!waitUnlessStalled(probed, std::chrono::seconds(5))) {
+        throw cl::Error(CL_DEVICE_NOT_AVAILABLE,
+                        "the driver's threads were in callbacks, and asking it for its macros");
+    }
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, answers.size(), answers.data());
     return answers;
 }

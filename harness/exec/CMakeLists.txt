@@ -1,6 +1,7 @@
 # What `clcheck exec` and the layer inside the program share.
-clcheck_library(session SOURCES kernel_log.cpp launch_filter.cpp session.cpp USES clcheck_reports)
+clcheck_library(session SOURCES kernel_log.cpp launch_filter.cpp layer_health.cpp session.cpp USES clcheck_reports)
 
-clcheck_library(exec SOURCES child_environment.cpp child_process.cpp gather.cpp loader_substitution.cpp source_names.cpp
+clcheck_library(exec SOURCES child_environment.cpp child_process.cpp gather.cpp loader_substitution.cpp
+                             program_verdict.cpp source_names.cpp
                 USES clcheck_session clcheck_suppress OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_definitions(clcheck_exec PRIVATE CLCHECK_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

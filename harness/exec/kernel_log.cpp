@@ -1,15 +1,11 @@
 #include "exec/kernel_log.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <chrono>
-#include <cstring>
 #include <set>
 
 #include "reports/transfer.hpp"
@@ -31,21 +27,6 @@ struct KernelTally {
 };
 
 namespace {
-
-KernelTally* mapNewTally(const std::string& path) {
-    const int file = open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    void* memory = MAP_FAILED;
-    // On a full disk, a first write to a page without a block would end the program.
-    if (file >= 0 && (errno = posix_fallocate(file, 0, sizeof(KernelTally))) == 0) {
-        memory = mmap(nullptr, sizeof(KernelTally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    }
-    const int reason = errno;
-    close(file);
-    if (memory == MAP_FAILED) {
-        throw Error(fmt::format("cannot write {}: {}", path, std::strerror(reason)));
-    }
-    return static_cast<KernelTally*>(memory);
-}
 
 LoggedKernel readKernelLog(std::filesystem::path path) {
     LoggedKernel kernel{unpackRun(readFile(path))};
@@ -71,12 +52,9 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
 
 KernelLog::KernelLog(const std::filesystem::path& folder, const RunResult& kernel)
     : stem_(folder / fmt::format("{:020}-{}", std::chrono::steady_clock::now().time_since_epoch().count(), gettid())),
-      tally_(mapNewTally(stem_ + ".tally")) {
+      file_(stem_ + ".tally", sizeof(KernelTally)),
+      tally_(file_.as<KernelTally>()) {
     writeFileAtomically(stem_ + ".kernel", packRun(kernel));
-}
-
-KernelLog::~KernelLog() {
-    munmap(tally_, sizeof(KernelTally));
 }
 
 void KernelLog::countInFlight(Watch watch, int change) {
@@ -110,7 +88,12 @@ std::vector<Finding> KernelLog::add(const std::vector<Finding>& findings, std::u
     }
     // A process that outlives `exec` must not bring the session's folder back.
     if (!added.empty() && std::filesystem::exists(stem_ + ".kernel")) {
-        writeFileAtomically(stem_ + ".findings", packRun(firstFindings_));
+        try {
+            writeFileAtomically(stem_ + ".findings", packRun(firstFindings_));
+        } catch (const Error& failure) {
+            throw Error(fmt::format("{} at line {} of a kernel: {}", nameOf(added.front().kind),
+                                    added.front().location.line, failure.what()));
+        }
     }
     return added;
 }

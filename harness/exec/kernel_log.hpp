@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/result.hpp"
+#include "support/mapped_file.hpp"
 
 namespace clcheck {
 
@@ -22,21 +23,19 @@ class KernelLog {
 public:
     /// `kernel` gives the name, the device and the sources. Throws Error.
     KernelLog(const std::filesystem::path& folder, const RunResult& kernel);
-    ~KernelLog();
-    KernelLog(const KernelLog&) = delete;
-    KernelLog& operator=(const KernelLog&) = delete;
 
     /// `change` is 1 when a launch starts and -1 when it is over.
     void countInFlight(Watch watch, int change);
     void countLaunch(bool checked, const Timings& seconds);
 
-    /// Returns the findings at sites that had none before.
+    /// Returns the findings at sites that had none before. Throws Error.
     std::vector<Finding> add(const std::vector<Finding>& findings, std::uint64_t launchNumber);
 
 private:
     std::mutex mutex_;
     std::string stem_;
-    KernelTally* tally_ = nullptr;
+    MappedFile file_;
+    KernelTally* tally_;
     RunResult firstFindings_;
     std::map<std::string, std::size_t> indexBySite_;
 };

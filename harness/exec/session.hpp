@@ -17,6 +17,9 @@ inline constexpr std::size_t kernelStackBytes = 256 << 20;
 /// Holds the names of the platforms, one a line, when the program's own loader may list them in another order.
 inline constexpr const char* platformOrderVariable = "CLCHECK_SESSION_PLATFORMS";
 
+/// The case of the run that holds the findings which belong to no kernel.
+inline constexpr const char* hostRunName = "(host)";
+
 /// What `exec` tells the layer in each process of the program.
 struct Session {
     std::filesystem::path folder;  ///< The layer leaves its results here.
@@ -24,14 +27,13 @@ struct Session {
     bool strict = false;
     bool announcesErrors = false;  ///< With a line on standard error, as soon as they are found.
     bool neverWaits = false;
+    bool isExact = false;  ///< Every launch without a fault leaves the plain kernel's result.
     std::string kernels;   ///< For KernelFilter.
     std::string launches;  ///< For LaunchNumbers, as is captureLaunches.
     std::string captureLaunches;
     std::filesystem::path captureFolder;
 
     [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }
-    /// Exists once the layer has loaded in any process.
-    [[nodiscard]] std::filesystem::path loadedMarker() const { return folder / "loaded"; }
     /// Lists the cases that were captured, one a line.
     [[nodiscard]] std::filesystem::path captureList() const { return folder / "captures"; }
 };

@@ -1,5 +1,6 @@
 #include "instrument/describe_kernels.hpp"
 
+#include "instrument/analysis/kernel_effects.hpp"
 #include "instrument/analysis/kernel_plan.hpp"
 #include "instrument/analysis/loop_progress.hpp"
 #include "instrument/analysis/value_types.hpp"
@@ -69,6 +70,7 @@ void describeUse(KernelSignature& signature, const KernelPlan& plan) {
             parameter.isWritten = object.isWritten;
         }
     }
+    signature.effects = effectsOf(plan.code);
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {
         noteCasts(signature, plan, node);

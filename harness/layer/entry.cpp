@@ -6,7 +6,10 @@
 #include <atomic>
 #include <cstring>
 
+#include "device/own_wait.hpp"
 #include "layer/hooks/hooks.hpp"
+#include "layer/launch/deferred_launches.hpp"
+#include "layer/launch/host_gates.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {
@@ -25,13 +28,22 @@ void enlargeThreadStacks() {
     pthread_attr_destroy(&attributes);
 }
 
+void leaveParentsWork() {
+    forgetDeferredLaunches();
+    forgetOtherThreadsGates();
+}
+
 void installHooks(Dispatch& table) {
     enlargeThreadStacks();
+    watchForStalls(mayDriverBeStalled);
+    pthread_atfork(nullptr, nullptr, leaveParentsWork);
     hookPlatforms(table);
     hookPrograms(table);
     hookKernels(table);
     hookBuffers(table);
     hookEvents(table);
+    hookCallbacks(table);
+    hookDestructors(table);
     hookLaunches(table);
     hookExtensions(table);
     hookReferenceCounts(table);

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <tuple>
 
 #include "layer/hooks/intercept.hpp"
 #include "layer/settings.hpp"
+#include "support/console.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -38,12 +38,20 @@ std::string inWords(const std::exception& failure) {
 }
 
 void reportLayerFailure(const std::exception& failure) {
-    // A driver can fail the same way at every launch.
-    constexpr int mostReports = 10;
-    static std::atomic<int> reports = 0;
-    if (reports < mostReports && ++reports <= mostReports) {
-        std::fprintf(stderr, "clcheck: warning: %s\n", inWords(failure).c_str());
+    if (!settings().health) {
+        printTo(stderr, "clcheck: error: this process runs unchecked: {}\n", inWords(failure));
+        return;
     }
+    // A driver that refuses a call has mostly been given a bad object by the program.
+    const bool isRefusal = dynamic_cast<const cl::Error*>(&failure) != nullptr;
+    settings().health->report(isRefusal ? Trouble::Harmless : Trouble::LostResults, inWords(failure));
+}
+
+std::string explainObstacle(const std::exception& failure) {
+    if (dynamic_cast<const cl::Error*>(&failure) == nullptr) {
+        reportLayerFailure(failure);
+    }
+    return inWords(failure);
 }
 
 }  // namespace clcheck::layer

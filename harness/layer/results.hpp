@@ -6,6 +6,7 @@
 #include <string>
 
 #include "exec/kernel_log.hpp"
+#include "layer/verify/verification_plan.hpp"
 
 namespace clcheck::layer {
 
@@ -17,6 +18,7 @@ struct KernelResults {
     KernelLog log;
     std::atomic<std::uint64_t>& launchesOfName;  ///< Kernels of one name are numbered together, as filters see them.
     std::atomic<bool> isCaptured = false;
+    VerificationPlan verification;
 };
 
 /// `kernel` gives the name, the device and the sources; `fingerprint` tells builds apart.
@@ -27,5 +29,9 @@ Finding uncheckedBecause(const std::string& reason, const std::string& help = {}
 
 /// With the error code, for a failed OpenCL call.
 std::string inWords(const std::exception& failure);
+
+/// The words for an `unchecked` warning. Unless the driver has refused something, the failure is ours and fails the
+/// run.
+std::string explainObstacle(const std::exception& failure);
 
 }  // namespace clcheck::layer

@@ -1,7 +1,6 @@
 #include "layer/settings.hpp"
 
 #include "layer/hooks/intercept.hpp"
-#include "support/files.hpp"
 #include "suppress/suppression_file.hpp"
 
 namespace clcheck::layer {
@@ -11,12 +10,14 @@ bool joinSession() {
     if (!session) {
         return false;
     }
-    processWide<Settings>() = {.session = *session,
-                               .kernels = KernelFilter(session->kernels),
-                               .launches = LaunchNumbers(session->launches),
-                               .captureLaunches = LaunchNumbers(session->captureLaunches),
-                               .suppressions = readSuppressions({session->suppressionFile()})};
-    writeFileAtomically(session->loadedMarker(), "");
+    auto& joined = processWide<Settings>();
+    joined.health = std::make_unique<LayerHealth>(*session);
+    joined.health->markLoaded();
+    joined.session = *session;
+    joined.kernels = KernelFilter(session->kernels);
+    joined.launches = LaunchNumbers(session->launches);
+    joined.captureLaunches = LaunchNumbers(session->captureLaunches);
+    joined.suppressions = readSuppressions({session->suppressionFile()});
     return true;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "exec/launch_filter.hpp"
+#include "exec/layer_health.hpp"
 #include "exec/session.hpp"
 #include "suppress/suppression.hpp"
 
@@ -14,6 +16,7 @@ struct Settings {
     LaunchNumbers launches;
     LaunchNumbers captureLaunches;
     std::vector<Suppression> suppressions;
+    std::unique_ptr<LayerHealth> health;  ///< Null until the session is joined.
 };
 
 /// Reads the settings and tells `exec` that the layer has loaded. False when no `exec` is waiting for this process.

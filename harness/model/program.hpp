@@ -56,6 +56,16 @@ struct Parameter {
     Location location;
 };
 
+/// What bears on running a kernel twice, or on copies, and on comparing two of its results.
+struct KernelEffects {
+    bool prints = false;
+    bool followsStoredAddresses = false;  ///< It can make a pointer from data.
+    bool pollsMemory = false;             ///< A loop may wait for another to write.
+    bool usesFloats = false;
+    bool dependsOnAtomicOrder = false;
+    bool storesPadding = false;  ///< It stores whole structs or 3-vectors.
+};
+
 struct KernelSignature {
     std::string name;
     std::vector<Parameter> parameters;
@@ -65,6 +75,7 @@ struct KernelSignature {
     bool usesAtomics = false;
     Location location;
     std::vector<Note> doubtfulLoops;  ///< Those that may not end, each with the reason.
+    KernelEffects effects;
 };
 
 /// What Clang sees in a program.

@@ -125,6 +125,9 @@ CLCHECK_SITE_RULE(VectorWithoutType, Suspicious, "comma-list", Warning,
 CLCHECK_SITE_RULE(DanglingResult, Suspicious, "dangling-result", Warning,
     "A function returns a pointer into its own variable.",
     "let the caller pass the memory in, or return a struct or a vector")
+CLCHECK_RULE(LaunchesDiffer, Suspicious, "launches-differ", Warning,
+    "The checked and the plain kernel give different results, and no check found a fault.",
+    "the cause can be a fault that the checks miss, or one in clcheck or in the driver; another device may tell which")
 CLCHECK_RULE(DriverSuspect, Suspicious, "driver", Warning, "The evidence points at the driver's compiler.", "")
 CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
     "The driver builds a valid kernel only with `-cl-std`.",
@@ -132,6 +135,11 @@ CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
 
 CLCHECK_RULE(UncheckedKernel, Unchecked, "kernel", Warning, "A kernel or a launch ran without checks.", "")
 CLCHECK_RULE(UncheckedKind, Unchecked, "kind", Warning, "One kind of check could not be made in a kernel.", "")
+CLCHECK_RULE(InexactResult, Unchecked, "inexact", Warning,
+    "A launch had to leave the checked kernel's result, where the plain one's was wanted.", "")
+CLCHECK_RULE(LostResults, Unchecked, "lost-results", Error,
+    "A failure of clcheck's own left launches unchecked, or lost what was found.",
+    "mend the cause and run again; if a disk is full, TMPDIR names another folder")
 CLCHECK_RULE(UnknownBuiltin, Unchecked, "unknown-function", Warning,
     "A pointer is handed to a function whose accesses are unknown.", "")
 CLCHECK_SITE_RULE(ForeignPointer, Unchecked, "foreign-pointer", Warning,

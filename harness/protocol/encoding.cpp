@@ -22,8 +22,10 @@ CLCHECK_FIELDS(SourceUnit, path, text, options, headers, snapshotFolder)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
 CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
+CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, pollsMemory, usesFloats, dependsOnAtomicOrder,
+               storesPadding)
 CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location,
-               doubtfulLoops)
+               doubtfulLoops, effects)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially, searchesWorkingFolderFirst)

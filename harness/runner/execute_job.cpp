@@ -68,9 +68,17 @@ public:
         record_.enterHousekeeping("comparing the outputs");
         saveOutputs(job_, record_.settings(), workload, outputs->plain ? *outputs->plain : outputs->checked);
         std::optional<PassOutputs> unoptimised;
-        examineOutputs(workload, std::move(*outputs), record_, [&]() -> PassOutputs& {
+        const auto rerunUnoptimised = [&]() -> PassOutputs& {
             return unoptimised ? *unoptimised : unoptimised.emplace(runUnoptimised(workload));
-        });
+        };
+        std::optional<std::string> differing;
+        const auto rerunInStep = [&] {
+            return differing
+                       ? *differing
+                       : differing.emplace(
+                             Launcher({job_, session_, programs_, workload, nullptr, record_}).firstDifferingLaunch());
+        };
+        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep});
     }
 
 private:

@@ -146,13 +146,19 @@ expect = ["reinterpretation", "launch-error"])");
     EXPECT_THAT(runs.at(2).findings.at(0).message, HasSubstr("[5] is not a multiple of the local size [4]"));
 }
 
-TEST_F(Failures, TwoLaunchesThatDisagreeWithoutAFindingBlameTheDriver) {
+TEST_F(Failures, TwoPassesThatDisagreeWithoutAFindingNameTheLaunch) {
     // No correct driver can be made to disagree with itself, so the kernel tells the two builds apart by an address.
-    write("where.cl", "__kernel void where(__global ulong* dst) {\n    int own = 0;\n    *dst = (ulong)&own;\n}");
-    write("where.toml", "source = 'where.cl'\nglobal = 1\nargs.dst = { shape = 1, role = 'out' }");
+    write("where.cl",
+          "__kernel void where(__global ulong* dst) {\n    int own = 0;\n    *dst = (ulong)&own;\n}\n"
+          "__kernel void one(__global ulong* dst) { *dst = 1; }");
+    write("where.toml",
+          "source = 'where.cl'\nglobal = 1\nargs.dst = { shape = 1, role = 'out' }\n"
+          "launches = [{ kernel = 'one' }, { kernel = 'where' }]");
     const auto runs = run("where.toml", 0);
     ASSERT_THAT(kindsIn(runs.at(0)), ElementsAre("suspicious"));
-    EXPECT_THAT(runs[0].findings[0].message, HasSubstr("the driver is the suspect"));
+    EXPECT_THAT(runs[0].findings[0].message, HasSubstr("nothing says which is right"));
+    EXPECT_EQ(runs[0].findings[0].notes.at(0).message, "they first differ after launch 2, of `where`");
+    EXPECT_EQ(runs[0].checkedLaunches, 2U);
 }
 
 }  // namespace

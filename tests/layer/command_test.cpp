@@ -43,7 +43,8 @@ TEST_F(Exec, FindingsSurviveTheEndOfTheProgramWhoseStatusWins) {
     for (const auto& [ending, status] : {std::pair{"exit", 3}, {"crash", 128 + 9}, {"interrupt", 128 + 2}}) {
         const ExecResult result = exec({"overrun-and", ending});
         EXPECT_EQ(result.status, status);
-        EXPECT_THAT(result.findings(), overruns(1)) << ending;
+        EXPECT_THAT(result.findings(), testing::Contains(errorAt("store", "out-of-bounds", 1))) << ending;
+        EXPECT_EQ(result.findings().size(), status == 128 + 9 ? 2U : 1U) << "only a crash is a finding";
     }
 }
 

@@ -9,7 +9,6 @@
 #include "layer/capture/capture_values.hpp"
 #include "layer/settings.hpp"
 #include "support/build_options.hpp"
-#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace clcheck::layer {
@@ -106,7 +105,8 @@ void captureIfWanted(const KernelTwin& twin, std::uint64_t number, const std::ve
     } catch (const std::exception& failure) {
         std::error_code ignored;
         fs::remove_all(folder, ignored);
-        throw Error(fmt::format("cannot capture launch {} of {}: {}", number, twin.name(), inWords(failure)));
+        settings().health->report(Trouble::Harmless, fmt::format("cannot capture launch {} of {}: {}", number,
+                                                                 twin.name(), inWords(failure)));
     }
 }
 

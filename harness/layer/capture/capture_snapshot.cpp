@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "device/memory_views.hpp"
+
 namespace clcheck::layer {
 namespace {
 
@@ -19,20 +21,11 @@ PlaceInRoot placeInRoot(const cl::Buffer& buffer) {
 
 /// Fastest dimension first, as OpenCL's regions are.
 std::vector<std::size_t> extentOf(const cl::Image& image) {
-    const std::size_t width = image.getImageInfo<CL_IMAGE_WIDTH>();
-    const std::size_t height = image.getImageInfo<CL_IMAGE_HEIGHT>();
-    switch (image.getInfo<CL_MEM_TYPE>()) {
-        case CL_MEM_OBJECT_IMAGE1D_ARRAY:
-            return {width, image.getImageInfo<CL_IMAGE_ARRAY_SIZE>()};
-        case CL_MEM_OBJECT_IMAGE2D:
-            return {width, height};
-        case CL_MEM_OBJECT_IMAGE2D_ARRAY:
-            return {width, height, image.getImageInfo<CL_IMAGE_ARRAY_SIZE>()};
-        case CL_MEM_OBJECT_IMAGE3D:
-            return {width, height, image.getImageInfo<CL_IMAGE_DEPTH>()};
-        default:
-            return {width};
-    }
+    const auto region = wholeRegionOf(image());
+    const cl_mem_object_type type = image.getInfo<CL_MEM_TYPE>();
+    const bool hasThree = type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
+    const bool hasTwo = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D;
+    return {region.begin(), region.begin() + (hasThree ? 3 : 1 + static_cast<int>(hasTwo))};
 }
 
 class SnapshotTaker {
@@ -77,8 +70,7 @@ private:
     SavedArgument save(const ImageArgument& argument) {
         const cl::Image2D image(argument.image(), true);
         const auto extent = extentOf(image);
-        std::array<std::size_t, 3> region{1, 1, 1};
-        std::ranges::copy(extent, region.begin());
+        const auto region = wholeRegionOf(image());
         const std::size_t size = region[0] * region[1] * region[2] * image.getImageInfo<CL_IMAGE_ELEMENT_SIZE>();
         const cl::Buffer copy(snapshot_.context, CL_MEM_READ_WRITE, size);
         cl::Event copied;

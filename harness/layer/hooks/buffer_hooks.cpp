@@ -6,6 +6,7 @@
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/launch/host_gates.hpp"
 #include "layer/objects/buffer_record.hpp"
+#include "layer/objects/own_objects.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {
@@ -36,6 +37,7 @@ void stopTracking(cl_mem buffer) {
 /// When the map cannot be kept right, a stale one would give false errors.
 template <typename Change>
 void changeWritten(const BufferRecord& record, const Change& change) {
+    const std::shared_lock inUse(ownObjects().users);
     try {
         change(*record.written);
         // A launch that is enqueued already may be waiting for this very write.

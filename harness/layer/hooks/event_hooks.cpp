@@ -1,4 +1,4 @@
-// Keeps count of the gates, and collects deferred launches wherever the program may learn that they are over.
+// Keeps count of user events, and collects deferred launches wherever the program may learn that they are over.
 
 #include "layer/hooks/hooks.hpp"
 #include "layer/launch/deferred_launches.hpp"
@@ -7,61 +7,27 @@
 namespace clcheck::layer {
 namespace {
 
-using EventNotifier = void(CL_CALLBACK*)(cl_event, cl_int, void*);
-
-struct EventCallback {
-    EventNotifier notify;
-    void* data;
-};
-
-void CL_CALLBACK runEventCallback(cl_event event, cl_int status, void* data) {
-    const std::unique_ptr<EventCallback> callback(static_cast<EventCallback*>(data));
-    const OwnCalls theProgramsCalls(false);
-    const bool wasInside = std::exchange(insideCallback(), true);
-    callback->notify(event, status, callback->data);
-    insideCallback() = wasInside;
-    openGate();
+template <auto... Entries>
+void collectAfterWaits(Dispatch& table) {
+    (after<Entries>(table, [](auto...) { collectAfterWaiting(); }), ...);
 }
 
-void hookGates(Dispatch& table) {
-    after<&Dispatch::clCreateUserEvent>(table, [](auto...) { closeGate(); });
-    after<&Dispatch::clSetUserEventStatus>(table, [](auto...) { openGate(); });
-    intercept<&Dispatch::clSetEventCallback>(
-        table, [](auto next, cl_event event, cl_int when, EventNotifier notify, void* data) {
-            if (notify == nullptr) {
-                return next(event, when, notify, data);
-            }
-            closeGate();
-            auto* callback = new EventCallback{notify, data};
-            const cl_int status = next(event, when, runEventCallback, callback);
-            if (status != CL_SUCCESS) {
-                delete callback;
-                openGate();
-            }
-            return status;
-        });
-    intercept<&Dispatch::clEnqueueNativeKernel>(
-        table, [](auto next, auto queue, auto function, auto arguments, auto size, auto bufferCount, auto bufferList,
-                  auto places, auto waitCount, auto waitList, cl_event* event) {
-            closeGate();
-            cl::Event done;
-            const cl_int status =
-                next(queue, function, arguments, size, bufferCount, bufferList, places, waitCount, waitList, &done());
-            if (status != CL_SUCCESS) {
-                openGate();
-                return status;
-            }
-            contained([&] { done.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) { openGate(); }); });
-            if (event != nullptr) {
-                *event = std::exchange(done(), nullptr);
-            }
-            return status;
-        });
+void collectAfterTransfer(cl_bool isBlocking) {
+    isBlocking != CL_FALSE ? collectAfterWaiting() : collectFinishedLaunches();
 }
 
 template <auto... Entries>
-void collectAfter(Dispatch& table) {
-    (after<Entries>(table, [](auto...) { collectFinishedLaunches(); }), ...);
+void collectAfterReads(Dispatch& table) {
+    (after<Entries>(table,
+                    [](cl_command_queue, cl_mem, cl_bool isBlocking, auto...) { collectAfterTransfer(isBlocking); }),
+     ...);
+}
+
+template <auto... Entries>
+void collectAfterMaps(Dispatch& table) {
+    (after<Entries>(
+         table, [](void*, cl_command_queue, cl_mem, cl_bool isBlocking, auto...) { collectAfterTransfer(isBlocking); }),
+     ...);
 }
 
 template <auto... Entries>
@@ -72,10 +38,13 @@ void collectBefore(Dispatch& table) {
 }  // namespace
 
 void hookEvents(Dispatch& table) {
-    hookGates(table);
-    collectAfter<&Dispatch::clFinish, &Dispatch::clWaitForEvents, &Dispatch::clEnqueueReadBuffer,
-                 &Dispatch::clEnqueueReadBufferRect, &Dispatch::clEnqueueReadImage, &Dispatch::clEnqueueMapBuffer,
-                 &Dispatch::clEnqueueMapImage, &Dispatch::clGetEventInfo>(table);
+    after<&Dispatch::clCreateUserEvent>(table, [](auto...) { closeGate(); });
+    after<&Dispatch::clSetUserEventStatus>(table, [](auto...) { openGate(); });
+    collectAfterWaits<&Dispatch::clFinish, &Dispatch::clWaitForEvents>(table);
+    collectAfterReads<&Dispatch::clEnqueueReadBuffer, &Dispatch::clEnqueueReadBufferRect,
+                      &Dispatch::clEnqueueReadImage>(table);
+    collectAfterMaps<&Dispatch::clEnqueueMapBuffer, &Dispatch::clEnqueueMapImage>(table);
+    after<&Dispatch::clGetEventInfo>(table, [](auto...) { collectFinishedLaunches(); });
     // A deferred launch holds references to these.
     collectBefore<&Dispatch::clReleaseMemObject, &Dispatch::clReleaseCommandQueue, &Dispatch::clReleaseContext>(table);
 }

@@ -9,6 +9,8 @@ void hookPrograms(Dispatch& table);
 void hookKernels(Dispatch& table);
 void hookBuffers(Dispatch& table);
 void hookEvents(Dispatch& table);
+void hookCallbacks(Dispatch& table);
+void hookDestructors(Dispatch& table);
 void hookLaunches(Dispatch& table);
 void hookExtensions(Dispatch& table);
 void hookReferenceCounts(Dispatch& table);

@@ -38,7 +38,7 @@ State& processWide() {
     return *state;
 }
 
-/// Tells the user on standard error.
+/// Tells `exec`, which fails unless this is a call that the driver has refused.
 void reportLayerFailure(const std::exception& failure);
 
 /// No failure of clcheck's may unwind into the program.

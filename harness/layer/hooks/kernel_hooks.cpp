@@ -1,5 +1,7 @@
 // Records each kernel object's arguments. The objects themselves stay the plain ones.
 
+#include <algorithm>
+#include <array>
 #include <span>
 
 #include "layer/hooks/hooks.hpp"
@@ -34,6 +36,29 @@ void recordArgument(cl_kernel kernel, cl_uint index, RawArgument::State state, s
         argument.state = state;
         argument.size = size;
         argument.bytes.assign(bytes, bytes + (bytes == nullptr ? 0 : size));
+    }
+}
+
+constexpr std::array<cl_kernel_exec_info, 8> sharedMemorySettings{CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                                  CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+                                                                  CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM,
+                                                                  CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM,
+                                                                  CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL,
+                                                                  CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                                                  CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                                                  CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
+
+void recordExecInfo(cl_kernel kernel, cl_kernel_exec_info setting, size_t size, const void* value) {
+    const auto record = kernels().find(kernel);
+    if (!record || std::ranges::count(sharedMemorySettings, setting) == 0) {
+        return;
+    }
+    // Each is a flag or a list of pointers.
+    const std::span bytes(static_cast<const std::byte*>(value), value == nullptr ? 0 : size);
+    if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
+        record->sharedMemoryGrants.insert(setting);
+    } else {
+        record->sharedMemoryGrants.erase(setting);
     }
 }
 
@@ -75,11 +100,7 @@ void hookKernels(Dispatch& table) {
     after<&Dispatch::clSetKernelArgSVMPointer>(table, [](cl_kernel kernel, cl_uint index, const void*) {
         recordArgument(kernel, index, RawArgument::State::SharedVirtualMemory, 0, nullptr);
     });
-    after<&Dispatch::clSetKernelExecInfo>(table, [](cl_kernel kernel, auto...) {
-        if (const auto record = kernels().find(kernel)) {
-            record->reachesSharedVirtualMemory = true;
-        }
-    });
+    after<&Dispatch::clSetKernelExecInfo>(table, [](auto... arguments) { recordExecInfo(arguments...); });
 }
 
 }  // namespace clcheck::layer

@@ -5,6 +5,7 @@
 #include "layer/launch/checked_launch.hpp"
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/objects/buffer_record.hpp"
+#include "layer/objects/own_objects.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -36,7 +37,7 @@ std::optional<Range> rangeOf(cl_uint dimensions, const size_t* offset, const siz
 
 /// Empty for a call that runs no kernel, and that is best answered by the driver.
 std::optional<Launch> understand(const LaunchCall& call) try {
-    Launch launch{.kernel = kernels().find(call.kernel)};
+    Launch launch{.handle = call.kernel, .kernel = kernels().find(call.kernel)};
     if (!launch.kernel || !call.range || call.queue == nullptr || (call.waitCount == 0) != (call.waitList == nullptr)) {
         return std::nullopt;
     }
@@ -72,6 +73,8 @@ cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
     std::optional<Launch> launch;
     Substitution substitution;
     contained([&] {
+        const std::shared_lock inUse(ownObjects().users);
+        ownObjects().lastLauncher = std::this_thread::get_id();
         collectFinishedLaunches();
         launch = understand(call);
         substitution = launch ? substitute(*launch) : Substitution{};
@@ -85,8 +88,8 @@ cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
     const cl_int status = launchPlain();
     if (status == CL_SUCCESS && launch) {
         contained([&] {
-            launch->twin->recordLaunch(false, launch->number, substitution.obstacles, {});
             markArgumentsWritten(*launch->kernel);
+            launch->twin->recordLaunch(false, launch->number, substitution.obstacles, {});
         });
     }
     return status;

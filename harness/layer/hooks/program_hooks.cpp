@@ -1,8 +1,10 @@
 // Records what each program is built from. The program objects themselves stay the plain ones.
 
+#include <mutex>
 #include <span>
 
 #include "device/describe.hpp"
+#include "layer/hooks/build_callback.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/objects/binary_sources.hpp"
 #include "layer/objects/program_record.hpp"
@@ -96,7 +98,7 @@ cl_int recordBuild(cl_program program, std::span<const cl_device_id> devices, co
             builds[device()] = buildFrom({snapshotUnit(*record->text(), options, headers, device)});
         }
     } catch (const std::exception& failure) {
-        builds = {{nullptr, buildWithoutSource("source that could not be read: " + inWords(failure))}};
+        builds = {{nullptr, buildWithoutSource("source that could not be read: " + explainObstacle(failure))}};
     }
     record->setBuilds(builds);
     const cl_int status = start();
@@ -119,13 +121,30 @@ std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, cl_
     return buildFrom(std::move(units));
 }
 
-void recordLink(cl_program program, std::span<const cl_device_id> devices, std::span<const cl_program> inputs) {
-    Builds builds;
-    for (const cl::Device& device : devicesOfBuild(program, devices)) {
-        builds[device()] = linkedBuild(inputs, device());
+/// The callback can get the new program before clLinkProgram returns it, or after. Whichever is first records it.
+class Link {
+public:
+    Link(std::span<const cl_device_id> devices, std::span<const cl_program> inputs)
+        : devices_(devices.begin(), devices.end()), inputs_(inputs.begin(), inputs.end()) {}
+
+    void record(cl_program program) {
+        if (program == nullptr) {
+            return;
+        }
+        std::call_once(recorded_, [&] {
+            Builds builds;
+            for (const cl::Device& device : devicesOfBuild(program, devices_)) {
+                builds[device()] = linkedBuild(inputs_, device());
+            }
+            programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
+        });
     }
-    programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
-}
+
+private:
+    std::vector<cl_device_id> devices_;
+    std::vector<cl_program> inputs_;
+    std::once_flag recorded_;
+};
 
 void recordBinaries(cl_program program, std::span<const cl_device_id> devices, const size_t* sizes,
                     const unsigned char** binaries) {
@@ -180,21 +199,31 @@ void hookProgramLifetimes(Dispatch& table) {
 void hookPrograms(Dispatch& table) {
     hookProgramLifetimes(table);
     intercept<&Dispatch::clBuildProgram>(table, [](auto next, cl_program program, cl_uint count,
-                                                   const cl_device_id* devices, const char* options, auto... rest) {
+                                                   const cl_device_id* devices, const char* options, auto... callback) {
+        const BuildCallback relay = relayed({callback...});
         return recordBuild(program, listOf(devices, count), options, {},
-                           [&] { return next(program, count, devices, options, rest...); });
+                           [&] { return next(program, count, devices, options, relay.notify, relay.data); });
     });
     intercept<&Dispatch::clCompileProgram>(
         table, [](auto next, cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                  cl_uint headerCount, const cl_program* headers, const char** names, auto... rest) {
-            return recordBuild(
-                program, listOf(devices, count), options, embeddedHeaders(listOf(headers, headerCount), names),
-                [&] { return next(program, count, devices, options, headerCount, headers, names, rest...); });
+                  cl_uint headerCount, const cl_program* headers, const char** names, auto... callback) {
+            const BuildCallback relay = relayed({callback...});
+            return recordBuild(program, listOf(devices, count), options,
+                               embeddedHeaders(listOf(headers, headerCount), names), [&] {
+                                   return next(program, count, devices, options, headerCount, headers, names,
+                                               relay.notify, relay.data);
+                               });
         });
-    after<&Dispatch::clLinkProgram>(
-        table, [](cl_program program, cl_context, cl_uint count, const cl_device_id* devices, const char*,
-                  cl_uint inputCount, const cl_program* inputs,
-                  auto...) { recordLink(program, listOf(devices, count), listOf(inputs, inputCount)); });
+    intercept<&Dispatch::clLinkProgram>(
+        table, [](auto next, cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
+                  cl_uint inputCount, const cl_program* inputs, auto notify, void* data, cl_int* status) {
+            const auto link = std::make_shared<Link>(listOf(devices, count), listOf(inputs, inputCount));
+            const BuildCallback relay = relayed({notify, data}, [link](cl_program program) { link->record(program); });
+            cl_program program =
+                next(context, count, devices, options, inputCount, inputs, relay.notify, relay.data, status);
+            contained([&] { link->record(program); });
+            return program;
+        });
     after<&Dispatch::clGetProgramInfo>(table,
                                        [](cl_program program, cl_program_info query, size_t, void* value, size_t*) {
                                            if (query == CL_PROGRAM_BINARIES && value != nullptr) {

@@ -5,16 +5,32 @@
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/launch/host_gates.hpp"
 #include "layer/objects/buffer_record.hpp"
+#include "layer/objects/own_objects.hpp"
 #include "layer/objects/program_record.hpp"
 
 namespace clcheck::layer {
 namespace {
 
+/// A thread that keeps asking while others launch would have every twin built again and again.
+bool isPolledBesideLaunches() {
+    constexpr int mostRebuilds = 4;
+    static int rebuilds = 0;
+    const std::thread::id launcher = ownObjects().lastLauncher;
+    if (launcher == std::thread::id() || launcher == std::this_thread::get_id()) {
+        return false;
+    }
+    rebuilds = std::min(rebuilds + 1, mostRebuilds + 1);
+    return rebuilds > mostRebuilds;
+}
+
 void releaseOwnObjects() {
     collectFinishedLaunches();
-    if (hasDeferredLaunches() || insideCallback()) {
+    // While another thread launches, the count means nothing anyway.
+    const std::unique_lock alone(ownObjects().users, std::try_to_lock);
+    if (!alone || hasDeferredLaunches() || mayDriverBeStalled() || isPolledBesideLaunches()) {
         return;
     }
+    ownObjects().lastLauncher = std::thread::id();
     for (const auto& program : programs().all()) {
         program->dropTwins();
     }

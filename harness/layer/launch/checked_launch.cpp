@@ -10,7 +10,7 @@
 #include "layer/launch/host_gates.hpp"
 #include "layer/objects/buffer_record.hpp"
 #include "layer/settings.hpp"
-#include "support/error.hpp"
+#include "layer/verify/verified_launch.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -28,19 +28,23 @@ private:
     Watch watch_;
 };
 
+struct UnsupportedArgument : std::runtime_error {
+    using runtime_error::runtime_error;
+};
+
 /// Turns the recorded arguments into those of a checked launch.
 class ArgumentBinder {
 public:
     ArgumentBinder(const Launch& launch, LaunchOptions& options) : launch_(launch), options_(options) {}
 
-    /// Throws Error, with the reason why the launch cannot be checked.
+    /// Throws UnsupportedArgument, with the reason why the launch cannot be checked.
     std::vector<Argument> bindAll() {
         const auto& parameters = launch_.twin->signature().parameters;
         if (parameters.size() != launch_.kernel->arguments.size()) {
-            throw Error("the driver and Clang disagree on its parameters");
+            throw UnsupportedArgument("the driver and Clang disagree on its parameters");
         }
-        if (launch_.kernel->reachesSharedVirtualMemory) {
-            throw Error("it is given shared virtual memory");
+        if (!launch_.kernel->sharedMemoryGrants.empty()) {
+            throw UnsupportedArgument("it is given shared virtual memory");
         }
         std::vector<Argument> arguments;
         arguments.reserve(parameters.size());
@@ -53,10 +57,10 @@ public:
 private:
     Argument bind(const Parameter& parameter, const RawArgument& raw) {
         if (raw.state == RawArgument::State::SharedVirtualMemory) {
-            throw Error(fmt::format("`{}` points to shared virtual memory (SVM)", parameter.name));
+            throw UnsupportedArgument(fmt::format("`{}` points to shared virtual memory (SVM)", parameter.name));
         }
         if (raw.state == RawArgument::State::Unset) {
-            throw Error(fmt::format("`{}` was not set by clSetKernelArg", parameter.name));
+            throw UnsupportedArgument(fmt::format("`{}` was not set by clSetKernelArg", parameter.name));
         }
         switch (parameter.kind) {
             case ParameterKind::Value:
@@ -71,7 +75,7 @@ private:
             case ParameterKind::Sampler:
                 return SamplerArgument{cl::Sampler(raw.handle<cl_sampler>(), true)};
             default:
-                throw Error(fmt::format("`{}` has the type {}", parameter.name, parameter.type.spelling));
+                throw UnsupportedArgument(fmt::format("`{}` has the type {}", parameter.name, parameter.type.spelling));
         }
     }
 
@@ -140,7 +144,7 @@ Substitution enqueueTwin(const Launch& launch) {
     if (options.mayBlock) {
         enqueued.start = std::chrono::steady_clock::now();
     }
-    enqueued.pending = twin.checked()->enqueue(launch.queue, arguments, launch.range, options);
+    enqueued.pending = enqueueVerified(launch, arguments, options);
     const cl::Event event = enqueued.pending.kernelEvent;
     if (event() == nullptr) {
         return {.obstacles = enqueued.pending.collect().findings};
@@ -167,12 +171,17 @@ Substitution substitute(const Launch& launch) {
     if (twin.obstacle()) {
         return {.obstacles = {*twin.obstacle()}};
     }
+    const auto ranPlain = [&](const std::string& reason) {
+        Finding obstacle = uncheckedBecause(reason);
+        obstacle.location = twin.signature().location;
+        return Substitution{.obstacles = {obstacle}};
+    };
     try {
         return twin.checked() == nullptr ? Substitution{} : enqueueTwin(launch);
+    } catch (const UnsupportedArgument& unsupported) {
+        return ranPlain(unsupported.what());
     } catch (const std::exception& failure) {
-        Finding obstacle = uncheckedBecause(inWords(failure));
-        obstacle.location = twin.signature().location;
-        return {.obstacles = {obstacle}};
+        return ranPlain(explainObstacle(failure));
     }
 }
 

@@ -10,6 +10,7 @@ namespace clcheck::layer {
 
 /// A launch as the program asked for it.
 struct Launch {
+    cl_kernel handle = nullptr;
     std::shared_ptr<KernelRecord> kernel;
     std::shared_ptr<KernelTwin> twin;
     cl::CommandQueue queue;

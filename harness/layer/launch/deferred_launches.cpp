@@ -4,7 +4,9 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "layer/hooks/intercept.hpp"
@@ -24,6 +26,10 @@ struct DeferredLaunches {
     std::mutex mutex;
     std::map<const void*, std::deque<DeferredLaunch>> lines;
     std::atomic<std::size_t> count = 0;
+    std::mutex collecting;
+    bool wantsCollector = false;
+    bool hasCollector = false;
+    std::atomic<bool> isExiting = false;
 };
 
 bool hasEnded(const cl::Event& event) {
@@ -37,33 +43,8 @@ bool isDue(const DeferredLaunch& launch) {
     return hasEnded(launch.done) && (!hasClosedGates() || hasEnded(launch.last));
 }
 
-void collectAtExit() {
-    const OwnCalls own(true);
-    collectFinishedLaunches();
-}
-
-}  // namespace
-
-void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
-                 std::function<void()> collect) {
-    // Registered after the driver's own handlers, so that it runs before them.
-    [[maybe_unused]] static const int registered = std::atexit(collectAtExit);
-    const bool isInOrder = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-    auto& deferred = processWide<DeferredLaunches>();
-    const std::lock_guard lock(deferred.mutex);
-    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
-    ++deferred.count;
-}
-
-bool hasDeferredLaunches() {
-    return processWide<DeferredLaunches>().count != 0;
-}
-
-void collectFinishedLaunches() {
-    auto& deferred = processWide<DeferredLaunches>();
-    if (deferred.count == 0 || insideCallback()) {
-        return;
-    }
+/// The caller holds `collecting`.
+void collectDue(DeferredLaunches& deferred) {
     std::vector<DeferredLaunch> due;
     {
         const std::lock_guard lock(deferred.mutex);
@@ -78,6 +59,82 @@ void collectFinishedLaunches() {
         contained(launch.collect);
         --deferred.count;
     }
+}
+
+void collectAtExit() {
+    const OwnCalls own(true);
+    processWide<DeferredLaunches>().isExiting = true;
+    collectAfterWaiting();
+}
+
+void collectUntilNoneIsLeft() {
+    const OwnCalls own(true);
+    auto& deferred = processWide<DeferredLaunches>();
+    for (bool isNeeded = true; isNeeded;) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        const std::lock_guard turn(deferred.collecting);
+        if (!deferred.isExiting && !mayDriverBeStalled()) {
+            collectDue(deferred);
+        }
+        const std::lock_guard lock(deferred.mutex);
+        isNeeded = deferred.hasCollector = deferred.count != 0 && !deferred.isExiting;
+    }
+}
+
+/// The caller holds `mutex`.
+void startCollectorIfNeeded(DeferredLaunches& deferred) {
+    if (deferred.wantsCollector && deferred.count != 0 && !std::exchange(deferred.hasCollector, true)) {
+        std::thread(collectUntilNoneIsLeft).detach();
+    }
+}
+
+}  // namespace
+
+void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
+                 std::function<void()> collect) {
+    // Registered after the driver's own handlers, so that it runs before them.
+    [[maybe_unused]] static const int registered = std::atexit(collectAtExit);
+    const bool isInOrder = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    auto& deferred = processWide<DeferredLaunches>();
+    const std::lock_guard lock(deferred.mutex);
+    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
+    ++deferred.count;
+    startCollectorIfNeeded(deferred);
+}
+
+bool hasDeferredLaunches() {
+    return processWide<DeferredLaunches>().count != 0;
+}
+
+void collectFinishedLaunches() {
+    auto& deferred = processWide<DeferredLaunches>();
+    // Reading a log of faults takes one of the driver's threads.
+    if (deferred.count == 0 || mayDriverBeStalled()) {
+        return;
+    }
+    if (const std::unique_lock turn(deferred.collecting, std::try_to_lock); turn) {
+        collectDue(deferred);
+    }
+}
+
+void collectAfterWaiting() {
+    auto& deferred = processWide<DeferredLaunches>();
+    if (deferred.count != 0 && !insideCallback()) {
+        const std::lock_guard turn(deferred.collecting);
+        collectDue(deferred);
+    }
+}
+
+void collectUnasked() {
+    auto& deferred = processWide<DeferredLaunches>();
+    const std::lock_guard lock(deferred.mutex);
+    deferred.wantsCollector = true;
+    startCollectorIfNeeded(deferred);
+}
+
+void forgetDeferredLaunches() {
+    // Destroying them would wait for them.
+    std::construct_at(&processWide<DeferredLaunches>());
 }
 
 }  // namespace clcheck::layer

@@ -12,7 +12,14 @@ void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl:
 
 bool hasDeferredLaunches();
 
-/// Collects every launch that has ended.
+/// Collects the launches that have ended, unless that could block.
 void collectFinishedLaunches();
+/// For when the program has waited itself: on return, every launch that has ended is collected.
+void collectAfterWaiting();
+/// From now on a thread of ours collects too, so that nothing stays alive until the program's next call.
+void collectUnasked();
+
+/// For the child of a fork. The launches are the parent's, and the driver's threads that would end them are gone.
+void forgetDeferredLaunches();
 
 }  // namespace clcheck::layer

@@ -1,10 +1,11 @@
 #include "layer/launch/host_gates.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 
-#include "layer/hooks/intercept.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {
@@ -15,7 +16,10 @@ struct Gates {
     std::condition_variable permitReturned;
     long closed = 0;
     long permits = 0;
+    std::atomic<long> borrowedThreads = 0;
 };
+
+thread_local int callbackDepth = 0;
 
 }  // namespace
 
@@ -44,7 +48,7 @@ bool hasClosedGates() {
 PermitToWait::PermitToWait() {
     auto& gates = processWide<Gates>();
     const std::lock_guard lock(gates.mutex);
-    granted_ = gates.closed <= 0 && !settings().session.neverWaits;
+    granted_ = gates.closed <= 0 && !insideCallback() && !settings().session.neverWaits;
     gates.permits += granted_ ? 1 : 0;
 }
 
@@ -56,9 +60,33 @@ PermitToWait::~PermitToWait() {
     }
 }
 
-bool& insideCallback() {
-    thread_local bool inside = false;
-    return inside;
+CallbackScope::CallbackScope() {
+    ++callbackDepth;
+    countBorrowedThreads(1);
+}
+
+CallbackScope::~CallbackScope() {
+    countBorrowedThreads(-1);
+    --callbackDepth;
+}
+
+bool insideCallback() {
+    return callbackDepth != 0;
+}
+
+void countBorrowedThreads(int change) {
+    processWide<Gates>().borrowedThreads += change;
+}
+
+bool mayDriverBeStalled() {
+    return processWide<Gates>().borrowedThreads > 0;
+}
+
+void forgetOtherThreadsGates() {
+    auto& gates = processWide<Gates>();
+    const long closed = gates.closed;
+    // The mutex may be locked for good.
+    std::construct_at(&gates)->closed = closed;
 }
 
 }  // namespace clcheck::layer

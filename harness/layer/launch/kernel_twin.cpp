@@ -1,12 +1,12 @@
 #include "layer/launch/kernel_twin.hpp"
 
-#include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "device/describe.hpp"
 #include "layer/settings.hpp"
+#include "support/console.hpp"
 #include "suppress/silence.hpp"
 
 namespace clcheck::layer {
@@ -40,7 +40,7 @@ void KernelTwin::prepare() {
                 createCheckedKernel();
             }
         } catch (const std::exception& failure) {
-            obstacle_ = uncheckedBecause(inWords(failure));
+            obstacle_ = uncheckedBecause(explainObstacle(failure));
         }
     }
     results_ = &resultsOf(identity_, build_->fingerprint);
@@ -64,6 +64,20 @@ void KernelTwin::createCheckedKernel() {
                                                settings().session.checks);
 }
 
+CheckedKernel& KernelTwin::checkedAndSilent() {
+    const std::lock_guard lock(mutex_);
+    if (signature_.effects.prints && !silent_) {
+        ProgramSource units = source();
+        for (SourceUnit& unit : units) {
+            // The arguments keep their side effects and their checks.
+            unit.options += " -Dprintf(...)=((void)(__VA_ARGS__),0)";
+        }
+        silent_ = std::make_unique<CheckedKernel>(cl::Context(context_, true), cl::Device(device_, true), units,
+                                                  signature_, settings().session.checks);
+    }
+    return silent_ ? *silent_ : *checked_;
+}
+
 Timings KernelTwin::takeSetUpSeconds() {
     const std::lock_guard lock(mutex_);
     const Timings total{.instrument = checked_->instrumentSeconds(), .build = checked_->buildSeconds()};
@@ -73,12 +87,13 @@ Timings KernelTwin::takeSetUpSeconds() {
 
 void KernelTwin::recordLaunch(bool wasChecked, std::uint64_t number, const std::vector<Finding>& findings,
                               const Timings& seconds) {
-    auto added = results_->log.add(findings, number);
     results_->log.countLaunch(wasChecked, seconds);
-    if (settings().session.announcesErrors) {
+    auto added = results_->log.add(findings, number);
+    // The program may have put a file of its own in place of the terminal.
+    if (settings().session.announcesErrors && !added.empty() && isatty(STDERR_FILENO) != 0) {
         for (const Finding& fault : faultsAmong(std::move(added))) {
-            fmt::print(stderr, "clcheck: {} in {}, line {}; details follow when the program ends\n", nameOf(fault.kind),
-                       name(), fault.location.line);
+            printTo(stderr, "clcheck: {} in {}, line {}; details follow when the program ends\n", nameOf(fault.kind),
+                    name(), fault.location.line);
         }
     }
 }

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] const std::optional<Finding>& obstacle() const { return obstacle_; }
     /// Null when there is an obstacle, or the user has left the kernel out.
     [[nodiscard]] CheckedKernel* checked() const { return checked_.get(); }
+    /// The same kernel with its calls of printf turned off.
+    CheckedKernel& checkedAndSilent();
 
     /// The time spent on instrumenting and building since the last call.
     Timings takeSetUpSeconds();
@@ -53,6 +55,7 @@ private:
     KernelSignature signature_;
     std::optional<Finding> obstacle_;
     std::unique_ptr<CheckedKernel> checked_;
+    std::unique_ptr<CheckedKernel> silent_;
     KernelResults* results_ = nullptr;
     Timings setUpTaken_;
 };

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,7 @@ struct KernelRecord {
     cl_program programHandle = nullptr;
     std::shared_ptr<ProgramRecord> program;
     std::vector<RawArgument> arguments;
-    bool reachesSharedVirtualMemory = false;
+    std::set<cl_kernel_exec_info> sharedMemoryGrants;  ///< The settings by which it reaches SVM that is no argument.
 };
 
 inline Registry<cl_kernel, KernelRecord>& kernels() {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "device/launch.hpp"
+#include "device/own_wait.hpp"
 #include "layer/launch/deferred_launches.hpp"
 
 namespace clcheck::layer {
@@ -82,9 +83,11 @@ WrittenMap WrittenBytes::mapForLaunch(cl_device_id device, bool mayBlock) {
 }
 
 void WrittenBytes::settle() {
-    const std::lock_guard lock(mutex_);
-    if (map_.ready() != nullptr) {
-        map_.ready.wait();
+    std::unique_lock lock(mutex_);
+    const cl::Event ready = map_.ready;
+    lock.unlock();
+    if (ready() != nullptr) {
+        waitUnlessStalled(ready, std::chrono::milliseconds(250));
     }
 }
 
@@ -95,7 +98,7 @@ void WrittenBytes::moveToHost() {
         queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, 0, size_, marks.data());
         for (auto end = marks.begin(); end != marks.end();) {
             const auto begin = std::find(end, marks.end(), 1);
-            end = std::find(begin, marks.end(), 0);
+            end = std::find_if(begin, marks.end(), [](cl_uchar mark) { return mark != 1; });
             known_.add({static_cast<std::size_t>(begin - marks.begin()), static_cast<std::size_t>(end - begin)});
         }
     }
@@ -136,7 +139,8 @@ void WrittenBytes::learnWrittenPrefix() {
         const std::size_t begin = known_.firstGap(0);
         marks.resize(std::min(chunk, size_ - begin));
         queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
-        const std::size_t gap = std::string_view(reinterpret_cast<const char*>(marks.data()), marks.size()).find('\0');
+        const std::size_t gap =
+            std::string_view(reinterpret_cast<const char*>(marks.data()), marks.size()).find_first_not_of('\1');
         known_.add({begin, std::min(gap, marks.size())});
         if (gap != std::string_view::npos) {
             return;

@@ -36,7 +36,7 @@ public:
     void stopTracking();
 
     WrittenMap mapForLaunch(cl_device_id device, bool mayBlock);
-    /// Waits until the map shows every write that was marked.
+    /// Waits until the map shows every write that was marked; only for a moment, if the driver may never get to it.
     void settle();
     /// Gives up all OpenCL objects, and loses no knowledge. No launch may be in flight.
     void moveToHost();

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <thread>
 
+#include "compare/launch_difference.hpp"
 #include "runner/launch/host_types.hpp"
 #include "runner/launch/launch_error.hpp"
 #include "runner/launch/launch_range.hpp"
@@ -23,9 +25,7 @@ std::optional<LaunchOutputs> Launcher::run() {
     }
     try {
         current_ = 0;
-        const CheckSet checks = record.settings().checks;
-        DeviceMemory memory(parts_.session, parts_.workload,
-                            checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput));
+        DeviceMemory memory(parts_.session, parts_.workload, tracksWrites());
         for (; current_ < count; ++current_) {
             launchChecked(memory);
         }
@@ -55,6 +55,48 @@ PassOutputs Launcher::runPlain() {
         launchPlain(memory);
     }
     return readOutputs(memory);
+}
+
+std::string Launcher::firstDifferingLaunch() {
+    const auto& launches = parts_.workload.launches;
+    const auto prints = [](const BoundLaunch& one) { return one.signature.effects.prints; };
+    if (launches.size() < 2 || std::ranges::any_of(launches, prints)) {
+        return {};
+    }
+    RunResult& result = parts_.record.result();
+    const auto tally = std::tuple(result.checkedLaunches, result.seconds);
+    DeviceMemory checked(parts_.session, parts_.workload, tracksWrites());
+    DeviceMemory plain(parts_.session, parts_.workload, false);
+    for (current_ = 0; current_ < launches.size() && !differsAfterLaunch(checked, plain);) {
+        ++current_;
+    }
+    std::tie(result.checkedLaunches, result.seconds) = tally;
+    parts_.record.enterHousekeeping("comparing the outputs");
+    return current_ == launches.size() ? "" : fmt::format("launch {}, of `{}`", current_ + 1, launch().signature.name);
+}
+
+bool Launcher::differsAfterLaunch(DeviceMemory& checked, DeviceMemory& plain) {
+    const KernelSignature& kernel = launch().signature;
+    const auto bufferOf = [&](std::size_t index) { return std::get<BufferBinding>(launch().bindings[index]).buffer; };
+    std::map<std::size_t, std::vector<std::byte>> before;
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        if (kernel.parameters[index].isWritten && std::holds_alternative<BufferBinding>(launch().bindings[index])) {
+            before[index] = plain.read(bufferOf(index));
+        }
+    }
+    launchChecked(checked);
+    launchPlain(plain);
+    return std::ranges::any_of(before, [&](const auto& argument) {
+        const std::size_t buffer = bufferOf(argument.first);
+        return compareLaunches({argument.second, checked.read(buffer), plain.read(buffer)},
+                               kernel.parameters[argument.first], kernel)
+                   .agreement == Agreement::Different;
+    });
+}
+
+bool Launcher::tracksWrites() const {
+    const CheckSet& checks = parts_.record.settings().checks;
+    return checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput);
 }
 
 void Launcher::launchChecked(DeviceMemory& memory) {

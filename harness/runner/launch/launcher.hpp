@@ -41,8 +41,13 @@ public:
     std::optional<LaunchOutputs> run();
     /// Throws cl::Error.
     PassOutputs runPlain();
+    /// Runs both passes again in step, and names the first launch after which their buffers differ. Empty if there is
+    /// none, or only one launch. Throws cl::Error.
+    std::string firstDifferingLaunch();
 
 private:
+    [[nodiscard]] bool tracksWrites() const;
+    bool differsAfterLaunch(DeviceMemory& checked, DeviceMemory& plain);
     void launchChecked(DeviceMemory& memory);
     double launchPlain(DeviceMemory& memory);
     /// Holds the kernel's run, and nothing else, to the time limit.

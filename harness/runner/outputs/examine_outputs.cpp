@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "compare/comparison.hpp"
 #include "compare/unwritten.hpp"
 #include "explain/explain.hpp"
+#include "runner/outputs/disagreement.hpp"
 
 namespace clcheck {
 namespace {
@@ -31,54 +31,6 @@ std::vector<std::uint8_t> writtenMapOfImage(const HostBuffer& image, std::vector
     return written;
 }
 
-bool differs(const HostBuffer& buffer, OutputComparison& trial, Array& other) {
-    std::swap(trial.expected, other);
-    const bool hasMismatch = compareOutput(trial, buffer.tolerance, layoutOf(buffer)).has_value();
-    std::swap(trial.expected, other);
-    return hasMismatch;
-}
-
-/// Says so when the plain launch gave other values than the checked one, although that found nothing.
-std::optional<Finding> suspectDriver(const HostBuffer& buffer, OutputComparison& output, std::vector<std::byte> checked,
-                                     bool usesAtomics) {
-    if (std::memcmp(checked.data(), output.actual.bytes.data(), checked.size()) == 0) {
-        return std::nullopt;
-    }
-    OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(checked))};
-    const bool onlyPlainIsWrong = output.mismatches > 0 && !differs(buffer, trial, output.expected);
-    // Atomics hand out places in any order, so two right outputs may differ. So may two within the tolerance.
-    const bool isKnownRight = !output.expected.bytes.empty() && output.mismatches == 0;
-    if (!onlyPlainIsWrong && (usesAtomics || isKnownRight || !differs(buffer, trial, output.actual))) {
-        return std::nullopt;
-    }
-    return Finding{
-        .kind = Kind::Suspicious,
-        .rule = Rule::DriverSuspect,
-        .severity = Severity::Warning,
-        .location = buffer.location,
-        .message = fmt::format("the plain and the checked launch give different `{}`{}, and no check found a "
-                               "fault: the driver is the suspect",
-                               buffer.name, onlyPlainIsWrong ? ", of which the checked one is right" : ""),
-        .object = buffer.name,
-        .help = "try options = \"-cl-opt-disable\", or another device"};
-}
-
-std::optional<Finding> suspectOptimiser(const HostBuffer& buffer, OutputComparison& output,
-                                        std::vector<std::byte> unoptimised) {
-    OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(unoptimised))};
-    if (trial.actual.bytes.empty() || differs(buffer, trial, output.expected)) {
-        return std::nullopt;
-    }
-    return Finding{.kind = Kind::Suspicious,
-                   .rule = Rule::DriverSuspect,
-                   .severity = Severity::Warning,
-                   .message = fmt::format("`{}` is right when the kernel is built with `-cl-opt-disable`, and no check "
-                                          "found a fault: the driver's optimiser is the suspect",
-                                          buffer.name),
-                   .object = buffer.name,
-                   .help = "try another driver; floats may only need a wider tolerance, as it fuses operations"};
-}
-
 /// Whether the checks ran in full and had nothing to say, even silently.
 bool isAboveSuspicion(const RunResult& result) {
     CheckSet wanted = result.checks;
@@ -88,12 +40,12 @@ bool isAboveSuspicion(const RunResult& result) {
 
 }  // namespace
 
-void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record,
-                    const std::function<PassOutputs&()>& runUnoptimised) {
+void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns) {
     RunResult& result = record.result();
-    const bool mayBlameDriver = launched.plain && isAboveSuspicion(result);
-    const bool usesAtomics = std::any_of(workload.launches.begin(), workload.launches.end(),
-                                         [](const BoundLaunch& launch) { return launch.signature.usesAtomics; });
+    const bool isUnexplained = launched.plain && isAboveSuspicion(result);
+    const bool dependsOnOrder =
+        std::any_of(workload.launches.begin(), workload.launches.end(),
+                    [](const BoundLaunch& launch) { return launch.signature.effects.dependsOnAtomicOrder; });
     std::vector<Finding> findings;
     for (auto& [index, checked] : launched.checked.contents) {
         HostBuffer& buffer = workload.buffers[index];
@@ -118,12 +70,17 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
             note(findUnwritten(output, written, layoutOf(buffer)));
         }
         note(compareOutput(output, buffer.tolerance, layoutOf(buffer)));
-        if (mayBlameDriver) {
-            auto suspicion = suspectDriver(buffer, output, std::move(checked), usesAtomics);
-            if (!suspicion && output.mismatches > 0 && !usesAtomics) {
-                suspicion = suspectOptimiser(buffer, output, std::move(runUnoptimised().contents[index]));
+        if (!isUnexplained) {
+            continue;
+        }
+        if (auto disagreement = findDisagreement(buffer, output, std::move(checked), dependsOnOrder)) {
+            if (const std::string launch = reruns.firstDifferingLaunch(); !launch.empty()) {
+                disagreement->notes.push_back({"they first differ after " + launch});
             }
-            note(std::move(suspicion));
+            note(std::move(disagreement));
+        }
+        if (output.mismatches > 0 && !dependsOnOrder) {
+            note(suspectOptimiser(buffer, output, std::move(reruns.unoptimised().contents[index])));
         }
     }
     result.comparedCheckedOutput = !launched.plain;

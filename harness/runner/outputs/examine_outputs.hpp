@@ -4,9 +4,14 @@
 
 namespace clcheck {
 
+/// Further launches, for an output that is wrong when nothing says why.
+struct Reruns {
+    std::function<PassOutputs&()> unoptimised;
+    std::function<std::string()> firstDifferingLaunch;  ///< As Launcher's.
+};
+
 /// Compares, explains and condenses the outputs, and adds them and their findings to the record.
-/// The buffers' `expected` is used up. `runUnoptimised` is asked when an output is wrong and nothing says why.
-void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record,
-                    const std::function<PassOutputs&()>& runUnoptimised);
+/// The buffers' `expected` is used up.
+void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns);
 
 }  // namespace clcheck

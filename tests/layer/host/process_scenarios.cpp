@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -32,6 +33,17 @@ void overrunAndEnd(const Words& words) {
     std::exit(3);
 }
 
+/// With "late", the kernel has had a clean launch before files stop growing.
+void overrunWithoutFiles(const Words& words) {
+    const Rig rig;
+    if (words.at(0) == "late") {
+        rig.addOne(rig.filled(), rig.filled()).wait();
+    }
+    const rlimit nothing{};
+    setrlimit(RLIMIT_FSIZE, &nothing);
+    rig.addOne(rig.filled(), part(rig.filled(counting(2 * elements)), 0, elements - 1)).wait();
+}
+
 void noLaunch(const Words& /*words*/) {
     const Rig rig;
 }
@@ -47,7 +59,11 @@ void openLoader(const Words& /*words*/) {
 }  // namespace
 
 Scenarios processScenarios() {
-    return {{"overrun", overrun}, {"overrun-and", overrunAndEnd}, {"no-launch", noLaunch}, {"dlopen", openLoader}};
+    return {{"overrun", overrun},
+            {"overrun-and", overrunAndEnd},
+            {"overrun-without-files", overrunWithoutFiles},
+            {"no-launch", noLaunch},
+            {"dlopen", openLoader}};
 }
 
 }  // namespace host

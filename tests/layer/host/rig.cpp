@@ -91,9 +91,11 @@ cl::Buffer part(cl::Buffer whole, std::size_t first, std::size_t count) {
 
 int main(int argc, char** argv) {
     host::Scenarios scenarios = host::apiScenarios();
+    scenarios.merge(host::callbackScenarios());
     scenarios.merge(host::memoryScenarios());
     scenarios.merge(host::processScenarios());
     scenarios.merge(host::programScenarios());
+    scenarios.merge(host::resultScenarios());
     try {
         scenarios.at(argc < 2 ? "" : argv[1])({argv + 2, argv + argc});
     } catch (const cl::Error& error) {

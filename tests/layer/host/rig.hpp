@@ -17,9 +17,11 @@ using Words = std::vector<std::string>;
 using Scenarios = std::map<std::string, void (*)(const Words&)>;
 
 Scenarios apiScenarios();
+Scenarios callbackScenarios();
 Scenarios memoryScenarios();
 Scenarios processScenarios();
 Scenarios programScenarios();
+Scenarios resultScenarios();
 
 std::string contentsOf(const std::string& file);
 std::vector<int> counting(std::size_t count = elements);

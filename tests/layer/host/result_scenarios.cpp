@@ -1,0 +1,108 @@
+// Launches whose results are of interest, with kernels that the tests bring.
+
+#include <fstream>
+#include <iostream>
+
+#include "rig.hpp"
+
+namespace host {
+namespace {
+
+/// The words are the source, and the file for its binary.
+void saveBinary(const Words& words) {
+    const Rig rig;
+    const cl::Program program(rig.context, words.at(0));
+    program.build();
+    const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+    std::ofstream(words.at(1), std::ios::binary) << std::string(binary.begin(), binary.end());
+}
+
+/// `origin` is source text, or the file of a binary.
+cl::Kernel kernelFrom(const Rig& rig, const std::string& origin) {
+    const std::string binary = origin.starts_with('/') ? contentsOf(origin) : "";
+    const cl::Program program = binary.empty()
+                                    ? cl::Program(rig.context, origin)
+                                    : cl::Program(rig.context, {rig.device}, {{binary.begin(), binary.end()}});
+    program.build();
+    return {program, "k"};
+}
+
+/// Launches k(a, b) six times, where `a` and `b` are two sub-buffers for one part of a buffer that the host cannot
+/// read. With a second word, all but the first wait for a user event.
+void updateInPlace(const Words& words) {
+    const Rig rig;
+    cl::Buffer pool(rig.context, CL_MEM_HOST_NO_ACCESS, 8 * bytes);
+    const cl::Buffer visible = rig.filled(counting(8 * elements));
+    rig.queue.enqueueCopyBuffer(visible, pool, 0, 0, 8 * bytes);
+    const std::array<cl::Buffer, 2> parts{part(pool, 4 * elements, elements), part(pool, 4 * elements, elements)};
+    cl::Kernel kernel = kernelFrom(rig, words.at(0));
+    kernel.setArg(0, parts[0]);
+    kernel.setArg(1, parts[1]);
+    rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16);
+    rig.queue.finish();
+    std::vector<cl::Event> gates(words.size() - 1);
+    for (cl::Event& gate : gates) {
+        gate = cl::UserEvent(rig.context);
+    }
+    for (int round = 1; round < 6; ++round) {
+        rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16, &gates);
+    }
+    for (const cl::Event& gate : gates) {
+        clSetUserEventStatus(gate(), CL_COMPLETE);
+    }
+    rig.queue.enqueueCopyBuffer(pool, visible, 0, 0, 8 * bytes);
+    rig.queue.finish();
+    rig.print(visible);
+}
+
+constexpr std::size_t side = 64;
+
+void printSum(const std::vector<int>& values) {
+    long sum = 0;
+    for (const int value : values) {
+        sum += value;
+    }
+    std::cout << "the sum is " << sum << '\n';
+}
+
+/// Launches k(image, image) on enough work-items to be screened.
+void updateImage(const Words& words) {
+    const Rig rig;
+    std::vector<int> pixels(side * side);
+    const cl::Image2D image(rig.context, CL_MEM_COPY_HOST_PTR, {CL_R, CL_SIGNED_INT32}, side, side, 0, pixels.data());
+    cl::Kernel kernel = kernelFrom(rig, words.at(0));
+    kernel.setArg(0, image);
+    kernel.setArg(1, image);
+    for (int round = 0; round < 6; ++round) {
+        rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, {side, side}, {16, 1});
+    }
+    rig.queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {side, side, 1}, 0, 0, pixels.data());
+    printSum(pixels);
+}
+
+/// Launches k(image, buffer), where the image is made from the buffer.
+void updateThroughImage(const Words& words) {
+    const Rig rig;
+    std::vector<int> values(side * side);
+    const cl::Buffer buffer = rig.filled(values);
+    const cl::Image1DBuffer image(rig.context, CL_MEM_READ_ONLY, {CL_R, CL_SIGNED_INT32}, values.size(), buffer);
+    cl::Kernel kernel = kernelFrom(rig, words.at(0));
+    kernel.setArg(0, image);
+    kernel.setArg(1, buffer);
+    for (int round = 0; round < 6; ++round) {
+        rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, values.size(), 16);
+    }
+    rig.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(int), values.data());
+    printSum(values);
+}
+
+}  // namespace
+
+Scenarios resultScenarios() {
+    return {{"save-binary", saveBinary},
+            {"update", updateInPlace},
+            {"update-image", updateImage},
+            {"update-through-image", updateThroughImage}};
+}
+
+}  // namespace host
