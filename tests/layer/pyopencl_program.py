@@ -17,10 +17,11 @@ kernel void twice(global int* data) {
 """
 
 context = pyopencl.create_some_context(interactive=False)
+context.cache_dir = os.environ["PROGRAM_CACHE"]
 queue = pyopencl.CommandQueue(context)
 numbers = pyopencl.array.to_device(queue, numpy.arange(1000, dtype=numpy.int32))
 print(pyopencl.array.sum(numbers).get())
 
-program = pyopencl.Program(context, SOURCE).build(cache_dir=os.environ["PROGRAM_CACHE"])
+program = pyopencl.Program(context, SOURCE).build()
 program.twice(queue, (1024,), (64,), numbers.data)
 print(numbers.get()[-1])

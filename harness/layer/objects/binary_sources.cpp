@@ -28,8 +28,10 @@ void rememberSource(std::string_view binary, const ProgramSource& source) {
     writeCached(CacheTopic::BinarySources, binary, encodeSource(source));
 }
 
-std::optional<ProgramSource> recallSource(std::string_view binary) {
-    const auto record = readCached(CacheTopic::BinarySources, binary);
+std::optional<ProgramSource> recallSource(std::string_view binary) try {
+    auto record = readCached(CacheTopic::BinarySources, binary);
+    // Unlike other entries, these cannot be made again: the program no longer builds from source.
+    record = record ? record : readUnsealed(CacheTopic::BinarySources, binary, ".cbor");
     if (!record) {
         return std::nullopt;
     }
@@ -39,6 +41,8 @@ std::optional<ProgramSource> recallSource(std::string_view binary) {
             {unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers"), unit.value("folder", "")});
     }
     return source;
+} catch (const nlohmann::json::exception&) {
+    return std::nullopt;
 }
 
 std::string fingerprintOf(const ProgramSource& source) {
