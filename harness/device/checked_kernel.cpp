@@ -37,7 +37,8 @@ public:
         if (arguments.size() != signature_.parameters.size()) {
             throw cl::Error(CL_INVALID_KERNEL_ARGS, "clEnqueueNDRangeKernel");
         }
-        const LaunchShape shape(signature_, arguments, range);
+        LaunchShape shape(signature_, arguments, range);
+        shape.general.elidesChecks = shape.narrow.elidesChecks = options.elidesChecks;
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
         const bool isScreened = isWorthScreening(shape, options);
         if (isScreened) {

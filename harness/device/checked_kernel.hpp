@@ -36,6 +36,8 @@ struct LaunchOptions {
     /// From this many work-items on, a launch is screened first and repeated in detail only if that finds a fault.
     /// A smaller one takes less time than the second build could save.
     std::size_t screenFrom = 4096;
+    /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
+    bool elidesChecks = true;
     /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
     std::function<void(const cl::Event&)> onKernelEnqueued;
 };

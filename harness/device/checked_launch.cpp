@@ -86,7 +86,7 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
     cl::Kernel& kernel = program_->kernel;
     auto index = static_cast<cl_uint>(shape.arguments.size());
     for (const auto& [role, id] : program_->source().hiddenParameters) {
-        const MemoryObject& object = program_->source().objects[id];
+        const MemoryObject& object = program_->source().objects[role == Role::ImageWidth ? nullObject : id];
         const auto parameter = static_cast<std::size_t>(object.parameter);
         const Placement placement = object.parameter < 0 ? Placement{} : shape.placements[parameter];
         switch (role) {
@@ -104,6 +104,9 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
                 break;
             case Role::Size:
                 kernel.setArg(index++, cl_ulong{placement.size});
+                break;
+            case Role::ImageWidth:
+                kernel.setArg(index++, static_cast<cl_int>(std::get<ImageArgument>(shape.arguments[id]).width()));
                 break;
             case Role::Map:
                 kernel.setArg(index++, std::get<BufferArgument>(shape.arguments[parameter]).writtenMap);

@@ -12,6 +12,18 @@ cl::NDRange toNdRange(const std::array<std::size_t, 3>& sizes, unsigned dimensio
 
 }  // namespace
 
+std::size_t ImageArgument::width() const {
+    std::size_t pixels = 0;
+    clGetImageInfo(image(), CL_IMAGE_WIDTH, sizeof pixels, &pixels, nullptr);
+    return pixels;
+}
+
+cl_channel_type ImageArgument::channelType() const {
+    cl_image_format format{};
+    clGetImageInfo(image(), CL_IMAGE_FORMAT, sizeof format, &format, nullptr);
+    return format.image_channel_data_type;
+}
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];

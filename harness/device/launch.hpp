@@ -29,6 +29,9 @@ struct BufferArgument {
 
 struct ImageArgument {
     cl::Memory image;
+
+    [[nodiscard]] std::size_t width() const;
+    [[nodiscard]] cl_channel_type channelType() const;
 };
 
 struct SamplerArgument {

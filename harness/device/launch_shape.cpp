@@ -37,6 +37,25 @@ bool signDiffers(const Parameter& parameter, const BufferArgument& argument) {
            sizeOf(own->scalar) == sizeOf(host->scalar);
 }
 
+SamplerModes modesOf(const cl::Sampler& sampler) {
+    const cl_addressing_mode addressing = sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>();
+    return {.isNormalized = sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE,
+            .addressesNone = addressing == CL_ADDRESS_NONE,
+            .repeats = addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT,
+            .isLinear = sampler.getInfo<CL_SAMPLER_FILTER_MODE>() == CL_FILTER_LINEAR};
+}
+
+/// The standard numbers its channel types without a gap. What a vendor's own type holds is not known.
+ChannelKind channelKindOf(cl_channel_type type) {
+    if (type >= CL_SIGNED_INT8 && type <= CL_SIGNED_INT32) {
+        return ChannelKind::Signed;
+    }
+    if (type >= CL_UNSIGNED_INT8 && type <= CL_UNSIGNED_INT32) {
+        return ChannelKind::Unsigned;
+    }
+    return type >= CL_SNORM_INT8 && type <= CL_UNORM_INT_101010_2 ? ChannelKind::Float : ChannelKind::Unknown;
+}
+
 std::vector<Placement> placeArguments(const std::vector<Argument>& arguments) {
     std::vector<Placement> placements(arguments.size());
     std::vector<cl_mem> parents(arguments.size());
@@ -95,8 +114,9 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
             facts.hasWrittenMap = buffer->writtenMap() != nullptr;
             facts.hostSignDiffers = signDiffers(signature.parameters.at(index), *buffer);
         } else if (const auto* sampler = std::get_if<SamplerArgument>(&arguments[index])) {
-            facts.samplerAddressesNone = sampler->sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>() == CL_ADDRESS_NONE &&
-                                         sampler->sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() == CL_FALSE;
+            facts.sampler = modesOf(sampler->sampler);
+        } else if (const auto* image = std::get_if<ImageArgument>(&arguments[index])) {
+            facts.channels = channelKindOf(image->channelType());
         }
     }
     narrow = general;

@@ -1,2 +1,3 @@
-clcheck_library(faults SOURCES fault_findings.cpp fault_log.cpp memory_messages.cpp race_messages.cpp value_messages.cpp
+clcheck_library(faults SOURCES fault_findings.cpp fault_log.cpp image_messages.cpp
+                               memory_messages.cpp race_messages.cpp value_messages.cpp
                 USES clcheck_model)

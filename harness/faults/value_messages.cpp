@@ -62,6 +62,13 @@ void describeOverflow(Finding& finding, const Site& site, const FaultContext& co
                     nameOf(type), inLane(site, context.record.values[2]));
 }
 
+void describeFastProduct(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message =
+        fmt::format("`{}` multiplies {} by {}{}, and some devices keep only 24 bits of each", site.operation,
+                    operandOf(site, context), shown(context.record.values[1], site.operandType),
+                    inLane(site, context.record.values[2]));
+}
+
 void describeDivisionByZero(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message = fmt::format("{} {} 0 divides by zero{}", operandOf(site, context), site.operation,
                                   inLane(site, context.record.values[2]));

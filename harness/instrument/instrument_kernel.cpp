@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "instrument/analysis/barrier_exits.hpp"
 #include "instrument/analysis/shadow_plan.hpp"
 #include "instrument/analysis/uniformity.hpp"
 #include "instrument/checks/checks.hpp"
@@ -35,6 +36,17 @@ void planShadows(KernelPlan& plan) {
     planWrittenMaps(plan);
 }
 
+bool needsPredication(const KernelPlan& plan) {
+    const InstrumentRequest& request = plan.request;
+    if (!request.specialization.tracksBarriers || !plan.code.hasBarrier(plan.code.kernel()->getBody())) {
+        return false;
+    }
+    const bool mayDiverge =
+        !request.specialization.elidesChecks || !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
+    return (mayDiverge && request.checks.has(Kind::BarrierDivergence)) ||
+           (request.device.runsGroupsSerially && mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
+}
+
 CheckedSource rewriteWithPredication(KernelPlan& plan) {
     try {
         if (const clang::Stmt* collective =
@@ -66,9 +78,7 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     KernelPlan plan(tree, kernel, request);
     refuseProgramState(plan);
     planShadows(plan);
-    const bool mayDiverge = request.checks.has(Kind::BarrierDivergence) && request.specialization.tracksBarriers &&
-                            !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
-    CheckedSource checked = mayDiverge ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
+    CheckedSource checked = needsPredication(plan) ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
         checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);

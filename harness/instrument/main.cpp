@@ -6,34 +6,12 @@
 #include <cstdio>
 #include <iostream>
 
-#include "instrument/describe_kernels.hpp"
-#include "instrument/instrument_kernel.hpp"
+#include "instrument/respond.hpp"
 #include "protocol/encoding.hpp"
 #include "support/files.hpp"
 
 namespace clcheck {
 namespace {
-
-InstrumentResponse respond(const InstrumentRequest& request) {
-    const ParsedProgram program(request);
-    InstrumentResponse response{.dependencies = program.dependencies, .macroQuestions = program.macroQuestions};
-    if (!program.macroQuestions.empty()) {
-        response.checked.failure =
-            fmt::format("the driver's value of `{}` is not known", *program.macroQuestions.begin()->second.begin());
-        return response;
-    }
-    response.description.buildErrors = program.errors;
-    if (request.kernel.empty()) {
-        response.description.files = program.tree().source().files;
-        response.description.kernels = describeKernels(program.tree(), request);
-    } else if (program.errors.empty()) {
-        response.checked = instrumentKernel(program, request);
-    } else {
-        response.checked = {.failure = "Clang cannot read the source: " + program.errors.front().message,
-                            .failureLocation = program.errors.front().location};
-    }
-    return response;
-}
 
 int serve() {
     try {

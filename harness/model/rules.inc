@@ -24,6 +24,9 @@ CLCHECK_SITE_RULE(ImageBounds, OutOfBounds, "image", Error,
 CLCHECK_SITE_RULE(Overflow, Overflow, "signed-arithmetic", Error,
     "The result of signed arithmetic does not fit its type.",
     "convert an operand to a wider type before the operation; if wrapping is meant, use an unsigned type")
+// left, right, lane
+CLCHECK_SITE_RULE(FastProduct, Overflow, "mul24-operand", Warning,
+    "A factor of `mul24` or `mad24` does not fit 24 bits, and the product depends on the device.", "use `*`")
 
 // value
 CLCHECK_SITE_RULE(Narrowing, Truncation, "narrowing", Error,
@@ -128,6 +131,21 @@ CLCHECK_SITE_RULE(DanglingResult, Suspicious, "dangling-result", Warning,
 CLCHECK_RULE(LaunchesDiffer, Suspicious, "launches-differ", Warning,
     "The checked and the plain kernel give different results, and no check found a fault.",
     "the cause can be a fault that the checks miss, or one in clcheck or in the driver; another device may tell which")
+// the image's ChannelKind
+CLCHECK_SITE_RULE(ImageChannels, Suspicious, "image-channels", Error,
+    "An image of integers is read or written as floats, or the other way round.", "")
+// the image's ChannelKind
+CLCHECK_SITE_RULE(ImageSign, Suspicious, "image-sign", Warning,
+    "An image of integers is read or written with the function for the other sign.", "")
+CLCHECK_SITE_RULE(IntegerCoordinates, Suspicious, "integer-coordinates", Warning,
+    "Integer coordinates meet a sampler that is normalised, filters or repeats.",
+    "pass float coordinates, or use `CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST`")
+CLCHECK_SITE_RULE(FilteredIntegers, Suspicious, "filtered-integers", Warning,
+    "`read_imagei` or `read_imageui` has a linear sampler.",
+    "use `CLK_FILTER_NEAREST`, or `read_imagef` on an image with normalised channels")
+CLCHECK_SITE_RULE(UnnormalizedRepeat, Suspicious, "unnormalized-repeat", Warning,
+    "A sampler repeats the image, and its coordinates are not normalised.",
+    "use `CLK_NORMALIZED_COORDS_TRUE` and divide the coordinates by the image's size")
 CLCHECK_RULE(DriverSuspect, Suspicious, "driver", Warning, "The evidence points at the driver's compiler.", "")
 CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
     "The driver builds a valid kernel only with `-cl-std`.",

@@ -54,9 +54,9 @@ inline constexpr unsigned lostObject = 1;
 
 /// A parameter that the checked kernel has after the user's.
 struct HiddenParameter {
-    enum class Role { Log, Stripes, WorkItemBits, LocalShadow, Size, Map, MapOffset, Cells, CellOffset };
+    enum class Role { Log, Stripes, WorkItemBits, LocalShadow, Size, Map, MapOffset, Cells, CellOffset, ImageWidth };
     Role role = Role::Log;
-    unsigned object = 0;
+    unsigned object = 0;  ///< For an image, which is no object, the index of its argument.
 };
 
 struct CheckedSource {

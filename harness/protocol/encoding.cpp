@@ -29,9 +29,10 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially, searchesWorkingFolderFirst)
-CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, samplerAddressesNone, valueLimit)
+CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
+CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
-               localWrites, barriers)
+               localWrites, barriers, elidesChecks)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
 CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)

@@ -36,12 +36,25 @@ struct DeviceTraits {
 
 inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};
 
+struct SamplerModes {
+    bool isNormalized = false;
+    bool addressesNone = false;
+    bool repeats = false;  ///< Mirrored or not.
+    bool isLinear = false;
+
+    bool operator==(const SamplerModes&) const = default;
+};
+
+/// Which of the functions that read and write images fit an image's channels.
+enum class ChannelKind { Unknown, Float, Signed, Unsigned };
+
 /// What is known about one argument of the launch.
 struct ArgumentFacts {
     unsigned storage = 0;  ///< The first argument whose memory overlaps this one's, or its own index.
     bool hasWrittenMap = false;
     bool hostSignDiffers = false;
-    bool samplerAddressesNone = false;
+    SamplerModes sampler;
+    ChannelKind channels = ChannelKind::Unknown;
     std::uint64_t valueLimit = noLimit;  ///< An integer scalar lies between 0 and this.
 
     bool operator==(const ArgumentFacts&) const = default;
@@ -67,6 +80,7 @@ struct Specialization {
     bool tracksLocalRaces = true;
     bool tracksLocalWrites = true;
     bool tracksBarriers = true;
+    bool elidesChecks = true;  ///< Without it, what the analyses prove is checked all the same. That tests them.
 
     bool operator==(const Specialization&) const = default;
 };

@@ -4,16 +4,22 @@
 // PoCL lets work-item 0 decide a branch that stands right after a barrier, and adds barriers of its own where a branch
 // or loop holds one. A check whose condition was computed earlier is such a branch, so this goes in between. It
 // makes no code and, unlike a volatile access, leaves the work-item loop vectorisable.
+//
+// It also ends each block that holds a barrier. PoCL copies the rest of the kernel for every edge that leaves such a
+// block, and work-item 0 then picks the copy for all. The optimiser neither drops nor duplicates the spacer, so a last
+// branch that work-items take differently joins again before that edge.
 #if CLC_SERIAL
 __attribute__((nomerge)) void clc_spacer(void) __asm("llvm.sideeffect");
 #else
 #define clc_spacer() ((void)0)
 #endif
 
+// Every barrier must fence the shadows too, wherever they are.
+#define CLC_SHADOW_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
 CLC_INLINE void clc_barrier(CLC_STATE)
 {
-    // The shadows must be fenced too, wherever they are.
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    barrier(CLC_SHADOW_FENCES);
     clc_spacer();
 }
 
@@ -25,21 +31,35 @@ CLC_INLINE void clc_barrier(CLC_STATE)
 #define clc_end_round(clc) ((void)0)
 #endif
 
-// Says whether any work-item of the group votes yes. Ballots alternate between two boxes and are told apart by
-// their number, so one barrier is enough.
-CLC_INLINE bool clc_vote(CLC_STATE, bool yes)
+// Ballots alternate between two boxes and are told apart by their number, so one barrier before the count is enough.
+CLC_INLINE void clc_cast_vote(CLC_STATE, bool yes)
 {
     const uint ballot = ++clc->ballot;
     if (yes)
         clc->votes[ballot & 1] = ballot;
+}
+
+#define clc_any_voted(clc) ((clc)->votes[(clc)->ballot & 1] == (clc)->ballot)
+
+// Says whether any work-item of the group votes yes.
+CLC_INLINE bool clc_vote(CLC_STATE, bool yes)
+{
+    clc_cast_vote(clc, yes);
     clc_barrier(clc);
-    return clc->votes[ballot & 1] == ballot;
+    return clc_any_voted(clc);
+}
+
+// After the barrier of a vote on who arrives: says whether any did.
+CLC_INLINE bool clc_count_arrivals(CLC_STATE, bool arrives, uint site)
+{
+    const bool reached = clc_any_voted(clc);
+    if (CLC_UNLIKELY(reached && !arrives))
+        clc_report(clc, site, 0, 0, 0);
+    return reached;
 }
 
 CLC_INLINE bool clc_voted_barrier(CLC_STATE, bool arrives, uint site)
 {
-    const bool reached = clc_vote(clc, arrives);
-    if (CLC_UNLIKELY(reached && !arrives))
-        clc_report(clc, site, 0, 0, 0);
-    return reached;
+    clc_vote(clc, arrives);
+    return clc_count_arrivals(clc, arrives, site);
 }

@@ -1,6 +1,7 @@
 // A pointer loses its origin in memory or in an integer. It is found again by its address.
 
 #define CLC_LOST 1
+#define CLC_PRIVATE 0
 #define CLC_ANY_SPACE 4
 
 CLC_INLINE void clc_escape(CLC_STATE, uint slot, uint object, uint space, size_t address, size_t offset, size_t size)
@@ -32,11 +33,13 @@ CLC_INLINE void clc_find_origin(CLC_STATE, uint space, size_t address, bool may_
         const __private clc_known *known = clc->known + slot;
         if (known->age == 0 || (known->space != space && known->space != CLC_ANY_SPACE && space != CLC_ANY_SPACE))
             continue;
+        // Another work-item may have stored the end of a shared object, which this one has not seen.
+        const bool is_end = known->space != CLC_PRIVATE && address - known->base == known->size;
         // Private objects reuse each other's room, and the one that escaped last is alive.
         if (address - known->base < known->size) {
             if (holder == CLC_KNOWN_OBJECTS || known->age > clc->known[holder].age)
                 holder = slot;
-        } else if (may_stray && known->stray_low <= address && address <= known->stray_high) {
+        } else if (may_stray && (is_end || (known->stray_low <= address && address <= known->stray_high))) {
             strayed_from = slot;
             strays++;
         }

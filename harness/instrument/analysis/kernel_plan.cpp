@@ -9,7 +9,7 @@ KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kern
       objects(syntax, code),
       pointsTo(code, objects),
       ranges(code, wanted.specialization),
-      phases(code),
+      phases(code, wanted.specialization.elidesChecks),
       accesses(findAccesses(code, pointsTo)) {
     noteAccesses(code, pointsTo, accesses, objects);
     for (const AccessFacts& access : accesses) {

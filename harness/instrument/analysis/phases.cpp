@@ -16,7 +16,7 @@ bool fencesLocalMemory(const KernelCode& code, const clang::Stmt* node) {
 }  // namespace
 
 // A function's declaration stands for its entry, and its body for its exit.
-Phases::Phases(const KernelCode& code) : code_(code) {
+Phases::Phases(const KernelCode& code, bool splits) : code_(code), splits_(splits) {
     for (const clang::FunctionDecl* function : code.functions()) {
         function_ = function;
         arrive(function->getBody(), walk(function->getBody(), arrive(function, open())));
@@ -24,7 +24,7 @@ Phases::Phases(const KernelCode& code) : code_(code) {
 }
 
 unsigned Phases::of(const clang::Stmt* node) const {
-    return find(phases_.at(node));
+    return splits_ ? find(phases_.at(node)) : 0;
 }
 
 unsigned Phases::open() {

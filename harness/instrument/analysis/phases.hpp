@@ -8,7 +8,8 @@ namespace clcheck {
 /// read of local memory cannot race in a phase that does not write it.
 class Phases {
 public:
-    explicit Phases(const KernelCode& code);
+    /// Without `splits`, all is one phase.
+    Phases(const KernelCode& code, bool splits);
 
     [[nodiscard]] unsigned of(const clang::Stmt* node) const;
 
@@ -23,6 +24,7 @@ private:
     [[nodiscard]] unsigned find(unsigned phase) const;
 
     const KernelCode& code_;
+    bool splits_;
     const clang::FunctionDecl* function_ = nullptr;
     std::vector<unsigned> joinedTo_;
     std::unordered_map<const void*, unsigned> points_;

@@ -22,6 +22,7 @@ public:
     }
 
     [[nodiscard]] bool reachesBarrier() const { return reachesBarrier_; }
+    [[nodiscard]] const std::unordered_set<const clang::Stmt*>& jumps() const { return jumps_; }
 
 private:
     [[nodiscard]] bool loadVaries(const clang::Expr* place) const {
@@ -58,6 +59,9 @@ private:
 
     void noteEffects(const clang::Stmt* node, bool diverged) {
         const bool isApart = diverged || !afterJumpTo_.empty();
+        if (isApart && isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt>(node)) {
+            jumps_.insert(node);
+        }
         if (const clang::Expr* place = changedPlace(node)) {
             if (rootVariable(place) != nullptr && (isApart || varies(node))) {
                 varying_.insert(rootVariable(place));
@@ -146,6 +150,7 @@ private:
     std::unordered_set<const clang::Decl*> varying_;
     std::unordered_set<const clang::Stmt*> leftEarly_;    ///< Statements that only some work-items jump out of.
     std::unordered_set<const clang::Stmt*> afterJumpTo_;  ///< Those whose end some work-items are now waiting at.
+    std::unordered_set<const clang::Stmt*> jumps_;
     const clang::FunctionDecl* function_ = nullptr;
     bool hasReturned_ = false;
     bool reachesBarrier_ = false;
@@ -155,6 +160,11 @@ private:
 
 bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo) {
     return !code.hasBarrier(code.kernel()->getBody()) || !Divergence(code, objects, pointsTo).reachesBarrier();
+}
+
+std::unordered_set<const clang::Stmt*> divergentJumps(const KernelCode& code, const ObjectTable& objects,
+                                                      const PointsTo& pointsTo) {
+    return Divergence(code, objects, pointsTo).jumps();
 }
 
 }  // namespace clcheck

@@ -7,4 +7,8 @@ namespace clcheck {
 /// Whether it is certain that the work-items of a group all reach the same barriers.
 bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo);
 
+/// The statements `return`, `break`, `continue` and `goto` that only a part of a group may reach.
+std::unordered_set<const clang::Stmt*> divergentJumps(const KernelCode& code, const ObjectTable& objects,
+                                                      const PointsTo& pointsTo);
+
 }  // namespace clcheck

@@ -105,9 +105,16 @@ Interval ValueRanges::of(const clang::Expr* expression) const {
 }
 
 Interval ValueRanges::unfitted(const clang::Expr* expression) const {
-    if (const auto constant = constantInteger(code_.context(), expression)) {
+    // Clang would walk down a long chain for each of its links.
+    const auto* link = dyn_cast<clang::BinaryOperator>(expression);
+    const bool isVariable = link != nullptr && link->getLHS()->getType()->isIntegerType() && !link->isCommaOp() &&
+                            of(link->getLHS()).low != of(link->getLHS()).high;
+    if (const auto constant = isVariable ? std::nullopt : constantInteger(code_.context(), expression)) {
         const Wide value = constant->isSigned() ? Wide{constant->getSExtValue()} : Wide{constant->getZExtValue()};
         return {value, value};
+    }
+    if (!launch_.elidesChecks) {
+        return anything;
     }
     if (const auto* conversion = dyn_cast<clang::CastExpr>(expression)) {
         const bool keepsValue =

@@ -7,11 +7,13 @@ namespace clcheck {
 std::unique_ptr<Observer> checkBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAlignment(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
+std::unique_ptr<Observer> checkImageUse(Rewriter& rewriter);
 std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
 std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter);
 std::unique_ptr<Observer> checkUninitialized(Rewriter& rewriter);
 std::unique_ptr<Observer> checkMissingReturn(Rewriter& rewriter);
 std::unique_ptr<Observer> checkOverflow(Rewriter& rewriter);
+std::unique_ptr<Observer> checkFastProduct(Rewriter& rewriter);
 std::unique_ptr<Observer> checkDivision(Rewriter& rewriter);
 std::unique_ptr<Observer> checkTruncation(Rewriter& rewriter);
 std::unique_ptr<Observer> checkSignedness(Rewriter& rewriter);
@@ -26,11 +28,13 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkBounds,
     checkAlignment,
     checkImageBounds,
+    checkImageUse,
     checkRaces,
     checkHostSign,
     checkUninitialized,
     checkMissingReturn,
     checkOverflow,
+    checkFastProduct,
     checkDivision,
     checkTruncation,
     checkSignedness,

@@ -67,6 +67,15 @@ Span SyntaxTree::span(clang::SourceRange range) const {
 }
 
 Span SyntaxTree::span(const clang::Stmt* node) const {
+    // Clang would walk down a long chain for each of its links.
+    if (isa<clang::BinaryOperator, clang::ConditionalOperator>(node)) {
+        if (!operatorSpans_.contains(node)) {
+            const clang::Stmt* last = *std::next(node->child_begin(), isa<clang::BinaryOperator>(node) ? 1 : 2);
+            const Span whole{span(*node->child_begin()).begin, span(last).end};
+            operatorSpans_[node] = whole;
+        }
+        return operatorSpans_[node];
+    }
     Span found = span(node->getSourceRange());
     // Clang ends a vector literal with one operand, (int4)(x), before its parenthesis.
     auto last = static_cast<std::size_t>(&source_.tokenAt(found.end - 1) - source_.tokens.data());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "instrument/clang.hpp"
 #include "instrument/frontend/flat_source.hpp"
@@ -38,6 +39,7 @@ private:
 
     const FlatSource& source_;
     std::vector<int> openBefore_;  ///< Per token, how many parentheses are open.
+    mutable std::unordered_map<const clang::Stmt*, Span> operatorSpans_;
     std::vector<Finding> errors_;
     std::unique_ptr<clang::CompilerInstance> compiler_;
 };

@@ -9,14 +9,30 @@ std::string whenOn(const Steps& steps) {
     return steps.empty() ? "" : "if (!clc_off) {\n" + steps.asStatement() + "}\n";
 }
 
-/// A wait orders all that the group copied, in both address spaces.
-std::string fenceFlags(Rewriter& rewriter, Steps& steps, const clang::CallExpr* call) {
-    if (builtinOf(call).kind == BuiltinKind::Wait) {
-        return "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+struct BarrierCall {
+    std::string flags;  ///< Can be read many times.
+    std::string text;   ///< Also fences the shadows.
+};
+
+/// The steps evaluate the arguments. A work-item that is switched off has not, and passes `whenOff`.
+std::string barrierArgument(Rewriter& rewriter, Steps& steps, const clang::Expr* argument, const char* whenOff) {
+    if (isConstant(rewriter, argument)) {
+        return "(" + rewriteValue(rewriter, argument) + ")";
     }
-    const clang::Expr* flags = call->getArg(0);
-    return isConstant(rewriter, flags) ? "(" + rewriteValue(rewriter, flags) + ")"
-                                       : holdOperand(rewriter, steps, flags).text;
+    const std::string held = holdOperand(rewriter, steps, argument).text;
+    return rewriter.scope.isPredicated ? fmt::format("(clc_off ? {} : {})", whenOff, held) : held;
+}
+
+/// A wait orders all that the group copied, in both address spaces.
+BarrierCall rewriteBarrierCall(Rewriter& rewriter, Steps& steps, const clang::CallExpr* call) {
+    if (builtinOf(call).kind == BuiltinKind::Wait) {
+        return {"CLC_SHADOW_FENCES", "clc_barrier(clc)"};
+    }
+    const std::string flags = barrierArgument(rewriter, steps, call->getArg(0), "0");
+    const std::string scope = call->getNumArgs() > 1
+                                  ? ", " + barrierArgument(rewriter, steps, call->getArg(1), "memory_scope_work_group")
+                                  : "";
+    return {flags, fmt::format("{}({} | CLC_SHADOW_FENCES{}), clc_spacer()", builtinOf(call).name, flags, scope)};
 }
 
 Steps afterBarrier(Rewriter& rewriter, const clang::CallExpr* call, const std::string& flags) {
@@ -27,11 +43,12 @@ Steps afterBarrier(Rewriter& rewriter, const clang::CallExpr* call, const std::s
 
 std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
-    const std::string flags = fenceFlags(rewriter, steps, call);
+    const BarrierCall barrier = rewriteBarrierCall(rewriter, steps, call);
     const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
     rewriter.evaluated[call] = {.value = "((void)0)"};
-    return whenOn(steps) + fmt::format("if (clc_voted_barrier(clc, !clc_off, {})) {{\n{}}}\n", site,
-                                       afterBarrier(rewriter, call, flags).asStatement());
+    return whenOn(steps) +
+           fmt::format("clc_cast_vote(clc, !clc_off);\n{};\nif (clc_count_arrivals(clc, !clc_off, {})) {{\n{}}}\n",
+                       barrier.text, site, afterBarrier(rewriter, call, barrier.flags).asStatement());
 }
 
 /// The copy itself stays in its statement, and orders nothing.
@@ -80,9 +97,9 @@ std::string hoistFirst(Rewriter& rewriter, const clang::Expr* first, std::string
 
 std::string rewriteBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
-    const std::string flags = fenceFlags(rewriter, steps, call);
-    steps.add("clc_barrier(clc)");
-    steps.add(afterBarrier(rewriter, call, flags));
+    const BarrierCall barrier = rewriteBarrierCall(rewriter, steps, call);
+    steps.add(barrier.text);
+    steps.add(afterBarrier(rewriter, call, barrier.flags));
     return steps.then("(void)0");
 }
 

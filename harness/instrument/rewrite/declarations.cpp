@@ -87,6 +87,8 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
         }
         before.add(beforeDeclaration(rewriter, variable));
         editVariable(rewriter, variable, condition, edits);
+        const std::string note = noteSharedVariable(rewriter, variable, "&" + rewriter.text.nameOf(variable));
+        after += note.empty() ? "" : note + ";\n";
     }
     return before.asStatement() + rewriter.text.of(rewriter.plan.tree.span(statement), std::move(edits)) + "\n" + after;
 }

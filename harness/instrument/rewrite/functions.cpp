@@ -84,7 +84,7 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
     if (function == rewriter.code.kernel()) {
         const KernelEntry entry(rewriter);
         head = kernelHead(rewriter, function, entry);
-        body = entry.prologue() + body + "clc_finish(clc);\n";
+        body = entry.prologue() + body + finishWorkItem(rewriter) + ";\n";
     } else {
         head = helperHead(rewriter, function);
         rewriter.notify(&Observer::atFunctionEnd, body);

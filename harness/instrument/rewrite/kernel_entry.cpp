@@ -24,6 +24,7 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
     rewriter_.notify(&Observer::setUp, *this);
     setUpLocalShadow();
     setUpPointerParameters();
+    noteSharedVariables();
 }
 
 std::string KernelEntry::attributes() const {
@@ -116,6 +117,26 @@ void KernelEntry::setUpPointerParameters() {
             const Pointer start{.value = rewriter_.text.nameOf(parameter),
                                 .origin = {{.objects = {id}}, std::to_string(id)}};
             line(noteEscape(rewriter_, start, rewriter_.objects[id].space));
+        }
+    }
+}
+
+/// Those that the kernel itself declares are noted there.
+void KernelEntry::noteSharedVariables() {
+    for (const unsigned id : rewriter_.pointsTo.escaped()) {
+        const Object& object = rewriter_.objects[id];
+        const clang::VarDecl* variable = object.isVariable() ? object.variable : nullptr;
+        if (variable == nullptr || variable->getDeclContext() == rewriter_.code.kernel()) {
+            continue;
+        }
+        if (object.space == AddressSpace::Local) {
+            line(noteSharedVariable(rewriter_, variable, fmt::format("clc->local{}", id)));
+        } else if (variable->isFileVarDecl()) {
+            const std::string name = rewriter_.text.nameOf(variable);
+            // A parameter may hide the name.
+            rewriter_.helpers +=
+                fmt::format("CLC_INLINE size_t clc_address{}(void) {{ return (size_t)&{}; }}\n", id, name);
+            line(noteSharedVariable(rewriter_, variable, fmt::format("clc_address{}()", id)));
         }
     }
 }

@@ -35,6 +35,7 @@ private:
     void setUpObject(unsigned id);
     void setUpLocalShadow();
     void setUpPointerParameters();
+    void noteSharedVariables();
 
     Rewriter& rewriter_;
     std::string parameters_;

@@ -59,6 +59,15 @@ std::string noteEscape(Rewriter& rewriter, const Pointer& pointer, AddressSpace 
                        pointer.value, origin.offset.text(), sizeOf(rewriter, origin));
 }
 
+std::string noteSharedVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std::string& address) {
+    const auto id = rewriter.objects.ofVariable(variable);
+    if (!id || !rewriter.pointsTo.escaped().contains(*id) || rewriter.objects[*id].space == AddressSpace::Private) {
+        return {};
+    }
+    return noteEscape(rewriter, {.value = address, .origin = {{.objects = {*id}}, std::to_string(*id)}},
+                      rewriter.objects[*id].space);
+}
+
 std::string sizeOf(const Rewriter& rewriter, const Origin& origin) {
     return origin.choose({origin.targets.objects.begin(), origin.targets.objects.end()}, [&](unsigned id) {
         const Object& object = rewriter.objects[id];

@@ -20,6 +20,9 @@ Origin takeResultOrigin(Rewriter& rewriter, Steps& steps, Targets targets);
 Origin findOrigin(Rewriter& rewriter, Steps& steps, const std::string& pointer, AddressSpace space);
 /// The step that notes where a pointer came from, before that is lost.
 std::string noteEscape(Rewriter& rewriter, const Pointer& pointer, AddressSpace space);
+/// Where one work-item lets the address of a local or constant variable escape, all may come to use it. This is the
+/// step by which each knows the variable; empty for other variables.
+std::string noteSharedVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std::string& address);
 /// The size in bytes of the object.
 std::string sizeOf(const Rewriter& rewriter, const Origin& origin);
 

@@ -47,7 +47,7 @@ Place swizzlePlace(Rewriter& rewriter, const clang::ExtVectorElementExpr* swizzl
     return place;
 }
 
-/// A buffer's struct may end in an array that is longer than it is declared.
+/// A buffer's struct may end in an array that is declared with one element and has as many as there is room for.
 bool isTrailingInBuffer(const clang::Expr* array, const Place& place) {
     const auto* member = dyn_cast<clang::MemberExpr>(array->IgnoreParens());
     if (member == nullptr || !place.needsBounds || place.space == AddressSpace::Private) {
@@ -76,7 +76,7 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
         const std::uint64_t extent = sized != nullptr    ? sized->getSize().getZExtValue()
                                      : vector != nullptr ? vector->getNumElements()
                                                          : 0;
-        if (extent == 0 || (sized != nullptr && isTrailingInBuffer(array, place))) {
+        if (extent == 0 || (extent == 1 && isTrailingInBuffer(array, place))) {
             place.needsBounds = true;
         } else {
             place.extents.push_back({index, extent, array});

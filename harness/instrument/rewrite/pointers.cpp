@@ -37,9 +37,15 @@ Pointer contentsOf(Rewriter& rewriter, Place place, const clang::Expr* use) {
     return pointer;
 }
 
-Pointer moved(const Rewriter& rewriter, Pointer pointer, const clang::Expr* expression, const Operand& distance,
+Pointer moved(Rewriter& rewriter, Pointer pointer, const clang::Expr* expression, const Operand& distance,
               bool backwards) {
     const auto size = static_cast<std::int64_t>(sizeOf(rewriter.context, expression->getType()->getPointeeType()));
+    // In a long sum, each term would nest the text one level deeper.
+    constexpr std::size_t longestUnheld = 200;
+    if (pointer.value.size() > longestUnheld) {
+        pointer.value = rewriter.hold(pointer.steps, expression->getType(), pointer.value);
+        pointer.origin.offset = {.unknown = rewriter.hold(pointer.steps, "size_t", pointer.origin.offset.text())};
+    }
     pointer.value = fmt::format("({} {} {})", pointer.value, backwards ? '-' : '+', distance.text);
     pointer.origin.offset.add(distance, backwards ? -size : size);
     return pointer;

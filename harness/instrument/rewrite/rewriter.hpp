@@ -4,6 +4,7 @@
 #include <span>
 
 #include "instrument/analysis/kernel_plan.hpp"
+#include "instrument/rewrite/long_chains.hpp"
 #include "instrument/rewrite/observer.hpp"
 #include "instrument/rewrite/source_text.hpp"
 
@@ -36,6 +37,7 @@ public:
 
     CheckedSource result;
     FunctionScope scope;
+    LongChains chains{*this};
     /// File-scope text that the current function needs before it.
     std::string helpers;
     /// The members that this kernel adds to clc_state.

@@ -68,7 +68,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
         steps.add(value.empty() ? "" : fmt::format("{} = ({})", rewriter.scope.result, value));
         return "{\n" + steps.asStatement() + leaveChunk(rewriter, exit).value_or("") + "}\n";
     }
-    steps.add(rewriter.scope.function == rewriter.code.kernel() ? "clc_finish(clc)" : "");
+    steps.add(rewriter.scope.function == rewriter.code.kernel() ? finishWorkItem(rewriter) : "");
     return fmt::format("{{\n{}return {};\n}}\n", steps.asStatement(), value);
 }
 
@@ -123,6 +123,11 @@ std::string rewriteBareStatement(Rewriter& rewriter, const clang::Stmt* statemen
 }
 
 }  // namespace
+
+std::string finishWorkItem(const Rewriter& rewriter) {
+    return rewriter.code.hasBarrier(rewriter.code.kernel()->getBody()) ? "clc_finish(clc), clc_spacer()"
+                                                                       : "clc_finish(clc)";
+}
 
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {

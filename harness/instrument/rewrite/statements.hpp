@@ -13,4 +13,7 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
 /// Stands in a function's text where the temporaries of a local struct type go.
 std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* record);
 
+/// The last step on each way out of the kernel.
+std::string finishWorkItem(const Rewriter& rewriter);
+
 }  // namespace clcheck

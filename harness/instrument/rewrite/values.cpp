@@ -111,11 +111,23 @@ std::string rewriteOtherValue(Rewriter& rewriter, const clang::Expr* expression)
     return rewriteChildren(rewriter, expression);
 }
 
+std::string rewriteObserved(Rewriter& rewriter, const clang::Expr* expression) {
+    rewriter.notify(&Observer::enterValue, expression);
+    const auto* conversion = dyn_cast<clang::CastExpr>(expression);
+    std::string text =
+        conversion != nullptr ? rewriteConversion(rewriter, conversion) : rewriteOtherValue(rewriter, expression);
+    rewriter.notify(&Observer::onValue, expression, text);
+    return text;
+}
+
 }  // namespace
 
 bool isConstant(const Rewriter& rewriter, const clang::Expr* expression) {
     if (expression->getType()->isPointerType() || expression->isGLValue()) {
         return isa<clang::StringLiteral>(expression->IgnoreParens());
+    }
+    if (rewriter.chains.isDeep(expression)) {
+        return false;
     }
     const Span span = rewriter.plan.tree.span(expression);
     const auto& first = rewriter.plan.tree.source().tokenAt(span.begin);
@@ -149,12 +161,7 @@ std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
         const Place place = rewritePlace(rewriter, expression);
         return place.steps.then(place.text);
     }
-    rewriter.notify(&Observer::enterValue, expression);
-    const auto* conversion = dyn_cast<clang::CastExpr>(expression);
-    std::string text =
-        conversion != nullptr ? rewriteConversion(rewriter, conversion) : rewriteOtherValue(rewriter, expression);
-    rewriter.notify(&Observer::onValue, expression, text);
-    return text;
+    return rewriter.chains.rewrite(expression, [&] { return rewriteObserved(rewriter, expression); });
 }
 
 Operand rewriteOperand(Rewriter& rewriter, const clang::Expr* expression) {

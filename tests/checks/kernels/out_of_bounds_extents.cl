@@ -1,4 +1,4 @@
-typedef struct { int bins[2]; int rest[2]; } Record;
+typedef struct { int bins[3]; int rest[1]; } Record;
 #define AT(m, y, x) m[y][x]
 #define TWICE(m, x) (AT(m, 0, x) * 2)
 
@@ -9,7 +9,7 @@ __kernel void test(__global Record *records, __global int *out, __global float3 
     sum += m[0][l];                 // error: out-of-bounds "element 3 of `m[0]`, which has 3"
     sum += TWICE(m,                 // error: out-of-bounds
                  l);
-    sum += records[0].bins[l];      // error: out-of-bounds "element 2 of `records[0].bins`"
+    sum += records[0].bins[l];      // error: out-of-bounds "element 3 of `records[0].bins`"
     sum += records[0].rest[l];
     sum += records[15].rest[l];     // error: out-of-bounds "element 16 of `records`"
     sum += own.rest[l];             // error: out-of-bounds
