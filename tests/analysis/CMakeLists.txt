@@ -1,0 +1,1 @@
+clcheck_unit_tests(analysis SOURCES analysis_test.cpp USES clcheck_instrumenter)

@@ -1,0 +1,234 @@
+// The analyses decide which checks are left out, so each is tried on what it must prove and on what it must not.
+// They share one file because Clang's headers take long to compile.
+
+#include <gmock/gmock.h>
+
+#include "instrument/analysis/barrier_exits.hpp"
+#include "instrument/analysis/loop_progress.hpp"
+#include "instrument/analysis/ownership.hpp"
+#include "instrument/analysis/uniformity.hpp"
+#include "tests/analysis/analysed_kernel.hpp"
+
+namespace clcheck::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::UnorderedElementsAre;
+
+using Bounds = std::pair<std::int64_t, std::int64_t>;
+constexpr Bounds anyInt{INT32_MIN, INT32_MAX};
+
+Bounds boundsIn(const AnalysedKernel& kernel, const std::string& expression) {
+    const Interval range = kernel.plan().ranges.of(kernel.expression(expression));
+    return {range.low, range.high};
+}
+
+Bounds boundsOf(const std::string& expression, const Specialization& launch = {}) {
+    return boundsIn(AnalysedKernel("out[0] = " + expression + ";", launch), expression);
+}
+
+TEST(Ranges, FollowOperators) {
+    EXPECT_EQ(boundsOf("(n & 15) * 3 - 5"), Bounds(-5, 40));
+    EXPECT_EQ(boundsOf("n % 8"), Bounds(-7, 7));
+    EXPECT_EQ(boundsOf("count >> 28"), Bounds(0, 15));
+    EXPECT_EQ(boundsOf("n < 0 ? 3 : 9"), Bounds(3, 9));
+    EXPECT_EQ(boundsOf("clamp(n, 1, 6)"), Bounds(1, 6));
+    EXPECT_EQ(boundsOf("(uchar)n"), Bounds(0, 255));
+}
+
+TEST(Ranges, WhatMayWrapCanBeAnything) {
+    EXPECT_EQ(boundsOf("(n & 0x7fffffff) + 1"), anyInt);
+    EXPECT_EQ(boundsOf("(count & 3) - 1"), Bounds(0, UINT32_MAX));
+}
+
+TEST(Ranges, ADivisionByZeroGivesZero) {
+    EXPECT_EQ(boundsOf("100 / (n & 3)"), Bounds(0, 100));
+}
+
+TEST(Ranges, UseWhatIsKnownOfTheLaunch) {
+    const Specialization launch{
+        .arguments = {{}, {}, {}, {.valueLimit = 10}}, .idLimit = {1000, 1, 1}, .groupSize = {8, 1, 1}};
+    EXPECT_EQ(boundsOf("gid * n + lid", launch), Bounds(0, 9997));
+    EXPECT_EQ(boundsOf("gid * n + lid"), anyInt);
+}
+
+TEST(Ranges, ACounterIsBoundedOnlyIfNothingElseMovesIt) {
+    EXPECT_EQ(boundsIn(AnalysedKernel("for (int i = 2; i < 10; i += 3) out[i + 0] = 0;"), "i + 0"), Bounds(2, 9));
+    EXPECT_EQ(boundsIn(AnalysedKernel("for (int i = 2; i < 10; i++) { i += n; out[i + 0] = 0; }"), "i + 0"), anyInt);
+    EXPECT_EQ(boundsIn(AnalysedKernel("for (int i = 2; i < 10; i += n) out[i + 0] = 0;"), "i + 0"),
+              Bounds(INT32_MIN, 9));
+}
+
+TEST(Ranges, AVariableThatIsPointedToIsUnknown) {
+    EXPECT_EQ(boundsIn(AnalysedKernel("int i = 1, *p = &i; *p = n; out[i + 0] = 0;"), "i + 0"), anyInt);
+}
+
+TEST(Ranges, AHelpersParameterSpansItsCalls) {
+    const AnalysedKernel kernel("out[0] = twice(2) + twice(n & 7);", {}, "int twice(int x) { return x * 2; }");
+    EXPECT_EQ(boundsIn(kernel, "x * 2"), Bounds(0, 14));
+}
+
+TEST(Ranges, WithoutElisionOnlyConstantsAreKnown) {
+    EXPECT_EQ(boundsOf("n & 15", {.elidesChecks = false}), anyInt);
+    EXPECT_EQ(boundsOf("3 * 5", {.elidesChecks = false}), Bounds(15, 15));
+}
+
+bool staysTogether(const std::string& body, const std::string& helpers = "") {
+    const AnalysedKernel kernel(body, {}, "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\n" + helpers);
+    return barriersAreUniform(kernel.plan().code, kernel.plan().objects, kernel.plan().pointsTo);
+}
+
+TEST(Uniformity, HoldsForWhatAGroupShares) {
+    EXPECT_TRUE(staysTogether("if (n > 0 && in[get_group_id(0)]) WAIT;"));
+    EXPECT_TRUE(staysTogether("for (int s = get_local_size(0); s > 0; s /= 2) { if (lid < s) tile[lid] = 0; WAIT; }"));
+    EXPECT_TRUE(staysTogether("for (int i = 0; i < n; i++) { WAIT; if (lid) continue; tile[0] = i; }"));
+    EXPECT_TRUE(staysTogether("WAIT; if (lid) return; out[0] = 0;"));
+}
+
+TEST(Uniformity, EndsWithWhatVaries) {
+    EXPECT_FALSE(staysTogether("if (lid < 4) WAIT;"));
+    EXPECT_FALSE(staysTogether("int go = 0; if (lid) go = 1; if (go) WAIT;"));
+    EXPECT_FALSE(staysTogether("tile[lid] = 1; if (tile[0]) WAIT;"));
+    EXPECT_FALSE(staysTogether("int a = 0, b = 0; for (int i = 0; i < n; i++) { if (a) WAIT; a = b; b = lid; }"));
+}
+
+TEST(Uniformity, EndsWithAJumpThatSomeTake) {
+    EXPECT_FALSE(staysTogether("if (gid >= n) return; WAIT;"));
+    EXPECT_FALSE(staysTogether("for (int i = 0; i < n; i++) { WAIT; if (lid) break; }"));
+    EXPECT_FALSE(staysTogether("for (int i = 0; i < n; i++) { if (lid) continue; WAIT; }"));
+    EXPECT_FALSE(staysTogether("if (lid) goto end; WAIT; end:;"));
+}
+
+TEST(Uniformity, FollowsCalls) {
+    const std::string helper = "void waitIf(int go) { if (go) WAIT; }";
+    EXPECT_TRUE(staysTogether("waitIf(n);", helper));
+    EXPECT_FALSE(staysTogether("waitIf(lid);", helper));
+    EXPECT_FALSE(staysTogether("if (lid) waitIf(n);", helper));
+}
+
+TEST(Uniformity, KnowsWhereAGroupPartsPastABarrierThatCanBeSkipped) {
+    const auto parts = [](const std::string& body) {
+        const AnalysedKernel kernel(body, {}, "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)");
+        return mayPartAfterSkippableBarrier(kernel.plan().code, kernel.plan().objects, kernel.plan().pointsTo);
+    };
+    EXPECT_TRUE(parts("if (n) return; WAIT; if (lid) return; out[0] = 0;"));
+    EXPECT_TRUE(parts("while (n--) { if (count) { WAIT; if (lid) continue; } out[0] = 0; }"));
+    EXPECT_FALSE(parts("while (n--) WAIT; if (lid) return; out[0] = 0;"));
+    EXPECT_FALSE(parts("if (n) return; WAIT; if (lid) out[0] = 0;"));
+}
+
+std::vector<std::string> objectsBehind(const AnalysedKernel& kernel, const std::string& place) {
+    std::vector<std::string> names;
+    for (const unsigned id : kernel.plan().pointsTo.ofPlace(kernel.expression(place)).objects) {
+        names.push_back(id == lostObject ? "lost" : (id == nullObject ? "null" : kernel.plan().objects[id].name));
+    }
+    return names;
+}
+
+TEST(PointsTo, JoinsAllThatFlowsIn) {
+    EXPECT_THAT(objectsBehind(AnalysedKernel("global int *p = out + n; p[1] = 0;"), "p[1]"), ElementsAre("out"));
+    const AnalysedKernel kernel(
+        "global const int *p = 0, *q = 0; while (n--) { p = q; q = pick(in, out, n); } n = *p;", {},
+        "global const int *pick(global const int *a, global int *b, int n) { return n ? a : b; }");
+    EXPECT_THAT(objectsBehind(kernel, "*p"), UnorderedElementsAre("null", "in", "out"));
+}
+
+TEST(PointsTo, APointerFromMemoryReachesWhatEscapedInItsSpace) {
+    const AnalysedKernel kernel("global int *kept[1] = {out}; n = (size_t)tile; kept[0][1] = in[0];");
+    EXPECT_THAT(objectsBehind(kernel, "kept[0][1]"), UnorderedElementsAre("lost", "out"));
+    EXPECT_FALSE(kernel.plan().pointsTo.hasForeignPointers());
+}
+
+TEST(PointsTo, KnowsHowFarAnOffsetIsAligned) {
+    const AnalysedKernel kernel("out[n * 4] = out[n * 4 + 2] + out[n];");
+    const auto alignment = [&](const char* place) {
+        return kernel.plan().pointsTo.ofPlace(kernel.expression(place)).alignment;
+    };
+    EXPECT_EQ(alignment("out[n * 4]"), 16U);
+    EXPECT_EQ(alignment("out[n * 4 + 2]"), 8U);
+    EXPECT_EQ(alignment("out[n]"), 4U);
+}
+
+bool sharePhase(const std::string& body, const Specialization& launch = {}) {
+    const AnalysedKernel kernel(body, launch,
+                                "#define WRITE tile[lid] = 1\n#define READ n += tile[0]\n"
+                                "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\nvoid wait(void) { WAIT; }");
+    std::set<unsigned> phases;
+    for (const AccessFacts& access : kernel.plan().accesses) {
+        if (spaceOf(access.at->getType()) == AddressSpace::Local) {
+            phases.insert(kernel.plan().phases.of(access.at));
+        }
+    }
+    return phases.size() == 1;
+}
+
+TEST(Phases, ALocalBarrierOnEveryPathSeparates) {
+    EXPECT_FALSE(sharePhase("WRITE; WAIT; READ;"));
+    EXPECT_FALSE(sharePhase("WRITE; wait(); READ;"));
+    EXPECT_FALSE(sharePhase("for (int i = 0; i < n; i++) { WRITE; WAIT; READ; WAIT; }"));
+}
+
+TEST(Phases, NothingElseDoes) {
+    EXPECT_TRUE(sharePhase("WRITE; barrier(CLK_GLOBAL_MEM_FENCE); READ;"));
+    EXPECT_TRUE(sharePhase("WRITE; if (n) WAIT; READ;"));
+    EXPECT_TRUE(sharePhase("for (int i = 0; i < n; i++) { WRITE; WAIT; READ; }"));
+    EXPECT_TRUE(sharePhase("for (int i = 0; i < n; i++) { WRITE; WAIT; READ; if (n) continue; WAIT; }"));
+    EXPECT_TRUE(sharePhase("WRITE; if (n) goto late; WAIT; late: READ;"));
+    EXPECT_TRUE(sharePhase("WRITE; WAIT; READ;", {.elidesChecks = false}));
+}
+
+std::optional<OwnStretch> stretchOfOutput(const std::string& body) {
+    const AnalysedKernel kernel(body);
+    const KernelPlan& plan = kernel.plan();
+    return guessOwnStretch(plan.code, plan.objects[plan.objects.ofPointee(plan.code.kernel()->getParamDecl(0))],
+                           {1000, 1, 1});
+}
+
+TEST(Ownership, IsGuessedWhereEachWorkItemKeepsToItsPart) {
+    EXPECT_EQ(stretchOfOutput("out[gid] += 1;").value().size, "(0 + (size_t)4)");
+    EXPECT_EQ(stretchOfOutput("out[3 * gid] = out[3 * gid + 2];").value().size, "(0 + (size_t)12)");
+    EXPECT_THAT(stretchOfOutput("for (int i = 0; i < n; i++) out[gid * n + i] = 0;").value().size,
+                HasSubstr("(size_t)n"));
+}
+
+TEST(Ownership, IsNotGuessedWhereNeighboursMeet) {
+    EXPECT_FALSE(stretchOfOutput("out[gid] = out[gid + 1];"));
+    EXPECT_FALSE(stretchOfOutput("out[gid] = out[2 * gid];"));
+    EXPECT_FALSE(stretchOfOutput("out[in[gid]] = 0;"));
+    EXPECT_FALSE(stretchOfOutput("out[0] = gid;"));
+}
+
+TEST(Ownership, AnIndexWithoutTheGroupIsDistinctInOneGroupOnly) {
+    EXPECT_THAT(stretchOfOutput("out[lid] = 0;").value().isDistinct, HasSubstr("get_group_id(0) == 0"));
+}
+
+std::string doubtAbout(const std::string& statements) {
+    const AnalysedKernel kernel(statements);
+    std::string doubt;
+    kernel.plan().code.forEachNode([&](const clang::Stmt* node) {
+        if (const auto loop = asLoop(node)) {
+            doubt += whyLoopMayNotEnd(kernel.plan().code, kernel.plan().ranges, *loop).value_or("");
+        }
+    });
+    return doubt;
+}
+
+TEST(LoopProgress, NamesWhyALoopMayNotEnd) {
+    EXPECT_THAT(doubtAbout("while (lid < n) out[0]++;"), HasSubstr("nothing in this loop changes"));
+    EXPECT_THAT(doubtAbout("for (uint i = count; i >= 0; i--) {}"), HasSubstr("holds for every `uint`"));
+    EXPECT_THAT(doubtAbout("for (uchar i = 0; i < 256; i++) {}"), HasSubstr("holds for every `uchar`"));
+    EXPECT_THAT(doubtAbout("for (int i = 0; i < n; i *= 2) {}"), HasSubstr("leaves it at 0"));
+    EXPECT_THAT(doubtAbout("for (int i = 0; i < n; i--) {}"), HasSubstr("moves away"));
+    EXPECT_THAT(doubtAbout("for (uint i = 0; i < count - 1; i++) {}"), HasSubstr("this bound is unsigned"));
+}
+
+TEST(LoopProgress, LeavesSoundLoopsAlone) {
+    EXPECT_EQ(doubtAbout("for (int i = 1; i < n; i *= 2) {}"), "");
+    EXPECT_EQ(doubtAbout("for (int i = n; i > 0; i /= 2) {}"), "");
+    EXPECT_EQ(doubtAbout("for (uint i = count - 1; i < count; i--) {}"), "");
+    EXPECT_EQ(doubtAbout("while (out[0] < n) out[0]++;"), "");
+}
+
+}  // namespace
+}  // namespace clcheck::test
