@@ -6,7 +6,6 @@ clcheck_unit_tests(reports
     SOURCES commands_test.cpp excerpt_test.cpp formats_test.cpp kind_examples_test.cpp results_test.cpp terminal_test.cpp
     USES clcheck_sample_runs nlohmann_json::nlohmann_json pugixml::pugixml)
 set_target_properties(reports_tests PROPERTIES UNITY_BUILD ON)
-add_dependencies(reports_tests clcheck)
 
 add_executable(write_sample_pages write_sample_pages.cpp)
 clcheck_configure_target(write_sample_pages)
