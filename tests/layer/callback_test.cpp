@@ -18,11 +18,12 @@ TEST_P(LockedLaunch, DoesNotWaitForACallbackThatWantsTheLock) {
 
 INSTANTIATE_TEST_SUITE_P(Exec, LockedLaunch, testing::Values("event", "svm-free", "native", "buffer-destructor"));
 
-TEST_F(Exec, FirstLaunchInACallbackOnTheDriversOnlyThreadReturns) {
+TEST_F(Exec, FirstLaunchInACallbackOnTheDriversOnlyThreadIsChecked) {
     const ExecResult result = exec({"first-launch-in-callback"}, {},
                                    {"env", "POCL_MAX_PTHREAD_COUNT=1", "CLCHECK_CACHE_DIR=" + path("empty")});
     EXPECT_EQ(result.status, 0) << result.errors;
     EXPECT_THAT(result.output, StartsWith("called\n1 2 3 "));
+    EXPECT_THAT(result.lastLine(), testing::HasSubstr("1 launch checked"));
 }
 
 TEST_F(Exec, ContextDiesWithItsLastLaunch) {

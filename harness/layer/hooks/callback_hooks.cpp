@@ -3,12 +3,40 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
+#include <thread>
 
+#include "device/describe.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/launch/host_gates.hpp"
+#include "layer/objects/program_record.hpp"
+#include "layer/settings.hpp"
 
 namespace clcheck::layer {
 namespace {
+
+/// A first look at a source may need a probe kernel, for which a driver that is in a callback may have no thread left.
+/// The answers are cached. Few programs are looked at, since most of a large library's never run.
+void describeProgramsAhead() {
+    constexpr std::size_t mostPrograms = 8;
+    struct Described {
+        std::mutex mutex;
+        std::set<std::string> fingerprints;
+    };
+    auto& [mutex, fingerprints] = processWide<Described>();
+    const std::unique_lock turn(mutex, std::try_to_lock);
+    if (!turn || fingerprints.size() >= mostPrograms || mayDriverBeStalled() || settings().session.neverWaits) {
+        return;
+    }
+    for (const auto& program : programs().all()) {
+        for (const auto& [device, build] : program->builds()) {
+            if (!build->obstacle && fingerprints.size() < mostPrograms &&
+                fingerprints.insert(build->fingerprint).second) {
+                describeProgram(build->source, cl::Device(device, true));
+            }
+        }
+    }
+}
 
 /// Keeps a gate closed from the call that registers the callback until the callback has returned.
 template <typename... Arguments>
@@ -21,6 +49,7 @@ struct GatedCallback {
         if (notify == nullptr) {
             return enrol(notify, data);
         }
+        contained(describeProgramsAhead);
         closeGate();
         auto* callback = new GatedCallback{notify, data};
         const cl_int status = enrol(run, callback);
@@ -107,9 +136,28 @@ void hookContextErrors(Dispatch& table) {
         });
 }
 
+/// After a build on the thread of an event callback, Intel's CPU runtime skips the launches of that queue in silence.
+void moveOwnBuildsOutOfCallbacks(Dispatch& table) {
+    static const auto build = table.clBuildProgram;
+    table.clBuildProgram = [](auto... arguments) {
+        if (!OwnCalls::active() || !insideCallback()) {
+            return build(arguments...);
+        }
+        cl_int status = CL_OUT_OF_HOST_MEMORY;
+        contained([&] {
+            std::thread([&] {
+                const OwnCalls own(true);
+                status = build(arguments...);
+            }).join();
+        });
+        return status;
+    };
+}
+
 }  // namespace
 
 void hookCallbacks(Dispatch& table) {
+    moveOwnBuildsOutOfCallbacks(table);
     intercept<&Dispatch::clSetEventCallback>(table, [](auto next, auto event, cl_int when, auto notify, void* data) {
         return GatedCallback<cl_event, cl_int>::relay(
             notify, data, [&](auto notifier, void* relayed) { return next(event, when, notifier, relayed); });
