@@ -59,6 +59,11 @@ bool BuildOption::isQuotedDefinition() const {
     return flag == "-D" && spelling.find_first_of("\"'\\") != std::string::npos;
 }
 
+bool BuildOption::changesArithmetic() const {
+    return flag == "-cl-denorms-are-zero" || flag == "-cl-no-signed-zeros" || flag == "-cl-unsafe-math-optimizations" ||
+           flag == "-cl-finite-math-only" || flag == "-cl-fast-relaxed-math";
+}
+
 std::vector<BuildOption> splitBuildOptions(std::string_view options) {
     std::vector<BuildOption> split;
     for (Word word = takeWord(options, false); !word.spelling.empty(); word = takeWord(options, false)) {

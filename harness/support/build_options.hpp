@@ -16,6 +16,8 @@ struct BuildOption {
 
     /// Drivers disagree on quotes and backslashes, so only the driver knows the value of such a definition.
     [[nodiscard]] bool isQuotedDefinition() const;
+    /// Whether it is one of those for floating point that the linker takes too.
+    [[nodiscard]] bool changesArithmetic() const;
     /// Of a definition: the macro's name, with its parameters if it has any.
     [[nodiscard]] std::string macroHead() const { return value.substr(0, value.find('=')); }
     [[nodiscard]] std::string macroName() const { return value.substr(0, value.find_first_of("(=")); }

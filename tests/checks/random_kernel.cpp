@@ -52,10 +52,12 @@ void resume(const Items& items, Flow from) {
 
 class KernelWriter {
 public:
-    KernelWriter(unsigned seed, bool hasFaults) : values_(seed, hasFaults) {}
+    KernelWriter(unsigned seed, Planted planted)
+        : values_(seed, planted == Planted::Faults), omitsBarriers_(planted == Planted::MissingBarriers) {}
 
     RandomKernel write() {
-        values_.usesSharedValue = values_.below(3) == 0;
+        // A race must not reach the conditions around barriers.
+        values_.usesSharedValue = values_.below(2) == 0 && !omitsBarriers_;
         const char* ids = "int lid = get_local_id(0), gid = get_global_id(0), c = 0, shared = 0;";
         emit("int helper(local int *tile, global const int *in, int u, int w, int a, int b) {");
         emit(ids);
@@ -86,7 +88,7 @@ private:
         std::generate_n(std::back_inserter(kernel_.input), RandomKernel::workItems,
                         [&] { return values_.below(1024); });
         for (int first = 0; first < RandomKernel::workItems; first += RandomKernel::groupSize) {
-            std::array<int, RandomKernel::groupSize> tile{};
+            HostTile tile;
             std::array<HostItem, RandomKernel::groupSize> group;
             Items items;
             for (int lid = 0; HostItem & item : group) {
@@ -114,19 +116,26 @@ private:
     }
 
     Statement barrier() {
+        if (omitsBarriers_ && values_.below(6) == 0) {
+            return inOrder({});
+        }
         emit("barrier(CLK_LOCAL_MEM_FENCE);");
-        return [](const Items&) {};
+        return forEach([](HostItem& item) { *item.tile = {.values = item.tile->values}; });
     }
 
     Statement exchange() {
         const RandomValue value = values_.varying(1);
         emit(fmt::format("tile[lid] = {};", value.text));
-        std::vector<Statement> steps{
-            forEach([=](HostItem& item) { item.tile->at(item.variables[LocalId]) = value.of(item); }), barrier(),
-            assignment(values_.element(true, 1))};
+        const auto store = [=](HostItem& item) {
+            const int own = item.variables[LocalId];
+            item.tile->values.at(own) = value.of(item);
+            item.tile->written.insert(own);
+            item.kernel->races |= item.tile->readByOthers.contains(own);
+        };
+        std::vector<Statement> steps{forEach(store), barrier(), assignment(values_.element(true, 1))};
         if (values_.usesSharedValue) {
             emit("shared = tile[3];");
-            steps.push_back(forEach([](HostItem& item) { item.variables[SharedValue] = item.tile->at(3); }));
+            steps.push_back(forEach([](HostItem& item) { item.variables[SharedValue] = item.tile->values.at(3); }));
         }
         steps.push_back(barrier());
         return inOrder(steps);
@@ -268,6 +277,7 @@ private:
     }
 
     RandomValues values_;
+    bool omitsBarriers_;
     RandomKernel kernel_;
     Statement helper_;
     bool inKernel_ = false;
@@ -277,8 +287,8 @@ private:
 
 }  // namespace
 
-RandomKernel randomKernel(unsigned seed, bool hasFaults) {
-    return KernelWriter(seed, hasFaults).write();
+RandomKernel randomKernel(unsigned seed, Planted planted) {
+    return KernelWriter(seed, planted).write();
 }
 
 }  // namespace clcheck::test

@@ -8,7 +8,7 @@
 
 namespace clcheck::test {
 
-/// A kernel with barriers, branches, loops and local memory that has no race, and what it does by the standard.
+/// A kernel with barriers, branches, loops and local memory, and what it does by the standard.
 /// Its parameters are the buffers `in` and `out` of `workItems` integers each, and then the two `scalars`.
 struct RandomKernel {
     static constexpr int workItems = 64;
@@ -19,8 +19,11 @@ struct RandomKernel {
     std::vector<int> scalars;
     std::vector<int> output;  ///< Starts as zeros. A bad read or division gives 0, and a product wraps.
     std::set<std::pair<unsigned, Kind>> errors;  ///< With their lines.
+    bool races = false;                          ///< Then neither the output nor the other findings can be told.
 };
 
-RandomKernel randomKernel(unsigned seed, bool hasFaults);
+enum class Planted { Nothing, Faults, MissingBarriers };
+
+RandomKernel randomKernel(unsigned seed, Planted planted);
 
 }  // namespace clcheck::test

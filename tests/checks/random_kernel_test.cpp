@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <numeric>
 
@@ -27,6 +28,10 @@ std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& optio
             .runChecked({kernel.buffer(random.input), output, scalar(random.scalars[0]), scalar(random.scalars[1])},
                         flatRange(RandomKernel::workItems, RandomKernel::groupSize), options)
             .findings;
+    if (random.races) {
+        EXPECT_NE(std::ranges::count(findings, Kind::Race, &Finding::kind), 0) << listed(findings);
+        return "a race";
+    }
     std::set<std::pair<unsigned, Kind>> errors;
     for (const Finding& finding : findings) {
         if (finding.severity == Severity::Error || finding.kind == Kind::Unchecked) {
@@ -41,7 +46,7 @@ std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& optio
 class RandomKernels : public testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomKernels, AgreeWithTheHostHoweverTheyAreChecked) {
-    const RandomKernel random = randomKernel(GetParam(), GetParam() % 2 == 1);
+    const RandomKernel random = randomKernel(GetParam(), static_cast<Planted>(GetParam() % 3));
     const std::string screened = findingsOfRun(random, {.screenFrom = 0});
     EXPECT_EQ(findingsOfRun(random, {}), screened) << "without screening";
     EXPECT_EQ(findingsOfRun(random, {.elidesChecks = false}), screened) << "with every check";

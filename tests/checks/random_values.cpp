@@ -40,7 +40,11 @@ RandomValue RandomValues::element(bool ofTile, int depth) {
                 if (position >= size) {
                     return faultAt(item, at, Kind::OutOfBounds);
                 }
-                return ofTile ? item.tile->at(position) : item.kernel->input.at(position);
+                if (ofTile && position != item.variables[LocalId]) {
+                    item.tile->readByOthers.insert(position);
+                    item.kernel->races |= item.tile->written.contains(position);
+                }
+                return ofTile ? item.tile->values.at(position) : item.kernel->input.at(position);
             }};
 }
 

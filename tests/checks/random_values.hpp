@@ -14,12 +14,20 @@ inline constexpr std::array<const char*, 12> variableNames{"a", "b",      "c",  
                                                            "w", "shared", "k0", "k1",  "k2",  "k3"};
 enum Variable { VaryingCount = 3, LocalId = 3, GlobalId, FirstScalar, SecondScalar, SharedValue, FirstCounter };
 
+/// A group's local memory. Each work-item writes only its own element.
+struct HostTile {
+    std::array<int, RandomKernel::groupSize> values{};
+    /// Since the last barrier.
+    std::set<int> written;
+    std::set<int> readByOthers;
+};
+
 struct HostItem {
     enum class Flow { Running, Broke, Continued, Returned };
     std::array<int, variableNames.size()> variables{};
     Flow flow = Flow::Running;
     RandomKernel* kernel = nullptr;
-    std::array<int, RandomKernel::groupSize>* tile = nullptr;
+    HostTile* tile = nullptr;
 };
 
 struct RandomValue {

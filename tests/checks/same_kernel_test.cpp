@@ -152,6 +152,15 @@ TEST(SameKernel, LoopHintsChangeNothing) {
     EXPECT_THAT(agreedResult(text, 3, "-cl-std=CL3.0"), ElementsAre(6, 3, 5));
 }
 
+TEST(SameKernel, APrototypesGroupSizeIsRequired) {
+    TestKernel kernel(
+        "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void run(global int *out);\n"
+        "kernel void run(global int *out) { out[get_global_id(0)] = 1; }");
+    const BufferArgument out = kernel.buffer(std::vector<cl_int>(4));
+    EXPECT_EQ(listed(kernel.runChecked({out}, flatRange(4, 2)).findings), "");
+    EXPECT_THROW(kernel.runChecked({out}, flatRange(4, 4)), cl::Error);
+}
+
 TEST(SameKernel, EachUnitHasItsOwnOptions) {
     EXPECT_THAT(
         agreedResult(

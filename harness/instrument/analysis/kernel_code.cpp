@@ -24,6 +24,7 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
         throw Unsupported("it uses a block", node->getBeginLoc());
     }
     parents_[node] = parent;
+    ancestry_[node] = {.root = parent == nullptr ? node : ancestry_.at(parent).root, .entered = visits_++};
     noteVariables(node);
     hasGoto_ = hasGoto_ || isa<clang::GotoStmt>(node);
     const Builtin builtin = builtinOf(node);
@@ -38,6 +39,7 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
         index(child, node);
         hasBarrier = hasBarrier || withBarriers_.contains(child);
     }
+    ancestry_[node].left = visits_++;
     if (hasBarrier) {
         withBarriers_.insert(node);
     }
@@ -92,10 +94,13 @@ const clang::Stmt* KernelCode::user(const clang::Stmt* node) const {
 }
 
 bool KernelCode::encloses(const clang::Stmt* outer, const clang::Stmt* node) const {
-    while (node != nullptr && node != outer) {
-        node = parent(node);
+    const auto around = ancestry_.find(outer);
+    const auto within = ancestry_.find(node);
+    if (around == ancestry_.end() || within == ancestry_.end()) {
+        return node != nullptr && node == outer;
     }
-    return node != nullptr;
+    return around->second.root == within->second.root && around->second.entered <= within->second.entered &&
+           within->second.left <= around->second.left;
 }
 
 bool KernelCode::isValueUsed(const clang::Expr* expression) const {

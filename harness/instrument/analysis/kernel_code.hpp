@@ -53,6 +53,13 @@ public:
     [[nodiscard]] std::vector<const clang::Expr*> argumentsFor(const clang::ParmVarDecl* parameter) const;
 
 private:
+    /// Tells whether one node encloses another without a walk up, which is long in a long expression.
+    struct Ancestry {
+        const clang::Stmt* root = nullptr;
+        std::size_t entered = 0;
+        std::size_t left = 0;
+    };
+
     void addFunction(const clang::FunctionDecl* function);
     void index(const clang::Stmt* node, const clang::Stmt* parent);
     void noteVariables(const clang::Stmt* node);
@@ -61,6 +68,8 @@ private:
     std::vector<const clang::FunctionDecl*> functions_;
     std::unordered_map<const clang::FunctionDecl*, std::vector<const clang::CallExpr*>> callers_;
     std::unordered_map<const clang::Stmt*, const clang::Stmt*> parents_;
+    std::unordered_map<const clang::Stmt*, Ancestry> ancestry_;
+    std::size_t visits_ = 0;
     std::unordered_set<const clang::Stmt*> withBarriers_;
     std::unordered_map<const clang::VarDecl*, VariableFacts> variables_;
     std::set<BuiltinKind> builtins_;

@@ -15,6 +15,10 @@ bool namesFunction(std::string_view token) {
     return token == "__func__" || token == "__FUNCTION__" || token == "__PRETTY_FUNCTION__";
 }
 
+bool asksForPlace(std::string_view token) {
+    return token == "__builtin_FUNCTION" || token == "__builtin_LINE";
+}
+
 std::string prettyNameOf(const clang::FunctionDecl* function) {
 #if CLANG_VERSION_MAJOR >= 18
     return clang::PredefinedExpr::ComputeName(clang::PredefinedIdentKind::PrettyFunction, function);
@@ -32,9 +36,10 @@ std::vector<Splice> functionNamesIn(const FlatSource& unit, const clang::Functio
             const std::string name =
                 spelling == "__PRETTY_FUNCTION__" ? prettyNameOf(function) : function->getNameAsString();
             splices.push_back({.span = {token->offset, token->offset + token->length}, .tokens = {'"' + name + '"'}});
-        } else if (spelling == "__builtin_FUNCTION" && unit.spelling(token[1]) == "(") {
-            splices.push_back({.span = {token->offset, token[2].offset + token[2].length},
-                               .tokens = {'"' + function->getNameAsString() + '"'}});
+        } else if (asksForPlace(spelling) && unit.spelling(token[1]) == "(") {
+            const std::string answer = spelling == "__builtin_LINE" ? fmt::format("{}u", token->origin.line)
+                                                                    : '"' + function->getNameAsString() + '"';
+            splices.push_back({.span = {token->offset, token[2].offset + token[2].length}, .tokens = {answer}});
         }
     }
     return splices;
@@ -58,7 +63,7 @@ bool isDoubleConstant(std::string_view token) {
 
 FlatSource withDetachedFunctions(FlatSource unit, const std::vector<std::string>& languageOptions) {
     const bool usesNames = std::ranges::any_of(unit.tokens, [&](const FlatSource::Token& token) {
-        return namesFunction(unit.spelling(token)) || unit.spelling(token) == "__builtin_FUNCTION";
+        return namesFunction(unit.spelling(token)) || asksForPlace(unit.spelling(token));
     });
     if (!usesNames && !hasScopedPragmas(unit)) {
         return unit;

@@ -28,8 +28,13 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
 }
 
 std::string KernelEntry::attributes() const {
-    const auto& size = rewriter_.plan.request.specialization.groupSize;
-    if (size[0] == 0 || rewriter_.code.kernel()->hasAttr<clang::ReqdWorkGroupSizeAttr>()) {
+    auto size = rewriter_.plan.request.specialization.groupSize;
+    const auto* required = rewriter_.code.kernel()->getAttr<clang::ReqdWorkGroupSizeAttr>();
+    if (required != nullptr) {
+        size = {required->getXDim(), required->getYDim(), required->getZDim()};
+    }
+    // The definition brings its own along. One that only a prototype has stays behind with the kernel's name.
+    if (size[0] == 0 || (required != nullptr && !required->isInherited())) {
         return {};
     }
     return fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))\n", size[0], size[1], size[2]);

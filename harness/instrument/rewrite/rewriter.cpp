@@ -7,17 +7,11 @@
 namespace clcheck {
 namespace {
 
-bool isInEagerArm(const KernelCode& code, const clang::Stmt* node) {
-    for (const clang::Stmt* outer = code.parent(node); outer != nullptr; node = outer, outer = code.parent(outer)) {
-        const auto* choice = dyn_cast<clang::ConditionalOperator>(outer);
-        if (choice != nullptr && choice->getCond()->getType()->isVectorType() && node != choice->getCond()) {
-            return true;
-        }
-        if (builtinOf(outer).name == "select" && node != cast<clang::CallExpr>(outer)->getArg(2)) {
-            return true;
-        }
+bool isEagerArm(const clang::Stmt* node, const clang::Stmt* outer) {
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(outer)) {
+        return choice->getCond()->getType()->isVectorType() && node != choice->getCond();
     }
-    return false;
+    return builtinOf(outer).name == "select" && node != cast<clang::CallExpr>(outer)->getArg(2);
 }
 
 }  // namespace
@@ -115,9 +109,18 @@ std::string Rewriter::callBuiltin(const std::string& name, const std::string& re
     return fmt::format("clc_{}_{}({})", name, argumentType, argument);
 }
 
+bool Rewriter::isInEagerArm(const clang::Stmt* node) {
+    if (!inEagerArm_.contains(node)) {
+        const clang::Stmt* outer = code.parent(node);
+        const bool isInside = outer != nullptr && (isEagerArm(node, outer) || isInEagerArm(outer));
+        inEagerArm_[node] = isInside;
+    }
+    return inEagerArm_[node];
+}
+
 unsigned Rewriter::addSite(Site site, const clang::Expr* at) {
     site.location = plan.tree.locate(at);
-    site.inEagerArm = isInEagerArm(code, at);
+    site.inEagerArm = isInEagerArm(at);
     if (site.inEagerArm && site.rule == Rule::DivisionByZero) {
         site.severity = Severity::Warning;
     }

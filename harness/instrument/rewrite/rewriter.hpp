@@ -92,6 +92,9 @@ public:
     void noteUnchecked(const clang::Expr* at, const std::string& message);
 
 private:
+    bool isInEagerArm(const clang::Stmt* node);
+
+    std::unordered_map<const clang::Stmt*, bool> inEagerArm_;
     std::map<std::pair<const void*, int>, unsigned> numbers_;
     unsigned names_ = 0;
     std::set<std::string> defined_;

@@ -108,7 +108,22 @@ cl_int recordBuild(cl_program program, std::span<const cl_device_id> devices, co
     return status;
 }
 
-std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, cl_device_id device) {
+/// One that lets the linker change the arithmetic of a unit that was compiled without it. The checked kernel is not
+/// linked.
+std::string linkOnlyOption(const std::string& linkOptions, const ProgramSource& units) {
+    for (const BuildOption& option : splitBuildOptions(linkOptions)) {
+        const bool isInAll = std::ranges::all_of(units, [&](const SourceUnit& unit) {
+            return std::ranges::count(splitBuildOptions(unit.options), option.flag, &BuildOption::flag) != 0;
+        });
+        if (option.changesArithmetic() && !isInAll) {
+            return option.flag;
+        }
+    }
+    return {};
+}
+
+std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, const std::string& options,
+                                         cl_device_id device) {
     ProgramSource units;
     for (cl_program input : inputs) {
         const auto record = programs().find(input);
@@ -118,14 +133,20 @@ std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, cl_
         }
         units.insert(units.end(), build->source.begin(), build->source.end());
     }
+    if (const std::string option = linkOnlyOption(options, units); !option.empty()) {
+        return buildWithoutSource("units that got `" + option + "` only when they were linked",
+                                  "compile each unit with that option too");
+    }
     return buildFrom(std::move(units));
 }
 
 /// The callback can get the new program before clLinkProgram returns it, or after. Whichever is first records it.
 class Link {
 public:
-    Link(std::span<const cl_device_id> devices, std::span<const cl_program> inputs)
-        : devices_(devices.begin(), devices.end()), inputs_(inputs.begin(), inputs.end()) {}
+    Link(std::span<const cl_device_id> devices, std::span<const cl_program> inputs, const char* options)
+        : devices_(devices.begin(), devices.end()),
+          inputs_(inputs.begin(), inputs.end()),
+          options_(options == nullptr ? "" : options) {}
 
     void record(cl_program program) {
         if (program == nullptr) {
@@ -134,7 +155,7 @@ public:
         std::call_once(recorded_, [&] {
             Builds builds;
             for (const cl::Device& device : devicesOfBuild(program, devices_)) {
-                builds[device()] = linkedBuild(inputs_, device());
+                builds[device()] = linkedBuild(inputs_, options_, device());
             }
             programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
         });
@@ -143,6 +164,7 @@ public:
 private:
     std::vector<cl_device_id> devices_;
     std::vector<cl_program> inputs_;
+    std::string options_;
     std::once_flag recorded_;
 };
 
@@ -217,7 +239,7 @@ void hookPrograms(Dispatch& table) {
     intercept<&Dispatch::clLinkProgram>(
         table, [](auto next, cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
                   cl_uint inputCount, const cl_program* inputs, auto notify, void* data, cl_int* status) {
-            const auto link = std::make_shared<Link>(listOf(devices, count), listOf(inputs, inputCount));
+            const auto link = std::make_shared<Link>(listOf(devices, count), listOf(inputs, inputCount), options);
             const BuildCallback relay = relayed({notify, data}, [link](cl_program program) { link->record(program); });
             cl_program program =
                 next(context, count, devices, options, inputCount, inputs, relay.notify, relay.data, status);
