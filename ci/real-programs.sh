@@ -2,10 +2,11 @@
 # Runs other people's OpenCL programs with and without `clcheck exec`, and fails on a changed result, an error finding
 # or an unchecked kernel that tests/real_programs/known.toml does not explain. Too long for CI, and piglit is 2 GB.
 #
-# Usage: ci/real-programs.sh [programs] [piglit-api] [piglit-kernels]     (default: all three)
+# Usage: ci/real-programs.sh [programs] [applications] [piglit-api] [piglit-kernels]     (default: all four)
 #   ONLY=PATTERN  runs only the names that match
 #   RESULTS=DIR   keeps the logs there (default: build/real-programs). What has passed is not run again.
 #   CLCHECK=FILE  tests that program, and builds and installs nothing
+# It uses the first OpenCL platform; OCL_ICD_VENDORS chooses the driver. Intel's builds the applications fastest.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -47,6 +48,11 @@ compare() {
         "${logged[@]}" plain.partial timeout "$time_limit" "$@"
         mv plain.partial plain.log
     fi
+    if [[ -n ${needs_some_drivers:-} && $(tail -n 1 plain.log) != "exit status 0" ]]; then
+        echo "skip  $name: it does not run on this driver"
+        popd >/dev/null
+        return
+    fi
     "$clcheck" exec --suppressions "$inputs/known.toml" --json results.json --capture captures -- \
         "${logged[@]}" checked.log timeout "$time_limit" "$@" 2>clcheck.log || true
     reason=$(why_failed "$pattern" "${expected_kind:-}")
@@ -84,6 +90,27 @@ run_programs() {
     compare clpeak 'Kernel launch latency' clpeak --kernel-latency
 }
 
+# Where a kind is expected, the program has real faults of that kind, which known.toml describes.
+run_applications() {
+    local python=(env OPENCV_OPENCL_DEVICE=:CPU: /usr/bin/python3) digest='^[a-z0-9_]+ [0-9a-f]{64}'
+    local ffmpeg=(ffmpeg -nostats -init_hw_device opencl=cl -filter_hw_device cl -f lavfi -i testsrc=size=170x106:rate=4:duration=1)
+    local hdr=format=p010,setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc
+    compare opencv-clahe "$digest" "${python[@]}" "$inputs/opencv_filters.py" clahe
+    expected_kind=race compare opencv-denoise "$digest" "${python[@]}" "$inputs/opencv_filters.py" denoise
+    compare openmm '^energy.*' "${python[@]}" "$inputs/openmm_water.py"
+    compare silx-decoder "$digest" "${python[@]}" "$inputs/silx_images.py" decode
+    expected_kind=race compare silx-median "$digest" "${python[@]}" "$inputs/silx_images.py" median
+    compare pyfai "$digest" "${python[@]}" "$inputs/pyfai_rings.py"
+    compare darktable '^[0-9a-f]{64}' "$inputs/darktable_export.sh"
+    # PoCL 3.1 lacks the image format of the first, and Intel's compiler refuses the second.
+    expected_kind='race uninitialized' needs_some_drivers=1 compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
+        -vf "$hdr,hwupload,tonemap_opencl=tonemap=hable:transfer=bt709:format=nv12,hwdownload,format=nv12" -f framemd5 -
+    expected_kind='barrier-divergence out-of-bounds race' needs_some_drivers=1 compare ffmpeg-deshake '[0-9a-f]{32}' "${ffmpeg[@]}" \
+        -vf format=yuv420p,hwupload,deshake_opencl,hwdownload,format=yuv420p -f framemd5 -
+    expected_kind=out-of-bounds compare ffmpeg-pad '[0-9a-f]{32}' "${ffmpeg[@]}" \
+        -vf format=yuv420p,hwupload,pad_opencl=200:130:16:16,hwdownload,format=yuv420p -f framemd5 -
+}
+
 run_piglit_api() {
     local program
     for program in "$piglit"/bin/cl-{api,custom,program}-*; do
@@ -102,7 +129,7 @@ run_piglit_kernels() {
 }
 
 groups=("$@")
-((${#groups[@]} > 0)) || groups=(programs piglit-api piglit-kernels)
+((${#groups[@]} > 0)) || groups=(programs applications piglit-api piglit-kernels)
 clcheck=$(realpath -m "${CLCHECK:-build/bin/clcheck}")
 if [[ -z ${CLCHECK:-} ]]; then
     prepare build test "${groups[@]%%-*}"
@@ -115,9 +142,10 @@ for group in "${groups[@]}"; do
     step "$group"
     case $group in
         programs) run_programs ;;
+        applications) run_applications ;;
         piglit-api) run_piglit_api ;;
         piglit-kernels) run_piglit_kernels ;;
-        *) die "there is no group '$group'; the groups are programs, piglit-api and piglit-kernels" ;;
+        *) die "there is no group '$group'; the groups are programs, applications, piglit-api and piglit-kernels" ;;
     esac
 done
 if ((${#failed[@]} > 0)); then

@@ -1,6 +1,7 @@
-"""Prints a digest of what OpenCV's OpenCL kernels make of one picture."""
+"""Prints a digest of what OpenCV's OpenCL kernels make of one picture. Arguments choose among the operations."""
 
 import hashlib
+import sys
 
 import cv2
 import numpy
@@ -28,7 +29,12 @@ OPERATIONS = {
     "canny": lambda: cv2.Canny(grey, 50, 150),
 }
 
-for name, operation in OPERATIONS.items():
-    result = operation()
+ONLY_WHEN_NAMED = {
+    "clahe": lambda: cv2.createCLAHE(2.0, (4, 4)).apply(grey),
+    "denoise": lambda: cv2.fastNlMeansDenoising(cv2.resize(grey, (64, 48)), None, 10, 3, 7),
+}
+
+for name in sys.argv[1:] or OPERATIONS:
+    result = (OPERATIONS | ONLY_WHEN_NAMED)[name]()
     values = result.get() if isinstance(result, cv2.UMat) else numpy.array(result)
     print(name, hashlib.sha256(values.tobytes()).hexdigest())
