@@ -188,6 +188,11 @@ int execCommand(Command& command) {
     if (ending.status != 0 || ending.timedOut) {
         printTo(stderr, "clcheck: the program {}\n", ending.inWords());
     }
+    if (ending.leftProcesses) {
+        printText(
+            stderr,
+            "clcheck: warning: the program has left processes running; their further launches are not reported\n");
+    }
     for (const std::string& message : health.messages(Trouble::Harmless)) {
         printTo(stderr, "clcheck: warning: {}\n", message);
     }

@@ -46,21 +46,21 @@ pid_t spawnChild(std::vector<std::string> command, const sigset_t& signalMask) {
     return child;
 }
 
-/// Returns when one of the signals comes, or at the deadline. True for a signal that asks the program to stop.
-bool relaySignal(const sigset_t& signals, const ProcessTree& tree, ChildClock::time_point deadline) {
+/// Returns when one of the signals comes, or at the deadline. Gives a signal that asks the program to stop, or 0.
+int relaySignal(const sigset_t& signals, const ProcessTree& tree, ChildClock::time_point deadline) {
     const auto left = std::max(deadline - ChildClock::now(), ChildClock::duration::zero());
     const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
     const timespec limit{seconds.count(), std::chrono::nanoseconds(left - seconds).count()};
     siginfo_t info{};
     const int signal = sigtimedwait(&signals, &info, &limit);
     if (signal <= 0 || signal == SIGCHLD) {
-        return false;
+        return 0;
     }
     // A key reaches the program without us, and it may take Ctrl-C for something other than its end.
     if (info.si_code != SI_KERNEL || signal == SIGHUP) {
         tree.send(signal);
     }
-    return true;
+    return signal;
 }
 
 /// Also buries the orphans that we have adopted.
@@ -130,6 +130,8 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
             ChildClock::now() + std::chrono::round<ChildClock::duration>(std::chrono::duration<double>(*timeout));
     }
     constexpr std::chrono::seconds grace(2);
+    constexpr std::chrono::seconds timeToShutDown(10);
+    auto forceAt = ChildClock::time_point::max();
     bool wasAskedToStop = false;
     std::optional<int> status;
     while (!(status = statusIfEnded(child))) {
@@ -137,13 +139,21 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
             tree.end(grace);
             return {.status = 128 + SIGTERM, .timedOut = true};
         }
-        wasAskedToStop = relaySignal(signals, tree, deadline) || wasAskedToStop;
+        if (ChildClock::now() >= forceAt) {
+            tree.end(grace);
+            return {.status = 128 + SIGTERM, .signal = SIGTERM};
+        }
+        const int request = relaySignal(signals, tree, std::min(deadline, forceAt));
+        wasAskedToStop = wasAskedToStop || request != 0;
+        forceAt = request == SIGTERM ? std::min(forceAt, ChildClock::now() + timeToShutDown) : forceAt;
     }
     if (wasAskedToStop) {
         tree.end(grace);
     }
     const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
-    return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*status), .signal = signal};
+    return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*status),
+            .signal = signal,
+            .leftProcesses = !tree.isEmpty()};
 }
 
 }  // namespace clcheck

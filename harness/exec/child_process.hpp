@@ -13,6 +13,7 @@ struct Ending {
     int status = 0;  ///< As a shell gives it: 128 plus the signal, if there was one.
     int signal = 0;
     bool timedOut = false;
+    bool leftProcesses = false;
 
     /// Whether a signal ended it that nobody sends in order to stop a program.
     [[nodiscard]] bool crashed() const;

@@ -65,7 +65,7 @@ void ProcessTree::end(std::chrono::milliseconds grace) const {
     const auto giveUpAt = killFrom + std::chrono::seconds(5);
     send(SIGTERM);
     send(SIGCONT);
-    while (!members().empty() && std::chrono::steady_clock::now() < giveUpAt) {
+    while (!isEmpty() && std::chrono::steady_clock::now() < giveUpAt) {
         if (std::chrono::steady_clock::now() >= killFrom) {
             send(SIGKILL);
         }

@@ -14,6 +14,7 @@ class ProcessTree {
 public:
     ProcessTree();
 
+    [[nodiscard]] bool isEmpty() const { return members().empty(); }
     void send(int signal) const;
     /// Asks all to stop, and kills those that are left after `grace`. Their statuses are lost.
     void end(std::chrono::milliseconds grace) const;

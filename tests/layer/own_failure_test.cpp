@@ -52,6 +52,16 @@ TEST_F(ExecFailure, ASignalEndsEveryProcess) {
     expectNoSurvivors();
 }
 
+TEST_F(ExecFailure, AProgramCannotOutlastSigterm) {
+    EXPECT_EQ(execScript(startThree + "trap '' TERM; kill -TERM $PPID; sleep 600").status, 143);
+    expectNoSurvivors();
+}
+
+TEST_F(ExecFailure, AProcessThatOutlivesTheProgramIsLeftAloneAndMentioned) {
+    EXPECT_THAT(execScript(R"(sleep 600 & echo $! > "$1")").errors, HasSubstr("left processes running"));
+    EXPECT_EQ(runProcess({"sh", "-c", R"sh(kill "$(cat "$0")")sh", path("file")}).status, 0);
+}
+
 TEST_F(ExecFailure, TheProgramStaysInTheGroupThatOwnsTheTerminal) {
     const std::string printGroup = "cut -d' ' -f5 /proc/$$/stat";
     EXPECT_EQ(execScript(printGroup).output, runProcess({"sh", "-c", printGroup}).output);
