@@ -1,9 +1,9 @@
 # The folders are fixed, not GNUInstallDirs', because clcheck finds its parts by this layout wherever it is moved.
 install(TARGETS clcheck EXPORT clcheckTargets DESTINATION bin)
 install(TARGETS clcheck_gtest EXPORT clcheckTargets DESTINATION lib/clcheck)
-install(TARGETS clcheck-instrument clcheck-layer clcheck-loader-alias DESTINATION lib/clcheck)
+install(TARGETS clcheck-heap clcheck-instrument clcheck-layer clcheck-loader-alias DESTINATION lib/clcheck)
 install(DIRECTORY harness/include/clcheck DESTINATION include)
-install(DIRECTORY docs examples cases kernels reference DESTINATION share/doc/clcheck)
+install(DIRECTORY docs examples cases hosts kernels reference DESTINATION share/doc/clcheck)
 install(FILES README.md DESTINATION share/doc/clcheck)
 
 include(CMakePackageConfigHelpers)

@@ -119,10 +119,11 @@ std::string coverageOf(std::span<const RunResult> runs) {
             always.remove(selector);
         }
     }
+    const bool hasHostProgram = std::ranges::count(runs, "", &RunResult::caseFile) != 0;
     CheckSet notAlways = always.complement();
     for (const std::string_view name : kindNames) {
         const Kind kind = *parseKind(name);
-        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious;
+        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious || (isAboutHost(kind) && hasHostProgram);
         if (!isCheck) {
             always.remove(kind);
             notAlways.remove(kind);

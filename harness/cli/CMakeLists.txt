@@ -25,4 +25,4 @@ target_link_libraries(clcheck PRIVATE
 )
 set_target_properties(clcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLCHECK_BIN_DIR})
 target_compile_definitions(clcheck PRIVATE CLCHECK_VERSION="${PROJECT_VERSION}")
-add_dependencies(clcheck clcheck-layer clcheck-loader-alias)
+add_dependencies(clcheck clcheck-heap clcheck-layer clcheck-loader-alias)

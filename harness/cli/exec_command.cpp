@@ -178,6 +178,10 @@ int execCommand(Command& command) {
     const auto losses = health.messages(Trouble::LostResults);
     const std::string whyUnknown = losses.empty() ? whyNothingIsKnown(health, runs, !loader.empty()) : losses.front();
     const std::string coverage = coverageLine(runs);
+    const bool hasLaunches = !runs.empty();
+    addHostRun(runs, session, options.program, ending, suppressions);
+    // An error of the host program says something, also when it is why nothing was launched.
+    const bool isExplained = losses.empty() && !hasLaunches && !runs.empty() && runs.front().verdict == Verdict::Fail;
     judgeWholeProgram(runs, ending, losses);
     bool isDone = attempt([&] { writeReports(runs, reports); });
     printExecResults(runs);
@@ -198,7 +202,7 @@ int execCommand(Command& command) {
     }
     if (!whyUnknown.empty()) {
         printTo(stderr, "clcheck: error: {}\n", whyUnknown);
-        isDone = false;
+        isDone = isDone && isExplained;
     }
     printTo(stderr, "{}\n", coverage);
 

@@ -58,8 +58,8 @@ std::string ownLibrary(const char* name, const Session& session) {
 }
 
 void appendToList(Environment& variables, const std::string& name, const std::string& item) {
-    const std::string inherited = inheritedVariable(name);
-    variables[name] = inherited.empty() ? item : inherited + ":" + item;
+    std::string& list = variables.try_emplace(name, inheritedVariable(name)).first->second;
+    list += list.empty() ? item : ":" + item;
 }
 
 }  // namespace
@@ -80,12 +80,15 @@ fs::path chooseLoader(const std::string& choice) {
 Environment layerVariables(const Session& session, const fs::path& loader) {
     Environment variables = variablesOf(session);
     appendToList(variables, "OPENCL_LAYERS", ownLibrary("libclcheck-layer.so", session));
+    if (session.checks.has(Kind::HostMemory)) {
+        appendToList(variables, "LD_PRELOAD", ownLibrary("libclcheck-heap.so", session));
+    }
+    // AddressSanitizer would refuse to start after a preloaded library, although ours pass on all that is its.
+    appendToList(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
     if (!loader.empty()) {
         // A library that is loaded already answers to its soname before any RPATH or search path is looked at.
         appendToList(variables, "LD_PRELOAD",
                      listablePath(loader, session) + ":" + ownLibrary("libclcheck-loader-alias.so", session));
-        // AddressSanitizer would refuse to start after a preloaded library, although these replace nothing of its.
-        appendToList(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
         variables.merge(keepPlatforms(session, loader));
     }
     // A binary that these cached before clcheck saw its source could not be checked.

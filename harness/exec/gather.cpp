@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "exec/host/host_run.hpp"
+#include "exec/host/program_places.hpp"
 #include "exec/kernel_log.hpp"
 #include "exec/source_names.hpp"
 #include "support/text.hpp"
@@ -61,13 +63,18 @@ bool isSameKernel(const RunResult& one, const RunResult& other) {
            std::ranges::all_of(one.sources, agrees);
 }
 
-void judgeKernel(RunResult& run, bool strict) {
+void judgeFindings(RunResult& run, bool strict) {
     const auto failures = std::ranges::count_if(
         run.findings, [&](const Finding& finding) { return strict || finding.severity == Severity::Error; });
     if (failures != 0) {
         run.verdict = Verdict::Fail;
         run.reason = counted(failures, strict ? "finding" : "error") + (strict ? ", under --strict" : "");
-    } else if (run.checkedLaunches == 0) {
+    }
+}
+
+void judgeKernel(RunResult& run, bool strict) {
+    judgeFindings(run, strict);
+    if (run.verdict == Verdict::Pass && run.checkedLaunches == 0) {
         run.verdict = Verdict::Skipped;
         run.reason = run.findings.empty() && run.silenced.empty() ? "left out by --kernels or --launches"
                                                                   : "it could not be checked";
@@ -86,7 +93,8 @@ void nameVariants(std::vector<RunResult>& runs) {
 
 std::vector<RunResult> gatherResults(const Session& session, const std::vector<std::string>& command,
                                      const Ending& ending, const std::vector<Suppression>& suppressions) {
-    const SourceNamer namer(command);
+    SourceNamer namer(command);
+    ProgramPlaces places(namer);
     std::vector<RunResult> runs;
     for (LoggedKernel& kernel : readKernelLogs(session.folder)) {
         RunResult& run = kernel.run;
@@ -106,11 +114,27 @@ std::vector<RunResult> gatherResults(const Session& session, const std::vector<s
             return std::tie(finding.location.file, finding.location.line, finding.location.column);
         });
         run.checks = session.checks;
+        // A suppression may count lines in the text that OpenCL was given, or in the file that the text came from.
+        silence(run, run.caseName, suppressions);
+        places.locate(run);
         silence(run, run.caseName, suppressions);
         judgeKernel(run, session.strict);
     }
     nameVariants(runs);
     return runs;
+}
+
+void addHostRun(std::vector<RunResult>& runs, const Session& session, const std::vector<std::string>& command,
+                const Ending& ending, const std::vector<Suppression>& suppressions) {
+    auto [run, comesFirst] = gatherHostRun(readHostLogs(session.folder), runs.empty() || ending.status != 0, command);
+    if (run.findings.empty()) {
+        return;
+    }
+    run.device = runs.empty() ? "" : runs.front().device;
+    run.checks = session.checks;
+    silence(run, run.caseName, suppressions);
+    judgeFindings(run, session.strict);
+    runs.insert(comesFirst ? runs.begin() : runs.end(), std::move(run));
 }
 
 std::string coverageLine(const std::vector<RunResult>& runs) {

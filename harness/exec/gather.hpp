@@ -14,6 +14,10 @@ namespace clcheck {
 std::vector<RunResult> gatherResults(const Session& session, const std::vector<std::string>& command,
                                      const Ending& ending, const std::vector<Suppression>& suppressions);
 
+/// Adds to the kernels' runs that of the findings about the host program, if there are any.
+void addHostRun(std::vector<RunResult>& runs, const Session& session, const std::vector<std::string>& command,
+                const Ending& ending, const std::vector<Suppression>& suppressions);
+
 /// How many kernels and launches were checked, and how many were not.
 std::string coverageLine(const std::vector<RunResult>& runs);
 

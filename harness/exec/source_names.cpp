@@ -14,11 +14,6 @@ namespace {
 /// The current folder may be someone's whole home.
 constexpr int entriesSearchedPerFolder = 5000;
 
-std::string shortestName(const std::filesystem::path& file) {
-    const auto relative = file.lexically_normal().lexically_relative(std::filesystem::current_path());
-    return relative.empty() || *relative.begin() == ".." ? file.lexically_normal() : relative;
-}
-
 void renameInFindings(std::vector<Finding>& findings, const std::map<std::string, std::string>& names) {
     const auto rename = [&](Location& place) {
         if (const auto name = names.find(place.file); name != names.end()) {
@@ -34,6 +29,11 @@ void renameInFindings(std::vector<Finding>& findings, const std::map<std::string
 }
 
 }  // namespace
+
+std::string shortestName(const std::filesystem::path& file) {
+    const auto relative = file.lexically_normal().lexically_relative(std::filesystem::current_path());
+    return relative.empty() || *relative.begin() == ".." ? file.lexically_normal() : relative;
+}
 
 SourceNamer::SourceNamer(const std::vector<std::string>& command) {
     for (const std::string& word : command) {
@@ -77,7 +77,15 @@ std::optional<std::filesystem::path> SourceNamer::fileWith(const std::string& te
     return std::nullopt;
 }
 
-void SourceNamer::rename(RunResult& run) const {
+std::vector<std::filesystem::path> SourceNamer::nearbyFiles() const {
+    std::vector<std::filesystem::path> files;
+    for (const auto& [size, file] : filesBySize_) {
+        files.push_back(file.lexically_normal());
+    }
+    return files;
+}
+
+void SourceNamer::rename(RunResult& run) {
     std::map<std::string, std::string> names;
     std::map<std::string, std::string> sources;
     for (auto& [name, text] : run.sources) {
@@ -85,6 +93,9 @@ void SourceNamer::rename(RunResult& run) const {
         if (isPlaceholderName(file)) {
             const auto original = fileWith(text);
             file = original ? *original : cacheSourceFile(text).value_or(file.filename());
+            if (!original) {
+                generated_.insert(shortestName(file));
+            }
         }
         names[name] = shortestName(file);
         sources[names[name]] = std::move(text);

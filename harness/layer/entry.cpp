@@ -47,6 +47,7 @@ void installHooks(Dispatch& table) {
     hookLaunches(table);
     hookExtensions(table);
     hookReferenceCounts(table);
+    hookHostModel(table);
 }
 
 cl_int answerLayerQuery(const void* answer, std::size_t size, std::size_t room, void* value, std::size_t* sizeOut) {

@@ -25,14 +25,23 @@ enum class Kind {
     Timeout,
     Suspicious,
     Unchecked,
+    ApiMisuse,
+    HostMemory,
+    Ordering,
 };
 
 /// In the order of Kind.
-inline constexpr std::array<std::string_view, 18> kindNames{
+inline constexpr std::array<std::string_view, 21> kindNames{
     "out-of-bounds",    "overflow",         "truncation",  "signedness",   "reinterpretation",
     "uninitialized",    "division-by-zero", "misaligned",  "race",         "barrier-divergence",
     "unwritten-output", "mismatch",         "build-error", "launch-error", "crash",
-    "timeout",          "suspicious",       "unchecked"};
+    "timeout",          "suspicious",       "unchecked",   "api-misuse",   "host-memory",
+    "ordering"};
+
+/// These are about a host program, which a case does not have.
+constexpr bool isAboutHost(Kind kind) {
+    return kind == Kind::ApiMisuse || kind == Kind::HostMemory || kind == Kind::Ordering;
+}
 
 std::string_view nameOf(Kind kind);
 std::optional<Kind> parseKind(std::string_view name);

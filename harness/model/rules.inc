@@ -68,6 +68,8 @@ CLCHECK_RULE(PackedTriples, Reinterpretation, "packed-triples", Warning,
 
 // offset, object
 CLCHECK_SITE_RULE(UnwrittenRead, Uninitialized, "read", Error, "Memory is read that nothing has written.", "")
+CLCHECK_RULE(UnwrittenReadBack, Uninitialized, "read-back", Warning, "The host reads back bytes that nothing has written.",
+    "a new buffer starts with any contents; fill it first, or read only what the kernels write")
 CLCHECK_SITE_RULE(MissingReturn, Uninitialized, "missing-return", Error,
     "The value of a function is used that ended without `return`.", "return a value on every path through it")
 
@@ -164,6 +166,51 @@ CLCHECK_SITE_RULE(ForeignPointer, Unchecked, "foreign-pointer", Warning,
     "A pointer leads into no argument or variable of the kernel.", "")
 CLCHECK_SITE_RULE(TooManyBarriers, Unchecked, "barrier-count", Warning,
     "A launch passes more barriers than the race check can count.", "")
+
+CLCHECK_RULE(FailedCall, ApiMisuse, "failed-call", Warning, "An OpenCL call fails.", "")
+CLCHECK_RULE(UseAfterRelease, ApiMisuse, "use-after-release", Error,
+    "A call is given an object whose last reference the program has released.",
+    "release an object after its last use, or retain it for each place that keeps its handle")
+CLCHECK_RULE(ReleasedArgument, ApiMisuse, "released-argument", Error,
+    "A kernel is launched with an argument that has been released.",
+    "a kernel holds no reference to its arguments; release them after the launch is enqueued")
+CLCHECK_RULE(ExtraRelease, ApiMisuse, "extra-release", Error,
+    "An object is released more often than it was created and retained.",
+    "pair each release with a creation or a retain; a query gives no reference")
+CLCHECK_RULE(ReadOnlyWritten, ApiMisuse, "read-only-written", Error,
+    "A kernel writes to memory that was created with `CL_MEM_READ_ONLY`.",
+    "these flags say what kernels do, not the host; create it with `CL_MEM_READ_WRITE`")
+CLCHECK_RULE(WriteOnlyRead, ApiMisuse, "write-only-read", Error,
+    "A kernel reads memory that was created with `CL_MEM_WRITE_ONLY`.",
+    "`+=` and atomics read too; create it with `CL_MEM_READ_WRITE`")
+CLCHECK_RULE(MappedRegion, ApiMisuse, "mapped-region", Error,
+    "A command uses a region that is mapped for writing, or writes one that is mapped for reading.",
+    "call clEnqueueUnmapMemObject first; until then the device may have another copy than the host")
+CLCHECK_RULE(ReadMapWritten, ApiMisuse, "read-map-written", Warning,
+    "The host writes to a region that it has mapped for reading only.",
+    "add `CL_MAP_WRITE`, or the change may never reach the device")
+CLCHECK_RULE(AliasedImage, ApiMisuse, "aliased-image", Error,
+    "One image is read and written as two arguments of a launch.",
+    "reads may or may not see the writes; write to a second image")
+
+CLCHECK_RULE(HostOverrun, HostMemory, "overrun", Error,
+    "A transfer or a host pointer runs past the end of the host's memory.",
+    "allocate as many bytes as the call uses, or use fewer")
+CLCHECK_RULE(ChangedInTransfer, HostMemory, "changed", Error,
+    "The source of a non-blocking write changes before anything waits for the write.",
+    "make the write blocking, or wait for it before the memory is used again")
+CLCHECK_RULE(FreedInUse, HostMemory, "freed", Error, "Host memory is freed while OpenCL may still use it.",
+    "make the transfer blocking, or wait for it before the memory is freed")
+CLCHECK_RULE(NotAwaited, HostMemory, "not-awaited", Warning,
+    "Nothing waits for a non-blocking read or map.",
+    "the data may not be there yet; pass `CL_TRUE`, or call clFinish or clWaitForEvents before using it")
+
+CLCHECK_RULE(UnorderedCommands, Ordering, "commands", Error,
+    "Two commands touch one byte of a memory object, one writes, and nothing orders them.",
+    "put the event of one into the wait list of the other")
+CLCHECK_RULE(UnorderedTransfers, Ordering, "host-bytes", Error,
+    "Two transfers touch one byte of the host's memory, one writes, and nothing orders them.",
+    "put the event of one into the wait list of the other")
 
 #undef CLCHECK_RULE
 #undef CLCHECK_SITE_RULE

@@ -6,5 +6,5 @@ clcheck_library(runner
             outputs/disagreement.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
             process/interruption.cpp process/phase.cpp process/reference_process.cpp process/running_job.cpp
             process/scheduler.cpp process/shared_file.cpp process/worker.cpp
-    USES clcheck_case clcheck_compare clcheck_device clcheck_device_list clcheck_explain clcheck_reports
+    USES clcheck_case clcheck_compare clcheck_device clcheck_device_list clcheck_explain clcheck_host clcheck_reports
          clcheck_suppress Threads::Threads)

@@ -50,9 +50,10 @@ bool isSilenced(const Finding& finding, const RunResult& run, const std::string&
 
 void pointOutMisspeltComments(Finding& finding, const RunResult& run) {
     for (const IgnoreComment& comment : commentsAt(run, finding.location)) {
-        if (!comment.unknownKind.empty()) {
-            finding.notes.push_back({fmt::format("the ignore comment names '{}', which is not a kind; this one is '{}'",
-                                                 comment.unknownKind, nameOf(finding.kind))});
+        const std::string message = fmt::format("the ignore comment names '{}', which is not a kind; this one is '{}'",
+                                                comment.unknownKind, nameOf(finding.kind));
+        if (!comment.unknownKind.empty() && std::ranges::count(finding.notes, message, &Note::message) == 0) {
+            finding.notes.push_back({message});
         }
     }
 }

@@ -72,6 +72,8 @@ function details(run) {
     const times = Object.entries(run.seconds)
         .filter(([, seconds]) => seconds > 0)
         .map(([step, seconds]) => `${step.replace("_", " ")} ${brief(1000 * seconds, 3)} ms`);
+    // A case has no host program to check.
+    const applies = (/** @type {string} */ kind) => !run.case_file || !/^(api-misuse|host-memory|ordering)/.test(kind);
     const hasLaunches = run.checked_launches + run.unchecked_launches > 0;
     /** @type {[string, import("dom.js").Child][]} */
     const facts = [
@@ -81,8 +83,8 @@ function details(run) {
         ["Inputs", run.inputs],
         ["The case expects", expected.join(", ")],
         ["The case allows", run.allow.join(", ")],
-        ["Checked for", run.checks.filter((kind) => kind !== "unchecked").join(", ")],
-        ["Not checked for", allKinds.filter((kind) => !run.checks.includes(kind)).join(", ")],
+        ["Checked for", run.checks.filter((kind) => kind !== "unchecked" && applies(kind)).join(", ")],
+        ["Not checked for", allKinds.filter((kind) => !run.checks.includes(kind) && applies(kind)).join(", ")],
         ["Launches", hasLaunches && `${grouped(run.checked_launches)} checked, ${grouped(run.unchecked_launches)} not`],
         ["Time taken", times.join(", ")],
         ["The kernel printed", run.kernel_output && h("pre", { tabindex: 0 }, run.kernel_output)],

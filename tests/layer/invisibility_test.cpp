@@ -18,7 +18,11 @@ TEST_F(Exec, NothingKeepsAReleasedContextAlive) {
 }
 
 TEST_F(Exec, ErrorCodesAreTheDriversOwn) {
-    expectInvisible({"errors"}, 1);
+    const ExecResult result = exec({"errors"});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_EQ(result.output, runProcess({LAYER_HOST, "errors"}).output);
+    EXPECT_THAT(result.findings(), testing::Each(HasSubstr("warning api-misuse")));
+    EXPECT_THAT(result.lastLine(), HasSubstr(" 1 launch checked; 0 kernels and 0 launches not"));
 }
 
 TEST_F(Exec, TaskOfAClonedKernelWithAnIgnoreComment) {

@@ -48,7 +48,14 @@ std::string testNameOfKind(const testing::TestParamInfo<std::string_view>& info)
     return name;
 }
 
-INSTANTIATE_TEST_SUITE_P(Manual, KindExample, testing::ValuesIn(kindNames), testNameOfKind);
+/// The other pages have host programs, which tests/host runs.
+std::vector<std::string_view> kindsOfCases() {
+    std::vector<std::string_view> names(kindNames.begin(), kindNames.end());
+    std::erase_if(names, [](std::string_view name) { return isAboutHost(*parseKind(name)); });
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Manual, KindExample, testing::ValuesIn(kindsOfCases()), testNameOfKind);
 
 }  // namespace
 }  // namespace clcheck::test

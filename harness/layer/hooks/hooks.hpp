@@ -14,5 +14,7 @@ void hookDestructors(Dispatch& table);
 void hookLaunches(Dispatch& table);
 void hookExtensions(Dispatch& table);
 void hookReferenceCounts(Dispatch& table);
+/// Last, so that these see the program's calls as it makes them.
+void hookHostModel(Dispatch& table);
 
 }  // namespace clcheck::layer

@@ -104,6 +104,7 @@ private:
 struct EnqueuedLaunch {
     std::shared_ptr<KernelTwin> twin;
     std::uint64_t number = 0;
+    LaunchWitness witness;
     PendingLaunch pending;
     std::optional<Snapshot> snapshot;
     /// Set for a launch that is waited for: without profiling, the wait is the only measure of its time.
@@ -124,6 +125,7 @@ struct EnqueuedLaunch {
             const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - *start;
             seconds.checkedKernel = std::max(0.0, elapsed.count() - seconds.instrument - seconds.build);
         }
+        witness.complete(twin->signature(), outcome.findings);
         twin->recordLaunch(hasRun, number, outcome.findings, seconds);
         if (snapshot && hasRun) {
             captureIfWanted(*twin, number, outcome.findings, *snapshot);
@@ -137,7 +139,7 @@ Substitution enqueueTwin(const Launch& launch) {
     LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
     const auto arguments = ArgumentBinder(launch, options).bindAll();
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
-    EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number};
+    EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number, .witness = launch.witness};
     if (mayBeCaptured(twin, launch.number)) {
         contained([&] { enqueued.snapshot = takeSnapshot(launch.queue, arguments, launch.range, options.waitFor); });
     }

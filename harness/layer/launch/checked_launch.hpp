@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "layer/model/launch_witness.hpp"
 #include "layer/objects/kernel_record.hpp"
 
 namespace clcheck::layer {
@@ -18,6 +19,7 @@ struct Launch {
     Range range;
     std::vector<cl::Event> waitFor;
     std::uint64_t number = 0;
+    LaunchWitness witness = LaunchWitness::current();
 };
 
 struct Substitution {

@@ -58,6 +58,40 @@ void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>&
     }
 }
 
+void WrittenBytes::markUnwritten(ByteSpan span) {
+    const std::lock_guard lock(mutex_);
+    if (!isTracked_) {
+        return;
+    }
+    known_.remove(span);
+    if (map_.buffer() != nullptr) {
+        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, 0);
+        queue_.flush();
+    }
+}
+
+std::vector<ByteSpan> WrittenBytes::gapsIn(ByteSpan span) {
+    constexpr std::size_t largestRead = 1 << 20;
+    const std::lock_guard lock(mutex_);
+    std::vector<ByteSpan> gaps;
+    std::string marks;
+    for (std::size_t begin = known_.firstGap(span.begin); begin < span.end();
+         begin = known_.firstGap(begin + marks.size())) {
+        const auto nextKnown = known_.ranges().upper_bound(begin);
+        const std::size_t end = std::min(span.end(), nextKnown == known_.ranges().end() ? size_ : nextKnown->first);
+        marks.assign(std::min(end - begin, largestRead), 0);
+        if (map_.buffer() != nullptr) {
+            queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
+        }
+        for (auto gap = marks.find('\0'); gap != std::string::npos; gap = marks.find('\0', gap + gaps.back().size)) {
+            gaps.push_back({begin + gap, std::min(marks.find_first_not_of('\0', gap), marks.size()) - gap});
+        }
+        // The next read of these bytes is then free.
+        known_.add({begin, std::min(marks.find_first_not_of('\1'), marks.size())});
+    }
+    return gaps;
+}
+
 void WrittenBytes::stopTracking() {
     const std::lock_guard lock(mutex_);
     isTracked_ = false;

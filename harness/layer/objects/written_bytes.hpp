@@ -32,6 +32,10 @@ public:
     void markWritten(const std::vector<ByteSpan>& spans);
     /// The copy is as initialised as its source. No launch may be in flight.
     void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device);
+    /// The contents are undefined again. No launch may be in flight.
+    void markUnwritten(ByteSpan span);
+    /// The parts of the span that nothing has written. It waits for the device, and no launch may be in flight.
+    std::vector<ByteSpan> gapsIn(ByteSpan span);
     /// For memory that can be written in ways that the layer does not see.
     void stopTracking();
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "device/opencl.hpp"
 #include "support/text.hpp"
@@ -37,41 +36,6 @@ std::optional<Finding> explainGroupSize(const LaunchFacts& facts) {
 }
 
 }  // namespace
-
-std::string openClErrorName(int status) {
-#define CLCHECK_NAMED(code) \
-    { code, #code }
-    static const std::map<int, const char*> names{CLCHECK_NAMED(CL_DEVICE_NOT_AVAILABLE),
-                                                  CLCHECK_NAMED(CL_COMPILER_NOT_AVAILABLE),
-                                                  CLCHECK_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-                                                  CLCHECK_NAMED(CL_OUT_OF_RESOURCES),
-                                                  CLCHECK_NAMED(CL_OUT_OF_HOST_MEMORY),
-                                                  CLCHECK_NAMED(CL_IMAGE_FORMAT_NOT_SUPPORTED),
-                                                  CLCHECK_NAMED(CL_BUILD_PROGRAM_FAILURE),
-                                                  CLCHECK_NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
-                                                  CLCHECK_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
-                                                  CLCHECK_NAMED(CL_COMPILE_PROGRAM_FAILURE),
-                                                  CLCHECK_NAMED(CL_LINK_PROGRAM_FAILURE),
-                                                  CLCHECK_NAMED(CL_INVALID_VALUE),
-                                                  CLCHECK_NAMED(CL_INVALID_COMMAND_QUEUE),
-                                                  CLCHECK_NAMED(CL_INVALID_MEM_OBJECT),
-                                                  CLCHECK_NAMED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR),
-                                                  CLCHECK_NAMED(CL_INVALID_IMAGE_SIZE),
-                                                  CLCHECK_NAMED(CL_INVALID_SAMPLER),
-                                                  CLCHECK_NAMED(CL_INVALID_KERNEL_NAME),
-                                                  CLCHECK_NAMED(CL_INVALID_ARG_VALUE),
-                                                  CLCHECK_NAMED(CL_INVALID_ARG_SIZE),
-                                                  CLCHECK_NAMED(CL_INVALID_KERNEL_ARGS),
-                                                  CLCHECK_NAMED(CL_INVALID_WORK_GROUP_SIZE),
-                                                  CLCHECK_NAMED(CL_INVALID_WORK_ITEM_SIZE),
-                                                  CLCHECK_NAMED(CL_INVALID_GLOBAL_OFFSET),
-                                                  CLCHECK_NAMED(CL_INVALID_OPERATION),
-                                                  CLCHECK_NAMED(CL_INVALID_BUFFER_SIZE),
-                                                  CLCHECK_NAMED(CL_INVALID_GLOBAL_WORK_SIZE)};
-#undef CLCHECK_NAMED
-    const auto found = names.find(status);
-    return found == names.end() ? fmt::format("OpenCL error {}", status) : found->second;
-}
 
 std::optional<Finding> findForbiddenLaunch(const LaunchFacts& facts) {
     const KernelSignature& kernel = facts.launch.signature;

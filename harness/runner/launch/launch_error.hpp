@@ -5,11 +5,9 @@
 
 #include "case/workload.hpp"
 #include "device/device_list.hpp"
+#include "host/failures/status_codes.hpp"
 
 namespace clcheck {
-
-/// Such as "CL_INVALID_VALUE".
-std::string openClErrorName(int status);
 
 struct LaunchFacts {
     const LaunchSpec& spec;

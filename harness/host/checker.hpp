@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "host/model/host_blocks.hpp"
+#include "host/model/launch.hpp"
+#include "host/model/objects.hpp"
+#include "host/rules/ordering_rules.hpp"
+#include "model/program.hpp"
+
+namespace clcheck::host {
+
+/// What a command other than a launch does to a memory object.
+struct Touch {
+    enum class Way { Read, Write, Discard };
+
+    Memory memory;
+    Way way = Way::Read;
+    Region region;  ///< From the start of the memory object.
+};
+
+/// A command as the program asks for it.
+struct Request {
+    std::string_view function;
+    CallSite site;
+    const void* queue = nullptr;
+    std::span<const void* const> waitList;
+    Fence fence;
+    bool hasEvent = false;
+    bool isBlocking = false;
+    bool runsHostCode = false;
+    bool isMapping = false;  ///< A map or an unmap, which may concern a region that is mapped.
+    std::vector<Touch> touches;
+    std::vector<Transfer> transfers;  ///< Only their regions and directions.
+    const void* kernel = nullptr;
+    std::size_t workItems = 0;
+};
+
+/// A command that the driver has yet to accept or refuse.
+struct Attempt {
+    CommandPointer command;  ///< Null when the model does not know the queue.
+    std::vector<AccessPointer> accesses;  ///< One for each touch.
+    std::shared_ptr<Launch> launch;
+    std::vector<Finding> findings;  ///< These stand only if it is accepted.
+};
+
+/// Keeps the model of the program up to date, and applies the rules to it. It calls no driver, and takes no lock.
+class Checker {
+public:
+    using Report = std::function<void(Finding)>;
+
+    Checker(HostMemory& process, Report report) : blocks_(process), report_(std::move(report)) {}
+
+    [[nodiscard]] ObjectTable& objects() { return objects_; }
+    [[nodiscard]] HostBlocks& blocks() { return blocks_; }
+    void report(std::optional<Finding> finding) const;
+
+    /// Call it before the driver sees the command, so that no other thread can come between.
+    Attempt begin(Request& request);
+    void end(const Request& request, Attempt& attempt, bool isAccepted);
+
+    /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the kernel.
+    /// `kernel` has no parameters when its source is unknown.
+    std::vector<Finding> endLaunch(const Launch& launch, const KernelSignature& kernel,
+                                   std::span<const Footprint> footprints);
+
+    /// For a map command that was accepted. Its request has one touch.
+    void map(const Request& request, const CommandPointer& command, const void* handle, Span host);
+    /// Call it before the driver can take the memory away.
+    void unmap(const void* handle, std::size_t address, CallSite site);
+
+    /// The host has learnt that these commands are over, or has set a user event.
+    void wait(const Clock& clock, CallSite site);
+    /// The program gives up a reference.
+    void release(const ObjectPointer& object, CallSite site);
+    /// Returns whether the block must be kept for now.
+    bool free(std::size_t block, CallSite site);
+    void exit();
+
+    /// Commands or waits can now happen unseen, so no more is said about their order.
+    void loseTrackOfOrder();
+
+private:
+    AccessPointer addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region);
+    void beginLaunch(const Request& request, const Kernel& kernel, Attempt& attempt);
+    void beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt);
+    void checkAgainstMappings(const Request& request, const Touch& touch, const Access& access, Attempt& attempt);
+    void judgeRivals();
+
+    HostBlocks blocks_;
+    ObjectTable objects_;
+    std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
+    Clock forgottenFills_;  ///< Reads into the host's memory that were dropped from `transfers_`.
+    std::vector<Rivals> rivals_;
+    bool knowsOrder_ = true;
+    Report report_;
+};
+
+}  // namespace clcheck::host

@@ -1,0 +1,116 @@
+// Transfers, mappings and the heap.
+
+#include <algorithm>
+
+#include "host/checker.hpp"
+#include "host/rules/access_rules.hpp"
+#include "host/rules/host_memory_rules.hpp"
+
+namespace clcheck::host {
+
+void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt) {
+    constexpr std::size_t mostTransfers = 128;
+    transfer.command = attempt.command;
+    const Span hull = transfer.host.hull();
+    if (transfer.fillsHost) {
+        blocks_.distrustMappings(nullptr, hull);
+    }
+    if (!knowsOrder_ || transfer.host.empty()) {
+        return;
+    }
+    bool isBeingFilled = !forgottenFills_.isComplete();
+    for (Transfer& other : transfers_) {
+        if (other.command == transfer.command || !other.host.hull().overlaps(hull)) {
+            continue;
+        }
+        if (auto finding = checkTransferOrder(other, transfer)) {
+            attempt.findings.push_back(std::move(*finding));
+        }
+        isBeingFilled = isBeingFilled || other.fillsHost;
+        // The last chance to tell the host's changes from those of this transfer.
+        if (transfer.fillsHost) {
+            report(checkSourceUnchanged(other, blocks_, request.site));
+            other.hash.reset();
+        }
+    }
+    if (request.isBlocking) {
+        return;
+    }
+    Transfer outstanding = transfer;
+    outstanding.block = blocks_.watch(hull.begin);
+    // A program may fill the source of a gated transfer until it opens the gate.
+    if (!transfer.fillsHost && !isBeingFilled && !transfer.command->clock.isGated() &&
+        !blocks_.isSharedWithDevice(hull)) {
+        outstanding.hash = blocks_.hashOf(transfer.host, outstanding.block != nullptr);
+    }
+    if (transfers_.size() == mostTransfers) {
+        if (transfers_.front().fillsHost) {
+            forgottenFills_.add(transfers_.front().command->tick);
+        }
+        transfers_.erase(transfers_.begin());
+    }
+    transfers_.push_back(std::move(outstanding));
+}
+
+void Checker::map(const Request& request, const CommandPointer& command, const void* handle, Span host) {
+    const Touch& touch = request.touches.front();
+    Mapping mapping{.command = command,
+                    .handle = handle,
+                    .storage = touch.memory.storage,
+                    .region = Region(touch.region).shiftedBy(touch.memory.span.begin),
+                    .host = host,
+                    .isWritable = touch.way != Touch::Way::Read};
+    const auto isShared = [&](const Mapping& other) { return other.storage == mapping.storage && other.isWritable; };
+    // Between an image's rows lie pixels that are not mapped, and the program's own memory is always its to write.
+    if (!mapping.isWritable && request.isBlocking && !touch.memory.image && mapping.storage->hostAddress == 0 &&
+        std::ranges::none_of(blocks_.mappings(), isShared)) {
+        mapping.hash = blocks_.hashOf(Region(host), true);
+    }
+    blocks_.addMapping(std::move(mapping));
+}
+
+void Checker::unmap(const void* handle, std::size_t address, CallSite site) {
+    const Mapping* mapping = blocks_.findMapping(handle, address);
+    if (mapping == nullptr) {
+        return;
+    }
+    // Transfers that were enqueued before the unmap may still run, but the memory is no longer there to look at.
+    for (Transfer& transfer : transfers_) {
+        if (transfer.host.hull().overlaps(mapping->host)) {
+            report(checkSourceUnchanged(transfer, blocks_, site));
+            transfer.hash.reset();
+        }
+    }
+    report(knowsOrder_ ? checkUnmap(*mapping, blocks_, site) : std::nullopt);
+    blocks_.removeMapping(mapping);
+}
+
+bool Checker::free(std::size_t block, CallSite site) {
+    const auto watched = blocks_.watched(block);
+    if (!watched) {
+        return false;
+    }
+    watched->freed = site;
+    for (Transfer& transfer : transfers_) {
+        if (transfer.block == watched) {
+            report(freedInTransfer(transfer));
+            // One finding is enough for it.
+            transfer.hash.reset();
+            transfer.fillsHost = false;
+        }
+    }
+    for (const auto& storage : blocks_.storagesIn(watched->span)) {
+        if (knowsOrder_ && storage->hostBlock == watched && !storage->users.isComplete()) {
+            report(freedUnderBuffer(*storage, nullptr));
+        }
+    }
+    return true;
+}
+
+void Checker::exit() {
+    for (const Transfer& transfer : transfers_) {
+        report(checkAwaited(transfer));
+    }
+}
+
+}  // namespace clcheck::host

@@ -1,0 +1,86 @@
+// Launches, whose accesses are known only when they have run.
+
+#include "host/checker.hpp"
+#include "host/rules/access_rules.hpp"
+
+namespace clcheck::host {
+namespace {
+
+void learnAccess(Access& access, const LaunchArgument& argument, std::size_t index,
+                 std::span<const Footprint> footprints) {
+    access.state = Access::State::Unknown;
+    for (const Footprint& footprint : footprints) {
+        if (footprint.argument == index && footprint.isWrite == access.isWrite && !footprint.region.empty()) {
+            access.region = Region(footprint.region).shiftedBy(argument.memory->span.begin);
+            access.state = Access::State::Exact;
+        }
+    }
+}
+
+}  // namespace
+
+void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt& attempt) {
+    attempt.launch = std::make_shared<Launch>(Launch{.command = attempt.command, .workItems = request.workItems});
+    attempt.launch->arguments.reserve(kernel.arguments.size());
+    for (const KernelArgument& set : kernel.arguments) {
+        LaunchArgument& argument = attempt.launch->arguments.emplace_back(LaunchArgument{.bits = set.bits});
+        const auto* memory = set.object ? std::get_if<Memory>(&set.object->details) : nullptr;
+        if (memory == nullptr) {
+            continue;
+        }
+        argument.memory = *memory;
+        argument.read = addAccess(attempt, *memory, false, Region(memory->span));
+        argument.write = addAccess(attempt, *memory, true, Region(memory->span));
+        for (const Mapping& mapping : blocks_.mappings()) {
+            if (mapping.storage == memory->storage && mapping.region.hull().overlaps(memory->span) &&
+                !attempt.command->clock.isGated() && !mapping.command->clock.isGated()) {
+                argument.mappings.push_back(mapping);
+            }
+        }
+    }
+}
+
+std::vector<Finding> Checker::endLaunch(const Launch& launch, const KernelSignature& kernel,
+                                        std::span<const Footprint> footprints) {
+    const bool isUnderstood = kernel.parameters.size() == launch.arguments.size();
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+        const LaunchArgument& argument = launch.arguments[index];
+        if (!argument.memory || argument.write->state != Access::State::Awaited) {
+            continue;
+        }
+        Storage& storage = *argument.memory->storage;
+        for (const AccessPointer& access : {argument.read, argument.write}) {
+            learnAccess(*access, argument, index, footprints);
+            access->parameter = isUnderstood ? kernel.parameters[index].name : "";
+            storage.settle(access);
+        }
+        if (!isUnderstood) {
+            continue;
+        }
+        storage.elementBytes = kernel.parameters[index].type.size;
+        const Region& written = argument.write->region;
+        const bool isExact = argument.write->state == Access::State::Exact;
+        if (isExact || kernel.parameters[index].isWritten) {
+            storage.remember({launch.command, isExact ? Change::Effect::Wrote : Change::Effect::MayHaveWritten,
+                              written.hull(), written.byteCount(), launch.workItems});
+        }
+    }
+    judgeRivals();
+    std::vector<Finding> ofKernel;
+    if (!isUnderstood) {
+        return ofKernel;
+    }
+    for (const auto& findings : {checkMappedArguments(launch, kernel), checkAliasedImages(launch, kernel)}) {
+        for (const Finding& finding : findings) {
+            report(finding);
+        }
+    }
+    for (const Footprint& footprint : footprints) {
+        if (auto finding = checkAccessFlags(launch, kernel, footprint)) {
+            ofKernel.push_back(std::move(*finding));
+        }
+    }
+    return ofKernel;
+}
+
+}  // namespace clcheck::host

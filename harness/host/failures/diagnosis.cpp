@@ -1,0 +1,32 @@
+#include "host/failures/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "host/failures/status_codes.hpp"
+
+namespace clcheck::host {
+
+Finding Diagnosis::finding(std::string_view function, CallSite site) const {
+    auto violation = std::ranges::find(violations_, status_, &Violation::status);
+    violation = violation == violations_.end() ? violations_.begin() : violation;
+    Finding finding = findingOf(Rule::FailedCall, site.location(),
+                                fmt::format("{} failed with {}: {}", function, openClErrorName(status_),
+                                            isExplained() ? violation->reason : openClErrorMeaning(status_)),
+                                isExplained() ? violation->help : "");
+    if (isExplained()) {
+        finding.notes = violation->notes;
+    } else if (!arguments_.empty()) {
+        finding.notes = {{"its arguments are " + arguments_}};
+    }
+    return finding;
+}
+
+Finding Diagnosis::findingIfFatal(std::string_view function, CallSite site) const {
+    const Violation& violation = violations_.front();
+    Finding fatal = findingOf(Rule::FailedCall, site.location(),
+                              fmt::format("{} did not return: {}", function, violation.reason), violation.help);
+    fatal.notes = violation.notes;
+    return fatal;
+}
+
+}  // namespace clcheck::host

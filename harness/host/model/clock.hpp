@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+// The order that the program asked for, as vector clocks. What the device happened to do plays no part.
+//
+// The host has one clock for all its threads, because the locks by which they tell each other of a wait are unseen.
+// That clock is spread over the lanes, as `completed`, so other clocks need hold only what is still outstanding.
+
+namespace clcheck::host {
+
+/// Commands that run one after another.
+struct Lane {
+    std::uint64_t last = 0;
+    std::uint64_t completed = 0;  ///< The host has waited for the commands up to this one.
+    bool isGate = false;          ///< Host code decides when it ends, and may wait for anything first.
+};
+
+struct Tick {
+    std::shared_ptr<Lane> lane;
+    std::uint64_t number = 0;
+
+    static Tick ofNewGate();
+    [[nodiscard]] bool isComplete() const { return number <= lane->completed; }
+};
+
+/// A set of commands, with all that they wait for.
+class Clock {
+public:
+    void add(const Tick& tick);
+    void join(const Clock& other);
+    /// Notes that the host has waited for all of it.
+    void complete() const;
+
+    /// Whether the command is in the set, or the host has waited for it.
+    [[nodiscard]] bool follows(const Tick& tick) const;
+    [[nodiscard]] bool isComplete() const;
+    /// Until the gate opens, more may come to lie before these commands.
+    [[nodiscard]] bool isGated() const;
+
+private:
+    std::vector<Tick> ticks_;
+};
+
+/// What a command orders in an out-of-order queue, beyond its wait list.
+struct Fence {
+    bool followsAll = false;
+    bool precedesAll = false;
+};
+
+class QueueOrder {
+public:
+    explicit QueueOrder(bool isInOrder) : isInOrder_(isInOrder) {}
+
+    /// `clock` holds the command's wait list, and gains what the queue puts before it, and the command itself.
+    Tick enqueue(Clock& clock, Fence fence);
+
+    [[nodiscard]] bool isInOrder() const { return isInOrder_; }
+    [[nodiscard]] const Clock& everything() const { return everything_; }
+
+private:
+    const std::shared_ptr<Lane>& laneAfter(const Clock& clock);
+
+    bool isInOrder_;
+    Clock everything_;
+    Clock lastBarrier_;
+    std::vector<std::shared_ptr<Lane>> lanes_;
+    std::size_t overflows_ = 0;
+};
+
+}  // namespace clcheck::host

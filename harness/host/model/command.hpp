@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "host/call_site.hpp"
+#include "host/model/clock.hpp"
+#include "host/model/region.hpp"
+
+namespace clcheck::host {
+
+/// Something that was enqueued, or a user event.
+struct Command {
+    std::string_view function;
+    std::string kernel;  ///< Empty unless it is a launch.
+    CallSite site;
+    const void* queue = nullptr;
+    bool hasEvent = false;
+    Tick tick;
+    Clock clock;  ///< Holds `tick` too.
+
+    /// "clEnqueueReadBuffer", or "the launch of `blur`".
+    [[nodiscard]] std::string name() const {
+        return kernel.empty() ? std::string(function) : "the launch of `" + kernel + "`";
+    }
+};
+
+using CommandPointer = std::shared_ptr<const Command>;
+
+/// A command's reads, or its writes, in one memory object.
+struct Access {
+    enum class State {
+        Awaited,  ///< The driver has yet to accept the command, or the kernel to tell what it touched.
+        Exact,    ///< It touches each byte of `region`.
+        Unknown,  ///< It may touch none.
+    };
+
+    CommandPointer command;
+    bool isWrite = false;
+    Region region;  ///< Within the storage.
+    State state = State::Awaited;
+    std::string parameter;
+};
+
+using AccessPointer = std::shared_ptr<Access>;
+
+}  // namespace clcheck::host

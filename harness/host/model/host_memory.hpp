@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "host/call_site.hpp"
+#include "host/model/region.hpp"
+
+namespace clcheck::host {
+
+inline std::size_t addressOf(const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+/// A piece of the host's memory whose extent is known.
+struct HostBlock {
+    enum class Origin { Heap, Static, Mapping, SharedVirtual };
+
+    Origin origin = Origin::Heap;
+    Span span;
+    std::string symbol;  ///< Of a static object.
+    CallSite created;    ///< Of a mapping, or of shared virtual memory.
+};
+
+/// What the model asks of the process around it.
+class HostMemory {
+public:
+    virtual ~HostMemory() = default;
+
+    /// The heap block or static object that holds the address, if one is known to.
+    [[nodiscard]] virtual std::optional<HostBlock> blockAt(std::size_t address) = 0;
+    [[nodiscard]] virtual bool isReadable(Span span) = 0;
+    /// From now on, the model is told when the program frees the heap block that begins here, and keeps it.
+    virtual void watch(std::size_t block) = 0;
+    /// Frees the block, if the program has asked for that in the meantime.
+    virtual void unwatch(std::size_t block, bool isFreed) = 0;
+};
+
+/// A heap block that the driver may use. It is really freed only when nothing holds this any more.
+struct WatchedBlock {
+    Span span;
+    std::optional<CallSite> freed;
+};
+
+}  // namespace clcheck::host

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "host/model/command.hpp"
+#include "host/model/host_memory.hpp"
+#include "host/opencl_types.hpp"
+
+namespace clcheck::host {
+
+struct ImageShape {
+    cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D;
+    cl_image_format format{};
+    Box pixels;  ///< All of them. An array's layers are its last side, as in OpenCL's coordinates.
+
+    /// Where a command's pixels lie in the storage.
+    [[nodiscard]] Box part(const Triple& origin, const Triple& sides) const {
+        return {origin, sides, pixels.unit, pixels.rowStep(), pixels.sliceStep()};
+    }
+    [[nodiscard]] bool holds(const Triple& origin, const Triple& sides) const;
+};
+
+/// What the commands of one call site did to a storage.
+struct Change {
+    enum class Effect { Wrote, MayHaveWritten, LeftUndefined };
+
+    CommandPointer command;
+    Effect effect = Effect::Wrote;
+    Span hull;
+    std::size_t byteCount = 0;
+    std::size_t workItems = 0;  ///< Of a launch.
+};
+
+/// The bytes behind a memory object, which its sub-buffers and the images made from it share.
+struct Storage {
+    CallSite created;
+    std::size_t size = 0;
+    std::optional<ImageShape> image;
+    std::size_t hostAddress = 0;  ///< With CL_MEM_USE_HOST_PTR.
+    std::shared_ptr<WatchedBlock> hostBlock;
+    bool hasDestructorCallback = false;
+    std::size_t elementBytes = 0;  ///< As the last kernel saw it.
+
+    std::vector<AccessPointer> outstanding;  ///< Those that the host has not waited for; the latest few.
+    Clock users;
+    std::vector<Change> history;  ///< The latest few, oldest first.
+
+    void addAccess(const AccessPointer& access);
+    /// Forgets what the access has made needless, now that its state is known.
+    void settle(const AccessPointer& access);
+    void remember(const Change& change);
+};
+
+struct Memory {
+    std::shared_ptr<Storage> storage;
+    Span span;  ///< Within the storage.
+    cl_mem_flags flags = 0;
+    std::optional<ImageShape> image;
+    CallSite created;
+    bool isSubBuffer = false;
+
+    static Memory create(CallSite site, cl_mem_flags flags, std::size_t size, const std::optional<ImageShape>& image);
+    /// A sub-buffer, or an image that is made from this object.
+    [[nodiscard]] Memory view(CallSite site, cl_mem_flags ownFlags, Span part,
+                              const std::optional<ImageShape>& shape) const;
+};
+
+struct Mapping {
+    CommandPointer command;
+    const void* handle = nullptr;
+    std::shared_ptr<Storage> storage;
+    Region region;  ///< Within the storage.
+    Span host;
+    bool isWritable = false;
+    std::optional<std::uint64_t> hash;  ///< Of a region that nothing is allowed to change.
+};
+
+inline constexpr cl_mem_flags kernelAccessFlags = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+inline constexpr cl_mem_flags hostAccessFlags = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+inline constexpr cl_mem_flags hostPointerFlags = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+/// 0 for a format that is not valid, or that only an extension knows.
+std::size_t pixelBytesOf(const cl_image_format& format);
+/// Tightly packed. Empty for a type that is no image's.
+std::optional<ImageShape> shapeOf(const cl_image_format& format, const cl_image_desc& description);
+
+}  // namespace clcheck::host

@@ -1,0 +1,98 @@
+#include "host/model/objects.hpp"
+
+#include <utility>
+
+namespace clcheck::host {
+namespace {
+
+/// Never destroyed: programs call OpenCL from the destructors of their static objects.
+const ObjectPointer& noObject() {
+    static const auto* const none = new ObjectPointer;
+    return *none;
+}
+
+}  // namespace
+
+const ObjectPointer& ObjectTable::create(ObjectType type, const void* handle, CallSite site, ObjectPointer parent) {
+    ObjectPointer& entry = objects_[handle];
+    // A device's default queue is given to everyone who creates it.
+    if (entry && type == ObjectType::Queue && entry->type == type && entry->references != 0) {
+        ++entry->references;
+        return entry;
+    }
+    entry = std::make_shared<Object>(Object{.type = type, .handle = handle, .created = site});
+    entry->context = type == ObjectType::Context ? handle : nullptr;
+    if (parent && parent->isAlive()) {
+        ++parent->children;
+        entry->context = type == ObjectType::Context ? handle : parent->context;
+        entry->parent = std::move(parent);
+    }
+    liveQueues_ += type == ObjectType::Queue ? 1 : 0;
+    return entry;
+}
+
+const ObjectPointer& ObjectTable::find(const void* handle) const {
+    const auto entry = objects_.find(handle);
+    return entry == objects_.end() ? noObject() : entry->second;
+}
+
+const ObjectPointer& ObjectTable::find(const void* handle, ObjectType type) const {
+    const ObjectPointer& object = find(handle);
+    return object && object->type == type ? object : noObject();
+}
+
+void ObjectTable::release(const ObjectPointer& object, CallSite site) {
+    if (object->references != 0 && --object->references == 0) {
+        object->released = site;
+        buryIfDead(object);
+    }
+}
+
+void ObjectTable::lend(const void* handle) {
+    if (const ObjectPointer object = find(handle)) {
+        object->isLent = true;
+        if (!object->isAlive()) {
+            forget(object);  // Something keeps it alive that the model does not know of.
+        }
+    }
+}
+
+void ObjectTable::holdForCallback(const ObjectPointer& object) {
+    object->isLent = true;
+    ++object->children;
+}
+
+void ObjectTable::endCallback(const ObjectPointer& object) {
+    --object->children;
+    buryIfDead(object);
+}
+
+void ObjectTable::forgetTheDead() {
+    mostDead_ = 0;
+    for (const ObjectPointer& object : std::exchange(dead_, {})) {
+        forget(object);
+    }
+}
+
+void ObjectTable::buryIfDead(ObjectPointer object) {
+    while (object && !object->isAlive()) {
+        liveQueues_ -= object->type == ObjectType::Queue ? 1 : 0;
+        object->details = {};
+        dead_.push_back(object);
+        object = std::move(object->parent);
+        if (object) {
+            --object->children;
+        }
+    }
+    for (; dead_.size() > mostDead_; dead_.pop_front()) {
+        forget(dead_.front());
+    }
+}
+
+void ObjectTable::forget(const ObjectPointer& object) {
+    if (const auto entry = objects_.find(object->handle); entry != objects_.end() && entry->second == object) {
+        objects_.erase(entry);
+    }
+}
+
+}  // namespace clcheck::host

@@ -1,0 +1,112 @@
+#include "host/rules/history.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/rules/wording.hpp"
+#include "support/text.hpp"
+
+namespace clcheck::host {
+namespace {
+
+std::string countForBytes(std::size_t count, std::size_t elementBytes) {
+    return fmt::format("; {} looks like a count of elements, and OpenCL wants bytes: {} elements of {} take {}",
+                       grouped(count), grouped(count), counted(elementBytes, "byte"), grouped(count * elementBytes));
+}
+
+constexpr const char* sizeOfPointer = "; that is the size of a pointer, as `sizeof` gives it for one";
+
+/// Why a buffer that the kernel ran past may be so small.
+std::string doubtAboutSize(const Launch& launch, const KernelSignature& kernel, std::size_t argument) {
+    const std::size_t size = launch.arguments[argument].memory->span.size();
+    const std::size_t elementBytes = kernel.parameters[argument].type.size;
+    bool isCount = size == launch.workItems;
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        const LaunchArgument& other = launch.arguments[index];
+        const bool isScalar = kernel.parameters[index].kind == ParameterKind::Value;
+        isCount = isCount || (isScalar && other.bits == size) ||
+                  (other.memory && other.memory->span.size() == size * elementBytes);
+    }
+    if (isCount && elementBytes > 1) {
+        return countForBytes(size, elementBytes);
+    }
+    return size == sizeof(void*) && launch.workItems * elementBytes > size ? sizeOfPointer : "";
+}
+
+/// Why a command may have filled only the start of the memory.
+std::string doubtAboutChange(const Change& change, const Memory& memory, std::size_t elementBytes) {
+    const std::size_t size = memory.span.size();
+    if (change.effect == Change::Effect::MayHaveWritten) {
+        return elementBytes > 1 && change.workItems * elementBytes * elementBytes == size
+                   ? fmt::format("; that is one for every {} elements, as if their count had been taken for bytes",
+                                 elementBytes)
+                   : "";
+    }
+    if (change.effect != Change::Effect::Wrote || change.hull.begin != memory.span.begin || change.hull.size() >= size) {
+        return "";
+    }
+    if (elementBytes > 1 && change.hull.size() * elementBytes == size) {
+        return countForBytes(change.hull.size(), elementBytes);
+    }
+    return change.hull.size() == sizeof(void*) && change.workItems == 0 ? sizeOfPointer : "";
+}
+
+std::string changeInWords(const Change& change, const Memory& memory) {
+    const Span own{std::max(change.hull.begin, memory.span.begin) - memory.span.begin,
+                   std::min(change.hull.end, memory.span.end) - memory.span.begin};
+    const std::string bytes = bytesInWords(own, change.byteCount);
+    switch (change.effect) {
+        case Change::Effect::Wrote:
+            return fmt::format("{} writes {} of it here", change.command->name(), bytes);
+        case Change::Effect::MayHaveWritten:
+            return fmt::format("{} may write it here, with {}", change.command->name(),
+                               counted(change.workItems, "work-item"));
+        default:
+            return fmt::format("{} leaves {} of it undefined here", change.command->name(), bytes);
+    }
+}
+
+void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes) {
+    const std::size_t before = finding.notes.size();
+    for (const Change& change : memory.storage->history) {
+        if (change.hull.overlaps(memory.span)) {
+            finding.notes.push_back({changeInWords(change, memory) + doubtAboutChange(change, memory, elementBytes),
+                                     change.command->site.location()});
+        }
+    }
+    if (finding.notes.size() == before && (memory.flags & hostPointerFlags) == 0) {
+        finding.notes.push_back({"no command has written to it before"});
+    }
+}
+
+}  // namespace
+
+void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature& kernel) {
+    const auto parameter = std::ranges::find(kernel.parameters, finding.object, &Parameter::name);
+    const std::size_t index = parameter - kernel.parameters.begin();
+    const bool hasMemory = kernel.parameters.size() == launch.arguments.size() && parameter != kernel.parameters.end() && launch.arguments[index].memory;
+    if (hasMemory && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::Uninitialized)) {
+        const Memory& memory = *launch.arguments[index].memory;
+        finding.notes.push_back(creationNote(fmt::format("the {} of `{}`", nounOf(memory), finding.object), memory));
+        if (finding.kind == Kind::Uninitialized) {
+            addWriters(finding, memory, parameter->type.size);
+        } else if (const auto doubt = memory.image ? "" : doubtAboutSize(launch, kernel, index); !doubt.empty()) {
+            finding.notes.back().message += doubt;
+            finding.help = "give the size in bytes: the count of elements times `sizeof` of one element";
+        }
+    }
+    finding.notes.push_back({"the kernel is launched here", launch.command->site.location()});
+}
+
+Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
+    Finding finding = findingOf(Rule::UnwrittenReadBack, reader.site.location(),
+                                fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
+                                            bytesInWords(unwritten.hull(), unwritten.byteCount()),
+                                            withArticle(nounOf(memory))));
+    finding.notes = {creationNote("it", memory)};
+    addWriters(finding, memory, memory.storage->elementBytes);
+    return finding;
+}
+
+}  // namespace clcheck::host

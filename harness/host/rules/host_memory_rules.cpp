@@ -1,0 +1,87 @@
+#include "host/rules/host_memory_rules.hpp"
+
+#include <fmt/core.h>
+
+#include "host/rules/wording.hpp"
+#include "support/text.hpp"
+
+namespace clcheck::host {
+
+std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address, std::size_t size,
+                                   std::string_view function, CallSite site) {
+    const auto block = blocks.blockAt(address);
+    if (!block || size <= block->span.end - address) {
+        return std::nullopt;
+    }
+    const std::size_t room = block->span.end - address;
+    const std::size_t start = address - block->span.begin;
+    Finding finding = findingOf(
+        Rule::HostOverrun, site.location(),
+        fmt::format("{} needs {} of the host's memory, and the pointer {} {}: {} too few", function,
+                    counted(size, "byte"), start == 0 ? "leads to" : fmt::format("is {} into", counted(start, "byte")),
+                    blockInWords(*block), grouped(size - room)));
+    finding.object = block->symbol;
+    if (block->created.placeholder != nullptr) {
+        finding.notes.push_back({"that memory comes from here", block->created.location()});
+    }
+    const std::size_t times = size / room;
+    if (block->origin == HostBlock::Origin::Heap && start == 0 && room == sizeof(void*)) {
+        finding.help = "the block has the size of a pointer; was it allocated with `sizeof` of one?";
+    } else if (size % room == 0 && (times == 4 || times == 8)) {
+        finding.help = fmt::format(
+            "that is {} times too little: was a count of {}-byte elements given for bytes, or `sizeof` applied twice?",
+            times, times);
+    }
+    return Overrun{std::move(finding), room};
+}
+
+std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const HostBlocks& blocks, CallSite wait) {
+    if (!transfer.hash) {
+        return std::nullopt;
+    }
+    const auto hash = blocks.hashOf(transfer.host, transfer.block != nullptr);
+    if (hash == transfer.hash) {
+        return std::nullopt;
+    }
+    Finding finding = findingOf(
+        hash ? Rule::ChangedInTransfer : Rule::FreedInUse, transfer.command->site.location(),
+        fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
+                    transfer.command->function, counted(transfer.host.byteCount(), "byte"), hash ? "changed" : "freed"));
+    finding.notes = {{"that has happened by the time of this call", wait.location()}};
+    return finding;
+}
+
+Finding freedInTransfer(const Transfer& transfer) {
+    Finding finding = findingOf(Rule::FreedInUse, transfer.command->site.location(),
+                                fmt::format("{} does not block, and its {} is freed before anything waits for it",
+                                            transfer.command->function, transfer.fillsHost ? "target" : "source"));
+    finding.notes = {{"it is freed here", transfer.block->freed->location()}};
+    return finding;
+}
+
+Finding freedUnderBuffer(const Storage& storage, const Command* user) {
+    const std::string object = storage.image ? "an image" : "a buffer";
+    const Location freed = storage.hostBlock->freed->location();
+    Finding finding = findingOf(
+        Rule::FreedInUse, user != nullptr ? user->site.location() : freed,
+        user != nullptr
+            ? fmt::format("{} uses {} whose host memory has been freed", user->name(), object)
+            : fmt::format("the host memory of {} is freed before anything waits for the commands that use it", object),
+        "keep the memory until the object's last command is over, or create it with CL_MEM_COPY_HOST_PTR");
+    if (user != nullptr) {
+        finding.notes.push_back({"it is freed here", freed});
+    }
+    finding.notes.push_back({"CL_MEM_USE_HOST_PTR lends it to OpenCL here", storage.created.location()});
+    return finding;
+}
+
+std::optional<Finding> checkAwaited(const Transfer& transfer) {
+    if (!transfer.fillsHost || transfer.command->tick.isComplete()) {
+        return std::nullopt;
+    }
+    return findingOf(Rule::NotAwaited, transfer.command->site.location(),
+                     fmt::format("{} does not block, and nothing ever waits for its {}", transfer.command->function,
+                                 counted(transfer.host.byteCount(), "byte")));
+}
+
+}  // namespace clcheck::host

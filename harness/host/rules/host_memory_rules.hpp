@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "host/model/host_blocks.hpp"
+
+namespace clcheck::host {
+
+struct Overrun {
+    Finding finding;
+    std::size_t room = 0;  ///< The bytes that there are from the pointer on.
+};
+
+/// For a call that would use `size` bytes from `address` on.
+std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address, std::size_t size,
+                                   std::string_view function, CallSite site);
+
+/// Whether the source still holds what it did. `wait` is the call that ends the transfer, or that overwrites it.
+std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const HostBlocks& blocks, CallSite wait);
+
+/// The block of the transfer has just been freed.
+Finding freedInTransfer(const Transfer& transfer);
+/// The block behind CL_MEM_USE_HOST_PTR has been freed. Without a `user`, commands were outstanding then.
+Finding freedUnderBuffer(const Storage& storage, const Command* user);
+
+/// For a transfer that is outstanding when the program ends.
+std::optional<Finding> checkAwaited(const Transfer& transfer);
+
+}  // namespace clcheck::host

@@ -1,0 +1,39 @@
+#include "host/rules/lifetime_rules.hpp"
+
+#include <fmt/core.h>
+
+#include "host/rules/wording.hpp"
+
+namespace clcheck::host {
+namespace {
+
+Finding withLifetime(Finding finding, const Object& object) {
+    finding.notes = {{"its last reference is released here", object.released.location()},
+                     {"it is created here", object.created.location()}};
+    return finding;
+}
+
+}  // namespace
+
+Finding useAfterRelease(const Object& object, std::string_view function, CallSite site) {
+    return withLifetime(
+        findingOf(Rule::UseAfterRelease, site.location(),
+                  fmt::format("{} is given {} that has been released", function, withArticle(nounOf(object.type)))),
+        object);
+}
+
+Finding extraRelease(const Object& object, std::string_view function, CallSite site) {
+    return withLifetime(findingOf(Rule::ExtraRelease, site.location(),
+                                  fmt::format("{} releases {} once too often: the program has no reference left",
+                                              function, withArticle(nounOf(object.type)))),
+                        object);
+}
+
+Finding releasedArgument(const Object& object, const std::string& kernel, const std::string& parameter, CallSite site) {
+    return withLifetime(findingOf(Rule::ReleasedArgument, site.location(),
+                                  fmt::format("`{}` is launched with {} set to {} that has been released", kernel,
+                                              parameter, withArticle(nounOf(object.type)))),
+                        object);
+}
+
+}  // namespace clcheck::host

@@ -1,0 +1,71 @@
+#include "host/rules/ordering_rules.hpp"
+
+#include <fmt/core.h>
+
+#include "host/rules/wording.hpp"
+#include "support/text.hpp"
+
+namespace clcheck::host {
+namespace {
+
+const char* verbOf(bool isWrite) {
+    return isWrite ? "writes" : "reads";
+}
+
+/// `what` goes on from the second command's name, and `firstDoes` from the first's.
+Finding unordered(Rule rule, const Command& first, const Command& second, const std::string& what,
+                  const std::string& firstDoes) {
+    const bool isOneQueue = first.queue == second.queue;
+    Finding finding = findingOf(
+        rule, second.site.location(),
+        fmt::format("{} {}, which {} {} {}; nothing orders the two", second.name(), what, first.name(), firstDoes,
+                    isOneQueue ? "in the same out-of-order queue" : "in another queue"),
+        fmt::format("{} into this command's wait list, or {} before this one is enqueued",
+                    first.hasEvent ? "put the event of the other command" : "have the other command give an event, and put it",
+                    isOneQueue ? "enqueue a barrier" : "call clFinish on the other queue"));
+    finding.notes = {{first.name() + " is enqueued here", first.site.location()}};
+    return finding;
+}
+
+}  // namespace
+
+std::optional<Finding> checkRivals(const Rivals& rivals) {
+    const Access& first = *rivals.first;
+    const Access& second = *rivals.second;
+    if (first.state != Access::State::Exact || second.state != Access::State::Exact) {
+        return std::nullopt;
+    }
+    const Region shared = first.region.sharedWith(second.region);
+    if (shared.empty()) {
+        return std::nullopt;
+    }
+    const Storage& storage = *rivals.storage;
+    const std::string noun = storage.image ? "image" : "buffer";
+    const auto through = [](const Access& access) {
+        return access.parameter.empty() ? "" : fmt::format(" as `{}`", access.parameter);
+    };
+    Finding finding = unordered(Rule::UnorderedCommands, *first.command, *second.command,
+                                fmt::format("{} {} of {}{}", verbOf(second.isWrite), partInWords(storage, shared),
+                                            withArticle(noun), through(second)),
+                                verbOf(first.isWrite) + through(first));
+    finding.object = second.parameter.empty() ? first.parameter : second.parameter;
+    finding.notes.push_back({fmt::format("the {} is created here", noun), storage.created.location()});
+    return finding;
+}
+
+std::optional<Finding> checkTransferOrder(const Transfer& first, const Transfer& second) {
+    if ((!first.fillsHost && !second.fillsHost) || second.command->clock.follows(first.command->tick) ||
+        first.command->clock.isGated() || second.command->clock.isGated()) {
+        return std::nullopt;
+    }
+    const Region shared = first.host.sharedWith(second.host);
+    if (shared.empty()) {
+        return std::nullopt;
+    }
+    return unordered(
+        Rule::UnorderedTransfers, *first.command, *second.command,
+        fmt::format("{} {} of the host's memory", verbOf(second.fillsHost), counted(shared.byteCount(), "byte")),
+        verbOf(first.fillsHost));
+}
+
+}  // namespace clcheck::host

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/model/launch.hpp"
+#include "model/program.hpp"
+
+namespace clcheck::layer {
+
+/// Carries what a launch did back to the model of the program, and what the model knows into the launch's findings.
+/// When the last copy goes without `complete`, nothing is known of the launch.
+class LaunchWitness {
+public:
+    /// That of the launch which this thread is enqueueing. Its functions do nothing if the model has none.
+    static LaunchWitness current();
+    /// Makes it the current one, until it is withdrawn.
+    static LaunchWitness offer(std::shared_ptr<host::Launch> launch);
+    void withdraw() const;
+
+    void complete(const KernelSignature& kernel, std::vector<Finding>& findings) const;
+
+private:
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+}  // namespace clcheck::layer

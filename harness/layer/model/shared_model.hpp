@@ -1,0 +1,53 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "exec/host/host_log.hpp"
+#include "host/checker.hpp"
+#include "host/failures/handles.hpp"
+#include "layer/model/process_memory.hpp"
+
+namespace clcheck::layer {
+
+/// The model of this process.
+struct SharedModel {
+    SharedModel();
+
+    /// Leaves out what the user does not ask for. Returns the finding's record, if it has one.
+    HostRecord* record(HostRecord record);
+
+    std::recursive_mutex mutex;
+    ProcessMemory memory;
+    host::Checker checker;
+    HostLog log;
+    host::FailedCreations failedCreations;
+    /// Calls that failed and have not been made good, by their function and what they were about.
+    std::multimap<std::pair<std::string_view, std::uintptr_t>, HostRecord*> ignoredFailures;
+    std::set<const std::string*> unwrittenReadSites;
+};
+
+/// Locks the model. While one exists, call neither the driver nor `currentCallSite`: callbacks need the lock too.
+class Model {
+public:
+    Model();
+
+    SharedModel* operator->() const { return &shared_; }
+    [[nodiscard]] host::Checker& checker() const { return shared_.checker; }
+    [[nodiscard]] host::ObjectTable& objects() const { return shared_.checker.objects(); }
+    [[nodiscard]] host::HostBlocks& blocks() const { return shared_.checker.blocks(); }
+
+private:
+    SharedModel& shared_;
+    std::lock_guard<std::recursive_mutex> lock_;
+};
+
+/// A copy, which can be used without the lock.
+template <typename Details>
+std::optional<Details> detailsOf(const void* handle) {
+    const Model model;
+    const auto* details = model.objects().detailsOf<Details>(handle);
+    return details == nullptr ? std::nullopt : std::optional(*details);
+}
+
+}  // namespace clcheck::layer

@@ -1,0 +1,139 @@
+// Holds what `exec` finds in the programs of `program/` against their comments, both ways.
+
+#include <fmt/core.h>
+
+#include <regex>
+#include <sstream>
+
+#include "tests/layer/exec_fixture.hpp"
+
+namespace clcheck {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string programFolder = CLCHECK_SOURCE_DIR "/tests/host/program";
+
+struct ExpectedText {
+    std::string file;
+    unsigned line = 0;
+    std::string rule;  ///< Empty for a note.
+    std::string words;
+
+    [[nodiscard]] bool isMetBy(const Location& place, const std::string& message) const {
+        return std::filesystem::path(place.file).filename() == file && place.line == line &&
+               message.find(words) != std::string::npos;
+    }
+};
+
+/// A comment may go on over several lines, and is about the next line of code.
+void readExpectations(const std::string& file, const std::string& scenario, std::vector<ExpectedText>& all) {
+    const std::regex comment(R"(\s*(?://|#) (?:(?:(\w+): )?(?:expect (\S+)|(note)): )?(.*))");
+    std::istringstream text(readFile(programFolder + "/" + file));
+    std::vector<ExpectedText> open;
+    unsigned number = 1;
+    for (std::string line; std::getline(text, line); ++number) {
+        std::smatch parts;
+        if (!std::regex_match(line, parts, comment)) {
+            for (ExpectedText& expected : std::exchange(open, {})) {
+                expected.line = number;
+                if (!expected.file.empty()) {
+                    all.push_back(expected);
+                }
+            }
+        } else if (parts[2].matched || parts[3].matched) {
+            open.push_back({!parts[1].matched || parts[1] == scenario ? file : "", 0, parts[2], parts[4]});
+        } else if (!open.empty()) {
+            open.back().words += " " + parts[4].str();
+        }
+    }
+}
+
+/// Each expectation that is not met, and each finding that is not expected.
+Words differences(const ExecResult& result, const std::string& scenario, const Words& files) {
+    std::vector<ExpectedText> missing;
+    for (const std::string& file : files) {
+        readExpectations(file, scenario, missing);
+    }
+    EXPECT_THAT(missing, testing::Not(IsEmpty()));
+    Words lines;
+    for (const RunResult& run : result.runs) {
+        for (const Finding& finding : run.findings) {
+            const std::string rule = idOf(finding.rule.value());
+            if (std::erase_if(missing, [&](const ExpectedText& expected) {
+                    return expected.rule == rule && expected.isMetBy(finding.location, finding.message);
+                }) == 0) {
+                lines.push_back(fmt::format("unexpected {}:{} {}: {}", finding.location.file, finding.location.line,
+                                            rule, finding.message));
+            }
+            for (const Note& note : finding.notes) {
+                std::erase_if(missing, [&](const ExpectedText& expected) {
+                    return expected.rule.empty() && expected.isMetBy(note.location, note.message);
+                });
+            }
+        }
+    }
+    for (const ExpectedText& expected : missing) {
+        lines.push_back(
+            fmt::format("missing {}:{} {}: {}", expected.file, expected.line, expected.rule, expected.words));
+    }
+    return lines;
+}
+
+class HostScenario : public Exec, public testing::WithParamInterface<std::string> {};
+
+TEST_P(HostScenario, FindsWhatItsCommentsSayAndNothingElse) {
+    const ExecResult result = exec({GetParam(), programFolder});
+    EXPECT_THAT(differences(result, GetParam(), {GetParam() + ".cpp", "kernels.cpp", "helpers.cl", "caller.cl"}),
+                IsEmpty())
+        << result.errors;
+    EXPECT_EQ(result.status, GetParam() == "failures" ? 0 : 1) << result.errors;
+}
+
+INSTANTIATE_TEST_SUITE_P(Exec, HostScenario,
+                         testing::Values("bindings", "failures", "history", "host_memory", "lifetimes", "sources"),
+                         [](const auto& scenario) { return scenario.param; });
+
+TEST_F(Exec, PythonsOwnLinesAreNamed) {
+    const ExecResult result = clcheck("exec", {"--", "/usr/bin/python3", programFolder + "/in_python.py"});
+    EXPECT_THAT(differences(result, "", {"in_python.py"}), IsEmpty()) << result.errors;
+    EXPECT_EQ(result.status, 1);
+}
+
+std::string firstMessage(const ExecResult& result) {
+    return result.runs.at(0).findings.at(0).message;
+}
+
+TEST_F(Exec, AFailedCallLeadsOnlyWhenItMayExplainTheOutcome) {
+    EXPECT_THAT(firstMessage(exec({"carries-on"})), HasSubstr("of `cells`"));
+    EXPECT_THAT(firstMessage(exec({"ignores"})), HasSubstr("clEnqueueReadBuffer failed"));
+    EXPECT_THAT(firstMessage(exec({"dies"})), HasSubstr("clCreateBuffer failed"));
+    const ExecResult idle = exec({"launches-nothing"});
+    EXPECT_THAT(firstMessage(idle), HasSubstr("no kernel 'faster_mark'"));
+    EXPECT_EQ(idle.status, 2);
+}
+
+TEST_F(Exec, ANullHandleIsExplainedOnceWhetherOrNotTheDriverSurvivesIt) {
+    const ExecResult result = exec({"passes-null"});
+    const auto& findings = result.runs.at(0).findings;
+    const auto isAboutIt = [](const Finding& finding) {
+        return finding.message.ends_with("the kernel, argument 2, is null");
+    };
+    EXPECT_EQ(std::ranges::count_if(findings, isAboutIt), 1) << result.errors;
+}
+
+TEST_F(Exec, HostRulesCanBeLeftOutAndSuppressed) {
+    EXPECT_THAT(exec({"bindings"}, {"--checks=-host-memory/overrun"}).findings(), ElementsAre(HasSubstr("api-misuse")));
+    for (const std::string scenario : {"bindings", "sources"}) {
+        const std::string file = path(scenario + ".toml");
+        EXPECT_EQ(exec({scenario, programFolder}, {"--write-suppressions", file}).status, 1);
+        const ExecResult result = exec({scenario, programFolder}, {"--suppressions", file});
+        EXPECT_THAT(result.findings(), IsEmpty());
+        EXPECT_EQ(result.status, 0);
+    }
+}
+
+}  // namespace
+}  // namespace clcheck
