@@ -64,8 +64,12 @@ bool countReference(const void* handle, int change) {
     {
         const std::lock_guard lock(watched.mutex);
         const auto object = watched.byHandle.find(handle);
-        if (object == watched.byHandle.end() || (object->second.knownReferences += change) > 0 ||
-            std::exchange(object->second.holdsGate, true)) {
+        if (object == watched.byHandle.end()) {
+            return false;
+        }
+        Destructors& destructors = object->second;
+        destructors.knownReferences += change;
+        if (destructors.knownReferences > 0 || std::exchange(destructors.holdsGate, true)) {
             return false;
         }
     }
