@@ -105,8 +105,13 @@ def overhead(bench: Bench) -> None:
     subprocess.run([bench.programs / "launch_overhead"], check=True)
 
 
+def calls(bench: Bench) -> None:
+    print(flush=True)
+    subprocess.run([bench.programs / "call_overhead"], check=True)
+
+
 TABLES: dict[str, Callable[[Bench], None]] = {
-    table.__name__: table for table in (launches, oclgrind, commands, faults, scaling, overhead)}
+    table.__name__: table for table in (launches, oclgrind, commands, faults, scaling, overhead, calls)}
 
 
 def main() -> None:

@@ -30,6 +30,10 @@ test_debian_package() {
     dpkg-deb --extract "$scratch"/package/clcheck_*.deb "$root"
     ! grep -rlF "$PWD/" "$root" || die "these files of the package hold a path into the checkout"
     "$root/usr/bin/clcheck" exec -- build/tests/layer/layer_host task >/dev/null
+    # This finding needs the allocator hook, and its line the reader of debug information.
+    "$root/usr/bin/clcheck" exec -- build/tests/host/host_stage bindings 2>"$scratch/host.log" || true
+    grep -A1 'error.host-memory' "$scratch/host.log" | grep -q bindings.cpp || die "the package missed a host fault"
+    cc -g "$root/usr/share/doc/clcheck/hosts/two_queues.c" -lOpenCL -o "$scratch/two_queues"
     test_example installed "-DCMAKE_PREFIX_PATH=$root/usr"
 }
 

@@ -101,6 +101,7 @@ std::vector<RunResult> gatherResults(const Session& session, const std::vector<s
         if (kernel.running + kernel.uncollected != 0) {
             run.uncheckedLaunches += kernel.running + kernel.uncollected;
             run.findings.push_back(interruptedLaunch(ending, kernel));
+            run.findings.back().notes.push_back({"the kernel is last launched here", kernel.lastLaunch});
         }
         if (run.checkedLaunches + run.uncheckedLaunches == 0) {
             continue;  // The driver refused every launch.

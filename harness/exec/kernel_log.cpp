@@ -22,6 +22,7 @@ struct KernelTally {
     double instrumentSeconds;
     double buildSeconds;
     double kernelSeconds;
+    std::array<char, 4096> lastLaunch;
     /// By the index of the finding. Later sites keep the count of the launch that first had them.
     std::array<std::uint64_t, 8000> repeats;
 };
@@ -45,6 +46,7 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
         .instrument = tally.instrumentSeconds, .build = tally.buildSeconds, .checkedKernel = tally.kernelSeconds};
     kernel.running = tally.inFlight[static_cast<int>(Watch::Waiting)];
     kernel.uncollected = tally.inFlight[static_cast<int>(Watch::Deferred)];
+    kernel.lastLaunch.file = tally.lastLaunch.data();
     return kernel;
 }
 
@@ -60,6 +62,11 @@ KernelLog::KernelLog(const std::filesystem::path& folder, const RunResult& kerne
 void KernelLog::countInFlight(Watch watch, int change) {
     const std::lock_guard lock(mutex_);
     tally_->inFlight[static_cast<int>(watch)] += change;
+}
+
+void KernelLog::noteLaunchSite(std::string_view placeholder) {
+    const std::lock_guard lock(mutex_);
+    tally_->lastLaunch[placeholder.copy(tally_->lastLaunch.data(), tally_->lastLaunch.size() - 1)] = 0;
 }
 
 void KernelLog::countLaunch(bool checked, const Timings& seconds) {

@@ -26,6 +26,8 @@ public:
 
     /// `change` is 1 when a launch starts and -1 when it is over.
     void countInFlight(Watch watch, int change);
+    /// The stack of the launch that starts, for when the process ends before it does.
+    void noteLaunchSite(std::string_view placeholder);
     void countLaunch(bool checked, const Timings& seconds);
 
     /// Returns the findings at sites that had none before. Throws Error.
@@ -44,6 +46,7 @@ struct LoggedKernel {
     RunResult run;
     std::uint64_t running = 0;      ///< Launches that the process was waiting for when it ended.
     std::uint64_t uncollected = 0;  ///< Launches that it had only enqueued.
+    Location lastLaunch;
 };
 
 /// In the order of their first launches.

@@ -103,11 +103,8 @@ void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
         const Touch& touch = request.touches[index];
         access->state = isAccepted ? Access::State::Exact : Access::State::Unknown;
         touch.memory.storage->settle(access);
-        if (isAccepted && access->isWrite) {
-            touch.memory.storage->remember(
-                {attempt.command,
-                 touch.way == Touch::Way::Write ? Change::Effect::Wrote : Change::Effect::LeftUndefined,
-                 access->region.hull(), access->region.byteCount()});
+        if (isAccepted) {
+            rememberTouch(request, touch, *access);
         }
     }
     if (!isAccepted) {
@@ -160,6 +157,9 @@ void Checker::wait(const Clock& clock, CallSite site) {
 void Checker::release(const ObjectPointer& object, CallSite site) {
     if (const auto* memory = std::get_if<Memory>(&object->details); memory != nullptr && object->references == 1) {
         blocks_.removeMappingsOf(object->handle);
+        if (!memory->isSubBuffer && object->children == 0) {
+            judgeFirstParts(*memory->storage);
+        }
         // The callback tells the program that these are over.
         for (const AccessPointer& access : memory->storage->outstanding) {
             if (memory->storage->hasDestructorCallback) {

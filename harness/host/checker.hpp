@@ -36,11 +36,12 @@ struct Request {
     std::vector<Transfer> transfers;  ///< Only their regions and directions.
     const void* kernel = nullptr;
     std::size_t workItems = 0;
+    std::size_t groupSize = 0;
 };
 
 /// A command that the driver has yet to accept or refuse.
 struct Attempt {
-    CommandPointer command;  ///< Null when the model does not know the queue.
+    CommandPointer command;               ///< Null when the model does not know the queue.
     std::vector<AccessPointer> accesses;  ///< One for each touch.
     std::shared_ptr<Launch> launch;
     std::vector<Finding> findings;  ///< These stand only if it is accepted.
@@ -61,8 +62,8 @@ public:
     Attempt begin(Request& request);
     void end(const Request& request, Attempt& attempt, bool isAccepted);
 
-    /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the kernel.
-    /// `kernel` has no parameters when its source is unknown.
+    /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the
+    /// kernel. `kernel` has no parameters when its source is unknown.
     std::vector<Finding> endLaunch(const Launch& launch, const KernelSignature& kernel,
                                    std::span<const Footprint> footprints);
 
@@ -87,12 +88,15 @@ private:
     void beginLaunch(const Request& request, const Kernel& kernel, Attempt& attempt);
     void beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt);
     void checkAgainstMappings(const Request& request, const Touch& touch, const Access& access, Attempt& attempt);
+    void rememberTouch(const Request& request, const Touch& touch, const Access& access);
+    void rememberFirstPart(const Request& request, const Touch& touch, const Access& access);
+    void judgeFirstParts(Storage& storage) const;
     void judgeRivals();
 
     HostBlocks blocks_;
     ObjectTable objects_;
     std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
-    Clock forgottenFills_;  ///< Reads into the host's memory that were dropped from `transfers_`.
+    Clock forgottenFills_;             ///< Reads into the host's memory that were dropped from `transfers_`.
     std::vector<Rivals> rivals_;
     bool knowsOrder_ = true;
     Report report_;

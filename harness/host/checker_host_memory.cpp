@@ -111,6 +111,11 @@ void Checker::exit() {
     for (const Transfer& transfer : transfers_) {
         report(checkAwaited(transfer));
     }
+    for (const auto& [handle, object] : objects_.all()) {
+        if (const auto* memory = std::get_if<Memory>(&object->details)) {
+            judgeFirstParts(*memory->storage);
+        }
+    }
 }
 
 }  // namespace clcheck::host

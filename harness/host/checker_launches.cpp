@@ -1,7 +1,10 @@
 // Launches, whose accesses are known only when they have run.
 
+#include <utility>
+
 #include "host/checker.hpp"
 #include "host/rules/access_rules.hpp"
+#include "host/rules/history.hpp"
 
 namespace clcheck::host {
 namespace {
@@ -20,15 +23,20 @@ void learnAccess(Access& access, const LaunchArgument& argument, std::size_t ind
 }  // namespace
 
 void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt& attempt) {
-    attempt.launch = std::make_shared<Launch>(Launch{.command = attempt.command, .workItems = request.workItems});
+    attempt.launch = std::make_shared<Launch>(
+        Launch{.command = attempt.command, .workItems = request.workItems, .groupSize = request.groupSize});
     attempt.launch->arguments.reserve(kernel.arguments.size());
     for (const KernelArgument& set : kernel.arguments) {
-        LaunchArgument& argument = attempt.launch->arguments.emplace_back(LaunchArgument{.bits = set.bits});
+        LaunchArgument& argument =
+            attempt.launch->arguments.emplace_back(LaunchArgument{.bits = set.bits, .sized = set.sized});
         const auto* memory = set.object ? std::get_if<Memory>(&set.object->details) : nullptr;
         if (memory == nullptr) {
             continue;
         }
         argument.memory = *memory;
+        // Until its parameter is known to be read only, the launch may write it.
+        argument.wasBlank =
+            std::exchange(memory->storage->isBlank, false) && knowsOrder_ && !attempt.command->clock.isGated();
         argument.read = addAccess(attempt, *memory, false, Region(memory->span));
         argument.write = addAccess(attempt, *memory, true, Region(memory->span));
         for (const Mapping& mapping : blocks_.mappings()) {
@@ -56,6 +64,9 @@ std::vector<Finding> Checker::endLaunch(const Launch& launch, const KernelSignat
         }
         if (!isUnderstood) {
             continue;
+        }
+        if (argument.wasBlank && !kernel.parameters[index].isWritten) {
+            report(blankImageRead(*launch.command, *argument.memory, kernel.parameters[index].name));
         }
         storage.elementBytes = kernel.parameters[index].type.size;
         const Region& written = argument.write->region;

@@ -68,6 +68,8 @@ CLCHECK_RULE(PackedTriples, Reinterpretation, "packed-triples", Warning,
 
 // offset, object
 CLCHECK_SITE_RULE(UnwrittenRead, Uninitialized, "read", Error, "Memory is read that nothing has written.", "")
+CLCHECK_RULE(BlankImage, Uninitialized, "blank-image", Warning, "A command reads an image of which no pixel was written.",
+    "a new image starts with any contents, as does one after CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED; fill it first")
 CLCHECK_RULE(UnwrittenReadBack, Uninitialized, "read-back", Warning, "The host reads back bytes that nothing has written.",
     "a new buffer starts with any contents; fill it first, or read only what the kernels write")
 CLCHECK_SITE_RULE(MissingReturn, Uninitialized, "missing-return", Error,
@@ -201,6 +203,9 @@ CLCHECK_RULE(ChangedInTransfer, HostMemory, "changed", Error,
     "make the write blocking, or wait for it before the memory is used again")
 CLCHECK_RULE(FreedInUse, HostMemory, "freed", Error, "Host memory is freed while OpenCL may still use it.",
     "make the transfer blocking, or wait for it before the memory is freed")
+CLCHECK_RULE(ShortTransfer, HostMemory, "short-transfer", Warning,
+    "A transfer's size looks like a count of elements, or like `sizeof` of a pointer.",
+    "give the size in bytes: the count of elements times `sizeof` of one element")
 CLCHECK_RULE(NotAwaited, HostMemory, "not-awaited", Warning,
     "Nothing waits for a non-blocking read or map.",
     "the data may not be there yet; pass `CL_TRUE`, or call clFinish or clWaitForEvents before using it")

@@ -156,7 +156,7 @@ TEST_F(ModelTest, AProgramThatNeverWaitsDoesNotMakeTheModelGrow) {
         checker.release(event, {});
     }
     EXPECT_LE(buffer.storage->outstanding.size(), 64U);
-    EXPECT_LE(checker.objects().size(), 5000U);
+    EXPECT_LE(checker.objects().all().size(), 5000U);
     EXPECT_THAT(takeRules(), IsEmpty());
 }
 

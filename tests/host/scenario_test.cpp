@@ -124,6 +124,12 @@ TEST_F(Exec, ANullHandleIsExplainedOnceWhetherOrNotTheDriverSurvivesIt) {
     EXPECT_EQ(std::ranges::count_if(findings, isAboutIt), 1) << result.errors;
 }
 
+TEST_F(Exec, AKernelThatNeverEndsHasTheLineThatLaunchedIt) {
+    exec({"carries-on"});  // Fills the caches.
+    const ExecResult result = clcheck("exec", {"--timeout", "10", "--kernels", "spin", "--", LAYER_HOST, "hangs"});
+    EXPECT_THAT(result.errors, testing::ContainsRegex("is last launched here\n[^\n]*endings.cpp"));
+}
+
 TEST_F(Exec, HostRulesCanBeLeftOutAndSuppressed) {
     EXPECT_THAT(exec({"bindings"}, {"--checks=-host-memory/overrun"}).findings(), ElementsAre(HasSubstr("api-misuse")));
     for (const std::string scenario : {"bindings", "sources"}) {

@@ -20,8 +20,8 @@ void diagnoseCount(Diagnosis& diagnosis, const HandleArgument& list) {
         diagnosis.add(status, "the count says {}, and the list, argument {}, is null",
                       counted(list.count, nounOf(list.type)), list.position);
     } else if (list.list != nullptr && list.count == 0) {
-        diagnosis.add(status, "a list of {}s is given as argument {}, and its count is 0", nounOf(list.type),
-                      list.position)
+        diagnosis
+            .add(status, "a list of {}s is given as argument {}, and its count is 0", nounOf(list.type), list.position)
             .help = "pass null for an empty list";
     }
 }
@@ -29,9 +29,9 @@ void diagnoseCount(Diagnosis& diagnosis, const HandleArgument& list) {
 }  // namespace
 
 cl_int invalidStatusOf(ObjectType type) {
-    constexpr std::array statuses{CL_INVALID_DEVICE,  CL_INVALID_CONTEXT, CL_INVALID_COMMAND_QUEUE,
+    constexpr std::array statuses{CL_INVALID_DEVICE,     CL_INVALID_CONTEXT, CL_INVALID_COMMAND_QUEUE,
                                   CL_INVALID_MEM_OBJECT, CL_INVALID_SAMPLER, CL_INVALID_PROGRAM,
-                                  CL_INVALID_KERNEL,  CL_INVALID_EVENT};
+                                  CL_INVALID_KERNEL,     CL_INVALID_EVENT,   CL_INVALID_KERNEL_ARGS};
     return statuses[static_cast<std::size_t>(type)];
 }
 
@@ -55,8 +55,8 @@ void diagnoseHandles(Diagnosis& diagnosis, std::span<const HandleArgument> argum
                 continue;
             }
             if (handle == nullptr || (argument.type == ObjectType::Device && object == nullptr)) {
-                Violation& violation =
-                    diagnosis.add(status, "{} is {}", name, handle == nullptr ? "null" : "no device that the call can use");
+                Violation& violation = diagnosis.add(status, "{} is {}", name,
+                                                     handle == nullptr ? "null" : "no device that the call can use");
                 if (const auto failed = failedCreations.find(argument.type); failed != failedCreations.end()) {
                     violation.notes = {{"a call that failed gave no " + noun + " here", failed->second.location()}};
                 }
@@ -70,7 +70,8 @@ void diagnoseHandles(Diagnosis& diagnosis, std::span<const HandleArgument> argum
             } else if (first == nullptr) {
                 first = object->context != nullptr ? object : nullptr;
             } else if (object->context != nullptr && object->context != first->context) {
-                diagnosis.add(CL_INVALID_CONTEXT, "{} belongs to another context than the {}", name, nounOf(first->type))
+                diagnosis
+                    .add(CL_INVALID_CONTEXT, "{} belongs to another context than the {}", name, nounOf(first->type))
                     .notes = {{"it is created here", object->created.location()},
                               {"the " + nounOf(first->type) + " is created here", first->created.location()}};
             }

@@ -18,16 +18,19 @@ struct Footprint {
 /// An argument as it was when the kernel was enqueued.
 struct LaunchArgument {
     std::uint64_t bits = 0;
+    std::optional<CallSite> sized;
     std::optional<Memory> memory;
     std::vector<Mapping> mappings;  ///< Those that were open on it.
     AccessPointer read;
     AccessPointer write;
+    bool wasBlank = false;
     bool hasFootprints = false;  ///< Whether the lack of one means that nothing was touched.
 };
 
 struct Launch {
     CommandPointer command;
     std::size_t workItems = 0;
+    std::size_t groupSize = 0;  ///< 0 when the driver chooses.
     std::vector<LaunchArgument> arguments;
     bool mayBeUnordered = false;  ///< With another command, now or later.
 };

@@ -136,7 +136,8 @@ void Storage::remember(const Change& change) {
 }
 
 Memory Memory::create(CallSite site, cl_mem_flags flags, std::size_t size, const std::optional<ImageShape>& image) {
-    return {.storage = std::make_shared<Storage>(Storage{.created = site, .size = size, .image = image}),
+    return {.storage = std::make_shared<Storage>(Storage{
+                .created = site, .size = size, .image = image, .isBlank = image && (flags & hostPointerFlags) == 0}),
             .span = {0, size},
             .flags = flags,
             .image = image,

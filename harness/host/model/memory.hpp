@@ -33,6 +33,13 @@ struct Change {
     std::size_t workItems = 0;  ///< Of a launch.
 };
 
+/// A transfer or a fill of no more than the start of a buffer.
+struct FirstPart {
+    CommandPointer command;
+    std::size_t size = 0;
+    bool isHostAsLarge = false;  ///< The host's block is known to have room for all of the buffer.
+};
+
 /// The bytes behind a memory object, which its sub-buffers and the images made from it share.
 struct Storage {
     CallSite created;
@@ -42,6 +49,10 @@ struct Storage {
     std::shared_ptr<WatchedBlock> hostBlock;
     bool hasDestructorCallback = false;
     std::size_t elementBytes = 0;  ///< As the last kernel saw it.
+
+    bool isBlank = false;  ///< Of an image: no command can have written a pixel.
+    /// The last read and the last write, while no later one has gone further.
+    std::array<std::optional<FirstPart>, 2> firstParts;
 
     std::vector<AccessPointer> outstanding;  ///< Those that the host has not waited for; the latest few.
     Clock users;

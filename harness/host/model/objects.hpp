@@ -10,7 +10,7 @@
 
 namespace clcheck::host {
 
-enum class ObjectType { Device, Context, Queue, Memory, Sampler, Program, Kernel, Event };
+enum class ObjectType { Device, Context, Queue, Memory, Sampler, Program, Kernel, Event, SharedVirtual };
 
 struct Object;
 using ObjectPointer = std::shared_ptr<Object>;
@@ -19,6 +19,7 @@ struct KernelArgument {
     bool isSet = false;
     std::uint64_t bits = 0;  ///< The value, if it has 8 bytes or fewer.
     ObjectPointer object;    ///< The memory object or sampler whose handle the value is. OpenCL does not retain it.
+    std::optional<CallSite> sized;    ///< For local memory, whose size is in `bits`.
     std::optional<CallSite> refused;  ///< The last attempt to set it, if that failed.
 };
 
@@ -79,7 +80,7 @@ public:
     void forgetTheDead();
 
     [[nodiscard]] std::size_t liveQueues() const { return liveQueues_; }
-    [[nodiscard]] std::size_t size() const { return objects_.size(); }
+    [[nodiscard]] const std::unordered_map<const void*, ObjectPointer>& all() const { return objects_; }
 
 private:
     void buryIfDead(ObjectPointer object);

@@ -43,7 +43,8 @@ std::string doubtAboutChange(const Change& change, const Memory& memory, std::si
                                  elementBytes)
                    : "";
     }
-    if (change.effect != Change::Effect::Wrote || change.hull.begin != memory.span.begin || change.hull.size() >= size) {
+    if (change.effect != Change::Effect::Wrote || change.hull.begin != memory.span.begin ||
+        change.hull.size() >= size) {
         return "";
     }
     if (elementBytes > 1 && change.hull.size() * elementBytes == size) {
@@ -85,7 +86,9 @@ void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes
 void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature& kernel) {
     const auto parameter = std::ranges::find(kernel.parameters, finding.object, &Parameter::name);
     const std::size_t index = parameter - kernel.parameters.begin();
-    const bool hasMemory = kernel.parameters.size() == launch.arguments.size() && parameter != kernel.parameters.end() && launch.arguments[index].memory;
+    const bool isParameter =
+        kernel.parameters.size() == launch.arguments.size() && parameter != kernel.parameters.end();
+    const bool hasMemory = isParameter && launch.arguments[index].memory;
     if (hasMemory && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::Uninitialized)) {
         const Memory& memory = *launch.arguments[index].memory;
         finding.notes.push_back(creationNote(fmt::format("the {} of `{}`", nounOf(memory), finding.object), memory));
@@ -96,14 +99,45 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
             finding.help = "give the size in bytes: the count of elements times `sizeof` of one element";
         }
     }
+    if (isParameter && finding.kind == Kind::OutOfBounds && parameter->kind == ParameterKind::Local) {
+        const LaunchArgument& local = launch.arguments[index];
+        const bool isCount = parameter->type.size > 1 && local.bits != 0 && launch.groupSize == local.bits;
+        finding.notes.push_back({fmt::format("`{}` is given {} here{}", finding.object, counted(local.bits, "byte"),
+                                             isCount ? countForBytes(local.bits, parameter->type.size) : ""),
+                                 local.sized.value_or(CallSite{}).location()});
+    }
     finding.notes.push_back({"the kernel is launched here", launch.command->site.location()});
 }
 
+std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPart& part) {
+    const bool isCount = storage.elementBytes > 1 && part.size * storage.elementBytes == storage.size;
+    if (!isCount && !(part.size == sizeof(void*) && part.isHostAsLarge)) {
+        return std::nullopt;
+    }
+    Finding finding =
+        findingOf(Rule::ShortTransfer, part.command->site.location(),
+                  fmt::format("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
+                              part.command->function, counted(part.size, "byte"), grouped(storage.size),
+                              isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
+    finding.notes = {{"the buffer is created here", storage.created.location()}};
+    return finding;
+}
+
+Finding blankImageRead(const Command& reader, const Memory& image, const std::string& parameter) {
+    Finding finding = findingOf(Rule::BlankImage, reader.site.location(),
+                                fmt::format("{} reads {}, whose pixels nothing has written", reader.name(),
+                                            parameter.empty() ? "an image" : "the image `" + parameter + "`"));
+    finding.object = parameter;
+    finding.notes = {creationNote("it", image)};
+    addWriters(finding, image, 0);
+    return finding;
+}
+
 Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
-    Finding finding = findingOf(Rule::UnwrittenReadBack, reader.site.location(),
-                                fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
-                                            bytesInWords(unwritten.hull(), unwritten.byteCount()),
-                                            withArticle(nounOf(memory))));
+    Finding finding =
+        findingOf(Rule::UnwrittenReadBack, reader.site.location(),
+                  fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
+                              bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
     addWriters(finding, memory, memory.storage->elementBytes);
     return finding;

@@ -18,8 +18,9 @@ std::string pixelAt(const Box& pixels, std::size_t byte) {
 }  // namespace
 
 std::string nounOf(ObjectType type) {
-    constexpr std::array nouns{"device",  "context", "command queue", "memory object",
-                               "sampler", "program", "kernel",        "event"};
+    constexpr std::array nouns{"device",        "context", "command queue",
+                               "memory object", "sampler", "program",
+                               "kernel",        "event",   "block of shared virtual memory"};
     return nouns[static_cast<std::size_t>(type)];
 }
 
@@ -50,11 +51,13 @@ std::string flagsInWords(cl_mem_flags flags) {
 
 std::string formatInWords(const cl_image_format& format) {
     // In the order of their values.
-    constexpr std::array orders{"R",   "A",    "RG",    "RA",        "RGB",       "RGBA", "BGRA",  "ARGB",  "INTENSITY", "LUMINANCE",
-                                "Rx",  "RGx",  "RGBx",  "DEPTH",     "DEPTH_STENCIL", "sRGB", "sRGBx", "sRGBA", "sBGRA",     "ABGR"};
-    constexpr std::array types{"SNORM_INT8", "SNORM_INT16", "UNORM_INT8", "UNORM_INT16", "UNORM_SHORT_565", "UNORM_SHORT_555",
-                               "UNORM_INT_101010", "SIGNED_INT8", "SIGNED_INT16", "SIGNED_INT32", "UNSIGNED_INT8",
-                               "UNSIGNED_INT16", "UNSIGNED_INT32", "HALF_FLOAT", "FLOAT", "UNORM_INT24", "UNORM_INT_101010_2"};
+    constexpr std::array orders{"R",         "A",         "RG",    "RA",  "RGB",  "RGBA",  "BGRA",          "ARGB",
+                                "INTENSITY", "LUMINANCE", "Rx",    "RGx", "RGBx", "DEPTH", "DEPTH_STENCIL", "sRGB",
+                                "sRGBx",     "sRGBA",     "sBGRA", "ABGR"};
+    constexpr std::array types{
+        "SNORM_INT8",       "SNORM_INT16", "UNORM_INT8",   "UNORM_INT16",  "UNORM_SHORT_565",   "UNORM_SHORT_555",
+        "UNORM_INT_101010", "SIGNED_INT8", "SIGNED_INT16", "SIGNED_INT32", "UNSIGNED_INT8",     "UNSIGNED_INT16",
+        "UNSIGNED_INT32",   "HALF_FLOAT",  "FLOAT",        "UNORM_INT24",  "UNORM_INT_101010_2"};
     const auto nameOf = [](cl_uint value, cl_uint first, const auto& names) {
         return value - first < names.size() ? fmt::format("CL_{}", names[value - first]) : fmt::format("{:#x}", value);
     };

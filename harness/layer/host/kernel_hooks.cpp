@@ -55,7 +55,8 @@ void observeKernelCreation(Dispatch& table) {
             call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
                 explainKernelCreation(diagnosis, program, nullptr);
                 cl_uint count = 0;
-                if (diagnosis.status() == CL_INVALID_VALUE && clCreateKernelsInProgram(program, 0, nullptr, &count) == CL_SUCCESS) {
+                if (diagnosis.status() == CL_INVALID_VALUE &&
+                    clCreateKernelsInProgram(program, 0, nullptr, &count) == CL_SUCCESS) {
                     diagnosis.add(CL_INVALID_VALUE, "there is room for {} of the program's {} kernels", room, count);
                 }
             };
@@ -106,11 +107,15 @@ void setArgument(Call& call, cl_kernel kernel, cl_uint index, std::size_t size, 
     if (stale && !isNumber) {
         call.reportStale(*stale, useAfterRelease(*stale, call.function(), call.site()));
     }
+    const auto sized = value == nullptr ? std::optional(call.site()) : std::nullopt;
     call.onSuccess = [=](void*) {
         const Model model;
         if (host::KernelArgument* argument = argumentOf(model, kernel, index)) {
             host::ObjectPointer object = isNumber ? nullptr : objectIn(model, size, value);
-            *argument = {.isSet = true, .object = isMemoryOrSampler(object) ? std::move(object) : nullptr};
+            *argument = {.isSet = true,
+                         .bits = sized ? size : 0,
+                         .object = isMemoryOrSampler(object) ? std::move(object) : nullptr,
+                         .sized = sized};
             if (value != nullptr && size <= sizeof argument->bits) {
                 std::memcpy(&argument->bits, value, size);
             }
@@ -139,7 +144,8 @@ void checkArgumentLifetimes(Call& call, cl_kernel handle) {
     }
     const auto facts = stale.empty() ? std::nullopt : factsOf(handle);
     for (const auto& [index, object] : stale) {
-        call.reportStale(object, releasedArgument(object, facts->kernel.name, facts->parameterName(index), call.site()));
+        call.reportStale(object,
+                         releasedArgument(object, facts->kernel.name, facts->parameterName(index), call.site()));
     }
 }
 
@@ -147,8 +153,10 @@ void followLaunch(Call& call, cl_command_queue queue, cl_kernel kernel, const ho
     checkArgumentLifetimes(call, kernel);
     host::Request& request = call.request();
     request.workItems = 1;
+    request.groupSize = launch.local == nullptr ? 0 : 1;
     for (cl_uint axis = 0; launch.global != nullptr && axis < std::min(launch.dimensions, 3U); ++axis) {
         request.workItems *= launch.global[axis];
+        request.groupSize *= launch.local == nullptr ? 0 : launch.local[axis];
     }
     request.kernel = request.workItems == 0 ? nullptr : kernel;
     call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
@@ -164,23 +172,31 @@ void followLaunch(Call& call, cl_command_queue queue, cl_kernel kernel, const ho
 
 void observeKernels(Dispatch& table) {
     observeKernelCreation(table);
-    observe<CLCHECK_ENTRY(clSetKernelArg)>(table, [](Call& call, auto... arguments) { setArgument(call, arguments...); });
-    observe<CLCHECK_ENTRY(clSetKernelArgSVMPointer)>(table, [](Call& call, cl_kernel kernel, cl_uint index, const void* pointer) {
-        call.onSuccess = [=](void*) {
-            const Model model;
-            if (host::KernelArgument* argument = argumentOf(model, kernel, index)) {
-                *argument = {.isSet = true};
-            }
-            // The device shares all of the host's memory, so kernels may change any of it.
-            if (pointer != nullptr && !model.blocks().isSharedWithDevice({host::addressOf(pointer), host::addressOf(pointer) + 1})) {
-                model.checker().loseTrackOfOrder();
-            }
-        };
-    });
+    observe<CLCHECK_ENTRY(clSetKernelArg)>(table,
+                                           [](Call& call, auto... arguments) { setArgument(call, arguments...); });
+    observe<CLCHECK_ENTRY(clSetKernelArgSVMPointer)>(
+        table, [](Call& call, cl_kernel kernel, cl_uint index, const void* pointer) {
+            call.onSuccess = [=](void*) {
+                const Model model;
+                if (host::KernelArgument* argument = argumentOf(model, kernel, index)) {
+                    const auto block = model.blocks().blockAt(host::addressOf(pointer));
+                    const auto* start = reinterpret_cast<const void*>(block ? block->span.begin : 0);
+                    const auto& object = model.objects().find(start, host::ObjectType::SharedVirtual);
+                    *argument = {.isSet = true, .object = object && object->isAlive() ? object : nullptr};
+                }
+                // The device shares all of the host's memory, so kernels may change any of it.
+                if (pointer != nullptr &&
+                    !model.blocks().isSharedWithDevice({host::addressOf(pointer), host::addressOf(pointer) + 1})) {
+                    model.checker().loseTrackOfOrder();
+                }
+            };
+        });
     observe<CLCHECK_ENTRY(clSetKernelExecInfo)>(table);
     observe<CLCHECK_ENTRY(clEnqueueNDRangeKernel)>(
         table, [](Call& call, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, auto offset, auto global,
-                  auto local, auto...) { followLaunch(call, queue, kernel, {dimensions, offset, global, local}); });
+                  auto local, auto...) {
+            followLaunch(call, queue, kernel, {dimensions, offset, global, local});
+        });
     observe<CLCHECK_ENTRY(clEnqueueTask)>(table, [](Call& call, cl_command_queue queue, cl_kernel kernel, auto...) {
         static constexpr std::size_t one = 1;
         followLaunch(call, queue, kernel, {.global = &one, .local = &one});

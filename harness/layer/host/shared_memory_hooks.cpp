@@ -1,6 +1,7 @@
 // Shared virtual memory, pipes, and objects that are shared with a graphics API. The model knows their lifetimes, their
 // commands' order and the extent of shared virtual memory, but not which of their bytes a command touches.
 
+#include "host/rules/lifetime_rules.hpp"
 #include "layer/host/observe.hpp"
 #include "layer/host/touches.hpp"
 #include "layer/model/call_stack.hpp"
@@ -26,19 +27,41 @@ void copySharedVirtual(Call& call, cl_bool isBlocking, void* target, const void*
     }
 }
 
+/// Returns false for memory that is freed already.
+bool freeSharedVirtual(const void* pointer, std::string_view function, host::CallSite site) {
+    const Model model;
+    const host::ObjectPointer block = model.objects().find(pointer, host::ObjectType::SharedVirtual);
+    if (block && block->references == 0) {
+        model.checker().report(extraRelease(*block, function, site));
+        return false;
+    }
+    model.blocks().removeSharedVirtual(host::addressOf(pointer));
+    if (block) {
+        model.checker().release(block, site);
+    }
+    return true;
+}
+
 void observeSharedVirtual(Dispatch& table) {
-    after<&Dispatch::clSVMAlloc>(table, [](void* pointer, cl_context, auto, size_t size, auto) {
+    after<&Dispatch::clSVMAlloc>(table, [](void* pointer, cl_context context, auto, size_t size, auto) {
         const host::CallSite site = currentCallSite();
-        Model().blocks().addSharedVirtual({host::addressOf(pointer), host::addressOf(pointer) + size}, site);
+        const Model model;
+        model.blocks().addSharedVirtual({host::addressOf(pointer), host::addressOf(pointer) + size}, site);
+        model.objects().create(host::ObjectType::SharedVirtual, pointer, site, model.objects().find(context));
     });
-    before<&Dispatch::clSVMFree>(
-        table, [](cl_context, void* pointer) { Model().blocks().removeSharedVirtual(host::addressOf(pointer)); });
+    intercept<&Dispatch::clSVMFree>(table, [](auto next, cl_context context, void* pointer) {
+        bool isOwned = true;
+        contained([&] { isOwned = freeSharedVirtual(pointer, "clSVMFree", currentCallSite()); });
+        if (isOwned) {
+            next(context, pointer);
+        }
+    });
     observe<CLCHECK_ENTRY(clEnqueueSVMFree)>(
         table, [](Call& call, auto, cl_uint count, void** pointers, auto notify, auto...) {
             call.request().runsHostCode = notify != nullptr;
-            const Model model;
-            for (const void* pointer : std::span(pointers, pointers == nullptr ? 0 : count)) {
-                model.blocks().removeSharedVirtual(host::addressOf(pointer));
+            // A callback frees the memory itself.
+            for (const void* pointer : std::span(pointers, pointers == nullptr || notify != nullptr ? 0 : count)) {
+                freeSharedVirtual(pointer, call.function(), call.site());
             }
         });
     observe<CLCHECK_ENTRY(clEnqueueSVMMemcpy)>(

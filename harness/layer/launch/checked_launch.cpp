@@ -138,6 +138,7 @@ Substitution enqueueTwin(const Launch& launch) {
     const PermitToWait permit;
     LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
     const auto arguments = ArgumentBinder(launch, options).bindAll();
+    twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
     EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number, .witness = launch.witness};
     if (mayBeCaptured(twin, launch.number)) {

@@ -46,6 +46,10 @@ void LaunchWitness::withdraw() const {
     }
 }
 
+std::string_view LaunchWitness::sitePlaceholder() const {
+    return state_ ? *state_->launch->command->site.placeholder : std::string_view();
+}
+
 void LaunchWitness::complete(const KernelSignature& kernel, std::vector<Finding>& findings) const {
     if (!state_) {
         return;

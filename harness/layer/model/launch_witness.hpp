@@ -19,6 +19,7 @@ public:
     static LaunchWitness offer(std::shared_ptr<host::Launch> launch);
     void withdraw() const;
 
+    [[nodiscard]] std::string_view sitePlaceholder() const;
     void complete(const KernelSignature& kernel, std::vector<Finding>& findings) const;
 
 private:

@@ -16,6 +16,9 @@ void endings(const std::string& how) {
     if (how == "dies" && clCreateBuffer(context, CL_MEM_READ_WRITE, 0, nullptr, nullptr) == nullptr) {
         std::abort();
     }
+    if (how == "hangs") {
+        LAUNCH(kernelOf("spin", {zeros()}), 1);
+    }
     if (how == "passes-null") {
         clEnqueueTask(queue, nullptr, 0, nullptr, nullptr);
     }

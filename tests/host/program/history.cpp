@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "stage.hpp"
 
 namespace stage {
@@ -17,9 +19,53 @@ void sizesInOtherUnits() {
 
     // note: the buffer of `from` is created here, with 256 bytes
     cl_mem partial = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+    // expect host-memory/short-transfer: covers only the first 64 bytes of a buffer of 256
     // note: clEnqueueWriteBuffer writes bytes 0 to 63 of it here; 64 looks like a count of elements
     WRITE(queue, partial, CL_TRUE, count, numbers.data());
     LAUNCH(kernelOf("add_one", {partial, zeros()}), count);
+}
+
+void localMemory() {
+    cl_kernel kernel = kernelOf("staged", {zeros()});
+    const std::size_t group = 16;
+    // note: `tile` is given 16 bytes here; 16 looks like a count of elements
+    clSetKernelArg(kernel, 1, group, nullptr);
+    clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &count, &group, 0, nullptr, nullptr);
+}
+
+void shortReads() {
+    std::vector<int> all(count);
+    std::vector<int> quarter(count / 4);
+    const std::array buffers{zeros(), zeros(), zeros(), zeros()};
+    for (cl_mem buffer : buffers) {
+        LAUNCH(marker(buffer), count);
+    }
+    // expect host-memory/short-transfer: 64 looks like a count of elements
+    READ(queue, buffers[0], CL_TRUE, count, all.data());
+    clReleaseMemObject(buffers[0]);
+    // expect host-memory/short-transfer: that is the size of a pointer
+    READ(queue, buffers[1], CL_TRUE, sizeof(int*), all.data());
+    READ(queue, buffers[2], CL_TRUE, count, quarter.data());
+    for (std::size_t offset = 0; offset < bytes; offset += count) {
+        clEnqueueReadBuffer(queue, buffers[3], CL_TRUE, offset, count, &all[offset / sizeof(int)], 0, nullptr, nullptr);
+    }
+}
+
+void blankImages() {
+    Numbers pixels{};
+    const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, side, side};
+    cl_mem blank = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
+    cl_mem result = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
+    // expect uninitialized/blank-image: reads the image `dark`
+    LAUNCH(kernelOf("brighten", {blank, result}), side);
+    clEnqueueReadImage(queue, result, CL_TRUE, corner.data(), allPixels.data(), 0, 0, pixels.data(), 0, nullptr,
+                       nullptr);
+    // note: undefined here
+    clEnqueueMigrateMemObjects(queue, 1, &result, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+    // expect uninitialized/blank-image: clEnqueueReadImage
+    clEnqueueReadImage(queue, result, CL_TRUE, corner.data(), allPixels.data(), 0, 0, pixels.data(), 0, nullptr,
+                       nullptr);
 }
 
 void migrations() {
@@ -55,6 +101,9 @@ void readingBack() {
 
 void history() {
     sizesInOtherUnits();
+    localMemory();
+    shortReads();
+    blankImages();
     migrations();
     readingBack();
 }

@@ -23,6 +23,16 @@ kernel void sum(global const int* terms, global int* total) {
     total[get_global_id(0)] = terms[0] + 1;
 }
 
+kernel void staged(global int* cells, local int* tile) {
+    // history: expect out-of-bounds/object: `tile`
+    tile[get_local_id(0)] = cells[get_global_id(0)];
+}
+
+kernel void spin(volatile global int* flag) {
+    while (*flag == 0) {
+    }
+}
+
 kernel void brighten(read_only image2d_t dark, write_only image2d_t bright) {
     const int2 at = (int2)(get_global_id(0), 0);
     write_imageui(bright, at, read_imageui(dark, at) + 1);

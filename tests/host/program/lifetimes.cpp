@@ -64,6 +64,18 @@ void releasedArguments() {
     LAUNCH(kernel, count);
 }
 
+void freedSharedVirtualMemory() {
+    void* shared = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);
+    cl_kernel kernel = marker(zeros());
+    require(clSetKernelArgSVMPointer(kernel, 0, shared) == CL_SUCCESS);
+    // note: its last reference is released here
+    clSVMFree(context, shared);
+    // expect api-misuse/released-argument: a block of shared virtual memory
+    LAUNCH(kernel, count);
+    // expect api-misuse/extra-release: clSVMFree
+    clSVMFree(context, shared);
+}
+
 void objectsThatChildrenKeepAlive() {
     cl_context own = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     cl_command_queue child = clCreateCommandQueue(own, device, 0, nullptr);
@@ -123,6 +135,7 @@ void manyObjectsInTurn() {
 void lifetimes() {
     releasedObjects();
     releasedArguments();
+    freedSharedVirtualMemory();
     objectsThatChildrenKeepAlive();
     eventInItsCallback();
     manyObjectsInTurn();
