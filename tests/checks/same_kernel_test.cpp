@@ -1,5 +1,6 @@
 // The checked kernel is the user's kernel: whatever the driver makes of a source, both give the same numbers.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/files.hpp"
@@ -112,15 +113,14 @@ TEST(SameKernel, FloatingPointPragmasHoldWhereTheyStand) {
     for (const std::string off : {"\n#pragma OPENCL FP_CONTRACT OFF\n", "\n#pragma STDC FP_CONTRACT OFF\n",
                                   "\n#pragma clang fp contract(off)\n", R"x(_Pragma("STDC FP_CONTRACT OFF"))x"}) {
         SCOPED_TRACE(off);
-        agreedResult(fusionTest + ("void before(global int *to) FUSED(*to)\n"
-                                   "void inside(global int *to) {" +
-                                   off +
-                                   "FUSED(*to) }\n"
-                                   "void nested(global int *to) { {" +
-                                   off + "barrier(0); FUSED(to[0]) } FUSED(to[1]) }\n" + off +
-                                   "kernel void run(global int *out) { before(out); inside(out + 1); nested(out + 2); "
-                                   "FUSED(out[4]) }"),
-                     5);
+        agreedResult(
+            fmt::format("{0}void before(global int *to) FUSED(*to)\n"
+                        "void inside(global int *to) {{ {1} FUSED(*to) }}\n"
+                        "void nested(global int *to) {{ {{ {1} barrier(0); FUSED(to[0]) }} FUSED(to[1]) }}\n{1}"
+                        "kernel void run(global int *out) {{ before(out); inside(out + 1); nested(out + 2); "
+                        "FUSED(out[4]) }}",
+                        fusionTest, off),
+            5);
     }
 }
 
