@@ -7,6 +7,7 @@
 
 #include "compare/mismatch_text.hpp"
 #include "compare/value_grid.hpp"
+#include "runtime/layout.h"
 
 namespace clcheck {
 namespace {
@@ -65,6 +66,20 @@ std::optional<Finding> findUnwritten(OutputComparison& output, std::span<const s
         "check the launch size, the guard and the index; if the kernel is meant to leave elements as they "
         "are, the buffer's role is \"inout\"";
     return finding;
+}
+
+bool holdsUnwrittenCopy(const Array& array, std::span<const std::uint8_t> writtenMap, const BufferLayout& layout) {
+    const ValueGrid grid(array, layout);
+    bool isFound = false;
+    grid.forEachStretch([&](std::size_t first, std::size_t count) {
+        for (std::size_t element = first; element < first + count && !isFound; ++element) {
+            isFound = std::ranges::any_of(grid.slots(), [&](const Slot& slot) {
+                const auto tags = writtenMap.subspan(element * grid.elementSize() + slot.offset, sizeOf(slot.scalar));
+                return std::ranges::max(tags) >= CLC_FIRST_TAINT_TAG;
+            });
+        }
+    });
+    return isFound;
 }
 
 }  // namespace clcheck

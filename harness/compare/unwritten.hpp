@@ -15,4 +15,7 @@ namespace clcheck {
 std::optional<Finding> findUnwritten(OutputComparison& output, std::span<const std::uint8_t> writtenMap,
                                      const BufferLayout& layout = {});
 
+/// Whether a value of the array, padding aside, is marked in the map as a copy of an unwritten one.
+bool holdsUnwrittenCopy(const Array& array, std::span<const std::uint8_t> writtenMap, const BufferLayout& layout);
+
 }  // namespace clcheck

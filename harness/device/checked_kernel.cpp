@@ -114,6 +114,7 @@ private:
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.covers(finding); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
+            outcome.unwrittenCopies = std::move(faults.unwrittenCopies);
         }
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "device/launch.hpp"
+#include "faults/unwritten_copy.hpp"
 #include "model/check_set.hpp"
 #include "model/program.hpp"
 
@@ -18,6 +19,7 @@ struct LaunchOutcome {
     bool unsafeToRunPlain = false;
     /// Device time for clearing shadows, running and fetching findings. Needs a queue with profiling.
     double deviceSeconds = 0;
+    std::vector<UnwrittenCopy> unwrittenCopies;
 };
 
 struct PendingLaunch {

@@ -67,8 +67,9 @@ std::size_t CheckedProgram::localShadowBytes(const LaunchShape& shape) const {
     std::size_t words = source_.isPredicated ? 1 : 0;
     for (const MemoryObject& object : source_.objects) {
         if (object.space == AddressSpace::Local) {
-            const std::size_t granules = divideUp(objectSize(object, shape), object.granule);
-            words += object.cellWords * granules + (object.hasWrittenMap ? divideUp(granules, 8) : 0);
+            const std::size_t size = objectSize(object, shape);
+            words += object.cellWords * divideUp(size, object.granule);
+            words += object.hasWrittenMap ? divideUp(divideUp(size, object.mapGranule), 8) : 0;
         }
     }
     return words * sizeof(cl_ulong);

@@ -21,8 +21,9 @@ struct LocalArgument {
 
 struct BufferArgument {
     cl::Buffer buffer;  ///< May be null, a sub-buffer, or bound to another argument too.
-    /// One byte per byte of the buffer (of its parent, for a sub-buffer): 1 where something wrote, else 0.
-    /// The launch reads and updates it. Null when all of the buffer is initialised.
+    /// One byte per byte of the buffer (of its parent, for a sub-buffer): 1 where something wrote, 0 where
+    /// nothing did, and more where a kernel stored a copy of an unwritten value. The launch reads and updates it. Null
+    /// when all of the buffer is initialised.
     cl::Buffer writtenMap;
     std::optional<ElementType> hostType;
 };

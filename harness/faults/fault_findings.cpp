@@ -1,8 +1,10 @@
 #include "faults/fault_findings.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "faults/messages.hpp"
+#include "faults/unwritten_findings.hpp"
 #include "runtime/layout.h"
 
 namespace clcheck {
@@ -39,7 +41,7 @@ Finding describeSite(const Site& site, const FaultContext& context) {
     return finding;
 }
 
-bool wasMadeHarmless(const Site& site, const FaultContext& context) {
+bool wasMadeHarmless(const Site& site) {
     switch (site.rule) {
         case Rule::ObjectBounds:
         case Rule::ArrayExtent:
@@ -51,8 +53,6 @@ bool wasMadeHarmless(const Site& site, const FaultContext& context) {
             return true;
         case Rule::Overflow:
             return site.operation == "/" || site.operation == "%";
-        case Rule::UnwrittenRead:
-            return context.object(context.record.values[1]).space == AddressSpace::Private;
         default:
             return false;
     }
@@ -102,17 +102,29 @@ std::uint64_t FaultContext::sizeOf(const MemoryObject& object) const {
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
                            const LaunchSizes& launch) {
     DecodedFaults faults;
+    const auto contextOf = [&](const FaultRecord& record) {
+        return FaultContext{source,
+                            launch,
+                            record,
+                            {log[CLC_LOG_GROUP_SIZE], log[CLC_LOG_GROUP_SIZE + 1], log[CLC_LOG_GROUP_SIZE + 2]}};
+    };
+    const auto describe = [&](const FaultRecord& record) {
+        return describeSite(source.sites[record.slot], contextOf(record));
+    };
+    std::vector<FaultRecord> ofTaint;
     for (const FaultRecord& record : readFaultLog(log, stripes, slotCount(source))) {
-        const FaultContext context{source,
-                                   launch,
-                                   record,
-                                   {log[CLC_LOG_GROUP_SIZE], log[CLC_LOG_GROUP_SIZE + 1], log[CLC_LOG_GROUP_SIZE + 2]}};
         if (record.slot >= source.sites.size()) {
-            addOrMerge(faults.findings, describeRace(context));
-            continue;
+            faults.findings.push_back(describeRace(contextOf(record)));
+        } else if (source.sites[record.slot].taintRole != TaintRole::None) {
+            ofTaint.push_back(record);
+        } else {
+            faults.findings.push_back(describe(record));
+            faults.wereMadeHarmless = faults.wereMadeHarmless || wasMadeHarmless(source.sites[record.slot]);
         }
-        addOrMerge(faults.findings, describeSite(source.sites[record.slot], context));
-        faults.wereMadeHarmless = faults.wereMadeHarmless || wasMadeHarmless(source.sites[record.slot], context);
+    }
+    judgeUnwrittenReads(ofTaint, source, describe, faults);
+    for (Finding& finding : std::exchange(faults.findings, {})) {
+        addOrMerge(faults.findings, std::move(finding));
     }
     linkUnwrittenReadsToRaces(faults.findings);
     std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "faults/launch_sizes.hpp"
+#include "faults/unwritten_copy.hpp"
 #include "protocol/checked_source.hpp"
 
 namespace clcheck {
@@ -10,6 +11,7 @@ namespace clcheck {
 struct DecodedFaults {
     std::vector<Finding> findings;  ///< In the order of the source.
     bool wereMadeHarmless = false;  ///< Without the checks, one of them could have crashed or hung the kernel.
+    std::vector<UnwrittenCopy> unwrittenCopies;
 };
 
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,

@@ -92,24 +92,6 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
     }
 }
 
-void describeUnwrittenRead(Finding& finding, const Site& site, const FaultContext& context) {
-    const MemoryObject& object = context.object(context.record.values[1]);
-    finding.object = object.name;
-    finding.message = fmt::format("{} {}, which nothing has written",
-                                  site.operation.empty() ? "read" : "`" + site.operation + "` read",
-                                  namePart(object, context.record.values[0], site.limit));
-    if (object.space == AddressSpace::Private) {
-        finding.notes.push_back({fmt::format("`{}` is declared here", object.name), object.location});
-        finding.help = object.isArray ? "private arrays start with any contents; declare it with `= {0}`"
-                                      : "give it a value where it is declared";
-    } else if (object.space == AddressSpace::Local) {
-        finding.help =
-            "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`";
-    } else {
-        finding.help = "a new buffer starts with any contents; write it before reading it, or fill it from the host";
-    }
-}
-
 std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint64_t size) {
     const ValueType& element = object.element;
     if (element.size == 0) {

@@ -92,6 +92,10 @@ void describeSignChange(Finding& finding, const Site& site, const FaultContext& 
                                   site.type, convertedOperandOf(site, context));
 }
 
+void describeNegativeAsBits(Finding& finding, const Site& site, const FaultContext& context) {
+    describeSignChange(finding, site, context);
+}
+
 void describeTooLargeForSigned(Finding& finding, const Site& site, const FaultContext& context) {
     describeSignChange(finding, site, context);
 }

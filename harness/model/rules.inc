@@ -40,6 +40,10 @@ CLCHECK_SITE_RULE(SignChange, Signedness, "sign-change", Error,
     "A `char` or `short` changes its value in the type of the other sign.",
     "use a type that holds the value, or cast it if the change is meant")
 // value
+CLCHECK_SITE_RULE(NegativeAsBits, Signedness, "to-unsigned", Warning,
+    "A negative `char` or `short` goes into the unsigned type of its width, as in a byte decoder.",
+    "cast it if its bits are meant; otherwise use a signed type")
+// value
 CLCHECK_SITE_RULE(TooLargeForSigned, Signedness, "too-large", Warning,
     "A large unsigned value turns negative in a signed type.",
     "use a type that holds the value, or cast it if the change is meant")
@@ -66,12 +70,15 @@ CLCHECK_RULE(HostType, Reinterpretation, "host-type", Error,
 CLCHECK_RULE(PackedTriples, Reinterpretation, "packed-triples", Warning,
     "The host seems to pack triples that the kernel reads as 3-vectors.", "")
 
-// offset, object
-CLCHECK_SITE_RULE(UnwrittenRead, Uninitialized, "read", Error, "Memory is read that nothing has written.", "")
 CLCHECK_RULE(BlankImage, Uninitialized, "blank-image", Warning, "A command reads an image of which no pixel was written.",
     "a new image starts with any contents, as does one after CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED; fill it first")
 CLCHECK_RULE(UnwrittenReadBack, Uninitialized, "read-back", Warning, "The host reads back bytes that nothing has written.",
     "a new buffer starts with any contents; fill it first, or read only what the kernels write")
+// offset, object, a bit for each lane that is unwritten, and 16 bits above for each that holds a copy of such
+CLCHECK_SITE_RULE(UnwrittenRead, Uninitialized, "used", Error,
+    "An unwritten value decides a branch, an address or a divisor, or goes into a result.", "")
+CLCHECK_RULE(UnwrittenDropped, Uninitialized, "unused", Warning,
+    "An unwritten value is read, and then only copied or dropped.", "")
 CLCHECK_SITE_RULE(MissingReturn, Uninitialized, "missing-return", Error,
     "The value of a function is used that ended without `return`.", "return a value on every path through it")
 

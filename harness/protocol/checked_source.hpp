@@ -11,6 +11,19 @@ namespace clcheck {
 
 enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
 
+/// The part that a site plays in following unwritten values, and what it records.
+enum class TaintRole {
+    None,
+    Read,         ///< See Rule::UnwrittenRead.
+    VectorRead,   ///< The same, of a whole vector. Correct code computes with vectors of which some lanes are unset.
+    Move,         ///< The same, of a whole value that is only moved.
+    StructStore,  ///< The same, of a struct as it is stored to global memory.
+    Use,          ///< Nothing; `operation` says what the value does here.
+    Copy,         ///< The origins of a value that is copied to global memory, and the parameter.
+    Used,         ///< For one origin: the site of the use.
+    Merged,       ///< For one origin: the origin that stands for it in memory.
+};
+
 /// A place in the source with one check.
 struct Site {
     Rule rule = Rule::ObjectBounds;
@@ -23,6 +36,9 @@ struct Site {
     std::string text;         ///< The array or the comparison, as written.
     std::uint64_t limit = 0;  ///< An extent, an alignment, a width in bits or a number of operands.
     bool inEagerArm = false;  ///< Inside `select` or a vector `?:`, which evaluate both arms.
+    TaintRole taintRole = TaintRole::None;
+    unsigned origin = 0;          ///< The bit of a taint that it stands for.
+    std::vector<unsigned> lanes;  ///< Those that it reads, of `limit` bytes each.
 };
 
 /// An access that is followed in race shadows.
@@ -45,8 +61,9 @@ struct MemoryObject {
     bool isRead = false;
     bool isWritten = false;
     bool hasWrittenMap = false;
-    unsigned cellWords = 0;  ///< 64-bit words of race shadow per granule; 0 for none.
-    unsigned granule = 1;    ///< Bytes that are always accessed together.
+    unsigned cellWords = 0;   ///< 64-bit words of race shadow per granule; 0 for none.
+    unsigned granule = 1;     ///< Bytes that are always accessed together.
+    unsigned mapGranule = 1;  ///< Bytes for each entry of its map, which also tells lanes and members apart.
 };
 
 inline constexpr unsigned nullObject = 0;

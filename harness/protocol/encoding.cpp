@@ -34,10 +34,11 @@ CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, 
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
                localWrites, barriers, elidesChecks)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
-CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm)
+CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm, taintRole,
+               origin, lanes)
 CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
-               cellWords, granule)
+               cellWords, granule, mapGranule)
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
                unchecked, raceSiteBits, isPredicated, usesAtomics, canRunTwice)

@@ -2,7 +2,7 @@ clcheck_library(runner
     SOURCES execute_job.cpp job.cpp replay_command.cpp run_record.cpp selection.cpp verdict.cpp
             explore/explorer.cpp explore/search_space.cpp explore/trial_plan.cpp
             launch/build_log.cpp launch/device_memory.cpp launch/host_types.cpp launch/launch_error.cpp
-            launch/launcher.cpp launch/plain_program.cpp
+            launch/launcher.cpp launch/unwritten_copies.cpp launch/plain_program.cpp
             outputs/disagreement.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
             process/interruption.cpp process/phase.cpp process/reference_process.cpp process/running_job.cpp
             process/scheduler.cpp process/shared_file.cpp process/worker.cpp

@@ -15,6 +15,12 @@
 // that an atomic maximum keeps the values of the lowest work-item in all six, and zero means empty.
 #define CLC_SLOT_WORDS 8
 
+// The tags in a map of written memory. From the third on, the entry holds a value that came from unwritten memory:
+// twice the number of the read, plus 1 if it is a mere copy, count up from there.
+#define CLC_UNWRITTEN 0
+#define CLC_WRITTEN 1
+#define CLC_FIRST_TAINT_TAG 2
+
 // A race cell: the last access to one granule of memory.
 #define CLC_KIND_MASK 3
 #define CLC_READ 1

@@ -1,4 +1,4 @@
-// Which bytes were ever written. A map has one byte per granule. Instantiated once per address space.
+// Which bytes were ever written. A map has one tag per granule. Instantiated once per address space.
 // `count` and `aligned` are constants after inlining: `aligned` says that the first entry is aligned to `count`.
 
 #define CLC_WRITTEN_MAP(space)                                                                      \
@@ -21,27 +21,18 @@
     {                                                                                               \
         if (aligned && count == 4)                                                                  \
             return *(const __##space clc_map_word *)map == 0x01010101u;                             \
-        uchar all_written = 1;                                                                      \
+        uchar others = 0;                                                                           \
         for (size_t i = 0; i < count; i++)                                                          \
-            all_written &= map[i];                                                                  \
-        return all_written;                                                                         \
+            others |= map[i] ^ 1;                                                                   \
+        return others == 0;                                                                         \
     }                                                                                               \
                                                                                                     \
-    CLC_INLINE bool clc_any_written_##space(const __##space uchar *map, size_t count, bool aligned) \
+    CLC_INLINE bool clc_any_written_##space(const __##space uchar *map, size_t count)               \
     {                                                                                               \
         for (size_t i = 0; i < count; i++)                                                          \
             if (map[i])                                                                             \
                 return true;                                                                        \
         return false;                                                                               \
-    }                                                                                               \
-                                                                                                    \
-    /* A copy into private memory is as initialised as its source. */                               \
-    CLC_INLINE void clc_inherit_##space(__private uchar *to, uint to_shift, const __##space uchar *from, \
-                                        uint from_shift, size_t bytes)                              \
-    {                                                                                               \
-        const size_t covered = to_shift > from_shift ? 1 << (to_shift - from_shift) : 1;            \
-        for (size_t i = 0; i < bytes >> to_shift; i++)                                              \
-            to[i] = clc_any_written_##space(from + ((i << to_shift) >> from_shift), covered, false); \
     }
 
 typedef uint __attribute__((may_alias)) clc_map_word;

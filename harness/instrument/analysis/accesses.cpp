@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "instrument/analysis/value_types.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -104,7 +106,7 @@ private:
     std::vector<AccessFacts> found_;
 };
 
-void noteAccess(const AccessFacts& access, Object& object) {
+void noteAccess(const clang::ASTContext& context, const AccessFacts& access, Object& object) {
     const auto wholeGranule = static_cast<unsigned>(std::min<std::uint64_t>(access.size & -access.size, 128));
     const unsigned granule = std::min(wholeGranule, std::max(access.alignment, access.targets.alignment));
     object.isRead = object.isRead || access.reads;
@@ -115,6 +117,7 @@ void noteAccess(const AccessFacts& access, Object& object) {
     // The maps of global buffers have an entry for each byte anyway.
     const bool countsLanes = access.laneSize != 0 && object.space != AddressSpace::Global;
     object.granule = std::max(1U, std::min({object.granule, granule, countsLanes ? access.laneSize : granule}));
+    object.mapGranule = std::min({object.mapGranule, object.granule, smallestPartOf(context, access.type)});
 }
 
 }  // namespace
@@ -125,10 +128,13 @@ bool isPackedMember(const clang::FieldDecl* field) {
            record->hasAttr<clang::MaxFieldAlignmentAttr>();
 }
 
-bool atomicReads(const KernelCode& code, const clang::CallExpr* call) {
+bool atomicUpdates(const clang::CallExpr* call) {
     const std::string name = builtinOf(call).name;
-    const bool replaces = name.ends_with("_xchg") || name.starts_with("atomic_exchange");
-    return !call->getType()->isVoidType() && (!replaces || code.isValueUsed(call));
+    return !call->getType()->isVoidType() && !name.ends_with("_xchg") && !name.starts_with("atomic_exchange");
+}
+
+bool atomicReads(const KernelCode& code, const clang::CallExpr* call) {
+    return atomicUpdates(call) || (!call->getType()->isVoidType() && code.isValueUsed(call));
 }
 
 bool atomicWrites(const clang::CallExpr* call) {
@@ -143,7 +149,7 @@ void noteAccesses(const KernelCode& code, const PointsTo& pointsTo, const std::v
                   ObjectTable& objects) {
     for (const AccessFacts& access : accesses) {
         for (const unsigned id : access.targets.objects) {
-            noteAccess(access, objects[id]);
+            noteAccess(code.context(), access, objects[id]);
         }
     }
     code.forEachNode([&](const clang::Stmt* node) {

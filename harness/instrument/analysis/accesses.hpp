@@ -21,6 +21,8 @@ struct AccessFacts {
 
 bool isPackedMember(const clang::FieldDecl* field);
 bool atomicReads(const KernelCode& code, const clang::CallExpr* call);
+/// Whether what it leaves depends on what it finds.
+bool atomicUpdates(const clang::CallExpr* call);
 bool atomicWrites(const clang::CallExpr* call);
 
 /// Every access that the kernel's code can make.

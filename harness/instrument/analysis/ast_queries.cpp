@@ -38,6 +38,25 @@ const clang::VarDecl* namedVariable(const clang::Expr* expression) {
     return name == nullptr ? nullptr : dyn_cast<clang::VarDecl>(name->getDecl());
 }
 
+std::vector<const clang::VarDecl*> declaredVariables(const clang::Stmt* node) {
+    std::vector<const clang::VarDecl*> variables;
+    if (const auto* statement = dyn_cast_or_null<clang::DeclStmt>(node)) {
+        for (const clang::Decl* declaration : statement->decls()) {
+            if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
+                variables.push_back(variable);
+            }
+        }
+    }
+    return variables;
+}
+
+bool initializerNamesItself(const clang::VarDecl* variable) {
+    return variable->hasInit() && !isa<clang::InitListExpr>(variable->getInit()) &&
+           anyNode(variable->getInit(), [&](const clang::Stmt* node) {
+               return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
+           });
+}
+
 const clang::VarDecl* rootVariable(const clang::Expr* place) {
     if (const clang::Expr* outer = enclosingPlace(place->IgnoreParens())) {
         return rootVariable(outer);

@@ -20,6 +20,10 @@ bool anyNode(const clang::Stmt* root, const std::function<bool(const clang::Stmt
 
 /// The variable that an expression names, through parentheses and implicit conversions.
 const clang::VarDecl* namedVariable(const clang::Expr* expression);
+/// Those of a declaration statement; none for any other node, or for null.
+std::vector<const clang::VarDecl*> declaredVariables(const clang::Stmt* node);
+/// As in `int sum = sum + 1`. In braces a variable may well name its own earlier parts, so those do not count.
+bool initializerNamesItself(const clang::VarDecl* variable);
 /// The variable that an lvalue is, or is a lane, member or element of.
 const clang::VarDecl* rootVariable(const clang::Expr* place);
 /// The lvalue that an assignment, ++ or -- changes.

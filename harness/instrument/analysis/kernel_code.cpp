@@ -6,6 +6,7 @@ namespace clcheck {
 
 KernelCode::KernelCode(const clang::FunctionDecl* kernel) : kernel_(kernel) {
     addFunction(kernel);
+    forEachNode([&](const clang::Stmt* node) { noteMissingInitializers(node); });
 }
 
 void KernelCode::addFunction(const clang::FunctionDecl* function) {
@@ -66,13 +67,51 @@ void KernelCode::noteVariables(const clang::Stmt* node) {
         if (!isa<clang::ArraySubscriptExpr>(user(decay))) {
             noteAddress(decay->getSubExpr());
         }
-    } else if (const auto* statement = dyn_cast<clang::DeclStmt>(node)) {
-        for (const clang::Decl* declaration : statement->decls()) {
-            if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
-                variables_[variable].declaration = statement;
-            }
+    }
+    for (const clang::VarDecl* variable : declaredVariables(node)) {
+        variables_[variable].declaration = node;
+    }
+}
+
+void KernelCode::noteMissingInitializers(const clang::Stmt* node) {
+    for (const clang::VarDecl* variable : variablesSkippedBy(node)) {
+        variables_[variable].mayLackInitializer = true;
+    }
+    for (const clang::VarDecl* variable : declaredVariables(node)) {
+        if (initializerNamesItself(variable)) {
+            variables_[variable].mayLackInitializer = true;
         }
     }
+}
+
+std::vector<const clang::VarDecl*> KernelCode::variablesSkippedBy(const clang::Stmt* jump) const {
+    std::vector<const clang::Stmt*> labels;
+    if (const auto* toLabel = dyn_cast<clang::GotoStmt>(jump)) {
+        labels.push_back(toLabel->getLabel()->getStmt());
+    } else if (const auto* selection = dyn_cast<clang::SwitchStmt>(jump)) {
+        for (const auto* label = selection->getSwitchCaseList(); label != nullptr; label = label->getNextSwitchCase()) {
+            labels.push_back(label);
+        }
+    }
+    const auto inScopeAt = [&](const clang::Stmt* node) {
+        std::vector<const clang::VarDecl*> variables;
+        for (const clang::Stmt* outer = parent(node); outer != nullptr; node = outer, outer = parent(outer)) {
+            for (auto earlier = outer->child_begin(); earlier != outer->child_end() && *earlier != node; ++earlier) {
+                std::ranges::copy(declaredVariables(*earlier), std::back_inserter(variables));
+            }
+        }
+        return variables;
+    };
+    std::vector<const clang::VarDecl*> skipped;
+    std::set<const clang::VarDecl*> known;
+    if (!labels.empty()) {
+        std::ranges::copy(inScopeAt(jump), std::inserter(known, known.end()));
+    }
+    for (const clang::Stmt* label : labels) {
+        std::ranges::copy_if(inScopeAt(label), std::back_inserter(skipped),
+                             [&](const clang::VarDecl* variable) { return known.insert(variable).second; });
+    }
+    return skipped;
 }
 
 void KernelCode::forEachNode(const std::function<void(const clang::Stmt*)>& visit) const {
@@ -147,7 +186,7 @@ bool KernelCode::isPlainVariable(const clang::VarDecl* variable) const {
 
 bool KernelCode::isFixed(const clang::VarDecl* variable) const {
     return isPlainVariable(variable) && facts(variable).changes.empty() &&
-           (isa<clang::ParmVarDecl>(variable) || variable->hasInit());
+           (isa<clang::ParmVarDecl>(variable) || (variable->hasInit() && !facts(variable).mayLackInitializer));
 }
 
 bool KernelCode::isKernelParameter(const clang::VarDecl* variable) const {

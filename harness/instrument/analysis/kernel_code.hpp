@@ -13,6 +13,7 @@ struct VariableFacts {
     std::vector<const clang::DeclRefExpr*> uses;
     const clang::Stmt* declaration = nullptr;  ///< Null for parameters and file-scope variables.
     bool addressTaken = false;
+    bool mayLackInitializer = false;  ///< A jump can pass over its declaration, or its initialiser names it.
 };
 
 /// One kernel and the functions that it reaches, indexed.
@@ -40,6 +41,8 @@ public:
     [[nodiscard]] bool isValueUsed(const clang::Expr* expression) const;
     /// The loop or switch that a break or continue leaves.
     [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;
+    /// The variables into whose scope a goto or a switch can lead without passing their declaration.
+    [[nodiscard]] std::vector<const clang::VarDecl*> variablesSkippedBy(const clang::Stmt* jump) const;
     /// Whether a barrier, an async copy or a wait for one can run within the node, also through calls.
     [[nodiscard]] bool hasBarrier(const clang::Stmt* node) const { return withBarriers_.contains(node); }
 
@@ -62,6 +65,7 @@ private:
 
     void addFunction(const clang::FunctionDecl* function);
     void index(const clang::Stmt* node, const clang::Stmt* parent);
+    void noteMissingInitializers(const clang::Stmt* node);
     void noteVariables(const clang::Stmt* node);
 
     const clang::FunctionDecl* kernel_;

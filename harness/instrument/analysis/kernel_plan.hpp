@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/accesses.hpp"
 #include "instrument/analysis/phases.hpp"
+#include "instrument/analysis/taint_flow.hpp"
 #include "instrument/analysis/value_ranges.hpp"
 
 namespace clcheck {
@@ -21,6 +22,7 @@ struct KernelPlan {
 
     /// Pairs of a local object and a phase that writes it.
     std::set<std::pair<unsigned, unsigned>> localWrites;
+    std::optional<TaintFlow> taint;  ///< Set when this pass follows unwritten values.
     bool isPredicated = false;
     std::vector<Finding> unchecked;
 };

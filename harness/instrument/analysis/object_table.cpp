@@ -43,12 +43,14 @@ Object& ObjectTable::add(const void* key, std::string name, clang::QualType type
     object.isArray = type->isArrayType();
     object.location = location;
     object.granule = largestGranule;
+    object.mapGranule = smallestPartOf(context, type);
     return object;
 }
 
 void ObjectTable::addVariable(const clang::VarDecl* variable) {
     const clang::QualType type = variable->getType();
-    const bool startsWritten = isa<clang::ParmVarDecl>(variable) || variable->hasInit();
+    const bool startsWritten =
+        isa<clang::ParmVarDecl>(variable) || (variable->hasInit() && !code_.facts(variable).mayLackInitializer);
     const bool needsNoCheck = code_.isPlainVariable(variable) && startsWritten && type->isScalarType();
     if (ids_.contains(variable) || needsNoCheck || type->getBaseElementTypeUnsafe()->isOpenCLSpecificType()) {
         return;

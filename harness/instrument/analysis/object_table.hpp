@@ -20,7 +20,6 @@ struct Object : MemoryObject {
     bool mayBeUnwritten = false;
     bool hasUnknownAccess = false;  ///< Handed to a function that cannot be followed.
     bool hasPlainAccess = false;
-    std::set<unsigned> copiedFrom;
     std::vector<const clang::Expr*> accesses;
     std::optional<OwnStretch> ownStretch;  ///< Takes the place of race cells while screening.
 

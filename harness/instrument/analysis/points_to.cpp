@@ -22,10 +22,7 @@ std::uint64_t knownFactor(const KernelCode& code, const clang::Expr* value) {
         return std::min<std::uint64_t>(bits & -bits, 128);
     }
     if (const auto* variable = namedVariable(value); code.isFixed(variable) && variable->hasInit()) {
-        const bool usesItself = anyNode(variable->getInit(), [&](const clang::Stmt* node) {
-            return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
-        });
-        return usesItself || code.hasGoto() ? 1 : knownFactor(code, variable->getInit());
+        return code.hasGoto() ? 1 : knownFactor(code, variable->getInit());
     }
     const auto* binary = dyn_cast<clang::BinaryOperator>(value);
     if (binary == nullptr || !binary->getLHS()->getType()->isIntegerType()) {

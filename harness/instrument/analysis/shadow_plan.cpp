@@ -38,35 +38,6 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     }
 }
 
-void noteCopy(KernelPlan& plan, const clang::VarDecl* variable, const clang::Expr* value) {
-    const auto id = plan.objects.ofVariable(variable);
-    if (!id || value == nullptr || !(value->getType()->isRecordType() || value->getType()->isVectorType())) {
-        return;
-    }
-    if (const clang::Expr* source = loadedPlace(value)) {
-        plan.objects[*id].copiedFrom.merge(plan.pointsTo.ofPlace(source).objects);
-    } else if (const auto returned = plan.objects.ofVariable(returnedVariable(value))) {
-        plan.objects[*id].copiedFrom.insert(*returned);
-    }
-}
-
-void noteCopies(KernelPlan& plan, const clang::Stmt* node) {
-    if (const auto* statement = dyn_cast<clang::DeclStmt>(node)) {
-        for (const clang::Decl* declaration : statement->decls()) {
-            if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
-                noteCopy(plan, variable, variable->getInit());
-            }
-        }
-    } else if (const clang::FunctionDecl* callee = calledDefinition(node)) {
-        for (const clang::ParmVarDecl* parameter : callee->parameters()) {
-            noteCopy(plan, parameter, cast<clang::CallExpr>(node)->getArg(parameter->getFunctionScopeIndex()));
-        }
-    } else if (const auto* binary = dyn_cast<clang::BinaryOperator>(node);
-               binary != nullptr && binary->getOpcode() == clang::BO_Assign) {
-        noteCopy(plan, namedVariable(binary->getLHS()), binary->getRHS());
-    }
-}
-
 }  // namespace
 
 void planRaceCells(KernelPlan& plan) {
@@ -94,43 +65,33 @@ AddressSpace shadowSpace(const Object& object) {
 }
 
 std::uint64_t privateMapWords(const Object& object) {
-    return std::max<std::uint64_t>((object.size / object.granule + 7) / 8, 1);
+    return std::max<std::uint64_t>((object.size / object.mapGranule + 7) / 8, 1);
 }
 
 void planWrittenMaps(KernelPlan& plan) {
     const Specialization& launch = plan.request.specialization;
-    const bool checksReads = plan.request.checks.has(Kind::Uninitialized);
-    plan.code.forEachNode([&](const clang::Stmt* node) { noteCopies(plan, node); });
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
-            Object& object = plan.objects[id];
-            const bool inherits = std::ranges::any_of(
-                object.copiedFrom, [&](unsigned source) { return plan.objects[source].hasWrittenMap; });
-            bool needsMap =
-                checksReads && object.isRead && !object.hasUnknownAccess && (object.mayBeUnwritten || inherits);
-            if (object.space == AddressSpace::Local) {
-                needsMap = checksReads && object.isRead && !object.hasUnknownAccess && launch.tracksLocalWrites;
-            } else if (object.parameter >= 0) {
-                needsMap = launch.arguments.at(static_cast<std::size_t>(object.parameter)).hasWrittenMap &&
-                           (object.isWritten || (checksReads && object.isRead)) && !object.hasUnknownAccess;
-            }
-            changed = changed || needsMap != object.hasWrittenMap;
-            object.hasWrittenMap = needsMap;
+    bool hasSource = false;
+    for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
+        Object& object = plan.objects[id];
+        const bool isSource = checksUnwrittenReads(plan) && object.isRead;
+        bool needsMap = isSource && object.mayBeUnwritten;
+        if (object.space == AddressSpace::Local) {
+            needsMap = isSource && launch.tracksLocalWrites;
+        } else if (object.parameter >= 0) {
+            needsMap = launch.arguments.at(static_cast<std::size_t>(object.parameter)).hasWrittenMap &&
+                       (object.isWritten || isSource);
         }
+        object.hasWrittenMap = needsMap && !object.hasUnknownAccess;
+        hasSource = hasSource || (isSource && object.hasWrittenMap);
+    }
+    // Screening only has to notice the first read.
+    if (hasSource && launch.pass == Pass::Detail) {
+        plan.taint.emplace(plan.code, plan.pointsTo, plan.objects);
     }
 }
 
-const clang::VarDecl* returnedVariable(const clang::Expr* call) {
-    const clang::FunctionDecl* callee = calledDefinition(call->IgnoreParens());
-    std::set<const clang::VarDecl*> returned;
-    forEachNode(callee == nullptr ? nullptr : callee->getBody(), [&](const clang::Stmt* node) {
-        if (const auto* exit = dyn_cast<clang::ReturnStmt>(node)) {
-            const clang::Expr* place = exit->getRetValue() == nullptr ? nullptr : loadedPlace(exit->getRetValue());
-            returned.insert(place != nullptr && isa<clang::DeclRefExpr>(place) ? namedVariable(place) : nullptr);
-        }
-    });
-    return returned.size() == 1 ? *returned.begin() : nullptr;
+bool checksUnwrittenReads(const KernelPlan& plan) {
+    return plan.request.checks.has(Rule::UnwrittenRead) || plan.request.checks.has(Rule::UnwrittenDropped);
 }
 
 }  // namespace clcheck

@@ -8,11 +8,10 @@ namespace clcheck {
 void planRaceCells(KernelPlan& plan);
 /// Decides which objects get a map of what was written.
 void planWrittenMaps(KernelPlan& plan);
+bool checksUnwrittenReads(const KernelPlan& plan);
 
 /// The address space of an object's map and race cells.
 AddressSpace shadowSpace(const Object& object);
 std::uint64_t privateMapWords(const Object& object);
-/// The one variable that all return statements of the called function give, if there is one.
-const clang::VarDecl* returnedVariable(const clang::Expr* call);
 
 }  // namespace clcheck

@@ -10,7 +10,8 @@ std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageUse(Rewriter& rewriter);
 std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
 std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter);
-std::unique_ptr<Observer> checkUninitialized(Rewriter& rewriter);
+std::unique_ptr<Observer> keepWrittenMaps(Rewriter& rewriter);
+std::unique_ptr<Observer> followTaint(Rewriter& rewriter);
 std::unique_ptr<Observer> checkMissingReturn(Rewriter& rewriter);
 std::unique_ptr<Observer> checkOverflow(Rewriter& rewriter);
 std::unique_ptr<Observer> checkFastProduct(Rewriter& rewriter);
@@ -23,7 +24,8 @@ std::unique_ptr<Observer> checkAlwaysFalse(Rewriter& rewriter);
 std::unique_ptr<Observer> checkCommaList(Rewriter& rewriter);
 std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
 
-/// Bounds come first, since they find the object of a pointer that went through memory.
+/// Bounds come first, since they find the object of a pointer that went through memory. A write is marked before
+/// its taint is added.
 inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkBounds,
     checkAlignment,
@@ -31,7 +33,8 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkImageUse,
     checkRaces,
     checkHostSign,
-    checkUninitialized,
+    keepWrittenMaps,
+    followTaint,
     checkMissingReturn,
     checkOverflow,
     checkFastProduct,

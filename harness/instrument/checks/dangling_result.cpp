@@ -7,11 +7,11 @@ class DanglingResultCheck : public Observer {
 public:
     using Observer::Observer;
 
-    void onReturn(const clang::ReturnStmt* exit, const Origin* origin, Steps& steps) override {
-        if (origin == nullptr || !rewriter.checks(Rule::DanglingResult)) {
+    void onPointerReturn(const clang::ReturnStmt* exit, const Origin& origin, Steps& steps) override {
+        if (!rewriter.checks(Rule::DanglingResult)) {
             return;
         }
-        for (const unsigned id : origin->targets.objects) {
+        for (const unsigned id : origin.targets.objects) {
             const Object& object = rewriter.objects[id];
             if (!object.isVariable() || spaceOf(object.variable->getType()) != AddressSpace::Private ||
                 object.variable->getParentFunctionOrMethod() != rewriter.scope.function) {
@@ -20,7 +20,7 @@ public:
             const Site site{.rule = Rule::DanglingResult,
                             .operation = rewriter.scope.function->getNameAsString(),
                             .text = object.variable->getNameAsString()};
-            steps.add(rewriter.require(fmt::format("({}) != {}", origin->object, id), site, exit->getRetValue()));
+            steps.add(rewriter.require(fmt::format("({}) != {}", origin.object, id), site, exit->getRetValue()));
         }
     }
 };

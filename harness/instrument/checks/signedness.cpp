@@ -40,10 +40,12 @@ std::string checkSignChange(Rewriter& rewriter, const Operand& value, const Inte
     if (!rewriter.checks(Kind::Signedness) || (!isSmall && (isSigned || conversion.mayStandForNegative))) {
         return value.text;
     }
-    const Site site{
-        .rule = isSmall ? Rule::SignChange : Rule::TooLargeForSigned,
-        .severity = isSmall && !becomesLane(rewriter.code, conversion.at) ? Severity::Error : Severity::Warning,
-        .type = std::string(nameOf(conversion.to))};
+    Site site{.rule = isSmall ? Rule::SignChange : Rule::TooLargeForSigned, .type = std::string(nameOf(conversion.to))};
+    if (isSigned && sizeOf(conversion.to) == sizeOf(conversion.from)) {
+        site.rule = Rule::NegativeAsBits;
+    } else if (becomesLane(rewriter.code, conversion.at)) {
+        site.severity = Severity::Warning;
+    }
     return checkValue(rewriter, value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site, conversion.at);
 }
 

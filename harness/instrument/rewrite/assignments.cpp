@@ -6,11 +6,6 @@ namespace {
 
 std::string rewritePlainAssignment(Rewriter& rewriter, const clang::BinaryOperator* assignment) {
     const clang::Expr* target = assignment->getLHS()->IgnoreParens();
-    if (isa<clang::DeclRefExpr>(target)) {
-        if (const auto copy = rewriteCopy(rewriter, namedVariable(target), assignment->getRHS())) {
-            return fmt::format("({} = {})", rewriter.text.of(target), *copy);
-        }
-    }
     // Clang evaluates the right side first.
     const std::string value = rewriteValue(rewriter, assignment->getRHS());
     Place place = rewritePlace(rewriter, target);
@@ -87,12 +82,6 @@ std::string rewriteUpdate(Rewriter& rewriter, const clang::Expr* expression) {
 }
 
 }  // namespace
-
-std::optional<std::string> rewriteCopy(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value) {
-    std::optional<std::string> text;
-    rewriter.notify(&Observer::onCopy, variable, value, text);
-    return text;
-}
 
 std::string rewriteAssignment(Rewriter& rewriter, const clang::Expr* expression) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(expression);

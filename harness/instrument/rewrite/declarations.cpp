@@ -9,13 +9,16 @@ std::string rewriteInitialValue(Rewriter& rewriter, const clang::VarDecl* variab
     if (value != variable->getInit()) {
         return rewriteValue(rewriter, value);
     }
+    std::string text;
     if (rewriter.pointsTo.isFollowed(variable)) {
         Pointer pointer = rewritePointer(rewriter, value);
         pointer.steps.add(setOrigin(rewriter, variable, pointer.origin));
-        return pointer.steps.then(pointer.value);
+        text = pointer.steps.then(pointer.value);
+    } else {
+        text = rewriteValue(rewriter, value);
     }
-    const auto copy = rewriteCopy(rewriter, variable, value);
-    return copy ? *copy : rewriteValue(rewriter, value);
+    rewriter.notify(&Observer::onInitializer, variable, text);
+    return text;
 }
 
 void editVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std::string& condition,
@@ -68,6 +71,7 @@ std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* recor
 
 std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statement, const std::string& condition) {
     Steps before;
+    Steps afterwards;
     std::vector<Edit> edits;
     std::string after;
     for (const clang::Decl* declaration : statement->decls()) {
@@ -89,7 +93,9 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
         editVariable(rewriter, variable, condition, edits);
         const std::string note = noteSharedVariable(rewriter, variable, "&" + rewriter.text.nameOf(variable));
         after += note.empty() ? "" : note + ";\n";
+        rewriter.notify(&Observer::afterDeclaration, variable, afterwards);
     }
+    after += afterwards.empty() ? "" : onlyIf(condition, afterwards.then("(void)0")) + ";\n";
     return before.asStatement() + rewriter.text.of(rewriter.plan.tree.span(statement), std::move(edits)) + "\n" + after;
 }
 

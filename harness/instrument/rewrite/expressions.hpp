@@ -25,8 +25,6 @@ Place rewritePlace(Rewriter& rewriter, const clang::Expr* expression);
 /// What the pointer points to, as a value of `type`.
 Place placeBehind(Rewriter& rewriter, Pointer pointer, clang::QualType pointee, const clang::Expr* at);
 
-/// A struct or vector that goes whole into a variable, if an observer follows it there.
-std::optional<std::string> rewriteCopy(Rewriter& rewriter, const clang::VarDecl* variable, const clang::Expr* value);
 /// Assignments, ++ and -- of anything but pointers.
 std::string rewriteAssignment(Rewriter& rewriter, const clang::Expr* expression);
 std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call);

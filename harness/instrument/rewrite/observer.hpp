@@ -69,22 +69,23 @@ public:
     virtual void onWrite(Write& /*write*/) {}
     /// Whether it adds to writes of this private place, whose value is otherwise not held.
     [[nodiscard]] virtual bool watchesWrites(const Place& /*place*/) const { return false; }
-    /// The text of a struct or vector that goes whole into a variable, if the observer has rewritten it.
-    virtual void onCopy(const clang::VarDecl* /*variable*/, const clang::Expr* /*value*/,
-                        std::optional<std::string>& /*text*/) {}
 
     virtual void beforeStatement(const clang::Stmt* /*statement*/, Steps& /*steps*/) {}
     /// Each time that the declaration is reached, or the parameter is passed.
     virtual void beforeDeclaration(const clang::VarDecl* /*variable*/, Steps& /*steps*/) {}
+    /// The text of an initialiser that has no braces.
+    virtual void onInitializer(const clang::VarDecl* /*variable*/, std::string& /*text*/) {}
+    virtual void afterDeclaration(const clang::VarDecl* /*variable*/, Steps& /*steps*/) {}
     virtual void onUserCall(UserCall& /*call*/) {}
-    /// The value has been evaluated if it is a pointer, and `origin` is then set.
-    virtual void onReturn(const clang::ReturnStmt* /*exit*/, const Origin* /*origin*/, Steps& /*steps*/) {}
+    virtual void onPointerReturn(const clang::ReturnStmt* /*exit*/, const Origin& /*origin*/, Steps& /*steps*/) {}
     /// Statements for the end of a helper's body.
     virtual void atFunctionEnd(std::string& /*text*/) {}
     virtual void afterBarrier(const clang::CallExpr* /*barrier*/, const std::string& /*flags*/, Steps& /*steps*/) {}
 
-    /// Once all of the kernel's code has been seen: the state that its code needs, and the source of its runtime.
+    /// Once all of the kernel's code has been seen: the state that its code needs, the macros that the state
+    /// needs, and the source of its runtime.
     virtual void setUp(KernelEntry& /*entry*/) {}
+    virtual void addDefinitions(std::string& /*text*/) const {}
     virtual void addRuntime(std::string& /*text*/) const {}
 
 protected:

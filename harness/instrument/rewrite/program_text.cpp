@@ -24,6 +24,7 @@ std::string settings(const Rewriter& rewriter) {
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);
     }
+    rewriter.notify(&Observer::addDefinitions, text);
     return text;
 }
 

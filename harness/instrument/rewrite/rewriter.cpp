@@ -71,6 +71,12 @@ std::string Rewriter::temporary(const std::string& type) {
     return name;
 }
 
+std::string Rewriter::temporaryArray(const std::string& type, std::uint64_t size) {
+    std::string name = freshName("t");
+    scope.temporaries[nullptr] += fmt::format("{} {}[{}];\n", type, name, size);
+    return name;
+}
+
 std::string Rewriter::hold(Steps& steps, clang::QualType type, const std::string& value) {
     std::string name = temporary(type);
     steps.add(name + " = " + keepSpace(type, value));

@@ -69,6 +69,7 @@ public:
 
     std::string temporary(clang::QualType type);
     std::string temporary(const std::string& type);
+    std::string temporaryArray(const std::string& type, std::uint64_t size);
     /// Adds a step that evaluates `value` once, and gives the name of its copy.
     std::string hold(Steps& steps, clang::QualType type, const std::string& value);
     std::string hold(Steps& steps, const std::string& type, const std::string& value);

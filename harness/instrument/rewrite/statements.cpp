@@ -55,7 +55,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
     if (returned != nullptr && returned->getType()->isPointerType()) {
         const Pointer pointer = rewritePointer(rewriter, returned);
         steps = pointer.steps;
-        rewriter.notify(&Observer::onReturn, exit, &pointer.origin, steps);
+        rewriter.notify(&Observer::onPointerReturn, exit, pointer.origin, steps);
         steps.add("clc->result_object = " + pointer.origin.object);
         steps.add("clc->result_offset = " + pointer.origin.offset.text());
         value = rewriter.keepSpace(returned->getType(), pointer.value);

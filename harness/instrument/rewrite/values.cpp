@@ -146,7 +146,12 @@ std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
         return pointer.steps.then(pointer.value);
     }
     if (const auto known = rewriter.evaluated.find(expression); known != rewriter.evaluated.end()) {
-        return known->second.value;
+        std::string text = known->second.value;
+        // A call that was made ahead of its statement has not yet been seen as a value.
+        if (calledDefinition(expression) != nullptr) {
+            rewriter.notify(&Observer::onValue, expression, text);
+        }
+        return text;
     }
     // The parentheses around the argument of as_int are the macro's, and have no text of their own.
     const auto* parenthesized = dyn_cast<clang::ParenExpr>(expression->IgnoreImpCasts());

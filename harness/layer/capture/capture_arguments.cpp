@@ -96,7 +96,10 @@ private:
 
     std::string memoryEntry(const std::string& name, const SavedMemory& memory, ElementType type, bool isWritten) {
         const std::size_t count = memory.size / type.size();
-        const auto marks = memory.writtenMap() == nullptr ? std::vector<std::byte>() : read(memory.writtenMap);
+        auto marks = memory.writtenMap() == nullptr ? std::vector<std::byte>() : read(memory.writtenMap);
+        // A case cannot say that bytes hold a copy of an unwritten value, which is as good as unwritten.
+        std::ranges::replace_if(
+            marks, [](std::byte mark) { return mark != std::byte{1}; }, std::byte{0});
         const std::size_t unwritten = std::ranges::count(marks, std::byte{0});
         std::string keys = fmt::format(R"(type = "{}", shape = {})", type.name(), count);
         if (unwritten == memory.size) {

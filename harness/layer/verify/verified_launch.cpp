@@ -85,7 +85,8 @@ public:
         // From here on the kernel runs, so no failure may lead to another launch.
         contained([&] {
             event.wait();
-            if (comparison_) {
+            // The checks read unwritten private memory as zero, so copies of it differ.
+            if (comparison_ && outcome.unwrittenCopies.empty()) {
                 comparison_->judge(arguments_, outcome.findings);
                 ++form->comparisons;
             }

@@ -29,6 +29,7 @@ std::optional<LaunchOutputs> Launcher::run() {
         for (; current_ < count; ++current_) {
             launchChecked(memory);
         }
+        unwrittenCopies_.judge(memory, record);
         LaunchOutputs outputs{readOutputs(memory)};
         checkedKernels_.clear();
         if (!isUnsafe_) {
@@ -131,6 +132,7 @@ void Launcher::launchChecked(DeviceMemory& memory) {
         result.seconds.checkedKernel += outcome.deviceSeconds;
         isUnsafe_ = isUnsafe_ || outcome.unsafeToRunPlain;
         wasChecked = pending.kernelEvent() != nullptr;
+        unwrittenCopies_.add(launch(), outcome.unwrittenCopies);
         record.add(std::move(outcome.findings), kernel.name);
     }
     ++(wasChecked ? result.checkedLaunches : result.uncheckedLaunches);

@@ -7,6 +7,7 @@
 #include "device/checked_kernel.hpp"
 #include "runner/launch/device_memory.hpp"
 #include "runner/launch/plain_program.hpp"
+#include "runner/launch/unwritten_copies.hpp"
 #include "runner/process/reference_process.hpp"
 #include "runner/run_record.hpp"
 
@@ -35,7 +36,7 @@ public:
         RunRecord& record;
     };
 
-    explicit Launcher(const Parts& parts) : parts_(parts) {}
+    explicit Launcher(const Parts& parts) : parts_(parts), unwrittenCopies_(parts.workload) {}
 
     /// Empty after a `launch-error`.
     std::optional<LaunchOutputs> run();
@@ -57,6 +58,7 @@ private:
     [[nodiscard]] const LaunchSpec& spec() const { return parts_.job.variant.launches[current_]; }
 
     Parts parts_;
+    UnwrittenCopies unwrittenCopies_;
     std::size_t current_ = 0;
     bool isUnsafe_ = false;
     std::map<std::pair<const PlainProgram*, std::string>, std::unique_ptr<CheckedKernel>> checkedKernels_;

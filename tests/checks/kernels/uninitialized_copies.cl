@@ -40,7 +40,7 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     switch (n) { case 1: k = 2; break; case 2: k = 3; }
     s += k;  // error: uninitialized
     __local int count;
-    atomic_inc(&count);  // error: uninitialized
+    s += atomic_inc(&count);  // error: uninitialized
     float whole;
     s += fract(1.5f, &whole) + whole;
     int arr[4] = {1};
@@ -58,5 +58,5 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     s += second(m) + second(filled(m)) + second(filled(filled(q)));
     float4 set = pp.xyxy;
     s += high(set) + high(pp) + high(high(set) + set) + high(set);
-    out[g] = s;
+    out[g] = s + acc.y;
 }

@@ -31,5 +31,5 @@ __kernel void test(__global int *out, int n)
     }
     int unused;
     (void)unused;
-    out[g] = sum + total.x;
+    out[g] = sum + total.x + counts[2];
 }
