@@ -117,6 +117,9 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
             case Role::Cells:
                 kernel.setArg(index++, *cells_.at(placement.storage));
                 break;
+            case Role::SpilledCells:
+                kernel.setArg(index++, *cells_.at(spilledStorage));
+                break;
             case Role::CellOffset:
                 kernel.setArg(index++, cl_ulong{placement.offsetInStorage / object.granule * object.cellWords});
                 break;

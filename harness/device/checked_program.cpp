@@ -63,12 +63,21 @@ std::size_t CheckedProgram::logWords() const {
     return isScreen_ ? CLC_LOG_OWNERS : CLC_LOG_SLOTS + stripes_ * slotCount(source_) * CLC_SLOT_WORDS;
 }
 
+std::size_t CheckedProgram::localCellWords(const LaunchShape& shape) const {
+    std::size_t words = 0;
+    for (const MemoryObject& object : source_.objects) {
+        words += object.space == AddressSpace::Local
+                     ? object.cellWords * divideUp(objectSize(object, shape), object.granule)
+                     : 0;
+    }
+    return words;
+}
+
 std::size_t CheckedProgram::localShadowBytes(const LaunchShape& shape) const {
-    std::size_t words = source_.isPredicated ? 1 : 0;
+    std::size_t words = source_.ballotWords + (source_.spillsLocalCells ? 0 : localCellWords(shape));
     for (const MemoryObject& object : source_.objects) {
         if (object.space == AddressSpace::Local) {
             const std::size_t size = objectSize(object, shape);
-            words += object.cellWords * divideUp(size, object.granule);
             words += object.hasWrittenMap ? divideUp(divideUp(size, object.mapGranule), 8) : 0;
         }
     }
@@ -85,6 +94,9 @@ std::size_t CheckedProgram::localBytes(const LaunchShape& shape, std::size_t pad
 
 std::map<unsigned, std::size_t> CheckedProgram::cellBytes(const LaunchShape& shape) const {
     std::map<unsigned, std::size_t> bytes;
+    if (source_.spillsLocalCells) {
+        bytes[spilledStorage] = std::max<std::size_t>(localCellWords(shape), 1) * shape.mostGroups() * sizeof(cl_ulong);
+    }
     for (const MemoryObject& object : source_.objects) {
         if (object.space != AddressSpace::Local && object.cellWords != 0) {
             const Placement& placement = shape.placements[static_cast<std::size_t>(object.parameter)];

@@ -7,6 +7,8 @@
 
 namespace clcheck {
 
+inline constexpr unsigned spilledStorage = ~0U;
+
 /// One specialization of a checked kernel: its source, and once built, the driver's kernel.
 class CheckedProgram {
 public:
@@ -22,7 +24,7 @@ public:
     [[nodiscard]] std::size_t localShadowBytes(const LaunchShape& shape) const;
     /// With the kernel's own local memory, and room for the driver to align each block.
     [[nodiscard]] std::size_t localBytes(const LaunchShape& shape, std::size_t padding = 128) const;
-    /// Of the race cells of each storage, by its first argument.
+    /// Of the race cells of each storage, by its first argument, and those of local memory under `spilledStorage`.
     [[nodiscard]] std::map<unsigned, std::size_t> cellBytes(const LaunchShape& shape) const;
 
     /// Arguments are set and the kernel is enqueued under this lock.
@@ -31,6 +33,8 @@ public:
     std::vector<cl::Buffer> cleanLogs;
 
 private:
+    [[nodiscard]] std::size_t localCellWords(const LaunchShape& shape) const;
+
     CheckedSource source_;
     bool isScreen_;
     std::size_t stripes_ = 1;

@@ -142,6 +142,15 @@ LaunchSizes LaunchShape::sizes() const {
     return result;
 }
 
+std::size_t LaunchShape::mostGroups() const {
+    std::size_t groups = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::size_t side = range.local ? std::max<std::size_t>((*range.local)[axis], 1) : 1;
+        groups *= (range.global[axis] + side - 1) / side;
+    }
+    return groups;
+}
+
 unsigned LaunchShape::workItemBits() const {
     return static_cast<unsigned>(std::bit_width(2 * range.workItems()));
 }

@@ -29,6 +29,8 @@ struct LaunchShape {
     Specialization narrow;
 
     [[nodiscard]] LaunchSizes sizes() const;
+    /// Where the driver chooses the group size, each work-item may be a group.
+    [[nodiscard]] std::size_t mostGroups() const;
     /// The bits that a race cell needs to tell all work-items and async copies apart.
     [[nodiscard]] unsigned workItemBits() const;
 };

@@ -67,7 +67,7 @@ std::string ProgramCache::globalRaceObstacle(const CheckedProgram& program, cons
     if (!request_.device.hasLongAtomics) {
         return "the device has no 64-bit atomics";
     }
-    if (shape.workItemBits() > std::min(32U, 63 - CLC_SITE_SHIFT - program.source().raceSiteBits)) {
+    if (shape.workItemBits() > std::min(32U, 63U - CLC_ITEM_SHIFT)) {
         return "the launch has too many work-items";
     }
     std::size_t total = 0;
@@ -106,13 +106,17 @@ FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchSh
         }
     }
     if (hasCellsIn(result.program->source(), true) && (!request_.device.hasLongAtomics || !localObstacle().empty())) {
-        drop(specialization.tracksLocalRaces, "races in local memory",
-             request_.device.hasLongAtomics ? localObstacle() : "the device has no 64-bit atomics");
+        specialization.spillsLocalCells = true;
+        result.program = instrumented(specialization);
+        if (const std::string obstacle = globalRaceObstacle(*result.program, shape); !obstacle.empty()) {
+            specialization.spillsLocalCells = false;
+            drop(specialization.tracksLocalRaces, "races in local memory", obstacle);
+        }
     }
     if (hasLocalMaps(result.program->source()) && !localObstacle().empty()) {
         drop(specialization.tracksLocalWrites, "reads of uninitialised local memory", localObstacle());
     }
-    if (result.program->source().isPredicated && result.program->localBytes(shape, 0) > localMemory_) {
+    if (result.program->source().ballotWords != 0 && result.program->localBytes(shape, 0) > localMemory_) {
         drop(specialization.tracksBarriers, "divergent barriers", localObstacle());
     }
     return result;

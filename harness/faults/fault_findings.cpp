@@ -50,6 +50,9 @@ bool wasMadeHarmless(const Site& site) {
         case Rule::DivisionByZero:
         case Rule::MissingReturn:
         case Rule::BarrierDivergence:
+        case Rule::GroupArguments:
+        case Rule::CopyNotAwaited:
+        case Rule::InvalidEvent:
             return true;
         case Rule::Overflow:
             return site.operation == "/" || site.operation == "%";
@@ -71,6 +74,16 @@ void addOrMerge(std::vector<Finding>& findings, Finding finding) {
     }
 }
 
+/// Work-items that skip a copy lack its event, so what they do with events afterwards is no fault of its own.
+void dropConsequencesOfSkippedCopies(std::vector<Finding>& findings) {
+    if (std::ranges::count(findings, Rule::BarrierDivergence, &Finding::rule) != 0) {
+        std::erase_if(findings, [](const Finding& finding) {
+            return finding.rule == Rule::GroupArguments || finding.rule == Rule::InvalidEvent ||
+                   finding.rule == Rule::CopyNotAwaited;
+        });
+    }
+}
+
 /// A read that races with the first write finds nothing written, so one missing barrier can give both findings.
 void linkUnwrittenReadsToRaces(std::vector<Finding>& findings) {
     for (Finding& read : findings) {
@@ -78,7 +91,7 @@ void linkUnwrittenReadsToRaces(std::vector<Finding>& findings) {
             continue;
         }
         const auto race = std::ranges::find_if(findings, [&](const Finding& other) {
-            return other.kind == Kind::Race && other.object == read.object &&
+            return other.kind == Kind::Race && !other.notes.empty() && other.object == read.object &&
                    (other.location == read.location) != (other.notes.front().location == read.location);
         });
         if (race != findings.end()) {
@@ -126,6 +139,7 @@ DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t strip
     for (Finding& finding : std::exchange(faults.findings, {})) {
         addOrMerge(faults.findings, std::move(finding));
     }
+    dropConsequencesOfSkippedCopies(faults.findings);
     linkUnwrittenReadsToRaces(faults.findings);
     std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) {
         return std::tie(finding.location.file, finding.location.line);

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "faults/messages.hpp"
 #include "runtime/layout.h"
 #include "support/text.hpp"
@@ -26,16 +24,15 @@ public:
         }
     }
 
-    [[nodiscard]] Party partyOf(std::uint64_t cell) const {
-        const auto& global = context_.launch.global;
-        const unsigned siteBits = context_.source.raceSiteBits;
-        const unsigned itemBits = isLocal_
-                                      ? CLC_LOCAL_ITEM_BITS
-                                      : static_cast<unsigned>(std::bit_width(2 * global[0] * global[1] * global[2]));
-        const std::uint64_t site = (cell >> CLC_SITE_SHIFT) & ((1ULL << siteBits) - 1);
-        const std::uint64_t who = (cell >> (CLC_SITE_SHIFT + siteBits)) & ((1ULL << itemBits) - 1);
-        return {static_cast<AccessKind>(cell & CLC_KIND_MASK), context_.source.raceSites.at(site).location,
-                isLocal_ ? reportersGroup() : who / (groupItems() + 1), who % (groupItems() + 1)};
+    /// From a site, below the number of a work-item.
+    [[nodiscard]] Party partyOf(std::uint64_t word) const {
+        const RaceSite& site = context_.source.raceSites.at(word & UINT32_MAX);
+        const std::uint64_t who = word >> 32U;
+        Party party{site.kind, site.location, isLocal_ ? reportersGroup() : who / (groupItems() + 1)};
+        if (site.isAsyncCopy || who != CLC_UNKNOWN_ITEM) {
+            party.localId = site.isAsyncCopy ? groupItems() : who % (groupItems() + 1);
+        }
+        return party;
     }
 
     [[nodiscard]] std::optional<WorkItem> globalIdOf(const Party& party) const {
@@ -102,6 +99,8 @@ Cause causeOf(std::uint64_t conflict, bool isLocal) {
     switch (conflict) {
         case CLC_RACE_ACROSS_GROUPS:
             return {Rule::RaceAcrossGroups, "they are in different groups, and barriers do not reach across groups"};
+        case CLC_RACE_COPY_PENDING:
+            return {Rule::RaceCopyPending, "no wait for the copy lies between them"};
         case CLC_RACE_LOCAL_FENCE:
             return {Rule::RaceLocalFence, "only a local fence lies between them"};
         case CLC_RACE_ATOMIC_READ:
@@ -123,18 +122,34 @@ Cause causeOf(std::uint64_t conflict, bool isLocal) {
 
 }  // namespace
 
+void describeCopyNotAwaited(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message = fmt::format("the kernel ends without waiting for this `{}`", site.operation);
+}
+
+void describeInvalidEvent(Finding& finding, const Site& /*site*/, const FaultContext& context) {
+    finding.message = fmt::format("event {} of this `wait_group_events` belongs to no copy", context.record.values[0]);
+}
+
+void describeReleasedEvent(Finding& finding, const Site& /*site*/, const FaultContext& context) {
+    finding.message =
+        fmt::format("event {} of this `wait_group_events` was released by an earlier wait", context.record.values[0]);
+}
+
+void describeGroupArguments(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("argument {} of this `{}` differs between the work-items of a group",
+                                  context.record.values[0] + 1, site.operation);
+}
+
 Finding describeRace(const FaultContext& context) {
-    const auto [where, otherCell, ownCell] = context.record.values;
+    const auto [where, otherAccess, ownAccess] = context.record.values;
     const std::uint64_t conflict = where >> 60U;
     const MemoryObject& object = context.object((where >> 44U) & 0xffffU);
     const bool isLocal = object.space == AddressSpace::Local;
     const RaceReader reader(context, isLocal);
-    Party first = reader.partyOf(ownCell);
-    Party second = reader.partyOf(otherCell);
-    // Among many readers, the cell can name the one that now writes.
-    if (first.group == second.group && first.localId == second.localId) {
-        const bool knowsAnother = second.kind != AccessKind::Write && (otherCell & CLC_MANY_ITEMS) != 0;
-        second.localId = knowsAnother ? std::optional((otherCell >> CLC_DETAIL_SHIFT) & CLC_DETAIL_MASK) : std::nullopt;
+    Party first = reader.partyOf(ownAccess);
+    Party second = reader.partyOf(otherAccess);
+    if (ownAccess >> 32U == otherAccess >> 32U && reader.globalIdOf(second)) {
+        second.localId.reset();
     }
     const Location& location =
         context.source.raceSites.at((context.record.slot - context.source.sites.size()) / 2).location;

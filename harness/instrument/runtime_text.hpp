@@ -12,6 +12,11 @@ extern const std::string_view writtenMapRuntime;
 extern const std::string_view taintRuntime;
 extern const std::string_view misalignedRuntime;
 extern const std::string_view raceRuntime;
+extern const std::string_view raceClockRuntime;
+extern const std::string_view raceCellRuntime;
+extern const std::string_view raceTouchRuntime;
+extern const std::string_view raceAccessRuntime;
+extern const std::string_view asyncEventsRuntime;
 extern const std::string_view barrierRuntime;
 extern const std::string_view escapedPointersRuntime;
 

@@ -96,6 +96,17 @@ CLCHECK_RULE(RaceInGroup, Race, "in-group", Error,
 CLCHECK_RULE(RaceAcrossGroups, Race, "across-groups", Error,
     "Work-items of two groups touch one byte, and one writes.",
     "only the end of a launch orders groups: write to another buffer, use atomics, or split the work into two launches")
+CLCHECK_RULE(RaceCopyPending, Race, "copy-pending", Error,
+    "Memory is used while an async copy of it has not been waited for.",
+    "call `wait_group_events` with the copy's event first; a barrier waits for no copy")
+CLCHECK_SITE_RULE(CopyNotAwaited, Race, "copy-not-awaited", Error, "The kernel ends without waiting for an async copy.",
+    "keep the event that it returns, and call `wait_group_events` with it")
+// index in the list
+CLCHECK_SITE_RULE(InvalidEvent, Race, "invalid-event", Error, "`wait_group_events` is given an event of no copy.",
+    "wait only for events that copies have returned; 0 is none")
+// index in the list
+CLCHECK_SITE_RULE(ReleasedEvent, Race, "released-event", Warning,
+    "`wait_group_events` is given an event that an earlier wait has released.", "wait for each event once")
 CLCHECK_RULE(RaceLocalFence, Race, "local-fence", Warning,
     "Only a barrier without `CLK_GLOBAL_MEM_FENCE` orders two accesses to global memory.",
     "add `CLK_GLOBAL_MEM_FENCE` to the barrier")
@@ -115,6 +126,10 @@ CLCHECK_SITE_RULE(BarrierDivergence, BarrierDivergence, "not-reached", Error,
     "Only some work-items of a group reach a barrier, an async copy or a wait.",
     "every work-item of a group must reach the same barriers; guard the work between them, and do not return or leave "
     "a loop early")
+// number of the argument
+CLCHECK_SITE_RULE(GroupArguments, BarrierDivergence, "arguments-differ", Error,
+    "The work-items of a group give an async copy or a wait different arguments.",
+    "the group makes one copy together, so leave local and global ids out of the arguments")
 
 CLCHECK_RULE(UnwrittenOutput, UnwrittenOutput, "elements", Error, "Nothing wrote some elements of an output.", "")
 CLCHECK_RULE(Mismatch, Mismatch, "output", Error, "An output differs from the expected one.", "")

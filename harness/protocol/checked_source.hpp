@@ -44,8 +44,8 @@ struct Site {
 /// An access that is followed in race shadows.
 struct RaceSite {
     Location location;
-    std::uint32_t lanes = 0;  ///< The vector lanes that it names; 0 for a whole value.
-    bool testAndSet = false;  ///< Part of `if (!flag) flag = 1`.
+    AccessKind kind = AccessKind::Read;
+    bool isAsyncCopy = false;
 };
 
 /// Something a pointer can point into.
@@ -71,7 +71,19 @@ inline constexpr unsigned lostObject = 1;
 
 /// A parameter that the checked kernel has after the user's.
 struct HiddenParameter {
-    enum class Role { Log, Stripes, WorkItemBits, LocalShadow, Size, Map, MapOffset, Cells, CellOffset, ImageWidth };
+    enum class Role {
+        Log,
+        Stripes,
+        WorkItemBits,
+        LocalShadow,
+        Size,
+        Map,
+        MapOffset,
+        Cells,
+        CellOffset,
+        SpilledCells,
+        ImageWidth
+    };
     Role role = Role::Log;
     unsigned object = 0;  ///< For an image, which is no object, the index of its argument.
 };
@@ -87,7 +99,8 @@ struct CheckedSource {
     std::vector<MemoryObject> objects;
     std::vector<Finding> unchecked;
     unsigned raceSiteBits = 0;
-    bool isPredicated = false;  ///< Its groups vote, in one word of local memory.
+    unsigned ballotWords = 0;  ///< Of local memory, in which its groups find out whether they act together.
+    bool spillsLocalCells = false;
     bool usesAtomics = false;
     bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.
 };

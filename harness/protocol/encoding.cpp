@@ -32,16 +32,16 @@ CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSeri
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
-               localWrites, barriers, elidesChecks)
+               spillsLocalCells, localWrites, barriers, elidesChecks)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm, taintRole,
                origin, lanes)
-CLCHECK_FIELDS(RaceSite, location, lanes, testAndSet)
+CLCHECK_FIELDS(RaceSite, location, kind, isAsyncCopy)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
                cellWords, granule, mapGranule)
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, raceSiteBits, isPredicated, usesAtomics, canRunTwice)
+               unchecked, raceSiteBits, ballotWords, spillsLocalCells, usesAtomics, canRunTwice)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects)
 

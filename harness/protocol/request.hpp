@@ -78,6 +78,7 @@ struct Specialization {
     bool isKnownToFault = false;   ///< Screening has found faults, and has ruled out the races that need cells.
     bool tracksGlobalRaces = true;
     bool tracksLocalRaces = true;
+    bool spillsLocalCells = false;  ///< The race cells of local memory lie in global memory, a block for each group.
     bool tracksLocalWrites = true;
     bool tracksBarriers = true;
     bool elidesChecks = true;  ///< Without it, what the analyses prove is checked all the same. That tests them.

@@ -21,32 +21,52 @@
 #define CLC_WRITTEN 1
 #define CLC_FIRST_TAINT_TAG 2
 
-// A race cell: the last access to one granule of memory.
-#define CLC_KIND_MASK 3
+// A race cell sums up the accesses to one granule of memory; see race_cell.h. It starts with three levels of four bits.
+#define CLC_ROUND 0
+#define CLC_FENCE 4
+#define CLC_LAUNCH 8
 #define CLC_READ 1
 #define CLC_WRITE 2
-#define CLC_ATOMIC 3
-#define CLC_MANY_ITEMS 4
-#define CLC_MANY_GROUPS 8
-#define CLC_GROUP_WROTE 16
-#define CLC_REPORTED_ERROR 32
-#define CLC_REPORTED_WARNING 64
-// Of a write, a hash of the value. Of reads by many work-items, the local id of the second.
-#define CLC_DETAIL_SHIFT 7
-#define CLC_DETAIL_MASK 0xfff
-// Above the site come the work-item and then the number of barriers that it has passed.
-#define CLC_SITE_SHIFT 19
+#define CLC_ATOMIC 4
+#define CLC_KINDS 7
+#define CLC_MANY 8
+// Writes of several values, or one that depends on a read, as in x += 1. They race with everything, as these two do.
+#define CLC_MIXED (CLC_WRITE | CLC_ATOMIC)
+#define CLC_REPORTED_ERROR 0x1000
+#define CLC_REPORTED_WARNING 0x2000
+// Of the value that was written last.
+#define CLC_HASH_SHIFT 14
+#define CLC_HASH_MASK 0xfff
+// The work-item that owns the cell, and above it the number of barriers that it had passed.
+#define CLC_ITEM_SHIFT 26
 #define CLC_LOCAL_ITEM_BITS 14
+#define CLC_UNKNOWN_ITEM 0xffffffffU
+
+// The 32-bit witnesses after a cell of the detailed pass. Memory that is only written needs just the first two.
+#define CLC_LAST_WRITE 0
+#define CLC_DISPLACED 1
+#define CLC_LAST_READ 2
+#define CLC_LAST_ATOMIC 3
+
+// What is known of a site that may race.
+#define CLC_LANES 0xffff
+#define CLC_TEST_AND_SET 0x10000
+#define CLC_BEFORE_RELEASE 0x20000
+#define CLC_AFTER_ACQUIRE 0x40000
+#define CLC_KINDS_SHIFT 20
+#define CLC_KINDS_OF(traits) ((traits) >> CLC_KINDS_SHIFT)
 
 // Why two accesses conflict. It is recorded beside the object's number.
 #define CLC_RACE_UNORDERED 1
 #define CLC_RACE_ACROSS_GROUPS 2
-#define CLC_RACE_LOCAL_FENCE 3
-#define CLC_RACE_ATOMIC_READ 4
-#define CLC_RACE_SAME_VALUE 5
-#define CLC_RACE_OTHER_LANES 6
-#define CLC_RACE_TEST_AND_SET 7
-#define CLC_RACE_HANDSHAKE 8
+#define CLC_RACE_COPY_PENDING 3
+#define CLC_RACE_LOCAL_FENCE 4
+#define CLC_RACE_ATOMIC_READ 5
+#define CLC_RACE_SAME_VALUE 6
+#define CLC_RACE_OTHER_LANES 7
+#define CLC_RACE_TEST_AND_SET 8
+#define CLC_RACE_HANDSHAKE 9
 #define CLC_RACE_FIRST_WARNING CLC_RACE_LOCAL_FENCE
+#define CLC_CLASH_SHIFT 4
 
 #endif

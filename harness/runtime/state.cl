@@ -15,17 +15,6 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
 
-// Where a work-item stands among the barriers. The 64-bit fields are shifted as in a race cell.
-typedef struct {
-    ulong now;
-    ulong fenced;  // Earlier accesses of the group are ordered before this work-item's.
-    ulong tick;
-    uint me;
-    uint first;  // The group's work-items are first to first + span; the last stands for its async copies.
-    uint span;
-    uint item_mask;
-} clc_clock;
-
 // An object whose address went into memory or into an integer.
 typedef struct {
     size_t base, size;
@@ -43,7 +32,6 @@ typedef struct {
     bool fault;
     bool may_race;
     uint misses;
-    clc_clock global_clock, local_clock;
     volatile __local uint *votes;
     uint ballot;
     __private clc_known *known;
@@ -55,6 +43,9 @@ typedef struct {
 } clc_state;
 
 #define CLC_STATE __private clc_state *clc
+// What a function that is not inlined takes instead, so that the state can stay in registers.
+#define CLC_LOG __global ulong *log, uint stripe, uint item
+#define clc_log(clc) (clc)->log, (clc)->stripe, (clc)->item
 
 CLC_INLINE void clc_finish(CLC_STATE)
 {

@@ -8,9 +8,6 @@
 // It has only moved as a part of a whole vector, and leaves private and local memory as unwritten as it found it.
 #define CLC_MOVED ((clc_taint)2 << CLC_ORIGIN_BITS)
 
-#define CLC_LOG __global ulong *log, uint stripe, uint item
-#define clc_log(clc) (clc)->log, (clc)->stripe, (clc)->item
-
 // Each origin has two slots: for its use, and for the origin whose tag stands for it too.
 CLC_COLD void clc_note_origins(CLC_LOG, clc_taint taint, uint slot, uint value)
 {

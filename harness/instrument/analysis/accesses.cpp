@@ -113,6 +113,8 @@ void noteAccess(const clang::ASTContext& context, const AccessFacts& access, Obj
     object.isWritten = object.isWritten || access.writes;
     object.accesses.push_back(access.at);
     object.hasPlainAccess = object.hasPlainAccess || !access.isAtomic;
+    object.hasAtomicAccess = object.hasAtomicAccess || access.isAtomic;
+    object.hasAsyncAccess = object.hasAsyncAccess || access.isAsyncCopy;
     object.neededAlignment = std::max(object.neededAlignment, access.isThroughPointer ? access.alignment : 1);
     // The maps of global buffers have an entry for each byte anyway.
     const bool countsLanes = access.laneSize != 0 && object.space != AddressSpace::Global;

@@ -20,6 +20,8 @@ struct Object : MemoryObject {
     bool mayBeUnwritten = false;
     bool hasUnknownAccess = false;  ///< Handed to a function that cannot be followed.
     bool hasPlainAccess = false;
+    bool hasAtomicAccess = false;
+    bool hasAsyncAccess = false;
     std::vector<const clang::Expr*> accesses;
     std::optional<OwnStretch> ownStretch;  ///< Takes the place of race cells while screening.
 

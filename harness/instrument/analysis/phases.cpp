@@ -4,9 +4,8 @@ namespace clcheck {
 namespace {
 
 bool fencesLocalMemory(const KernelCode& code, const clang::Stmt* node) {
-    const BuiltinKind kind = builtinOf(node).kind;
-    if (kind != BuiltinKind::Barrier) {
-        return kind == BuiltinKind::Wait;
+    if (builtinOf(node).kind != BuiltinKind::Barrier) {
+        return false;
     }
     constexpr unsigned localFence = 1;
     const auto flags = constantInteger(code.context(), cast<clang::CallExpr>(node)->getArg(0));

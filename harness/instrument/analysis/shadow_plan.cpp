@@ -7,6 +7,15 @@
 namespace clcheck {
 namespace {
 
+/// The cell, its witnesses and the marks of async copies; see runtime/race_touch.h and race_access.cl.
+unsigned cellWordsFor(const Object& object, Pass pass) {
+    if (!object.isWritten || !object.hasPlainAccess) {
+        return 0;
+    }
+    const unsigned witnesses = pass == Pass::Screen ? 0 : (object.isRead || object.hasAtomicAccess ? 2 : 1);
+    return 1 + witnesses + (object.hasAsyncAccess ? 1 : 0);
+}
+
 /// Buffers that overlap share their cells, and so their granule.
 void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     Object all;
@@ -16,13 +25,13 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
         all.isRead = all.isRead || object.isRead;
         all.isWritten = all.isWritten || object.isWritten;
         all.hasPlainAccess = all.hasPlainAccess || object.hasPlainAccess;
+        all.hasAtomicAccess = all.hasAtomicAccess || object.hasAtomicAccess;
+        all.hasAsyncAccess = all.hasAsyncAccess || object.hasAsyncAccess;
         all.granule = std::min(all.granule, object.granule);
     }
-    const bool namesEarlierWrites = all.isRead && plan.code.hasBarrier(plan.code.kernel()->getBody()) &&
-                                    plan.request.specialization.pass == Pass::Detail;
     const Specialization& launch = plan.request.specialization;
     const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
-    if (mayGuess && ids.size() == 1 && all.isWritten) {
+    if (mayGuess && ids.size() == 1 && all.isWritten && !all.hasAsyncAccess) {
         Object& object = plan.objects[ids.front()];
         object.ownStretch = guessOwnStretch(plan.code, object, launch.idLimit);
         if (object.ownStretch) {
@@ -34,7 +43,8 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     }
     for (const unsigned id : ids) {
         plan.objects[id].granule = all.granule;
-        plan.objects[id].cellWords = all.isWritten && all.hasPlainAccess ? (namesEarlierWrites ? 2 : 1) : 0;
+        plan.objects[id].hasAsyncAccess = all.hasAsyncAccess;
+        plan.objects[id].cellWords = cellWordsFor(all, launch.pass);
     }
 }
 
@@ -50,7 +60,7 @@ void planRaceCells(KernelPlan& plan) {
         Object& object = plan.objects[id];
         if (object.space == AddressSpace::Local) {
             const bool isTracked = launch.tracksLocalRaces && !launch.isKnownToFault;
-            object.cellWords = isTracked && object.isWritten && object.hasPlainAccess ? 1 : 0;
+            object.cellWords = isTracked ? cellWordsFor(object, launch.pass) : 0;
         } else if (object.parameter >= 0 && launch.tracksGlobalRaces) {
             storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);
         }

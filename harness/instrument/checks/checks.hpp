@@ -8,6 +8,7 @@ std::unique_ptr<Observer> checkBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAlignment(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageUse(Rewriter& rewriter);
+std::unique_ptr<Observer> checkAsyncCopies(Rewriter& rewriter);
 std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
 std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter);
 std::unique_ptr<Observer> keepWrittenMaps(Rewriter& rewriter);
@@ -27,25 +28,10 @@ std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
 /// Bounds come first, since they find the object of a pointer that went through memory. A write is marked before
 /// its taint is added.
 inline constexpr auto allChecks = std::to_array<ObserverFactory>({
-    checkBounds,
-    checkAlignment,
-    checkImageBounds,
-    checkImageUse,
-    checkRaces,
-    checkHostSign,
-    keepWrittenMaps,
-    followTaint,
-    checkMissingReturn,
-    checkOverflow,
-    checkFastProduct,
-    checkDivision,
-    checkTruncation,
-    checkSignedness,
-    checkShiftCount,
-    checkNewNan,
-    checkAlwaysFalse,
-    checkCommaList,
-    checkDanglingResult,
+    checkBounds,     checkAlignment,   checkImageBounds, checkImageUse,   checkAsyncCopies,
+    checkRaces,      checkHostSign,    keepWrittenMaps,  followTaint,     checkMissingReturn,
+    checkOverflow,   checkFastProduct, checkDivision,    checkTruncation, checkSignedness,
+    checkShiftCount, checkNewNan,      checkAlwaysFalse, checkCommaList,  checkDanglingResult,
 });
 
 }  // namespace clcheck

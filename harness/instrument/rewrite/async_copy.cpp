@@ -49,20 +49,44 @@ std::string defineCopy(Rewriter& rewriter, const clang::CallExpr* call) {
 
 }  // namespace
 
-std::string rewriteAsyncCopy(Rewriter& rewriter, const clang::CallExpr* call) {
-    Steps steps;
-    std::string arguments = "clc";
-    for (unsigned index = 0; index < 2; ++index) {
-        const Pointer pointer = rewritePointer(rewriter, call->getArg(index));
-        steps.add(pointer.steps);
-        arguments += fmt::format(", {}, {}, {}", pointer.value, pointer.origin.object, pointer.origin.offset.text());
+GroupCall prepareGroupCall(Rewriter& rewriter, const clang::CallExpr* call) {
+    const bool copies = builtinOf(call).kind == BuiltinKind::AsyncCopy;
+    GroupCall group{.call = call, .result = copies ? "0" : "((void)0)"};
+    std::string sides;
+    for (const clang::Expr* argument : call->arguments()) {
+        if (!argument->getType()->isPointerType()) {
+            const char* type = argument->getType()->isEventT() || !copies ? "int" : "size_t";
+            group.arguments.push_back(
+                rewriter.hold(group.beforeMeeting, type, "(" + rewriteValue(rewriter, argument) + ")"));
+            continue;
+        }
+        const Pointer pointer = rewritePointer(rewriter, argument);
+        group.beforeMeeting.add(pointer.steps);
+        group.arguments.push_back(
+            copies ? rewriter.hold(group.beforeMeeting, argument->getType(), pointer.value)
+                   : rewriter.hold(group.beforeMeeting, "const int *", "(const int *)" + pointer.value));
+        if (copies) {
+            const std::string object = rewriter.hold(group.beforeMeeting, "uint", pointer.origin.object);
+            const std::string offset = rewriter.hold(group.beforeMeeting, "size_t", pointer.origin.offset.text());
+            sides += fmt::format(", {}, {}, {}", group.arguments.back(), object, offset);
+        }
     }
-    const bool isStrided = call->getNumArgs() == 5;
-    arguments += ", " + holdOperand(rewriter, steps, call->getArg(2)).text;
-    arguments += ", " + (isStrided ? holdOperand(rewriter, steps, call->getArg(3)).text : "1");
-    steps.add("(void)(" + rewriteValue(rewriter, call->getArg(call->getNumArgs() - 1)) + ")");
-    steps.add(fmt::format("{}({})", defineCopy(rewriter, call), arguments));
-    return steps.then("0");
+    rewriter.notify(&Observer::onGroupCall, group);
+    if (copies) {
+        const std::string stride = call->getNumArgs() == 5 ? group.arguments[3] : "1";
+        group.afterMeeting.add(
+            fmt::format("{}(clc{}, {}, {})", defineCopy(rewriter, call), sides, group.arguments[2], stride));
+    }
+    return group;
+}
+
+std::string rewriteGroupCall(Rewriter& rewriter, const clang::CallExpr* call) {
+    const GroupCall group = prepareGroupCall(rewriter, call);
+    Steps steps = group.beforeMeeting;
+    steps.add("clc_barrier(clc)");
+    steps.add(group.afterMeeting);
+    steps.add("clc_barrier(clc)");
+    return steps.then(group.result);
 }
 
 }  // namespace clcheck

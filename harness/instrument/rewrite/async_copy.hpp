@@ -4,7 +4,9 @@
 
 namespace clcheck {
 
-/// The group's work-items share the copy out among them and do it at once, each element with its checks.
-std::string rewriteAsyncCopy(Rewriter& rewriter, const clang::CallExpr* call);
+/// An async copy, which the group does itself and at once, with every check; or a wait, which has nothing left to do.
+GroupCall prepareGroupCall(Rewriter& rewriter, const clang::CallExpr* call);
+/// The same as one expression, outside predication.
+std::string rewriteGroupCall(Rewriter& rewriter, const clang::CallExpr* call);
 
 }  // namespace clcheck

@@ -1,3 +1,4 @@
+#include "instrument/rewrite/async_copy.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
 #include "instrument/rewrite/predication.hpp"
@@ -23,11 +24,7 @@ std::string barrierArgument(Rewriter& rewriter, Steps& steps, const clang::Expr*
     return rewriter.scope.isPredicated ? fmt::format("(clc_off ? {} : {})", whenOff, held) : held;
 }
 
-/// A wait orders all that the group copied, in both address spaces.
 BarrierCall rewriteBarrierCall(Rewriter& rewriter, Steps& steps, const clang::CallExpr* call) {
-    if (builtinOf(call).kind == BuiltinKind::Wait) {
-        return {"CLC_SHADOW_FENCES", "clc_barrier(clc)"};
-    }
     const std::string flags = barrierArgument(rewriter, steps, call->getArg(0), "0");
     const std::string scope = call->getNumArgs() > 1
                                   ? ", " + barrierArgument(rewriter, steps, call->getArg(1), "memory_scope_work_group")
@@ -51,10 +48,12 @@ std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
                        barrier.text, site, afterBarrier(rewriter, call, barrier.flags).asStatement());
 }
 
-/// The copy itself stays in its statement, and orders nothing.
-std::string voteOnCopy(Rewriter& rewriter, const clang::CallExpr* call) {
-    return fmt::format("clc_voted_barrier(clc, !clc_off, {});\n",
-                       rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call));
+std::string hoistGroupCall(Rewriter& rewriter, const clang::CallExpr* call) {
+    const GroupCall group = prepareGroupCall(rewriter, call);
+    const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
+    rewriter.evaluated[call] = {.value = group.result};
+    return fmt::format("{}clc_voted_barrier(clc, !clc_off, {});\n{}clc_barrier(clc);\n", whenOn(group.beforeMeeting),
+                       site, whenOn(group.afterMeeting));
 }
 
 std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
@@ -129,11 +128,11 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
         text += hoistBarriers(rewriter, child);
     }
     const BuiltinKind builtin = builtinOf(node).kind;
-    if (builtin == BuiltinKind::Barrier || builtin == BuiltinKind::Wait) {
+    if (builtin == BuiltinKind::Barrier) {
         return text + hoistBarrier(rewriter, cast<clang::CallExpr>(node));
     }
-    if (builtin == BuiltinKind::AsyncCopy) {
-        return text + voteOnCopy(rewriter, cast<clang::CallExpr>(node));
+    if (builtin == BuiltinKind::AsyncCopy || builtin == BuiltinKind::Wait) {
+        return text + hoistGroupCall(rewriter, cast<clang::CallExpr>(node));
     }
     const clang::FunctionDecl* callee = calledDefinition(node);
     return callee != nullptr && rewriter.code.hasBarrier(callee->getBody())

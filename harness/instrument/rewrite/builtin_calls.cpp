@@ -135,7 +135,6 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
     const Builtin builtin = builtinOf(call);
     switch (builtin.kind) {
         case BuiltinKind::Barrier:
-        case BuiltinKind::Wait:
             return rewriteBarrier(rewriter, call);
         case BuiltinKind::VectorLoad:
             return rewriteVectorLoad(rewriter, call, builtin);
@@ -146,7 +145,8 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
         case BuiltinKind::SecondResult:
             return rewriteSecondResult(rewriter, call, builtin.name);
         case BuiltinKind::AsyncCopy:
-            return rewriteAsyncCopy(rewriter, call);
+        case BuiltinKind::Wait:
+            return rewriteGroupCall(rewriter, call);
         case BuiltinKind::ImageRead:
         case BuiltinKind::ImageWrite:
         case BuiltinKind::Pure:

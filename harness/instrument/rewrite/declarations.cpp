@@ -43,8 +43,8 @@ void editVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std:
                        : fmt::format("({} ? ({}) : {})", condition, value, rewriter.zero(leaf->getType()));
         };
         edits.push_back({rewriter.plan.tree.span(initializer), rewriteInitializer(rewriter, initializer, rewriteLeaf)});
-    } else if (type->isScalarType() || type->isVectorType()) {
-        edits.push_back({{end, end}, "= 0"});
+    } else if (type->isScalarType() || type->isVectorType() || type->getBaseElementTypeUnsafe()->isEventT()) {
+        edits.push_back({{end, end}, type->isArrayType() ? "= {0}" : "= 0"});
     }
 }
 

@@ -82,9 +82,10 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
         rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
     std::string head;
     if (function == rewriter.code.kernel()) {
+        body += leaveKernel(rewriter).asStatement();
         const KernelEntry entry(rewriter);
         head = kernelHead(rewriter, function, entry);
-        body = entry.prologue() + body + finishWorkItem(rewriter) + ";\n";
+        body = entry.prologue() + body;
     } else {
         head = helperHead(rewriter, function);
         rewriter.notify(&Observer::atFunctionEnd, body);

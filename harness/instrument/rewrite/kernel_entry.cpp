@@ -19,6 +19,7 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
     }
     if (rewriter_.plan.isPredicated) {
         localLayout_ += "clc->votes = (__local uint *)clc_next++;\n";
+        ++rewriter_.result.ballotWords;
         line("int clc_off = 0");
     }
     rewriter_.notify(&Observer::setUp, *this);

@@ -43,6 +43,16 @@ struct UserCall {
     std::string text;
 };
 
+/// An async copy or a wait, which the work-items of a group make together. They meet between the two lists of steps,
+/// and again after them.
+struct GroupCall {
+    const clang::CallExpr* call = nullptr;
+    std::vector<std::string> arguments;  ///< Without effects, once the first steps are taken.
+    Steps beforeMeeting;
+    Steps afterMeeting;
+    std::string result;
+};
+
 /// Adds code to the checked kernel. The rewriter shows each piece of the kernel to all observers in turn, and each
 /// adds to what the others did, so none needs to know of another. checks/checks.hpp lists them.
 class Observer {
@@ -80,6 +90,8 @@ public:
     virtual void onPointerReturn(const clang::ReturnStmt* /*exit*/, const Origin& /*origin*/, Steps& /*steps*/) {}
     /// Statements for the end of a helper's body.
     virtual void atFunctionEnd(std::string& /*text*/) {}
+    virtual void onGroupCall(GroupCall& /*call*/) {}
+    virtual void atKernelExit(Steps& /*steps*/) {}
     virtual void afterBarrier(const clang::CallExpr* /*barrier*/, const std::string& /*flags*/, Steps& /*steps*/) {}
 
     /// Once all of the kernel's code has been seen: the state that its code needs, the macros that the state

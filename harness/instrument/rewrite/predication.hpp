@@ -11,7 +11,7 @@ namespace clcheck {
 std::string predicate(Rewriter& rewriter, const clang::Stmt* statement);
 /// What stands for a return, break, continue or goto that leaves the predicated statement around it.
 std::optional<std::string> leaveChunk(Rewriter& rewriter, const clang::Stmt* jump);
-/// A barrier or a wait for copies, outside predication.
+/// A barrier, outside predication.
 std::string rewriteBarrier(Rewriter& rewriter, const clang::CallExpr* call);
 /// Statements that make the calls with barriers in an expression ahead of it, for all work-items.
 std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node);

@@ -73,7 +73,7 @@ CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFac
         functions += rewriteFunction(rewriter, function);
     }
     CheckedSource& result = rewriter.result;
-    result.raceSiteBits = rewriter.isScreening() ? 0 : static_cast<unsigned>(std::bit_width(result.raceSites.size()));
+    result.raceSiteBits = static_cast<unsigned>(std::bit_width(result.raceSites.size()));
     const std::string extensions = enabledExtensions(rewriter);
     result.text = extensions + settings(rewriter) + runtime(rewriter) + rewriter.definitions() +
                   withoutFunctions(rewriter) + extensions + functions;
@@ -81,7 +81,6 @@ CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFac
         result.objects.push_back(plan.objects[id]);
     }
     result.unchecked.insert(result.unchecked.end(), plan.unchecked.begin(), plan.unchecked.end());
-    result.isPredicated = plan.isPredicated;
     return std::move(result);
 }
 

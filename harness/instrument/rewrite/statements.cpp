@@ -68,7 +68,7 @@ std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
         steps.add(value.empty() ? "" : fmt::format("{} = ({})", rewriter.scope.result, value));
         return "{\n" + steps.asStatement() + leaveChunk(rewriter, exit).value_or("") + "}\n";
     }
-    steps.add(rewriter.scope.function == rewriter.code.kernel() ? finishWorkItem(rewriter) : "");
+    steps.add(rewriter.scope.function == rewriter.code.kernel() ? leaveKernel(rewriter) : Steps{});
     return fmt::format("{{\n{}return {};\n}}\n", steps.asStatement(), value);
 }
 
@@ -124,9 +124,12 @@ std::string rewriteBareStatement(Rewriter& rewriter, const clang::Stmt* statemen
 
 }  // namespace
 
-std::string finishWorkItem(const Rewriter& rewriter) {
-    return rewriter.code.hasBarrier(rewriter.code.kernel()->getBody()) ? "clc_finish(clc), clc_spacer()"
-                                                                       : "clc_finish(clc)";
+Steps leaveKernel(Rewriter& rewriter) {
+    Steps steps;
+    rewriter.notify(&Observer::atKernelExit, steps);
+    steps.add("clc_finish(clc)");
+    steps.add(rewriter.code.hasBarrier(rewriter.code.kernel()->getBody()) ? "clc_spacer()" : "");
+    return steps;
 }
 
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,

@@ -10,10 +10,9 @@ std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* 
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*));
 /// With a `condition`, initialisers are evaluated only where it holds.
 std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statement, const std::string& condition = {});
+/// What a work-item does last.
+Steps leaveKernel(Rewriter& rewriter);
 /// Stands in a function's text where the temporaries of a local struct type go.
 std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* record);
-
-/// The last step on each way out of the kernel.
-std::string finishWorkItem(const Rewriter& rewriter);
 
 }  // namespace clcheck

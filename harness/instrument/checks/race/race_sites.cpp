@@ -1,0 +1,58 @@
+#include "instrument/checks/race/race_sites.hpp"
+
+#include "runtime/layout.h"
+
+namespace clcheck {
+namespace {
+
+/// Whether the access is either half of `if (!flag) flag = 1`.
+bool isTestAndSet(const Rewriter& rewriter, const clang::Expr* place) {
+    const std::string spelling = rewriter.plan.tree.text(place);
+    const auto isThePlace = [&](const clang::Expr* other) {
+        return other != nullptr && rewriter.plan.tree.text(other) == spelling;
+    };
+    const auto reads = [&](const clang::Stmt* node) {
+        return isa<clang::Expr>(node) && isThePlace(loadedPlace(cast<clang::Expr>(node)));
+    };
+    const auto setsConstant = [&](const clang::Stmt* node) {
+        const auto* assignment = dyn_cast<clang::BinaryOperator>(node);
+        return assignment != nullptr && assignment->getOpcode() == clang::BO_Assign && isThePlace(changedPlace(node)) &&
+               assignment->getRHS()->isEvaluatable(rewriter.context);
+    };
+    for (const clang::Stmt* outer = place; outer != nullptr; outer = rewriter.code.parent(outer)) {
+        const auto* branch = dyn_cast<clang::IfStmt>(outer);
+        const clang::Stmt* consumer = rewriter.code.user(place);
+        if (branch != nullptr && (rewriter.code.encloses(branch->getCond(), place) || setsConstant(consumer)) &&
+            anyNode(branch->getCond(), reads) && anyNode(branch->getThen(), setsConstant)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+unsigned RaceSites::add(const Place& place, AccessKind kind, unsigned kinds) {
+    unsigned traits = kinds << CLC_KINDS_SHIFT;
+    for (const unsigned lane : place.lanes) {
+        traits |= 1U << lane;
+    }
+    traits |= !rewriter_.isScreening() && isTestAndSet(rewriter_, place.at) ? CLC_TEST_AND_SET : 0;
+    traits |= handshakes_.mayBeReleased(place.at) ? CLC_BEFORE_RELEASE : 0;
+    traits |= handshakes_.mayFollowAcquire(place.at) ? CLC_AFTER_ACQUIRE : 0;
+    traits_.push_back(traits);
+    rewriter_.result.raceSites.push_back({rewriter_.plan.tree.locate(place.at), kind, place.isAsyncCopy});
+    return static_cast<unsigned>(traits_.size()) - 1;
+}
+
+std::string RaceSites::traitsFunction() const {
+    std::string table;
+    for (const unsigned traits : traits_) {
+        table += fmt::format("{},", traits);
+    }
+    return fmt::format(
+        "__constant uint clc_race_trait_table[] = {{{}}};\n#define clc_race_traits(site) clc_race_trait_table[site]\n",
+        table);
+}
+
+}  // namespace clcheck
