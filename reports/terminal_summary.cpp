@@ -123,7 +123,8 @@ std::string coverageOf(std::span<const RunResult> runs) {
     CheckSet notAlways = always.complement();
     for (const std::string_view name : kindNames) {
         const Kind kind = *parseKind(name);
-        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious || (isAboutHost(kind) && hasHostProgram);
+        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious || kind == Kind::LaunchShape ||
+                             (isAboutHost(kind) && hasHostProgram);
         if (!isCheck) {
             always.remove(kind);
             notAlways.remove(kind);

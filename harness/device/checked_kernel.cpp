@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "device/checked_launch.hpp"
+#include "device/launch_fit.hpp"
 #include "device/memory_views.hpp"
 #include "device/program_cache.hpp"
 #include "faults/fault_findings.hpp"
@@ -38,7 +39,30 @@ public:
             throw cl::Error(CL_INVALID_KERNEL_ARGS, "clEnqueueNDRangeKernel");
         }
         LaunchShape shape(signature_, arguments, range);
-        shape.general.elidesChecks = shape.narrow.elidesChecks = options.elidesChecks;
+        for (Specialization* specialization : {&shape.general, &shape.narrow}) {
+            specialization->elidesChecks = options.elidesChecks;
+            for (const std::size_t argument : options.footprintArguments) {
+                specialization->arguments.at(argument).wantsFootprint = true;
+            }
+        }
+        PendingLaunch pending = enqueuePasses(queue, shape, options);
+        std::vector<Finding> misfits = checkLaunchFit(signature_, arguments, range);
+        std::erase_if(misfits, [&](const Finding& finding) { return !checks_.covers(finding); });
+        if (!misfits.empty()) {
+            // They come first, since they are the cause of whatever else is found.
+            pending.collect = [collect = std::move(pending.collect), misfits = std::move(misfits)] {
+                LaunchOutcome outcome = collect();
+                outcome.findings.insert(outcome.findings.begin(), misfits.begin(), misfits.end());
+                return outcome;
+            };
+        }
+        return pending;
+    }
+
+    ProgramCache programs;
+
+private:
+    PendingLaunch enqueuePasses(const cl::CommandQueue& queue, const LaunchShape& shape, const LaunchOptions& options) {
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
         const bool isScreened = isWorthScreening(shape, options);
         if (isScreened) {
@@ -63,9 +87,6 @@ public:
                 launch->lastEvent()};
     }
 
-    ProgramCache programs;
-
-private:
     /// A screened launch may run twice, and only buffers are restored in between.
     [[nodiscard]] bool isWorthScreening(const LaunchShape& shape, const LaunchOptions& options) const {
         return options.mayBlock && !hasRaced_ && shape.range.workItems() >= options.screenFrom &&
@@ -104,17 +125,24 @@ private:
                                        fmt::format("`{}` ran without checks: {}", signature_.name, source.failure))}};
     }
 
+    const cl::CommandQueue& idleQueue() {
+        std::call_once(queueCreated_,
+                       [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
+        return idleQueue_;
+    }
+
     LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         if (launch.foundFaults()) {
-            std::call_once(queueCreated_,
-                           [&] { idleQueue_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE); });
             DecodedFaults faults =
-                decodeFaults(launch.takeLog(idleQueue_), fitted.program->stripes(), fitted.program->source(), sizes);
+                decodeFaults(launch.takeLog(idleQueue()), fitted.program->stripes(), fitted.program->source(), sizes);
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.covers(finding); });
             outcome.findings.insert(outcome.findings.begin(), faults.findings.begin(), faults.findings.end());
             outcome.unsafeToRunPlain = faults.wereMadeHarmless;
             outcome.unwrittenCopies = std::move(faults.unwrittenCopies);
+        }
+        if (!fitted.program->source().footprintSites.empty()) {
+            outcome.footprints = launch.takeFootprints(idleQueue());
         }
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;

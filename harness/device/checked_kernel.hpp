@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "device/launch.hpp"
+#include "device/footprints.hpp"
 #include "faults/unwritten_copy.hpp"
 #include "model/check_set.hpp"
 #include "model/program.hpp"
@@ -20,6 +20,7 @@ struct LaunchOutcome {
     /// Device time for clearing shadows, running and fetching findings. Needs a queue with profiling.
     double deviceSeconds = 0;
     std::vector<UnwrittenCopy> unwrittenCopies;
+    std::vector<TouchedMemory> footprints;  ///< Of the arguments that were asked for.
 };
 
 struct PendingLaunch {
@@ -40,6 +41,8 @@ struct LaunchOptions {
     std::size_t screenFrom = 4096;
     /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
     bool elidesChecks = true;
+    /// The buffers and images whose touched parts the outcome lists. Each needs two bytes for a byte or pixel.
+    std::vector<std::size_t> footprintArguments;
     /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
     std::function<void(const cl::Event&)> onKernelEnqueued;
 };

@@ -81,12 +81,43 @@ void CheckedLaunch::prepareLog() {
     program_->cleanLogs.pop_back();
 }
 
+void CheckedLaunch::prepareFootprints(const LaunchShape& shape) {
+    for (const auto& [role, argument] : program_->source().hiddenParameters) {
+        if (role != HiddenParameter::Role::Footprint) {
+            continue;
+        }
+        const auto [width, height, depth] = footprintExtent(shape, argument);
+        const std::size_t count = 2 * width * height * depth;
+        const std::size_t rounded = (CLC_FOOTPRINT_HEADER + count + 127) / 128 * 128;
+        const Marks& marks = footprints_[argument] = {pool_->take(rounded), count};
+        follow(fillBytes(queue_, *marks.buffer, 0, rounded, 0, waitFor_));
+        const std::array<cl_ulong, 4> header{width, height, depth, 0};
+        cl::Event event;
+        queue_.enqueueFillBuffer(*marks.buffer, header, 0, CLC_FOOTPRINT_HEADER, &waitFor_, &event);
+        follow(event);
+    }
+}
+
+std::vector<TouchedMemory> CheckedLaunch::takeFootprints(const cl::CommandQueue& idleQueue) {
+    std::vector<TouchedMemory> touched;
+    for (const auto& [argument, marks] : footprints_) {
+        std::vector<std::uint8_t> bytes(marks.count);
+        if (!bytes.empty()) {
+            idleQueue.enqueueReadBuffer(*marks.buffer, CL_TRUE, CLC_FOOTPRINT_HEADER, bytes.size(), bytes.data());
+        }
+        std::ranges::move(decodeFootprint(bytes, argument, program_->source().footprintSites),
+                          std::back_inserter(touched));
+    }
+    return touched;
+}
+
 void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
     using Role = HiddenParameter::Role;
     cl::Kernel& kernel = program_->kernel;
     auto index = static_cast<cl_uint>(shape.arguments.size());
     for (const auto& [role, id] : program_->source().hiddenParameters) {
-        const MemoryObject& object = program_->source().objects[role == Role::ImageWidth ? nullObject : id];
+        const bool namesArgument = role == Role::ImageWidth || role == Role::Footprint;
+        const MemoryObject& object = program_->source().objects[namesArgument ? nullObject : id];
         const auto parameter = static_cast<std::size_t>(object.parameter);
         const Placement placement = object.parameter < 0 ? Placement{} : shape.placements[parameter];
         switch (role) {
@@ -116,6 +147,9 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
                 break;
             case Role::Cells:
                 kernel.setArg(index++, *cells_.at(placement.storage));
+                break;
+            case Role::Footprint:
+                kernel.setArg(index++, *footprints_.at(id).buffer);
                 break;
             case Role::SpilledCells:
                 kernel.setArg(index++, *cells_.at(spilledStorage));
@@ -148,6 +182,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
         cells_[storage] = pool_->take(rounded);
         follow(fillBytes(queue_, *cells_[storage], 0, rounded, 0, waitFor_));
     }
+    prepareFootprints(shape);
     markUnfollowedWrites(shape);
     cl::Event kernelEvent;
     {

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] bool mayRace() const { return flags_[CLC_LOG_MAY_RACE] != 0; }
     /// After `foundFaults`: fetches the whole log. It uses a queue on which nothing else can be waiting.
     std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);
+    /// After `foundFaults`, on the same sort of queue.
+    std::vector<TouchedMemory> takeFootprints(const cl::CommandQueue& idleQueue);
     [[nodiscard]] double deviceSeconds() const;
 
 private:
@@ -39,9 +41,15 @@ private:
         std::shared_ptr<cl::Buffer> copy;
     };
 
+    struct Marks {
+        std::shared_ptr<cl::Buffer> buffer;
+        std::size_t count = 0;
+    };
+
     void follow(const cl::Event& event);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void prepareLog();
+    void prepareFootprints(const LaunchShape& shape);
     void setHiddenArguments(const LaunchShape& shape);
     void markUnfollowedWrites(const LaunchShape& shape);
 
@@ -54,6 +62,7 @@ private:
     std::vector<cl::Event> commands_;
     std::vector<Snapshot> snapshots_;
     std::map<unsigned, std::shared_ptr<cl::Buffer>> cells_;
+    std::map<unsigned, Marks> footprints_;
     std::shared_ptr<CheckedProgram> program_;
     cl::Buffer log_;
     std::array<cl_ulong, CLC_LOG_MAY_RACE + 1> flags_{};

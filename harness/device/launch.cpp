@@ -24,6 +24,22 @@ cl_channel_type ImageArgument::channelType() const {
     return format.image_channel_data_type;
 }
 
+std::array<std::size_t, 3> ImageArgument::extent() const {
+    std::array<std::size_t, 3> sizes{1, 1, 1};
+    std::size_t axis = 0;
+    for (const cl_image_info query : {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE}) {
+        std::size_t size = 0;
+        clGetImageInfo(image(), query, sizeof size, &size, nullptr);
+        // Some drivers give 1 for a coordinate that the image lacks.
+        const bool isOwn = query == CL_IMAGE_WIDTH || size > 1 ||
+                           (query == CL_IMAGE_HEIGHT && image.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_IMAGE1D_ARRAY);
+        if (isOwn && axis < sizes.size()) {
+            sizes[axis++] = std::max<std::size_t>(size, 1);
+        }
+    }
+    return sizes;
+}
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];

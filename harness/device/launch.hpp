@@ -33,6 +33,8 @@ struct ImageArgument {
 
     [[nodiscard]] std::size_t width() const;
     [[nodiscard]] cl_channel_type channelType() const;
+    /// Its pixels along each coordinate, layers included; 1 where it has no such coordinate.
+    [[nodiscard]] std::array<std::size_t, 3> extent() const;
 };
 
 struct SamplerArgument {

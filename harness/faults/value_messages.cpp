@@ -150,6 +150,11 @@ void describeShiftCount(Finding& finding, const Site& site, const FaultContext& 
                     context.record.values[0] % site.limit, nameOf(typeCalled(site.type).scalar), site.limit);
 }
 
+void describeNotFinite(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message =
+        fmt::format("{} {}, but the kernel is built with `{}`", site.operation, operandOf(site, context), site.text);
+}
+
 void describeNewNan(Finding& finding, const Site& site, const FaultContext& context) {
     const std::string first = operandOf(site, context);
     const std::string second = shown(context.record.values[1], site.operandType);

@@ -1,7 +1,7 @@
 #include "instrument/describe_kernels.hpp"
 
+#include "instrument/analysis/id_use.hpp"
 #include "instrument/analysis/kernel_effects.hpp"
-#include "instrument/analysis/kernel_plan.hpp"
 #include "instrument/analysis/loop_progress.hpp"
 #include "instrument/analysis/value_types.hpp"
 
@@ -71,6 +71,7 @@ void describeUse(KernelSignature& signature, const KernelPlan& plan) {
         }
     }
     signature.effects = effectsOf(plan.code);
+    signature.ids = findIdUse(plan);
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {
         noteCasts(signature, plan, node);

@@ -10,6 +10,7 @@ extern const std::string_view stateRuntime;
 extern const std::string_view arithmeticRuntime;
 extern const std::string_view writtenMapRuntime;
 extern const std::string_view taintRuntime;
+extern const std::string_view footprintRuntime;
 extern const std::string_view misalignedRuntime;
 extern const std::string_view raceRuntime;
 extern const std::string_view raceClockRuntime;

@@ -28,15 +28,16 @@ enum class Kind {
     ApiMisuse,
     HostMemory,
     Ordering,
+    LaunchShape,
 };
 
 /// In the order of Kind.
-inline constexpr std::array<std::string_view, 21> kindNames{
+inline constexpr std::array<std::string_view, 22> kindNames{
     "out-of-bounds",    "overflow",         "truncation",  "signedness",   "reinterpretation",
     "uninitialized",    "division-by-zero", "misaligned",  "race",         "barrier-divergence",
     "unwritten-output", "mismatch",         "build-error", "launch-error", "crash",
     "timeout",          "suspicious",       "unchecked",   "api-misuse",   "host-memory",
-    "ordering"};
+    "ordering",         "launch-shape"};
 
 /// These are about a host program, which a case does not have.
 constexpr bool isAboutHost(Kind kind) {

@@ -8,6 +8,7 @@
 
 #include "model/element_type.hpp"
 #include "model/finding.hpp"
+#include "model/id_use.hpp"
 
 namespace clcheck {
 
@@ -76,6 +77,7 @@ struct KernelSignature {
     Location location;
     std::vector<Note> doubtfulLoops;  ///< Those that may not end, each with the reason.
     KernelEffects effects;
+    IdUse ids;
 };
 
 /// What Clang sees in a program.

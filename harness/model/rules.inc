@@ -131,6 +131,14 @@ CLCHECK_SITE_RULE(GroupArguments, BarrierDivergence, "arguments-differ", Error,
     "The work-items of a group give an async copy or a wait different arguments.",
     "the group makes one copy together, so leave local and global ids out of the arguments")
 
+CLCHECK_RULE(AxisNotAsked, LaunchShape, "repeated-stores", Warning,
+    "The kernel cannot tell the work-items or groups of a dimension apart, so they repeat each other's stores.", "")
+CLCHECK_RULE(AxisNotLaunched, LaunchShape, "missing-dimension", Warning,
+    "The kernel asks for an id in a dimension that the launch does not have.", "")
+CLCHECK_RULE(AxesSwapped, LaunchShape, "swapped", Warning,
+    "The launch has the kernel's width and height the other way round.",
+    "the first size of a launch is that of `get_global_id(0)`")
+
 CLCHECK_RULE(UnwrittenOutput, UnwrittenOutput, "elements", Error, "Nothing wrote some elements of an output.", "")
 CLCHECK_RULE(Mismatch, Mismatch, "output", Error, "An output differs from the expected one.", "")
 CLCHECK_RULE(BuildError, BuildError, "compiler", Error, "The kernel's source does not build.", "")
@@ -149,6 +157,10 @@ CLCHECK_SITE_RULE(ShiftCount, Suspicious, "shift-count", Warning, "A shift count
 // bits of the first two operands
 CLCHECK_SITE_RULE(NewNan, Suspicious, "new-nan", Warning, "Finite operands give NaN.",
     "a NaN spreads to everything that is computed from it; guard or clamp the operand")
+// bits of the value
+CLCHECK_SITE_RULE(NotFinite, Suspicious, "finite-math", Warning,
+    "A NaN or an infinity arises although a build option promises that none does.",
+    "the compiler may then drop tests such as `isnan`; guard the operands, or build without that option")
 CLCHECK_SITE_RULE(VectorWithoutType, Suspicious, "comma-list", Warning,
     "A vector literal lacks its type, so its commas are operators.", "")
 CLCHECK_SITE_RULE(DanglingResult, Suspicious, "dangling-result", Warning,

@@ -82,6 +82,7 @@ struct HiddenParameter {
         Cells,
         CellOffset,
         SpilledCells,
+        Footprint,
         ImageWidth
     };
     Role role = Role::Log;
@@ -99,7 +100,8 @@ struct CheckedSource {
     std::vector<MemoryObject> objects;
     std::vector<Finding> unchecked;
     unsigned raceSiteBits = 0;
-    unsigned ballotWords = 0;  ///< Of local memory, in which its groups find out whether they act together.
+    std::vector<Location> footprintSites;  ///< By their mark, less 1.
+    unsigned ballotWords = 0;              ///< Of local memory, in which its groups find out whether they act together.
     bool spillsLocalCells = false;
     bool usesAtomics = false;
     bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.

@@ -24,13 +24,16 @@ CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
 CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
 CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, pollsMemory, usesFloats, dependsOnAtomicOrder,
                storesPadding)
+CLCHECK_FIELDS(AxisUse, tellsGroupsApart, asksLocalId, asksSize, firstQuery)
+CLCHECK_FIELDS(AxisExtent, axis, parameter, value, location)
+CLCHECK_FIELDS(IdUse, suitsAnyLaunch, axes, extents, repeatedStore)
 CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble, usesHalf, usesAtomics, location,
-               doubtfulLoops, effects)
+               doubtfulLoops, effects, ids)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially, searchesWorkingFolderFirst)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
-CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit)
+CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
                spillsLocalCells, localWrites, barriers, elidesChecks)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
@@ -41,7 +44,7 @@ CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, loc
                cellWords, granule, mapGranule)
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, raceSiteBits, ballotWords, spillsLocalCells, usesAtomics, canRunTwice)
+               unchecked, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects)
 

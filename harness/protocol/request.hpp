@@ -56,6 +56,7 @@ struct ArgumentFacts {
     SamplerModes sampler;
     ChannelKind channels = ChannelKind::Unknown;
     std::uint64_t valueLimit = noLimit;  ///< An integer scalar lies between 0 and this.
+    bool wantsFootprint = false;
 
     bool operator==(const ArgumentFacts&) const = default;
 };

@@ -21,6 +21,11 @@
 #define CLC_WRITTEN 1
 #define CLC_FIRST_TAINT_TAG 2
 
+// A footprint is a header of four 64-bit words, which start with an image's three sizes, then a mark for each byte or
+// pixel that was read, then the same for writes. A mark is the number of the site, from 1 up to this for all others.
+#define CLC_FOOTPRINT_HEADER 32
+#define CLC_LAST_FOOTPRINT_MARK 255
+
 // A race cell sums up the accesses to one granule of memory; see race_cell.h. It starts with three levels of four bits.
 #define CLC_ROUND 0
 #define CLC_FENCE 4

@@ -96,15 +96,27 @@ TEST(Launch, TheWrittenMapCarriesOverToTheNextLaunch) {
                 HasSubstr("uninitialized x8: read element 8 of `from`"));
 }
 
-TEST(Launch, AShadowThatDoesNotFitCostsOnlyItsOwnCheck) {
-    const std::size_t half = TestKernel(shiftKernel).device().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 2;
+/// Has a race, an unwritten read and an overrun, with so many quarters of the device's local memory for its tile.
+std::string findingsWithLargeTile(std::size_t quarters) {
     TestKernel kernel(
-        "kernel void big(local int *tile, global int *a) {\n tile[get_local_id(0)] = 1;\n a[get_local_id(0) + 1] = "
-        "tile[100];\n}");
-    const std::string findings = listed(
-        kernel.runChecked({LocalArgument{half}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8)).findings);
-    EXPECT_THAT(findings, HasSubstr("unchecked x1: races in local memory are not checked"));
+        "kernel void big(local char *tile, global int *a) {\n tile[get_local_id(0) / 2] = get_local_id(0);\n"
+        "a[get_local_id(0) + 1] = tile[100] + 1;\n}");
+    const std::size_t bytes = kernel.device().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 4 * quarters;
+    return listed(
+        kernel.runChecked({LocalArgument{bytes}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8)).findings);
+}
+
+TEST(Launch, RaceCellsThatDoNotFitLocalMemoryMoveToGlobalMemory) {
+    const std::string findings = findingsWithLargeTile(1);
+    EXPECT_THAT(findings, HasSubstr("2: error: race"));
     EXPECT_THAT(findings, HasSubstr("3: error: uninitialized"));
+    EXPECT_THAT(findings, testing::Not(HasSubstr("unchecked")));
+}
+
+TEST(Launch, AShadowThatDoesNotFitCostsOnlyItsOwnCheck) {
+    const std::string findings = findingsWithLargeTile(3);
+    EXPECT_THAT(findings, HasSubstr("unchecked x1: reads of uninitialised local memory are not checked"));
+    EXPECT_THAT(findings, HasSubstr("2: error: race"));
     EXPECT_THAT(findings, HasSubstr("3: error: out-of-bounds"));
 }
 

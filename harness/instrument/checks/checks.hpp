@@ -21,6 +21,8 @@ std::unique_ptr<Observer> checkTruncation(Rewriter& rewriter);
 std::unique_ptr<Observer> checkSignedness(Rewriter& rewriter);
 std::unique_ptr<Observer> checkShiftCount(Rewriter& rewriter);
 std::unique_ptr<Observer> checkNewNan(Rewriter& rewriter);
+std::unique_ptr<Observer> checkFiniteMath(Rewriter& rewriter);
+std::unique_ptr<Observer> keepFootprints(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAlwaysFalse(Rewriter& rewriter);
 std::unique_ptr<Observer> checkCommaList(Rewriter& rewriter);
 std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
@@ -28,10 +30,10 @@ std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
 /// Bounds come first, since they find the object of a pointer that went through memory. A write is marked before
 /// its taint is added.
 inline constexpr auto allChecks = std::to_array<ObserverFactory>({
-    checkBounds,     checkAlignment,   checkImageBounds, checkImageUse,   checkAsyncCopies,
-    checkRaces,      checkHostSign,    keepWrittenMaps,  followTaint,     checkMissingReturn,
-    checkOverflow,   checkFastProduct, checkDivision,    checkTruncation, checkSignedness,
-    checkShiftCount, checkNewNan,      checkAlwaysFalse, checkCommaList,  checkDanglingResult,
+    checkBounds,    checkAlignment,   checkImageBounds, checkImageUse,       checkAsyncCopies, checkRaces,
+    checkHostSign,  keepWrittenMaps,  followTaint,      checkMissingReturn,  checkOverflow,    checkFastProduct,
+    checkDivision,  checkTruncation,  checkSignedness,  checkShiftCount,     checkNewNan,      checkFiniteMath,
+    keepFootprints, checkAlwaysFalse, checkCommaList,   checkDanglingResult,
 });
 
 }  // namespace clcheck
