@@ -100,7 +100,7 @@ run_applications() {
     compare openmm '^energy.*' "${python[@]}" "$inputs/openmm_water.py"
     compare silx-decoder "$digest" "${python[@]}" "$inputs/silx_images.py" decode
     expected_kind=race compare silx-median "$digest" "${python[@]}" "$inputs/silx_images.py" median
-    compare pyfai "$digest" "${python[@]}" "$inputs/pyfai_rings.py"
+    expected_kind=uninitialized compare pyfai "$digest" "${python[@]}" "$inputs/pyfai_rings.py"
     compare darktable '^[0-9a-f]{64}' "$inputs/darktable_export.sh"
     # PoCL 3.1 lacks the image format of the first, and Intel's compiler refuses the second.
     expected_kind='race uninitialized' needs_some_drivers=1 compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
