@@ -62,9 +62,22 @@ bool isGreyInColor(const Array& picture) {
     return picture.shape[2] == 3;
 }
 
-Array adaptPicture(Array picture, bool isPalette, ElementType type, const Shape& wanted) {
+/// Makes every pixel opaque.
+void ignoreAlpha(Array& picture) {
+    const std::size_t size = picture.type.size();
+    const std::size_t pixelSize = picture.shape[2] * size;
+    for (std::size_t alpha = pixelSize - size; alpha < picture.bytes.size(); alpha += pixelSize) {
+        std::fill_n(&picture.bytes[alpha], size, std::byte{0xff});
+    }
+}
+
+/// `pngColorType` is -1 for other formats.
+Array adaptPicture(Array picture, int pngColorType, ElementType type, const Shape& wanted) {
+    const bool isPalette = pngColorType == 3;
+    // The file has no alpha channel, only a transparent colour, which a case that asks for no alpha reads as it is.
+    const bool hasColorKey = (pngColorType == 0 || pngColorType == 2) && picture.shape[2] % 2 == 0;
     const std::size_t pixels = picture.shape[0] * picture.shape[1];
-    std::size_t channels = picture.shape[2];
+    std::size_t channels = picture.shape[2] - (hasColorKey ? 1 : 0);
     if (!wanted.empty()) {
         const std::size_t numbers = volumeOf(wanted, type.lanes);
         channels = numbers % pixels == 0 && numbers / pixels <= 4 ? numbers / pixels : channels;
@@ -72,6 +85,9 @@ Array adaptPicture(Array picture, bool isPalette, ElementType type, const Shape&
         channels = type.lanes;
     } else if (isPalette && isGreyInColor(picture)) {
         channels = 1;
+    }
+    if (hasColorKey && channels % 2 == 1) {
+        ignoreAlpha(picture);
     }
     if (channels != picture.shape[2]) {
         picture = withChannels(picture, channels);
@@ -132,7 +148,7 @@ Elements decodeDataFile(const std::string& file, const std::string& extension, c
     }
     if (isPicture) {
         constexpr std::size_t pngColorTypeOffset = 25;
-        array = adaptPicture(std::move(array), isPng && file[pngColorTypeOffset] == 3, *layout.type, wanted);
+        array = adaptPicture(std::move(array), isPng ? file[pngColorTypeOffset] : -1, *layout.type, wanted);
     }
     return elementsOfScalars(std::move(array), *layout.type);
 }

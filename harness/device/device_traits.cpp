@@ -45,13 +45,13 @@ DriverMacros firstMacros(const cl::Device& device, const std::string& buildOptio
 
 DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
-    const bool isPocl =
-        cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+    const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+    const bool isPocl = platform == "Portable Computing Language";
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
                         .runsGroupsSerially = isPocl && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0,
-                        .searchesWorkingFolderFirst = isPocl};
+                        .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
     for (const SourceUnit& unit : source) {
         traits.macros.push_back(firstMacros(device, unit.options));
     }

@@ -48,7 +48,8 @@ CLC_COLD void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS ulong 
             conflict = clc_classify(conflict, CLC_SITE_OF(other), site);
             const uint mark = conflict >= CLC_RACE_FIRST_WARNING ? CLC_REPORTED_WARNING : CLC_REPORTED_ERROR;
             conflict = next & mark ? 0 : conflict;
-            next |= mark;
+            // The levels that outlast a barrier still hold an error's accesses, and must not warn of them.
+            next |= mark | CLC_REPORTED_WARNING;
         }
         if (next == old)
             break;

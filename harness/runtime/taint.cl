@@ -65,7 +65,7 @@ CLC_COLD void clc_note_store(CLC_LOG, clc_taint taint, uint site, uint parameter
         for (uint lane = 0; lane < lanes; lane++) {                                                               \
             const uint tag = ((__private uchar *)&tags)[lane];                                                    \
             const bool is_copy = is_global && tag >= CLC_FIRST_TAINT_TAG;                                         \
-            ((__private clc_taint_lane *)&taint)[lane] = clc_taint_of(tag, own) | (is_copy ? own : 0);            \
+            ((__private clc_taint_lane *)&taint)[lane] = clc_taint_of(tag, own) | (is_copy ? own & ~CLC_MOVED : 0); \
             missing |= (uint)(tag == CLC_UNWRITTEN || is_copy) << lane;                                           \
             copied |= (uint)is_copy << lane;                                                                      \
         }                                                                                                         \

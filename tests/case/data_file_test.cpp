@@ -135,7 +135,9 @@ TEST_F(DataFiles, TransparencyBecomesAlpha) {
     const png_color_16 key{.red = 1, .green = 2, .blue = 3};
     const std::string color = packedPng(PNG_COLOR_TYPE_RGB, 8, 2, {1, 2, 3, 1, 2, 4}, key);
     EXPECT_THAT(pixels(color, "int4"), ElementsAre(1, 2, 3, 0, 1, 2, 4, 255));
-    EXPECT_THAT(refusalOf([&] { pixels(color, "int3"); }), HasSubstr("has transparency"));
+    // Release 0.1 opened cases that ask for no alpha.
+    EXPECT_THAT(pixels(color, "int"), ElementsAre(1, 2, 3, 1, 2, 4));
+    EXPECT_THAT(pixels(color, "int3"), ElementsAre(1, 2, 3, 0, 1, 2, 4, 0));
     EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_RGB, 16, 1, {0, 1, 0, 2, 0, 3}, key), "int4"), ElementsAre(1, 2, 3, 0));
     EXPECT_THAT(pixels(packedPng(PNG_COLOR_TYPE_PALETTE, 1, 2, {0b01000000}), "int4"),
                 ElementsAre(1, 2, 3, 128, 4, 5, 6, 255));

@@ -77,9 +77,13 @@ TEST(SameKernel, MacrosInCodeHaveTheDriversValue) {
     EXPECT_THAT(values, ElementsAre(7, testing::_, testing::_, testing::_, 14, -1));
 }
 
+bool isPocl() {
+    return TestKernel("kernel void run(void) {}").device().getInfo<CL_DEVICE_VERSION>().find("PoCL") !=
+           std::string::npos;
+}
+
 TEST(SameKernel, AMacroThatOnlyTheDriverHasCanStandInCode) {
-    if (TestKernel("kernel void run(void) {}").device().getInfo<CL_DEVICE_VERSION>().find("PoCL") ==
-        std::string::npos) {
+    if (!isPocl()) {
         GTEST_SKIP() << "the macro is PoCL's";
     }
     EXPECT_THAT(agreedResult("kernel void run(global int *out) { out[0] = POCL_DEVICE_ADDRESS_BITS; }", 1),
@@ -87,9 +91,15 @@ TEST(SameKernel, AMacroThatOnlyTheDriverHasCanStandInCode) {
 }
 
 TEST(SameKernel, DefinitionsKeepTheirQuotes) {
-    EXPECT_THAT(agreedResult("kernel void run(global int *out) { out[0] = A; out[1] = B; out[2] = SUM(A); }", 3,
-                             R"(-DA='0' -D B='\n' -D SUM(x)="max(x, B) + ONE" -DONE=1)"),
-                ElementsAre(48, 10, 49));
+    // NVIDIA drops single quotes, so there `A` is 0.
+    EXPECT_THAT(agreedResult("kernel void run(global int *out) { out[0] = A; out[1] = SUM(A); }", 2,
+                             R"(-DA='0' -D B=10 -D SUM(x)="max(x, B) + ONE" -DONE=1)"),
+                testing::AnyOf(ElementsAre(48, 49), ElementsAre(0, 11)));
+    if (isPocl()) {
+        EXPECT_THAT(
+            agreedResult("kernel void run(global int *out) { out[0] = A; out[1] = B; }", 2, R"(-DA='0' -D B='\n')"),
+            ElementsAre(48, 10));
+    }
 }
 
 TEST(SameKernel, FunctionsKnowTheirNames) {

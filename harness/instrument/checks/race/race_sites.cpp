@@ -30,11 +30,33 @@ bool isTestAndSet(const Rewriter& rewriter, const clang::Expr* place) {
     return false;
 }
 
+/// For a whole vector that is loaded into a variable of which only lanes are named: those lanes.
+std::vector<unsigned> lanesUsedOf(const KernelCode& code, const clang::Expr* place) {
+    const auto* load = dyn_cast_or_null<clang::Expr>(code.user(place));
+    if (load == nullptr || !place->getType()->isVectorType() || readPlace(load) != place) {
+        return {};
+    }
+    std::vector<unsigned> lanes;
+    for (const clang::VarDecl* variable : declaredVariables(code.user(load))) {
+        if (!variable->hasInit() || variable->getInit()->IgnoreParens() != load) {
+            continue;
+        }
+        for (const clang::DeclRefExpr* use : code.facts(variable).uses) {
+            const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(code.user(use));
+            if (swizzle == nullptr) {
+                return {};
+            }
+            std::ranges::copy(lanesOf(swizzle), std::back_inserter(lanes));
+        }
+    }
+    return lanes;
+}
+
 }  // namespace
 
 unsigned RaceSites::add(const Place& place, AccessKind kind, unsigned kinds) {
     unsigned traits = kinds << CLC_KINDS_SHIFT;
-    for (const unsigned lane : place.lanes) {
+    for (const unsigned lane : place.lanes.empty() ? lanesUsedOf(rewriter_.code, place.at) : place.lanes) {
         traits |= 1U << lane;
     }
     traits |= !rewriter_.isScreening() && isTestAndSet(rewriter_, place.at) ? CLC_TEST_AND_SET : 0;
