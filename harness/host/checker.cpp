@@ -47,7 +47,8 @@ Attempt Checker::begin(Request& request) {
     }
     if (kernel != nullptr) {
         beginLaunch(request, *kernel, attempt);
-        attempt.launch->mayBeUnordered = knowsOrder_ && (objects_.liveQueues() > 1 || !queue->isInOrder());
+        const ObjectPointer& context = objects_.find(request.queue)->parent;
+        attempt.launch->mayBeUnordered = knowsOrder_ && (!queue->isInOrder() || !context || context->queues > 1);
     }
     return attempt;
 }

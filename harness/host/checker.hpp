@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -62,6 +63,8 @@ public:
     Attempt begin(Request& request);
     void end(const Request& request, Attempt& attempt, bool isAccepted);
 
+    /// The arguments whose footprints the launch should record.
+    std::vector<std::size_t> planFootprints(const Launch& launch, const KernelSignature& kernel);
     /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the
     /// kernel. `kernel` has no parameters when its source is unknown.
     std::vector<Finding> endLaunch(const Launch& launch, const KernelSignature& kernel,
@@ -98,6 +101,7 @@ private:
     std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
     Clock forgottenFills_;             ///< Reads into the host's memory that were dropped from `transfers_`.
     std::vector<Rivals> rivals_;
+    std::map<std::pair<const std::string*, std::string>, std::uint64_t> costlyLaunches_;  ///< By site and kernel.
     bool knowsOrder_ = true;
     Report report_;
 };

@@ -20,7 +20,8 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
     }
     bool isBeingFilled = !forgottenFills_.isComplete();
     for (Transfer& other : transfers_) {
-        if (other.command == transfer.command || !other.host.hull().overlaps(hull)) {
+        if ((!other.fillsHost && !transfer.fillsHost) || other.command == transfer.command ||
+            !other.host.hull().overlaps(hull)) {
             continue;
         }
         if (auto finding = checkTransferOrder(other, transfer)) {

@@ -1,5 +1,7 @@
 // Launches, whose accesses are known only when they have run.
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "host/checker.hpp"
@@ -11,11 +13,18 @@ namespace {
 
 void learnAccess(Access& access, const LaunchArgument& argument, std::size_t index,
                  std::span<const Footprint> footprints) {
-    access.state = Access::State::Unknown;
+    std::vector<Span> spans;
     for (const Footprint& footprint : footprints) {
-        if (footprint.argument == index && footprint.isWrite == access.isWrite && !footprint.region.empty()) {
-            access.region = Region(footprint.region).shiftedBy(argument.memory->span.begin);
-            access.state = Access::State::Exact;
+        if (footprint.argument == index && footprint.isWrite == access.isWrite) {
+            std::ranges::copy(footprint.region.spans(), std::back_inserter(spans));
+        }
+    }
+    access.state = spans.empty() ? Access::State::Unknown : Access::State::Exact;
+    if (!spans.empty()) {
+        std::ranges::sort(spans, {}, &Span::begin);
+        access.region = {};
+        for (const Span& span : spans) {
+            access.region.append({argument.memory->span.begin + span.begin, argument.memory->span.begin + span.end});
         }
     }
 }
@@ -48,6 +57,26 @@ void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt&
     }
 }
 
+std::vector<std::size_t> Checker::planFootprints(const Launch& launch, const KernelSignature& kernel) {
+    // A footprint is read back and scanned whole, so beyond this size launches are sampled. A loop's launches are
+    // counted alike, and so are sampled together.
+    constexpr std::size_t cheapBytes = 64 << 10;
+    constexpr std::uint64_t firstLaunches = 8;
+    std::vector<std::size_t> wanted;
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index < std::min(launch.arguments.size(), kernel.parameters.size()); ++index) {
+        if (needsFootprints(launch, index, kernel.parameters[index])) {
+            wanted.push_back(index);
+            bytes += launch.arguments[index].memory->span.size();
+        }
+    }
+    if (bytes > cheapBytes) {
+        const std::uint64_t number = ++costlyLaunches_[{launch.command->site.placeholder, kernel.name}];
+        wanted.resize(number <= firstLaunches || std::has_single_bit(number) ? wanted.size() : 0);
+    }
+    return wanted;
+}
+
 std::vector<Finding> Checker::endLaunch(const Launch& launch, const KernelSignature& kernel,
                                         std::span<const Footprint> footprints) {
     const bool isUnderstood = kernel.parameters.size() == launch.arguments.size();
@@ -71,7 +100,7 @@ std::vector<Finding> Checker::endLaunch(const Launch& launch, const KernelSignat
         storage.elementBytes = kernel.parameters[index].type.size;
         const Region& written = argument.write->region;
         const bool isExact = argument.write->state == Access::State::Exact;
-        if (isExact || kernel.parameters[index].isWritten) {
+        if (isExact || (kernel.parameters[index].isWritten && !argument.hasFootprints)) {
             storage.remember({launch.command, isExact ? Change::Effect::Wrote : Change::Effect::MayHaveWritten,
                               written.hull(), written.byteCount(), launch.workItems});
         }

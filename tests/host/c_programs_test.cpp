@@ -58,7 +58,8 @@ TEST_P(Gallery, FaultyIsNamedAtItsLineAndMendedIsClean) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Hosts, Gallery,
-                         testing::Values("count_for_bytes", "group_size", "released_argument", "staging_reused"),
+                         testing::Values("count_for_bytes", "group_size", "released_argument", "staging_reused",
+                                         "two_queues"),
                          [](const auto& program) { return program.param; });
 
 TEST_F(CProgram, TheManualsFaultyExamplesGiveTheirKindsAndTheMendedNothing) {

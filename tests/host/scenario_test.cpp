@@ -93,7 +93,8 @@ TEST_P(HostScenario, FindsWhatItsCommentsSayAndNothingElse) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Exec, HostScenario,
-                         testing::Values("bindings", "failures", "history", "host_memory", "lifetimes", "sources"),
+                         testing::Values("access", "bindings", "failures", "history", "host_memory", "lifetimes",
+                                         "ordering", "sources"),
                          [](const auto& scenario) { return scenario.param; });
 
 TEST_F(Exec, PythonsOwnLinesAreNamed) {

@@ -7,12 +7,12 @@
 
 namespace clcheck::host {
 
-/// What a launch really read, or really wrote, through one argument.
+/// What one site of a kernel really read, or really wrote, through one argument.
 struct Footprint {
     std::size_t argument = 0;
     bool isWrite = false;
-    Region region;      ///< Each of these bytes was touched. They count from the start of the argument.
-    Location location;  ///< Of one such access.
+    Region region;  ///< Each of these bytes was touched. They count from the start of the argument.
+    Location location;
 };
 
 /// An argument as it was when the kernel was enqueued.

@@ -86,6 +86,15 @@ std::optional<ImageShape> shapeOf(const cl_image_format& format, const cl_image_
     }
 }
 
+void ImageShape::appendPixels(Span numbers, Region& region) const {
+    const auto [width, height, depth] = pixels.sides;
+    for (std::size_t first = numbers.begin, count = 0; first < numbers.end; first += count) {
+        count = std::min(numbers.end - first, width - first % width);
+        const Box row = part({first % width, first / width % height, first / width / height}, {count, 1, 1});
+        region.append({row.begin(), row.end()});
+    }
+}
+
 bool ImageShape::holds(const Triple& origin, const Triple& sides) const {
     for (std::size_t axis = 0; axis < sides.size(); ++axis) {
         if (sides[axis] == 0 || saturatingSum(origin[axis], sides[axis]) > pixels.sides[axis]) {

@@ -19,6 +19,8 @@ struct ImageShape {
     [[nodiscard]] Box part(const Triple& origin, const Triple& sides) const {
         return {origin, sides, pixels.unit, pixels.rowStep(), pixels.sliceStep()};
     }
+    /// Appends the bytes of these pixels, which are numbered with x fastest.
+    void appendPixels(Span numbers, Region& region) const;
     [[nodiscard]] bool holds(const Triple& origin, const Triple& sides) const;
 };
 

@@ -24,10 +24,10 @@ const ObjectPointer& ObjectTable::create(ObjectType type, const void* handle, Ca
     entry->context = type == ObjectType::Context ? handle : nullptr;
     if (parent && parent->isAlive()) {
         ++parent->children;
+        parent->queues += type == ObjectType::Queue ? 1 : 0;
         entry->context = type == ObjectType::Context ? handle : parent->context;
         entry->parent = std::move(parent);
     }
-    liveQueues_ += type == ObjectType::Queue ? 1 : 0;
     return entry;
 }
 
@@ -76,12 +76,13 @@ void ObjectTable::forgetTheDead() {
 
 void ObjectTable::buryIfDead(ObjectPointer object) {
     while (object && !object->isAlive()) {
-        liveQueues_ -= object->type == ObjectType::Queue ? 1 : 0;
+        const bool isQueue = object->type == ObjectType::Queue;
         object->details = {};
         dead_.push_back(object);
         object = std::move(object->parent);
         if (object) {
             --object->children;
+            object->queues -= isQueue ? 1 : 0;
         }
     }
     for (; dead_.size() > mostDead_; dead_.pop_front()) {

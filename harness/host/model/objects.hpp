@@ -42,6 +42,7 @@ struct Object {
     std::size_t children = 0;    ///< Live objects that keep this one alive.
     /// The driver has handed the program the handle without a reference, as a query or a callback does.
     bool isLent = false;
+    std::size_t queues = 0;  ///< The children that are queues.
     ObjectPointer parent;
     const void* context = nullptr;
     /// An event has its command. A dead object has nothing, nor has one that the model does not look into.
@@ -79,7 +80,6 @@ public:
     /// Objects can now come from calls that are not seen, and so take the handle of a dead one.
     void forgetTheDead();
 
-    [[nodiscard]] std::size_t liveQueues() const { return liveQueues_; }
     [[nodiscard]] const std::unordered_map<const void*, ObjectPointer>& all() const { return objects_; }
 
 private:
@@ -88,7 +88,6 @@ private:
     std::unordered_map<const void*, ObjectPointer> objects_;
     std::deque<ObjectPointer> dead_;
     std::size_t mostDead_ = 4096;
-    std::size_t liveQueues_ = 0;
 };
 
 }  // namespace clcheck::host

@@ -89,7 +89,7 @@ cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
     if (status == CL_SUCCESS && launch) {
         contained([&] {
             markArgumentsWritten(*launch->kernel);
-            launch->witness.complete(launch->twin->signature(), substitution.obstacles);
+            launch->witness.complete(launch->twin->signature(), {}, substitution.obstacles);
             launch->twin->recordLaunch(false, launch->number, substitution.obstacles, {});
         });
     }

@@ -125,7 +125,7 @@ struct EnqueuedLaunch {
             const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - *start;
             seconds.checkedKernel = std::max(0.0, elapsed.count() - seconds.instrument - seconds.build);
         }
-        witness.complete(twin->signature(), outcome.findings);
+        witness.complete(twin->signature(), outcome.footprints, outcome.findings);
         twin->recordLaunch(hasRun, number, outcome.findings, seconds);
         if (snapshot && hasRun) {
             captureIfWanted(*twin, number, outcome.findings, *snapshot);
@@ -137,6 +137,7 @@ Substitution enqueueTwin(const Launch& launch) {
     KernelTwin& twin = *launch.twin;
     const PermitToWait permit;
     LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
+    options.footprintArguments = launch.witness.wantedFootprints(twin.signature());
     const auto arguments = ArgumentBinder(launch, options).bindAll();
     twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "device/footprints.hpp"
 #include "host/model/launch.hpp"
 #include "model/program.hpp"
 
@@ -20,7 +21,11 @@ public:
     void withdraw() const;
 
     [[nodiscard]] std::string_view sitePlaceholder() const;
-    void complete(const KernelSignature& kernel, std::vector<Finding>& findings) const;
+    /// For LaunchOptions. Call it once.
+    [[nodiscard]] std::vector<std::size_t> wantedFootprints(const KernelSignature& kernel) const;
+    /// `touched` is empty for a launch that ran unchecked.
+    void complete(const KernelSignature& kernel, std::span<const TouchedMemory> touched,
+                  std::vector<Finding>& findings) const;
 
 private:
     struct State;
