@@ -75,6 +75,56 @@ void visitFields(MaybeConst<OutputComparison> auto& output, auto& field) {
     field("excerpt", output.excerpt);
 }
 
+void visitFields(MaybeConst<Cause> auto& cause, auto& field) {
+    field("message", cause.message);
+    visitFields(cause.location, field);
+    field("help", cause.help);
+    field("findings", cause.findings);
+}
+
+void visitFields(MaybeConst<TraceOperand> auto& operand, auto& field) {
+    field("expression", operand.expression);
+    field("value", operand.value);
+}
+
+void visitFields(MaybeConst<TraceStep> auto& step, auto& field) {
+    field("launch", step.launch);
+    field("kernel", step.kernel);
+    field("work_item", step.workItem);
+    visitFields(step.location, field);
+    field("expression", step.expression);
+    field("value", step.value);
+    field("operands", step.operands);
+    field("depth", step.depth);
+    field("remark", step.remark);
+}
+
+void visitFields(MaybeConst<Trace> auto& trace, auto& field) {
+    field("trace_of", trace.subject);
+    field("trace", trace.steps);
+}
+
+void visitFields(MaybeConst<LineCoverage> auto& line, auto& field) {
+    field("file", line.file);
+    field("line", line.line);
+    field("count", line.count);
+    field("branches", line.branches);
+}
+
+void visitFields(MaybeConst<FixEdit> auto& edit, auto& field) {
+    visitFields(edit.location, field);
+    field("replacement", edit.replacement);
+    field("message", edit.message);
+}
+
+void visitFields(MaybeConst<Fix> auto& fix, auto& field) {
+    field("patch", fix.patch);
+    field("edits", fix.edits);
+    field("complete", fix.isComplete);
+    field("proof", fix.proof);
+    field("left", fix.left);
+}
+
 void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("case", run.caseName);
     field("variant", run.variant);
@@ -82,7 +132,9 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("verdict", run.verdict);
     field("reason", run.reason);
     field("findings", run.findings);
+    field("causes", run.causes);
     field("seconds", run.seconds);
+    field("driver", run.driver);
     field("title", run.title);
     field("case_file", run.caseFile);
     field("silenced", run.silenced);
@@ -96,6 +148,10 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("unchecked_launches", run.uncheckedLaunches);
     field("compared_checked_output", run.comparedCheckedOutput);
     field("outputs", run.outputs);
+    visitFields(run.trace, field);
+    field("further_traces", run.furtherTraces);
+    field("coverage", run.coverage);
+    field("fix", run.fix);
     field("main_source", run.mainSource);
     field("source_directory", run.sourceDirectory);
     field("repository_root", run.repositoryRoot);

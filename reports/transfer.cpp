@@ -43,10 +43,11 @@ private:
         bytes_ += text;
     }
 
-    void put(const std::optional<OutputExcerpt>& excerpt) {
-        put(excerpt.has_value());
-        if (excerpt) {
-            put(*excerpt);
+    template <typename Value>
+    void put(const std::optional<Value>& value) {
+        put(value.has_value());
+        if (value) {
+            put(*value);
         }
     }
 
@@ -112,11 +113,12 @@ private:
         extract(text.data(), text.size());
     }
 
-    void get(std::optional<OutputExcerpt>& excerpt) {
+    template <typename Value>
+    void get(std::optional<Value>& value) {
         bool present = false;
         get(present);
         if (present) {
-            get(excerpt.emplace());
+            get(value.emplace());
         }
     }
 

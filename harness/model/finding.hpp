@@ -40,6 +40,9 @@ struct Finding {
     std::string object;                ///< The buffer or variable concerned, if there is one.
     std::vector<Note> notes;
     std::string help;  ///< How such a fault is usually mended.
+    /// The mistake and the line to change, where that is known and is not the site itself.
+    std::optional<Note> origin;
+    std::vector<Location> fedBy;  ///< The places whose values can flow into the site.
 };
 
 /// With the kind and severity of the rule, and its help unless other is given.

@@ -36,6 +36,8 @@ void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
     field("object", finding.object);
     field("notes", finding.notes);
     field("help", finding.help);
+    field("origin", finding.origin);
+    field("fed_by", finding.fedBy);
 }
 
 }  // namespace clcheck

@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "model/cause.hpp"
 #include "model/check_set.hpp"
+#include "model/coverage.hpp"
+#include "model/fix.hpp"
 #include "model/output_comparison.hpp"
+#include "model/trace.hpp"
 
 namespace clcheck {
 
@@ -32,11 +37,13 @@ struct RunResult {
     std::string caseName;
     std::string variant;
     std::string device;
+    std::string driver;  ///< Its name and version.
     std::string title;
     std::string caseFile;
     Verdict verdict = Verdict::Pass;
     std::string reason;  ///< Why the run failed or was skipped.
     std::vector<Finding> findings;
+    std::vector<Cause> causes;  ///< In the order to mend them.
     std::vector<Finding> silenced;
     std::vector<Expectation> expectations;
     std::vector<Selector> allowed;
@@ -46,6 +53,10 @@ struct RunResult {
     std::string sourceDirectory;                 ///< What relative names in `sources` are relative to.
     std::string repositoryRoot;                  ///< Set only in saved results; else the reports look for it.
     std::vector<OutputComparison> outputs;
+    Trace trace;                         ///< What `trace` was asked for, or else that of the worst wrong element.
+    std::vector<Trace> furtherTraces;    ///< Of other wrong elements.
+    std::vector<LineCoverage> coverage;  ///< In the order of files and lines.
+    std::optional<Fix> fix;
     bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
     std::string kernelOutput;            ///< What printf wrote.
     std::string reproduce;               ///< A shell command that repeats this run.
