@@ -57,6 +57,7 @@ void visitFields(MaybeConst<OutputExcerpt> auto& excerpt, auto& field) {
     field("has_expected", excerpt.hasExpected);
     field("digest", excerpt.digest);
     field("unwritten", excerpt.unwritten);
+    field("wrongly_written", excerpt.wronglyWritten);
     field("errors", excerpt.errors);
     field("non_finite_errors", excerpt.nonFiniteErrors);
     field("landmarks", excerpt.landmarks);
@@ -142,6 +143,7 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("allow", run.allowed);
     field("checks", run.checks);
     field("inputs", run.inputs);
+    field("case_keys", run.caseKeys);
     field("reproduce", run.reproduce);
     field("kernel_output", run.kernelOutput);
     field("checked_launches", run.checkedLaunches);

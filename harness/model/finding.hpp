@@ -28,6 +28,15 @@ struct Note {
     Location location;
 };
 
+/// A command of the host program, or a call of the host's own, near a finding about their order.
+struct TimelineEntry {
+    std::string name;
+    std::string queue;  ///< In words. Empty for the host.
+    Location location;
+    std::vector<std::size_t> after;  ///< The earlier entries that it waits for, leaving out those that this implies.
+    bool isUnordered = false;        ///< Two entries are: the later should wait for the earlier, and does not.
+};
+
 /// Everything that went wrong in one way at one site.
 struct Finding {
     Kind kind = Kind::Unchecked;
@@ -42,7 +51,8 @@ struct Finding {
     std::string help;  ///< How such a fault is usually mended.
     /// The mistake and the line to change, where that is known and is not the site itself.
     std::optional<Note> origin;
-    std::vector<Location> fedBy;  ///< The places whose values can flow into the site.
+    std::vector<Location> fedBy;          ///< The places whose values can flow into the site.
+    std::vector<TimelineEntry> timeline;  ///< In the order of the program's calls.
 };
 
 /// With the kind and severity of the rule, and its help unless other is given.

@@ -25,6 +25,14 @@ void visitFields(MaybeConst<Note> auto& note, auto& field) {
     visitFields(note.location, field);
 }
 
+void visitFields(MaybeConst<TimelineEntry> auto& entry, auto& field) {
+    field("name", entry.name);
+    field("queue", entry.queue);
+    visitFields(entry.location, field);
+    field("after", entry.after);
+    field("unordered", entry.isUnordered);
+}
+
 void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
     field("kind", finding.kind);
     field("rule", finding.rule);
@@ -38,6 +46,7 @@ void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
     field("help", finding.help);
     field("origin", finding.origin);
     field("fed_by", finding.fedBy);
+    field("timeline", finding.timeline);
 }
 
 }  // namespace clcheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ struct OutputExcerpt {
     bool hasExpected = false;
     std::string digest;  ///< Of the actual values.
     std::uint64_t unwritten = 0;
-    std::vector<ErrorBin> errors;
+    std::optional<std::uint64_t> wronglyWritten;  ///< The mismatches that are not among the unwritten elements.
+    std::vector<ErrorBin> errors;                 ///< Of those.
     std::uint64_t nonFiniteErrors = 0;
     std::vector<std::size_t> landmarks;  ///< Flat indices: the first wrong element, then the worst. Or none.
     std::vector<Patch> patches;          ///< The most telling first. The first one spans the whole output.

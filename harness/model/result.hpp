@@ -61,6 +61,8 @@ struct RunResult {
     std::string kernelOutput;            ///< What printf wrote.
     std::string reproduce;               ///< A shell command that repeats this run.
     std::string inputs;  ///< Seed and params in words. Devices are compared only on runs that agree in this.
+    /// What the case says for this variant, as TOML values by dotted key, such as "args.sums.type".
+    std::map<std::string, std::string> caseKeys;
     std::uint64_t checkedLaunches = 0;
     std::uint64_t uncheckedLaunches = 0;
     Timings seconds;
