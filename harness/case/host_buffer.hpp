@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,9 +28,15 @@ struct HostBuffer {
     Tolerance tolerance;
     std::optional<ImageFormat> image;
     std::filesystem::path save;
-    Location location;  ///< The parameter through which it is written last, or else first read.
+    Location location;                 ///< The parameter through which it is written last, or else first read.
+    std::vector<std::size_t> writers;  ///< The launches that can write it, in order, counted from 0.
+    bool isIntermediate = false;       ///< It is no output by its role, but the reference has filled `expected`.
+    /// What the reference says it holds after launches before its last writer.
+    std::map<std::size_t, std::vector<std::byte>> checkpoints;
 
-    [[nodiscard]] bool isCompared() const { return role == Role::Out || role == Role::InOut; }
+    [[nodiscard]] bool isOutput() const { return role == Role::Out || role == Role::InOut; }
+    [[nodiscard]] bool isCompared() const { return isOutput() || isIntermediate; }
+    [[nodiscard]] bool mayBeFilledByReference() const { return role != Role::In || !writers.empty(); }
     [[nodiscard]] bool startsUninitialized() const { return role == Role::Out || role == Role::Scratch; }
     /// These bytes in the buffer's type and shape.
     [[nodiscard]] Array arrayOf(std::vector<std::byte> bytes) const;

@@ -18,6 +18,19 @@ void replaceLocalSize(Node& launch, const Node* global, const Shape& local) {
     launch.set(list);
 }
 
+/// In a variant, a group or a launch.
+void replaceLocalSizes(Node& table, const Node* outerGlobal, const Shape& local) {
+    const Node* global = table.find("global") != nullptr ? table.find("global") : outerGlobal;
+    Node* launches = table.find("launches");
+    if (launches == nullptr || !launches->isList()) {
+        replaceLocalSize(table, global, local);
+        return;
+    }
+    for (Node& launch : launches->children) {
+        replaceLocalSizes(launch, global, local);
+    }
+}
+
 void useEdgeValues(Node& pattern) {
     const Node* fill = pattern.find("fill");
     if (fill == nullptr || (fill->isText() && fill->text == "random")) {
@@ -71,13 +84,8 @@ void Overrides::applyTo(Node& variant) const {
         variant.set(fitsToml ? Node::ofInteger("seed", static_cast<std::int64_t>(*seed))
                              : Node::ofText("seed", std::to_string(*seed)));
     }
-    if (Node* launches = variant.find("launches"); launches != nullptr && launches->isList() && !local.empty()) {
-        for (auto& launch : launches->children) {
-            const Node* global = launch.find("global");
-            replaceLocalSize(launch, global != nullptr ? global : variant.find("global"), local);
-        }
-    } else if (!local.empty()) {
-        replaceLocalSize(variant, variant.find("global"), local);
+    if (!local.empty()) {
+        replaceLocalSizes(variant, nullptr, local);
     }
     Node* arguments = variant.find("args");
     if (arguments == nullptr) {

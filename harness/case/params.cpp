@@ -171,6 +171,12 @@ std::vector<std::string> Scope::paramNames() const {
     return names;
 }
 
+Scope Scope::with(const std::string& name, std::int64_t value) const {
+    Scope wider = *this;
+    wider.values_[name] = value;
+    return wider;
+}
+
 std::int64_t Scope::valueOf(const std::string& name) const {
     const auto found = values_.find(name);
     if (found == values_.end()) {

@@ -41,6 +41,8 @@ public:
 
     [[nodiscard]] const std::vector<Param>& params() const { return params_; }
     [[nodiscard]] std::vector<std::string> paramNames() const;
+    /// With one more name, which is no param of the variant.
+    [[nodiscard]] Scope with(const std::string& name, std::int64_t value) const;
 
     [[nodiscard]] std::int64_t integer(const Node& node) const;
     [[nodiscard]] Number number(const Node& node) const;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "case/limits.hpp"
-#include "case/read_arguments.hpp"
+#include "case/read_launches.hpp"
 
 namespace clcheck {
 namespace {
@@ -36,95 +36,6 @@ Expectation readExpectation(const Node& node, const Scope& scope) {
         line->fail("no source file has that many lines");
     }
     return {readSelector(*kind), static_cast<unsigned>(number)};
-}
-
-/// The keys of one launch, with the top level behind them.
-struct LaunchKeys {
-    const Node& own;
-    const Node& top;
-
-    [[nodiscard]] const Node* find(std::string_view key) const {
-        const Node* found = own.find(key) != nullptr ? own.find(key) : top.find(key);
-        return found != nullptr && found->isFalse() ? nullptr : found;
-    }
-
-    [[nodiscard]] const Node& require(std::string_view key, std::string_view example) const {
-        const Node* found = find(key);
-        if (found != nullptr) {
-            return *found;
-        }
-        own.place.fail(fmt::format("'{}' is missing; add a line such as {} = {}", key, key, example));
-    }
-};
-
-void readLaunchSizes(const LaunchKeys& keys, const Scope& scope, LaunchSpec& launch) {
-    const Node& global = keys.require("global", "[1024]");
-    launch.global = scope.sizes(global);
-    if (launch.global.empty() || launch.global.size() > 3) {
-        global.fail(fmt::format("a launch has 1 to 3 dimensions, not {}", launch.global.size()));
-    }
-    std::uint64_t workItems = 1;
-    for (const std::size_t size : launch.global) {
-        if (__builtin_mul_overflow(workItems, size, &workItems) || workItems > limits::workItems) {
-            global.fail(fmt::format("{} is more than the limit of 2^40 work-items", formatShape(launch.global)));
-        }
-    }
-    const auto sizesLikeGlobal = [&](std::string_view key, std::int64_t least) {
-        const Node* node = keys.find(key);
-        Shape sizes = node == nullptr ? Shape{} : scope.sizes(*node, least);
-        if (!sizes.empty() && sizes.size() != launch.global.size()) {
-            node->fail(fmt::format("{} must have as many sizes as global, which is {}", formatShape(sizes),
-                                   formatShape(launch.global)));
-        }
-        return sizes;
-    };
-    launch.local = sizesLikeGlobal("local", 1);
-    launch.offset = sizesLikeGlobal("offset", 0);
-}
-
-LaunchSpec readLaunch(const LaunchKeys& keys, const ReadingContext& context) {
-    const Node& source = keys.require("source", R"("kernel.cl")");
-    const Node* arguments = keys.find("args");
-    LaunchSpec launch{.place = source.place, .argumentsPlace = (arguments != nullptr ? *arguments : keys.own).place};
-    for (const Node* file : source.items()) {
-        static_cast<void>(context.existingFile(*file));
-        launch.sources.push_back(context.scope.text(*file));
-    }
-    if (launch.sources.empty()) {
-        source.fail("the list is empty");
-    }
-    if (const Node* kernel = keys.find("kernel")) {
-        launch.kernel = context.scope.text(*kernel);
-        launch.place = kernel->place;
-    }
-    if (const Node* options = keys.find("options")) {
-        launch.options = context.scope.text(*options);
-    }
-    readLaunchSizes(keys, context.scope, launch);
-    return launch;
-}
-
-std::vector<LaunchSpec> readLaunches(const Node& top, const ReadingContext& context) {
-    const Node* list = top.find("launches");
-    if (list == nullptr) {
-        return {readLaunch({top, top}, context)};
-    }
-    if (!list->isList() || list->children.empty() || list->children.size() > limits::entries) {
-        list->fail(fmt::format("expected 1 to {} tables, each headed [[launches]]", limits::entries));
-    }
-    std::vector<LaunchSpec> launches;
-    for (const auto& table : list->children) {
-        table.allowKeys({"source", "kernel", "options", "global", "local", "offset", "args"});
-        auto& launch = launches.emplace_back(readLaunch({table, top}, context));
-        launch.arguments = readArguments(table.find("args"), context);
-        for (const auto& argument : launch.arguments) {
-            if (std::holds_alternative<BufferSpec>(argument.form)) {
-                argument.place.fail(fmt::format(
-                    R"({0}: a buffer is declared under [args] and named here: {0} = "NAME")", argument.name));
-            }
-        }
-    }
-    return launches;
 }
 
 std::vector<std::string> namesOfBuffers(const Node* arguments) {

@@ -69,7 +69,13 @@ public:
             workload_.launches.push_back({signature});
         }
         forEachMatch(signatures, matches, [&](std::size_t launch, const auto& argument, const auto& parameter) {
-            workload_.launches[launch].bindings.push_back(bind(argument, parameter));
+            const Binding& binding = workload_.launches[launch].bindings.emplace_back(bind(argument, parameter));
+            if (const auto* part = std::get_if<BufferBinding>(&binding); part != nullptr && parameter.isWritten) {
+                auto& writers = workload_.buffers[part->buffer].writers;
+                if (writers.empty() || writers.back() != launch) {
+                    writers.push_back(launch);
+                }
+            }
         });
         return std::move(workload_);
     }

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
 #include "compare/scalar_types.hpp"
+#include "support/text.hpp"
 
 namespace clcheck {
 namespace {
@@ -69,6 +71,28 @@ std::string namesOf(const std::vector<Named>& entries) {
     return names.empty() ? "none" : names;
 }
 
+/// From 0. `number` counts from 1, and 0 asks for the next.
+std::size_t launchOfCheckpoint(const ReferenceArgument& argument, std::int64_t number, detail::Site site) {
+    const auto& [writers, isAskedFor, checkpoints] = *argument.history;
+    if (number != 0) {
+        if (number < 0 || !std::ranges::binary_search(writers, static_cast<std::size_t>(number - 1))) {
+            throw ReferenceMisuse{
+                fmt::format("launch {} does not write `{}`; the first that does is {}, and the last {}", number,
+                            argument.name, writers.front() + 1, writers.back() + 1),
+                site};
+        }
+        return number - 1;
+    }
+    const auto next =
+        checkpoints.empty() ? writers.begin() : std::ranges::upper_bound(writers, checkpoints.rbegin()->first);
+    if (next == writers.end()) {
+        throw ReferenceMisuse{fmt::format("one checkpoint too many: `{}` is written {}, last by launch {}",
+                                          argument.name, counted(writers.size(), "time"), writers.back() + 1),
+                              site};
+    }
+    return *next;
+}
+
 }  // namespace
 
 ReferenceArgs::ReferenceArgs(const std::vector<ReferenceArgument>& arguments,
@@ -91,19 +115,49 @@ const ReferenceArgument& ReferenceArgs::find(std::string_view name, detail::Site
                           site};
 }
 
-const detail::Geometry& ReferenceArgs::buffer(std::string_view name, detail::TypeTag type, bool writes,
-                                              detail::Site site) {
+const ReferenceArgument& ReferenceArgs::findScalar(std::string_view name, detail::Site site) const {
+    const ReferenceArgument& argument = find(name, site);
+    if (!argument.isScalar) {
+        throw ReferenceMisuse{fmt::format("`{}` is a buffer: use args.input or args.output", name), site};
+    }
+    return argument;
+}
+
+const ReferenceArgument& ReferenceArgs::findBuffer(std::string_view name, bool writes, detail::Site site) {
     const ReferenceArgument& argument = find(name, site);
     if (argument.isScalar) {
         throw ReferenceMisuse{fmt::format("`{}` is not a buffer: use args.scalar", name), site};
     }
-    const Array* array = writes ? argument.output : argument.input;
-    if (array == nullptr) {
-        throw ReferenceMisuse{writes
-                                  ? fmt::format("`{}` is not an output: its role in the case is \"in\"", name)
-                                  : fmt::format("`{}` is not an input: it starts uninitialised; use args.output", name),
-                              site};
+    if ((writes ? argument.output : argument.input) == nullptr) {
+        throw ReferenceMisuse{
+            writes ? fmt::format("`{}` is not an output: its role in the case is \"in\", and no launch writes it", name)
+                   : fmt::format("`{}` is not an input: it starts uninitialised; use args.output", name),
+            site};
     }
+    if (writes && argument.history != nullptr) {
+        argument.history->isAskedFor = true;
+    }
+    return argument;
+}
+
+void ReferenceArgs::saveCheckpoint(std::string_view name, std::int64_t launch, detail::Site site) {
+    constexpr std::size_t mostGibibytes = 4;
+    const ReferenceArgument& argument = findBuffer(name, true, site);
+    if (argument.history == nullptr || argument.history->writers.empty()) {
+        throw ReferenceMisuse{fmt::format("`{}` can have no checkpoint: no launch writes it", name), site};
+    }
+    const std::size_t writer = launchOfCheckpoint(argument, launch, site);
+    checkpointBytes_ += argument.output->bytes.size();
+    if (checkpointBytes_ > mostGibibytes << 30) {
+        throw ReferenceMisuse{fmt::format("its checkpoints take more than the limit of {} GiB", mostGibibytes), site};
+    }
+    argument.history->checkpoints[writer] = argument.output->bytes;
+}
+
+const detail::Geometry& ReferenceArgs::buffer(std::string_view name, detail::TypeTag type, bool writes,
+                                              detail::Site site) {
+    const ReferenceArgument& argument = findBuffer(name, writes, site);
+    const Array* array = writes ? argument.output : argument.input;
     if (!isTypeOf(argument, type)) {
         rejectType(argument, type, site);
     }
@@ -112,10 +166,7 @@ const detail::Geometry& ReferenceArgs::buffer(std::string_view name, detail::Typ
 }
 
 void ReferenceArgs::readScalar(std::string_view name, detail::TypeTag type, void* value, detail::Site site) {
-    const ReferenceArgument& argument = find(name, site);
-    if (!argument.isScalar) {
-        throw ReferenceMisuse{fmt::format("`{}` is a buffer: use args.input or args.output", name), site};
-    }
+    const ReferenceArgument& argument = findScalar(name, site);
     const Array& array = contentsOf(argument);
     if (isTypeOf(argument, type) && type.size == array.bytes.size()) {
         std::memcpy(value, array.bytes.data(), type.size);

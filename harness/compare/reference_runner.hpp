@@ -13,16 +13,24 @@
 
 namespace clcheck {
 
+/// What a reference says of a buffer, beside its last contents.
+struct BufferHistory {
+    std::vector<std::size_t> writers;  ///< Given: the launches that can write it, counted from 0.
+    bool isAskedFor = false;           ///< As an output.
+    std::map<std::size_t, std::vector<std::byte>> checkpoints;  ///< By launch.
+};
+
 /// A buffer, an image, or a scalar or struct passed by value, which is an Array of one element.
 struct ReferenceArgument {
     std::string name;
     /// What the buffer holds before the launch, in the host's type. Never written. Null for an `out` buffer.
     const Array* input = nullptr;
     /// Where the reference puts the right answer: a copy of `input` for `inout`, zeros for `out` and `scratch`.
-    /// Null for what the kernel only reads.
+    /// Null for what the kernels only read.
     Array* output = nullptr;
     BufferLayout layout;
     bool isScalar = false;
+    BufferHistory* history = nullptr;
 };
 
 /// Compiles a reference to a shared library, or finds it in the cache. Safe to call from several threads and processes.

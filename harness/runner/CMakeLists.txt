@@ -3,8 +3,8 @@ clcheck_library(runner
             explore/explorer.cpp explore/search_space.cpp explore/trial_plan.cpp
             launch/build_log.cpp launch/device_memory.cpp launch/host_types.cpp launch/launch_error.cpp
             launch/launcher.cpp launch/unwritten_copies.cpp launch/plain_program.cpp
-            outputs/disagreement.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
-            process/interruption.cpp process/phase.cpp process/reference_process.cpp process/running_job.cpp
-            process/scheduler.cpp process/shared_file.cpp process/worker.cpp
+            outputs/disagreement.cpp outputs/divergence.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
+            process/interruption.cpp process/phase.cpp process/reference_answers.cpp process/reference_process.cpp
+            process/running_job.cpp process/scheduler.cpp process/shared_file.cpp process/worker.cpp
     USES clcheck_case clcheck_compare clcheck_device clcheck_device_list clcheck_explain clcheck_host clcheck_reports
          clcheck_suppress Threads::Threads)

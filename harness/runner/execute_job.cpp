@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <list>
 
 #include "runner/launch/launch_error.hpp"
 #include "runner/outputs/examine_outputs.hpp"
@@ -78,7 +77,10 @@ public:
                        : differing.emplace(
                              Launcher({job_, session_, programs_, workload, nullptr, record_}).firstDifferingLaunch());
         };
-        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep});
+        const auto replay = [&, isPlain = outputs->plain.has_value()](const LaunchWatcher& watch) {
+            Launcher({job_, session_, programs_, workload, nullptr, record_}).replay(isPlain, watch);
+        };
+        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep, replay});
     }
 
 private:
@@ -88,11 +90,15 @@ private:
         if (session_.info.isPocl() || record_.result().seconds.plainKernel * worstSlowdown > record_.timeoutSeconds()) {
             return {};
         }
-        std::list<PlainProgram> built;
+        decltype(built_) built;
         std::vector<const PlainProgram*> programs;
         for (LaunchSpec launch : job_.variant.launches) {
             launch.options += " -cl-opt-disable";
-            programs.push_back(&built.emplace_back(buildPlainProgram(launch, session_)));
+            const auto [entry, isNew] = built.try_emplace({launch.sources, launch.options});
+            if (isNew) {
+                entry->second = buildPlainProgram(launch, session_);
+            }
+            programs.push_back(&entry->second);
         }
         PassOutputs outputs = Launcher({job_, session_, programs, workload, nullptr, record_}).runPlain();
         record_.enterHousekeeping("comparing the outputs");

@@ -20,6 +20,7 @@ public:
     }
 
     /// Where the right answer goes. It starts as zeros, or for an `inout` buffer as the input.
+    /// A buffer that lies between launches is compared too, once the reference asks for it here.
     template <typename T>
     View<T> output(std::string_view name, detail::Site site = detail::Site::here()) {
         return View<T>(buffer(name, detail::typeTag<T>, true, site));
@@ -29,6 +30,12 @@ public:
     template <typename T>
     View<T> inout(std::string_view name, detail::Site site = detail::Site::here()) {
         return output<T>(name, site);
+    }
+
+    /// Says that a launch must leave the buffer as `output(name)` is now. Launches count from 1. By default it is the
+    /// next launch that writes the buffer, after that of the buffer's last checkpoint.
+    void checkpoint(std::string_view name, std::int64_t launch = 0, detail::Site site = detail::Site::here()) {
+        saveCheckpoint(name, launch, site);
     }
 
     /// An argument that is passed by value. A number is converted to `T`, unless `T` is an integer that cannot hold it.
@@ -73,6 +80,7 @@ private:
     virtual void readScalar(std::string_view name, detail::TypeTag type, void* value, detail::Site site) = 0;
     virtual bool hasType(std::string_view name, detail::TypeTag type, detail::Site site) = 0;
     [[noreturn]] virtual void rejectParam(std::string_view name, detail::Site site) const = 0;
+    virtual void saveCheckpoint(std::string_view name, std::int64_t launch, detail::Site site) = 0;
 };
 
 }  // namespace clcheck

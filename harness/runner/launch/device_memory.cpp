@@ -97,18 +97,9 @@ void DeviceMemory::upload(std::size_t buffer, std::byte background) {
 }
 
 void DeviceMemory::resetForPlainLaunches() {
-    std::vector<bool> mayHaveChanged(allocations_.size());
-    for (const auto& launch : workload_.launches) {
-        for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
-            const auto* part = std::get_if<BufferBinding>(&launch.bindings[index]);
-            if (part != nullptr && launch.signature.parameters[index].isWritten) {
-                mayHaveChanged[part->buffer] = true;
-            }
-        }
-    }
     for (std::size_t buffer = 0; buffer < allocations_.size(); ++buffer) {
         allocations_[buffer].writtenMap = cl::Buffer();
-        if (mayHaveChanged[buffer] || workload_.buffers[buffer].role != Role::In) {
+        if (!workload_.buffers[buffer].writers.empty() || workload_.buffers[buffer].role != Role::In) {
             upload(buffer, std::byte{0});
         }
     }

@@ -76,6 +76,28 @@ std::string Launcher::firstDifferingLaunch() {
     return current_ == launches.size() ? "" : fmt::format("launch {}, of `{}`", current_ + 1, launch().signature.name);
 }
 
+void Launcher::replay(bool isPlain, const LaunchWatcher& watch) {
+    RunResult& result = parts_.record.result();
+    const auto tally =
+        std::tuple(result.findings, result.silenced, result.checkedLaunches, result.uncheckedLaunches, result.seconds);
+    DeviceMemory memory(parts_.session, parts_.workload, !isPlain && tracksWrites());
+    if (isPlain) {
+        memory.resetForPlainLaunches();
+    }
+    Worker::discardOutput();
+    for (current_ = 0; current_ < parts_.workload.launches.size(); ++current_) {
+        if (isPlain) {
+            launchPlain(memory);
+        } else {
+            launchChecked(memory);
+        }
+        parts_.record.enterHousekeeping("comparing the outputs");
+        watch(current_, memory);
+    }
+    std::tie(result.findings, result.silenced, result.checkedLaunches, result.uncheckedLaunches, result.seconds) =
+        tally;
+}
+
 bool Launcher::differsAfterLaunch(DeviceMemory& checked, DeviceMemory& plain) {
     const KernelSignature& kernel = launch().signature;
     const auto bufferOf = [&](std::size_t index) { return std::get<BufferBinding>(launch().bindings[index]).buffer; };
@@ -181,10 +203,14 @@ PassOutputs Launcher::readOutputs(const DeviceMemory& memory) {
     PassOutputs outputs;
     for (std::size_t index = 0; index < parts_.workload.buffers.size(); ++index) {
         const HostBuffer& buffer = parts_.workload.buffers[index];
-        if (buffer.isCompared() || !buffer.save.empty()) {
+        // The reference has yet to say which intermediate buffers it fills.
+        const bool mayBeCompared =
+            buffer.isCompared() || (parts_.reference != nullptr && buffer.mayBeFilledByReference());
+        if (mayBeCompared || !buffer.save.empty()) {
             outputs.contents[index] = memory.read(index);
         }
-        if (buffer.role == Role::Out && parts_.record.settings().checks.has(Kind::UnwrittenOutput)) {
+        if (mayBeCompared && buffer.startsUninitialized() &&
+            parts_.record.settings().checks.has(Kind::UnwrittenOutput)) {
             outputs.writtenMaps[index] = memory.readWrittenMap(index);
         }
     }

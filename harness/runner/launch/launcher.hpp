@@ -24,6 +24,8 @@ struct LaunchOutputs {
     std::optional<PassOutputs> plain;  ///< Empty when the kernel as it ships was not safe to run.
 };
 
+using LaunchWatcher = std::function<void(std::size_t launch, const DeviceMemory& memory)>;
+
 /// Runs all launches of a variant with checks, and then all again as they ship.
 class Launcher {
 public:
@@ -45,6 +47,8 @@ public:
     /// Runs both passes again in step, and names the first launch after which their buffers differ. Empty if there is
     /// none, or only one launch. Throws cl::Error.
     std::string firstDifferingLaunch();
+    /// Runs one pass again, and shows the memory after each launch. It adds nothing to the record. Throws cl::Error.
+    void replay(bool isPlain, const LaunchWatcher& watch);
 
 private:
     [[nodiscard]] bool tracksWrites() const;

@@ -9,6 +9,7 @@
 #include "compare/unwritten.hpp"
 #include "explain/explain.hpp"
 #include "runner/outputs/disagreement.hpp"
+#include "runner/outputs/divergence.hpp"
 
 namespace clcheck {
 namespace {
@@ -47,11 +48,10 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
         std::any_of(workload.launches.begin(), workload.launches.end(),
                     [](const BoundLaunch& launch) { return launch.signature.effects.dependsOnAtomicOrder; });
     std::vector<Finding> findings;
-    for (auto& [index, checked] : launched.checked.contents) {
+    Divergence divergence(workload);
+    for (const std::size_t index : comparedInLaunchOrder(workload)) {
         HostBuffer& buffer = workload.buffers[index];
-        if (!buffer.isCompared()) {
-            continue;
-        }
+        std::vector<std::byte>& checked = launched.checked.contents[index];
         const auto note = [&](std::optional<Finding> finding) {
             if (finding) {
                 finding->location = buffer.location;
@@ -67,9 +67,11 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
         output.actual = buffer.arrayOf(std::exchange(launched.plain ? launched.plain->contents[index] : checked, {}));
         output.expected = buffer.arrayOf(std::move(buffer.expected));
         if (!written.empty()) {
-            note(findUnwritten(output, written, layoutOf(buffer)));
+            auto unwritten = findUnwritten(output, written, layoutOf(buffer));
+            note(buffer.role == Role::Out ? std::move(unwritten) : std::nullopt);
         }
         note(compareOutput(output, buffer.tolerance, layoutOf(buffer)));
+        divergence.add(index, output);
         if (!isUnexplained) {
             continue;
         }
@@ -83,6 +85,11 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
             note(suspectOptimiser(buffer, output, std::move(reruns.unoptimised().contents[index])));
         }
     }
+    if (auto checkpoint = divergence.compareCheckpoints(reruns.replay)) {
+        result.outputs.push_back(std::move(checkpoint->output));
+        findings.push_back(std::move(checkpoint->finding));
+    }
+    divergence.annotate(findings);
     result.comparedCheckedOutput = !launched.plain;
     explainOutputs(result.outputs);
     condenseOutputs(result, record.settings().detail);

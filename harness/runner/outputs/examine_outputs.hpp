@@ -4,14 +4,15 @@
 
 namespace clcheck {
 
-/// Further launches, for an output that is wrong when nothing says why.
+/// Further launches: for an output that is wrong when nothing says why, and for checkpoints.
 struct Reruns {
     std::function<PassOutputs&()> unoptimised;
     std::function<std::string()> firstDifferingLaunch;  ///< As Launcher's.
+    std::function<void(const LaunchWatcher&)> replay;   ///< The pass whose outputs are compared.
 };
 
 /// Compares, explains and condenses the outputs, and adds them and their findings to the record.
-/// The buffers' `expected` is used up.
+/// Those of earlier launches come first. The buffers' `expected` is used up.
 void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns);
 
 }  // namespace clcheck

@@ -9,29 +9,12 @@
 #include "compare/reference_runner.hpp"
 #include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
+#include "runner/process/reference_answers.hpp"
 
 namespace clcheck {
 namespace {
 
 constexpr std::string_view runningReference = "the reference";
-
-std::vector<ReferenceArgument> referenceArguments(const Workload& workload, std::vector<Array>& outputs) {
-    std::vector<ReferenceArgument> arguments;
-    outputs.resize(workload.buffers.size());
-    for (std::size_t index = 0; index < outputs.size(); ++index) {
-        const HostBuffer& buffer = workload.buffers[index];
-        if (buffer.role != Role::In) {
-            outputs[index] = buffer.contents;
-            outputs[index].bytes.resize(buffer.byteCount);
-        }
-        arguments.push_back({buffer.name, buffer.startsUninitialized() ? nullptr : &buffer.contents,
-                             buffer.role == Role::In ? nullptr : &outputs[index], layoutOf(buffer)});
-    }
-    for (const auto& value : workload.values) {
-        arguments.push_back({value.name, &value.contents, nullptr, {.fields = value.element.fields}, true});
-    }
-    return arguments;
-}
 
 void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
                     double timeoutSeconds, const Channel& channel, const SharedFile& answers) {
@@ -43,8 +26,7 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     for (HostBuffer& buffer : workload.buffers) {
         buffer.expected = {};
     }
-    std::vector<Array> outputs;
-    const auto arguments = referenceArguments(workload, outputs);
+    const ReferenceAnswers room(workload);
     std::map<std::string, std::int64_t> params;
     for (const auto& param : variant.params) {
         params[param.name] = param.value;
@@ -53,15 +35,11 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     RunResult result;
     // Processor time, since the process is paused now and then.
     const std::clock_t start = std::clock();
-    if (auto failure = runReference(library, arguments, params)) {
+    if (auto failure = runReference(library, room.arguments(), params)) {
         result.findings.push_back(*failure);
     }
     result.seconds.reference = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    for (std::size_t index = 0; index < outputs.size(); ++index) {
-        if (workload.buffers[index].isCompared()) {
-            answers.append(outputs[index].bytes);
-        }
-    }
+    room.send(answers);
     channel.send(MessageType::Result, packRun(result));
 }
 
@@ -145,14 +123,7 @@ ReferenceOutcome ReferenceProcess::finish(Workload& workload) {
         outcome.failure = result_->findings.front();
         return outcome;
     }
-    std::size_t offset = 0;
-    for (auto& buffer : workload.buffers) {
-        if (buffer.isCompared()) {
-            buffer.expected.resize(buffer.byteCount);
-            answers_.readAt(offset, buffer.expected);
-            offset += buffer.byteCount;
-        }
-    }
+    ReferenceAnswers::receive(answers_, workload);
     return outcome;
 }
 

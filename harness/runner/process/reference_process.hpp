@@ -46,7 +46,7 @@ public:
     void pause();
     void resume() const { worker_.resume(); }
 
-    /// Waits, and unless the reference failed puts its answers in the buffers' `expected`.
+    /// Waits, and unless the reference failed puts its answers in the buffers' `expected` and `checkpoints`.
     /// Throws Error when it does not compile.
     ReferenceOutcome finish(Workload& workload);
 
