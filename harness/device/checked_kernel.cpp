@@ -6,6 +6,7 @@
 
 #include "device/checked_launch.hpp"
 #include "device/launch_fit.hpp"
+#include "device/line_coverage.hpp"
 #include "device/memory_views.hpp"
 #include "device/program_cache.hpp"
 #include "faults/fault_findings.hpp"
@@ -41,6 +42,8 @@ public:
         LaunchShape shape(signature_, arguments, range);
         for (Specialization* specialization : {&shape.general, &shape.narrow}) {
             specialization->elidesChecks = options.elidesChecks;
+            specialization->observation = options.observation;
+            specialization->widensFloats = options.widensFloats;
             for (const std::size_t argument : options.footprintArguments) {
                 specialization->arguments.at(argument).wantsFootprint = true;
             }
@@ -144,6 +147,9 @@ private:
         if (!fitted.program->source().footprintSites.empty()) {
             outcome.footprints = launch.takeFootprints(idleQueue());
         }
+        const CoverageMap& map = fitted.program->source().coverage;
+        outcome.coverage = launch.observations()() == nullptr ? reachedLines_.news(map, launch.marks())
+                                                              : readLineCounts(map, idleQueue(), launch.observations());
         outcome.deviceSeconds = launch.deviceSeconds();
         return outcome;
     }
@@ -155,6 +161,7 @@ private:
     std::shared_ptr<ScratchPool> pool_;
     std::once_flag queueCreated_;
     cl::CommandQueue idleQueue_;
+    ReachedLines reachedLines_;
     /// A kernel that has raced is likely to do so again, and then screening is wasted.
     std::atomic<bool> hasRaced_ = false;
     std::atomic<bool> guessesOwnership_ = true;

@@ -8,7 +8,8 @@
 #include "device/footprints.hpp"
 #include "faults/unwritten_copy.hpp"
 #include "model/check_set.hpp"
-#include "model/program.hpp"
+#include "model/coverage.hpp"
+#include "protocol/checked_source.hpp"
 
 namespace clcheck {
 
@@ -21,6 +22,8 @@ struct LaunchOutcome {
     double deviceSeconds = 0;
     std::vector<UnwrittenCopy> unwrittenCopies;
     std::vector<TouchedMemory> footprints;  ///< Of the arguments that were asked for.
+    /// Empty when only lines are observed and this launch has reached no new one.
+    std::vector<LineCoverage> coverage;
 };
 
 struct PendingLaunch {
@@ -45,6 +48,10 @@ struct LaunchOptions {
     std::vector<std::size_t> footprintArguments;
     /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
     std::function<void(const cl::Event&)> onKernelEnqueued;
+    Observation observation = Observation::Lines;
+    bool widensFloats = false;
+    /// For Observation::Steps: gives the buffer that the kernel records in, right before each enqueue.
+    std::function<cl::Buffer(const CheckedSource&)> prepareObservations;
 };
 
 /// The checked twin of one kernel. It is instrumented and built at its first launch, and again when the arguments

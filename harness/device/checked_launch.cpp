@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "device/line_coverage.hpp"
+
 namespace clcheck {
 
 CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options)
     : queue_(std::move(queue)),
       pool_(std::move(pool)),
       onKernelEnqueued_(options.onKernelEnqueued),
+      prepareObservations_(options.prepareObservations),
       waitFor_(options.waitFor),
       mayBlock_(options.mayBlock) {}
 
@@ -150,6 +153,11 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
                 break;
             case Role::Footprint:
                 kernel.setArg(index++, *footprints_.at(id).buffer);
+                break;
+            case Role::Observations:
+                observations_ = prepareObservations_ ? prepareObservations_(program_->source())
+                                                     : zeroedLineCounts(program_->source().coverage, queue_);
+                kernel.setArg(index++, observations_);
                 break;
             case Role::SpilledCells:
                 kernel.setArg(index++, *cells_.at(spilledStorage));

@@ -31,6 +31,10 @@ public:
     std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);
     /// After `foundFaults`, on the same sort of queue.
     std::vector<TouchedMemory> takeFootprints(const cl::CommandQueue& idleQueue);
+    /// After `foundFaults`: the flags of coverage.
+    [[nodiscard]] std::span<const cl_ulong> marks() const { return std::span(flags_).subspan(CLC_LOG_MARKS); }
+    /// Null unless the last run recorded counts or steps.
+    [[nodiscard]] const cl::Buffer& observations() const { return observations_; }
     [[nodiscard]] double deviceSeconds() const;
 
 private:
@@ -56,6 +60,7 @@ private:
     cl::CommandQueue queue_;
     std::shared_ptr<ScratchPool> pool_;
     std::function<void(const cl::Event&)> onKernelEnqueued_;
+    std::function<cl::Buffer(const CheckedSource&)> prepareObservations_;
     std::vector<cl::Event> waitFor_;
     bool mayBlock_;
     bool wasEnqueued_ = false;
@@ -65,7 +70,8 @@ private:
     std::map<unsigned, Marks> footprints_;
     std::shared_ptr<CheckedProgram> program_;
     cl::Buffer log_;
-    std::array<cl_ulong, CLC_LOG_MAY_RACE + 1> flags_{};
+    cl::Buffer observations_;
+    std::array<cl_ulong, CLC_LOG_OWNERS> flags_{};
 };
 
 }  // namespace clcheck

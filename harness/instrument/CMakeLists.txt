@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 
-file(GLOB clang_sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp checks/*.cpp checks/*/*.cpp frontend/*.cpp rewrite/*.cpp)
+file(GLOB clang_sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp checks/*.cpp checks/*/*.cpp frontend/*.cpp
+     observe/*.cpp rewrite/*.cpp)
 list(FILTER clang_sources EXCLUDE REGEX "/main[.]cpp$")
 clcheck_library(instrumenter SOURCES ${clang_sources} USES clcheck_protocol clcheck_clang)
 
@@ -26,6 +27,9 @@ clcheck_embed(clcheck_instrumenter arithmeticRuntime ../runtime/arithmetic.cl)
 clcheck_embed(clcheck_instrumenter writtenMapRuntime ../runtime/written_map.cl)
 clcheck_embed(clcheck_instrumenter taintRuntime ../runtime/taint.cl)
 clcheck_embed(clcheck_instrumenter footprintRuntime ../runtime/footprint.cl)
+clcheck_embed(clcheck_instrumenter coverageRuntime ../runtime/coverage.cl)
+clcheck_embed(clcheck_instrumenter traceLayoutRuntime ../runtime/trace_layout.h)
+clcheck_embed(clcheck_instrumenter traceRuntime ../runtime/trace.cl)
 clcheck_embed(clcheck_instrumenter misalignedRuntime ../runtime/misaligned.cl)
 clcheck_embed(clcheck_instrumenter raceRuntime ../runtime/race.cl)
 clcheck_embed(clcheck_instrumenter raceClockRuntime ../runtime/race_clock.h)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/program.hpp"
+#include "protocol/observations.hpp"
 
 namespace clcheck {
 
@@ -83,6 +84,7 @@ struct HiddenParameter {
         CellOffset,
         SpilledCells,
         Footprint,
+        Observations,
         ImageWidth
     };
     Role role = Role::Log;
@@ -105,6 +107,8 @@ struct CheckedSource {
     bool spillsLocalCells = false;
     bool usesAtomics = false;
     bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.
+    CoverageMap coverage;
+    std::vector<Probe> probes;
 };
 
 /// A race site has two slots in the log, for errors and for warnings.

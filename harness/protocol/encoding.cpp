@@ -35,7 +35,7 @@ CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSeri
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
-               spillsLocalCells, localWrites, barriers, elidesChecks)
+               spillsLocalCells, localWrites, barriers, elidesChecks, observation, widensFloats)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm, taintRole,
                origin, lanes)
@@ -43,10 +43,16 @@ CLCHECK_FIELDS(RaceSite, location, kind, isAsyncCopy)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
                cellWords, granule, mapGranule)
 CLCHECK_FIELDS(HiddenParameter, role, object)
+CLCHECK_FIELDS(MarkedLine, location, mark)
+CLCHECK_FIELDS(CoverageMap, marks, lines, conditions)
+CLCHECK_FIELDS(ProbeOperand, probe, variable, isAddress, isConditional)
+CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer, isTruth, isAtomic, bytes, variable,
+               function, position, guard, operands)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice)
+               unchecked, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice,
+               coverage, probes)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
-CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects)
+CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects, isOptional)
 
 template <typename T>
 constexpr bool isVector = false;

@@ -14,6 +14,7 @@ struct Phase {
     Location location;
     bool isChecked = false;  ///< The driver is working on instrumented code.
     std::vector<Note> hangSuspects;
+    bool isOptional = false;  ///< It only adds to a finished result, which stands if it crashes or hangs.
 };
 
 }  // namespace clcheck

@@ -69,6 +69,13 @@ enum class Pass {
     Screen,  ///< Only says whether there may be a fault, and is faster.
 };
 
+/// What a checked kernel records beside faults.
+enum class Observation {
+    Lines,   ///< Which lines ran. That costs next to nothing.
+    Counts,  ///< How often each line ran and each condition held.
+    Steps,   ///< Who stored each element, and the values in chosen work-items.
+};
+
 /// Everything about a launch that the checked source depends on.
 struct Specialization {
     Pass pass = Pass::Detail;
@@ -83,6 +90,8 @@ struct Specialization {
     bool tracksLocalWrites = true;
     bool tracksBarriers = true;
     bool elidesChecks = true;  ///< Without it, what the analyses prove is checked all the same. That tests them.
+    Observation observation = Observation::Lines;
+    bool widensFloats = false;  ///< Every float is a double, also in the arguments.
 
     bool operator==(const Specialization&) const = default;
 };

@@ -7,7 +7,10 @@
 #define CLC_LOG_DIRTY 0
 #define CLC_LOG_MAY_RACE 1
 #define CLC_LOG_GROUP_SIZE 2
-#define CLC_LOG_OWNERS 8
+// A bit for each mark of coverage. They add up over the launches that use one log.
+#define CLC_LOG_MARKS 8
+#define CLC_MOST_MARKS 4096
+#define CLC_LOG_OWNERS (CLC_LOG_MARKS + CLC_MOST_MARKS / 64)
 #define CLC_MAX_OWNERS 128
 #define CLC_LOG_SLOTS (CLC_LOG_OWNERS + CLC_MAX_OWNERS)
 
@@ -20,6 +23,9 @@
 #define CLC_UNWRITTEN 0
 #define CLC_WRITTEN 1
 #define CLC_FIRST_TAINT_TAG 2
+
+// Counts of coverage are 64-bit words, one for each stripe and mark.
+#define CLC_COUNT_STRIPES 32
 
 // A footprint is a header of four 64-bit words, which start with an image's three sizes, then a mark for each byte or
 // pixel that was read, then the same for writes. A mark is the number of the site, from 1 up to this for all others.

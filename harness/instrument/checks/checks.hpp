@@ -1,6 +1,6 @@
 #pragma once
 
-#include "instrument/rewrite/rewriter.hpp"
+#include "instrument/observe/observers.hpp"
 
 namespace clcheck {
 
@@ -33,7 +33,7 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkBounds,    checkAlignment,   checkImageBounds, checkImageUse,       checkAsyncCopies, checkRaces,
     checkHostSign,  keepWrittenMaps,  followTaint,      checkMissingReturn,  checkOverflow,    checkFastProduct,
     checkDivision,  checkTruncation,  checkSignedness,  checkShiftCount,     checkNewNan,      checkFiniteMath,
-    keepFootprints, checkAlwaysFalse, checkCommaList,   checkDanglingResult,
+    keepFootprints, checkAlwaysFalse, checkCommaList,   checkDanglingResult, markCoverage,     recordSteps,
 });
 
 }  // namespace clcheck

@@ -7,6 +7,7 @@
 #include "instrument/frontend/detach_unit.hpp"
 #include "instrument/frontend/link_units.hpp"
 #include "instrument/frontend/preprocess.hpp"
+#include "instrument/frontend/widen_floats.hpp"
 
 namespace clcheck {
 namespace {
@@ -47,7 +48,7 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
             units[number] = withSinglePrecisionConstants(units[number]);
         }
     }
-    source_ = linkUnits(units);
+    source_ = request.specialization.widensFloats ? withFloatsWidened(linkUnits(units)) : linkUnits(units);
     // Each unit has had its own version's macros, and what is valid means the same in a later version.
     const auto latest = std::ranges::max_element(options_, {}, &CompilerOptions::version);
     std::vector<std::string> language = latest->language;

@@ -78,8 +78,8 @@ std::string rewriteFunction(Rewriter& rewriter, const clang::FunctionDecl* funct
     if (rewriter.scope.isPredicated && !function->getReturnType()->isVoidType()) {
         rewriter.scope.result = rewriter.temporary(function->getReturnType());
     }
-    std::string body =
-        rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
+    std::string body = rewriteArrival(rewriter, block, rewriter.scope.isPredicated);
+    body += rewriteBlockContents(rewriter, block, rewriter.scope.isPredicated ? predicate : rewriteStatement);
     std::string head;
     if (function == rewriter.code.kernel()) {
         body += leaveKernel(rewriter).asStatement();

@@ -80,6 +80,9 @@ public:
     /// Whether it adds to writes of this private place, whose value is otherwise not held.
     [[nodiscard]] virtual bool watchesWrites(const Place& /*place*/) const { return false; }
 
+    /// Each time that a work-item gets to a statement or a function's body, also under predication. An `if` that is
+    /// the `else` of another has no room for steps, and is not shown.
+    virtual void onArrival(const clang::Stmt* /*statement*/, Steps& /*steps*/) {}
     virtual void beforeStatement(const clang::Stmt* /*statement*/, Steps& /*steps*/) {}
     /// Each time that the declaration is reached, or the parameter is passed.
     virtual void beforeDeclaration(const clang::VarDecl* /*variable*/, Steps& /*steps*/) {}

@@ -148,6 +148,7 @@ std::string predicate(Rewriter& rewriter, const clang::Stmt* statement) {
         inner = isa<clang::LabelStmt>(inner) ? cast<clang::LabelStmt>(inner)->getSubStmt()
                                              : cast<clang::SwitchCase>(inner)->getSubStmt();
     }
+    text += rewriteArrival(rewriter, inner, true);
     text += predicateUnlabeled(rewriter, inner);
     return text + followBackwardJumps(rewriter, statement);
 }

@@ -149,13 +149,28 @@ std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* 
     return text + spacer;
 }
 
+std::string rewriteArrival(Rewriter& rewriter, const clang::Stmt* statement, bool mayBeOff) {
+    Steps steps;
+    if (!isElseIf(rewriter.code, statement)) {
+        rewriter.notify(&Observer::onArrival, statement, steps);
+    }
+    return mayBeOff && !steps.empty() ? onlyIf("!clc_off", steps.then("(void)0")) + ";\n" : steps.asStatement();
+}
+
+bool isElseIf(const KernelCode& code, const clang::Stmt* statement) {
+    const auto* outer = dyn_cast_or_null<clang::IfStmt>(code.parent(statement));
+    return outer != nullptr && outer->getElse() == statement && isa<clang::IfStmt>(statement);
+}
+
 std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement) {
+    // Predication has announced a chunk already.
+    const std::string arrival = statement == rewriter.scope.chunk ? "" : rewriteArrival(rewriter, statement, false);
     Steps steps;
     rewriter.notify(&Observer::beforeStatement, statement, steps);
     const std::string text = rewriteBareStatement(rewriter, statement);
     // Braces would end the scope of a declaration, which is never the whole body of another statement.
     const bool needsBraces = !steps.empty() && !isa<clang::DeclStmt>(statement);
-    return needsBraces ? "{\n" + steps.asStatement() + text + "}\n" : steps.asStatement() + text;
+    return arrival + (needsBraces ? "{\n" + steps.asStatement() + text + "}\n" : steps.asStatement() + text);
 }
 
 }  // namespace clcheck

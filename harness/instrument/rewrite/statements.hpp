@@ -5,6 +5,9 @@
 namespace clcheck {
 
 std::string rewriteStatement(Rewriter& rewriter, const clang::Stmt* statement);
+/// What observers do when a work-item gets to the statement. `mayBeOff` is for where switched-off ones pass too.
+std::string rewriteArrival(Rewriter& rewriter, const clang::Stmt* statement, bool mayBeOff);
+bool isElseIf(const KernelCode& code, const clang::Stmt* statement);
 /// A block's statements without its braces, each rewritten by `rewrite`.
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*));

@@ -31,6 +31,16 @@ std::optional<JobOutcome> RunningJob::poll() {
             return conclude();
         }
     }
+    const bool isOverdue = phase_.limitSeconds > 0 && secondsSince(phaseStart_) > phase_.limitSeconds;
+    if (phase_.isOptional && (worker_->isSilent() || isOverdue)) {
+        const std::string ending = isOverdue ? "took too long" : "crashed";
+        for (Finding& finding : outcome_.result.findings) {
+            if (finding.kind == Kind::Mismatch) {
+                finding.notes.push_back({"no more can be said of its origin: " + phase_.activity + " " + ending});
+            }
+        }
+        return conclude();
+    }
     if (worker_->isSilent()) {
         Finding crash = crashFinding(phase_, worker_->stop(), worker_->errors());
         // The fault may lie in the checks, or in how the driver takes them. The kernel as it ships will tell.
@@ -44,7 +54,7 @@ std::optional<JobOutcome> RunningJob::poll() {
         outcome_.result.findings.push_back(crash);
         return conclude();
     }
-    if (phase_.limitSeconds > 0 && secondsSince(phaseStart_) > phase_.limitSeconds) {
+    if (isOverdue) {
         outcome_.result.findings.push_back(timeoutFinding(phase_));
         return conclude();
     }

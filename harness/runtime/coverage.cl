@@ -1,0 +1,17 @@
+// Which lines ran, or how often; see layout.h.
+
+// A work-item gathers its flags in registers. Only the few that are first to reach a line write.
+CLC_INLINE void clc_publish_marks(CLC_STATE, uint word, uint marks)
+{
+    __global uint *seen = (__global uint *)(clc->log + CLC_LOG_MARKS) + word;
+    if (CLC_UNLIKELY(marks & ~*seen))
+        atomic_or(seen, marks);
+}
+
+// In two halves, since not every device has 64-bit atomics.
+CLC_COLD void clc_count_mark(__global ulong *count)
+{
+    volatile __global uint *halves = (volatile __global uint *)count;
+    if (atomic_inc(halves) == 0xffffffffu)
+        atomic_inc(halves + 1);
+}
