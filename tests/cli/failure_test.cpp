@@ -85,7 +85,7 @@ TEST_F(Failures, AReadThatComesBeforeItsWritePointsAtTheRace) {
                                    [](const Note& note) { return note.location.line; });
         }
     }
-    EXPECT_EQ(notedLines, (decltype(notedLines){{"never", {}}, {"tile", {5}}}));
+    EXPECT_EQ(notedLines, (decltype(notedLines){{"never", {4}}, {"tile", {4, 5}}}));
 }
 
 TEST_F(Failures, AnInterruptedRunStillWritesItsReports) {

@@ -23,7 +23,8 @@ void UnwrittenCopies::judge(const DeviceMemory& memory, RunRecord& record) const
         const HostBuffer& buffer = workload_.buffers[index];
         // Without a map nothing shows that a copy was overwritten.
         const std::vector<std::uint8_t> map = memory.readWrittenMap(index);
-        if (!map.empty() && !holdsUnwrittenCopy(buffer.arrayOf({}), map, layoutOf(buffer))) {
+        if (!map.empty() &&
+            !holdsUnwrittenCopy(buffer.arrayOf(std::vector<std::byte>(map.size())), map, layoutOf(buffer))) {
             continue;
         }
         for (const Entry& entry : entries) {

@@ -13,12 +13,12 @@ kernel void mark(global int* cells, int first, int step) {
 kernel void add_one(global const int* from, global int* to) {
     const size_t i = get_global_id(0);
     // access: expect api-misuse/write-only-read: read `from`
-    // history: expect uninitialized/read: element 16 of `from`
+    // history: expect uninitialized/used: element 16 of `from`
     to[i] = from[i] + 1;
 }
 
 kernel void sum(global const int* terms, global int* total) {
-    // history: expect uninitialized/read: element 0 of `terms`
+    // history: expect uninitialized/used: element 0 of `terms`
     // history: expect out-of-bounds/object: of `total`, which has 2
     total[get_global_id(0)] = terms[0] + 1;
 }
