@@ -26,8 +26,19 @@ std::string errorText(T actual, T expected) {
     if (std::is_integral_v<T>) {
         return "off by " + grouped(stepsBetween(actual, expected));
     }
+    const auto sortOf = [](double value) {
+        return std::isnan(value) ? "a NaN" : (std::isinf(value) ? "an infinity" : "a finite value");
+    };
+    const auto is = static_cast<double>(actual);
+    const auto shouldBe = static_cast<double>(expected);
+    if (std::isinf(is) && std::isinf(shouldBe)) {
+        return "an infinity of the other sign";
+    }
+    if (!std::isfinite(is) || !std::isfinite(shouldBe)) {
+        return fmt::format("{} in place of {}", sortOf(is), sortOf(shouldBe));
+    }
     if (std::isinf(error)) {
-        return "not finite on both sides";
+        return "off by more than the largest `double`";
     }
     const double size = std::abs(static_cast<double>(expected));
     if (error >= size) {
@@ -49,6 +60,18 @@ std::string pairText(const OutputComparison& output, const ValueGrid& grid, Valu
     });
 }
 
+/// Empty unless some were never written and others were written wrong.
+std::string wrongAndUnwritten(const OutputComparison& output, std::uint64_t mismatches) {
+    std::uint64_t unwritten = 0;
+    for (std::size_t element = 0; element < output.unwritten.size(); ++element) {
+        unwritten += output.unwritten[element] & output.wrong[element];
+    }
+    if (unwritten == 0 || unwritten == mismatches) {
+        return "";
+    }
+    return fmt::format(" ({} wrong, {} never written)", grouped(mismatches - unwritten), grouped(unwritten));
+}
+
 }  // namespace
 
 std::string shareOfElements(std::uint64_t count, std::uint64_t total, const std::string& name) {
@@ -63,10 +86,11 @@ std::string shareOfElements(std::uint64_t count, std::uint64_t total, const std:
 
 Finding mismatchFinding(const OutputComparison& output, const ValueGrid& grid, const Differences& differences,
                         const Tolerance& worstLimits) {
-    Finding finding = findingOf(Rule::Mismatch, {},
-                                fmt::format("{} {} from the expected output",
-                                            shareOfElements(differences.elements, grid.elementCount(), output.name),
-                                            differences.elements == 1 ? "differs" : "differ"));
+    Finding finding = findingOf(
+        Rule::Mismatch, {},
+        fmt::format("{} {} from the expected output{}",
+                    shareOfElements(differences.elements, grid.elementCount(), output.name),
+                    differences.elements == 1 ? "differs" : "differ", wrongAndUnwritten(output, differences.elements)));
     finding.count = differences.elements;
     finding.object = output.name;
     finding.notes.push_back(

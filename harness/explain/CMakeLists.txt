@@ -1,5 +1,5 @@
 clcheck_library(explain
-    SOURCES anchors.cpp evidence.cpp explain.cpp link.cpp search.cpp trial.cpp
+    SOURCES anchors.cpp evidence.cpp explain.cpp link.cpp regions.cpp search.cpp trial.cpp wording.cpp
             # One file per explanation.
             border.cpp channels_swapped.cpp constant.cpp first_group.cpp float_noise.cpp mirrored.cpp negated.cpp
             never_written.cpp not_finite.cpp offset.cpp other_output.cpp other_sign.cpp other_type.cpp rounded.cpp

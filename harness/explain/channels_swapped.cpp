@@ -73,7 +73,9 @@ std::vector<Placement> proposeChannelsSwapped(const Evidence& evidence) {
         placements.push_back(
             {{{.id = "channels-swapped",
                .summary = "channels swapped",
-               .message = fmt::format("the channels come in the order {}, as when BGR is taken for RGB", list)}},
+               .message =
+                   fmt::format("the channels come in the order {}{}", list,
+                               list == "2, 1, 0" || list == "2, 1, 0, 3" ? ", as when BGR is taken for RGB" : "")}},
              [=](std::size_t index) { return axis.inChannel(index, order[axis.channelOf(index)]); }});
     }
     return placements;

@@ -34,18 +34,54 @@ std::vector<std::size_t> sampleMarked(const std::vector<std::uint8_t>& marks, st
     return sample;
 }
 
+Mismatches wrongScalarsOf(const Evidence& evidence) {
+    const ElementType type = evidence.output.actual.type;
+    const auto differs = [&](std::size_t index) { return evidence.actual.distanceTo(evidence.expected, index) > 0; };
+    const auto isFar = [&](std::size_t index) {
+        return differs(index) && !evidence.near(evidence.actual.number(index), evidence.expected.number(index));
+    };
+    Mismatches wrong(evidence.scalars);
+    for (std::size_t element = 0; element < evidence.output.wrong.size(); ++element) {
+        if (evidence.output.wrong[element] == 0) {
+            continue;
+        }
+        const std::size_t first = element * type.storedLanes();
+        const std::size_t before = wrong.size();
+        for (std::size_t index = first; index < first + type.lanes && type.lanes > 1; ++index) {
+            if (isFar(index)) {
+                wrong.add(index);
+            }
+        }
+        // `near` allows a little more than the comparison does.
+        for (std::size_t index = first; wrong.size() == before; ++index) {
+            if (index + 1 == first + type.lanes || differs(index)) {
+                wrong.add(index);
+            }
+        }
+    }
+    return wrong;
+}
+
 /// Takes turns among the lanes, so that none is favoured.
 std::size_t wrongLaneOf(const Evidence& evidence, std::size_t element, std::size_t turn) {
     const ElementType type = evidence.output.actual.type;
-    std::size_t fallback = element * type.storedLanes();
-    for (unsigned step = 0; step < type.lanes; ++step) {
-        const std::size_t index = element * type.storedLanes() + (turn + step) % type.lanes;
-        if (!evidence.near(evidence.actual.number(index), evidence.expected.number(index))) {
-            return index;
-        }
-        fallback = evidence.actual.distanceTo(evidence.expected, index) > 0 ? index : fallback;
+    while (!evidence.all.contains(element * type.storedLanes() + turn % type.lanes)) {
+        ++turn;
     }
-    return fallback;
+    return element * type.storedLanes() + turn % type.lanes;
+}
+
+void findExtremes(Evidence& evidence) {
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
+    static_cast<void>(evidence.allValues([&](std::size_t index) {
+        const double value = evidence.expected.number(index);
+        evidence.lowest = value < lowest ? index : evidence.lowest;
+        evidence.highest = value > highest ? index : evidence.highest;
+        lowest = std::min(lowest, value);
+        highest = std::max(highest, value);
+        return true;
+    }));
 }
 
 Grid gridOfCells(const OutputComparison& output) {
@@ -89,9 +125,11 @@ double typicalSizeOf(const Evidence& evidence) {
 
 }  // namespace
 
-Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputComparison> outputsOfRun)
+Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputComparison> outputsOfRun,
+                   const Array* initialContents)
     : output(comparison),
       siblings(outputsOfRun),
+      initial(initialContents),
       actual(comparison.actual),
       expected(comparison.expected),
       scalar(comparison.actual.type.scalar),
@@ -100,6 +138,7 @@ Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputCom
       scalars(comparison.actual.bytes.size() / sizeOf(scalar)),
       scalarsPerCell(grid.channels * comparison.actual.type.storedLanes()) {
     const ElementType type = output.actual.type;
+    open = all = wrongScalarsOf(*this);
     for (const std::size_t element : sampleMarked(output.wrong, 1, output.mismatches)) {
         wrong.push_back(wrongLaneOf(*this, element, wrong.size()));
     }
@@ -108,7 +147,9 @@ Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputCom
             right.push_back(element * type.storedLanes() + right.size() % type.lanes);
         }
     }
-    open = wrong;
+    if (!output.holdsStructs) {
+        findExtremes(*this);
+    }
     layouts = layoutsOf(*this);
     typicalSize = typicalSizeOf(*this);
     anchors = findAnchors(*this);
@@ -123,6 +164,27 @@ double Evidence::slackAt(double value) const {
     }
     const double epsilon = scalar == Scalar::Half ? 0x1p-10 : (scalar == Scalar::Float ? 0x1p-23 : 0x1p-52);
     return std::max(stated, (steps + 2) * epsilon * std::abs(value));
+}
+
+bool Evidence::isUntouched(std::size_t index) const {
+    const std::size_t size = output.holdsStructs ? scalarsPerCell : sizeOf(scalar);
+    const std::size_t start = index * sizeOf(scalar);
+    return isUnwritten(index) ||
+           (initial != nullptr && std::memcmp(&initial->bytes[start], &output.actual.bytes[start], size) == 0);
+}
+
+std::vector<std::size_t> Evidence::openSample() const {
+    std::vector<std::size_t> sample = wrong;
+    std::erase_if(sample, [&](std::size_t index) { return !open.contains(index); });
+    return sample;
+}
+
+std::size_t Evidence::dataCellsBefore(std::size_t cell) const {
+    if (output.rowLength == 0 || (grid.channels > 1 && !output.holdsStructs)) {
+        return cell;
+    }
+    const std::size_t pitch = *(output.actual.shape.end() - (output.holdsStructs ? 2 : 1));
+    return cell / pitch * output.rowLength + std::min(cell % pitch, output.rowLength);
 }
 
 std::size_t Evidence::firstCellIn(const std::vector<std::uint8_t>& mask) const {

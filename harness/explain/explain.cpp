@@ -1,47 +1,20 @@
 #include "explain/explain.hpp"
 
 #include "explain/hypotheses.hpp"
+#include "explain/regions.hpp"
 #include "explain/search.hpp"
 
 namespace clcheck::explain {
 namespace {
 
-/// The smallest region that holds the sample; several when they are the same cells under different names.
-std::vector<Explanation> tightestRegions(const Evidence& evidence, Sample sample) {
-    std::vector<Explanation> tightest;
-    std::size_t fewestCells = SIZE_MAX;
-    for (const auto locate : {locateFirstGroup, locateTail, locateBorder}) {
-        const std::optional<Region> region = sample.empty() ? std::nullopt : locate(evidence, sample);
-        if (region && region->cells < fewestCells) {
-            fewestCells = region->cells;
-            tightest.clear();
-        }
-        if (region && region->cells == fewestCells) {
-            tightest.push_back(region->claim);
-        }
-    }
-    return tightest;
-}
-
-std::vector<Explanation> regionsBeside(const std::vector<Explanation>& found, const Evidence& evidence) {
-    // These spare the first row or spoil an edge by themselves.
-    const auto shapesRegion = [](const Explanation& other) { return other.id == "row-pitch" || other.id == "shifted"; };
-    if (std::any_of(found.begin(), found.end(), shapesRegion)) {
-        return {};
-    }
-    const std::vector<Explanation> regions = tightestRegions(evidence, evidence.wrong);
-    // One fault may keep to a region while another is everywhere.
-    return regions.empty() && !found.empty() ? tightestRegions(evidence, evidence.open) : regions;
-}
-
 bool holdsOneValue(const Evidence& evidence) {
     constexpr std::size_t fewestToTell = 8;
-    const auto isLikeFirst = [&](std::size_t index) {
-        return evidence.actual.bits(index) == evidence.actual.bits(evidence.open.front());
-    };
     const bool isAllOfIt = evidence.output.mismatches > evidence.output.wrong.size() / 2;
-    return isAllOfIt && evidence.open.size() >= fewestToTell &&
-           std::all_of(evidence.open.begin(), evidence.open.end(), isLikeFirst);
+    if (!isAllOfIt || evidence.open.size() < fewestToTell) {
+        return false;
+    }
+    const std::uint64_t first = evidence.actual.bits(evidence.open.first());
+    return evidence.open.allOf([&](std::size_t index) { return evidence.actual.bits(index) == first; });
 }
 
 std::vector<Explanation> explanationsOf(Evidence evidence) {
@@ -58,8 +31,7 @@ std::vector<Explanation> explanationsOf(Evidence evidence) {
             found.insert(found.end(), tested.begin(), tested.end());
         }
     }
-    const std::vector<Explanation> regions = regionsBeside(found, evidence);
-    found.insert(found.end(), regions.begin(), regions.end());
+    add(regionBeside(found, evidence));
     add(observeNeverWritten(evidence));
     if (!evidence.output.holdsStructs) {
         add(observeNotFinite(evidence));
@@ -74,10 +46,11 @@ std::vector<Explanation> explanationsOf(Evidence evidence) {
 
 namespace clcheck {
 
-void explainOutputs(std::vector<OutputComparison>& outputs) {
+void explainOutputs(std::vector<OutputComparison>& outputs, const std::map<std::string, const Array*>& initial) {
     for (OutputComparison& output : outputs) {
         if (output.mismatches > 0 && !output.wrong.empty()) {
-            output.explanations = explain::explanationsOf(explain::Evidence(output, outputs));
+            const Array* before = initial.contains(output.name) ? initial.at(output.name) : nullptr;
+            output.explanations = explain::explanationsOf(explain::Evidence(output, outputs, before));
         }
     }
 }

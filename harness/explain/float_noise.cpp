@@ -61,20 +61,21 @@ std::optional<Explanation> observeFloatNoise(Evidence& evidence) {
     const auto isSmall = [&](std::size_t index) {
         return isNoise(evidence, evidence.actual.number(index), evidence.expected.number(index));
     };
-    const auto count = static_cast<std::size_t>(std::count_if(evidence.open.begin(), evidence.open.end(), isSmall));
+    const std::size_t count = evidence.isFloat ? evidence.open.countIf(isSmall) : 0;
     // Some of any large errors are small by chance.
-    if (!evidence.isFloat || count == 0 || 10 * count < 9 * evidence.open.size() || evidence.shareOf(count) < 0.05) {
+    if (count == 0 || 10 * count < 9 * evidence.open.size() || evidence.shareOf(count) < 0.05) {
         return std::nullopt;
     }
-    std::erase_if(evidence.open, isSmall);
+    evidence.open.removeIf(isSmall);
     const std::string tolerance =
         withTypeOf(evidence.scalar, [&](auto zero) { return passingTolerance<decltype(zero)>(evidence); });
-    return Explanation{.id = "float-noise",
-                       .summary = "float noise just past the tolerance",
-                       .message = fmt::format("errors of this size come from rounding, another order of sums, `fma` or "
-                                              "fast math; `tolerance = {{ {} }}` would pass them",
-                                              tolerance),
-                       .share = evidence.shareOf(count)};
+    return Explanation{
+        .id = "float-noise",
+        .summary = "float noise just past the tolerance",
+        .message = fmt::format("errors of this size can come from rounding, another order of sums, `fma` or "
+                               "fast math; `tolerance = {{ {} }}` would pass them",
+                               tolerance),
+        .share = evidence.shareOf(count)};
 }
 
 }  // namespace clcheck::explain

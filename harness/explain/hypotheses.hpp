@@ -7,7 +7,7 @@
 #include "explain/evidence.hpp"
 
 // Each function below has a file of its own. Readings, placements and distortions only propose: search.hpp tests them,
-// alone and in pairs. Observations and regions decide for themselves.
+// alone and in pairs. Observations decide for themselves.
 
 namespace clcheck::explain {
 
@@ -54,6 +54,18 @@ struct Pair {
     double expected = 0;
     std::uint64_t actualInteger = 0;
     std::uint64_t expectedInteger = 0;
+
+    /// Actual less expected, exactly, in an output of this type.
+    [[nodiscard]] long double difference(Scalar scalar) const {
+        if (isFloating(scalar)) {
+            return actual - expected;
+        }
+        const auto exactly = [](double value, std::uint64_t bits) {
+            return value < 0 ? static_cast<long double>(static_cast<std::int64_t>(bits))
+                             : static_cast<long double>(bits);
+        };
+        return exactly(actual, actualInteger) - exactly(expected, expectedInteger);
+    }
 };
 
 using Pairs = std::span<const Pair>;
@@ -86,22 +98,6 @@ std::optional<Explanation> observeFloatNoise(Evidence& evidence);
 std::optional<Explanation> observeNotFinite(Evidence& evidence);
 std::optional<Explanation> observeConstant(Evidence& evidence);
 
-/// The mismatches keep to one part of the output.
-struct Region {
-    Explanation claim;
-    std::size_t cells = 0;
-};
-
 using Sample = std::span<const std::size_t>;
-
-/// Whether chance would hardly put all of the sample into so few cells. `odds` is what counts as hardly: 1 in `odds`.
-inline bool isConfinedBeyondChance(const Evidence& evidence, std::size_t samples, std::size_t cells, double odds) {
-    const double part = static_cast<double>(cells) / static_cast<double>(evidence.grid.cells());
-    return static_cast<double>(samples) * -std::log(part) >= std::log(odds);
-}
-
-std::optional<Region> locateBorder(const Evidence& evidence, Sample sample);
-std::optional<Region> locateTail(const Evidence& evidence, Sample sample);
-std::optional<Region> locateFirstGroup(const Evidence& evidence, Sample sample);
 
 }  // namespace clcheck::explain

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
-#include "explain/evidence.hpp"
 #include "explain/explain.hpp"
+#include "explain/wording.hpp"
 
 namespace clcheck {
 namespace {
@@ -56,18 +55,16 @@ std::string listOfSuspects(const RunResult& run, const std::vector<std::size_t>&
     return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
 }
 
-std::string shareText(double share, const OutputComparison& output) {
-    const long percent = share >= 1 ? 100 : std::clamp(std::lround(100 * share), 1L, 99L);
-    return fmt::format("{}{}% of the mismatches", output.mismatches > explain::sampleSize ? "about " : "", percent);
-}
-
 void annotate(Finding& mismatch, const OutputComparison& output, const RunResult& run) {
     std::vector<Kind> causes;
     std::string summaries;
     for (const Explanation& explanation : output.explanations) {
+        const std::string percent = explain::percentText(explanation.share);
         summaries += (summaries.empty() ? ": " : "; ") + explanation.summary;
+        // The headline must not make a part pass for the whole.
+        summaries += explanation.share < 0.9 ? " (" + percent + ")" : "";
         std::string text =
-            fmt::format("{} ({}): {}", explanation.summary, shareText(explanation.share, output), explanation.message);
+            fmt::format("{} ({} of the mismatches): {}", explanation.summary, percent, explanation.message);
         if (!explanation.suspects.empty()) {
             text += "; see " + listOfSuspects(run, explanation.suspects, 2);
         }

@@ -11,8 +11,11 @@ std::optional<Distortion> proposeNegated(const Evidence& evidence, Pairs /*pairs
                                   "taken the wrong way round",
                        .possibleCauses = {Kind::Signedness, Kind::Overflow}},
                       [&evidence, isUnsigned, mask](const Pair& pair) {
-                          return isUnsigned ? ((pair.actualInteger + pair.expectedInteger) & mask) == 0
-                                            : evidence.near(-pair.actual, pair.expected);
+                          // Doubles cannot tell large integers apart.
+                          const bool isExact =
+                              isUnsigned || (!evidence.isFloat && evidence.slackAt(pair.expected) == 0);
+                          return isExact ? ((pair.actualInteger + pair.expectedInteger) & mask) == 0
+                                         : evidence.near(-pair.actual, pair.expected);
                       }};
 }
 

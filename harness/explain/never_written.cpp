@@ -3,19 +3,23 @@
 namespace clcheck::explain {
 
 std::optional<Explanation> observeNeverWritten(Evidence& evidence) {
-    const auto isUnwritten = [&](std::size_t index) { return evidence.isUnwritten(index); };
+    const OutputComparison& output = evidence.output;
     // Of all mismatches, since it stays true when a wrong pitch tells why.
-    const auto count =
-        static_cast<std::size_t>(std::count_if(evidence.wrong.begin(), evidence.wrong.end(), isUnwritten));
+    std::size_t count = 0;
+    for (std::size_t element = 0; element < output.unwritten.size(); ++element) {
+        count += output.unwritten[element] & output.wrong[element];
+    }
     if (count == 0) {
         return std::nullopt;
     }
-    std::erase_if(evidence.open, isUnwritten);
+    evidence.open.removeIf([&](std::size_t index) { return evidence.isUnwritten(index); });
+    const bool hasParts = output.holdsStructs || output.actual.type.lanes > 1;
     return Explanation{
         .id = "never-written",
         .summary = "never written",
-        .message = "no work-item stored anything in these elements",
-        .share = evidence.shareOf(count),
+        .message = hasParts ? "no work-item stored these elements, or a part of each"
+                            : "no work-item stored anything in these elements",
+        .share = static_cast<double>(count) / static_cast<double>(output.mismatches),
         .possibleCauses = {Kind::UnwrittenOutput, Kind::OutOfBounds, Kind::BarrierDivergence, Kind::Race}};
 }
 

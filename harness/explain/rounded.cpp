@@ -5,7 +5,7 @@ namespace clcheck::explain {
 std::optional<Distortion> proposeRounded(const Evidence& evidence, Pairs pairs) {
     const auto towardZero = [](const Pair& pair) {
         const bool isWhole = pair.expected == std::trunc(pair.expected);
-        return pair.expected != 0 &&
+        return pair.expected != 0 && std::abs(pair.expected) < 0x1p53 &&
                pair.actual == (isWhole ? pair.expected - std::copysign(1.0, pair.expected) : std::trunc(pair.expected));
     };
     const auto awayFromZero = [](const Pair& pair) {
@@ -26,12 +26,13 @@ std::optional<Distortion> proposeRounded(const Evidence& evidence, Pairs pairs) 
     });
     const std::size_t fewest = evidence.isFloat ? 2 : 3;
     if (down >= fewest && down > 8 * (up + offByTwo)) {
-        return Distortion{{.id = "rounded-toward-zero",
-                           .summary = "rounded toward zero",
-                           .message = "the fraction was cut off, as a cast to an integer or an integer division does; "
-                                      "`convert_int_rte` and `round` go to the nearest",
-                           .possibleCauses = {Kind::Truncation}},
-                          towardZero};
+        return Distortion{
+            {.id = "rounded-toward-zero",
+             .summary = "rounded toward zero",
+             .message = "the values are smaller in size by up to 1, as when a cast or an integer division "
+                        "cuts the fraction off; `convert_int_rte` and `round` go to the nearest",
+             .possibleCauses = {Kind::Truncation}},
+            towardZero};
     }
     if (up >= fewest && up > 8 * (down + offByTwo)) {
         return Distortion{{.id = "rounded-away-from-zero",

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "explain/hypotheses.hpp"
+#include "explain/wording.hpp"
 #include "support/text.hpp"
 
 namespace clcheck::explain {
@@ -12,14 +13,14 @@ Explanation pitchClaim(const Evidence& evidence, std::size_t pitch, std::size_t 
     const std::size_t larger = std::max(pitch, width);
     const std::size_t smaller = std::min(pitch, width);
     const std::string amount =
-        larger % smaller == 0 ? fmt::format("{} times", larger / smaller) : counted(larger - smaller, "element");
+        larger % smaller == 0 ? fmt::format("{} times", larger / smaller) : cellsText(evidence, larger - smaller);
     const std::size_t cellSize = evidence.output.actual.type.size() * evidence.grid.channels;
-    return {
-        .id = "row-pitch",
-        .summary = fmt::format("row pitch {} too {}", amount, pitch > width ? "large" : "small"),
-        .message = fmt::format("rows were {} {} apart instead of {}{}", verb, counted(pitch, "element"), grouped(width),
-                               pitch == width * cellSize ? ", as when a step in bytes is used to count elements" : ""),
-        .possibleCauses = {Kind::OutOfBounds, Kind::UnwrittenOutput, Kind::Race}};
+    return {.id = "row-pitch",
+            .summary = fmt::format("row pitch {} too {}", amount, pitch > width ? "large" : "small"),
+            .message =
+                fmt::format("rows were {} {} apart instead of {}{}", verb, cellsText(evidence, pitch), grouped(width),
+                            pitch == width * cellSize ? ", as when a step in bytes is used to count elements" : ""),
+            .possibleCauses = {Kind::OutOfBounds, Kind::UnwrittenOutput, Kind::Race}};
 }
 
 std::set<std::size_t> pitchesToTry(const Evidence& evidence, const Grid& layout) {

@@ -30,7 +30,7 @@ std::vector<const Item*> noneOrEach(const std::vector<Item>& items) {
 std::vector<std::size_t> screeningSample(const Evidence& evidence) {
     constexpr std::size_t screeningSize = 24;
     std::vector<std::size_t> sample;
-    for (const std::size_t index : evidence.open) {
+    for (const std::size_t index : evidence.openSample()) {
         if (sample.size() < screeningSize && !evidence.isUnwritten(index) && evidence.actual.bits(index) != 0) {
             sample.push_back(index);
         }
@@ -56,9 +56,10 @@ std::optional<Trial> bestTrial(const Evidence& evidence, const std::vector<Readi
                      [](const auto& left, const auto& right) { return std::get<0>(left) > std::get<0>(right); });
     shortlist.resize(std::min(shortlist.size(), mostFullTrials));
 
+    const std::vector<std::size_t> sample = evidence.openSample();
     std::optional<Trial> best;
     for (const auto& [score, reading, placement] : shortlist) {
-        Trial trial(evidence, reading, placement, evidence.open);
+        Trial trial(evidence, reading, placement, sample);
         if ((!best || trial.score() > best->score()) && trial.holds(placements.size() + readings.size())) {
             best = std::move(trial);
         }
@@ -76,15 +77,15 @@ std::vector<Explanation> searchHypotheses(Evidence& evidence) {
     std::vector<Explanation> found;
     for (int round = 0; round < mostRounds && evidence.shareOf(evidence.open.size()) >= leastShare; ++round) {
         const std::optional<Trial> best = bestTrial(evidence, readings, placements);
-        if (!best) {
+        std::vector<Explanation> verified = best ? best->verify(evidence.open) : std::vector<Explanation>{};
+        if (verified.empty()) {
             break;
         }
-        for (Explanation& explanation : best->explanations()) {
-            if (explanation.share >= (round == 0 ? 1e-9 : leastShare)) {
+        for (Explanation& explanation : verified) {
+            if (explanation.share > 0 && (round == 0 || explanation.share >= leastShare)) {
                 found.push_back(std::move(explanation));
             }
         }
-        evidence.open = best->unexplained();
     }
     return found;
 }

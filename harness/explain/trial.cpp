@@ -44,7 +44,7 @@ Trial::Trial(const Evidence& evidence, const Reading* reading, const Placement* 
     std::vector<Pair> differing;
     for (const std::size_t index : sample) {
         const std::size_t source = sourceOf(index);
-        if (source == Placement::gap && (evidence.isUnwritten(index) || evidence.actual.bits(index) == 0)) {
+        if (isEmptyGap(index, source)) {
             ++emptyGaps_;
         } else if (const auto pair = pairAt(index, source)) {
             indices_.push_back(index);
@@ -52,8 +52,6 @@ Trial::Trial(const Evidence& evidence, const Reading* reading, const Placement* 
             if (!agrees(*pair)) {
                 differing.push_back(*pair);
             }
-        } else if (source != Placement::unknown) {
-            others_.push_back(index);
         }
     }
     agreeing_ = rearranges() ? pairs_.size() - differing.size() : 0;
@@ -83,6 +81,14 @@ std::size_t Trial::sourceOf(std::size_t index) const {
     return placement_ != nullptr ? placement_->sourceOf(index) : index;
 }
 
+bool Trial::isEmptyGap(std::size_t index, std::size_t source) const {
+    return source == Placement::gap && (evidence_->isUnwritten(index) || evidence_->actual.bits(index) == 0);
+}
+
+double Trial::leastRate() const {
+    return rearranges() ? leastRateOfRearrangement : leastRateOfDistortion;
+}
+
 std::optional<Pair> Trial::pairAt(std::size_t index, std::size_t source) const {
     const Evidence& evidence = *evidence_;
     const Scalar scalar = reading_ != nullptr ? reading_->scalar : evidence.scalar;
@@ -108,7 +114,8 @@ bool Trial::agrees(const Pair& pair) const {
         const double precision = reading_->scalar == Scalar::Half || evidence_->scalar == Scalar::Half ? 2e-3 : 1e-5;
         return std::abs(pair.actual - pair.expected) <= precision * std::abs(pair.expected);
     }
-    return evidence_->near(pair.actual, pair.expected);
+    return evidence_->isFloat ? evidence_->near(pair.actual, pair.expected)
+                              : std::abs(pair.difference(evidence_->scalar)) <= evidence_->slackAt(pair.expected);
 }
 
 bool Trial::fits(const Pair& pair) const {
@@ -159,7 +166,7 @@ bool Trial::isPromising() const {
 bool Trial::holds(std::size_t rivals) const {
     constexpr double leastSurprise = 9;
     const double rate = rateOfFit();
-    if (rate < (rearranges() ? leastRateOfRearrangement : leastRateOfDistortion)) {
+    if (rate < leastRate()) {
         return false;
     }
     const double chance = rateByChance();
@@ -179,40 +186,46 @@ double Trial::score() const {
     return static_cast<double>(agreeing_ + distorted_ + emptyGaps_) * (assumptions > 1 ? 0.97 : 1) - tieBreak;
 }
 
-std::vector<Explanation> Trial::explanations() const {
+std::vector<Explanation> Trial::verify(Mismatches& open) const {
+    std::size_t tried = 0;
+    std::size_t moved = 0;
+    std::size_t agreeing = 0;
+    std::size_t distorted = 0;
+    Mismatches rest = open;
+    rest.removeIf([&](std::size_t index) {
+        const std::size_t source = sourceOf(index);
+        if (isEmptyGap(index, source)) {
+            ++moved;
+            return true;
+        }
+        const auto pair = pairAt(index, source);
+        tried += pair ? 1 : 0;
+        if (!pair || !fits(*pair)) {
+            return source == Placement::unknown;
+        }
+        ++(agrees(*pair) ? agreeing : distorted);
+        moved += placement_ != nullptr && (placement_->source != nullptr || source != index) ? 1 : 0;
+        return true;
+    });
+    if (ratioOf(agreeing + distorted, tried) < leastRate()) {
+        return {};
+    }
+    open = std::move(rest);
     std::vector<Explanation> found;
-    const auto add = [&](Explanation claim, std::size_t samples) {
-        claim.share = evidence_->shareOf(samples);
+    const auto add = [&](Explanation claim, std::size_t count) {
+        claim.share = evidence_->shareOf(count);
         found.push_back(std::move(claim));
     };
-    if (placement_ != nullptr) {
-        std::size_t moved = emptyGaps_;
-        for (std::size_t sample = 0; sample < pairs_.size(); ++sample) {
-            const bool isElsewhere = placement_->source != nullptr || sourceOf(indices_[sample]) != indices_[sample];
-            moved += isElsewhere && fits(pairs_[sample]) ? 1 : 0;
-        }
-        for (const Explanation& claim : placement_->claims) {
-            add(claim, moved);
-        }
+    for (const Explanation& claim : placement_ != nullptr ? placement_->claims : std::vector<Explanation>{}) {
+        add(claim, moved);
     }
     if (reading_ != nullptr) {
-        add(reading_->claim, agreeing_);
+        add(reading_->claim, agreeing);
     }
     if (distortion_) {
-        add(distortion_->claim, distorted_);
+        add(distortion_->claim, distorted);
     }
     return found;
-}
-
-std::vector<std::size_t> Trial::unexplained() const {
-    std::vector<std::size_t> rest;
-    for (std::size_t sample = 0; sample < pairs_.size(); ++sample) {
-        if (!fits(pairs_[sample])) {
-            rest.push_back(indices_[sample]);
-        }
-    }
-    rest.insert(rest.end(), others_.begin(), others_.end());
-    return rest;
 }
 
 }  // namespace clcheck::explain

@@ -17,13 +17,16 @@ public:
     /// The samples explained, less a little for each further assumption.
     [[nodiscard]] double score() const;
 
-    [[nodiscard]] std::vector<Explanation> explanations() const;
-    [[nodiscard]] std::vector<std::size_t> unexplained() const;
+    /// Holds it against all open mismatches, and takes out those that it accounts for. Gives its claims with their
+    /// exact shares, or none if the sample was misleading.
+    [[nodiscard]] std::vector<Explanation> verify(Mismatches& open) const;
 
 private:
     [[nodiscard]] bool rearranges() const { return reading_ != nullptr || placement_ != nullptr; }
     [[nodiscard]] std::size_t sourceOf(std::size_t index) const;
     [[nodiscard]] std::optional<Pair> pairAt(std::size_t index, std::size_t source) const;
+    [[nodiscard]] bool isEmptyGap(std::size_t index, std::size_t source) const;
+    [[nodiscard]] double leastRate() const;
     [[nodiscard]] bool agrees(const Pair& pair) const;
     [[nodiscard]] bool fits(const Pair& pair) const;
     [[nodiscard]] double rateOfFit() const;
@@ -38,7 +41,6 @@ private:
     ArrayValues expected_;
     std::vector<std::size_t> indices_;  ///< Of the samples that the hypothesis speaks of.
     std::vector<Pair> pairs_;           ///< Their values.
-    std::vector<std::size_t> others_;
     std::size_t emptyGaps_ = 0;
     std::size_t agreeing_ = 0;
     std::size_t distorted_ = 0;

@@ -5,19 +5,8 @@
 namespace clcheck::explain {
 
 std::optional<Distortion> proposeUnclamped(const Evidence& evidence, Pairs pairs) {
-    constexpr std::size_t rightOnesToLookAt = 64;
-    double lowest = HUGE_VAL;
-    double highest = -HUGE_VAL;
-    const auto include = [&](double value) {
-        lowest = std::min(lowest, value);
-        highest = std::max(highest, value);
-    };
-    for (const Pair& pair : pairs) {
-        include(pair.expected);
-    }
-    for (std::size_t sample = 0; sample < std::min(evidence.right.size(), rightOnesToLookAt); ++sample) {
-        include(evidence.expected.number(evidence.right[sample]));
-    }
+    const double lowest = evidence.expected.number(evidence.lowest);
+    const double highest = evidence.expected.number(evidence.highest);
     const auto holds = [=](const Pair& pair) {
         return (pair.expected == highest && pair.actual > highest) || (pair.expected == lowest && pair.actual < lowest);
     };
@@ -29,9 +18,9 @@ std::optional<Distortion> proposeUnclamped(const Evidence& evidence, Pairs pairs
     return Distortion{
         {.id = "unclamped",
          .summary = "not clamped",
-         .message = fmt::format("the expected values keep within {:g} to {:g}, and the output goes on past "
+         .message = fmt::format("the expected values keep within {} to {}, and the output goes on past "
                                 "that where they stop",
-                                lowest, highest),
+                                evidence.expected.text(evidence.lowest), evidence.expected.text(evidence.highest)),
          .possibleCauses = {Kind::Suspicious, Kind::Signedness}},
         holds};
 }

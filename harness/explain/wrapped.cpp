@@ -45,8 +45,8 @@ std::optional<Distortion> proposeWrapped(const Evidence& evidence, Pairs pairs) 
         const bool canShow = evidence.isFloat || bits < 8 * sizeOf(evidence.scalar);
         if (const std::size_t count = canShow ? countOf(pairs, holds) : 0; count > bestCount + bestCount / 16) {
             bestCount = count;
-            best = Distortion{wrapClaim(bits, fmt::format("the low {0} bits are right and the others are lost: the "
-                                                          "value wrapped in a type of {0} bits",
+            best = Distortion{wrapClaim(bits, fmt::format("the low {0} bits are right and higher ones are not, as "
+                                                          "when a value wraps in a type of {0} bits",
                                                           bits)),
                               holds};
         }
@@ -67,7 +67,18 @@ std::optional<Distortion> proposeWrappedNotSaturated(const Evidence& evidence, P
     const auto wrapsAt = [&](double limit, double reach) {
         const auto isAtLimit = [&](const Pair& pair) { return pair.expected == limit; };
         const auto isFar = [&](const Pair& pair) { return isAtLimit(pair) && std::abs(pair.actual - limit) >= reach; };
-        return areVaried(pairs, isAtLimit) && 3 * countOf(pairs, isFar) >= 2 * countOf(pairs, isAtLimit);
+        // In a picture one edge gives one value many times, so each value may also count once.
+        const auto valuesOf = [&](const auto& isAmong) {
+            std::set<double> values;
+            for (const Pair& pair : pairs) {
+                if (isAmong(pair)) {
+                    values.insert(pair.actual);
+                }
+            }
+            return values.size();
+        };
+        return areVaried(pairs, isAtLimit) && (3 * countOf(pairs, isFar) >= 2 * countOf(pairs, isAtLimit) ||
+                                               3 * valuesOf(isFar) >= 2 * valuesOf(isAtLimit));
     };
     const bool atTop = wrapsAt(highest, span / 8);
     const bool atBottom = wrapsAt(lowest, lowest == 0 && !atTop ? span / 2 : span / 8);
@@ -78,8 +89,8 @@ std::optional<Distortion> proposeWrappedNotSaturated(const Evidence& evidence, P
     const std::string bottom = grouped(static_cast<std::int64_t>(lowest));
     const std::string limits = atTop && atBottom ? bottom + " or " + top : (atTop ? top : bottom);
     return Distortion{
-        wrapClaim(bits, fmt::format("the output goes wrong just where the expected value saturates at {}, "
-                                    "so it seems to have wrapped, not saturated",
+        wrapClaim(bits, fmt::format("these are wrong where the expected value saturates at {}, "
+                                    "so they seem to have wrapped, not saturated",
                                     limits)),
         [=](const Pair& pair) { return (atTop && pair.expected == highest) || (atBottom && pair.expected == lowest); }};
 }

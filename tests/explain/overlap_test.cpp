@@ -52,14 +52,14 @@ TEST(Overlap, TwoFaultsSideBySideShareTheMismatches) {
     EXPECT_DOUBLE_EQ(explanations[1].share, 0.25);
 }
 
-TEST(Overlap, SharesOfALargeOutputComeFromASample) {
-    const auto expected = randomValues<float>(-1, 1, 512 * 512);
+TEST(Overlap, SharesOfALargeOutputAreExact) {
+    const auto expected = randomValues<float>(1, 2, 512 * 512);
     const auto explanations = explained(
         compared(generated<float>(expected.size(), [&](auto at) { return at % 5 == 0 ? NAN : -expected[at]; }),
                  expected, {512, 512}));
     ASSERT_EQ(explanations.size(), 2U);
-    EXPECT_NEAR(explanations[0].share, 0.8, 0.03);
-    EXPECT_NEAR(explanations[1].share, 0.2, 0.03);
+    EXPECT_DOUBLE_EQ(explanations[0].share, 209715.0 / 262144);
+    EXPECT_DOUBLE_EQ(explanations[1].share, 52429.0 / 262144);
 }
 
 }  // namespace

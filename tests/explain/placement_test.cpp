@@ -107,8 +107,11 @@ TEST(OtherOutput, FiresOnlyForTheOutputThatHoldsAnothersValues) {
     outputs[1].name = "second";
     explainOutputs(outputs);
     ASSERT_EQ(outputs[0].explanations.size(), 1U);
-    EXPECT_EQ(outputs[0].explanations[0].summary, "swapped with `second`");
+    EXPECT_EQ(outputs[0].explanations[0].summary, "the values of `second`");
     EXPECT_THAT(outputs[1].explanations, IsEmpty());
+    outputs[1].actual = outputs[0].expected;
+    explainOutputs(outputs);
+    EXPECT_EQ(outputs[0].explanations.at(0).summary, "swapped with `second`");
 }
 
 }  // namespace

@@ -39,6 +39,16 @@ bool isAboveSuspicion(const RunResult& result) {
     return result.findings.empty() && result.silenced.empty() && wanted == CheckSet{};
 }
 
+std::map<std::string, const Array*> initialContentsOf(const Workload& workload) {
+    std::map<std::string, const Array*> initial;
+    for (const HostBuffer& buffer : workload.buffers) {
+        if (!buffer.startsUninitialized()) {
+            initial[buffer.name] = &buffer.contents;
+        }
+    }
+    return initial;
+}
+
 }  // namespace
 
 void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns) {
@@ -91,7 +101,7 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
     }
     divergence.annotate(findings);
     result.comparedCheckedOutput = !launched.plain;
-    explainOutputs(result.outputs);
+    explainOutputs(result.outputs, initialContentsOf(workload));
     condenseOutputs(result, record.settings().detail);
     record.add(std::move(findings), workload.launches.back().signature.name);
 }
