@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "case/picture.hpp"
 #include "support/error.hpp"
 
 namespace clcheck {
@@ -116,7 +117,20 @@ void fillFloats(const Column& column, const Pattern& pattern, NumberRange range,
     }
 }
 
-void fillColumn(const Column& column, const Pattern& pattern, Scalar scalar, std::uint64_t key) {
+template <typename T>
+void fillWithPicture(const Column& column, const TestPicture& picture, NumberRange range) {
+    column.fill([&](std::size_t index) {
+        const Number share = static_cast<Number>(picture.levelAt(index)) / TestPicture::white;
+        const Number value = std::clamp(range.low * (1 - share) + range.high * share, range.low, range.high);
+        if constexpr (std::is_integral_v<T>) {
+            return static_cast<T>(std::round(value));
+        } else {
+            return static_cast<T>(static_cast<double>(value));
+        }
+    });
+}
+
+void fillColumn(const Column& column, const Shape& shape, const Pattern& pattern, Scalar scalar, std::uint64_t key) {
     const NumberRange range = pattern.range.value_or(isFloating(scalar) ? NumberRange{-1, 1} : rangeOf(scalar));
     withHostType(scalar, [&]<typename T>(T) {
         convertedTo<T>(range.low, scalar);
@@ -125,6 +139,8 @@ void fillColumn(const Column& column, const Pattern& pattern, Scalar scalar, std
             column.fill([value = convertedTo<T>(pattern.constant, scalar)](std::size_t) { return value; });
         } else if (pattern.fill == Fill::Edges) {
             fillWithEdges<T>(column, range, scalar, key);
+        } else if (pattern.fill == Fill::Picture) {
+            fillWithPicture<T>(column, TestPicture(shape, column.step, key), range);
         } else if constexpr (std::is_integral_v<T>) {
             fillIntegers<T>(column, pattern, range, key);
         } else {
@@ -157,11 +173,12 @@ std::uint64_t streamKey(std::uint64_t seed, std::string_view name) {
     return key;
 }
 
-std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, std::size_t count,
+std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, const Shape& shape,
                                         std::uint64_t key) {
     for (const auto& field : recipe.fields) {
         layout.requireField(field.first);
     }
+    const std::size_t count = volumeOf(shape);
     std::vector<std::byte> bytes(count * layout.size);
     // The slots of one field are neighbours, and are numbered as the lanes of a buffer of their own.
     for (auto first = layout.slots.begin(); first != layout.slots.end();) {
@@ -171,7 +188,7 @@ std::vector<std::byte> generateElements(const Generated& recipe, const ElementLa
         for (auto slot = first; slot != last; ++slot) {
             const Column column{bytes.data() + slot->offset, layout.size, count, static_cast<std::size_t>(slot - first),
                                 static_cast<std::size_t>(last - first)};
-            fillColumn(column, pattern, slot->scalar, streamKey(key, slot->field));
+            fillColumn(column, shape, pattern, slot->scalar, streamKey(key, slot->field));
         }
         first = last;
     }

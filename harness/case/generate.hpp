@@ -21,7 +21,7 @@ constexpr std::uint64_t randomBits(std::uint64_t key, std::uint64_t index) {
 std::uint64_t streamKey(std::uint64_t seed, std::string_view name);
 
 /// Throws Error when a range or a constant does not fit the type.
-std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, std::size_t count,
+std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, const Shape& shape,
                                         std::uint64_t key);
 
 }  // namespace clcheck

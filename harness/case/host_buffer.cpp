@@ -127,7 +127,7 @@ private:
 
     [[nodiscard]] std::vector<std::byte> generate(const Contents& contents) const {
         return contents.place.blame(buffer_.name, [&] {
-            return generateElements(std::get<Generated>(contents.source), buffer_.element, volumeOf(shape_),
+            return generateElements(std::get<Generated>(contents.source), buffer_.element, shape_,
                                     streamKey(request_.seed, buffer_.name));
         });
     }

@@ -33,7 +33,7 @@ void replaceLocalSizes(Node& table, const Node* outerGlobal, const Shape& local)
 
 void useEdgeValues(Node& pattern) {
     const Node* fill = pattern.find("fill");
-    if (fill == nullptr || (fill->isText() && fill->text == "random")) {
+    if (fill == nullptr || (fill->isText() && (fill->text == "random" || fill->text == "picture"))) {
         pattern.set(Node::ofText("fill", "edges"));
     }
 }

@@ -34,7 +34,7 @@ void appendFields(const Node& table, const std::string& prefix, const Scope& sco
 
 void readFill(const Node& fill, const Scope& scope, Pattern& pattern) {
     // In the order of Fill.
-    const std::vector<std::string> names{"random", "iota", "edges"};
+    const std::vector<std::string> names{"random", "iota", "edges", "picture"};
     const auto params = scope.paramNames();
     if (fill.isText() && isIdentifier(fill.text) && std::count(params.begin(), params.end(), fill.text) == 0) {
         pattern.fill = static_cast<Fill>(fill.asChoice(names));

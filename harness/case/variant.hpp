@@ -18,7 +18,7 @@
 namespace clcheck {
 
 enum class Role { In, Out, InOut, Scratch };
-enum class Fill { Random, Iota, Edges, Constant };
+enum class Fill { Random, Iota, Edges, Picture, Constant };
 
 struct Pattern {
     Fill fill = Fill::Random;
