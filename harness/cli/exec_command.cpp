@@ -44,6 +44,15 @@ Command::Handler launchNumbersInto(std::string& list) {
     };
 }
 
+Command::Handler oneRangeInto(std::string& range) {
+    return [&range](const std::string& text) {
+        if (!range.empty() || LaunchNumbers(text).rangeCount() != 1) {
+            throw Error("it takes one range, such as 1-23 or 100-");
+        }
+        range = text;
+    };
+}
+
 ExecOptions parseExecOptions(Command& command) {
     ExecOptions options;
     Session& session = options.session;
@@ -59,6 +68,8 @@ ExecOptions parseExecOptions(Command& command) {
                    options.captureFolder);
     command.option("--capture-launches", "N,...", "Capture these launches instead, faulty or not",
                    launchNumbersInto(session.captureLaunches));
+    command.option("--capture-range", "N-M", "Capture these launches of all kernels instead, as one case",
+                   oneRangeInto(session.captureRange));
     command.option("--timeout", "SECONDS", "Stop the program after this long (default: never)",
                    [&options](const std::string& text) { options.timeout = parseSeconds(text); });
     command.flag("--exact", "Let every launch without a fault leave the plain kernel's result, to the last bit",
@@ -75,6 +86,9 @@ ExecOptions parseExecOptions(Command& command) {
     command.parse();
     if (!session.captureLaunches.empty() && options.captureFolder.empty()) {
         throw Error("--capture-launches needs --capture DIR");
+    }
+    if (!session.captureRange.empty() && (options.captureFolder.empty() || !session.captureLaunches.empty())) {
+        throw Error("--capture-range needs --capture DIR, and does not go with --capture-launches");
     }
     if (session.isExact && session.neverWaits) {
         throw Error("--exact runs kernels on copies, where one that needs --no-wait would never see the host's writes");
@@ -110,10 +124,16 @@ void printExecResults(const std::vector<RunResult>& runs) {
 }
 
 void printCaptures(const ExecOptions& options) {
-    std::ifstream list(options.session.captureList());
-    for (std::string name; std::getline(list, name);) {
-        printTo(stderr, "clcheck: captured a launch for 'clcheck run' in {}\n",
+    const Session& session = options.session;
+    std::ifstream list(session.captureList());
+    bool hasCaptures = false;
+    for (std::string name; std::getline(list, name); hasCaptures = true) {
+        printTo(stderr, "clcheck: captured {} for 'clcheck run' in {}\n",
+                session.captureRange.empty() ? "a launch" : "a range of launches",
                 (std::filesystem::path(options.captureFolder) / name).string());
+    }
+    if (!hasCaptures && !(session.captureRange.empty() && session.captureLaunches.empty())) {
+        printText(stderr, "clcheck: warning: nothing was captured of the launches that were named\n");
     }
 }
 

@@ -27,6 +27,7 @@ public:
     explicit LaunchNumbers(std::string_view list = {});
 
     [[nodiscard]] bool empty() const { return ranges_.empty(); }
+    [[nodiscard]] std::size_t rangeCount() const { return ranges_.size(); }
     [[nodiscard]] bool contains(std::uint64_t number) const;
 
 private:

@@ -22,6 +22,7 @@ Environment variablesOf(const Session& session) {
             {"CLCHECK_SESSION_KERNELS", session.kernels},
             {"CLCHECK_SESSION_LAUNCHES", session.launches},
             {"CLCHECK_SESSION_CAPTURE_LAUNCHES", session.captureLaunches},
+            {"CLCHECK_SESSION_CAPTURE_RANGE", session.captureRange},
             {"CLCHECK_SESSION_CAPTURE", session.captureFolder}};
 }
 
@@ -38,6 +39,7 @@ std::optional<Session> inheritedSession() {
                    .kernels = inheritedVariable("CLCHECK_SESSION_KERNELS"),
                    .launches = inheritedVariable("CLCHECK_SESSION_LAUNCHES"),
                    .captureLaunches = inheritedVariable("CLCHECK_SESSION_CAPTURE_LAUNCHES"),
+                   .captureRange = inheritedVariable("CLCHECK_SESSION_CAPTURE_RANGE"),
                    .captureFolder = inheritedVariable("CLCHECK_SESSION_CAPTURE")};
 }
 

@@ -29,8 +29,9 @@ struct Session {
     bool neverWaits = false;
     bool isExact = false;  ///< Every launch without a fault leaves the plain kernel's result.
     std::string kernels;   ///< For KernelFilter.
-    std::string launches;  ///< For LaunchNumbers, as is captureLaunches.
+    std::string launches;  ///< For LaunchNumbers, as are the next two.
     std::string captureLaunches;
+    std::string captureRange;
     std::filesystem::path captureFolder;
 
     [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }

@@ -1,6 +1,7 @@
 clcheck_library(layer_parts
     SOURCES results.cpp settings.cpp
-            capture/capture.cpp capture/capture_arguments.cpp capture/capture_snapshot.cpp capture/capture_values.cpp
+            capture/capture.cpp capture/capture_arguments.cpp capture/capture_folder.cpp capture/capture_memory.cpp
+            capture/capture_range.cpp capture/capture_snapshot.cpp capture/capture_values.cpp
             hooks/buffer_hooks.cpp hooks/build_callback.cpp hooks/callback_hooks.cpp hooks/destructor_hooks.cpp
             hooks/event_hooks.cpp hooks/extension_hooks.cpp hooks/kernel_hooks.cpp hooks/launch_hooks.cpp
             hooks/platform_hooks.cpp hooks/program_hooks.cpp hooks/reference_count_hooks.cpp

@@ -1,3 +1,6 @@
+#include <cstring>
+
+#include "case/npy.hpp"
 #include "exec_fixture.hpp"
 
 namespace clcheck {
@@ -56,6 +59,57 @@ TEST_F(Capture, NamedLaunchesOfACorrectProgram) {
     const ExecResult replayed = clcheck("run", {path("cases")});
     EXPECT_EQ(replayed.status, 0) << replayed.output << replayed.errors;
     EXPECT_EQ(replayed.runs.size(), 2U);
+}
+
+class CapturedRange : public Exec {
+protected:
+    /// Replays the capture, and gives the two halves of the buffer that the last launches of `chain` fill.
+    std::vector<int> replayedPool(const Words& options, const std::string& name, std::uint64_t launches) {
+        Words all{"--capture", path(name)};
+        all.insert(all.end(), options.begin(), options.end());
+        EXPECT_EQ(exec({"chain"}, all).status, 0);
+        const auto folder = std::filesystem::directory_iterator(path(name))->path();
+        caseText = readFile(folder / "case.toml");
+        const ExecResult replayed = clcheck("run", {folder, "--save-outputs", path("saved")});
+        EXPECT_EQ(replayed.status, 0) << replayed.output << replayed.errors << caseText;
+        EXPECT_EQ(replayed.runs.at(0).checkedLaunches, launches);
+        const auto saved = folder.filename().string() + "." + replayed.runs.at(0).outputs.back().name + ".npy";
+        const Array pool = decodeNpy(readFile(path("saved/" + saved)));
+        std::vector<int> values(pool.elementCount());
+        std::memcpy(values.data(), pool.bytes.data(), pool.bytes.size());
+        return {values.at(5), values.at(64 + 5)};
+    }
+
+    std::string caseText;
+};
+
+TEST_F(CapturedRange, LaunchesShareBuffersUntilTheHostChangesOne) {
+    EXPECT_THAT(replayedPool({"--capture-range", "1-"}, "all", 5), ElementsAre(5 + 2 + 10 + 1, 101));
+    EXPECT_THAT(caseText, HasSubstr("# dst as the program's launch 4 found it"));
+    EXPECT_THAT(caseText, testing::Not(HasSubstr("# src as")));
+    EXPECT_THAT(caseText, HasSubstr(R"(dst = { type = "int", shape = 64, role = "scratch" })"));
+}
+
+TEST_F(CapturedRange, StartsFromWhatEarlierLaunchesLeftAlsoWithoutWaiting) {
+    EXPECT_THAT(replayedPool({"--capture-range", "3-5", "--no-wait"}, "last", 3), ElementsAre(5 + 2 + 10 + 1, 101));
+}
+
+TEST_F(CapturedRange, SaysWhatItLacks) {
+    EXPECT_THAT(exec({"chain"}, {"--capture", path("none"), "--capture-range", "9-12"}).errors,
+                HasSubstr("nothing was captured"));
+    EXPECT_THAT(exec({"chain"}, {"--capture", path("some"), "--capture-range", "1-", "--launches", "1"}).errors,
+                HasSubstr("the capture lacks the unchecked launches of add_one, first launch 2"));
+}
+
+TEST_F(CapturedRange, IsOneRangeWithAFolder) {
+    for (const Words& options : {Words{"--capture-range", "1-2"},
+                                 {"--capture", path("out"), "--capture-range", "1-2,4"},
+                                 {"--capture", path("out"), "--capture-range", "3-2"},
+                                 {"--capture", path("out"), "--capture-range", "1-2", "--capture-launches", "1"}}) {
+        const ExecResult result = exec({"chain"}, options);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr("--capture-range"));
+    }
 }
 
 }  // namespace

@@ -1,15 +1,25 @@
 #pragma once
 
 #include "layer/capture/capture_snapshot.hpp"
-#include "layer/launch/kernel_twin.hpp"
+#include "layer/launch/checked_launch.hpp"
 
 namespace clcheck::layer {
 
-/// Whether the launch needs a snapshot.
-bool mayBeCaptured(const KernelTwin& twin, std::uint64_t number);
+/// A launch that may become a case, or a part of one.
+struct Capturable {
+    Snapshot before;
+    std::uint64_t numberInRange = 0;
+    /// For a launch in the range that is waited for, so that what it leaves in them can be read.
+    std::optional<std::vector<Argument>> arguments;
+};
 
-/// Saves the launch as a case if the user named it, or else if it is the kernel's first faulty one.
+bool mayBeCaptured(const Launch& launch);
+
+/// Puts the copies in front of the launch.
+Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options);
+
+/// After the launch: saves it if the user named it, or else if it is the kernel's first faulty one.
 void captureIfWanted(const KernelTwin& twin, std::uint64_t number, const std::vector<Finding>& findings,
-                     const Snapshot& snapshot);
+                     const Capturable& launch);
 
 }  // namespace clcheck::layer

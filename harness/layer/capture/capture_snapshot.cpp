@@ -31,8 +31,8 @@ std::vector<std::size_t> extentOf(const cl::Image& image) {
 class SnapshotTaker {
 public:
     SnapshotTaker(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
-                  std::vector<cl::Event>& waitFor)
-        : queue_(queue), arguments_(arguments), waitFor_(waitFor) {}
+                  std::vector<cl::Event>& waitFor, SnapshotExtent extent)
+        : queue_(queue), arguments_(arguments), waitFor_(waitFor), extent_(extent) {}
 
     Snapshot take(const Range& range) {
         snapshot_ = {queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>(), range};
@@ -57,12 +57,13 @@ private:
             return SavedNull{};
         }
         const auto [root, span] = placeInRoot(argument.buffer);
-        const ByteSpan used = usedPartOf(root);
+        const ByteSpan used =
+            extent_ == SnapshotExtent::Whole ? ByteSpan{0, root.getInfo<CL_MEM_SIZE>()} : usedPartOf(root);
         const auto [memory, isNew] = memoryByRoot_.emplace(root(), snapshot_.memories.size());
         if (isNew) {
             snapshot_.memories.push_back(
                 {used.size, copyOf(root, used),
-                 argument.writtenMap() == nullptr ? cl::Buffer() : copyOf(argument.writtenMap, used)});
+                 argument.writtenMap() == nullptr ? cl::Buffer() : copyOf(argument.writtenMap, used), root()});
         }
         return SavedBuffer{memory->second, {span.begin - used.begin, span.size}};
     }
@@ -76,7 +77,7 @@ private:
         cl::Event copied;
         queue_.enqueueCopyImageToBuffer(image, copy, {0, 0, 0}, region, 0, &waitFor_, &copied);
         waitFor_ = {copied};
-        snapshot_.memories.push_back({size, copy});
+        snapshot_.memories.push_back({size, copy, {}, image()});
         return SavedImage{
             snapshot_.memories.size() - 1, image.getImageInfo<CL_IMAGE_FORMAT>(), {extent.rbegin(), extent.rend()}};
     }
@@ -109,15 +110,24 @@ private:
     const cl::CommandQueue& queue_;
     const std::vector<Argument>& arguments_;
     std::vector<cl::Event>& waitFor_;
+    SnapshotExtent extent_;
     Snapshot snapshot_;
     std::map<cl_mem, std::size_t> memoryByRoot_;
 };
 
 }  // namespace
 
+std::optional<SavedBuffer> Snapshot::partOf(std::size_t argument) const {
+    if (const auto* image = std::get_if<SavedImage>(&arguments[argument])) {
+        return SavedBuffer{image->memory, {0, memories[image->memory].size}};
+    }
+    const auto* buffer = std::get_if<SavedBuffer>(&arguments[argument]);
+    return buffer == nullptr ? std::nullopt : std::optional(*buffer);
+}
+
 Snapshot takeSnapshot(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
-                      std::vector<cl::Event>& waitFor) {
-    return SnapshotTaker(queue, arguments, waitFor).take(range);
+                      std::vector<cl::Event>& waitFor, SnapshotExtent extent) {
+    return SnapshotTaker(queue, arguments, waitFor, extent).take(range);
 }
 
 }  // namespace clcheck::layer

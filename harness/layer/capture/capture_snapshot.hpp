@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,7 +14,8 @@ namespace clcheck::layer {
 struct SavedMemory {
     std::size_t size = 0;
     cl::Buffer contents;
-    cl::Buffer writtenMap;  ///< Null when all is initialised.
+    cl::Buffer writtenMap;    ///< Null when all is initialised.
+    cl_mem origin = nullptr;  ///< Only to tell whether two launches use the same; it is not retained.
 };
 
 struct SavedNull {};
@@ -44,10 +46,16 @@ struct Snapshot {
     Range range;
     std::vector<SavedMemory> memories;
     std::vector<SavedArgument> arguments;
+
+    /// The memory of a buffer or an image argument.
+    [[nodiscard]] std::optional<SavedBuffer> partOf(std::size_t argument) const;
 };
+
+/// How much is saved of a buffer whose sub-buffers are the arguments.
+enum class SnapshotExtent { UsedPart, Whole };
 
 /// Enqueues the copies behind `waitFor`, and puts the last of them in its place. Waits for nothing.
 Snapshot takeSnapshot(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
-                      std::vector<cl::Event>& waitFor);
+                      std::vector<cl::Event>& waitFor, SnapshotExtent extent);
 
 }  // namespace clcheck::layer

@@ -42,19 +42,7 @@ std::optional<std::string> exactNumber(Scalar type, const std::vector<std::byte>
     return spellers.contains(type) && bytes.size() == sizeOf(type) ? spellers.at(type)(bytes) : std::nullopt;
 }
 
-}  // namespace
-
-std::string tomlString(std::string_view text) {
-    std::ostringstream quoted;
-    quoted << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
-    return quoted.str();
-}
-
-std::string tomlKey(std::string_view name) {
-    const bool isBare = std::ranges::all_of(name, [](unsigned char letter) { return letter < 128 && letter != '$'; });
-    return isBare ? std::string(name) : tomlString(name);
-}
-
+/// A number where one gives the same bits, else the bytes.
 std::string valueEntry(const ValueType& type, const std::vector<std::byte>& bytes) {
     if (type.element && type.element->lanes == 1) {
         if (const auto number = exactNumber(type.element->scalar, bytes)) {
@@ -74,6 +62,38 @@ std::string samplerEntry(const SavedSampler& sampler) {
     return fmt::format(R"({{ sampler = {{ normalized = {}, addressing = "{}", filter = "{}" }} }})",
                        sampler.isNormalized, modes.at(sampler.addressing),
                        sampler.filter == CL_FILTER_LINEAR ? "linear" : "nearest");
+}
+
+}  // namespace
+
+std::string tomlString(std::string_view text) {
+    std::ostringstream quoted;
+    quoted << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
+    return quoted.str();
+}
+
+std::string tomlKey(std::string_view name) {
+    const bool isBare = std::ranges::all_of(name, [](unsigned char letter) { return letter < 128 && letter != '$'; });
+    return isBare ? std::string(name) : tomlString(name);
+}
+
+std::string entryWithoutMemory(const Parameter& parameter, const SavedArgument& argument) {
+    if (const auto* value = std::get_if<ValueArgument>(&argument)) {
+        return valueEntry(parameter.type, value->bytes);
+    }
+    if (const auto* local = std::get_if<LocalArgument>(&argument)) {
+        return fmt::format("{{ local = {} }}", local->size);
+    }
+    const auto* sampler = std::get_if<SavedSampler>(&argument);
+    return sampler != nullptr ? samplerEntry(*sampler) : "{ null = true }";
+}
+
+std::string rangeLines(const Range& range) {
+    const auto line = [&](std::string_view key, const std::array<std::size_t, 3>& sizes) {
+        return fmt::format("{} = [{}]\n", key, fmt::join(sizes.begin(), sizes.begin() + range.dimensions, ", "));
+    };
+    return line("global", range.global) + (range.local ? line("local", *range.local) : "") +
+           (range.offset == Range{}.offset ? "" : line("offset", range.offset));
 }
 
 PixelFormat pixelFormatOf(const cl_image_format& format) {

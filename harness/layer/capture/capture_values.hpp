@@ -14,9 +14,11 @@ namespace clcheck::layer {
 std::string tomlString(std::string_view text);
 std::string tomlKey(std::string_view name);
 
-/// A number where one gives the same bits, else the bytes.
-std::string valueEntry(const ValueType& type, const std::vector<std::byte>& bytes);
-std::string samplerEntry(const SavedSampler& sampler);
+/// For an argument that is neither a buffer nor an image.
+std::string entryWithoutMemory(const Parameter& parameter, const SavedArgument& argument);
+
+/// The lines `global`, `local` and `offset`.
+std::string rangeLines(const Range& range);
 
 struct PixelFormat {
     ElementType type;

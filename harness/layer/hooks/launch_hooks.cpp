@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <span>
 
+#include "layer/capture/capture_range.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/launch/checked_launch.hpp"
 #include "layer/launch/deferred_launches.hpp"
@@ -55,6 +56,7 @@ std::optional<Launch> understand(const LaunchCall& call) try {
     launch.twin = launch.kernel->program->twinOf(launch.kernel->name, launch.kernel->context, launch.device);
     launch.twin->prepare();
     launch.number = ++launch.twin->results().launchesOfName;
+    launch.numberInRange = countLaunchForRange(launch.twin->name());
     return launch;
 } catch (const cl::Error&) {
     return std::nullopt;
@@ -91,6 +93,9 @@ cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
             markArgumentsWritten(*launch->kernel);
             launch->witness.complete(launch->twin->signature(), {}, substitution.obstacles);
             launch->twin->recordLaunch(false, launch->number, substitution.obstacles, {});
+            if (launch->numberInRange != 0) {
+                leaveOutOfCapturedRange(*launch);
+            }
         });
     }
     return status;

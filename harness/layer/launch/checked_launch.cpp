@@ -106,7 +106,7 @@ struct EnqueuedLaunch {
     std::uint64_t number = 0;
     LaunchWitness witness;
     PendingLaunch pending;
-    std::optional<Snapshot> snapshot;
+    std::optional<Capturable> snapshot;
     /// Set for a launch that is waited for: without profiling, the wait is the only measure of its time.
     std::optional<std::chrono::steady_clock::time_point> start;
 
@@ -142,8 +142,8 @@ Substitution enqueueTwin(const Launch& launch) {
     twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
     EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number, .witness = launch.witness};
-    if (mayBeCaptured(twin, launch.number)) {
-        contained([&] { enqueued.snapshot = takeSnapshot(launch.queue, arguments, launch.range, options.waitFor); });
+    if (mayBeCaptured(launch)) {
+        contained([&] { enqueued.snapshot = prepareCapture(launch, arguments, options); });
     }
     if (options.mayBlock) {
         enqueued.start = std::chrono::steady_clock::now();

@@ -19,6 +19,7 @@ struct Launch {
     Range range;
     std::vector<cl::Event> waitFor;
     std::uint64_t number = 0;
+    std::uint64_t numberInRange = 0;  ///< Among the launches of all kernels, if --capture-range names it.
     LaunchWitness witness = LaunchWitness::current();
 };
 

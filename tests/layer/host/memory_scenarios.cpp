@@ -121,6 +121,25 @@ void initialise(const Words& words) {
     rig.print(dst);
 }
 
+/// Five launches of two programs, of which one sees a buffer as another type. The host writes before the fourth.
+void chain(const Words& /*words*/) {
+    const Rig rig;
+    const cl::Buffer first = rig.filled();
+    const cl::Buffer second = rig.uninitialised();
+    const cl::Buffer pool = rig.filled(counting(2 * elements));
+    const cl::Program other(rig.context, "kernel void more(global uchar* dst) { dst[4 * get_global_id(0)] += MORE; }");
+    other.build("-DMORE=10");
+    cl::Kernel more(other, "more");
+    more.setArg(0, first);
+    rig.addOne(first, second);
+    rig.addOne(second, first);
+    rig.queue.enqueueNDRangeKernel(more, cl::NullRange, elements, 16);
+    rig.queue.enqueueFillBuffer(second, 100, 0, bytes);
+    rig.addOne(second, part(pool, elements, elements));
+    rig.addOne(first, part(pool, 0, elements));
+    rig.print(pool);
+}
+
 void sharedVirtualMemory(const Words& /*words*/) {
     const Rig rig;
     auto* shared = static_cast<int*>(clSVMAlloc(rig.context(), CL_MEM_READ_WRITE, bytes, 0));
@@ -139,7 +158,8 @@ void sharedVirtualMemory(const Words& /*words*/) {
 
 Scenarios memoryScenarios() {
     return {{"bindings", bindings}, {"overlap", overlap},       {"host-pointer", hostPointer},
-            {"image", image},       {"initialise", initialise}, {"svm", sharedVirtualMemory}};
+            {"image", image},       {"initialise", initialise}, {"svm", sharedVirtualMemory},
+            {"chain", chain}};
 }
 
 }  // namespace host
