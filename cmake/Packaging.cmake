@@ -27,5 +27,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-libopencl1 (>= 2.3.0)")
 # A GPU's driver is often installed from outside the package system.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, python3-numpy")
 include(CPack)

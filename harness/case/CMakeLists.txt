@@ -9,6 +9,6 @@ clcheck_library(case
             image_format.cpp input_file.cpp literal_elements.cpp match_arguments.cpp netpbm.cpp node.cpp number.cpp
             overrides.cpp params.cpp png.cpp read_arguments.cpp read_contents.cpp read_launches.cpp read_variant.cpp
             standalone_case.cpp case_skeleton.cpp launch_guess.cpp reference_skeleton.cpp toml_text.cpp workload.cpp
-            picture.cpp
+            picture.cpp python_skeleton.cpp
     USES clcheck_npy clcheck_public)
 target_link_libraries(clcheck_case PRIVATE PNG::PNG tomlplusplus::tomlplusplus)

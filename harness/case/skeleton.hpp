@@ -19,5 +19,7 @@ std::string caseSkeleton(const SkeletonRequest& request);
 
 /// A reference that compiles, with a view of each argument and a loop to fill in.
 std::string referenceSkeleton(const SkeletonRequest& request);
+/// The same in Python.
+std::string pythonReferenceSkeleton(const SkeletonRequest& request);
 
 }  // namespace clcheck

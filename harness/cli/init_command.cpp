@@ -23,6 +23,7 @@ struct InitOptions {
     std::string kernel;
     std::string options;
     std::string folder;
+    bool isPython = false;
 };
 
 struct Draft {
@@ -69,7 +70,8 @@ int initCommand(Command& command) {
     command.option("--kernel", "NAME", "Only this kernel (default: a case for each)", options.kernel);
     command.option("--options", "TEXT", "Build options that the source needs, such as \"-DTILE=16\"", options.options);
     command.option("-o,--output", "DIR", "Write into this folder (default: beside the source)", options.folder);
-    command.footer("Writes NAME.toml and NAME_reference.cpp, and overwrites nothing.");
+    command.flag("--python", "Write the reference in Python with NumPy, instead of C++", options.isPython);
+    command.footer("Writes NAME.toml and NAME_reference.cpp or .py, and overwrites nothing.");
     command.parse();
 
     const std::string text = readTextFile(options.source);
@@ -81,9 +83,10 @@ int initCommand(Command& command) {
     std::vector<Draft> drafts;
     for (const auto& kernel : kernelsToDraft(program, options)) {
         const std::string name = program.kernels.size() == 1 ? source.stem().string() : kernel.name;
-        const SkeletonRequest request{kernel, text, sourceFromCase, name + "_reference.cpp", options.options};
+        const SkeletonRequest request{kernel, text, sourceFromCase,
+                                      name + (options.isPython ? "_reference.py" : "_reference.cpp"), options.options};
         drafts.push_back({folder / (name + ".toml"), folder / request.referencePath, caseSkeleton(request),
-                          referenceSkeleton(request)});
+                          options.isPython ? pythonReferenceSkeleton(request) : referenceSkeleton(request)});
         if (isTaken(drafts.back().casePath)) {
             throw Error(fmt::format("{} exists already, so nothing was written; move it away, or use --output",
                                     drafts.back().casePath.string()));

@@ -15,11 +15,11 @@ struct LibraryCloser {
     void operator()(void* handle) const { dlclose(handle); }
 };
 
-Finding referenceFailure(const std::string& reason, Location location = {}) {
+}  // namespace
+
+Finding referenceFailure(const std::string& reason, Location location) {
     return findingOf(Rule::ReferenceCrash, std::move(location), "the reference failed: " + reason);
 }
-
-}  // namespace
 
 std::optional<Finding> runReference(const std::filesystem::path& library,
                                     const std::vector<ReferenceArgument>& arguments,

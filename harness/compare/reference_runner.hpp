@@ -33,6 +33,8 @@ struct ReferenceArgument {
     BufferHistory* history = nullptr;
 };
 
+Finding referenceFailure(const std::string& reason, Location location = {});
+
 /// Compiles a reference to a shared library, or finds it in the cache. Safe to call from several threads and processes.
 /// The path holds in this process only. Throws Error with the compiler's messages.
 std::filesystem::path compileReference(const std::filesystem::path& source);

@@ -14,10 +14,12 @@ namespace {
 
 /// Sources and their -I options are relative to the case. Folders in the environment must keep their meaning.
 void enterCaseFolder(const std::filesystem::path& folder) {
-    for (const char* name : {"CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR", "OCL_ICD_VENDORS"}) {
+    using namespace std::string_view_literals;
+    for (const char* name :
+         {"CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR", "OCL_ICD_VENDORS", "CLCHECK_PYTHON"}) {
         const char* value = std::getenv(name);
-        const bool mayBeDriverName = std::string_view(name) == "OCL_ICD_VENDORS";
-        if (value != nullptr && *value != '\0' && (!mayBeDriverName || std::filesystem::exists(value))) {
+        const bool mayBeBareName = name == "OCL_ICD_VENDORS"sv || name == "CLCHECK_PYTHON"sv;
+        if (value != nullptr && *value != '\0' && (!mayBeBareName || std::filesystem::exists(value))) {
             setenv(name, std::filesystem::absolute(value).c_str(), 1);
         }
     }

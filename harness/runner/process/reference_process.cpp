@@ -1,11 +1,16 @@
 #include "runner/process/reference_process.hpp"
 
-#include <ctime>
-
 #include <fmt/core.h>
 #include <sys/eventfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 #include <cstring>
+#include <ctime>
+
+#include "case/input_file.hpp"
+#include "compare/python/python_reference.hpp"
 #include "compare/reference_runner.hpp"
 #include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
@@ -16,11 +21,23 @@ namespace {
 
 constexpr std::string_view runningReference = "the reference";
 
+/// Ends this process as the interpreter ended, so that a crash reads the same in both languages.
+[[noreturn]] void dieLike(int status) {
+    if (WIFSIGNALED(status)) {
+        std::raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
+}
+
 void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
                     double timeoutSeconds, const Channel& channel, const SharedFile& answers) {
-    const Location file{variant.reference.lexically_proximate(variant.directory)};
-    channel.send(MessageType::Phase, encode(Phase{"compiling the reference", housekeepingLimit(timeoutSeconds), file}));
-    const auto library = compileReference(variant.reference);
+    const auto enter = [&](std::string_view activity, double limit) {
+        const Location file{variant.reference.lexically_proximate(variant.directory)};
+        channel.send(MessageType::Phase, encode(Phase{std::string(activity), limit, file}));
+    };
+    const bool isPython = extensionOf(variant.reference) == ".py";
+    enter(isPython ? "starting Python" : "compiling the reference", housekeepingLimit(timeoutSeconds));
+    const auto library = isPython ? std::filesystem::path() : compileReference(variant.reference);
 
     Workload workload = makeWorkload(variant, signatures, largestBuffer);
     for (HostBuffer& buffer : workload.buffers) {
@@ -31,14 +48,28 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     for (const auto& param : variant.params) {
         params[param.name] = param.value;
     }
-    channel.send(MessageType::Phase, encode(Phase{std::string(runningReference), timeoutSeconds, file}));
     RunResult result;
-    // Processor time, since the process is paused now and then.
-    const std::clock_t start = std::clock();
-    if (auto failure = runReference(library, room.arguments(), params)) {
+    std::optional<Finding> failure;
+    if (isPython) {
+        const PythonOutcome outcome = runPythonReference(variant.reference, room.arguments(), params, [&](pid_t id) {
+            channel.send(MessageType::Child, std::to_string(id));
+            enter(runningReference, timeoutSeconds);
+        });
+        if (outcome.death) {
+            dieLike(*outcome.death);
+        }
+        failure = outcome.failure;
+        result.seconds.reference = outcome.seconds;
+    } else {
+        enter(runningReference, timeoutSeconds);
+        // Processor time, since the process is paused now and then.
+        const std::clock_t start = std::clock();
+        failure = runReference(library, room.arguments(), params);
+        result.seconds.reference = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    }
+    if (failure) {
         result.findings.push_back(*failure);
     }
-    result.seconds.reference = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     room.send(answers);
     channel.send(MessageType::Result, packRun(result));
 }
@@ -92,6 +123,8 @@ void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
             result_ = unpackRun(payload);
         } else if (type == MessageType::Refusal) {
             refusal_ = payload;
+        } else if (type == MessageType::Child) {
+            interpreter_ = std::stoi(payload);
         }
     }
 }
@@ -101,6 +134,18 @@ void ReferenceProcess::pause() {
     // While it compiles it holds a lock that other variants wait for.
     if (phase_.activity == runningReference) {
         worker_.pause();
+        signalInterpreter(SIGSTOP);
+    }
+}
+
+void ReferenceProcess::resume() const {
+    signalInterpreter(SIGCONT);
+    worker_.resume();
+}
+
+void ReferenceProcess::signalInterpreter(int signal) const {
+    if (interpreter_ != 0 && !worker_.isSilent()) {
+        kill(interpreter_, signal);
     }
 }
 

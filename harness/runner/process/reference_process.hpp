@@ -44,19 +44,21 @@ public:
 
     /// Keeps the reference off the cores while a kernel is timed on them.
     void pause();
-    void resume() const { worker_.resume(); }
+    void resume() const;
 
     /// Waits, and unless the reference failed puts its answers in the buffers' `expected` and `checkpoints`.
-    /// Throws Error when it does not compile.
+    /// Throws Error when it does not compile, or its interpreter is missing.
     ReferenceOutcome finish(Workload& workload);
 
 private:
     void takeMessages(std::chrono::milliseconds patience);
+    void signalInterpreter(int signal) const;
 
     SharedFile order_;
     StartSignal startSignal_;
     SharedFile answers_;
     Worker worker_;
+    pid_t interpreter_ = 0;  ///< Of a reference in Python.
     Phase phase_;
     Clock::time_point phaseStart_;
     std::optional<RunResult> result_;

@@ -21,6 +21,7 @@ enum class MessageType : char {
     Result,   ///< What it has so far; a later one replaces it.
     Refusal,  ///< The message of the exception that ended it.
     Done,
+    Child,  ///< The id of a process that does its work.
 };
 
 struct Message {
