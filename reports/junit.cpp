@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <pugixml.hpp>
 #include <set>
 #include <sstream>
 
+#include "reports/diagnostic_text.hpp"
 #include "reports/outcome.hpp"
 #include "reports/printable.hpp"
 #include "reports/terminal.hpp"
@@ -37,16 +39,33 @@ void setTotals(pugi::xml_node node, const std::vector<const RunResult*>& runs) {
     setText(node, "time", fmt::format("{:.3f}", seconds));
 }
 
+/// The first that has a finding which the case does not anticipate; those with errors come first.
+const Cause* leadingCause(const RunResult& run) {
+    const auto cause = std::ranges::find_if(run.causes, [&](const Cause& one) {
+        return std::ranges::any_of(one.findings,
+                                   [&](std::size_t index) { return !isAnticipated(run.findings[index], run); });
+    });
+    return cause == run.causes.end() ? nullptr : &*cause;
+}
+
 void addFailure(pugi::xml_node test, const RunResult& run, const std::string& diagnostics) {
-    const Finding* cause = nullptr;
+    const Finding* worst = nullptr;
     for (const Finding& finding : run.findings) {
-        if (!isAnticipated(finding, run) && (cause == nullptr || finding.severity < cause->severity)) {
-            cause = &finding;
+        if (!isAnticipated(finding, run) && (worst == nullptr || finding.severity < worst->severity)) {
+            worst = &finding;
         }
     }
+    std::string message = run.reason.empty() && worst != nullptr ? worst->message : run.reason;
+    if (const Cause* cause = leadingCause(run)) {
+        const Finding& root = run.findings[cause->findings.front()];
+        worst = root.severity == Severity::Error && !isAnticipated(root, run) ? &root : worst;
+        const std::string place = placeInWords(cause->location, run);
+        message = fmt::format("{}{}{}{}", place.empty() ? "" : place + ": ", cause->message,
+                              run.reason.empty() ? "" : "; ", run.reason);
+    }
     pugi::xml_node failure = test.append_child("failure");
-    setText(failure, "type", cause != nullptr ? nameOf(cause->kind) : "expectation");
-    setText(failure, "message", run.reason.empty() && cause != nullptr ? cause->message : run.reason);
+    setText(failure, "type", worst != nullptr ? nameOf(worst->kind) : "expectation");
+    setText(failure, "message", message);
     failure.text() = diagnostics.c_str();
 }
 
@@ -57,7 +76,8 @@ void addTest(pugi::xml_node suite, const RunResult& run, bool nameDevice) {
     // CI systems take tests with one class and name for the same test.
     setText(test, "name", nameDevice ? fmt::format("{} on {}", name, run.device) : name);
     setText(test, "time", fmt::format("{:.3f}", totalSecondsOf(run)));
-    const std::string diagnostics = renderRun(run, {});
+    // Nobody can add --all-sites to a CI job that is over.
+    const std::string diagnostics = renderRun(run, {.showsAllSites = true});
     if (run.verdict == Verdict::Fail) {
         addFailure(test, run, diagnostics);
     } else if (run.verdict == Verdict::Skipped) {

@@ -13,6 +13,7 @@ struct ReportFiles {
     std::string html;
     std::string junit;
     std::string sarif;
+    bool allSites = false;  ///< For the terminal.
 
     /// Whether outputs must be condensed with OutputDetail::Pictures.
     [[nodiscard]] bool needPictures() const { return !json.empty() || !html.empty(); }

@@ -132,8 +132,8 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("device", run.device);
     field("verdict", run.verdict);
     field("reason", run.reason);
-    field("findings", run.findings);
     field("causes", run.causes);
+    field("findings", run.findings);
     field("seconds", run.seconds);
     field("driver", run.driver);
     field("title", run.title);

@@ -153,8 +153,12 @@ private:
     void validate(const auto& /*value*/) const {}
     void validate(const Finding& /*finding*/) const { expect(has("kind"), "a finding: it has no `kind`"); }
 
-    void validate(const RunResult& /*run*/) const {
+    void validate(const RunResult& run) const {
         expect(has("case") && has("verdict"), "a run: it needs `case` and `verdict`");
+        for (const Cause& cause : run.causes) {
+            expect(!cause.findings.empty() && std::ranges::max(cause.findings) < run.findings.size(),
+                   "a run: each of its `causes` needs indices into its `findings`");
+        }
     }
 
     void validate(const OutputExcerpt& excerpt) const {

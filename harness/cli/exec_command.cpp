@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "causes/causes.hpp"
 #include "cli/shared_options.hpp"
 #include "exec/child_environment.hpp"
 #include "exec/gather.hpp"
@@ -113,11 +114,9 @@ std::filesystem::path prepareCaptureFolder(const std::string& folder) {
     return std::filesystem::absolute(folder);
 }
 
-void printExecResults(const std::vector<RunResult>& runs) {
-    const TerminalStyle style = terminalStyleFor(STDERR_FILENO);
-    for (const RunResult& run : runs) {
-        printText(stderr, renderRun(run, style));
-    }
+void printExecResults(const std::vector<RunResult>& runs, bool showsAllSites) {
+    const TerminalStyle style = terminalStyleFor(STDERR_FILENO, showsAllSites);
+    printText(stderr, renderRuns(runs, style));
     if (!runs.empty()) {
         printText(stderr, renderSummary(runs, style));
     }
@@ -203,8 +202,9 @@ int execCommand(Command& command) {
     // An error of the host program says something, also when it is why nothing was launched.
     const bool isExplained = losses.empty() && !hasLaunches && !runs.empty() && runs.front().verdict == Verdict::Fail;
     judgeWholeProgram(runs, ending, losses);
+    findProgramCauses(runs);
     bool isDone = attempt([&] { writeReports(runs, reports); });
-    printExecResults(runs);
+    printExecResults(runs, options.reports.allSites);
     printCaptures(options);
     if (!options.newSuppressions.empty()) {
         isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;

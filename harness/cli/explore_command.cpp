@@ -130,7 +130,7 @@ int exploreCommand(Command& command) {
             settings.device = device;
             settings.replayOptions = options.replayOptions(device);
             Exploration found = explore(space, settings);
-            progress.print(describeSearch(space, found, terminalStyleFor(STDOUT_FILENO)));
+            progress.print(describeSearch(space, found, terminalStyleFor(STDOUT_FILENO, options.reports.allSites)));
             if (found.failure && !hasFailed && !options.savePath.empty()) {
                 saveFailure(file, id, *found.failure, options.savePath);
                 progress.print(fmt::format("Saved as {}.\n", options.savePath));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "causes/causes.hpp"
 #include "cli/shared_options.hpp"
 #include "reports/merge.hpp"
 #include "reports/report_files.hpp"
@@ -42,15 +43,14 @@ int reportCommand(Command& command) {
     for (const std::string& path : paths) {
         refuseToOverwrite(path, files);
         saved.push_back({path, resultsFromJson(readFile(path), path)});
+        addMissingCauses(saved.back().runs);
     }
     const std::vector<RunResult> runs = mergeResults(std::move(saved));
     writeReports(runs, files);
 
-    const TerminalStyle style = terminalStyleFor(STDOUT_FILENO);
+    const TerminalStyle style = terminalStyleFor(STDOUT_FILENO, files.allSites);
     if ((files.json + files.html + files.junit + files.sarif).empty()) {
-        for (const RunResult& run : runs) {
-            printText(stdout, renderRun(run, style));
-        }
+        printText(stdout, renderRuns(runs, style));
     }
     printText(stdout, renderSummary(runs, style));
     const auto failed = [](const RunResult& run) { return run.verdict == Verdict::Fail; };

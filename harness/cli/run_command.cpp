@@ -187,7 +187,7 @@ private:
     std::vector<RunResult> results_;
     std::vector<std::string> errors_;
     ProgressLine progress_;
-    TerminalStyle style_ = terminalStyleFor(STDOUT_FILENO);
+    TerminalStyle style_ = terminalStyleFor(STDOUT_FILENO, options_.reports.allSites);
 };
 
 }  // namespace

@@ -20,6 +20,7 @@ void addReportOptions(Command& command, ReportFiles& files) {
     command.option("--html", "FILE", "Write a report that opens offline in a browser", files.html);
     command.option("--junit", "FILE", "Write JUnit XML, for CI servers", files.junit);
     command.option("--sarif", "FILE", "Write SARIF 2.1.0, for code scanning", files.sarif);
+    command.flag("--all-sites", "Print every finding in full, and not only the causes", files.allSites);
 }
 
 void warnOfUnusableCache() {

@@ -139,6 +139,10 @@ LaunchSizes LaunchShape::sizes() const {
     for (const Placement& placement : placements) {
         result.argumentSizes.push_back(placement.size);
     }
+    for (const Argument& argument : arguments) {
+        const auto* buffer = std::get_if<BufferArgument>(&argument);
+        result.hostTypes.push_back(buffer == nullptr ? std::nullopt : buffer->hostType);
+    }
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "exec/finding_places.hpp"
 #include "exec/session.hpp"
 #include "support/cache.hpp"
 #include "support/files.hpp"
@@ -21,9 +22,8 @@ void renameInFindings(std::vector<Finding>& findings, const std::map<std::string
         }
     };
     for (Finding& finding : findings) {
-        rename(finding.location);
-        for (Note& note : finding.notes) {
-            rename(note.location);
+        for (Location* place : sourcePlacesOf(finding)) {
+            rename(*place);
         }
     }
 }

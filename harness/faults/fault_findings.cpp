@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "faults/advice/advice.hpp"
+#include "faults/advice/relate_findings.hpp"
 #include "faults/messages.hpp"
 #include "faults/unwritten_findings.hpp"
 #include "runtime/layout.h"
@@ -33,10 +35,12 @@ Finding describeSite(const Site& site, const FaultContext& context) {
     finding.count = context.record.count;
     finding.workItem = globalId(context.launch, context.record.workItem);
     describers.at(static_cast<std::size_t>(site.rule))(finding, site, context);
+    adviseOnDestination(finding, site, context);
     if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero ||
                             finding.kind == Kind::Uninitialized)) {
         finding.message += "; `select` and a vector `?:` evaluate both arms, whichever is chosen";
         finding.help = "choose with `if` or a scalar `?:`, or make the operand safe before the choice";
+        finding.origin.reset();
     }
     return finding;
 }
@@ -102,6 +106,14 @@ void linkUnwrittenReadsToRaces(std::vector<Finding>& findings) {
     }
 }
 
+void relate(DecodedFaults& faults, const CheckedSource& source) {
+    std::vector<Finding*> all;
+    std::ranges::transform(faults.findings, std::back_inserter(all), [](Finding& finding) { return &finding; });
+    std::ranges::transform(faults.unwrittenCopies, std::back_inserter(all),
+                           [](UnwrittenCopy& copy) { return &copy.asError; });
+    relateFindings(all, source);
+}
+
 }  // namespace
 
 const MemoryObject& FaultContext::object(std::uint64_t id) const {
@@ -110,6 +122,11 @@ const MemoryObject& FaultContext::object(std::uint64_t id) const {
 
 std::uint64_t FaultContext::sizeOf(const MemoryObject& object) const {
     return object.parameter < 0 ? object.size : launch.argumentSizes.at(static_cast<std::size_t>(object.parameter));
+}
+
+std::optional<ElementType> FaultContext::hostTypeOf(const MemoryObject& object) const {
+    const auto parameter = static_cast<std::size_t>(object.parameter);
+    return parameter < launch.hostTypes.size() ? launch.hostTypes[parameter] : std::nullopt;
 }
 
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
@@ -144,6 +161,7 @@ DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t strip
     std::ranges::stable_sort(faults.findings, {}, [](const Finding& finding) {
         return std::tie(finding.location.file, finding.location.line);
     });
+    relate(faults, source);
     return faults;
 }
 

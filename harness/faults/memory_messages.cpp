@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 #include "support/text.hpp"
 
@@ -14,30 +15,6 @@ std::string actionOf(const Site& site) {
 
 std::int64_t divideDown(std::int64_t value, std::int64_t divisor) {
     return value / divisor - (value % divisor < 0 ? 1 : 0);
-}
-
-/// Says so when the launch, rather than the index, is what reaches past the buffer.
-void explainByLaunch(Finding& finding, const FaultContext& context, std::uint64_t elements, std::uint64_t perAccess) {
-    const LaunchSizes& launch = context.launch;
-    const std::uint64_t items = launch.global[0] * launch.global[1] * launch.global[2];
-    const std::uint64_t accesses = (elements + perAccess - 1) / perAccess;
-    if (accesses == 0 || items <= accesses || context.record.workItem + std::uint64_t{1} < accesses) {
-        return;
-    }
-    const std::uint64_t group = launch.local ? (*launch.local)[0] * (*launch.local)[1] * (*launch.local)[2] : 1;
-    const bool isFlat = items == launch.global[0];
-    if (items % accesses == 0 && items - accesses >= group) {
-        finding.message += fmt::format("; the launch has {} work-items, {} times the buffer's size", grouped(items),
-                                       grouped(items / accesses));
-    } else if (launch.local && (items - accesses < group || !isFlat)) {
-        finding.message += fmt::format("; the launch is rounded up to {} work-items, and the extra ones are unguarded",
-                                       grouped(items));
-    } else {
-        finding.message +=
-            fmt::format("; the launch has {} work-items, and the extra ones are unguarded", grouped(items));
-    }
-    finding.help =
-        "launch one work-item per element, and guard the rest with a test such as `if (id >= count) return;`";
 }
 
 std::string memberAt(const ValueType& type, std::uint64_t offset) {
@@ -81,15 +58,7 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
         first == last ? "element " + grouped(first) : fmt::format("elements {} to {}", grouped(first), grouped(last));
     finding.message = fmt::format("{} {} of `{}`, which has {}", actionOf(site), part, object.name,
                                   grouped(size / object.element.size));
-    if (const auto& type = object.element.element; type && type->lanes == 3 && object.parameter >= 0 && first >= 0) {
-        finding.message += fmt::format("; a `{}` takes the room of 4 `{}`s", type->name(), nameOf(type->scalar));
-        finding.help = "for packed triples take a pointer to scalars and use `vload3` and `vstore3`";
-    } else if (object.parameter >= 0 && object.space != AddressSpace::Local && first >= 0) {
-        explainByLaunch(finding, context, size / object.element.size, static_cast<std::uint64_t>(last - first + 1));
-    } else if (object.parameter >= 0 && first >= 0) {
-        finding.notes.push_back(
-            {fmt::format("the host gave `{}` {}", object.name, counted(size, "byte")), object.location});
-    }
+    adviseOnObjectBounds(finding, context, id, {first, last});
 }
 
 std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint64_t size) {
@@ -113,6 +82,7 @@ void describeArrayExtent(Finding& finding, const Site& site, const FaultContext&
     finding.message =
         fmt::format("{} element {} of `{}`, which has {}", actionOf(site),
                     grouped(static_cast<std::int64_t>(context.record.values[0])), site.text, grouped(site.limit));
+    adviseOnArrayExtent(finding, site, context);
 }
 
 void describeImageBounds(Finding& finding, const Site& site, const FaultContext& context) {
@@ -136,8 +106,9 @@ void describeMissingReturn(Finding& finding, const Site& site, const FaultContex
     finding.message = fmt::format("used the value of `{}`, which ended without `return`", site.operation);
 }
 
-void describeBarrierDivergence(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+void describeBarrierDivergence(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message = fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
+    adviseOnDivergence(finding, context);
 }
 
 void describeForeignPointer(Finding& finding, const Site& /*site*/, const FaultContext& /*context*/) {

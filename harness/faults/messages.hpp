@@ -14,6 +14,7 @@ struct FaultContext {
 
     [[nodiscard]] const MemoryObject& object(std::uint64_t id) const;
     [[nodiscard]] std::uint64_t sizeOf(const MemoryObject& object) const;
+    [[nodiscard]] std::optional<ElementType> hostTypeOf(const MemoryObject& object) const;
 };
 
 // Each fills in the message and notes of a finding that has the rule's kind, severity and help.

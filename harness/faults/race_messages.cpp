@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 #include "runtime/layout.h"
 #include "support/text.hpp"
@@ -89,13 +90,13 @@ const char* verbOf(AccessKind kind) {
     return kind == AccessKind::Read ? "read" : (kind == AccessKind::Write ? "wrote" : "atomically updated");
 }
 
-struct Cause {
+struct Conflict {
     Rule rule;
     const char* reason;
     const char* help = "";
 };
 
-Cause causeOf(std::uint64_t conflict, bool isLocal) {
+Conflict conflictOf(std::uint64_t conflict, bool isLocal) {
     switch (conflict) {
         case CLC_RACE_ACROSS_GROUPS:
             return {Rule::RaceAcrossGroups, "they are in different groups, and barriers do not reach across groups"};
@@ -114,9 +115,9 @@ Cause causeOf(std::uint64_t conflict, bool isLocal) {
         case CLC_RACE_HANDSHAKE:
             return {Rule::RaceHandshake, "no barrier orders them"};
         default:
-            return isLocal ? Cause{Rule::RaceInGroup, "no barrier with a local fence lies between them",
-                                   "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, or use atomics"}
-                           : Cause{Rule::RaceInGroup, "no barrier lies between them"};
+            return isLocal ? Conflict{Rule::RaceInGroup, "no barrier with a local fence lies between them",
+                                      "put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, or use atomics"}
+                           : Conflict{Rule::RaceInGroup, "no barrier lies between them"};
     }
 }
 
@@ -143,7 +144,8 @@ void describeGroupArguments(Finding& finding, const Site& site, const FaultConte
 Finding describeRace(const FaultContext& context) {
     const auto [where, otherAccess, ownAccess] = context.record.values;
     const std::uint64_t conflict = where >> 60U;
-    const MemoryObject& object = context.object((where >> 44U) & 0xffffU);
+    const std::uint64_t id = (where >> 44U) & 0xffffU;
+    const MemoryObject& object = context.object(id);
     const bool isLocal = object.space == AddressSpace::Local;
     const RaceReader reader(context, isLocal);
     Party first = reader.partyOf(ownAccess);
@@ -156,7 +158,7 @@ Finding describeRace(const FaultContext& context) {
     if (second.location == location && (first.location != location || first.kind == AccessKind::Read)) {
         std::swap(first, second);
     }
-    const Cause cause = causeOf(conflict, isLocal);
+    const Conflict cause = conflictOf(conflict, isLocal);
     Finding finding = findingOf(
         cause.rule, location,
         fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first), verbOf(first.kind),
@@ -167,6 +169,7 @@ Finding describeRace(const FaultContext& context) {
     finding.workItem = reader.globalIdOf(first);
     finding.object = object.name;
     finding.notes = {{fmt::format("{} {} it here", reader.nameOf(second), verbOf(second.kind)), second.location}};
+    adviseOnRace(finding, context, id, first.location, second.location);
     return finding;
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 
+#include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 
 namespace clcheck {
@@ -88,15 +89,8 @@ void describeUnwrittenRead(Finding& finding, const Site& site, const FaultContex
         fmt::format("{} {}, which {}", site.operation.empty() ? "read" : "`" + site.operation + "` read", part, state);
     if (id == nullObject) {
         finding.help = "give every member of the result a value";
-    } else if (object.space == AddressSpace::Private) {
-        finding.notes.push_back({fmt::format("`{}` is declared here", object.name), object.location});
-        finding.help = object.isArray ? "private arrays start with any contents; declare it with `= {0}`"
-                                      : "give it a value where it is declared";
-    } else if (object.space == AddressSpace::Local) {
-        finding.help =
-            "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`";
     } else {
-        finding.help = "a new buffer starts with any contents; write it before reading it, or fill it from the host";
+        adviseOnUnwrittenRead(finding, context, id, offset);
     }
 }
 

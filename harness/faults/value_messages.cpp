@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 #include "support/text.hpp"
 
@@ -127,6 +128,7 @@ void describeHostSign(Finding& finding, const Site& site, const FaultContext& co
     finding.notes.push_back(
         {fmt::format("`{}` is declared as `{}` here", object.name, object.element.spelling), object.location});
     finding.help = fmt::format("declare it with `{}` elements", site.type);
+    adviseOnHostSign(finding, context, object);
 }
 
 void describeAlwaysFalse(Finding& finding, const Site& site, const FaultContext& /*context*/) {

@@ -8,6 +8,7 @@
 #include "instrument/checks/checks.hpp"
 #include "instrument/describe_kernels.hpp"
 #include "instrument/driver_options.hpp"
+#include "instrument/facts/find_facts.hpp"
 #include "instrument/rewrite/program_text.hpp"
 
 namespace clcheck {
@@ -82,6 +83,9 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
         checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);
+    if (request.specialization.pass == Pass::Detail) {
+        checked.facts = findSourceFacts(plan, checked);
+    }
     return checked;
 }
 

@@ -7,6 +7,7 @@
 
 #include "model/program.hpp"
 #include "protocol/observations.hpp"
+#include "protocol/source_facts.hpp"
 
 namespace clcheck {
 
@@ -101,6 +102,7 @@ struct CheckedSource {
     std::vector<RaceSite> raceSites;
     std::vector<MemoryObject> objects;
     std::vector<Finding> unchecked;
+    SourceFacts facts;  ///< Empty for the screening pass.
     unsigned raceSiteBits = 0;
     std::vector<Location> footprintSites;  ///< By their mark, less 1.
     unsigned ballotWords = 0;              ///< Of local memory, in which its groups find out whether they act together.

@@ -42,6 +42,16 @@ CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandT
 CLCHECK_FIELDS(RaceSite, location, kind, isAsyncCopy)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
                cellWords, granule, mapGranule)
+CLCHECK_FIELDS(FlowNode, location, isParameter, deciding, others)
+CLCHECK_FIELDS(Construct, form, parent, location, condition, differsInGroup, singlesOut, isLowerBound)
+CLCHECK_FIELDS(Spot, construct, statement)
+CLCHECK_FIELDS(IndexFacts, array, text, computed)
+CLCHECK_FIELDS(AccessSketch, location, spot, objects, reads, writes, isCollective, followsId, followsData,
+               storesOwnValue, storesConstant, indices, idQuery, repeatedOffset, subtraction, inclusiveBound)
+CLCHECK_FIELDS(MeetingPoint, location, spot, isBarrier, fencesLocal, fencesGlobal)
+CLCHECK_FIELDS(EarlyExit, location, spot, keyword, leaves)
+CLCHECK_FIELDS(Destination, site, name, declaration, object)
+CLCHECK_FIELDS(SourceFacts, flow, constructs, accesses, meetings, exits, destinations)
 CLCHECK_FIELDS(HiddenParameter, role, object)
 CLCHECK_FIELDS(MarkedLine, location, mark)
 CLCHECK_FIELDS(CoverageMap, marks, lines, conditions)
@@ -49,7 +59,7 @@ CLCHECK_FIELDS(ProbeOperand, probe, variable, isAddress, isConditional)
 CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer, isTruth, isAtomic, bytes, variable,
                function, position, guard, operands)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice,
+               unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice,
                coverage, probes)
 CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects, isOptional)

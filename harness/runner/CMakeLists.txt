@@ -1,7 +1,8 @@
 clcheck_library(runner
     SOURCES execute_job.cpp job.cpp replay_command.cpp run_record.cpp selection.cpp verdict.cpp
             explore/explorer.cpp explore/search_space.cpp explore/trial_plan.cpp
-            launch/build_log.cpp launch/device_memory.cpp launch/host_types.cpp launch/launch_error.cpp
+            launch/build_log.cpp launch/device_memory.cpp launch/earlier_faults.cpp
+            launch/host_types.cpp launch/launch_error.cpp
             launch/launcher.cpp launch/unwritten_copies.cpp launch/plain_program.cpp
             outputs/disagreement.cpp outputs/divergence.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
             process/interruption.cpp process/phase.cpp process/reference_answers.cpp process/reference_process.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "exec/finding_places.hpp"
 #include "reports/printable.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -115,6 +116,11 @@ void ProgramPlaces::placeCalls(Finding& finding, RunResult& run) {
         placeCall(note.location, &note.message, notes, run);
     }
     finding.notes = std::move(notes);
+    if (finding.origin && host::stackIn(finding.origin->location)) {
+        // The finding's notes already tell of that call and its callers.
+        std::vector<Note> unused;
+        placeCall(finding.origin->location, nullptr, unused, run);
+    }
 }
 
 /// The likeliest come first.
@@ -153,11 +159,8 @@ void ProgramPlaces::locate(RunResult& run) {
     std::map<std::string, BareText> kernels;
     for (auto* findings : {&run.findings, &run.silenced}) {
         for (Finding& finding : *findings) {
-            std::vector<Location*> places{&finding.location};
-            std::ranges::transform(finding.notes, std::back_inserter(places),
-                                   [](Note& note) { return &note.location; });
             std::map<unsigned, unsigned> lines;
-            for (Location* place : places) {
+            for (Location* place : sourcePlacesOf(finding)) {
                 if (place->line != 0 && namer_.isGenerated(place->file) && run.sources.contains(place->file)) {
                     candidates = candidates ? std::move(candidates) : candidateFiles();
                     const BareText& kernel =

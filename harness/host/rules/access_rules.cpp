@@ -36,6 +36,10 @@ std::optional<Finding> checkAccessFlags(const Launch& launch, const KernelSignat
                     nounOf(memory), footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
     finding.object = parameter.name;
     finding.notes = {creationNote("the " + nounOf(memory), memory)};
+    finding.origin = Note{fmt::format("this {} is created with {}, but a kernel {} it as `{}`", nounOf(memory),
+                                      footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
+                                      footprint.isWrite ? "writes" : "reads", parameter.name),
+                          memory.created.location()};
     return finding;
 }
 
@@ -58,6 +62,7 @@ std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& ma
                     partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
     finding.object = access.parameter;
     finding.notes = {{"it is mapped here, and not unmapped since", mapping.command->site.location()}};
+    finding.origin = Note{"this map is not undone before a command uses the region", mapping.command->site.location()};
     return finding;
 }
 

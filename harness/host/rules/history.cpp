@@ -15,6 +15,7 @@ std::string countForBytes(std::size_t count, std::size_t elementBytes) {
                        grouped(count), grouped(count), counted(elementBytes, "byte"), grouped(count * elementBytes));
 }
 
+constexpr const char* sizeInBytesHelp = "give the size in bytes: the count of elements times `sizeof` of one element";
 constexpr const char* sizeOfPointer = "; that is the size of a pointer, as `sizeof` gives it for one";
 
 /// Why a buffer that the kernel ran past may be so small.
@@ -68,16 +69,32 @@ std::string changeInWords(const Change& change, const Memory& memory) {
     }
 }
 
-void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes) {
+Note neverFilled(const Memory& memory) {
+    return {
+        fmt::format("this {} is given no first contents, and parts that nothing has written are read", nounOf(memory)),
+        memory.created.location()};
+}
+
+void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes, const Location& parameter = {}) {
     const std::size_t before = finding.notes.size();
     for (const Change& change : memory.storage->history) {
         if (change.hull.overlaps(memory.span)) {
-            finding.notes.push_back({changeInWords(change, memory) + doubtAboutChange(change, memory, elementBytes),
-                                     change.command->site.location()});
+            const std::string doubt = doubtAboutChange(change, memory, elementBytes);
+            finding.notes.push_back({changeInWords(change, memory) + doubt, change.command->site.location()});
+            if (!doubt.empty()) {
+                finding.origin =
+                    Note{fmt::format("{} fills only a part of the {}{}", change.command->name(), nounOf(memory), doubt),
+                         change.command->site.location()};
+                finding.help = change.effect == Change::Effect::Wrote ? sizeInBytesHelp : "launch it for every element";
+            }
         }
     }
     if (finding.notes.size() == before && (memory.flags & hostPointerFlags) == 0) {
         finding.notes.push_back({"no command has written to it before"});
+        // A kernel that should have written what it reads keeps the blame.
+        if (!finding.origin || finding.origin->location == parameter) {
+            finding.origin = neverFilled(memory);
+        }
     }
 }
 
@@ -93,10 +110,13 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
         const Memory& memory = *launch.arguments[index].memory;
         finding.notes.push_back(creationNote(fmt::format("the {} of `{}`", nounOf(memory), finding.object), memory));
         if (finding.kind == Kind::Uninitialized) {
-            addWriters(finding, memory, parameter->type.size);
+            addWriters(finding, memory, parameter->type.size, parameter->location);
         } else if (const auto doubt = memory.image ? "" : doubtAboutSize(launch, kernel, index); !doubt.empty()) {
             finding.notes.back().message += doubt;
-            finding.help = "give the size in bytes: the count of elements times `sizeof` of one element";
+            finding.help = sizeInBytesHelp;
+            finding.origin = Note{fmt::format("this buffer is too small for `{}`, with {}{}", finding.object,
+                                              counted(memory.span.size(), "byte"), doubt),
+                                  memory.created.location()};
         }
     }
     if (isParameter && finding.kind == Kind::OutOfBounds && parameter->kind == ParameterKind::Local) {
@@ -105,6 +125,14 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
         finding.notes.push_back({fmt::format("`{}` is given {} here{}", finding.object, counted(local.bits, "byte"),
                                              isCount ? countForBytes(local.bits, parameter->type.size) : ""),
                                  local.sized.value_or(CallSite{}).location()});
+        if (isCount) {
+            finding.origin = finding.notes.back();
+            finding.help = sizeInBytesHelp;
+        }
+    }
+    if (finding.rule == Rule::AxisNotLaunched || finding.rule == Rule::AxesSwapped) {
+        finding.origin = Note{fmt::format("the sizes of this launch do not fit the ids of `{}`", kernel.name),
+                              launch.command->site.location()};
     }
     finding.notes.push_back({"the kernel is launched here", launch.command->site.location()});
 }
@@ -139,6 +167,7 @@ Finding readBackUnwritten(const Command& reader, const Memory& memory, const Reg
                   fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
                               bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
+    finding.origin = neverFilled(memory);
     addWriters(finding, memory, memory.storage->elementBytes);
     return finding;
 }

@@ -10,6 +10,9 @@ namespace {
 Finding withLifetime(Finding finding, const Object& object) {
     finding.notes = {{"its last reference is released here", object.released.location()},
                      {"it is created here", object.created.location()}};
+    finding.origin = Note{fmt::format("{} loses its last reference here, while the program still needs it",
+                                      withArticle(nounOf(object.type))),
+                          object.released.location()};
     return finding;
 }
 

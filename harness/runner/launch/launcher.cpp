@@ -155,6 +155,7 @@ void Launcher::launchChecked(DeviceMemory& memory) {
         isUnsafe_ = isUnsafe_ || outcome.unsafeToRunPlain;
         wasChecked = pending.kernelEvent() != nullptr;
         unwrittenCopies_.add(launch(), outcome.unwrittenCopies);
+        earlierFaults_.relate(launch(), outcome.findings);
         record.add(std::move(outcome.findings), kernel.name);
     }
     ++(wasChecked ? result.checkedLaunches : result.uncheckedLaunches);

@@ -6,6 +6,7 @@
 
 #include "device/checked_kernel.hpp"
 #include "runner/launch/device_memory.hpp"
+#include "runner/launch/earlier_faults.hpp"
 #include "runner/launch/plain_program.hpp"
 #include "runner/launch/unwritten_copies.hpp"
 #include "runner/process/reference_process.hpp"
@@ -63,6 +64,7 @@ private:
 
     Parts parts_;
     UnwrittenCopies unwrittenCopies_;
+    EarlierFaults earlierFaults_;
     std::size_t current_ = 0;
     bool isUnsafe_ = false;
     std::map<std::pair<const PlainProgram*, std::string>, std::unique_ptr<CheckedKernel>> checkedKernels_;

@@ -1,5 +1,6 @@
 #include "runner/process/running_job.hpp"
 
+#include "causes/causes.hpp"
 #include "explain/explain.hpp"
 #include "protocol/encoding.hpp"
 #include "reports/transfer.hpp"
@@ -72,6 +73,7 @@ JobOutcome RunningJob::conclude() {
     RunResult& result = outcome_.result;
     result.kernelOutput.insert(0, worker_->output());
     linkExplanations(result);
+    findCauses(result);
     judge(result, settings_.strict);
     if (!outcome_.error.empty()) {
         result.verdict = Verdict::Fail;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clcheck {
+
+/// "a", "a and b", "a, b and c" or "a, b and 7 more". Repeats are left out.
+inline std::string listInWords(const std::vector<std::string>& items, std::size_t most) {
+    std::vector<std::string> words;
+    for (const std::string& item : items) {
+        if (std::ranges::count(words, item) == 0) {
+            words.push_back(item);
+        }
+    }
+    if (const std::size_t count = words.size(); count > most) {
+        words.resize(most);
+        words.back() = std::to_string(count - most + 1) + " more";
+    }
+    std::string list;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        list += (index == 0 ? "" : (index + 1 == words.size() ? " and " : ", ")) + words[index];
+    }
+    return list;
+}
+
+/// A message that ends with a name in backquotes, in two parts. Without such a name, all is stem.
+struct Wording {
+    std::string_view stem;
+    std::string_view name;
+};
+
+inline Wording splitAtName(std::string_view message) {
+    const std::size_t start =
+        message.size() > 2 && message.back() == '`' ? message.rfind('`', message.size() - 2) : std::string_view::npos;
+    return start == std::string_view::npos
+               ? Wording{message}
+               : Wording{message.substr(0, start), message.substr(start + 1, message.size() - start - 2)};
+}
+
+}  // namespace clcheck

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "reports/paint.hpp"
+
+namespace clcheck {
+
+/// Printable text whose later lines start under its first, so that it cannot pass for a diagnostic of its own.
+std::string hanging(std::string_view text, std::size_t indent);
+
+/// Such as "error[race]".
+std::string labelOf(const Finding& finding);
+/// Such as "blur.cl:3:5"; empty for no place.
+std::string placeInWords(const Location& location, const RunResult& run);
+/// Such as "12 times, for example in work-item (3, 0, 0)".
+std::string occurrencesOf(const Finding& finding);
+/// Of its site and its notes.
+unsigned highestLineOf(const Finding& finding);
+
+/// One diagnostic in a compiler's layout, which is written from top to bottom.
+class DiagnosticText {
+public:
+    DiagnosticText(const RunResult& run, TerminalStyle style, unsigned highestLine);
+
+    /// Under the finding's label, and in its colour from then on.
+    void addHeadline(const Finding& finding, std::string_view message);
+    /// The source line, with carets and a label under the span.
+    void addPlace(const Location& location, std::string_view label = {});
+    /// The finding's place, how often it happened, and its notes with their places.
+    void addSite(const Finding& finding);
+    void addNote(const Note& note);
+    void addRemark(std::string_view label, std::string_view message);
+
+    [[nodiscard]] std::string finish() const { return text_ + "\n"; }
+
+private:
+    void addSnippet(const Location& location, char marker, Ink ink, std::string_view label);
+    [[nodiscard]] std::string blue(std::string_view text) const { return paint(text, Ink::Blue, style_); }
+
+    const RunResult& run_;
+    TerminalStyle style_;
+    Ink ink_ = Ink::Red;
+    std::string margin_;
+    std::string text_;
+};
+
+}  // namespace clcheck
