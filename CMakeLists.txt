@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clcheck VERSION 0.1.0 DESCRIPTION "Finds the cause of wrong OpenCL kernel output" LANGUAGES C CXX)
+project(clcheck VERSION 0.2.0 DESCRIPTION "Finds the cause of wrong OpenCL kernel output" LANGUAGES C CXX)
 
 include(cmake/BuildSettings.cmake)
 

@@ -8,7 +8,8 @@ target_compile_features(clcheck_gtest INTERFACE cxx_std_17)
 set_target_properties(clcheck_gtest PROPERTIES
     EXPORT_NAME gtest
     OUTPUT_NAME clcheck-gtest
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    # The release that last changed its binary interface, so that programs which were linked since then still start.
+    SOVERSION 0.1
     LIBRARY_OUTPUT_DIRECTORY ${CLCHECK_PRIVATE_DIR}
     # This replaces the private folders, whose names could shadow a user's own headers.
     INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness/include>;$<INSTALL_INTERFACE:include>"
