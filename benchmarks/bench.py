@@ -29,6 +29,7 @@ class Bench:
     size: str  # The variant of each case that suits the device.
     kernels: Sequence[str]
     repeats: int
+    seed: int
 
     def _timer(self, device: str, kernel: str, variant: str, repeats: int) -> list[str]:
         return [str(self.programs / "time_launches"), device, str(CASES / f"{kernel}.toml"), variant, str(repeats)]

@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench import CASES, Bench
+from large_kernel import global_kernel, local_kernel, racing_kernel
+from whole_programs import REAL_PROGRAMS, cold_and_warm, cost_of, empty_caches, host_program, under_exec
 
 LIGHT = "out-of-bounds,overflow,truncation,signedness"
 GROUPS = {"Bounds": "out-of-bounds", "Light": LIGHT, "Uninitialised": "uninitialized,unwritten-output",
@@ -87,6 +89,37 @@ def faults(bench: Bench) -> None:
     row("One launch", milliseconds(mended), milliseconds(faulty), times(faulty / mended))
 
 
+def races(bench: Bench) -> None:
+    heading("Under `exec`", "Mended", "Racing", "Ratio")
+    seconds = []
+    for is_mended in (True, False):
+        with host_program(bench.programs, racing_kernel(is_mended), 60) as command, empty_caches() as environment:
+            seconds.append(float(cost_of(under_exec(bench.programs, command), environment, [1 - is_mended]).output))
+    row("The fastest of 60 launches", *map(milliseconds, seconds), times(seconds[1] / seconds[0]))
+
+
+def generated(bench: Bench) -> None:
+    heading("Kernel", "Lines", "Plain", "Under `exec`", "Ratio")
+    for name, make in (("global", global_kernel), ("local", local_kernel)):
+        for lines in (20, 200, 2000):
+            seconds = []
+            with host_program(bench.programs, make(lines, bench.seed), 1) as command:
+                for whole in (command, under_exec(bench.programs, command)):
+                    with empty_caches() as environment:
+                        seconds.append(cost_of(whole, environment).cpu_seconds)
+            row(name, f"{lines:,}", *(f"{cpu:.1f} s" for cpu in seconds), times(seconds[1] / seconds[0]))
+
+
+def programs(bench: Bench) -> None:
+    heading("Program", "Plain, cold", "Plain, warm", "`exec`, cold", "`exec`, warm")
+    rows = []
+    for name, command in REAL_PROGRAMS.items():
+        plain, checked = cold_and_warm(command), cold_and_warm(under_exec(bench.programs, command))
+        rows.append([slow.seconds / fast.seconds for slow, fast in zip(checked, plain)])
+        row(name, *(f"{cost.seconds:.2f} s" for cost in plain), *map(times, rows[-1]))
+    row("Geometric mean", "", "", *means(rows))
+
+
 def scaling(bench: Bench) -> None:
     heading("Stencil on", "Whole command", "Checked launch", "Peak memory")
     before = None
@@ -111,7 +144,8 @@ def calls(bench: Bench) -> None:
 
 
 TABLES: dict[str, Callable[[Bench], None]] = {
-    table.__name__: table for table in (launches, oclgrind, commands, faults, scaling, overhead, calls)}
+    table.__name__: table
+    for table in (launches, oclgrind, commands, generated, programs, faults, races, scaling, overhead, calls)}
 
 
 def main() -> None:
@@ -121,6 +155,7 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--kernel", action="append", choices=kernels, help="only this kernel; may be repeated")
     parser.add_argument("--repeats", type=int, default=7, help="launches of which the fastest counts")
+    parser.add_argument("--seed", type=int, default=1, help="of the generated kernels")
     parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="the folder that holds clcheck")
     options = parser.parse_args()
     if unknown := set(options.tables) - set(TABLES):
@@ -128,7 +163,7 @@ def main() -> None:
     # PoCL keeps the private arrays of a whole group on one thread's stack.
     resource.setrlimit(resource.RLIMIT_STACK, (256 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
     bench = Bench(options.programs.resolve(), options.device, options.device, options.kernel or kernels,
-                  options.repeats)
+                  options.repeats, options.seed)
     for name in options.tables or TABLES:
         TABLES[name](bench)
 

@@ -4,7 +4,7 @@
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../ci/common.sh"
 
-prepare build test benchmark
+prepare build test benchmark programs
 configure -DCLCHECK_BUILD_TESTS=ON
 build
 exec python3 benchmarks/measure.py "$@"

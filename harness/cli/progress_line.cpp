@@ -6,18 +6,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
+
 #include "support/console.hpp"
 
 namespace clcheck {
-namespace {
-
-bool canRewriteLines() {
-    const char* terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-}  // namespace
 
 ProgressLine::ProgressLine() : isEnabled_(canRewriteLines()) {}
 

@@ -8,7 +8,7 @@
 #include "device/launch_fit.hpp"
 #include "device/line_coverage.hpp"
 #include "device/memory_views.hpp"
-#include "device/program_cache.hpp"
+#include "device/tuning.hpp"
 #include "faults/fault_findings.hpp"
 
 namespace clcheck {
@@ -32,7 +32,8 @@ public:
           device_(std::move(device)),
           signature_(std::move(signature)),
           checks_(checks),
-          pool_(ScratchPool::of(context_)) {}
+          pool_(ScratchPool::of(context_)),
+          tuning_(programs.weight(), signature_) {}
 
     PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                           const LaunchOptions& options) {
@@ -62,26 +63,39 @@ public:
         return pending;
     }
 
+    bool takeNewsOfTunedForm() { return tuning_.takeNewsOfTunedForm(); }
+
     ProgramCache programs;
 
 private:
     PendingLaunch enqueuePasses(const cl::CommandQueue& queue, const LaunchShape& shape, const LaunchOptions& options) {
-        const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options);
-        const bool isScreened = isWorthScreening(shape, options);
-        if (isScreened) {
-            if (auto finished = runWithoutRaces(*launch, shape)) {
+        const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options, programs.buildSeconds);
+        // A screened launch may run twice, and only buffers are restored in between.
+        const bool mayRepeat =
+            options.mayBlock && !hasRaced_ && canRunTwice_ && !updatesImageMemory(signature_, shape.arguments);
+        const Passes passes =
+            tuning_.choose(programs, shape, {options.form, mayRepeat, guessesOwnership_, options.mayChangeForm});
+        bool suspectsRace = false;
+        if (passes.screen) {
+            if (auto finished = screen(*launch, shape, passes, suspectsRace)) {
                 return *finished;
             }
         }
-        const FittedProgram detail = programs.detailed(shape);
+        FittedProgram detail = programs.detailed(shape, passes.detail);
+        // Without a text it is the instrumenter that has given up, and it would again.
+        if (!detail.program->isUsable() && !detail.program->source().text.empty() && !options.form) {
+            detail = programs.detailed(shape, passes.detail == Tier::Quick ? Tier::Tuned : Tier::Quick);
+        }
         if (!detail.program->isUsable()) {
             return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
         }
         const cl::Event event = launch->run(detail.program, shape);
         return {event,
-                [self = shared_from_this(), launch, detail, isScreened, sizes = shape.sizes()] {
-                    LaunchOutcome outcome = self->collect(*launch, detail, sizes);
-                    if (isScreened && std::ranges::count(outcome.findings, Kind::Race, &Finding::kind) == 0) {
+                [self = shared_from_this(), launch, detail, passes, suspectsRace, sizes = shape.sizes(),
+                 global = shape.range.global] {
+                    LaunchOutcome outcome = self->collect(*launch, detail, sizes, passes.detail);
+                    self->tuning_.noteGroupSize(global, launch->groupSize());
+                    if (suspectsRace && std::ranges::count(outcome.findings, Kind::Race, &Finding::kind) == 0) {
                         // A false alarm: the guess of who owns what was wrong, and race cells will do better.
                         self->hasRaced_ = !self->guessesOwnership_.exchange(false);
                     }
@@ -90,23 +104,20 @@ private:
                 launch->lastEvent()};
     }
 
-    /// A screened launch may run twice, and only buffers are restored in between.
-    [[nodiscard]] bool isWorthScreening(const LaunchShape& shape, const LaunchOptions& options) const {
-        return options.mayBlock && !hasRaced_ && shape.range.workItems() >= options.screenFrom &&
-               !updatesImageMemory(signature_, shape.arguments);
-    }
-
-    /// Screens the launch, and counts its faults if it has any. Empty, with the inputs restored, when it may race.
-    std::optional<PendingLaunch> runWithoutRaces(CheckedLaunch& launch, const LaunchShape& shape) {
+    /// Screens the launch, and counts its faults if it has any. Empty, with the inputs restored, when it takes the
+    /// detailed pass to say what is wrong.
+    std::optional<PendingLaunch> screen(CheckedLaunch& launch, const LaunchShape& shape, const Passes& passes,
+                                        bool& suspectsRace) {
         const bool guessesOwnership = guessesOwnership_;
-        const FittedProgram screen = programs.screening(shape, guessesOwnership);
-        if (!screen.program) {
+        FittedProgram last = programs.screening(shape, guessesOwnership, *passes.screen);
+        if (!last.program) {
+            canRunTwice_ = false;
             return std::nullopt;
         }
-        launch.saveInputs(screen.program->source(), shape);
-        FittedProgram last = screen;
-        cl::Event event = launch.run(screen.program, shape);
-        if (launch.foundFaults() && !launch.mayRace()) {
+        launch.saveInputs(last.program->source(), shape);
+        cl::Event event = launch.run(last.program, shape);
+        const bool counts = launch.foundFaults() && !launch.mayRace() && passes.detail == Tier::Tuned;
+        if (counts) {
             last.program = programs.counting(shape, guessesOwnership).program;
             launch.restoreInputs();
             if (!last.program->isUsable()) {
@@ -114,12 +125,14 @@ private:
             }
             event = launch.run(last.program, shape);
         }
-        if (launch.foundFaults() && launch.mayRace()) {
-            hasRaced_ = true;
+        if (launch.foundFaults() && (launch.mayRace() || !counts)) {
+            suspectsRace = launch.mayRace();
+            hasRaced_ = hasRaced_ || suspectsRace;
             launch.restoreInputs();
             return std::nullopt;
         }
-        return PendingLaunch{event, [outcome = collect(launch, last, shape.sizes())] { return outcome; }};
+        return PendingLaunch{event,
+                             [outcome = collect(launch, last, shape.sizes(), *passes.screen)] { return outcome; }};
     }
 
     [[nodiscard]] LaunchOutcome unchecked(const CheckedSource& source) const {
@@ -134,9 +147,13 @@ private:
         return idleQueue_;
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, Tier tier) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
-        if (launch.foundFaults()) {
+        const bool hasFaults = launch.foundFaults();
+        if (tier == Tier::Quick) {
+            tuning_.countQuickLaunch(launch.waitedSeconds());
+        }
+        if (hasFaults) {
             DecodedFaults faults =
                 decodeFaults(launch.takeLog(idleQueue()), fitted.program->stripes(), fitted.program->source(), sizes);
             std::erase_if(faults.findings, [&](const Finding& finding) { return !checks_.covers(finding); });
@@ -159,12 +176,14 @@ private:
     KernelSignature signature_;
     CheckSet checks_;
     std::shared_ptr<ScratchPool> pool_;
+    Tuning tuning_;
     std::once_flag queueCreated_;
     cl::CommandQueue idleQueue_;
     ReachedLines reachedLines_;
     /// A kernel that has raced is likely to do so again, and then screening is wasted.
     std::atomic<bool> hasRaced_ = false;
     std::atomic<bool> guessesOwnership_ = true;
+    std::atomic<bool> canRunTwice_ = true;
 };
 
 CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
@@ -177,6 +196,10 @@ CheckedKernel::~CheckedKernel() = default;
 PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
                                      const Range& range, const LaunchOptions& options) {
     return implementation_->enqueue(queue, arguments, range, options);
+}
+
+bool CheckedKernel::takeNewsOfTunedForm() {
+    return implementation_->takeNewsOfTunedForm();
 }
 
 double CheckedKernel::instrumentSeconds() const {

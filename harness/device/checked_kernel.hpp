@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "device/footprints.hpp"
+#include "device/tier_policy.hpp"
 #include "faults/unwritten_copy.hpp"
 #include "model/check_set.hpp"
 #include "model/coverage.hpp"
@@ -39,9 +40,10 @@ struct LaunchOptions {
     std::vector<cl::Event> waitFor;
     /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
     bool mayBlock = true;
-    /// From this many work-items on, a launch is screened first and repeated in detail only if that finds a fault.
-    /// A smaller one takes less time than the second build could save.
-    std::size_t screenFrom = 4096;
+    /// Whether this may be the first launch of a form that was built in the background.
+    bool mayChangeForm = true;
+    /// For tests: the form of the checks, in place of the one that the launch is worth.
+    std::optional<TierPolicy::Choice> form;
     /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
     bool elidesChecks = true;
     /// The buffers and images whose touched parts the outcome lists. Each needs two bytes for a byte or pixel.
@@ -68,6 +70,9 @@ public:
     /// Throws cl::Error when the driver refuses the arguments or the range.
     PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                           const LaunchOptions& options = {});
+
+    /// True once after a launch that might not change its form has left the tuned one unused.
+    bool takeNewsOfTunedForm();
 
     [[nodiscard]] double instrumentSeconds() const;
     [[nodiscard]] double buildSeconds() const;

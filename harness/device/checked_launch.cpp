@@ -1,18 +1,22 @@
 #include "device/checked_launch.hpp"
 
 #include <algorithm>
+#include <thread>
 
+#include "device/build_timer.hpp"
 #include "device/line_coverage.hpp"
 
 namespace clcheck {
 
-CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options)
+CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options,
+                             std::atomic<double>& buildSeconds)
     : queue_(std::move(queue)),
       pool_(std::move(pool)),
       onKernelEnqueued_(options.onKernelEnqueued),
       prepareObservations_(options.prepareObservations),
       waitFor_(options.waitFor),
-      mayBlock_(options.mayBlock) {}
+      mayBlock_(options.mayBlock),
+      buildSeconds_(buildSeconds) {}
 
 CheckedLaunch::~CheckedLaunch() {
     if (commands_.empty()) {
@@ -58,7 +62,7 @@ void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& s
             const auto& argument =
                 std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
             save(argument.buffer, 0, placement.size);
-            if (object.hasWrittenMap) {
+            if (object.hasWrittenMap && argument.writtenMap() != nullptr) {
                 save(argument.writtenMap, placement.offsetInParent, placement.size);
             }
         }
@@ -145,9 +149,11 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
             case Role::Map:
                 kernel.setArg(index++, std::get<BufferArgument>(shape.arguments[parameter]).writtenMap);
                 break;
-            case Role::MapOffset:
-                kernel.setArg(index++, cl_ulong{placement.offsetInParent});
+            case Role::MapOffset: {
+                const bool hasMap = std::get<BufferArgument>(shape.arguments[parameter]).writtenMap() != nullptr;
+                kernel.setArg(index++, cl_ulong{hasMap ? placement.offsetInParent : 0});
                 break;
+            }
             case Role::Cells:
                 kernel.setArg(index++, *cells_.at(placement.storage));
                 break;
@@ -182,6 +188,18 @@ void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
     }
 }
 
+/// PoCL compiles a kernel for its group size between submitting and running it.
+void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
+    const auto awaitEndOf = [&](cl_int state) {
+        while (kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() >= state) {
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+        }
+    };
+    awaitEndOf(CL_QUEUED);
+    const BuildTimer timer(buildSeconds_);
+    awaitEndOf(CL_SUBMITTED);
+}
+
 cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape) {
     program_ = std::move(program);
     cells_.clear();
@@ -193,12 +211,14 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     prepareFootprints(shape);
     markUnfollowedWrites(shape);
     cl::Event kernelEvent;
+    bool compiles = false;
     {
         const std::lock_guard lock(program_->mutex);
         prepareLog();
         setArguments(program_->kernel, shape.arguments);
         setHiddenArguments(shape);
         kernelEvent = enqueueRange(queue_, program_->kernel, shape.range, waitFor_);
+        compiles = mayBlock_ && program_->compilesAtLaunch(shape.range);
     }
     wasEnqueued_ = true;
     follow(kernelEvent);
@@ -206,6 +226,10 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
     follow(read);
     queue_.flush();
+    if (compiles) {
+        awaitCompilation(kernelEvent);
+    }
+    started_ = std::chrono::steady_clock::now();
     if (onKernelEnqueued_) {
         onKernelEnqueued_(kernelEvent);
     }
@@ -228,6 +252,15 @@ std::vector<std::uint64_t> CheckedLaunch::takeLog(const cl::CommandQueue& idleQu
     idleQueue.enqueueReadBuffer(log_, CL_TRUE, 0, words.size() * sizeof(cl_ulong), words.data(), nullptr, &read);
     follow(read);
     return words;
+}
+
+std::optional<std::array<std::size_t, 3>> CheckedLaunch::groupSize() const {
+    const cl_ulong* size = &flags_[CLC_LOG_GROUP_SIZE];
+    return size[0] == 0 ? std::nullopt : std::optional(std::array<std::size_t, 3>{size[0], size[1], size[2]});
+}
+
+double CheckedLaunch::waitedSeconds() const {
+    return mayBlock_ ? std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() : 0;
 }
 
 double CheckedLaunch::deviceSeconds() const {

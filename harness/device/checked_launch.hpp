@@ -10,7 +10,9 @@ namespace clcheck {
 /// The commands of one checked launch, in order on any kind of queue, and the memory that they use.
 class CheckedLaunch {
 public:
-    CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options);
+    /// `buildSeconds` gets the time for which a driver compiles a kernel that has been enqueued.
+    CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options,
+                  std::atomic<double>& buildSeconds);
     /// Waits for commands that still use its memory.
     ~CheckedLaunch();
     CheckedLaunch(const CheckedLaunch&) = delete;
@@ -35,7 +37,11 @@ public:
     [[nodiscard]] std::span<const cl_ulong> marks() const { return std::span(flags_).subspan(CLC_LOG_MARKS); }
     /// Null unless the last run recorded counts or steps.
     [[nodiscard]] const cl::Buffer& observations() const { return observations_; }
+    /// After `foundFaults`: the group size of a detailed run, also where the driver chose it.
+    [[nodiscard]] std::optional<std::array<std::size_t, 3>> groupSize() const;
     [[nodiscard]] double deviceSeconds() const;
+    /// After `foundFaults`: the time from the start of the last run. 0 for a launch that may not block.
+    [[nodiscard]] double waitedSeconds() const;
 
 private:
     struct Snapshot {
@@ -53,6 +59,7 @@ private:
     void follow(const cl::Event& event);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void prepareLog();
+    void awaitCompilation(const cl::Event& kernel);
     void prepareFootprints(const LaunchShape& shape);
     void setHiddenArguments(const LaunchShape& shape);
     void markUnfollowedWrites(const LaunchShape& shape);
@@ -63,6 +70,8 @@ private:
     std::function<cl::Buffer(const CheckedSource&)> prepareObservations_;
     std::vector<cl::Event> waitFor_;
     bool mayBlock_;
+    std::atomic<double>& buildSeconds_;
+    std::chrono::steady_clock::time_point started_;
     bool wasEnqueued_ = false;
     std::vector<cl::Event> commands_;
     std::vector<Snapshot> snapshots_;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "device/background_build.hpp"
 #include "device/instrumenter.hpp"
 #include "runtime/layout.h"
 
@@ -33,7 +34,9 @@ std::string firstError(const std::string& log) {
 }  // namespace
 
 CheckedProgram::CheckedProgram(const InstrumentRequest& request, const cl::Device& device)
-    : source_(askInstrumenter(request).checked), isScreen_(request.specialization.pass == Pass::Screen) {
+    : source_(askInstrumenter(request).checked),
+      isScreen_(request.specialization.pass == Pass::Screen),
+      isOnPocl_(isPocl(device)) {
     // When every work-item faults, they must not all count in one word.
     const std::size_t forThreads = 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2;
     const std::size_t forGroups = request.specialization.isKnownToFault ? 1024 : 128;
@@ -49,14 +52,35 @@ void CheckedProgram::build(const cl::Context& context, const cl::Device& device)
     if (kernel() != nullptr || !isUsable()) {
         return;
     }
-    const cl::Program program(context, source_.text);
     try {
-        program.build(device, source_.options.c_str());
-        kernel = cl::Kernel(program, "clc_kernel");
-    } catch (const cl::Error&) {
-        source_.failure = "the driver does not build its checked form: " +
-                          firstError(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+        kernel = cl::Kernel(DriverBuild{device, source_.text, source_.options}.load(context), "clc_kernel");
+    } catch (const cl::BuildError& failure) {
+        const auto logs = failure.getBuildLog();
+        source_.failure =
+            "the driver does not build its checked form: " + firstError(logs.empty() ? "" : logs.front().second);
     }
+}
+
+bool CheckedProgram::prepareInBackground(const cl::Device& device, const Range& range) {
+    const auto now = std::chrono::steady_clock::now();
+    if (kernel() != nullptr || !isUsable() || now < nextLook_) {
+        return kernel() != nullptr;
+    }
+    const DriverBuild wanted{device, source_.text, source_.options};
+    if (wanted.hasBinary()) {
+        return true;
+    }
+    if (range.local && !std::exchange(isInBackground_, true)) {
+        startBackgroundBuild(wanted, range);
+    }
+    nextLook_ = now + std::chrono::milliseconds(isInBackground_ ? 50 : 0);
+    return false;
+}
+
+bool CheckedProgram::compilesAtLaunch(const Range& range) {
+    constexpr std::size_t mostSizes = 64;
+    return isOnPocl_ && launchedSizes_.size() < mostSizes &&
+           launchedSizes_.insert(range.local.value_or(range.global)).second;
 }
 
 std::size_t CheckedProgram::logWords() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <mutex>
 
 #include "device/launch_shape.hpp"
@@ -18,6 +19,11 @@ public:
     [[nodiscard]] bool isUsable() const { return source_.failure.empty(); }
     /// Builds at the first call. A refusal by the driver becomes the source's failure.
     void build(const cl::Context& context, const cl::Device& device);
+    /// Whether `build` would take next to no time. If not, it has the build done in the background for this range,
+    /// provided that its group size is known.
+    bool prepareInBackground(const cl::Device& device, const Range& range);
+    /// Whether the driver may compile the kernel when it is launched so. The caller holds `mutex`.
+    bool compilesAtLaunch(const Range& range);
 
     [[nodiscard]] std::size_t stripes() const { return stripes_; }
     [[nodiscard]] std::size_t logWords() const;
@@ -38,6 +44,10 @@ private:
     CheckedSource source_;
     bool isScreen_;
     std::size_t stripes_ = 1;
+    bool isOnPocl_;
+    std::set<std::array<std::size_t, 3>> launchedSizes_;
+    bool isInBackground_ = false;
+    std::chrono::steady_clock::time_point nextLook_;
 };
 
 }  // namespace clcheck

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <sstream>
 
+#include "device/driver_build.hpp"
 #include "device/own_wait.hpp"
 #include "protocol/encoding.hpp"
 #include "support/build_options.hpp"
@@ -127,14 +127,6 @@ void readAnswers(const std::string& answers, const std::set<std::string>& questi
             macros.defined[question] = line.substr(1, line.size() - 2);
         }
     }
-}
-
-std::string driverIdentity(const cl::Device& device) {
-    const char* extraOptions = std::getenv("POCL_EXTRA_BUILD_FLAGS");
-    return fmt::format("{}\n{}\n{}\n{}\n{}\n", device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_VERSION>(),
-                       device.getInfo<CL_DRIVER_VERSION>(),
-                       cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
-                       extraOptions == nullptr ? "" : extraOptions);
 }
 
 }  // namespace

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
+#include "device/build_timer.hpp"
 #include "device/device_traits.hpp"
+#include "device/driver_build.hpp"
+#include "protocol/encoding.hpp"
 #include "runtime/layout.h"
+#include "support/cache.hpp"
 #include "support/text.hpp"
 
 namespace clcheck {
@@ -14,12 +17,6 @@ namespace {
 
 // Past this many builds, a kernel is no longer specialised for its group size.
 constexpr std::size_t mostSpecializations = 4;
-
-double secondsOf(const std::function<void()>& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 bool hasCellsIn(const CheckedSource& source, bool local) {
     return std::ranges::any_of(source.objects, [&](const MemoryObject& object) {
@@ -44,7 +41,14 @@ ProgramCache::ProgramCache(cl::Context context, cl::Device device, ProgramSource
       localMemory_(device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
       globalMemory_(device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
       largestBuffer_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
-    request_.device = settleMacros(device_, request_.source).traits;
+    SettledProgram settled = settleMacros(device_, request_.source);
+    request_.device = std::move(settled.traits);
+    const auto& kernels = settled.description.description.kernels;
+    if (const auto own = std::ranges::find(kernels, signature.name, &KernelSignature::name); own != kernels.end()) {
+        weight_ = settled.description.weights.at(static_cast<std::size_t>(own - kernels.begin()));
+    }
+    tuningKey_ = "tuned\n" + driverIdentity(device_) + contentHash(encode(request_));
+    wasTuned_ = readCached(CacheTopic::Binaries, tuningKey_).has_value();
 }
 
 std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization& specialization) {
@@ -54,13 +58,19 @@ std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization&
         }
     }
     request_.specialization = specialization;
-    instrumentSeconds +=
-        secondsOf([&] { programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)); });
-    return programs_.back().second;
+    const BuildTimer timer(instrumentSeconds);
+    return programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)).second;
 }
 
-void ProgramCache::build(CheckedProgram& program) {
-    buildSeconds += secondsOf([&] { program.build(context_, device_); });
+FittedProgram ProgramCache::built(const Specialization& specialization, const LaunchShape& shape) {
+    FittedProgram result = fitted(specialization, shape);
+    // Screening is of no use for a kernel that cannot run again.
+    const bool isUseless = specialization.pass == Pass::Screen && !result.program->source().canRunTwice;
+    if (!isUseless && result.program->isUsable() && result.program->kernel() == nullptr) {
+        const BuildTimer timer(buildSeconds);
+        result.program->build(context_, device_);
+    }
+    return result;
 }
 
 std::string ProgramCache::globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const {
@@ -127,31 +137,28 @@ bool ProgramCache::needsFixedGroup(const LaunchShape& shape) const {
     return !request_.device.runsGroupsSerially && size[0] * size[1] * size[2] > largestSafeGroup;
 }
 
-FittedProgram ProgramCache::detailed(const LaunchShape& shape) {
-    return detailed(shape.general, shape);
+/// A build that expects a map also runs without one.
+void ProgramCache::keepEarlierMaps(Specialization& specialization) {
+    hadWrittenMap_.resize(specialization.arguments.size());
+    for (std::size_t index = 0; index < hadWrittenMap_.size(); ++index) {
+        bool& hasMap = specialization.arguments[index].hasWrittenMap;
+        hadWrittenMap_[index] = hasMap = hasMap || hadWrittenMap_[index];
+    }
 }
 
-FittedProgram ProgramCache::counting(const LaunchShape& shape, bool guessesOwnership) {
+Specialization ProgramCache::detailOf(const LaunchShape& shape) {
     Specialization specialization = shape.general;
-    specialization.isKnownToFault = true;
-    specialization.guessesOwnership = guessesOwnership;
-    return detailed(specialization, shape);
-}
-
-FittedProgram ProgramCache::detailed(Specialization specialization, const LaunchShape& shape) {
-    const std::lock_guard lock(mutex_);
+    keepEarlierMaps(specialization);
     if (needsFixedGroup(shape)) {
         specialization.groupSize = shape.narrow.groupSize;
     }
-    FittedProgram result = fitted(specialization, shape);
-    build(*result.program);
-    return result;
+    return specialization;
 }
 
-FittedProgram ProgramCache::screening(const LaunchShape& shape, bool guessesOwnership) {
-    const std::lock_guard lock(mutex_);
+Specialization ProgramCache::screenOf(const LaunchShape& shape, bool guessesOwnership) {
     // Limits only ever widen, so that a counter among the arguments does not cause build after build.
     Specialization specialization = shape.narrow;
+    keepEarlierMaps(specialization);
     for (std::size_t axis = 0; widest_ && axis < 3; ++axis) {
         specialization.idLimit[axis] = std::max(specialization.idLimit[axis], widest_->idLimit[axis]);
     }
@@ -166,12 +173,42 @@ FittedProgram ProgramCache::screening(const LaunchShape& shape, bool guessesOwne
     if (!isKnown && programs_.size() >= mostSpecializations && !needsFixedGroup(shape)) {
         specialization.groupSize = {};
     }
-    FittedProgram result = fitted(specialization, shape);
-    if (!result.program->source().canRunTwice) {
-        return {};
+    return specialization;
+}
+
+FittedProgram ProgramCache::detailed(const LaunchShape& shape, Tier tier) {
+    const std::lock_guard lock(mutex_);
+    Specialization specialization = detailOf(shape);
+    specialization.isOutlined = tier == Tier::Quick;
+    return built(specialization, shape);
+}
+
+FittedProgram ProgramCache::counting(const LaunchShape& shape, bool guessesOwnership) {
+    const std::lock_guard lock(mutex_);
+    Specialization specialization = detailOf(shape);
+    specialization.isKnownToFault = true;
+    specialization.guessesOwnership = guessesOwnership;
+    return built(specialization, shape);
+}
+
+FittedProgram ProgramCache::screening(const LaunchShape& shape, bool guessesOwnership, Tier tier) {
+    const std::lock_guard lock(mutex_);
+    Specialization specialization = screenOf(shape, guessesOwnership);
+    if (tier == Tier::Quick) {
+        specialization.isOutlined = true;
+        specialization.groupSize = detailOf(shape).groupSize;
     }
-    build(*result.program);
-    return result.program->isUsable() ? result : FittedProgram{};
+    const FittedProgram result = built(specialization, shape);
+    return result.program->isUsable() && result.program->source().canRunTwice ? result : FittedProgram{};
+}
+
+bool ProgramCache::prepareTuned(Pass pass, const LaunchShape& shape, bool guessesOwnership, const Range& range) {
+    const std::lock_guard lock(mutex_);
+    if (!wasTuned_.exchange(true)) {
+        writeCached(CacheTopic::Binaries, tuningKey_, "");
+    }
+    const Specialization specialization = pass == Pass::Screen ? screenOf(shape, guessesOwnership) : detailOf(shape);
+    return fitted(specialization, shape).program->prepareInBackground(device_, range);
 }
 
 }  // namespace clcheck

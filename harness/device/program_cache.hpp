@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "device/checked_program.hpp"
+#include "device/tier_policy.hpp"
 
 namespace clcheck {
 
@@ -19,22 +20,30 @@ public:
     ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature,
                  CheckSet checks);
 
-    FittedProgram detailed(const LaunchShape& shape);
+    [[nodiscard]] KernelWeight weight() const { return weight_; }
+
+    FittedProgram detailed(const LaunchShape& shape, Tier tier);
     /// A detailed program without race cells, for after a screening that has found faults and no race.
     FittedProgram counting(const LaunchShape& shape, bool guessesOwnership);
     /// No program when the kernel cannot be run a second time.
-    FittedProgram screening(const LaunchShape& shape, bool guessesOwnership);
+    FittedProgram screening(const LaunchShape& shape, bool guessesOwnership, Tier tier);
+    /// Whether the tuned form of that pass can be had at once. If not, it is built in the background for `range`.
+    bool prepareTuned(Pass pass, const LaunchShape& shape, bool guessesOwnership, const Range& range);
+    /// Whether `prepareTuned` was called for this kernel, also in an earlier process.
+    [[nodiscard]] bool wasTuned() const { return wasTuned_; }
 
     std::atomic<double> instrumentSeconds = 0;
     std::atomic<double> buildSeconds = 0;
 
 private:
     std::shared_ptr<CheckedProgram> instrumented(const Specialization& specialization);
-    FittedProgram detailed(Specialization specialization, const LaunchShape& shape);
+    Specialization detailOf(const LaunchShape& shape);
+    Specialization screenOf(const LaunchShape& shape, bool guessesOwnership);
+    void keepEarlierMaps(Specialization& specialization);
+    FittedProgram built(const Specialization& specialization, const LaunchShape& shape);
     FittedProgram fitted(Specialization specialization, const LaunchShape& shape);
     [[nodiscard]] std::string globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const;
     [[nodiscard]] bool needsFixedGroup(const LaunchShape& shape) const;
-    void build(CheckedProgram& program);
 
     cl::Context context_;
     cl::Device device_;
@@ -46,6 +55,10 @@ private:
     std::mutex mutex_;
     std::vector<std::pair<Specialization, std::shared_ptr<CheckedProgram>>> programs_;
     std::optional<Specialization> widest_;
+    std::vector<bool> hadWrittenMap_;
+    KernelWeight weight_;
+    std::string tuningKey_;
+    std::atomic<bool> wasTuned_ = false;
 };
 
 }  // namespace clcheck

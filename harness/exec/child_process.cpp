@@ -11,7 +11,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
+#include "exec/activity_watch.hpp"
 #include "support/error.hpp"
 #include "support/process_tree.hpp"
 
@@ -74,6 +76,15 @@ std::optional<int> statusIfEnded(pid_t child) {
     return std::nullopt;
 }
 
+/// A build in the background takes a moment to see that the program has ended.
+bool becomesEmpty(const ProcessTree& tree) {
+    const auto deadline = ChildClock::now() + std::chrono::seconds(1);
+    while (!tree.isEmpty() && ChildClock::now() < deadline) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return tree.isEmpty();
+}
+
 sigset_t signalsToWatch() {
     sigset_t signals;
     sigemptyset(&signals);
@@ -122,6 +133,7 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     sigprocmask(SIG_BLOCK, &signals, &inheritedMask);
     std::signal(SIGCHLD, SIG_DFL);
     const ProcessTree tree;
+    ActivityWatch watch(inheritedSession().value());
     const pid_t child = spawnChild(command, inheritedMask);
 
     auto deadline = ChildClock::time_point::max();
@@ -131,10 +143,13 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     }
     constexpr std::chrono::seconds grace(2);
     constexpr std::chrono::seconds timeToShutDown(10);
+    constexpr std::chrono::milliseconds betweenLooks(50);
     auto forceAt = ChildClock::time_point::max();
     bool wasAskedToStop = false;
     std::optional<int> status;
     while (!(status = statusIfEnded(child))) {
+        const auto building = watch.look();
+        deadline += timeout ? building : ChildClock::duration::zero();
         if (ChildClock::now() >= deadline) {
             tree.end(grace);
             return {.status = 128 + SIGTERM, .timedOut = true};
@@ -143,7 +158,7 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
             tree.end(grace);
             return {.status = 128 + SIGTERM, .signal = SIGTERM};
         }
-        const int request = relaySignal(signals, tree, std::min(deadline, forceAt));
+        const int request = relaySignal(signals, tree, std::min({deadline, forceAt, ChildClock::now() + betweenLooks}));
         wasAskedToStop = wasAskedToStop || request != 0;
         forceAt = request == SIGTERM ? std::min(forceAt, ChildClock::now() + timeToShutDown) : forceAt;
     }
@@ -153,7 +168,7 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
     return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*status),
             .signal = signal,
-            .leftProcesses = !tree.isEmpty()};
+            .leftProcesses = !becomesEmpty(tree)};
 }
 
 }  // namespace clcheck

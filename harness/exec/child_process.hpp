@@ -21,9 +21,9 @@ struct Ending {
     [[nodiscard]] std::string inWords() const;
 };
 
-/// Runs the program with this process's input and output, and with `variables` added to its environment.
+/// Runs the program with this process's input and output, and with a session's `variables` added to its environment.
 /// Signals that ask this process to stop go to all of the program's processes instead, and none outlives such an end or
-/// the time limit. Throws Error when it cannot be started.
+/// the time limit, which leaves out the builds of checked kernels. Throws Error when it cannot be started.
 Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout);
 
 }  // namespace clcheck

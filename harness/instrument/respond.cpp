@@ -1,5 +1,6 @@
 #include "instrument/respond.hpp"
 
+#include "instrument/analysis/kernel_weight.hpp"
 #include "instrument/describe_kernels.hpp"
 #include "instrument/instrument_kernel.hpp"
 
@@ -17,6 +18,10 @@ InstrumentResponse respond(const InstrumentRequest& request) {
     if (request.kernel.empty()) {
         response.description.files = program.tree().source().files;
         response.description.kernels = describeKernels(program.tree(), request);
+        KernelScales scales;
+        for (const clang::FunctionDecl* kernel : kernelsOf(program.tree())) {
+            response.weights.push_back(scales.weigh(kernel));
+        }
     } else if (program.errors.empty()) {
         response.checked = instrumentKernel(program, request);
     } else {

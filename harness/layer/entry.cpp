@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "device/build_timer.hpp"
 #include "device/own_wait.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/launch/deferred_launches.hpp"
@@ -36,6 +37,7 @@ void leaveParentsWork() {
 void installHooks(Dispatch& table) {
     enlargeThreadStacks();
     watchForStalls(mayDriverBeStalled);
+    watchBuilds([](bool isStart) { settings().activity->setBuilding(isStart); });
     pthread_atfork(nullptr, nullptr, leaveParentsWork);
     hookPlatforms(table);
     hookPrograms(table);

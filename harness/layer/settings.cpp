@@ -13,6 +13,7 @@ bool joinSession() {
     auto& joined = processWide<Settings>();
     joined.health = std::make_unique<LayerHealth>(*session);
     joined.health->markLoaded();
+    joined.activity = std::make_unique<Activity>(*session);
     joined.session = *session;
     joined.kernels = KernelFilter(session->kernels);
     joined.launches = LaunchNumbers(session->launches);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "exec/activity.hpp"
 #include "exec/launch_filter.hpp"
 #include "exec/layer_health.hpp"
 #include "exec/session.hpp"
@@ -17,6 +18,7 @@ struct Settings {
     LaunchNumbers captureLaunches;
     std::vector<Suppression> suppressions;
     std::unique_ptr<LayerHealth> health;  ///< Null until the session is joined.
+    std::unique_ptr<Activity> activity;
 };
 
 /// Reads the settings and tells `exec` that the layer has loaded. False when no `exec` is waiting for this process.

@@ -118,8 +118,15 @@ inline std::size_t slotCount(const CheckedSource& source) {
     return source.sites.size() + 2 * source.raceSites.size();
 }
 
+/// How much there is to check in a kernel and the functions that it calls, counted in accesses.
+struct KernelWeight {
+    double checks = 0;  ///< In its text, with every call inlined.
+    double steps = 0;   ///< A guess of how many one work-item runs.
+};
+
 struct InstrumentResponse {
     ProgramDescription description;
+    std::vector<KernelWeight> weights;  ///< For each kernel of the description.
     CheckedSource checked;
     /// The hash of each file that was found on disk, and nothing for each path that was tried in vain.
     std::map<std::string, std::string> dependencies;

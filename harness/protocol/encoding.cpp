@@ -35,7 +35,7 @@ CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSeri
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
-               spillsLocalCells, localWrites, barriers, elidesChecks, observation, widensFloats)
+               spillsLocalCells, localWrites, barriers, elidesChecks, isOutlined, observation, widensFloats)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm, taintRole,
                origin, lanes)
@@ -61,7 +61,8 @@ CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
                unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice,
                coverage, probes)
-CLCHECK_FIELDS(InstrumentResponse, description, checked, dependencies, macroQuestions)
+CLCHECK_FIELDS(KernelWeight, checks, steps)
+CLCHECK_FIELDS(InstrumentResponse, description, weights, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects, isOptional)
 
 template <typename T>

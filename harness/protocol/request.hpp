@@ -90,6 +90,7 @@ struct Specialization {
     bool tracksLocalWrites = true;
     bool tracksBarriers = true;
     bool elidesChecks = true;  ///< Without it, what the analyses prove is checked all the same. That tests them.
+    bool isOutlined = false;   ///< Checks are calls, which a driver builds much faster.
     Observation observation = Observation::Lines;
     bool widensFloats = false;  ///< Every float is a double, also in the arguments.
 

@@ -15,7 +15,7 @@
 #endif
 
 #define CLC_SCALAR_OPERATION(name, T, U, operation, overflowed)         \
-    CLC_INLINE T clc_##name##_##T(CLC_STATE, uint site, T a, T b)       \
+    CLC_CHECK T clc_##name##_##T(CLC_STATE, uint site, T a, T b)        \
     {                                                                   \
         const T result = (T)((U)a operation (U)b);                      \
         if (CLC_UNLIKELY(overflowed))                                   \
@@ -25,7 +25,7 @@
 
 // A CPU has a flag for this.
 #define CLC_FLAGGED_OPERATION(name, T)                                  \
-    CLC_INLINE T clc_##name##_##T(CLC_STATE, uint site, T a, T b)       \
+    CLC_CHECK T clc_##name##_##T(CLC_STATE, uint site, T a, T b)        \
     {                                                                   \
         T result;                                                       \
         if (CLC_UNLIKELY(__builtin_##name##_overflow(a, b, &result)))   \
@@ -34,7 +34,7 @@
     }
 
 #define CLC_VECTOR_OPERATION(name, T, U, S, operation, overflowed)      \
-    CLC_INLINE T clc_##name##_##T(CLC_STATE, uint site, T a, T b)       \
+    CLC_CHECK T clc_##name##_##T(CLC_STATE, uint site, T a, T b)        \
     {                                                                   \
         const T result = as_##T(as_##U(a) operation as_##U(b));         \
         T bad = overflowed;                                             \
@@ -64,7 +64,7 @@
 
 // Dividing by zero gives 0. Dividing the lowest value by -1 gives what dividing by 1 does, which is the wrapped result.
 #define CLC_SCALAR_DIVISION(name, operation, T, is_signed)                               \
-    CLC_INLINE T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b) \
+    CLC_CHECK T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b)  \
     {                                                                                    \
         const bool zero = b == 0;                                                        \
         const bool overflows = is_signed & (b == (T)-1) & (a == (T)((T)1 << (sizeof(T) * 8 - 1))); \
@@ -77,7 +77,7 @@
 
 // M is the signed twin of T, which is what comparisons give.
 #define CLC_VECTOR_DIVISION(name, operation, T, S, M, is_signed)                         \
-    CLC_INLINE T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b) \
+    CLC_CHECK T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b)  \
     {                                                                                    \
         M zero = b == (S)0;                                                              \
         M overflows = (M)(is_signed ? -1 : 0) & (b == (S)-1) & (a == (S)(1UL << (sizeof(S) * 8 - 1))); \

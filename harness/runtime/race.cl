@@ -17,13 +17,10 @@ CLC_INLINE void clc_start_clocks(CLC_STATE, uint item_bits)
 {
     clc->global_clock = clc_new_clock(clc, clc_group_number() * (clc->group_size + 1), item_bits);
     clc->local_clock = clc_new_clock(clc, 0, CLC_LOCAL_ITEM_BITS);
-    if (!CLC_SCREEN && clc->item == 0)
-        for (uint axis = 0; axis < 3; axis++)
-            clc->log[CLC_LOG_GROUP_SIZE + axis] = get_local_size(axis);
 }
 
 // When the cell has no room for another barrier, everything in the group counts as ordered.
-CLC_INLINE void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, uint full_site)
+CLC_CHECK void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, uint full_site)
 {
     if (CLC_UNLIKELY(clock->now + clock->tick < clock->now)) {
         if (clock->fenced != ULONG_MAX)

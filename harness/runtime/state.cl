@@ -8,6 +8,16 @@
 #define CLC_INLINE __attribute__((always_inline))
 #endif
 #define CLC_COLD CLC_STATIC __attribute__((noinline))
+// For a function that may be given a kernel's local array. Into a static one the optimiser moves that address, and PoCL
+// then gives the function an array of its own.
+#define CLC_APART __attribute__((noinline))
+#define CLC_UNOPTIMISED __attribute__((noinline, optnone))
+// A check that has branches, which the quick form keeps out of the kernel's own code.
+#if CLC_OUTLINED
+#define CLC_CHECK CLC_COLD
+#else
+#define CLC_CHECK CLC_INLINE
+#endif
 #define CLC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #if CLC_LONG_ATOMICS
@@ -130,8 +140,20 @@ CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
 #endif
 
 // True when the condition holds; otherwise reports the site.
-#define clc_require(clc, condition, site, a, b, c) \
+#define clc_require_in_place(clc, condition, site, a, b, c) \
     (!CLC_UNLIKELY(!(condition)) || (clc_report(clc, site, a, b, c), false))
+
+#if CLC_OUTLINED
+CLC_COLD bool clc_require_by_call(CLC_STATE, bool holds, uint site, ulong a, ulong b, ulong c)
+{
+    return clc_require_in_place(clc, holds, site, a, b, c);
+}
+
+#define clc_require(clc, condition, site, a, b, c) \
+    clc_require_by_call(clc, !!(condition), site, (ulong)(a), (ulong)(b), (ulong)(c))
+#else
+#define clc_require clc_require_in_place
+#endif
 
 // A read out of bounds gives 0, so a search that runs off its buffer would never end, and its finding would be lost.
 #define clc_count_miss(clc, inside) ((inside) || ((clc)->misses++, false))
@@ -164,6 +186,9 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->may_race = false;
     clc->ballot = 0;
     clc->escapes = 0;
+    if (!CLC_SCREEN && clc->item == 0)
+        for (uint axis = 0; axis < 3; axis++)
+            log[CLC_LOG_GROUP_SIZE + axis] = get_local_size(axis);
 }
 
 CLC_INLINE uint clc_at_most(size_t value, uint limit)

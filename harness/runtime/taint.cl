@@ -16,8 +16,11 @@ CLC_COLD void clc_note_origins(CLC_LOG, clc_taint taint, uint slot, uint value)
             clc_record(log, stripe, item, CLC_FIRST_ORIGIN_SITE + 2 * origin + slot, value, 0, 0);
 }
 
-#define clc_use(clc, taint, site) \
-    (CLC_UNLIKELY(taint) ? clc_note_origins(clc_log(clc), taint, 0, site) : (void)0)
+CLC_CHECK void clc_use(CLC_STATE, clc_taint taint, uint site)
+{
+    if (CLC_UNLIKELY(taint))
+        clc_note_origins(clc_log(clc), taint, 0, site);
+}
 
 CLC_INLINE clc_taint clc_taint_of(uint tag, clc_taint own)
 {

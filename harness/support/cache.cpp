@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array topicFolders{"binary-sources", "devices", "instrumented", "references", "sources"};
+constexpr std::array topicFolders{"binaries", "binary-sources", "devices", "instrumented", "references", "sources"};
 constexpr std::size_t hashDigits = 32;
 constexpr std::size_t sourceNameDigits = 12;
 /// Exists from a write until the next trimming, so that a warm run need not list the cache.

@@ -9,7 +9,7 @@
 // depends on its being there, writable or whole.
 namespace clcheck {
 
-enum class CacheTopic { BinarySources, Devices, Instrumented, References, Sources };
+enum class CacheTopic { Binaries, BinarySources, Devices, Instrumented, References, Sources };
 
 /// Empty when there is no entry, or a damaged one. A key is any text.
 std::optional<std::string> readCached(CacheTopic topic, std::string_view key);

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
 
 #include "support/write_signals.hpp"
 
@@ -21,6 +22,11 @@ void printText(std::FILE* stream, std::string_view text) {
     if (!isWritten && stream == stdout && errno != EPIPE) {
         outputFailure = errno;
     }
+}
+
+bool canRewriteLines() {
+    const char* terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
 int lostOutputReason() {

@@ -16,6 +16,9 @@ void printTo(std::FILE* stream, fmt::format_string<Values...> format, Values&&..
     printText(stream, fmt::format(format, std::forward<Values>(values)...));
 }
 
+/// Whether standard error is a terminal on which a line can be erased.
+bool canRewriteLines();
+
 /// The errno of a write to standard output that failed although its reader had not left, or 0.
 int lostOutputReason();
 

@@ -48,7 +48,7 @@ TEST(Barriers, ScreeningSeesAFaultThatWorkItemZeroDoesNotHave) {
     TestKernel kernel(std::string(sharingMacros) +
                       "kernel void run(PARAMETERS) { START; if (!on) return; SHARE(2); out[l + 1] = 1; }");
     const auto outcome = kernel.runChecked({kernel.buffer(std::vector<cl_int>(8)), LocalArgument{32}, scalar(1)},
-                                           flatRange(8, 8), {.screenFrom = 0});
+                                           flatRange(8, 8), screenedAndTuned);
     EXPECT_THAT(listed(outcome.findings), HasSubstr("out-of-bounds"));
 }
 

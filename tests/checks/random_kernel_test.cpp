@@ -47,8 +47,8 @@ class RandomKernels : public testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomKernels, AgreeWithTheHostHoweverTheyAreChecked) {
     const RandomKernel random = randomKernel(GetParam(), static_cast<Planted>(GetParam() % 3));
-    const std::string screened = findingsOfRun(random, {.screenFrom = 0});
-    EXPECT_EQ(findingsOfRun(random, {}), screened) << "without screening";
+    const std::string screened = findingsOfRun(random, screenedAndTuned);
+    EXPECT_EQ(findingsOfRun(random, detailedAndQuick), screened) << "in the quick form, without screening";
     EXPECT_EQ(findingsOfRun(random, {.elidesChecks = false}), screened) << "with every check";
     if (HasFailure()) {
         ADD_FAILURE() << "with u = " << random.scalars[0] << " and w = " << random.scalars[1] << " in\n" << random.text;

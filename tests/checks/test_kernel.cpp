@@ -41,7 +41,11 @@ BufferArgument TestKernel::unwrittenBuffer(std::size_t bytes) const {
 
 LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, const Range& range,
                                      const LaunchOptions& options) {
-    return checked_.enqueue(queue_, arguments, range, options).collect();
+    LaunchOptions chosen = options;
+    if (!options.form && range.workItems() >= screenedWorkItems) {
+        chosen.form = screenedAndTuned.form;
+    }
+    return checked_.enqueue(queue_, arguments, range, chosen).collect();
 }
 
 void TestKernel::runPlain(const std::vector<Argument>& arguments, const Range& range) const {

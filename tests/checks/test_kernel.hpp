@@ -32,6 +32,8 @@ public:
         return values;
     }
 
+    /// Unless `options` name a form, a launch of so many work-items is screened, however little they do.
+    static constexpr std::size_t screenedWorkItems = 4096;
     LaunchOutcome runChecked(const std::vector<Argument>& arguments, const Range& range,
                              const LaunchOptions& options = {});
     void runPlain(const std::vector<Argument>& arguments, const Range& range) const;
@@ -51,6 +53,11 @@ ValueArgument scalar(T value) {
     std::memcpy(argument.bytes.data(), &value, sizeof value);
     return argument;
 }
+
+inline const LaunchOptions screenedAndTuned{.form = {{Tier::Tuned, true}}};
+inline const LaunchOptions detailedAndTuned{.form = {{Tier::Tuned, false}}};
+inline const LaunchOptions screenedAndQuick{.form = {{Tier::Quick, true}}};
+inline const LaunchOptions detailedAndQuick{.form = {{Tier::Quick, false}}};
 
 Range flatRange(std::size_t global, std::size_t local);
 /// One line per finding, for failure messages and comparisons.

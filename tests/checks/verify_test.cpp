@@ -139,17 +139,8 @@ std::vector<std::string> kernelNames() {
     return names;
 }
 
-class Verify : public testing::TestWithParam<std::string> {};
-
-TEST_P(Verify, FindsWhatTheCommentsSay) {
-    const auto path = kernelFolder() / (GetParam() + ".cl");
-    const std::string text = readFile(path);
-    const std::vector<Expected> expectations = expectationsIn(text);
-    ASSERT_EQ(expectations.empty(), text.find("// no findings") != std::string::npos);
-    TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = optionsIn(text)}});
-    const std::vector<Argument> arguments = argumentsFor(kernel);
-    const auto findings = kernel.runChecked(arguments, flatRange(elements, groupSize), {.screenFrom = 0}).findings;
-
+void expectFindings(const std::vector<Finding>& findings, const std::vector<Expected>& expectations,
+                    const std::filesystem::path& path) {
     for (const Expected& expected : expectations) {
         if (std::ranges::none_of(findings, [&](const Finding& finding) { return expected.matches(finding); })) {
             ADD_FAILURE_AT(path.c_str(), static_cast<int>(expected.line))
@@ -161,12 +152,24 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
             ADD_FAILURE_AT(path.c_str(), static_cast<int>(finding.location.line)) << "unexpected " << listed({finding});
         }
     }
-    if (expectations.empty()) {
-        expectSameAsPlain(kernel, arguments);
-        const std::vector<Argument> again = argumentsFor(kernel);
-        EXPECT_EQ(listed(kernel.runChecked(again, flatRange(elements, groupSize)).findings), "")
-            << "in the detailed pass";
-        expectSameAsPlain(kernel, again);
+}
+
+class Verify : public testing::TestWithParam<std::string> {};
+
+TEST_P(Verify, FindsWhatTheCommentsSay) {
+    const auto path = kernelFolder() / (GetParam() + ".cl");
+    const std::string text = readFile(path);
+    const std::vector<Expected> expectations = expectationsIn(text);
+    ASSERT_EQ(expectations.empty(), text.find("// no findings") != std::string::npos);
+    for (const LaunchOptions& options : {screenedAndTuned, detailedAndQuick}) {
+        SCOPED_TRACE(options.form->tier == Tier::Quick ? "in the quick form" : "in the tuned form");
+        TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = optionsIn(text)}});
+        const std::vector<Argument> arguments = argumentsFor(kernel);
+        expectFindings(kernel.runChecked(arguments, flatRange(elements, groupSize), options).findings, expectations,
+                       path);
+        if (expectations.empty()) {
+            expectSameAsPlain(kernel, arguments);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "instrument/analysis/kernel_plan.hpp"
 
+#include "instrument/analysis/kernel_weight.hpp"
+
 namespace clcheck {
 
 KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted)
@@ -10,7 +12,8 @@ KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kern
       pointsTo(code, objects),
       ranges(code, wanted.specialization),
       phases(code, wanted.specialization.elidesChecks),
-      accesses(findAccesses(code, pointsTo)) {
+      accesses(findAccesses(code, pointsTo)),
+      weight(KernelScales().weigh(kernel)) {
     noteAccesses(code, pointsTo, accesses, objects);
     for (const AccessFacts& access : accesses) {
         for (const unsigned id : access.targets.objects) {

@@ -19,6 +19,7 @@ struct KernelPlan {
     ValueRanges ranges;
     Phases phases;
     std::vector<AccessFacts> accesses;
+    KernelWeight weight;
 
     /// Pairs of a local object and a phase that writes it.
     std::set<std::pair<unsigned, unsigned>> localWrites;

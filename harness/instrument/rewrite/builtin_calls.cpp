@@ -73,8 +73,9 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     Place place = vectorPlace(held, builtin);
     place.type = held.arguments.front().type;
     MemoryAccess access(rewriter, place, AccessKind::Write);
-    return access.steps().then(
-        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(place.text)));
+    const std::string store =
+        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(place.text));
+    return access.steps().then(access.outlined(call->getType(), store));
 }
 
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {

@@ -11,23 +11,11 @@
 namespace clcheck {
 namespace {
 
-// Inlining keeps the work-item's state in registers. Past this many nodes it costs too much compile time.
-constexpr std::size_t mostInlinedNodes = 20000;
-
-std::size_t inlinedSize(const clang::FunctionDecl* function, std::map<const clang::FunctionDecl*, std::size_t>& known) {
-    if (!known.contains(function)) {
-        std::size_t size = 0;
-        forEachNode(function->getBody(), [&](const clang::Stmt* node) {
-            size += calledDefinition(node) != nullptr ? inlinedSize(calledDefinition(node), known) : 1;
-        });
-        known[function] = std::min(size, mostInlinedNodes * 2);
-    }
-    return known[function];
-}
-
-bool isWorthInlining(const KernelCode& code, const clang::FunctionDecl* function) {
-    std::map<const clang::FunctionDecl*, std::size_t> sizes;
-    return code.hasBarrier(function->getBody()) || inlinedSize(code.kernel(), sizes) <= mostInlinedNodes;
+/// Inlining keeps the work-item's state in registers.
+bool isWorthInlining(const Rewriter& rewriter, const clang::FunctionDecl* function) {
+    constexpr double mostInlinedChecks = 2000;
+    return rewriter.code.hasBarrier(function->getBody()) ||
+           (!rewriter.outliner.isOn() && rewriter.plan.weight.checks <= mostInlinedChecks);
 }
 
 Span parameterList(const Rewriter& rewriter, const clang::FunctionDecl* function) {
@@ -46,7 +34,8 @@ std::string helperHead(Rewriter& rewriter, const clang::FunctionDecl* function) 
         }
     }
     const std::string declarator = fmt::format("{}({})", rewriter.functionName(function), parameters);
-    return (isWorthInlining(rewriter.code, function) ? "CLC_INLINE " : "CLC_STATIC ") +
+    // Not `static`, for the reason that state.cl gives.
+    return (isWorthInlining(rewriter, function) ? "CLC_INLINE " : "") +
            declare(rewriter.context, rewriter.text, function->getReturnType(), declarator);
 }
 

@@ -49,10 +49,11 @@ MemoryAccess::MemoryAccess(Rewriter& rewriter, Place place, AccessKind kind)
 
 void MemoryAccess::decide() {
     if (!allowed_.empty()) {
-        allowed_ = rewriter_.hold(place_.steps, "bool", allowed_);
+        allowed_ = rewriter_.hold(place_.steps, "bool", outlined(rewriter_.context.BoolTy, allowed_));
     }
     if (!aligned_.empty()) {
-        aligned_ = rewriter_.hold(place_.steps, "bool", allOf({allowed_, aligned_}));
+        aligned_ =
+            rewriter_.hold(place_.steps, "bool", outlined(rewriter_.context.BoolTy, allOf({allowed_, aligned_})));
     }
 }
 
@@ -82,7 +83,7 @@ std::string MemoryAccess::read(const clang::Expr* use, bool isPartOfUpdate) {
     if (!condition.empty()) {
         value = fmt::format("({} ? {} : {})", condition, value, rewriter_.zero(type));
     }
-    return value == place_.text ? value : rewriter_.keepType(type, value);
+    return value == place_.text ? value : outlined(type, rewriter_.keepType(type, value));
 }
 
 std::string MemoryAccess::write(const std::string& value, bool isPartOfUpdate) {
@@ -90,7 +91,15 @@ std::string MemoryAccess::write(const std::string& value, bool isPartOfUpdate) {
     if (!aligned_.empty()) {
         assignment = fmt::format("({} ? (void){} : {})", aligned_, assignment, writeBytewise(rewriter_, place_, value));
     }
-    return onlyIf(allowed_, beforeWrite(value, isPartOfUpdate).then(assignment));
+    const std::string text = onlyIf(allowed_, beforeWrite(value, isPartOfUpdate).then(assignment));
+    return text == assignment && aligned_.empty() ? text : outlined(rewriter_.context.VoidTy, text);
+}
+
+std::string MemoryAccess::outlined(clang::QualType type, const std::string& text) {
+    const bool isInMemory = place_.space != AddressSpace::Private || !allowed_.empty() ||
+                            std::ranges::any_of(place_.origin.targets.objects,
+                                                [&](unsigned id) { return rewriter_.objects[id].hasWrittenMap; });
+    return isInMemory ? rewriter_.outliner.outline(place_, type, text) : text;
 }
 
 std::string loadFrom(Rewriter& rewriter, Place place, const clang::Expr* use) {

@@ -28,6 +28,9 @@ public:
     Steps beforeRead(const clang::Expr* use, bool isPartOfUpdate = false);
     Steps beforeWrite(const std::string& value, bool isPartOfUpdate = false);
 
+    /// What stands for an expression that is made of this access's parts; see Outliner.
+    std::string outlined(clang::QualType type, const std::string& text);
+
 private:
     Rewriter& rewriter_;
     Place place_;

@@ -12,8 +12,11 @@ std::string onlyObject(const Targets& targets) {
 Companions companionsOf(Rewriter& rewriter, const clang::VarDecl* variable) {
     const Targets targets = rewriter.pointsTo.ofVariable(variable);
     const unsigned number = rewriter.numberFor(variable);
-    return {targets.objects.size() > 1 ? fmt::format("clc_object{}", number) : "",
-            targets.moved ? fmt::format("clc_offset{}", number) : ""};
+    const std::string object = fmt::format("clc_object{}", number);
+    const std::string offset = fmt::format("clc_offset{}", number);
+    rewriter.outliner.noteVariable(object, {.declaration = "uint @"});
+    rewriter.outliner.noteVariable(offset, {.declaration = "size_t @"});
+    return {targets.objects.size() > 1 ? object : "", targets.moved ? offset : ""};
 }
 
 Origin originOf(Rewriter& rewriter, const clang::VarDecl* variable) {

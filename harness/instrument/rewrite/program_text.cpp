@@ -13,6 +13,7 @@ std::string settings(const Rewriter& rewriter) {
     const DeviceTraits& device = rewriter.plan.request.device;
     const Specialization& launch = rewriter.plan.request.specialization;
     const std::map<std::string_view, std::size_t> numbers{{"CLC_SCREEN", rewriter.isScreening()},
+                                                          {"CLC_OUTLINED", launch.isOutlined},
                                                           {"CLC_SERIAL", device.runsGroupsSerially},
                                                           {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault},
                                                           {"CLC_LONG_ATOMICS", device.hasLongAtomics},
@@ -72,6 +73,7 @@ CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFac
     for (const clang::FunctionDecl* function : plan.code.functions()) {
         functions += rewriteFunction(rewriter, function);
     }
+    functions = rewriter.outliner.finish(functions);
     CheckedSource& result = rewriter.result;
     result.raceSiteBits = static_cast<unsigned>(std::bit_width(result.raceSites.size()));
     const std::string extensions = enabledExtensions(rewriter);

@@ -24,6 +24,9 @@ Rewriter::Rewriter(const KernelPlan& kernelPlan, std::span<const ObserverFactory
       objects(plan.objects),
       pointsTo(plan.pointsTo),
       ranges(plan.ranges) {
+    for (const clang::FunctionDecl* function : code.functions()) {
+        functionNumbers_.emplace(function, functionNumbers_.size());
+    }
     for (const ObserverFactory make : factories) {
         observers_.push_back(make(*this));
     }
@@ -44,8 +47,9 @@ std::optional<ElementType> Rewriter::elementType(clang::QualType type) const {
 }
 
 std::string Rewriter::functionName(const clang::FunctionDecl* function) const {
-    const auto number = std::ranges::find(code.functions(), function) - code.functions().begin();
-    return function == code.kernel() ? "clc_kernel" : fmt::format("clc_f{}_{}", number, function->getNameAsString());
+    return function == code.kernel()
+               ? "clc_kernel"
+               : fmt::format("clc_f{}_{}", functionNumbers_.at(function), function->getNameAsString());
 }
 
 unsigned Rewriter::numberFor(const void* key, int variant) {
@@ -62,18 +66,24 @@ std::string Rewriter::temporary(clang::QualType type) {
     const char* start = type->isRecordType() ? " = {0}" : " = 0";
     scope.temporaries[localRecordIn(type)] +=
         declare(context, text, type, name) + (scope.isPredicated ? start : "") + ";\n";
+    OutlinedVariable variable = outliner.variableOfType(type);
+    variable.isTemporary = true;
+    outliner.noteVariable(name, std::move(variable));
     return name;
 }
 
 std::string Rewriter::temporary(const std::string& type) {
     std::string name = freshName("t");
     scope.temporaries[nullptr] += fmt::format("{} {}{};\n", type, name, scope.isPredicated ? " = 0" : "");
+    outliner.noteVariable(name, {.declaration = type + " @", .isTemporary = true});
     return name;
 }
 
 std::string Rewriter::temporaryArray(const std::string& type, std::uint64_t size) {
     std::string name = freshName("t");
     scope.temporaries[nullptr] += fmt::format("{} {}[{}];\n", type, name, size);
+    outliner.noteVariable(name,
+                          {.declaration = fmt::format("{} @[{}]", type, size), .isArray = true, .isTemporary = true});
     return name;
 }
 

@@ -6,6 +6,7 @@
 #include "instrument/analysis/kernel_plan.hpp"
 #include "instrument/rewrite/long_chains.hpp"
 #include "instrument/rewrite/observer.hpp"
+#include "instrument/rewrite/outliner.hpp"
 #include "instrument/rewrite/source_text.hpp"
 
 namespace clcheck {
@@ -38,6 +39,7 @@ public:
     CheckedSource result;
     FunctionScope scope;
     LongChains chains{*this};
+    Outliner outliner{*this};
     /// File-scope text that the current function needs before it.
     std::string helpers;
     /// The members that this kernel adds to clc_state.
@@ -96,6 +98,7 @@ private:
     bool isInEagerArm(const clang::Stmt* node);
 
     std::unordered_map<const clang::Stmt*, bool> inEagerArm_;
+    std::unordered_map<const clang::FunctionDecl*, std::size_t> functionNumbers_;
     std::map<std::pair<const void*, int>, unsigned> numbers_;
     unsigned names_ = 0;
     std::set<std::string> defined_;

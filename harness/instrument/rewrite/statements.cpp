@@ -134,19 +134,18 @@ Steps leaveKernel(Rewriter& rewriter) {
 
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*)) {
-    std::string text;
+    std::vector<StatementRuns::Rewritten> parts;
     const char* spacer = spacerFor(rewriter.code, block);
     unsigned previousEnd = rewriter.plan.tree.span(block).begin;
     for (const clang::Stmt* statement : block->body()) {
         const Span span = rewriter.plan.tree.span(statement);
         // A function's own leading pragmas are put before its temporaries.
-        if (statement != block->body_front() || rewriter.code.parent(block) != nullptr) {
-            text += rewriter.text.pragmasIn({previousEnd, span.begin});
-        }
-        text += spacer + rewrite(rewriter, statement);
+        const bool isFirst = statement == block->body_front() && rewriter.code.parent(block) == nullptr;
+        const std::string pragmas = isFirst ? "" : rewriter.text.pragmasIn({previousEnd, span.begin});
+        parts.emplace_back(statement, pragmas + spacer + rewrite(rewriter, statement));
         previousEnd = span.end;
     }
-    return text + spacer;
+    return rewriter.outliner.runs.join(parts, spacer) + spacer;
 }
 
 std::string rewriteArrival(Rewriter& rewriter, const clang::Stmt* statement, bool mayBeOff) {

@@ -28,6 +28,14 @@ private:
     Watch watch_;
 };
 
+/// Lets `exec` show which kernel the program is waiting for.
+struct ShownLaunch {
+    explicit ShownLaunch(const KernelTwin& twin) { settings().activity->enterLaunch(twin.name()); }
+    ~ShownLaunch() { settings().activity->leaveLaunch(); }
+    ShownLaunch(const ShownLaunch&) = delete;
+    ShownLaunch& operator=(const ShownLaunch&) = delete;
+};
+
 struct UnsupportedArgument : std::runtime_error {
     using runtime_error::runtime_error;
 };
@@ -126,6 +134,7 @@ struct EnqueuedLaunch {
             seconds.checkedKernel = std::max(0.0, elapsed.count() - seconds.instrument - seconds.build);
         }
         witness.complete(twin->signature(), outcome.footprints, outcome.findings);
+        twin->results().batching.count(!outcome.findings.empty(), start ? seconds.checkedKernel : 0);
         twin->recordLaunch(hasRun, number, outcome.findings, seconds);
         if (snapshot && hasRun) {
             captureIfWanted(*twin, number, outcome.findings, *snapshot);
@@ -135,10 +144,17 @@ struct EnqueuedLaunch {
 
 Substitution enqueueTwin(const Launch& launch) {
     KernelTwin& twin = *launch.twin;
+    const ShownLaunch shown(twin);
     const PermitToWait permit;
     LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
     options.footprintArguments = launch.witness.wantedFootprints(twin.signature());
     const auto arguments = ArgumentBinder(launch, options).bindAll();
+    VerificationPlan::Form* form =
+        options.mayBlock ? twin.results().verification.formIfDue(LaunchShape(twin.signature(), arguments, launch.range))
+                         : nullptr;
+    const bool isRoutine =
+        form == nullptr && !needsPlainResult(twin) && options.footprintArguments.empty() && !mayBeCaptured(launch);
+    options.mayBlock = options.mayBlock && !(isRoutine && twin.results().batching.admits(launch.range));
     twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
     EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number, .witness = launch.witness};
@@ -148,7 +164,7 @@ Substitution enqueueTwin(const Launch& launch) {
     if (options.mayBlock) {
         enqueued.start = std::chrono::steady_clock::now();
     }
-    enqueued.pending = enqueueVerified(launch, arguments, options);
+    enqueued.pending = enqueueVerified(launch, arguments, options, form);
     const cl::Event event = enqueued.pending.kernelEvent;
     if (event() == nullptr) {
         return {.obstacles = enqueued.pending.collect().findings};

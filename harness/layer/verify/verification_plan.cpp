@@ -21,6 +21,14 @@ std::vector<bool> zeroScalarsOf(const std::vector<Argument>& arguments) {
 
 }  // namespace
 
+void VerificationPlan::startAnew() {
+    const std::lock_guard lock(mutex_);
+    for (Form& form : forms_) {
+        form.launches = 0;
+        form.comparisons = 0;
+    }
+}
+
 VerificationPlan::Form* VerificationPlan::formIfDue(const LaunchShape& shape) {
     if (isReported) {
         return nullptr;

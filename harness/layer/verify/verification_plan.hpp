@@ -23,6 +23,8 @@ public:
 
     /// Counts the launch. Null when it need not be compared.
     Form* formIfDue(const LaunchShape& shape);
+    /// Another build of the kernel is about to take over.
+    void startAnew();
 
     /// The checked kernel has given another result, and the program gets the plain one's from now on.
     std::atomic<bool> isDistrusted = false;

@@ -119,23 +119,30 @@ private:
 
 }  // namespace
 
+bool needsPlainResult(const KernelTwin& twin) {
+    return settings().session.isExact || twin.results().verification.isDistrusted;
+}
+
 PendingLaunch enqueueVerified(const Launch& launch, const std::vector<Argument>& arguments,
-                              const LaunchOptions& options) {
+                              const LaunchOptions& options, VerificationPlan::Form* form) {
     KernelTwin& twin = *launch.twin;
-    VerificationPlan& plan = twin.results().verification;
-    const bool needsPlainResult = settings().session.isExact || plan.isDistrusted;
-    VerificationPlan::Form* form =
-        options.mayBlock ? plan.formIfDue(LaunchShape(twin.signature(), arguments, launch.range)) : nullptr;
+    const bool isExact = needsPlainResult(twin);
     std::string obstacle;
-    if (form != nullptr || needsPlainResult) {
+    if (form != nullptr || isExact) {
         Rehearsal rehearsal(launch, arguments, options);
-        obstacle = rehearsal.start(needsPlainResult, form != nullptr);
+        obstacle = rehearsal.start(isExact, form != nullptr);
         if (obstacle.empty()) {
             return options.mayBlock ? rehearsal.finish(form) : rehearsal.finishWithoutWaiting();
         }
     }
-    PendingLaunch pending = twin.checked()->enqueue(launch.queue, arguments, launch.range, options);
-    if (!needsPlainResult || pending.kernelEvent() == nullptr) {
+    // A new build starts with launches that are rehearsed, where any can be.
+    LaunchOptions routine = options;
+    routine.mayChangeForm = !obstacle.empty() || settings().session.neverWaits;
+    PendingLaunch pending = twin.checked()->enqueue(launch.queue, arguments, launch.range, routine);
+    if (twin.checked()->takeNewsOfTunedForm()) {
+        twin.results().verification.startAnew();
+    }
+    if (!isExact || pending.kernelEvent() == nullptr) {
         return pending;
     }
     return withFinding(

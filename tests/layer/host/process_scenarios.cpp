@@ -33,6 +33,18 @@ void overrunAndEnd(const Words& words) {
     std::exit(3);
 }
 
+/// One launch among many tiny ones overruns, and the program dies right after its wait.
+void overrunInBatch(const Words& /*words*/) {
+    const Rig rig;
+    const cl::Buffer src = rig.filled();
+    const cl::Buffer dst = rig.filled();
+    for (int launch = 1; launch <= 200; ++launch) {
+        launch == 150 ? rig.overrun() : void(rig.addOne(src, dst));
+    }
+    rig.queue.finish();
+    std::raise(SIGKILL);
+}
+
 /// With "late", the kernel has had a clean launch before files stop growing.
 void overrunWithoutFiles(const Words& words) {
     const Rig rig;
@@ -61,6 +73,7 @@ void openLoader(const Words& /*words*/) {
 Scenarios processScenarios() {
     return {{"overrun", overrun},
             {"overrun-and", overrunAndEnd},
+            {"overrun-in-batch", overrunInBatch},
             {"overrun-without-files", overrunWithoutFiles},
             {"no-launch", noLaunch},
             {"dlopen", openLoader}};

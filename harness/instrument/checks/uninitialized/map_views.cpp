@@ -52,8 +52,12 @@ std::vector<MapView> mapViews(const Rewriter& rewriter, const Origin& origin) {
     std::vector<MapView> views;
     views.reserve(mapped.size());
     for (const auto& [space, ids] : mapped) {
+        const std::string map = origin.choose(ids, [](unsigned id) { return fmt::format("clc->map{}", id); });
+        // A buffer loses its map once it is wholly written, and that must not cost another build.
+        const std::string exists = space == AddressSpace::Global ? map + " != 0" : "";
+        const std::string applies = allOf({origin.isAmong(ids), exists});
         views.push_back(
-            {space, origin.isAmong(ids), origin.choose(ids, [](unsigned id) { return fmt::format("clc->map{}", id); }),
+            {space, applies.empty() ? "" : "(" + applies + ")", map,
              origin.choose(ids, [&](unsigned id) { return std::to_string(mapShift(rewriter.objects[id])); }),
              origin.offset});
     }

@@ -1,0 +1,30 @@
+#include "device/background_build.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "support/install_paths.hpp"
+#include "support/process.hpp"
+
+namespace clcheck {
+namespace {
+
+/// As POCL_BINARY_SPECIALIZE_WG takes it.
+std::string poclSpecialization(const Range& range) {
+    constexpr std::size_t smallGridLimit = 65535;
+    const auto [x, y, z] = range.local.value();
+    return fmt::format("{}-{}-{}{}{}", x, y, z, std::ranges::max(range.offset) == 0 ? "-goffs0" : "",
+                       std::ranges::max(range.global) < smallGridLimit ? "-smallgrid" : "");
+}
+
+}  // namespace
+
+void startBackgroundBuild(const DriverBuild& build, const Range& range) {
+    runProcess({installPrefix() / "lib" / "clcheck" / "clcheck-build", std::to_string(getpid()),
+                driverIdentity(build.device), build.options, poclSpecialization(range)},
+               build.text);
+}
+
+}  // namespace clcheck

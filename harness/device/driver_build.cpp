@@ -1,0 +1,62 @@
+#include "device/driver_build.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "support/cache.hpp"
+
+namespace clcheck {
+
+std::string driverIdentity(const cl::Device& device) {
+    const char* extraOptions = std::getenv("POCL_EXTRA_BUILD_FLAGS");
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n", device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_VERSION>(),
+                       device.getInfo<CL_DRIVER_VERSION>(),
+                       cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
+                       extraOptions == nullptr ? "" : extraOptions);
+}
+
+bool isPocl(const cl::Device& device) {
+    return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() ==
+           "Portable Computing Language";
+}
+
+std::string DriverBuild::key() const {
+    return driverIdentity(device) + options + "\n" + text;
+}
+
+bool DriverBuild::hasBinary() const {
+    return readCached(CacheTopic::Binaries, key()).has_value();
+}
+
+cl::Program DriverBuild::load(const cl::Context& context) const {
+    if (const auto binary = readCached(CacheTopic::Binaries, key())) {
+        try {
+            cl::Program program(context, {device}, {{binary->begin(), binary->end()}});
+            program.build(device, options.c_str());
+            return program;
+        } catch (const cl::Error&) {
+            // A driver can change and keep its version.
+        }
+    }
+    cl::Program program(context, text);
+    program.build(device, options.c_str());
+    // PoCL has a cache, and would compile the kernel once more for a binary.
+    if (!isPocl(device)) {
+        saveBinary(program);
+    }
+    return program;
+}
+
+void DriverBuild::saveBinary(const cl::Program& built) const try {
+    // The context's other devices have none.
+    for (const auto& binary : built.getInfo<CL_PROGRAM_BINARIES>()) {
+        if (!binary.empty()) {
+            writeCached(CacheTopic::Binaries, key(), std::string(binary.begin(), binary.end()));
+        }
+    }
+} catch (const cl::Error&) {
+    // The cache only saves time.
+}
+
+}  // namespace clcheck

@@ -1,0 +1,58 @@
+#include "device/tuning.hpp"
+
+#include <algorithm>
+
+namespace clcheck {
+
+std::size_t Tuning::writtenBytes(const LaunchShape& shape) const {
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index < shape.placements.size(); ++index) {
+        bytes += signature_.parameters[index].isWritten ? shape.placements[index].size : 0;
+    }
+    return bytes;
+}
+
+void Tuning::noteGroupSize(const std::array<std::size_t, 3>& global, std::optional<std::array<std::size_t, 3>> group) {
+    const std::lock_guard lock(mutex_);
+    lastDetailed_ = {.global = global, .local = group};
+}
+
+Range Tuning::withGroupSize(Range range) {
+    const std::lock_guard lock(mutex_);
+    if (!range.local && range.global == lastDetailed_.global) {
+        range.local = lastDetailed_.local;
+    }
+    return range;
+}
+
+bool Tuning::adopts(const Specialization& form, bool mayChange) {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(adopted_, form) != 0) {
+        return true;
+    }
+    if (mayChange) {
+        adopted_.push_back(form);
+    }
+    hasHeldBack_ = !mayChange;
+    return mayChange;
+}
+
+Passes Tuning::choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch) {
+    TierPolicy::Choice choice = policy_.choose(shape.range.workItems(), writtenBytes(shape));
+    choice = launch.forced.value_or(TierPolicy::Choice{wantedTier_.value_or(choice.tier), choice.isWorthScreening});
+    const bool screens = launch.mayRepeat && choice.isWorthScreening;
+    const Passes atOnce{screens ? std::optional(choice.tier) : std::nullopt, choice.tier};
+    if (choice.tier == Tier::Tuned || launch.forced || wantedTier_ || !(policy_.isTuningDue() || programs.wasTuned())) {
+        return atOnce;
+    }
+    const Pass first = launch.mayRepeat ? Pass::Screen : Pass::Detail;
+    const Range range = withGroupSize(shape.range);
+    if (programs.prepareTuned(first, shape, launch.guessesOwnership, range) &&
+        adopts(launch.mayRepeat ? shape.narrow : shape.general, launch.mayChangeForm)) {
+        // If screening finds a fault, the quick form names it without another build.
+        return launch.mayRepeat ? Passes{Tier::Tuned, Tier::Quick} : Passes{std::nullopt, Tier::Tuned};
+    }
+    return atOnce;
+}
+
+}  // namespace clcheck
