@@ -8,6 +8,7 @@
 #include <functional>
 #include <set>
 
+#include "reports/coverage.hpp"
 #include "reports/html.hpp"
 #include "reports/junit.hpp"
 #include "reports/results_json.hpp"
@@ -42,7 +43,7 @@ std::string obstacleToWriting(const std::filesystem::path& path) {
 
 void checkReportFiles(const ReportFiles& files) {
     std::set<std::filesystem::path> taken;
-    for (const std::string& name : {files.json, files.html, files.junit, files.sarif}) {
+    for (const std::string& name : {files.json, files.html, files.junit, files.sarif, files.coverage}) {
         if (name.empty()) {
             continue;
         }
@@ -72,6 +73,7 @@ void writeReports(std::span<const RunResult> runs, const ReportFiles& files) {
     write(files.html, [&] { return resultsToHtml(runs, json); });
     write(files.junit, [&] { return resultsToJunit(runs); });
     write(files.sarif, [&] { return resultsToSarif(runs); });
+    write(files.coverage, [&] { return resultsToLcov(runs); });
     if (!failures.empty()) {
         throw Error(failures);
     }

@@ -14,6 +14,7 @@ struct ReportFiles {
     std::string junit;
     std::string sarif;
     bool allSites = false;  ///< For the terminal.
+    std::string coverage;
 
     /// Whether outputs must be condensed with OutputDetail::Pictures.
     [[nodiscard]] bool needPictures() const { return !json.empty() || !html.empty(); }

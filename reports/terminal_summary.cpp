@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/coverage.hpp"
 #include "reports/device_differences.hpp"
 #include "reports/outcome.hpp"
 #include "reports/paint.hpp"
@@ -16,6 +17,29 @@ namespace {
 void appendToList(std::string& list, std::string_view item) {
     list += list.empty() ? "" : ", ";
     list += item;
+}
+
+/// A pass says nothing of these.
+std::vector<LineCoverage> unreachedByPass(const RunResult& run) {
+    const Outcome outcome = outcomeOf(run);
+    const bool isClean = outcome == Outcome::Correct || outcome == Outcome::NoFaultFound;
+    return isClean ? linesNeverRun(run) : std::vector<LineCoverage>{};
+}
+
+std::string unreachedLinesOf(std::span<const RunResult> runs) {
+    constexpr std::size_t mostLists = 5;
+    std::vector<std::string> lists;
+    for (const RunResult& run : runs) {
+        const std::string list = listLines(unreachedByPass(run), run);
+        if (!list.empty() && std::ranges::count(lists, list) == 0) {
+            lists.push_back(list);
+        }
+    }
+    std::string text;
+    for (std::size_t index = 0; index < std::min(lists.size(), mostLists); ++index) {
+        text += fmt::format("never ran, and so not checked: {}\n", lists[index]);
+    }
+    return text + (lists.size() > mostLists ? "more lines never ran; --coverage FILE lists them all\n" : "");
 }
 
 std::string kindsFoundIn(const RunResult& run) {
@@ -35,6 +59,9 @@ std::string kindsFoundIn(const RunResult& run) {
     }
     if (!run.silenced.empty()) {
         appendToList(list, fmt::format("{} silenced", run.silenced.size()));
+    }
+    if (const std::size_t unreached = unreachedByPass(run).size(); unreached != 0) {
+        appendToList(list, counted(unreached, "line") + " never ran");
     }
     return run.verdict == Verdict::Skipped ? run.reason : list;
 }
@@ -180,7 +207,7 @@ std::string renderSummary(std::span<const RunResult> runs, TerminalStyle style) 
                             printableLine(runName(runs[difference.firstRun])), printableLine(difference.message));
     }
     text += differences.empty() ? "" : "\n";
-    return text + (runs.empty() ? "" : coverageOf(runs)) + totalsOf(runs, style);
+    return text + (runs.empty() ? "" : coverageOf(runs)) + unreachedLinesOf(runs) + totalsOf(runs, style);
 }
 
 }  // namespace clcheck

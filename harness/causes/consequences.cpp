@@ -76,6 +76,9 @@ bool isSuspect(const Symptom& cause, const std::string& outputName) {
 }
 
 Link ofMismatch(const Symptom& cause, const Finding& mismatch) {
+    if (cause.finding.kind == Kind::Mismatch) {
+        return linkIf(mismatch.fedBy == std::vector{cause.finding.location}, Link::Likely);
+    }
     if (!spoilsValues(cause.finding)) {
         return Link::None;
     }

@@ -13,6 +13,7 @@ add_executable(clcheck
     report_command.cpp
     run_command.cpp
     shared_options.cpp
+    trace_command.cpp
 )
 clcheck_configure_target(clcheck)
 target_link_libraries(clcheck PRIVATE

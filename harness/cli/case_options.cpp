@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "suppress/suppression_file.hpp"
 
 namespace clcheck {
@@ -11,7 +13,8 @@ RunSettings CaseOptions::settings() const {
             .strict = checks.strict,
             .suppressions = readSuppressions({checks.suppressionFiles.begin(), checks.suppressionFiles.end()}),
             .timeoutSeconds = timeoutSeconds,
-            .detail = reports.needPictures() ? OutputDetail::Pictures : OutputDetail::Summary};
+            .detail = reports.needPictures() ? OutputDetail::Pictures : OutputDetail::Summary,
+            .countsLines = !reports.coverage.empty()};
 }
 
 std::vector<std::string> CaseOptions::replayOptions(const DeviceChoice& chosen) const {
@@ -50,6 +53,33 @@ void addCaseOptions(Command& command, CaseOptions& options) {
     command.option("-j,--jobs", "N", "Run this many at once (default: one per core); 1 gives the truest timings",
                    [&](const std::string& text) { options.workers = parseWholeNumber(text, 1); });
     addReportOptions(command, options.reports);
+}
+
+void addInputOptions(Command& command, Overrides& overrides) {
+    command.option("--seed", "N", "Seed of the generated inputs (default: the case's, or 1)",
+                   [&](const std::string& text) { overrides.seed = parseWholeNumber(text); });
+    command.option("--local", "X[,Y[,Z]]", "Launch with this group size",
+                   [&](const std::string& text) { overrides.local = parseNumberList(text, 1); });
+    command.flag("--edges", "Fill random inputs with edge values", overrides.edges);
+    command.flag("--ignore-expected", "Do not compare with 'expected', which fits only the case's own input",
+                 overrides.ignoreExpected);
+}
+
+Shape parseNumberList(const std::string& text, std::uint64_t least) {
+    Shape numbers;
+    std::istringstream parts(text);
+    for (std::string part; std::getline(parts >> std::ws, part, ',');) {
+        numbers.push_back(parseWholeNumber(part, least));
+    }
+    return numbers;
+}
+
+std::filesystem::path onlyCaseFile(std::string_view commandName, const std::string& path) {
+    const auto paths = findCaseFiles({path});
+    if (paths.size() != 1) {
+        throw Error(fmt::format("{} takes one case, and {} holds {}", commandName, path, paths.size()));
+    }
+    return paths.front();
 }
 
 }  // namespace clcheck

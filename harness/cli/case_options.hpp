@@ -28,4 +28,13 @@ struct CaseOptions {
 /// All but --seed, whose meaning differs.
 void addCaseOptions(Command& command, CaseOptions& options);
 
+/// --seed, --local, --edges and --ignore-expected.
+void addInputOptions(Command& command, Overrides& overrides);
+
+/// Reads "8,4". Throws Error.
+Shape parseNumberList(const std::string& text, std::uint64_t least);
+
+/// The case that a file is or a folder holds. Throws Error when there are several.
+std::filesystem::path onlyCaseFile(std::string_view commandName, const std::string& path);
+
 }  // namespace clcheck

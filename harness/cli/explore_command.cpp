@@ -7,6 +7,7 @@
 
 #include "cli/case_options.hpp"
 #include "cli/progress_line.hpp"
+#include "reports/coverage.hpp"
 #include "reports/terminal.hpp"
 #include "runner/explore/explorer.hpp"
 #include "runner/process/interruption.hpp"
@@ -80,6 +81,10 @@ std::string describeSearch(const SearchSpace& space, const Exploration& found, T
         text += fmt::format("  note: {} did not fit the case's data or the device\n",
                             counted(found.refused, "other input"));
     }
+    if (const auto unreached = linesNeverRun(found.original); !unreached.empty()) {
+        text += fmt::format("  note: {} never ran on any input: {}\n", counted(unreached.size(), "line"),
+                            listLines(unreached, found.original));
+    }
     for (const auto& remark : space.remarks()) {
         text += "  note: " + remark + "\n";
     }
@@ -102,14 +107,11 @@ void saveFailure(const CaseFile& file, const VariantId& id, const TrialRun& fail
 int exploreCommand(Command& command) {
     ExploreOptions options;
     parseExploreOptions(command, options);
-    const auto paths = findCaseFiles({options.path});
-    if (paths.size() != 1) {
-        throw Error(fmt::format("explore takes one case, and {} holds {}", options.path, paths.size()));
-    }
+    const auto path = onlyCaseFile("explore", options.path);
     if (std::filesystem::exists(options.savePath)) {
         throw Error(fmt::format("--save: {} exists already", options.savePath));
     }
-    const CaseFile file(paths.front());
+    const CaseFile file(path);
     const auto ids = variantsToExplore(file, options.selection);
     checkReportFiles(options.reports);
     const auto devices = chooseDevices(options.device);

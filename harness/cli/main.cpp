@@ -15,6 +15,7 @@
 #include "cli/init_command.hpp"
 #include "cli/report_command.hpp"
 #include "cli/run_command.hpp"
+#include "cli/trace_command.hpp"
 #include "support/cache.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
@@ -33,6 +34,7 @@ constexpr std::array commands{
     CommandEntry{"run", "Run case files, or every case under a folder", runCommand},
     CommandEntry{"init", "Write a case and a reference skeleton from a kernel's signature", initCommand},
     CommandEntry{"explore", "Search sizes and values for a failing input, and shrink it", exploreCommand},
+    CommandEntry{"trace", "Show how an element got its value, or each step of one work-item", traceCommand},
     CommandEntry{"exec", "Run an unmodified OpenCL program with its kernels checked", execCommand},
     CommandEntry{"report", "Render and merge saved results", reportCommand},
     CommandEntry{"explain", "Describe a kind of finding, with a faulty and a mended example", explainCommand},

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "cli/case_options.hpp"
 #include "cli/progress_line.hpp"
@@ -32,26 +31,11 @@ void parseShard(const std::string& text, RunOptions& options) {
     options.shards = parseWholeNumber(text.substr(slash + 1), options.shard);
 }
 
-Shape parseLocalSize(const std::string& text) {
-    Shape sizes;
-    std::istringstream parts(text);
-    for (std::string part; std::getline(parts, part, ',');) {
-        sizes.push_back(parseWholeNumber(part, 1));
-    }
-    return sizes;
-}
-
 void parseRunOptions(Command& command, RunOptions& options) {
-    Overrides& overrides = options.selection.overrides;
     command.positional("PATH", "Case files, or folders to search for them", options.paths);
     addCaseOptions(command, options);
-    command.option("--seed", "N", "Seed of the generated inputs (default: the case's, or 1)",
-                   [&](const std::string& text) { overrides.seed = parseWholeNumber(text); });
-    command.option("--local", "X[,Y[,Z]]", "Launch with this group size",
-                   [&](const std::string& text) { overrides.local = parseLocalSize(text); });
-    command.flag("--edges", "Fill random inputs with edge values", overrides.edges);
-    command.flag("--ignore-expected", "Do not compare with 'expected', which fits only the case's own input",
-                 overrides.ignoreExpected);
+    addInputOptions(command, options.selection.overrides);
+    addCoverageOption(command, options.reports);
     command.option("--save-outputs", "DIR", "Save each output there as NPY, and as PNG if it is a picture",
                    options.saveDirectory);
     command.option("--shard", "I/N", "Run the Ith of N equal parts, from 1; 'clcheck report' merges their JSON",
@@ -150,6 +134,7 @@ private:
 
     void execute() {
         RunSettings settings = options_.settings();
+        settings.tracesMismatches = true;
         const auto devices = chooseDevices(options_.device);
         settings.detail = devices.size() > 1 ? OutputDetail::Pictures : settings.detail;
         if (!options_.saveDirectory.empty()) {

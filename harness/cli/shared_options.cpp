@@ -23,6 +23,11 @@ void addReportOptions(Command& command, ReportFiles& files) {
     command.flag("--all-sites", "Print every finding in full, and not only the causes", files.allSites);
 }
 
+void addCoverageOption(Command& command, ReportFiles& files) {
+    command.option("--coverage", "FILE", "Count how often each line and branch runs, and write that in LCOV's format",
+                   files.coverage);
+}
+
 void warnOfUnusableCache() {
     if (const std::string reason = whyCacheIsUnusable(); !reason.empty()) {
         printTo(stderr, "clcheck: note: running without a cache, which is slower: {}; set CLCHECK_CACHE_DIR\n", reason);

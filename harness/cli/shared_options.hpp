@@ -23,6 +23,9 @@ void addCheckOptions(Command& command, CheckOptions& options);
 /// --json, --html, --junit and --sarif.
 void addReportOptions(Command& command, ReportFiles& files);
 
+/// --coverage.
+void addCoverageOption(Command& command, ReportFiles& files);
+
 /// --device, whose value is for `selectDevices`.
 void addDeviceOption(Command& command, std::string& selector);
 

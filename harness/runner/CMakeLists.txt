@@ -7,5 +7,7 @@ clcheck_library(runner
             outputs/disagreement.cpp outputs/divergence.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
             process/interruption.cpp process/phase.cpp process/reference_answers.cpp process/reference_process.cpp
             process/running_job.cpp process/scheduler.cpp process/shared_file.cpp process/worker.cpp
+            trace/device_recording.cpp trace/element_name.cpp trace/trace_buffer.cpp trace/tracer.cpp
+            trace/wide_workload.cpp trace/wrong_output.cpp
     USES clcheck_case clcheck_compare clcheck_device clcheck_device_list clcheck_explain clcheck_host clcheck_reports
-         clcheck_suppress Threads::Threads)
+         clcheck_suppress clcheck_trace Threads::Threads)

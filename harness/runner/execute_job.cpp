@@ -7,6 +7,7 @@
 #include "runner/launch/launch_error.hpp"
 #include "runner/outputs/examine_outputs.hpp"
 #include "runner/outputs/save_outputs.hpp"
+#include "runner/trace/tracer.hpp"
 #include "support/files.hpp"
 
 namespace clcheck {
@@ -46,6 +47,7 @@ public:
             record_.skip(std::move(reason));
             return;
         }
+        Tracer tracer({job_, session_, programs_, workload, nullptr, record_});
         if (job_.checksFailed) {
             record_.add({*job_.checksFailed}, signatures_.front().name);
         }
@@ -82,7 +84,9 @@ public:
         const auto replay = [&, isPlain = outputs->plain.has_value()](const LaunchWatcher& watch) {
             Launcher({job_, session_, programs_, workload, nullptr, record_}).replay(isPlain, watch);
         };
-        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep, replay});
+        const auto keep = [&](const OutputComparison& output) { tracer.consider(output); };
+        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep, replay, keep});
+        tracer.run();
     }
 
 private:

@@ -8,6 +8,7 @@
 #include "case/variant.hpp"
 #include "model/result.hpp"
 #include "reports/condense.hpp"
+#include "runner/trace/trace_request.hpp"
 #include "suppress/suppression.hpp"
 
 namespace clcheck {
@@ -29,6 +30,9 @@ struct RunSettings {
     OutputDetail detail = OutputDetail::Summary;
     bool savesOutputs = true;
     std::filesystem::path saveDirectory;  ///< Absolute. Every output is saved there, if it is not empty.
+    bool countsLines = false;             ///< Else coverage only says whether each line ran.
+    bool tracesMismatches = false;        ///< Each says who wrote it, which takes a build and several launches.
+    std::optional<TraceRequest> trace;
 };
 
 /// One variant on one device.

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "reports/coverage.hpp"
 #include "runner/explore/trial_plan.hpp"
 #include "runner/replay_command.hpp"
 #include "runner/verdict.hpp"
@@ -26,13 +27,14 @@ public:
         }
         if (!found_.failure) {
             startClock();
-            found_.failure = firstFailing(planTrials(space_, settings_.seed, settings_.trials), "searching");
+            found_.failure = search();
         }
         const auto tally = std::tuple(found_.tried, found_.refused, found_.ranOutOfTime);
         startClock();
         if (found_.failure) {
             found_.firstFailure = found_.failure->input;
             shrink();
+            traceMismatches();
         } else {
             found_.withOtherGroups = firstFailing(otherGroupTrials(space_), "trying other groups");
         }
@@ -78,8 +80,67 @@ private:
         run_.timeoutSeconds = run_.timeoutSeconds.value_or(std::min(ample, space_.original().timeoutSeconds));
     }
 
-    std::optional<TrialRun> firstFailing(std::vector<Overrides> inputs, const std::string& activity) {
-        std::erase_if(inputs, [&](const Overrides& input) { return alreadyRun_.contains(input.asOptions()); });
+    /// An input that reaches new lines is varied before the plan goes on.
+    std::optional<TrialRun> search() {
+        constexpr std::size_t mostNeighbours = 16;
+        const std::size_t mostRuns = settings_.trials;
+        std::vector<Overrides> inputs = planTrials(space_, settings_.seed, mostRuns);
+        for (;;) {
+            std::optional<Overrides> pioneer;
+            const auto goesOn = [&](const Overrides& input, const RunResult& result) {
+                pioneer = reachesNewLines(result) ? std::optional(input) : std::nullopt;
+                return !pioneer;
+            };
+            auto failure = firstFailing(unrun(inputs, mostRuns - alreadyRun_.size()), "searching", goesOn);
+            if (failure || !pioneer) {
+                return failure;
+            }
+            const auto neighbours = trialsNear(space_, *pioneer, settings_.seed, mostNeighbours);
+            inputs.insert(inputs.begin(), neighbours.begin(), neighbours.end());
+        }
+    }
+
+    bool reachesNewLines(const RunResult& result) {
+        std::vector<LineCoverage>& reached = found_.original.coverage;
+        const auto count = [&] { return std::ranges::count(reached, 1U, &LineCoverage::count); };
+        const auto before = count();
+        addCoverage(reached, result.coverage, false);
+        return count() > before;
+    }
+
+    [[nodiscard]] std::vector<Overrides> unrun(const std::vector<Overrides>& inputs, std::size_t most) const {
+        std::set<std::vector<std::string>> seen = alreadyRun_;
+        std::vector<Overrides> fresh;
+        for (const Overrides& input : inputs) {
+            if (fresh.size() < most && seen.insert(input.asOptions()).second) {
+                fresh.push_back(input);
+            }
+        }
+        return fresh;
+    }
+
+    /// That takes too long for every input, so the smallest failure runs once more.
+    void traceMismatches() {
+        TrialRun& failure = *found_.failure;
+        if (std::ranges::count(failure.result.findings, Kind::Mismatch, &Finding::kind) == 0) {
+            return;
+        }
+        run_.tracesMismatches = true;
+        const auto keep = [&](std::size_t, JobOutcome outcome) {
+            if (outcome.error.empty() && outcome.result.verdict == Verdict::Fail &&
+                faultIn(outcome.result) != nullptr) {
+                failure.result = std::move(outcome.result);
+            }
+            return true;
+        };
+        const Variant variant = space_.instantiate(failure.input).value_or(space_.original());
+        runJobs({jobFor(variant, failure.input)}, run_, {.onOutcome = keep});
+    }
+
+    /// `goesOn` sees each input that passes, and can end the series.
+    std::optional<TrialRun> firstFailing(const std::vector<Overrides>& planned, const std::string& activity,
+                                         const std::function<bool(const Overrides&, const RunResult&)>& goesOn = {}) {
+        const std::vector<Overrides> inputs = unrun(planned, planned.size());
         std::vector<Job> jobs;
         jobs.reserve(inputs.size());
         for (const auto& input : inputs) {
@@ -88,6 +149,7 @@ private:
         std::optional<TrialRun> failure;
         const auto judgeTrial = [&](std::size_t index, JobOutcome outcome) {
             const auto& findings = outcome.result.findings;
+            alreadyRun_.insert(inputs[index].asOptions());
             if (outcome.result.verdict == Verdict::Skipped && Clock::now() > deadline_) {
                 found_.ranOutOfTime = true;
             } else if (!outcome.error.empty() || outcome.result.verdict == Verdict::Skipped ||
@@ -97,9 +159,10 @@ private:
                 ++found_.tried;
                 if (faultIn(outcome.result) != nullptr) {
                     failure = {inputs[index], std::move(outcome.result)};
+                } else if (goesOn) {
+                    return goesOn(inputs[index], outcome.result);
                 }
             }
-            alreadyRun_.insert(inputs[index].asOptions());
             return !failure;
         };
         const auto showProgress = [&](std::size_t ended, const std::string&) {

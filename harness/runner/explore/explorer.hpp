@@ -27,7 +27,7 @@ struct TrialRun {
 };
 
 struct Exploration {
-    RunResult original;
+    RunResult original;               ///< With the lines that any input has run.
     std::optional<TrialRun> failure;  ///< Shrunk.
     Overrides firstFailure;
     /// A failure with a group size other than the one that the case fixes, which the author may never use.

@@ -39,24 +39,32 @@ Overrides withParam(Overrides trial, const SearchedParam& searched, std::int64_t
 
 class TrialPlanner {
 public:
-    TrialPlanner(const SearchSpace& space, std::uint64_t seed, std::size_t count)
-        : space_(space), key_(streamKey(seed, "explore")), count_(count) {
-        seen_.insert(space.start().asOptions());
+    TrialPlanner(const SearchSpace& space, Overrides start, std::uint64_t seed, std::size_t count)
+        : space_(space),
+          start_(std::move(start)),
+          params_(space.params()),
+          key_(streamKey(seed, "explore")),
+          count_(count) {
+        seen_.insert(start_.asOptions());
+        const Overrides given = space.start();
+        std::erase_if(params_, [&](const SearchedParam& searched) {
+            return start_.params.contains(searched.param.name) && !given.params.contains(searched.param.name);
+        });
     }
 
     std::vector<Overrides> plan() {
         constexpr std::size_t roundsOfSingleChanges = 64;
-        Overrides edges = space_.start();
+        Overrides edges = start_;
         edges.edges = edges.edges || space_.variesData();
         add(edges, singleChangeBulk);
         for (std::size_t round = 0; round < roundsOfSingleChanges; ++round) {
-            for (const auto& searched : space_.params()) {
+            for (const auto& searched : params_) {
                 if (round < searched.values.size()) {
-                    add(withParam(space_.start(), searched, searched.values[round]), singleChangeBulk);
+                    add(withParam(start_, searched, searched.values[round]), singleChangeBulk);
                 }
             }
             if (space_.variesGroups() && round < 6) {
-                add(withRandomGroup(space_.start()), singleChangeBulk);
+                add(withRandomGroup(start_), singleChangeBulk);
             }
             if (round % 3 == 2) {
                 add(mixture(), mixtureBulk);
@@ -101,8 +109,8 @@ private:
     }
 
     Overrides mixture() {
-        Overrides trial = space_.start();
-        for (const auto& searched : space_.params()) {
+        Overrides trial = start_;
+        for (const auto& searched : params_) {
             if (below(4) != 0) {
                 trial = withParam(trial, searched, searched.values[below(searched.values.size())]);
             }
@@ -115,6 +123,8 @@ private:
     }
 
     const SearchSpace& space_;
+    Overrides start_;
+    std::vector<SearchedParam> params_;  ///< Those that the start has not changed.
     std::uint64_t key_;
     std::size_t count_;
     std::uint64_t draws_ = 0;
@@ -137,7 +147,12 @@ std::set<std::int64_t> valuesBelow(const SearchedParam& searched, std::int64_t c
 }  // namespace
 
 std::vector<Overrides> planTrials(const SearchSpace& space, std::uint64_t seed, std::size_t count) {
-    return TrialPlanner(space, seed, count).plan();
+    return TrialPlanner(space, space.start(), seed, count).plan();
+}
+
+std::vector<Overrides> trialsNear(const SearchSpace& space, const Overrides& trial, std::uint64_t seed,
+                                  std::size_t count) {
+    return TrialPlanner(space, trial, seed, count).plan();
 }
 
 std::vector<Overrides> simplerTrials(const SearchSpace& space, const Overrides& trial) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <thread>
+
 #include "device/device_list.hpp"
 #include "device/opencl.hpp"
 
@@ -12,6 +14,15 @@ struct DeviceSession {
           device(openDevice(info)),
           context(device),
           queue(context, device, CL_QUEUE_PROFILING_ENABLE) {}
+
+    /// PoCL compiles a kernel for its group size between submitting and running it. Other drivers may never report the
+    /// running state.
+    void awaitStart(const cl::Event& kernel) const {
+        queue.flush();
+        while (info.isPocl() && kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
+            std::this_thread::sleep_for(std::chrono::microseconds(500));
+        }
+    }
 
     DeviceInfo info;
     cl::Device device;

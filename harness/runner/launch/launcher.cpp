@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "compare/launch_difference.hpp"
+#include "reports/coverage.hpp"
 #include "runner/launch/host_types.hpp"
 #include "runner/launch/launch_error.hpp"
 #include "runner/launch/launch_range.hpp"
@@ -29,6 +29,7 @@ std::optional<LaunchOutputs> Launcher::run() {
         for (; current_ < count; ++current_) {
             launchChecked(memory);
         }
+        record.result().coverage = std::move(coverage_);
         unwrittenCopies_.judge(memory, record);
         LaunchOutputs outputs{readOutputs(memory)};
         checkedKernels_.clear();
@@ -146,9 +147,12 @@ void Launcher::launchChecked(DeviceMemory& memory) {
         result.seconds.instrument -= checked->instrumentSeconds();
         result.seconds.build -= checked->buildSeconds();
         const auto arguments = memory.argumentsOf(launch());
-        const PendingLaunch pending = checked->enqueue(parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
-                                                       {.onKernelEnqueued = watch});
+        const bool countsLines = record.settings().countsLines;
+        const PendingLaunch pending = checked->enqueue(
+            parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
+            {.onKernelEnqueued = watch, .observation = countsLines ? Observation::Counts : Observation::Lines});
         LaunchOutcome outcome = pending.collect();
+        addCoverage(coverage_, outcome.coverage, countsLines);
         result.seconds.instrument += checked->instrumentSeconds();
         result.seconds.build += checked->buildSeconds();
         result.seconds.checkedKernel += outcome.deviceSeconds;
@@ -180,12 +184,7 @@ double Launcher::launchPlain(DeviceMemory& memory) {
 
 void Launcher::awaitKernel(const cl::Event& event, const std::string& sort) {
     const DeviceSession& session = parts_.session;
-    session.queue.flush();
-    // PoCL compiles a kernel for its group size between submitting and running it. Other drivers may never report the
-    // running state.
-    while (session.info.isPocl() && event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
-        std::this_thread::sleep_for(std::chrono::microseconds(500));
-    }
+    session.awaitStart(event);
     if (parts_.reference != nullptr && session.info.type == "cpu") {
         parts_.reference->pause();
     }

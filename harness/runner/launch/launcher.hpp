@@ -65,6 +65,7 @@ private:
     Parts parts_;
     UnwrittenCopies unwrittenCopies_;
     EarlierFaults earlierFaults_;
+    std::vector<LineCoverage> coverage_;
     std::size_t current_ = 0;
     bool isUnsafe_ = false;
     std::map<std::pair<const PlainProgram*, std::string>, std::unique_ptr<CheckedKernel>> checkedKernels_;

@@ -138,6 +138,12 @@ void Divergence::annotate(std::vector<Finding>& findings) const {
             finding.message += fmt::format(" after launch {}, of `{}`", state->launch + 1,
                                            workload_.launches[state->launch].signature.name);
             finding.notes.push_back({verdictOn(state->launch)});
+            if (const State* source = wrongSourceOf(state->launch)) {
+                const auto earlier = std::ranges::find_if(findings, [&](const Finding& other) {
+                    return other.kind == Kind::Mismatch && other.object == source->reportedAs;
+                });
+                finding.fedBy = earlier == findings.end() ? finding.fedBy : std::vector{earlier->location};
+            }
         }
     }
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {

@@ -102,6 +102,7 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
     divergence.annotate(findings);
     result.comparedCheckedOutput = !launched.plain;
     explainOutputs(result.outputs, initialContentsOf(workload));
+    std::ranges::for_each(result.outputs, reruns.keep);
     condenseOutputs(result, record.settings().detail);
     record.add(std::move(findings), workload.launches.back().signature.name);
 }

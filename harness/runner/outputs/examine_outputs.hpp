@@ -9,6 +9,7 @@ struct Reruns {
     std::function<PassOutputs&()> unoptimised;
     std::function<std::string()> firstDifferingLaunch;  ///< As Launcher's.
     std::function<void(const LaunchWatcher&)> replay;   ///< The pass whose outputs are compared.
+    std::function<void(const OutputComparison&)> keep;  ///< Sees each output before it is condensed.
 };
 
 /// Compares, explains and condenses the outputs, and adds them and their findings to the record.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/trace.hpp"
+#include "trace/recording.hpp"
+
+namespace clcheck::trace {
+
+struct StoredElement {
+    std::string name;
+    std::string value;  ///< As the output holds it.
+    Moment writer;
+};
+
+/// How each element got its value: its store first, and under each step those that gave its operands. Every
+/// statement that the value went through is shown once, as far as there is room, and its repeats are counted.
+/// The launches run again up to `mostRuns` times.
+std::vector<Trace> traceElements(Recording& recording, const std::vector<StoredElement>& elements, unsigned mostRuns);
+
+}  // namespace clcheck::trace

@@ -1,0 +1,33 @@
+#include "trace/work_item_trace.hpp"
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+#include "trace/step_text.hpp"
+
+namespace clcheck::trace {
+
+Trace traceWorkItem(Recording& recording, std::uint32_t worker, std::size_t mostSteps) {
+    const History& history = recording.fetch(Window{{0, worker}, Recording::mostRecords});
+    Trace trace{workerText(history.launch, worker)};
+    bool isCut = history.stepsInAll > history.records.size();
+    for (Step step{&history, 0}; step.index < std::ssize(history.events); ++step.index) {
+        const ProbeKind kind = step.probe().kind;
+        if (kind == ProbeKind::Load || kind == ProbeKind::Call || isMereName(step)) {
+            continue;
+        }
+        if (trace.steps.size() == mostSteps) {
+            isCut = true;
+            break;
+        }
+        trace.steps.push_back(describe(step));
+    }
+    if (isCut && !trace.steps.empty()) {
+        std::string& remark = trace.steps.back().remark;
+        remark += fmt::format("{}the work-item goes on, and only its first {} are shown", remark.empty() ? "" : "; ",
+                              counted(trace.steps.size(), "step"));
+    }
+    return trace;
+}
+
+}  // namespace clcheck::trace

@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tests/trace/traced_project.hpp"
+
+namespace clcheck {
+namespace {
+
+class Mismatches : public TracedProject {
+protected:
+    /// Each note of the first finding that starts so, after its line.
+    [[nodiscard]] std::vector<std::string> notes(const std::string& start) const {
+        std::vector<std::string> found;
+        const std::vector<RunResult> runs = results();
+        for (const Note& note : runs.at(0).findings.at(0).notes) {
+            if (note.message.starts_with(start)) {
+                found.push_back(fmt::format("{}: {}", note.location.line, note.message));
+            }
+        }
+        return found;
+    }
+
+    /// Heat spreads along a rod whose right end has a wrong sign.
+    void writeRodCase() const {
+        write("rod.cl", R"(__kernel void spread(__global const float* before, __global float* after) {
+    int x = get_global_id(0);
+    float left = before[max(x - 1, 0)], right;
+    if (x < 63)
+        right = before[x + 1];
+    else
+        right = -before[x];
+    after[x] = (left + before[x] + right) / 3;
+})");
+        std::vector<float> rod;
+        for (int x = 0; x < 64; ++x) {
+            rod.push_back(static_cast<float>(10 + x % 7));
+        }
+        const std::string start = fmt::format("{}", fmt::join(rod, ","));
+        std::string launches;
+        for (int launch = 0; launch < 4; ++launch) {
+            const std::vector<float> before = rod;
+            for (int x = 0; x < 64; ++x) {
+                rod[x] = (before[std::max(x - 1, 0)] + before[x] + before[std::min(x + 1, 63)]) / 3;
+            }
+            launches += fmt::format("[[launches]]\nargs.before.buffer = '{}'\nargs.after.buffer = '{}'\n",
+                                    launch % 2 == 0 ? "rod" : "half", launch % 2 == 0 ? "half" : "rod");
+        }
+        write("case.toml", fmt::format("source = 'rod.cl'\nglobal = [64]\n[args]\n"
+                                       "half = {{ type = 'float', shape = 64, role = 'scratch' }}\n"
+                                       "rod = {{ type = 'float', role = 'inout', values = [{}], expected = [{}] }}\n{}",
+                                       start, fmt::join(rod, ","), launches));
+    }
+};
+
+TEST_F(Mismatches, NameTheirStoreAndTheLineThatSetsThemApart) {
+    writeRodCase();
+    const RunResult result = run(std::string("case.toml") + onTestDevice, 1).at(0);
+    EXPECT_THAT(notes("launch 4 ("), testing::ElementsAre("8: launch 4 (`spread`) stored the wrong elements, "
+                                                          "the worst in work-item (63, 0, 0)"));
+    EXPECT_THAT(notes("suspect line"),
+                testing::ElementsAre(
+                    "7: suspect line: `right = -before[x]` goes into 4 of 4 wrong elements and none of 60 right ones",
+                    testing::StartsWith("4: suspect line: `x < 63` is false for 4 of 4 ")));
+    EXPECT_THAT(notes("in double"), testing::IsEmpty());
+    const Finding& mismatch = result.findings.at(0);
+    EXPECT_EQ(mismatch.origin.value().location.line, 7U);
+    EXPECT_EQ(result.trace.subject, "rod[63]");
+    EXPECT_EQ(result.furtherTraces.at(0).subject, "rod[60]");
+
+    const ProcessResult traced = shell(mismatch.help.substr(mismatch.help.find("clcheck trace")));
+    EXPECT_EQ(traced.status, 0);
+    EXPECT_THAT(traced.output,
+                testing::ContainsRegex(R"(trace of rod\[63\].*launch 4 .*rod.cl:7 \| +right = -before)"));
+}
+
+TEST_F(Mismatches, NameTheOperationThatLosesTheDigits) {
+    write("spread.cl", R"(__kernel void variance(__global const float* x, __global float* result, float count) {
+    float sum = 0, squares = 0;
+    for (int i = 0; i < 4; i++) {
+        sum += x[i];
+        squares += x[i] * x[i];
+    }
+    float mean = sum / count;
+    float spread = squares / count - mean * mean;
+    result[0] = 2 * spread;
+})");
+    write("case.toml", R"(source = "spread.cl"
+global = [1]
+[args]
+x = { values = [10001, 10002, 10003, 10004] }
+result = { shape = 1, role = "out", expected = [2.5] }
+count = 4
+)");
+    const RunResult result = run(std::string("case.toml") + onTestDevice, 1).at(0);
+    EXPECT_THAT(notes("in double"),
+                testing::ElementsAre(testing::MatchesRegex("8: in double the output is right; `spread = .*` loses the "
+                                                           "digits: it gives .* where double gives 1.25")));
+    EXPECT_EQ(result.findings.at(0).origin.value().location.line, 8U);
+}
+
+TEST_F(Mismatches, SayWhenNothingStoredThem) {
+    write("case.toml", R"(source = "scale.cl"
+global = [4]
+[args]
+src = { shape = 4, fill = "iota" }
+dst = { role = "inout", values = [9, 9, 9, 9], expected = [0, 2, 4, 6] }
+factor = 2
+n = 2
+)");
+    EXPECT_EQ(run("case.toml --checks race,mismatch", 1).at(0).trace.steps.at(0).remark, "no launch has stored it");
+    EXPECT_THAT(notes("no launch"), testing::ElementsAre("0: no launch stored any of the wrong elements"));
+}
+
+}  // namespace
+}  // namespace clcheck
