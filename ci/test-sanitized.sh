@@ -4,7 +4,7 @@
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-units=(analysis case compare explain host_model model race_model reports runner suppress)
+units=(analysis case causes compare explain host_model model race_model reports runner suppress)
 # These start the program itself.
 not_units='^reports[.](ExplainCommand|ReportCommand|Manual/|browser)'
 

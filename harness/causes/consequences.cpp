@@ -30,7 +30,7 @@ Link byValueFlow(const Finding& cause, const Finding& effect) {
         return Link::None;
     }
     // A checked read outside an object gives 0, which is never too large.
-    if (cause.kind == Kind::OutOfBounds && isAmong(effect.kind, {Kind::Overflow, Kind::Truncation, Kind::Signedness})) {
+    if (cause.kind == Kind::OutOfBounds && (isAmong(effect.kind, {Kind::Overflow, Kind::Truncation, Kind::Signedness}) || effect.rule == Rule::AlwaysFalse)) {
         return Link::None;
     }
     // Findings at one place are many, and the flow says only that one of them matters.
@@ -146,6 +146,9 @@ Link linkBetween(const Symptom& cause, const Symptom& effect) {
     }
     if (!cause.sharesRunWith(effect)) {
         return byEarlierLaunch(cause, effect);
+    }
+    if (finding.kind == Kind::LaunchError) {
+        return linkIf(isAboutTypes(cause.finding) && cause.finding.location == finding.location, Link::Certain);
     }
     if (finding.kind == Kind::Mismatch) {
         return ofMismatch(cause, finding);

@@ -59,9 +59,20 @@ bool isSameWithoutOrigin(const Symptom& one, const Symptom& other) {
     }
 }
 
+/// A program that puts a kernel's text together builds it from a new file each time.
+bool isInAnotherBuild(const Symptom& one, const Symptom& other) {
+    const auto wordsOf = [](const Finding& finding) { return finding.origin ? finding.origin->message : finding.object; };
+    return !one.sharesRunWith(other) && one.run.caseName == other.run.caseName && one.place().line != 0 &&
+           one.place().line == other.place().line && one.finding.kind == other.finding.kind &&
+           one.finding.rule == other.finding.rule && wordsOf(one.finding) == wordsOf(other.finding);
+}
+
 }  // namespace
 
 bool isSameMistake(const Symptom& one, const Symptom& other) {
+    if (isInAnotherBuild(one, other)) {
+        return true;
+    }
     if (one.finding.origin && other.finding.origin) {
         return hasSameOrigin(one.finding, other.finding);
     }
@@ -77,7 +88,8 @@ std::string mistakeInWords(std::span<const Symptom* const> roots) {
     const std::string_view stem = wordingOf(*first.origin).stem;
     std::vector<std::string> names;
     for (const Symptom* root : roots) {
-        if (const Wording wording = wordingOf(*root->finding.origin); wording.stem == stem) {
+        const auto& origin = root->finding.origin;
+        if (const Wording wording = origin ? wordingOf(*origin) : Wording{}; wording.stem == stem) {
             names.push_back("`" + std::string(wording.name) + "`");
         }
     }

@@ -101,6 +101,25 @@ TEST_F(Exec, PythonsOwnLinesAreNamed) {
     const ExecResult result = clcheck("exec", {"--", "/usr/bin/python3", programFolder + "/in_python.py"});
     EXPECT_THAT(differences(result, "", {"in_python.py"}), IsEmpty()) << result.errors;
     EXPECT_EQ(result.status, 1);
+    const auto kernel = std::ranges::find(result.runs, "shift", &RunResult::caseName);
+    ASSERT_NE(kernel, result.runs.end());
+    EXPECT_THAT(kernel->causes.at(0).location.file, testing::EndsWith("in_python.py"));
+}
+
+TEST_F(Exec, TheCauseOfAUseAfterReleaseIsTheRelease) {
+    std::size_t uses = 0;
+    for (const RunResult& run : exec({"lifetimes", programFolder}).runs) {
+        for (const Cause& cause : run.causes) {
+            const Finding& root = run.findings.at(cause.findings.at(0));
+            if (root.rule == Rule::UseAfterRelease) {
+                ++uses;
+                const auto release = std::ranges::find(root.notes, "its last reference is released here", &Note::message);
+                ASSERT_NE(release, root.notes.end());
+                EXPECT_EQ(cause.location, release->location);
+            }
+        }
+    }
+    EXPECT_GT(uses, 0U);
 }
 
 std::string firstMessage(const ExecResult& result) {

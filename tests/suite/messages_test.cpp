@@ -78,6 +78,18 @@ TEST(SobelMagnitude, FaultsThatNoCheckCanSeeAreExplained) {
                 Contains("rounded-toward-zero"));
 }
 
+TEST(OilPainting, ThreeCausesFitOnOneScreen) {
+    const RunResult run = runVariant("oil_painting", "original");
+    std::vector<unsigned> lines;
+    for (const Cause& cause : run.causes) {
+        lines.push_back(cause.location.line);
+    }
+    ASSERT_THAT(lines, testing::ElementsAre(2, 15, 7));
+    // With only the inputs mended, the results would not fit the outputs.
+    EXPECT_THAT(run.causes[0].help, AllOf(HasSubstr("`blue`"), HasSubstr("`out_blue`")));
+    EXPECT_LE(std::ranges::count(renderRun(run, {}), '\n'), 36);
+}
+
 TEST(OilPainting, OnlyTheBorderIsWrongOnceSignAndArraysAreMended) {
     EXPECT_THAT(explanationsOf(runVariant("oil_painting", "zeroed"), "out_red"), Contains("border"));
 }

@@ -28,9 +28,9 @@ void adviseOnDivergence(Finding& finding, const FaultContext& context) {
             Note{fmt::format("this `{}` keeps some work-items from a barrier that the whole group must reach",
                              exit->keyword),
                  exit->location};
-        finding.help =
-            "let them stay: guard each access to global memory instead, and have them store a neutral value "
-            "in their part of local memory";
+        finding.help = exit->keyword == "return"
+            ? "let them stay: guard each access to global memory instead, and have them store a neutral value in their part of local memory"
+            : "let them stay in the loop: set a flag instead, and skip only the work while it is set";
     }
 }
 

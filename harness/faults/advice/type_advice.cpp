@@ -48,6 +48,11 @@ void adviseOnDestination(Finding& finding, const Site& site, const FaultContext&
     if (site.rule != Rule::Narrowing && site.rule != Rule::SignChange && site.rule != Rule::Overflow) {
         return;
     }
+    if (site.rule == Rule::Overflow) {
+        finding.help =
+            "convert an operand to a wider type before the operation, and widen what takes the result; if wrapping is "
+            "meant, use an unsigned type";
+    }
     const auto& destinations = context.source.facts.destinations;
     const auto destination = std::ranges::find_if(
         destinations, [&](const Destination& one) { return isSamePlace(one.site, finding.location); });
@@ -59,6 +64,7 @@ void adviseOnDestination(Finding& finding, const Site& site, const FaultContext&
             finding.origin =
                 Note{fmt::format("`{}` is too narrow for what is gathered in `{}`", site.type, destination->name),
                      destination->declaration};
+            finding.help = fmt::format("declare `{}` with a wider type, or cast the sum if dropping bits is meant", destination->name);
         } else if (site.rule == Rule::Overflow && site.operation != "/" && site.operation != "%") {
             finding.notes.push_back(
                 {fmt::format("`{}` is declared here", destination->name), destination->declaration});
@@ -68,6 +74,7 @@ void adviseOnDestination(Finding& finding, const Site& site, const FaultContext&
         return;
     }
     const MemoryObject& object = context.object(*destination->object);
+    finding.object = object.name;
     if (site.rule != Rule::Overflow && hasOtherSignOnHost(context, object) &&
         fitsInteger(static_cast<std::int64_t>(context.record.values[0]), context.hostTypeOf(object)->scalar)) {
         adviseOnHostSign(finding, context, object);

@@ -24,6 +24,22 @@ const clang::Expr* soleDefinition(const KernelCode& code, const clang::VarDecl* 
     return changes.empty() ? variable->getInit() : nullptr;
 }
 
+/// What a helper returns, if it has one `return` and the call adds no arithmetic of its own.
+const clang::Expr* soleResult(const clang::Expr* value) {
+    const clang::FunctionDecl* callee = calledDefinition(value);
+    const auto computes = [](const clang::Stmt* node) { return isa<clang::BinaryOperator>(node); };
+    if (callee == nullptr || anyNode(value, computes)) {
+        return nullptr;
+    }
+    std::vector<const clang::Expr*> results;
+    forEachNode(callee->getBody(), [&](const clang::Stmt* node) {
+        if (const auto* exit = dyn_cast<clang::ReturnStmt>(node)) {
+            results.push_back(exit->getRetValue());
+        }
+    });
+    return results.size() == 1 ? results.front() : nullptr;
+}
+
 bool mentionsVariable(const clang::Stmt* node, const clang::VarDecl* variable) {
     return anyNode(node, [&](const clang::Stmt* inner) {
         return isa<clang::DeclRefExpr>(inner) && namedVariable(cast<clang::Expr>(inner)) == variable;
@@ -63,6 +79,9 @@ private:
     }
 
     Terms termsOfCall(const clang::CallExpr* call, const clang::VarDecl* within) {
+        if (const clang::Expr* result = soleResult(call)) {
+            return termsOf(result, within);
+        }
         const std::string name = builtinOf(call).name;
         if (name == "get_global_id" || name == "get_local_id" || name == "get_group_id") {
             if (!sketch_.idQuery && name != "get_local_id") {
@@ -194,14 +213,15 @@ private:
         const clang::Expr* value = index;
         for (int step = 0; step < mostAliases; ++step) {
             const clang::VarDecl* variable = namedVariable(value->IgnoreParenCasts());
-            const clang::Expr* definition = soleDefinition(plan_.code, variable);
+            const clang::Expr* definition =
+                variable != nullptr ? soleDefinition(plan_.code, variable) : soleResult(value->IgnoreParenCasts());
             if (definition == nullptr) {
                 const clang::Expr* bound =
                     variable == nullptr ? nullptr : boundOfCounter(plan_.code, variable, access_);
                 return bound != nullptr ? bound : index;
             }
             value = definition->IgnoreParenCasts();
-            if (!isa<clang::DeclRefExpr>(value)) {
+            if (!isa<clang::DeclRefExpr>(value) && soleResult(value) == nullptr) {
                 return isa<clang::ArraySubscriptExpr>(value) || builtinOf(value).name.starts_with("get_") ? index
                                                                                                           : value;
             }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "support/text.hpp"
 
@@ -30,9 +31,11 @@ Finding reinterpretationOf(const Parameter& parameter, ElementType host) {
     const std::string effect =
         hostSize == kernelSize ? "the bits pass between them unconverted"
                                : fmt::format("one takes {} and the other {}", counted(hostSize, "byte"), kernelSize);
-    return findingAt(parameter, Rule::HostType,
+    Finding finding = findingAt(parameter, Rule::HostType,
                      fmt::format("`{}` has two types, host `{}`, kernel `{}`: {}", parameter.name, host.name(),
                                  kernel.name(), effect));
+    finding.origin = Note{fmt::format("the host's data is `{}`, but the kernel has `{}` for `{}`", host.name(), kernel.name(), parameter.name), parameter.location};
+    return finding;
 }
 
 /// A flat buffer whose size is a multiple of 12 could be either, and the launch tells which.
@@ -93,6 +96,25 @@ void checkValueType(const Parameter& parameter, const HostValue& value, std::vec
 }
 
 }  // namespace
+
+void noteWidePointers(const Workload& workload, Finding& mismatch) {
+    std::set<std::string> noted;
+    for (const BoundLaunch& launch : workload.launches) {
+        for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
+            const Parameter& parameter = launch.signature.parameters[index];
+            const auto* part = std::get_if<BufferBinding>(&launch.bindings[index]);
+            const auto host = part == nullptr ? std::nullopt : workload.buffers[part->buffer].element.type;
+            const auto& kernel = parameter.type.element;
+            if (host && kernel && sizeOf(host->scalar) == 1 && sizeOf(kernel->scalar) > 1 &&
+                noted.insert(parameter.name).second) {
+                mismatch.notes.push_back(
+                    {fmt::format("the host's elements in `{}` are `{}`, and the kernel takes {} of them for one `{}`",
+                                 parameter.name, host->name(), kernel->size() / host->size(), kernel->name()),
+                     parameter.location});
+            }
+        }
+    }
+}
 
 std::vector<Finding> checkHostTypes(const Workload& workload, const BoundLaunch& launch, std::size_t workItems) {
     std::vector<Finding> findings;

@@ -8,6 +8,7 @@
 #include "compare/comparison.hpp"
 #include "compare/unwritten.hpp"
 #include "explain/explain.hpp"
+#include "runner/launch/host_types.hpp"
 #include "runner/outputs/disagreement.hpp"
 #include "runner/outputs/divergence.hpp"
 
@@ -100,6 +101,9 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
         findings.push_back(std::move(checkpoint->finding));
     }
     divergence.annotate(findings);
+    if (const auto mismatch = std::ranges::find(findings, Kind::Mismatch, &Finding::kind); mismatch != findings.end()) {
+        noteWidePointers(workload, *mismatch);
+    }
     result.comparedCheckedOutput = !launched.plain;
     explainOutputs(result.outputs, initialContentsOf(workload));
     std::ranges::for_each(result.outputs, reruns.keep);

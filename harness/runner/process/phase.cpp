@@ -8,6 +8,9 @@ Finding timeoutFinding(const Phase& phase) {
     Finding finding = findingOf(Rule::Timeout, phase.location,
                                 fmt::format("{} did not finish within {} s", phase.activity, phase.limitSeconds));
     finding.notes = phase.hangSuspects;
+    if (finding.notes.size() == 1) {
+        finding.origin = Note{"this loop may never end", finding.notes.front().location};
+    }
     return finding;
 }
 

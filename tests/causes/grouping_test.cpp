@@ -1,0 +1,148 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <pugixml.hpp>
+#include <random>
+
+#include "causes/causes.hpp"
+#include "reports/junit.hpp"
+#include "reports/terminal.hpp"
+
+namespace clcheck {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using Indices = std::vector<std::size_t>;
+
+Location lineAt(unsigned line) {
+    return {"k.cl", line, 5, 1};
+}
+
+Finding fault(Rule rule, unsigned line, const std::string& object = "", std::vector<Location> fedBy = {}) {
+    Finding finding = findingOf(rule, lineAt(line), "fault at " + std::to_string(line));
+    finding.object = object;
+    finding.workItem = WorkItem{};
+    finding.fedBy = std::move(fedBy);
+    return finding;
+}
+
+Finding blaming(Finding finding, const std::string& message, unsigned line) {
+    finding.origin = Note{message, lineAt(line)};
+    return finding;
+}
+
+RunResult runWith(std::vector<Finding> findings) {
+    RunResult run{.caseName = "k", .caseFile = "k.toml", .verdict = Verdict::Fail, .findings = std::move(findings)};
+    findCauses(run);
+    return run;
+}
+
+std::vector<Indices> groupsIn(const RunResult& run) {
+    std::vector<Indices> groups;
+    std::ranges::transform(run.causes, std::back_inserter(groups), &Cause::findings);
+    return groups;
+}
+
+RunResult unzeroedArrays() {
+    return runWith({fault(Rule::Mismatch, 1, "out"), blaming(fault(Rule::UnwrittenRead, 10, "a"), "unset: `a`", 3),
+                    blaming(fault(Rule::UnwrittenRead, 20, "b"), "unset: `b`", 4),
+                    fault(Rule::DivisionByZero, 30, "", {lineAt(10)})});
+}
+
+TEST(Grouping, ConsequencesGoUnderTheLineToChange) {
+    const RunResult run = unzeroedArrays();
+    ASSERT_THAT(groupsIn(run), ElementsAre(Indices{1, 2, 0, 3}));
+    EXPECT_EQ(run.causes[0].message, "unset: `a` and `b`");
+    EXPECT_EQ(run.causes[0].location.line, 3U);
+}
+
+TEST(Grouping, UnrelatedFaultsStayApartAndTypesComeFirst) {
+    const RunResult run = runWith({fault(Rule::ShiftCount, 2), fault(Rule::ObjectBounds, 10, "in"),
+                                   fault(Rule::Narrowing, 20, "", {lineAt(10)}), fault(Rule::HostType, 30, "out"),
+                                   fault(Rule::UncheckedKind, 40)});
+    EXPECT_THAT(groupsIn(run), ElementsAre(Indices{3}, Indices{1}, Indices{2}, Indices{0}));
+}
+
+TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhat) {
+    constexpr std::array rules{Rule::ObjectBounds, Rule::UnwrittenRead, Rule::RaceInGroup, Rule::Overflow,
+                               Rule::Mismatch,     Rule::HostSign,      Rule::NewNan,      Rule::UnwrittenOutput,
+                               Rule::Crash,        Rule::FailedCall,    Rule::AxesSwapped, Rule::LostResults};
+    std::mt19937 random(1);
+    const auto anyLine = [&] { return static_cast<unsigned>(random() % 12); };
+    for (int round = 0; round < 200; ++round) {
+        std::vector<Finding> findings;
+        for (int count = 0; count < 10; ++count) {
+            const Finding finding = fault(rules.at(random() % rules.size()), anyLine(), anyLine() < 6 ? "a" : "b",
+                                          {lineAt(anyLine()), lineAt(anyLine())});
+            findings.push_back(anyLine() < 4 ? blaming(finding, "wrong: `a`", anyLine()) : finding);
+        }
+        Indices seen;
+        for (const Indices& group : groupsIn(runWith(findings))) {
+            seen.insert(seen.end(), group.begin(), group.end());
+        }
+        Indices all(findings.size());
+        std::iota(all.begin(), all.end(), 0);
+        ASSERT_THAT(seen, testing::UnorderedElementsAreArray(all)) << "round " << round;
+    }
+}
+
+TEST(Grouping, AHelperThatTwoKernelsShareIsToldOnce) {
+    const Finding finding = blaming(fault(Rule::ObjectBounds, 10, "in"), "the index goes outside `in`", 9);
+    std::vector<RunResult> runs{{.caseName = "blur", .findings = {finding}}, {.caseName = "edge", .findings = {finding}}};
+    findProgramCauses(runs);
+    EXPECT_THAT(groupsIn(runs[1]), ElementsAre(Indices{0}));
+    const std::string text = renderRuns(runs, {});
+    EXPECT_THAT(text, HasSubstr("see `blur"));
+    EXPECT_EQ(text.find("--> k.cl:9"), text.rfind("--> k.cl:9"));
+}
+
+TEST(Grouping, BuildsOfOneKernelFromOtherTextShareACause) {
+    std::vector<RunResult> runs(2, {.caseName = "blur", .findings = {fault(Rule::Overflow, 10)}});
+    runs[1].findings[0].location.file = "other.cl";
+    findProgramCauses(runs);
+    EXPECT_EQ(runs[1].causes.at(0).location, lineAt(10));
+}
+
+TEST(Grouping, AMismatchGoesUnderTheFaultInItsOwnOutput) {
+    const RunResult run = runWith({fault(Rule::Narrowing, 10), fault(Rule::Narrowing, 20, "out"), fault(Rule::Mismatch, 1, "out")});
+    EXPECT_THAT(groupsIn(run), ElementsAre(Indices{0}, Indices{1, 2}));
+}
+
+TEST(Grouping, ResultsOfTheFirstReleaseGetCausesFromTheirText) {
+    const auto old = [](Kind kind, Location place, const std::string& object, std::vector<Note> notes = {}) {
+        return Finding{.kind = kind, .location = std::move(place), .object = object, .notes = std::move(notes)};
+    };
+    std::vector<RunResult> runs{{.caseFile = "k.toml",
+                                 .findings = {old(Kind::Signedness, {"k.cl", 2, 13, 5}, "in",
+                                                  {{"`in` is declared as `char` here", {"k.cl", 1, 22, 2}}}),
+                                              old(Kind::OutOfBounds, {"k.cl", 3, 1, 11}, "bins")},
+                                 .sources = {{"k.cl", "kernel void k(char * in) {\nint level = in[0];\nbins[level]++;\n"}}}};
+    addMissingCauses(runs);
+    ASSERT_THAT(groupsIn(runs[0]), ElementsAre(Indices{0, 1}));
+    EXPECT_EQ(runs[0].causes[0].location.line, 1U);
+    EXPECT_FALSE(runs[0].findings[0].origin);
+}
+
+TEST(CausesInReports, TheTerminalPrintsEverySiteOnlyWhenAsked) {
+    const RunResult run = unzeroedArrays();
+    const std::string brief = renderRun(run, {});
+    EXPECT_THAT(brief, HasSubstr("error[uninitialized]: unset: `a` and `b`\n  --> k.cl:3:5"));
+    EXPECT_THAT(brief, HasSubstr("leads to: error[division-by-zero] at line 30"));
+    EXPECT_THAT(brief, HasSubstr("1 cause behind 4 findings; --all-sites"));
+    EXPECT_THAT(brief, Not(HasSubstr("fault at 20")));
+    EXPECT_THAT(renderRun(run, {.showsAllSites = true}), HasSubstr("error[uninitialized]: fault at 20"));
+}
+
+TEST(CausesInReports, JunitLeadsWithTheFirstCause) {
+    pugi::xml_document document;
+    ASSERT_TRUE(document.load_string(resultsToJunit(std::vector{unzeroedArrays()}).c_str()));
+    const pugi::xml_node failure = document.select_node("//failure").node();
+    EXPECT_STREQ(failure.attribute("type").value(), "uninitialized");
+    EXPECT_STREQ(failure.attribute("message").value(), "k.cl:3:5: unset: `a` and `b`");
+    EXPECT_THAT(failure.text().get(), HasSubstr("fault at 20"));
+}
+
+}  // namespace
+}  // namespace clcheck
