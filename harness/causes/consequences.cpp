@@ -30,7 +30,9 @@ Link byValueFlow(const Finding& cause, const Finding& effect) {
         return Link::None;
     }
     // A checked read outside an object gives 0, which is never too large.
-    if (cause.kind == Kind::OutOfBounds && (isAmong(effect.kind, {Kind::Overflow, Kind::Truncation, Kind::Signedness}) || effect.rule == Rule::AlwaysFalse)) {
+    if (cause.kind == Kind::OutOfBounds &&
+        (isAmong(effect.kind, {Kind::Overflow, Kind::Truncation, Kind::Signedness}) ||
+         effect.rule == Rule::AlwaysFalse)) {
         return Link::None;
     }
     // Findings at one place are many, and the flow says only that one of them matters.

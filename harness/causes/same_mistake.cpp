@@ -61,7 +61,9 @@ bool isSameWithoutOrigin(const Symptom& one, const Symptom& other) {
 
 /// A program that puts a kernel's text together builds it from a new file each time.
 bool isInAnotherBuild(const Symptom& one, const Symptom& other) {
-    const auto wordsOf = [](const Finding& finding) { return finding.origin ? finding.origin->message : finding.object; };
+    const auto wordsOf = [](const Finding& finding) {
+        return finding.origin ? finding.origin->message : finding.object;
+    };
     return !one.sharesRunWith(other) && one.run.caseName == other.run.caseName && one.place().line != 0 &&
            one.place().line == other.place().line && one.finding.kind == other.finding.kind &&
            one.finding.rule == other.finding.rule && wordsOf(one.finding) == wordsOf(other.finding);

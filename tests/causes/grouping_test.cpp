@@ -90,7 +90,8 @@ TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhat) {
 
 TEST(Grouping, AHelperThatTwoKernelsShareIsToldOnce) {
     const Finding finding = blaming(fault(Rule::ObjectBounds, 10, "in"), "the index goes outside `in`", 9);
-    std::vector<RunResult> runs{{.caseName = "blur", .findings = {finding}}, {.caseName = "edge", .findings = {finding}}};
+    std::vector<RunResult> runs{{.caseName = "blur", .findings = {finding}},
+                                {.caseName = "edge", .findings = {finding}}};
     findProgramCauses(runs);
     EXPECT_THAT(groupsIn(runs[1]), ElementsAre(Indices{0}));
     const std::string text = renderRuns(runs, {});
@@ -106,7 +107,8 @@ TEST(Grouping, BuildsOfOneKernelFromOtherTextShareACause) {
 }
 
 TEST(Grouping, AMismatchGoesUnderTheFaultInItsOwnOutput) {
-    const RunResult run = runWith({fault(Rule::Narrowing, 10), fault(Rule::Narrowing, 20, "out"), fault(Rule::Mismatch, 1, "out")});
+    const RunResult run =
+        runWith({fault(Rule::Narrowing, 10), fault(Rule::Narrowing, 20, "out"), fault(Rule::Mismatch, 1, "out")});
     EXPECT_THAT(groupsIn(run), ElementsAre(Indices{0}, Indices{1, 2}));
 }
 
@@ -114,11 +116,12 @@ TEST(Grouping, ResultsOfTheFirstReleaseGetCausesFromTheirText) {
     const auto old = [](Kind kind, Location place, const std::string& object, std::vector<Note> notes = {}) {
         return Finding{.kind = kind, .location = std::move(place), .object = object, .notes = std::move(notes)};
     };
-    std::vector<RunResult> runs{{.caseFile = "k.toml",
-                                 .findings = {old(Kind::Signedness, {"k.cl", 2, 13, 5}, "in",
-                                                  {{"`in` is declared as `char` here", {"k.cl", 1, 22, 2}}}),
-                                              old(Kind::OutOfBounds, {"k.cl", 3, 1, 11}, "bins")},
-                                 .sources = {{"k.cl", "kernel void k(char * in) {\nint level = in[0];\nbins[level]++;\n"}}}};
+    std::vector<RunResult> runs{
+        {.caseFile = "k.toml",
+         .findings = {old(Kind::Signedness, {"k.cl", 2, 13, 5}, "in",
+                          {{"`in` is declared as `char` here", {"k.cl", 1, 22, 2}}}),
+                      old(Kind::OutOfBounds, {"k.cl", 3, 1, 11}, "bins")},
+         .sources = {{"k.cl", "kernel void k(char * in) {\nint level = in[0];\nbins[level]++;\n"}}}};
     addMissingCauses(runs);
     ASSERT_THAT(groupsIn(runs[0]), ElementsAre(Indices{0, 1}));
     EXPECT_EQ(runs[0].causes[0].location.line, 1U);

@@ -47,7 +47,8 @@ class Causes : public testing::TestWithParam<std::string> {};
 TEST_P(Causes, AreThoseMarkedAndTheAdviceMendsThem) {
     const std::string text = readFile(kernelFolder("causes") / (GetParam() + ".cl"));
     const RunResult faulty = causesFoundIn(text, "");
-    EXPECT_THAT(faulty.causes, AllOf(testing::Not(testing::IsEmpty()), testing::UnorderedElementsAreArray(causesMarkedIn(text))))
+    EXPECT_THAT(faulty.causes,
+                AllOf(testing::Not(testing::IsEmpty()), testing::UnorderedElementsAreArray(causesMarkedIn(text))))
         << renderRun(faulty, {.showsAllSites = true});
     EXPECT_EQ(listed(causesFoundIn(text, "-DMENDED").findings), "");
 }

@@ -89,8 +89,7 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
         SCOPED_TRACE(options.form->tier == Tier::Quick ? "in the quick form" : "in the tuned form");
         TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = optionsIn(text)}});
         const std::vector<Argument> arguments = standardArguments(kernel);
-        expectFindings(kernel.runChecked(arguments, standardRange(), options).findings, expectations,
-                       path);
+        expectFindings(kernel.runChecked(arguments, standardRange(), options).findings, expectations, path);
         if (expectations.empty()) {
             expectSameAsPlain(kernel, arguments);
         }

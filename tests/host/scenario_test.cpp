@@ -113,7 +113,8 @@ TEST_F(Exec, TheCauseOfAUseAfterReleaseIsTheRelease) {
             const Finding& root = run.findings.at(cause.findings.at(0));
             if (root.rule == Rule::UseAfterRelease) {
                 ++uses;
-                const auto release = std::ranges::find(root.notes, "its last reference is released here", &Note::message);
+                const auto release =
+                    std::ranges::find(root.notes, "its last reference is released here", &Note::message);
                 ASSERT_NE(release, root.notes.end());
                 EXPECT_EQ(cause.location, release->location);
             }

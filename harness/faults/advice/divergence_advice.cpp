@@ -29,8 +29,9 @@ void adviseOnDivergence(Finding& finding, const FaultContext& context) {
                              exit->keyword),
                  exit->location};
         finding.help = exit->keyword == "return"
-            ? "let them stay: guard each access to global memory instead, and have them store a neutral value in their part of local memory"
-            : "let them stay in the loop: set a flag instead, and skip only the work while it is set";
+                           ? "let them stay: guard each access to global memory instead, and have them store a neutral "
+                             "value in their part of local memory"
+                           : "let them stay in the loop: set a flag instead, and skip only the work while it is set";
     }
 }
 

@@ -172,8 +172,11 @@ void adviseOnRace(Finding& finding, const FaultContext& context, std::uint64_t o
     if (isError && advisor.blameCollision()) {
         return;
     }
-    if (finding.rule == Rule::RaceAcrossGroups && earlier->writes != later->writes && !earlier->isCollective && !later->isCollective) {
-        finding.help = "only the end of a launch orders groups: write to another buffer than is read, and give each step that needs other groups' results its own launch";
+    if (finding.rule == Rule::RaceAcrossGroups && earlier->writes != later->writes && !earlier->isCollective &&
+        !later->isCollective) {
+        finding.help =
+            "only the end of a launch orders groups: write to another buffer than is read, and give each step that "
+            "needs other groups' results its own launch";
     }
     const bool isInGroup = finding.rule == Rule::RaceInGroup || finding.rule == Rule::RaceSameValue;
     if ((isInGroup || finding.rule == Rule::RaceLocalFence) && advisor.blameFence()) {

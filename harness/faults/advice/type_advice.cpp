@@ -64,7 +64,8 @@ void adviseOnDestination(Finding& finding, const Site& site, const FaultContext&
             finding.origin =
                 Note{fmt::format("`{}` is too narrow for what is gathered in `{}`", site.type, destination->name),
                      destination->declaration};
-            finding.help = fmt::format("declare `{}` with a wider type, or cast the sum if dropping bits is meant", destination->name);
+            finding.help = fmt::format("declare `{}` with a wider type, or cast the sum if dropping bits is meant",
+                                       destination->name);
         } else if (site.rule == Rule::Overflow && site.operation != "/" && site.operation != "%") {
             finding.notes.push_back(
                 {fmt::format("`{}` is declared here", destination->name), destination->declaration});

@@ -114,7 +114,9 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
         } else if (const auto doubt = memory.image ? "" : doubtAboutSize(launch, kernel, index); !doubt.empty()) {
             finding.notes.back().message += doubt;
             finding.help = sizeInBytesHelp;
-            finding.help += doubt == sizeOfPointer ? "" : "; if the host's elements are single bytes, the pointer must be to `uchar`";
+            finding.help += doubt == sizeOfPointer
+                                ? ""
+                                : "; if the host's elements are single bytes, the pointer must be to `uchar`";
             finding.origin = Note{fmt::format("this buffer is too small for `{}`, with {}{}", finding.object,
                                               counted(memory.span.size(), "byte"), doubt),
                                   memory.created.location()};

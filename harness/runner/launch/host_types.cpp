@@ -32,9 +32,11 @@ Finding reinterpretationOf(const Parameter& parameter, ElementType host) {
         hostSize == kernelSize ? "the bits pass between them unconverted"
                                : fmt::format("one takes {} and the other {}", counted(hostSize, "byte"), kernelSize);
     Finding finding = findingAt(parameter, Rule::HostType,
-                     fmt::format("`{}` has two types, host `{}`, kernel `{}`: {}", parameter.name, host.name(),
-                                 kernel.name(), effect));
-    finding.origin = Note{fmt::format("the host's data is `{}`, but the kernel has `{}` for `{}`", host.name(), kernel.name(), parameter.name), parameter.location};
+                                fmt::format("`{}` has two types, host `{}`, kernel `{}`: {}", parameter.name,
+                                            host.name(), kernel.name(), effect));
+    finding.origin = Note{fmt::format("the host's data is `{}`, but the kernel has `{}` for `{}`", host.name(),
+                                      kernel.name(), parameter.name),
+                          parameter.location};
     return finding;
 }
 
