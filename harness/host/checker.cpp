@@ -35,6 +35,7 @@ Attempt Checker::begin(Request& request) {
         command->clock.add(Tick::ofNewGate());
     }
     command->tick = queue->enqueue(command->clock, request.fence);
+    timeline_.addCommand(command);
 
     Attempt attempt{.command = command};
     for (Touch& touch : request.touches) {
@@ -109,6 +110,7 @@ void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
         }
     }
     if (!isAccepted) {
+        timeline_.removeCommand(attempt.command);
         std::erase_if(transfers_, [&](const Transfer& transfer) { return transfer.command == attempt.command; });
     }
     for (Finding& finding : std::exchange(attempt.findings, {})) {
@@ -136,7 +138,7 @@ void Checker::judgeRivals() {
             return rivals.first->state == state || rivals.second->state == state;
         };
         if (either(Access::State::Unknown) || (!rivals.wasGated && !either(Access::State::Awaited))) {
-            report(checkRivals(rivals));
+            report(timeline_.between(checkRivals(rivals), rivals.first->command, rivals.second->command));
             rivals.storage = nullptr;
         }
     }
@@ -148,10 +150,11 @@ void Checker::wait(const Clock& clock, CallSite site) {
     const auto isOver = [](const Transfer& transfer) { return transfer.command->tick.isComplete(); };
     for (const Transfer& transfer : transfers_) {
         if (isOver(transfer)) {
-            report(checkSourceUnchanged(transfer, blocks_, site));
+            judgeSource(transfer, site);
         }
     }
     std::erase_if(transfers_, isOver);
+    timeline_.addWait(clock, site);
     judgeRivals();
 }
 

@@ -8,6 +8,7 @@
 #include "host/model/host_blocks.hpp"
 #include "host/model/launch.hpp"
 #include "host/model/objects.hpp"
+#include "host/model/timeline.hpp"
 #include "host/rules/ordering_rules.hpp"
 #include "model/program.hpp"
 
@@ -95,12 +96,14 @@ private:
     void rememberFirstPart(const Request& request, const Touch& touch, const Access& access);
     void judgeFirstParts(Storage& storage) const;
     void judgeRivals();
+    void judgeSource(const Transfer& transfer, CallSite site) const;
 
     HostBlocks blocks_;
     ObjectTable objects_;
     std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
     Clock forgottenFills_;             ///< Reads into the host's memory that were dropped from `transfers_`.
     std::vector<Rivals> rivals_;
+    Timeline timeline_;
     std::map<std::pair<const std::string*, std::string>, std::uint64_t> costlyLaunches_;  ///< By site and kernel.
     bool knowsOrder_ = true;
     Report report_;

@@ -24,13 +24,13 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
             !other.host.hull().overlaps(hull)) {
             continue;
         }
-        if (auto finding = checkTransferOrder(other, transfer)) {
+        if (auto finding = timeline_.between(checkTransferOrder(other, transfer), other.command, transfer.command)) {
             attempt.findings.push_back(std::move(*finding));
         }
         isBeingFilled = isBeingFilled || other.fillsHost;
         // The last chance to tell the host's changes from those of this transfer.
         if (transfer.fillsHost) {
-            report(checkSourceUnchanged(other, blocks_, request.site));
+            judgeSource(other, request.site);
             other.hash.reset();
         }
     }
@@ -51,6 +51,11 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
         transfers_.erase(transfers_.begin());
     }
     transfers_.push_back(std::move(outstanding));
+}
+
+void Checker::judgeSource(const Transfer& transfer, CallSite site) const {
+    report(timeline_.untilNow(checkSourceUnchanged(transfer, blocks_, site), transfer.command,
+                              "the host changes the source, before this call", site));
 }
 
 void Checker::map(const Request& request, const CommandPointer& command, const void* handle, Span host) {
@@ -78,7 +83,7 @@ void Checker::unmap(const void* handle, std::size_t address, CallSite site) {
     // Transfers that were enqueued before the unmap may still run, but the memory is no longer there to look at.
     for (Transfer& transfer : transfers_) {
         if (transfer.host.hull().overlaps(mapping->host)) {
-            report(checkSourceUnchanged(transfer, blocks_, site));
+            judgeSource(transfer, site);
             transfer.hash.reset();
         }
     }
@@ -94,7 +99,7 @@ bool Checker::free(std::size_t block, CallSite site) {
     watched->freed = site;
     for (Transfer& transfer : transfers_) {
         if (transfer.block == watched) {
-            report(freedInTransfer(transfer));
+            report(timeline_.untilNow(freedInTransfer(transfer), transfer.command, "the host frees the memory", site));
             // One finding is enough for it.
             transfer.hash.reset();
             transfer.fillsHost = false;
@@ -110,7 +115,7 @@ bool Checker::free(std::size_t block, CallSite site) {
 
 void Checker::exit() {
     for (const Transfer& transfer : transfers_) {
-        report(checkAwaited(transfer));
+        report(timeline_.untilNow(checkAwaited(transfer), transfer.command, "the program ends", {}));
     }
     for (const auto& [handle, object] : objects_.all()) {
         if (const auto* memory = std::get_if<Memory>(&object->details)) {

@@ -6,7 +6,8 @@ target_compile_options(host_stage PRIVATE -g -O0)
 target_link_libraries(host_stage PRIVATE OpenCL::OpenCL Threads::Threads)
 set_source_files_properties(program/bindings.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 
-clcheck_unit_tests(host_model SOURCES model_fixture.cpp order_test.cpp parts_test.cpp USES clcheck_exec)
+clcheck_unit_tests(host_model SOURCES model_fixture.cpp order_test.cpp parts_test.cpp timeline_test.cpp
+                   USES clcheck_exec)
 
 clcheck_unit_tests(host SOURCES ../layer/exec_fixture.cpp c_programs_test.cpp scenario_test.cpp USES clcheck_exec)
 target_compile_definitions(host_tests PRIVATE LAYER_HOST="$<TARGET_FILE:host_stage>" C_COMPILER="${CMAKE_C_COMPILER}"

@@ -116,10 +116,13 @@ void ProgramPlaces::placeCalls(Finding& finding, RunResult& run) {
         placeCall(note.location, &note.message, notes, run);
     }
     finding.notes = std::move(notes);
+    // The finding's notes already tell of the callers that matter.
+    std::vector<Note> unused;
     if (finding.origin && host::stackIn(finding.origin->location)) {
-        // The finding's notes already tell of that call and its callers.
-        std::vector<Note> unused;
         placeCall(finding.origin->location, nullptr, unused, run);
+    }
+    for (TimelineEntry& entry : finding.timeline) {
+        placeCall(entry.location, nullptr, unused, run);
     }
 }
 

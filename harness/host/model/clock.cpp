@@ -35,10 +35,12 @@ void Clock::complete() const {
     }
 }
 
+bool Clock::holds(const Tick& tick) const {
+    return std::ranges::any_of(ticks_, [&](const Tick& known) { return known.lane == tick.lane && known.number >= tick.number; });
+}
+
 bool Clock::follows(const Tick& tick) const {
-    return tick.isComplete() || std::ranges::any_of(ticks_, [&](const Tick& known) {
-               return known.lane == tick.lane && known.number >= tick.number;
-           });
+    return tick.isComplete() || holds(tick);
 }
 
 bool Clock::isComplete() const {

@@ -34,6 +34,7 @@ public:
     /// Notes that the host has waited for all of it.
     void complete() const;
 
+    [[nodiscard]] bool holds(const Tick& tick) const;
     /// Whether the command is in the set, or the host has waited for it.
     [[nodiscard]] bool follows(const Tick& tick) const;
     [[nodiscard]] bool isComplete() const;
