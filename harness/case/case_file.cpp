@@ -103,6 +103,19 @@ std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix,
     return ids;
 }
 
+/// Those that decide what runs, with the values that params and the matrix have taken.
+std::map<std::string, std::string> keysOf(Node table, const VariantId& id, const std::vector<Param>& params) {
+    for (const char* key : {"title", "expect", "allow"}) {
+        table.remove(key);
+    }
+    table.set({.key = "matrix", .children = id.point});
+    Node& values = table.set({.key = "params"});
+    for (const Param& param : params) {
+        values.children.push_back(Node::ofInteger(param.name, param.value));
+    }
+    return flattenToml(table);
+}
+
 }  // namespace
 
 std::string caseNameOf(const std::filesystem::path& path) {
@@ -173,6 +186,7 @@ Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) c
     variant.caseName = name_;
     variant.name = id.name;
     variant.caseFile = path_;
+    variant.keys = keysOf(std::move(table), id, variant.params);
     for (const auto& param : variant.params) {
         variant.settingNames.push_back(param.name);
     }

@@ -8,6 +8,7 @@
 
 #include "case/expression.hpp"
 #include "case/limits.hpp"
+#include "support/cache.hpp"
 
 namespace clcheck {
 namespace {
@@ -116,7 +117,28 @@ std::string tomlSection(const std::string& heading, const Node& table) {
     return text;
 }
 
+void addFlattened(const Node& node, const std::string& key, std::map<std::string, std::string>& values) {
+    constexpr std::size_t longestValue = 200;
+    if (node.isTable() || (node.isList() && node.key == "launches")) {
+        std::size_t number = 0;
+        for (const Node& child : node.children) {
+            const std::string step = node.isList() ? fmt::format("[{}]", ++number) : (key.empty() ? "" : ".") + tomlKey(child);
+            addFlattened(child, key + step, values);
+        }
+    } else if (const std::string text = tomlValue(node); text.size() > longestValue) {
+        values[key] = fmt::format("{} ... ({:.8})", text.substr(0, longestValue), contentHash(text));
+    } else {
+        values[key] = text;
+    }
+}
+
 }  // namespace
+
+std::map<std::string, std::string> flattenToml(const Node& table) {
+    std::map<std::string, std::string> values;
+    addFlattened(table, "", values);
+    return values;
+}
 
 Node parseToml(std::string_view text, const std::string& fileName) {
     const Place start{std::make_shared<const std::string>(fileName)};

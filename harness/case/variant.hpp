@@ -118,6 +118,7 @@ struct Variant {
     std::vector<LaunchSpec> launches;
     std::vector<Expectation> expectations;
     std::vector<Selector> allowed;
+    std::map<std::string, std::string> keys;  ///< See RunResult::caseKeys.
     std::uint64_t seed = 1;
     double timeoutSeconds = 60;
 };

@@ -100,6 +100,10 @@ void Command::program(std::vector<std::string>& words) {
     parser_->app.prefix_command();
 }
 
+const std::vector<std::string>& Command::arguments() const {
+    return parser_->arguments;
+}
+
 void Command::footer(const std::string& text) {
     parser_->app.footer(text);
 }

@@ -44,6 +44,9 @@ public:
     /// Throws Error for a bad command line, and HelpShown after printing --help.
     void parse();
 
+    /// The words after the command's name, as they were given.
+    [[nodiscard]] const std::vector<std::string>& arguments() const;
+
 private:
     struct Parser;
     std::unique_ptr<Parser> parser_;

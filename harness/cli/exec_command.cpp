@@ -13,6 +13,7 @@
 #include "exec/launch_filter.hpp"
 #include "exec/layer_health.hpp"
 #include "exec/program_verdict.hpp"
+#include "exec/repeat_command.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
 #include "support/console.hpp"
@@ -203,6 +204,9 @@ int execCommand(Command& command) {
     const bool isExplained = losses.empty() && !hasLaunches && !runs.empty() && runs.front().verdict == Verdict::Fail;
     judgeWholeProgram(runs, ending, losses);
     findProgramCauses(runs);
+    for (RunResult& run : runs) {
+        run.reproduce = repeatCommand(command.arguments(), options.program.size());
+    }
     bool isDone = attempt([&] { writeReports(runs, reports); });
     printExecResults(runs, options.reports.allSites);
     printCaptures(options);

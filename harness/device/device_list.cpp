@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "device/driver_name.hpp"
 #include "device/opencl.hpp"
 #include "support/error.hpp"
 
@@ -69,7 +70,7 @@ std::string inLowerCase(std::string text) {
 /// 0 when the selector does not fit the device; of several that fit, the highest is chosen.
 int selectorFit(const DeviceInfo& device, const std::string& selector) {
     const int preference = device.isPocl() && device.type == "cpu" ? 2 : 1;
-    if (selector.empty()) {
+    if (selector.empty() || selector == inLowerCase(driverName(device.platform, device.driverVersion))) {
         return preference;
     }
     if (selector == "cpu" || selector == "gpu") {

@@ -132,6 +132,7 @@ void addHostRun(std::vector<RunResult>& runs, const Session& session, const std:
         return;
     }
     run.device = runs.empty() ? "" : runs.front().device;
+    run.driver = runs.empty() ? "" : runs.front().driver;
     run.checks = session.checks;
     silence(run, run.caseName, suppressions);
     judgeFindings(run, session.strict);

@@ -18,6 +18,7 @@ RunResult& hostRunIn(std::vector<RunResult>& runs) {
     RunResult run{.caseName = hostRunName, .variant = "default"};
     if (!runs.empty()) {
         run.device = runs.front().device;
+        run.driver = runs.front().driver;
         run.checks = runs.front().checks;
     }
     return runs.emplace_back(std::move(run));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/device_list.hpp"
+#include "device/driver_name.hpp"
 #include "runner/process/worker.hpp"
 #include "support/error.hpp"
 
@@ -11,7 +12,7 @@ namespace clcheck {
 std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
     Worker worker([&](const Channel& channel) {
         for (const auto& device : selectDevices(listDevices(), selector)) {
-            channel.send(MessageType::Result, fmt::format("{} {}", device.index, device.name));
+            channel.send(MessageType::Result, fmt::format("{} {}\n{}", device.index, device.name, driverName(device.platform, device.driverVersion)));
         }
     });
     std::vector<DeviceChoice> devices;
@@ -23,7 +24,9 @@ std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
             if (type == MessageType::Refusal) {
                 throw Error(payload);
             }
-            devices.push_back({std::stoul(payload), payload.substr(payload.find(' ') + 1)});
+            const std::size_t name = payload.find(' ') + 1;
+            const std::size_t end = payload.find('\n');
+            devices.push_back({std::stoul(payload), payload.substr(name, end - name), payload.substr(end + 1)});
         }
     }
     throw Error(fmt::format("an OpenCL driver crashed while listing its devices ({})", worker.stop()));
@@ -35,6 +38,8 @@ RunResult blankResult(const Job& job, const RunSettings& settings) {
     result.caseName = variant.caseName;
     result.variant = variant.name;
     result.device = job.device.name;
+    result.driver = job.device.driver;
+    result.caseKeys = variant.keys;
     result.title = variant.title;
     result.caseFile = variant.caseFile;
     result.expectations = variant.expectations;

@@ -17,6 +17,7 @@ namespace clcheck {
 struct DeviceChoice {
     std::size_t index = 0;
     std::string name;
+    std::string driver;
 };
 
 /// `selectDevices` in a worker, so that this process can go on forking workers. Throws Error.

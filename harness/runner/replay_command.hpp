@@ -5,11 +5,9 @@
 
 #include "case/overrides.hpp"
 #include "case/variant.hpp"
+#include "support/shell_word.hpp"
 
 namespace clcheck {
-
-/// One word for a POSIX shell.
-std::string shellWord(const std::string& text);
 
 /// The `clcheck run` command for a variant. `options` are the words for what is not about the case, such as the device.
 std::string replayCommand(const Variant& variant, Overrides overrides, const std::vector<std::string>& options);

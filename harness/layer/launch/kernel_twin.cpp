@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "device/describe.hpp"
+#include "device/driver_name.hpp"
 #include "layer/settings.hpp"
 #include "support/console.hpp"
 #include "suppress/silence.hpp"
@@ -32,7 +33,10 @@ void KernelTwin::prepare() {
     if (results_ != nullptr) {
         return;
     }
-    identity_.device = cl::Device(device_, true).getInfo<CL_DEVICE_NAME>();
+    const cl::Device device(device_, true);
+    identity_.device = device.getInfo<CL_DEVICE_NAME>();
+    identity_.driver = driverName(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+                                  device.getInfo<CL_DRIVER_VERSION>());
     if (settings().kernels.selects(name())) {
         obstacle_ = build_->obstacle;
         try {
