@@ -26,7 +26,19 @@ std::string digestOf(const Array& array) {
     return contentHash(withoutPadding);
 }
 
-/// Integers count only where they are wrong, which leaves padding out; floats also where they are within tolerance.
+bool isWronglyWritten(const OutputComparison& output, std::size_t element) {
+    return output.wrong[element] != 0 && (output.unwritten.empty() || output.unwritten[element] == 0);
+}
+
+/// For the other lanes of a vector that is wrong in one.
+bool isTolerated(double error, double expected, Scalar scalar, const Tolerance& limits) {
+    const int fractionBits = scalar == Scalar::Half ? 10 : (scalar == Scalar::Float ? 23 : 52);
+    const double step = isFloating(scalar) ? std::exp2(std::logb(expected) - fractionBits) : 1;
+    return error <= std::max({limits.absolute.value_or(0), limits.relative.value_or(0) * std::abs(expected),
+                              static_cast<double>(limits.ulp.value_or(0)) * step});
+}
+
+/// The sizes of the wrong values' errors, and the landmarks.
 void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
     constexpr int lowestExponent = -1023;
     constexpr int highestExponent = 1023;
@@ -34,20 +46,20 @@ void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
     const ArrayValues actual(output.actual);
     const ArrayValues expected(output.expected);
     const ElementType type = output.actual.type;
-    const bool isFloat = isFloating(type.scalar);
     std::vector<std::uint64_t> bins(highestExponent - lowestExponent + 1);
     double worst = -1;
-    const std::size_t elements = output.actual.elementCount();
-    for (std::size_t element = 0; element < elements; ++element) {
-        const bool wrong = !output.wrong.empty() && output.wrong[element] != 0;
-        for (unsigned lane = 0; lane < type.lanes && (wrong || isFloat); ++lane) {
-            const double error = actual.distanceTo(expected, element * type.storedLanes() + lane);
-            if (std::isinf(error)) {
+    for (std::size_t element = 0; element < output.wrong.size(); ++element) {
+        for (unsigned lane = 0; lane < type.lanes && output.wrong[element] != 0; ++lane) {
+            const std::size_t index = element * type.storedLanes() + lane;
+            const double error = actual.distanceTo(expected, index);
+            const bool counts = error > 0 && isWronglyWritten(output, element);
+            if (counts && std::isinf(error)) {
                 ++excerpt.nonFiniteErrors;
-            } else if (error > 0) {
+            } else if (counts &&
+                       (type.lanes == 1 || !isTolerated(error, expected.number(index), type.scalar, output.limits))) {
                 ++bins[std::bit_cast<std::uint64_t>(error) >> fractionBits];
             }
-            if (wrong && error > worst) {
+            if (error > worst) {
                 worst = error;
                 excerpt.landmarks.resize(2, element);
                 excerpt.landmarks.back() = element;
@@ -66,13 +78,16 @@ OutputExcerpt excerptOf(const OutputComparison& output, OutputDetail detail) {
     excerpt.grid = gridOf(output.actual);
     excerpt.hasExpected = !output.expected.bytes.empty() && output.expected.bytes.size() == output.actual.bytes.size();
     excerpt.unwritten = output.unwritten.size() - std::count(output.unwritten.begin(), output.unwritten.end(), 0);
+    excerpt.wronglyWritten = output.mismatches;
+    for (std::size_t element = 0; element < std::min(output.wrong.size(), output.unwritten.size()); ++element) {
+        *excerpt.wronglyWritten -= output.wrong[element] != 0 && output.unwritten[element] != 0 ? 1 : 0;
+    }
     if (output.actual.bytes.empty()) {
         return excerpt;
     }
     excerpt.digest = digestOf(output.actual);
     if (detail == OutputDetail::Pictures) {
-        if (excerpt.hasExpected &&
-            std::memcmp(output.actual.bytes.data(), output.expected.bytes.data(), output.actual.bytes.size()) != 0) {
+        if (excerpt.hasExpected) {
             measureErrors(output, excerpt);
         }
         excerpt.patches = cutPatches(output, excerpt);

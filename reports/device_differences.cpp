@@ -76,9 +76,14 @@ DifferenceTally tallyDifferences(const OutputComparison& first, const OutputComp
     return tally;
 }
 
-std::string standingOf(const OutputComparison& output, const RunResult& run) {
-    return output.mismatches == 0 ? fmt::format("right on {}", run.device)
-                                  : fmt::format("{} wrong on {}", grouped(output.mismatches), run.device);
+/// Two drivers give one processor much the same name.
+std::string deviceBeside(const RunResult& run, const RunResult& other) {
+    return run.driver.empty() || run.driver == other.driver ? run.device : run.driver;
+}
+
+std::string standingOf(const OutputComparison& output, const std::string& device) {
+    return output.mismatches == 0 ? fmt::format("right on {}", device)
+                                  : fmt::format("{} wrong on {}", grouped(output.mismatches), device);
 }
 
 /// Empty when the outputs agree, which NaNs with different bits do.
@@ -93,7 +98,9 @@ std::string describeDifference(const OutputComparison& first, const RunResult& f
     if (sawAll && tally.differing == 0) {
         return {};
     }
-    std::string text = fmt::format("`{}` differs between {} and {}", first.name, firstRun.device, secondRun.device);
+    const std::string firstDevice = deviceBeside(firstRun, secondRun);
+    const std::string secondDevice = deviceBeside(secondRun, firstRun);
+    std::string text = fmt::format("`{}` differs between {} and {}", first.name, firstDevice, secondDevice);
     if (tally.differing > 0) {
         text += fmt::format(" in {}{}, by as much as {}", sawAll ? "" : "at least ",
                             counted(tally.differing, "element"), tally.largestText);
@@ -104,7 +111,7 @@ std::string describeDifference(const OutputComparison& first, const RunResult& f
     if (first.mismatches + second.mismatches == 0) {
         return text + "; both are within the tolerance";
     }
-    return fmt::format("{}; {}, {}", text, standingOf(first, firstRun), standingOf(second, secondRun));
+    return fmt::format("{}; {}, {}", text, standingOf(first, firstDevice), standingOf(second, secondDevice));
 }
 
 }  // namespace
@@ -119,7 +126,7 @@ std::vector<DeviceDifference> findDeviceDifferences(std::span<const RunResult> r
             const Key key{run.caseName,       run.variant, run.inputs, output.name, output.actual.type.name(),
                           output.actual.shape};
             const auto [firstIndex, first] = firsts.try_emplace(key, index, &output).first->second;
-            if (runs[firstIndex].device == run.device) {
+            if (runs[firstIndex].device == run.device && runs[firstIndex].driver == run.driver) {
                 continue;
             }
             std::string message = describeDifference(condensed(*first, OutputDetail::Pictures), runs[firstIndex],

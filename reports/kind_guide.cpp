@@ -13,16 +13,6 @@
 namespace clcheck {
 namespace {
 
-std::string_view pageOfKind(Kind kind) {
-    const std::string name = std::string(nameOf(kind)) + ".md";
-    for (const EmbeddedFile& file : kindPages()) {
-        if (file.name == name) {
-            return file.contents;
-        }
-    }
-    throw std::logic_error("docs/kinds lacks " + name);
-}
-
 std::string_view severityOf(const RuleInfo& info) {
     return severityNames[static_cast<std::size_t>(info.severity)];
 }
@@ -34,6 +24,16 @@ std::string renderRule(Rule rule, TerminalStyle style) {
 }
 
 }  // namespace
+
+std::string_view pageOfKind(Kind kind) {
+    const std::string name = std::string(nameOf(kind)) + ".md";
+    for (const EmbeddedFile& file : kindPages()) {
+        if (file.name == name) {
+            return file.contents;
+        }
+    }
+    throw std::logic_error("docs/kinds lacks " + name);
+}
 
 std::string summaryOfKind(Kind kind) {
     const std::string_view page = pageOfKind(kind);

@@ -8,7 +8,10 @@
 
 namespace clcheck {
 
-/// The first paragraph of the kind's page in the manual, on one line.
+/// The kind's page in the manual, in Markdown.
+std::string_view pageOfKind(Kind kind);
+
+/// The first paragraph of that page, on one line.
 std::string summaryOfKind(Kind kind);
 
 /// The whole page, with its faulty and mended example, and the rules that are selected, laid out for a terminal.

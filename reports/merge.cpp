@@ -4,9 +4,81 @@
 #include <map>
 #include <set>
 
+#include "support/shell_word.hpp"
+
 namespace clcheck {
+namespace {
+
+/// Where the value of `--device` starts in a command, and its length. It is the end, and 0, if there is none.
+std::pair<std::size_t, std::size_t> deviceWordIn(std::string_view command) {
+    std::string_view previous;
+    bool isQuoted = false;
+    for (std::size_t start = 0, at = 0; at <= command.size(); ++at) {
+        if (at == command.size() || (command[at] == ' ' && !isQuoted)) {
+            if (previous == "--device") {
+                return {start, at - start};
+            }
+            previous = command.substr(start, at - start);
+            start = at + 1;
+        } else if (command[at] == '\'') {
+            isQuoted = !isQuoted;
+        } else if (command[at] == '\\' && !isQuoted && at + 1 < command.size()) {
+            ++at;
+        }
+    }
+    return {command.size(), 0};
+}
+
+/// A command took the default device, or "cpu", where it was run. Beside another machine's it must say which that was.
+void pinCommandsToDevices(const std::vector<RunResult*>& runs) {
+    const auto selectorOf = [](const RunResult& run) {
+        const auto [start, length] = deviceWordIn(run.reproduce);
+        return run.reproduce.substr(start, length);
+    };
+    std::map<std::string, std::set<std::string>> devicesOfDriver;
+    std::map<std::string, std::set<std::pair<std::string, std::string>>> devicesOfSelector;
+    for (const RunResult* run : runs) {
+        if (!run->device.empty()) {
+            devicesOfDriver[run->driver].insert(run->device);
+            devicesOfSelector[selectorOf(*run)].emplace(run->device, run->driver);
+            devicesOfSelector[""].emplace(run->device, run->driver);
+        }
+    }
+    for (RunResult* run : runs) {
+        if (run->reproduce.starts_with("clcheck run ") && devicesOfSelector[selectorOf(*run)].size() > 1) {
+            const bool driverSuffices = !run->driver.empty() && devicesOfDriver[run->driver].size() == 1;
+            const auto [start, length] = deviceWordIn(run->reproduce);
+            run->reproduce.replace(
+                start, length,
+                (length == 0 ? " --device " : "") + shellWord(driverSuffices ? run->driver : run->device));
+        }
+    }
+}
+
+void tellNamesakesApart(const std::vector<RunResult*>& runs) {
+    std::map<std::string, std::set<std::string>> driversOfDevice;
+    for (const RunResult* run : runs) {
+        if (!run->driver.empty()) {
+            driversOfDevice[run->device].insert(run->driver);
+        }
+    }
+    for (RunResult* run : runs) {
+        if (!run->driver.empty() && driversOfDevice[run->device].size() > 1) {
+            run->device += " (" + run->driver + ")";
+        }
+    }
+}
+
+}  // namespace
 
 std::vector<RunResult> mergeResults(std::vector<SavedResults> files) {
+    std::vector<RunResult*> all;
+    for (SavedResults& file : files) {
+        std::ranges::transform(file.runs, std::back_inserter(all), [](RunResult& run) { return &run; });
+    }
+    pinCommandsToDevices(all);
+    tellNamesakesApart(all);
+
     const auto keyOf = [](const RunResult& run) { return std::array{run.caseName, run.variant, run.device}; };
     std::set<std::array<std::string, 3>> seen;
     std::map<std::string, std::size_t> caseOrder;

@@ -12,8 +12,9 @@ struct SavedResults {
     std::vector<RunResult> runs;
 };
 
-/// Joins shards, devices and machines, and keeps each case's runs together. When a file repeats a variant on a device
-/// of the same name, it is from another machine or another day, and its origin is added to the device's name.
+/// Joins shards, devices and machines, and keeps each case's runs together. A name that two drivers give their devices
+/// gets the driver added. When a file still repeats a variant on a device, it is from another machine or another day,
+/// and its origin is added. With several devices, each run's command selects its own.
 std::vector<RunResult> mergeResults(std::vector<SavedResults> files);
 
 }  // namespace clcheck

@@ -5,144 +5,206 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "reports/kind_guide.hpp"
+#include "reports/line_hash.hpp"
 #include "reports/outcome.hpp"
 #include "reports/printable.hpp"
-#include "reports/source_paths.hpp"
+#include "reports/sarif_parts.hpp"
 #include "support/cache.hpp"
 
 namespace clcheck {
 namespace {
 
-using SarifJson = nlohmann::ordered_json;
+/// What becomes a result.
+struct Alert {
+    const RunResult* run = nullptr;
+    Finding finding;  ///< For a cause: its root, with the cause's words and place.
+    std::optional<std::size_t> cause;
+    bool isCause = false;
+    bool carriesFix = false;
+};
 
-/// In a SARIF message, braces make placeholders (section 3.11.5) and "[text](target)" makes a link (3.11.6).
-SarifJson sarifMessage(std::string_view words) {
-    std::string text;
-    for (const char character : printable(words)) {
-        text += character == '(' && text.ends_with(']') ? " " : "";
-        text.append(character == '{' || character == '}' ? 2 : 1, character);
-    }
-    return {{"text", text}};
-}
-
-std::string percentEncoded(std::string_view path) {
-    constexpr std::string_view unreserved = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
-    std::string uri;
-    for (const char character : path) {
-        const bool isPlain = unreserved.find(character) != std::string_view::npos;
-        uri += isPlain ? std::string(1, character) : fmt::format("%{:02X}", static_cast<unsigned char>(character));
-    }
-    return uri;
-}
-
-SarifJson artifactLocationOf(const std::string& file, const RunResult& run) {
-    const auto path = absoluteSourcePath(run, file);
-    const std::string relative = path.lexically_relative(repositoryRootOf(run));
-    if (relative.empty() || relative.starts_with("../")) {
-        return {{"uri", "file://" + percentEncoded(path.string())}};
-    }
-    return {{"uri", percentEncoded(relative)}, {"uriBaseId", "%SRCROOT%"}};
-}
-
-std::string_view sourceLineAt(const Location& location, const RunResult& run) {
-    const auto source = run.sources.find(location.file);
-    return source == run.sources.end() ? "" : lineOfText(source->second, location.line);
-}
-
-/// Locations count bytes, and SARIF counts characters.
-std::size_t characterColumn(std::string_view line, std::size_t byteColumn) {
-    const std::string before = printable(line.substr(0, byteColumn - 1));
-    const auto characters =
-        std::count_if(before.begin(), before.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-    return line.empty() ? byteColumn : characters + 1;
-}
-
-SarifJson sarifLocation(const Location& location, const RunResult& run) {
-    SarifJson place{{"artifactLocation", artifactLocationOf(location.file, run)}};
-    if (location.line > 0) {
-        SarifJson& region = place["region"];
-        region["startLine"] = location.line;
-        const std::string_view line = sourceLineAt(location, run);
-        if (location.column > 0) {
-            region["startColumn"] = characterColumn(line, location.column);
-        }
-        if (location.column > 0 && location.length > 0) {
-            region["endColumn"] = characterColumn(line, std::size_t{location.column} + location.length);
+std::vector<const Finding*> findingsOfCause(const Cause& cause, const RunResult& run) {
+    std::vector<const Finding*> findings;
+    for (const std::size_t index : cause.findings) {
+        if (index < run.findings.size()) {
+            findings.push_back(&run.findings[index]);
         }
     }
-    return {{"physicalLocation", place}};
+    return findings;
 }
 
-SarifJson sarifResult(const Finding& finding, const RunResult& run) {
-    std::string text = finding.message;
-    SarifJson related = SarifJson::array();
-    for (const Note& note : finding.notes) {
+Finding causeAsFinding(const Cause& cause, const std::vector<const Finding*>& findings) {
+    Finding lead = *findings.front();
+    lead.location = cause.location.line > 0 ? cause.location : lead.location;
+    lead.help = cause.help.empty() ? lead.help : cause.help;
+    if (lead.message != cause.message) {
+        lead.notes.insert(lead.notes.begin(), {lead.message, findings.front()->location});
+        lead.message = cause.message;
+    }
+    return lead;
+}
+
+/// The causes, and then each finding that no cause stands in for.
+std::vector<Alert> allAlertsOf(const RunResult& run) {
+    std::vector<Alert> alerts;
+    std::map<const Finding*, std::size_t> causeOf;
+    std::vector<const Finding*> told;
+    for (std::size_t index = 0; index < run.causes.size(); ++index) {
+        const auto findings = findingsOfCause(run.causes[index], run);
+        if (findings.empty()) {
+            continue;
+        }
+        alerts.push_back({&run, causeAsFinding(run.causes[index], findings), index, true});
+        const Location& place = alerts.back().finding.location;
+        if (place.file == findings.front()->location.file && place.line == findings.front()->location.line) {
+            told.push_back(findings.front());
+        }
+        for (const Finding* finding : findings) {
+            causeOf.emplace(finding, index);
+        }
+    }
+    for (const Finding& finding : run.findings) {
+        if (std::ranges::count(told, &finding) == 0) {
+            const auto cause = causeOf.find(&finding);
+            alerts.push_back({&run, finding, cause == causeOf.end() ? std::nullopt : std::optional(cause->second)});
+        }
+    }
+    return alerts;
+}
+
+/// GitHub ignores `suppressions`, so what a case expects must be left out. A patch needs a result to travel on, though.
+std::vector<Alert> alertsOf(const RunResult& run) {
+    std::vector<Alert> alerts = allAlertsOf(run);
+    if (!alerts.empty() && run.fix && !run.fix->edits.empty()) {
+        const auto error =
+            std::ranges::find(alerts, Severity::Error, [](auto& alert) { return alert.finding.severity; });
+        (error == alerts.end() ? alerts.front() : *error).carriesFix = true;
+    }
+    std::erase_if(alerts, [&](const Alert& alert) { return !alert.carriesFix && isAnticipated(alert.finding, run); });
+    return alerts;
+}
+
+/// Code scanning refuses a result that has no file and line.
+Location primaryPlaceOf(const Finding& finding, const RunResult& run) {
+    Location place = finding.location;
+    for (const std::string& file : {run.mainSource, std::filesystem::path(run.caseFile).filename().string(),
+                                    run.sources.empty() ? run.caseName : run.sources.begin()->first}) {
+        place.file = place.file.empty() ? file : place.file;
+    }
+    return place.line > 0 ? place : Location{place.file, 1};
+}
+
+std::string alertText(const Alert& alert) {
+    const RunResult& run = *alert.run;
+    std::string text = alert.finding.message;
+    for (const Note& note : alert.finding.notes) {
         text += "\nnote: " + note.message;
-        if (note.location.line > 0) {
+    }
+    if (alert.cause && !alert.isCause) {
+        text += "\ncause: " + run.causes[*alert.cause].message;
+    } else if (!alert.finding.help.empty()) {
+        text += "\nhelp: " + alert.finding.help;
+    }
+    return fmt::format("{}\nin {} on {}", text, runName(run), run.device);
+}
+
+SarifJson relatedLocationsOf(const Alert& alert) {
+    constexpr std::size_t mostShownOnGitHub = 100;
+    const RunResult& run = *alert.run;
+    std::vector<Note> notes = alert.finding.notes;
+    if (alert.isCause) {
+        const auto findings = findingsOfCause(run.causes[*alert.cause], run);
+        for (const Finding* finding : std::span(findings).subspan(1)) {
+            notes.push_back({fmt::format("{}: {}", nameOf(finding->kind), finding->message), finding->location});
+        }
+    } else if (alert.cause) {
+        notes.push_back({run.causes[*alert.cause].message, run.causes[*alert.cause].location});
+    }
+    SarifJson related = SarifJson::array();
+    for (const Note& note : notes) {
+        if (note.location.line > 0 && related.size() < mostShownOnGitHub) {
             related.push_back(sarifLocation(note.location, run));
             related.back()["id"] = related.size();
             related.back()["message"] = sarifMessage(note.message);
         }
     }
-    text += finding.help.empty() ? "" : "\nhelp: " + finding.help;
-    text += fmt::format("\nin {} on {}", runName(run), run.device);
-
-    SarifJson result{{"ruleId", nameOf(finding.kind)},
-                     {"ruleIndex", static_cast<int>(finding.kind)},
-                     {"level", finding.severity == Severity::Error ? "error" : "warning"},
-                     {"message", sarifMessage(text)},
-                     {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)}};
-    // Code scanning services refuse a result that has no place.
-    const Location place = finding.location.file.empty() ? Location{.file = run.mainSource} : finding.location;
-    if (!place.file.empty()) {
-        result["locations"] = SarifJson::array({sarifLocation(place, run)});
-    }
-    result["relatedLocations"] = related;
-    result["partialFingerprints"]["site/v1"] = contentHash(
-        fmt::format("{}\n{}\n{}\n{}", nameOf(finding.kind), runName(run), finding.object, sourceLineAt(place, run)));
-    result["suppressions"] = SarifJson::array();
-    if (isAnticipated(finding, run)) {
-        result["suppressions"].push_back({{"kind", "external"}, {"justification", "The case expects or allows it."}});
-    }
-    result["properties"] = {{"case", run.caseName}, {"variant", run.variant}, {"device", run.device}};
-    if (finding.rule) {
-        result["properties"]["rule"] = idOf(*finding.rule);
-    }
-    return result;
+    return related;
 }
 
-SarifJson sarifRules() {
-    SarifJson rules = SarifJson::array();
-    for (const std::string_view name : kindNames) {
-        const Kind kind = *parseKind(name);
-        SarifJson ids = SarifJson::object();
-        bool onlyWarns = true;
-        for (const Rule rule : rulesOf(kind)) {
-            ids[idOf(rule)] = infoOf(rule).summary;
-            onlyWarns = onlyWarns && infoOf(rule).severity == Severity::Warning;
+class ResultWriter {
+public:
+    SarifJson resultOf(const Alert& alert) {
+        const RunResult& run = *alert.run;
+        const Finding& finding = alert.finding;
+        const Location place = primaryPlaceOf(finding, run);
+        SarifJson result{{"ruleId", nameOf(finding.kind)},
+                         {"ruleIndex", static_cast<int>(finding.kind)},
+                         {"level", finding.severity == Severity::Error ? "error" : "warning"},
+                         {"message", sarifMessage(alertText(alert))},
+                         {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)},
+                         {"locations", SarifJson::array({sarifLocation(place, run)})},
+                         {"relatedLocations", relatedLocationsOf(alert)},
+                         {"partialFingerprints", fingerprintsOf(finding, place, run)},
+                         {"suppressions", SarifJson::array()}};
+        if (isAnticipated(finding, run)) {
+            result["suppressions"].push_back(
+                {{"kind", "external"}, {"justification", "The case expects or allows it."}});
         }
-        rules.push_back(
-            {{"id", name},
-             {"shortDescription", sarifMessage(summaryOfKind(kind))},
-             {"help", sarifMessage(fmt::format("`clcheck explain {}` shows an example and its repair.", name))},
-             {"defaultConfiguration", {{"level", onlyWarns ? "warning" : "error"}}},
-             {"properties", {{"rules", ids}}}});
+        if (alert.carriesFix) {
+            result["fixes"] = SarifJson::array({sarifFix(*run.fix, run)});
+        }
+        SarifJson& properties = result["properties"];
+        properties = {{"case", run.caseName}, {"variant", run.variant}, {"device", run.device}, {"driver", run.driver}};
+        if (finding.rule) {
+            properties["rule"] = idOf(*finding.rule);
+        }
+        if (alert.cause) {
+            properties[alert.isCause ? "cause" : "followsFromCause"] = *alert.cause + 1;
+        }
+        return result;
     }
-    return rules;
-}
+
+private:
+    SarifJson fingerprintsOf(const Finding& finding, const Location& place, const RunResult& run) {
+        const auto source = run.sources.find(place.file);
+        const std::string_view text = source == run.sources.end() ? std::string_view() : source->second;
+        SarifJson prints{{"site/v1", contentHash(fmt::format("{}\n{}\n{}\n{}", nameOf(finding.kind), runName(run),
+                                                             finding.object, lineOfText(text, place.line)))}};
+        const auto [entry, isNew] = lineHashes_.try_emplace(text);
+        if (isNew && !text.empty()) {
+            entry->second = lineHashesOf(text);
+        }
+        if (place.line <= entry->second.size()) {
+            prints["primaryLocationLineHash"] = entry->second[place.line - 1];
+        }
+        return prints;
+    }
+
+    std::map<std::string_view, std::vector<std::string>> lineHashes_;  ///< By a file's text.
+};
 
 }  // namespace
 
 std::string resultsToSarif(std::span<const RunResult> runs) {
+    std::vector<Alert> alerts;
+    SarifJson notices = SarifJson::array();
+    for (const RunResult& run : runs) {
+        const std::vector<Alert> ofRun = alertsOf(run);
+        alerts.insert(alerts.end(), ofRun.begin(), ofRun.end());
+        if (ofRun.empty() && run.verdict == Verdict::Fail) {
+            notices.push_back({{"level", "error"}, {"message", sarifMessage(runName(run) + " failed: " + run.reason)}});
+        }
+    }
+    std::stable_partition(alerts.begin(), alerts.end(), [](const Alert& alert) { return alert.isCause; });
+
     SarifJson analysis;
     analysis["tool"]["driver"] = {{"name", "clcheck"}, {"version", CLCHECK_VERSION}, {"rules", sarifRules()}};
+    analysis["invocations"].push_back({{"executionSuccessful", true}, {"toolExecutionNotifications", notices}});
     analysis["columnKind"] = "unicodeCodePoints";
     analysis["results"] = SarifJson::array();
-    for (const RunResult& run : runs) {
-        for (const Finding& finding : run.findings) {
-            analysis["results"].push_back(sarifResult(finding, run));
-        }
+    ResultWriter writer;
+    for (const Alert& alert : alerts) {
+        analysis["results"].push_back(writer.resultOf(alert));
     }
     const SarifJson log{
         {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},

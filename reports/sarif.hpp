@@ -7,7 +7,7 @@
 
 namespace clcheck {
 
-/// SARIF 2.1.0. A rule's id is the kind's name, and paths are relative to the repository's root.
+/// SARIF 2.1.0, with the causes first. A rule's id is the kind's name, and paths are relative to the repository's root.
 std::string resultsToSarif(std::span<const RunResult> runs);
 
 }  // namespace clcheck

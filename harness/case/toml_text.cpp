@@ -122,7 +122,8 @@ void addFlattened(const Node& node, const std::string& key, std::map<std::string
     if (node.isTable() || (node.isList() && node.key == "launches")) {
         std::size_t number = 0;
         for (const Node& child : node.children) {
-            const std::string step = node.isList() ? fmt::format("[{}]", ++number) : (key.empty() ? "" : ".") + tomlKey(child);
+            const std::string step =
+                node.isList() ? fmt::format("[{}]", ++number) : (key.empty() ? "" : ".") + tomlKey(child);
             addFlattened(child, key + step, values);
         }
     } else if (const std::string text = tomlValue(node); text.size() > longestValue) {

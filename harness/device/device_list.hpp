@@ -37,8 +37,8 @@ std::vector<DeviceInfo> listDevices();
 
 cl::Device openDevice(const DeviceInfo& device);
 
-/// `selector` is "cpu", "gpu", "all", an index, a `driverName` or part of a device's or platform's name, in either case.
-/// Only "all" gives more than one. An empty selector gives PoCL's CPU device, or else the first. Throws Error.
+/// `selector` is "cpu", "gpu", "all", an index, a `driverName` or part of a device's or platform's name, in either
+/// case. Only "all" gives more than one. An empty selector gives PoCL's CPU device, or else the first. Throws Error.
 std::vector<DeviceInfo> selectDevices(const std::vector<DeviceInfo>& devices, const std::string& selector);
 
 }  // namespace clcheck

@@ -12,7 +12,8 @@ namespace clcheck {
 std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
     Worker worker([&](const Channel& channel) {
         for (const auto& device : selectDevices(listDevices(), selector)) {
-            channel.send(MessageType::Result, fmt::format("{} {}\n{}", device.index, device.name, driverName(device.platform, device.driverVersion)));
+            channel.send(MessageType::Result, fmt::format("{} {}\n{}", device.index, device.name,
+                                                          driverName(device.platform, device.driverVersion)));
         }
     });
     std::vector<DeviceChoice> devices;

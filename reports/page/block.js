@@ -1,4 +1,4 @@
-import { floatText, grouped } from "format.js";
+import { brief, briefApart, floatText, grouped } from "format.js";
 import { results } from "results.js";
 
 /** @typedef {"expected" | "actual"} Side */
@@ -32,6 +32,20 @@ export class CellType {
         this.storedLanes = this.lanes === 3 ? 4 : this.lanes;
         this.channels = output.excerpt.channels;
         this.components = this.channels * this.lanes;
+        this.limits = output.limits;
+    }
+
+    /**
+     * Whether the comparison lets a lane be this far off.
+     * @param {number} error
+     * @param {number} expected
+     */
+    tolerates(error, expected) {
+        const { absolute = 0, relative = 0, ulp = 0 } = this.limits;
+        const fractionBits = { half: 10, float: 23, double: 52 }[this.scalar];
+        const step = fractionBits ? 2 ** (Math.floor(Math.log2(Math.abs(expected))) - fractionBits) : 1;
+        const limit = Math.max(absolute, relative * Math.abs(expected), ulp * step);
+        return error === 0 || (Number.isFinite(error) && Math.abs(error) <= limit);
     }
 
     /** @param {number} component */
@@ -155,6 +169,66 @@ export class Block {
      */
     state(sample, component) {
         const state = this.states[sample * this.type.channels + Math.floor(component / this.type.lanes)];
-        return state === wrongBit && this.type.lanes > 1 && this.difference(sample, component) === 0 ? 0 : state;
+        const isOtherLane =
+            state === wrongBit &&
+            this.type.lanes > 1 &&
+            this.type.tolerates(this.difference(sample, component), this.number("expected", sample, component));
+        return isOtherLane ? 0 : state;
+    }
+
+    /** @param {number} sample */
+    isFaulty(sample) {
+        const { channels } = this.type;
+        for (let channel = 0; channel < channels; ++channel) {
+            if (this.states[sample * channels + channel]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * The faulty component that is furthest off, if there is one.
+     * @param {number} sample
+     * @returns {number | undefined}
+     */
+    worstComponent(sample) {
+        const errorOf = (/** @type {number} */ component) => {
+            const error = Math.abs(this.difference(sample, component));
+            return Number.isFinite(error) ? error : Number.MAX_VALUE;
+        };
+        return Array.from({ length: this.type.components }, (_, component) => component)
+            .filter((component) => this.state(sample, component))
+            .sort((one, other) => errorOf(other) - errorOf(one))[0];
+    }
+
+    /**
+     * Whole for integers.
+     * @type {(sample: number, component: number, digits: number) => string}
+     */
+    differenceText(sample, component, digits) {
+        const difference = this.difference(sample, component);
+        const whole = (/** @type {Side} */ side) => BigInt(this.exact(side, sample, component));
+        return (
+            (difference > 0 ? "+" : "") +
+            (this.type.isFloat ? brief(difference, digits) : grouped(whole("actual") - whole("expected")))
+        );
+    }
+
+    /**
+     * What to write into a cell: short, but never so that a wrong value reads like the right one.
+     * @param {number} sample
+     * @param {number} component
+     * @returns {Record<Side | "difference", string>}
+     */
+    labels(sample, component) {
+        const sides = /** @type {Side[]} */ (["expected", "actual"]);
+        const numbers = sides.map((side) => this.number(side, sample, component));
+        const rounded =
+            this.state(sample, component) === wrongBit ? briefApart(numbers) : numbers.map((value) => brief(value));
+        const [expected, actual] = this.type.isFloat
+            ? rounded
+            : sides.map((side) => this.text(side, sample, component));
+        return { expected, actual, difference: this.differenceText(sample, component, 4) };
     }
 }

@@ -90,8 +90,9 @@ export function button(label, action, attributes = {}) {
  * @param {string[]} labels
  * @param {number} chosen
  * @param {(index: number) => void} choose
+ * @param {string[]} values By which an address names them.
  */
-export function choice(name, labels, chosen, choose) {
+export function choice(name, labels, chosen, choose, values = labels) {
     const buttons = labels.map((label, index) =>
         button(
             label,
@@ -99,7 +100,7 @@ export function choice(name, labels, chosen, choose) {
                 buttons.forEach((other, at) => other.setAttribute("aria-pressed", String(at === index)));
                 choose(index);
             },
-            { "aria-pressed": String(index === chosen) },
+            { "aria-pressed": String(index === chosen), value: values[index] },
         ),
     );
     return h("div", { class: "choice", role: "group", "aria-label": name }, buttons);
@@ -113,7 +114,7 @@ export function choice(name, labels, chosen, choose) {
 export function menu(name, labels, choose) {
     const select = h(
         "select",
-        { name: name.toLowerCase() },
+        { name: name.toLowerCase(), autocomplete: "off" },
         labels.map((label) => h("option", {}, label)),
     );
     select.addEventListener("change", () => choose(select.selectedIndex));
@@ -121,14 +122,30 @@ export function menu(name, labels, choose) {
 }
 
 /**
- * Scrolls to an element and gives it the keyboard.
+ * A paragraph after a word such as "note" or "help".
+ * @param {string} label
+ * @param {(Child | Child[])[]} children
+ */
+export function labelled(label, ...children) {
+    return h("p", {}, h("span", { class: "label" }, label), ...children);
+}
+
+/**
+ * Scrolls to an element and gives it the keyboard. Returns whether there is one.
  * @param {string} id
  */
 export function goTo(id) {
-    const target = document.getElementById(id);
+    const find = () => document.getElementById(visible(id));
+    for (const fold of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#source .fold"))) {
+        if (!find()) {
+            fold.click();
+        }
+    }
+    const target = find();
     if (target) {
         target.tabIndex = -1;
         target.focus({ preventScroll: true });
         target.scrollIntoView({ block: target.tagName === "SECTION" ? "start" : "center" });
     }
+    return target !== null;
 }

@@ -1,40 +1,26 @@
-import { button, goTo, h, prose } from "dom.js";
+import { linkTo } from "address.js";
+import { h, labelled, prose } from "dom.js";
 import { counted } from "format.js";
-import { sourceLines } from "results.js";
+import { isInSource, linkToLine, placeText } from "places.js";
 
 /** @param {Finding} finding */
-export function kindChip({ kind, severity }) {
+export function kindChip({ kind, rule, severity }) {
     const meaning = document.getElementById(`kind-${kind}`)?.textContent ?? "";
     return h(
         "span",
-        { class: `chip ${severity}`, title: `${severity}: ${meaning}` },
+        { class: `chip ${severity}`, title: `${rule ?? kind} (${severity}): ${meaning}` },
         h("span", { role: "img", "aria-label": severity }, severity === "error" ? "● " : "△ "),
         kind,
     );
 }
 
 /**
- * @param {Run} run
- * @param {Place} place
- */
-export function isInSource(run, place) {
-    return place.line > 0 && place.line <= sourceLines(run, place.file).length;
-}
-
-/**
- * @param {Run} run
- * @param {Place} place
- */
-export function placeText(run, { file, line }) {
-    return line === 0 ? file : `${file === run.main_source ? "line " : `${file}:`}${line}`;
-}
-
-/**
+ * The output that a mismatch is about. Such a finding is shown there, and not in the source.
  * @param {Run} run
  * @param {Finding} finding
  */
-export function findingId(run, finding) {
-    return `finding-${run.findings.indexOf(finding)}`;
+export function outputOf(run, { kind, object }) {
+    return kind === "mismatch" ? run.outputs.find(({ name }) => name === object) : undefined;
 }
 
 /**
@@ -42,7 +28,10 @@ export function findingId(run, finding) {
  * @param {Finding} finding
  */
 export function linkToFinding(run, finding) {
-    return button(placeText(run, finding) || "details", () => goTo(findingId(run, finding)), { class: "link" });
+    const output = outputOf(run, finding);
+    return output
+        ? h("a", { href: linkTo(run, { at: "output", output: output.name }) }, "output")
+        : linkToLine(run, finding);
 }
 
 /** @param {Finding} finding */
@@ -53,64 +42,52 @@ function occurrences({ kind, count, work_item: workItem }) {
 }
 
 /**
- * All that is known of a finding.
  * @param {Run} run
- * @param {Finding} finding
+ * @param {string} label
+ * @param {Note} note
  */
-export function findingCard(run, finding) {
-    const place = !isInSource(run, finding) && placeText(run, finding);
-    const facts = [place, occurrences(finding)].filter(Boolean).join(": ");
-    return h(
-        "div",
-        { class: `finding ${finding.severity}`, id: run.findings.includes(finding) && findingId(run, finding) },
-        h("p", {}, kindChip(finding), h("strong", {}, prose(finding.message))),
-        facts && h("p", { class: "quiet" }, facts),
-        finding.notes.map((note) =>
-            h(
-                "p",
-                {},
-                h("span", { class: "label" }, "note"),
-                prose(note.message),
-                note.line > 0 && ` (${placeText(run, note)})`,
-            ),
-        ),
-        finding.help && h("p", {}, h("span", { class: "label" }, "help"), prose(finding.help)),
-    );
+export function noteLine(run, label, note) {
+    return labelled(label, prose(note.message), note.line > 0 && [" (", linkToLine(run, note), ")"]);
 }
 
 /**
- * The index of the output that a mismatch is about, or -1. Such a finding is shown there, and not in the source.
+ * All that is known of a finding.
  * @param {Run} run
  * @param {Finding} finding
+ * @param {boolean} isAtItsLine
  */
-export function outputIndexOf(run, { kind, object }) {
-    return kind === "mismatch" ? run.outputs.findIndex(({ name }) => name === object) : -1;
-}
-
-/** @param {number} index */
-function linkToOutput(index) {
-    const show = () => {
-        /** @type {HTMLElement} */ (document.querySelectorAll(".output-names button")[index]).click();
-        goTo("output");
-    };
-    return button("output", show, { class: "link" });
+export function findingCard(run, finding, isAtItsLine = false) {
+    const facts = [!isAtItsLine && placeText(run, finding), occurrences(finding)].filter(Boolean).join(": ");
+    return h(
+        "div",
+        { class: `finding ${finding.severity}` },
+        h("p", {}, kindChip(finding), h("strong", {}, prose(finding.message))),
+        facts && h("p", { class: "quiet" }, facts),
+        finding.notes.map((note) => noteLine(run, "note", note)),
+        finding.help && labelled("help", prose(finding.help)),
+    );
 }
 
 /**
  * A line for each finding that is shown in full further down, and a card for each other one.
  * @param {Run} run
+ * @param {Finding[]} findings
  */
-export function findingList(run) {
-    const listed = run.findings.filter((finding) => isInSource(run, finding) || outputIndexOf(run, finding) >= 0);
-    const rows = listed.map((finding) => {
-        const output = outputIndexOf(run, finding);
-        const link = output >= 0 ? linkToOutput(output) : linkToFinding(run, finding);
-        return h("tr", {}, h("td", {}, kindChip(finding)), h("td", {}, link), h("td", {}, prose(finding.message)));
-    });
-    return h(
-        "div",
-        { class: "card" },
+export function findingList(run, findings) {
+    const isListed = (/** @type {Finding} */ finding) => isInSource(run, finding) || outputOf(run, finding);
+    const rows = findings
+        .filter(isListed)
+        .map((finding) =>
+            h(
+                "tr",
+                {},
+                h("td", {}, kindChip(finding)),
+                h("td", {}, linkToFinding(run, finding)),
+                h("td", {}, prose(finding.message)),
+            ),
+        );
+    return [
         rows.length > 0 && h("table", { class: "findings" }, rows),
-        run.findings.filter((finding) => !listed.includes(finding)).map((finding) => findingCard(run, finding)),
-    );
+        ...findings.filter((finding) => !isListed(finding)).map((finding) => findingCard(run, finding)),
+    ];
 }

@@ -39,6 +39,24 @@ export function brief(value, digits = 4) {
 }
 
 /**
+ * Brief texts, with as many digits as it takes for different values to read differently.
+ * @param {number[]} values
+ */
+export function briefApart(values) {
+    const mostDigits = 17;
+    const textsWith = (/** @type {number} */ digits) =>
+        values.map((value) =>
+            Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? grouped(value + 0) : brief(value, digits),
+        );
+    const rounded = (/** @type {number} */ digits) => values.map((value) => Number(value.toPrecision(digits)));
+    let digits = 4;
+    while (digits < mostDigits && new Set(rounded(digits)).size < new Set(values).size) {
+        ++digits;
+    }
+    return textsWith(digits);
+}
+
+/**
  * The shortest digits that give the same 32-bit float back.
  * @param {number} value
  */

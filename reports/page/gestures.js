@@ -1,8 +1,8 @@
 /** @typedef {import("viewport.js").Viewport} Viewport */
 
 export const gestureHelp =
-    "Point at an element to read it. Double-click or Ctrl + wheel zooms, and dragging moves. " +
-    "Keys: arrows (with Shift in tens), + and −, 0 to fit.";
+    "Point at an element to read it, and click to select it. Double-click or Ctrl + wheel zooms, and dragging moves. " +
+    "Keys: arrows (with Shift in tens), + and −, 0 to fit, N and P for the next and previous error.";
 
 /** @type {Record<string, Point>} */
 const cursorKeys = {
@@ -27,6 +27,8 @@ function handleKey(event, viewport) {
         viewport.moveCursor(/** @type {Point} */ (steps.map((step) => step * (event.shiftKey ? 10 : 1))));
     } else if (["+", "=", "-"].includes(event.key)) {
         viewport.zoomAtCursor(event.key === "-" ? 0.5 : 2);
+    } else if (["n", "p"].includes(event.key.toLowerCase())) {
+        viewport.toFault(event.key.toLowerCase() === "n" ? 1 : -1);
     } else if (event.key === "0") {
         viewport.fit();
     } else {
@@ -46,20 +48,29 @@ export function steerWith(surface, viewport) {
         const box = surface.getBoundingClientRect();
         return [event.clientX - box.left, event.clientY - box.top];
     };
+    const longestClick = 4;
     let last = [0, 0];
+    let dragged = 0;
     surface.tabIndex = 0;
     surface.addEventListener("keydown", (event) => handleKey(event, viewport));
     surface.addEventListener("pointerdown", (event) => {
         surface.setPointerCapture(event.pointerId);
         last = pixelOf(event);
-        viewport.pointAt(viewport.cellAt(...pixelOf(event)));
+        dragged = 0;
     });
+    surface.addEventListener("pointerup", (event) => {
+        if (surface.hasPointerCapture(event.pointerId) && dragged <= longestClick) {
+            viewport.pick(pixelOf(event));
+        }
+    });
+    surface.addEventListener("pointerleave", () => viewport.hoverAt(null));
     surface.addEventListener("pointermove", (event) => {
         const [x, y] = pixelOf(event);
         if (surface.hasPointerCapture(event.pointerId)) {
+            dragged += Math.hypot(x - last[0], y - last[1]);
             viewport.panBy(x - last[0], y - last[1]);
         } else {
-            viewport.pointAt(viewport.cellAt(x, y));
+            viewport.hoverAt([x, y]);
         }
         last = [x, y];
     });

@@ -1,6 +1,7 @@
 import { Colouring, palette } from "colouring.js";
+import { Divider } from "divider.js";
 import { choice, fill, h } from "dom.js";
-import { brief, clamp } from "format.js";
+import { briefApart, clamp } from "format.js";
 import { steerWith } from "gestures.js";
 import { Picture } from "picture.js";
 
@@ -48,6 +49,8 @@ export class ImageView {
         this.mode = data.hasExpected ? "Side by side" : "Actual";
         /** @type {{layer: Layer, picture: Picture, legend: HTMLElement}[]} */
         this.panes = [];
+        /** @type {Divider | null} */
+        this.divider = null;
         this.stage = h("div", { class: "stage" });
         this.element = h("div", {}, data.hasExpected && this.controls(), this.stage);
         this.arrange();
@@ -55,7 +58,7 @@ export class ImageView {
 
     controls() {
         const names = Object.keys(modes);
-        const ownScale = h("input", { type: "checkbox", checked: this.hasOwnScale });
+        const ownScale = h("input", { type: "checkbox", autocomplete: "off", checked: this.hasOwnScale });
         ownScale.addEventListener("change", () => {
             this.hasOwnScale = ownScale.checked;
             this.viewport.onChange();
@@ -89,6 +92,7 @@ export class ImageView {
             picture: new Picture(this.data, this.viewport),
             legend: h("div", { class: "legend" }),
         }));
+        this.divider = null;
         if (this.mode === "Slider") {
             fill(this.stage, this.slider());
             return;
@@ -112,14 +116,12 @@ export class ImageView {
             "Expected and actual",
             this.panes.map(({ picture }) => picture.canvas),
         );
-        const handle = h("input", { type: "range", value: 50, "aria-label": "Where expected ends and actual starts" });
-        surface.classList.add("split");
-        handle.addEventListener("input", () => surface.style.setProperty("--split", `${handle.value}%`));
+        this.divider = new Divider(surface, this.viewport);
         return h(
             "figure",
             {},
             h("figcaption", { class: "ends" }, h("span", {}, "◀ Expected"), h("span", {}, "Actual ▶")),
-            handle,
+            this.divider.handle,
             surface,
             h(
                 "div",
@@ -158,7 +160,8 @@ export class ImageView {
                 ...faults,
             ];
         }
-        return [h("span", { class: "key" }, brief(low), h("i", { class: "ramp" }), brief(high)), ...faults];
+        const [black, white] = briefApart([low, high]);
+        return [h("span", { class: "key" }, black, h("i", { class: "ramp" }), white), ...faults];
     }
 
     draw() {
@@ -168,6 +171,7 @@ export class ImageView {
         const height = Math.round(clamp((width * viewport.extent[1]) / viewport.extent[2], 220, 0.7 * innerHeight));
         stage.style.setProperty("--height", `${height}px`);
         viewport.size = { width, height };
+        this.divider?.place();
         for (const { layer, picture, legend } of this.panes) {
             picture.draw(new Colouring(layer, viewport.components, this.rangeOf(layer)));
             fill(legend, this.legendOf(layer));

@@ -1,34 +1,24 @@
+import { noteInAddress, readAddress } from "address.js";
 import { button, fill, h, menu } from "dom.js";
+import { faultAfter, faultNear } from "fault_finder.js";
 import { percent } from "format.js";
 import { gestureHelp } from "gestures.js";
 import { ImageView } from "image_view.js";
 import { PlotView } from "plot_view.js";
 import { readoutOf } from "readout.js";
 import { Viewport } from "viewport.js";
+import { whyOf } from "why.js";
 
 /** @typedef {import("output_data.js").OutputData} OutputData */
 
 /**
- * The ways to show a cell's components, and the one to start with.
+ * The ways to show a cell's components.
  * @param {OutputData} data
  */
-function componentChoices(data) {
-    const { type, extent, output } = data;
+function componentChoices({ type, extent }) {
     const each = Array.from({ length: type.components }, (_, at) => ({ name: type.nameOf(at), components: [at] }));
     const canBeColour = extent[1] > 1 && (type.components === 3 || type.components === 4);
-    const choices = canBeColour ? [{ name: "first three as colour", components: [0, 1, 2] }, ...each] : each;
-    const showsFault = (/** @type {{components: number[]}} */ { components }) => {
-        for (let sample = 0; sample < data.overview.samples; ++sample) {
-            if (components.some((component) => data.overview.state(sample, component))) {
-                return true;
-            }
-        }
-        return false;
-    };
-    return {
-        choices,
-        first: output.mismatches > 0 && choices.length > 1 ? Math.max(0, choices.findIndex(showsFault)) : 0,
-    };
+    return canBeColour ? [{ name: "first three as colour", components: [0, 1, 2] }, ...each] : each;
 }
 
 /** @param {OutputData} data */
@@ -67,68 +57,160 @@ function sliceControl(viewport) {
     ];
 }
 
-/**
- * The pictures or the plot of an output, their controls, and the values at the cursor.
- * @param {OutputData} data
- */
-export function inspector(data) {
-    const { choices, first } = componentChoices(data);
-    const landmarks = data.output.excerpt.landmarks.slice(0, 2).map((element) => data.pointOf(element));
-    const viewport = new Viewport(data.extent, choices[first].components);
-    viewport.cursor = landmarks[0] ?? viewport.cursor;
-    const viewer = viewport.isPlot ? new PlotView(data, viewport) : new ImageView(data, viewport);
-    const readout = h("div", { class: "readout", "aria-live": "polite" });
-    const [slices, updateSlices] = sliceControl(viewport);
-
-    let isQueued = false;
-    const redraw = () => {
-        isQueued = false;
-        if (viewer.element.isConnected) {
-            viewer.draw();
-            updateSlices();
-            fill(readout, readoutOf(data, viewport.cursor));
-        }
-    };
-    viewport.onChange = data.onTile = () => {
-        if (!isQueued) {
-            isQueued = true;
-            requestAnimationFrame(redraw);
-        }
-    };
-    new ResizeObserver(viewport.onChange).observe(viewer.element);
-
-    const lanes = menu(
-        data.type.lanes > 1 ? "Lane" : "Channel",
-        choices.map(({ name }) => name),
-        (index) => {
-            viewport.components = choices[index].components;
-            viewport.onChange();
-        },
-    );
-    /** @type {HTMLSelectElement} */ (lanes.control).selectedIndex = first;
-    const controls = h(
-        "div",
-        { class: "toolbar" },
-        h(
+/** The pictures or the plot of an output, their controls, and the values at the cursor. */
+export class Inspector {
+    /**
+     * @param {Run} run
+     * @param {OutputData} data
+     */
+    constructor(run, data) {
+        this.run = run;
+        this.data = data;
+        this.choices = componentChoices(data);
+        const viewport = (this.viewport = new Viewport(data.extent, this.choices[0].components));
+        this.viewer = viewport.isPlot ? new PlotView(data, viewport) : new ImageView(data, viewport);
+        this.readout = h("div", { class: "readout", "aria-live": "polite" });
+        this.why = h("p", { class: "why" });
+        this.lanes = menu(
+            data.type.lanes > 1 ? "Lane" : "Channel",
+            this.choices.map(({ name }) => name),
+            (index) => this.showChoice(index),
+        );
+        const [slices, updateSlices] = sliceControl(viewport);
+        this.updateSlices = updateSlices;
+        this.element = h(
             "div",
-            { class: "choice", role: "group", "aria-label": "Zoom" },
-            button("−", () => viewport.zoomBy(0.5), { "aria-label": "Zoom out" }),
-            button("+", () => viewport.zoomAtCursor(2), { "aria-label": "Zoom in" }),
-            button("Fit", () => viewport.fit()),
-        ),
-        landmarks.map((point, index) =>
-            button(["Go to the first error", "Go to the worst"][index], () => viewport.reveal(point)),
-        ),
-        choices.length > 1 && lanes,
-        slices,
-    );
-    return h(
-        "div",
-        {},
-        viewer.element,
-        readout,
-        controls,
-        h("p", { class: "quiet" }, gestureHelp),
-        whatIsLeftOut(data),
-    );
+            { class: "inspector", onaddress: () => this.followAddress() },
+            this.viewer.element,
+            this.readout,
+            this.controls(slices),
+            this.why,
+            h("p", { class: "quiet" }, gestureHelp),
+            whatIsLeftOut(data),
+        );
+        this.isQueued = false;
+        /** The element at the cursor, as last drawn. */
+        this.selected = "";
+        viewport.onChange = data.onTile = () => this.queueRedraw();
+        viewport.snap = (point, reach) => faultNear(data, point, reach, viewport.components);
+        viewport.toFault = async (direction) => this.select(await faultAfter(data, viewport.cursor, direction));
+        viewport.onPick = () =>
+            noteInAddress({ at: "output", output: data.output.name, element: this.subscriptsAtCursor() });
+        new ResizeObserver(viewport.onChange).observe(this.viewer.element);
+        this.followAddress(data.output.excerpt.landmarks[0] ?? 0);
+    }
+
+    /** @param {number} [otherwise] The element to go to if the address names none of this output. */
+    followAddress(otherwise) {
+        const { data, viewport } = this;
+        const { output, element } = readAddress().options;
+        const named = output === data.output.name && element ? data.elementNamed(element) : undefined;
+        const target = named ?? otherwise;
+        if (target !== undefined) {
+            viewport.centreOn(data.pointOf(target));
+            this.showFaultyLane(viewport.cursor);
+        }
+    }
+
+    /** @param {HTMLElement} slices */
+    controls(slices) {
+        const { data, viewport } = this;
+        const { landmarks, unwritten } = data.output.excerpt;
+        /** @type {(name: string, ...buttons: HTMLElement[]) => HTMLElement} */
+        const group = (name, ...buttons) => h("div", { class: "choice", role: "group", "aria-label": name }, buttons);
+        return h(
+            "div",
+            { class: "toolbar" },
+            group(
+                "Zoom",
+                button("−", () => viewport.zoomAtCursor(0.5), { "aria-label": "Zoom out" }),
+                button("+", () => viewport.zoomAtCursor(2), { "aria-label": "Zoom in" }),
+                button("Fit", () => viewport.fit()),
+            ),
+            landmarks
+                .slice(0, 2)
+                .map((element, index) =>
+                    button(["Go to the first error", "Go to the worst"][index], () =>
+                        this.reveal(data.pointOf(element)),
+                    ),
+                ),
+            data.output.mismatches + unwritten > 0 &&
+                group(
+                    "Errors",
+                    button("Previous error", () => viewport.toFault(-1)),
+                    button("Next error", () => viewport.toFault(1)),
+                ),
+            this.choices.length > 1 && this.lanes,
+            slices,
+        );
+    }
+
+    /** @param {number} index */
+    showChoice(index) {
+        /** @type {HTMLSelectElement} */ (this.lanes.lastElementChild).selectedIndex = index;
+        this.viewport.components = this.choices[index].components;
+        this.viewport.onChange();
+    }
+
+    /**
+     * Changes the lane if the one that is most wrong at this cell is not in sight.
+     * @param {Point} point
+     */
+    async showFaultyLane(point) {
+        const block = await this.data.bestBlockAt(point);
+        const worst = block.worstComponent(block.sampleAt(point));
+        if (worst !== undefined && !this.viewport.components.includes(worst)) {
+            this.showChoice(this.choices.findIndex(({ components }) => components.includes(worst)));
+        }
+    }
+
+    /** @param {Point} point */
+    async select(point) {
+        await this.showFaultyLane(point);
+        this.viewport.centreOn(point);
+        this.viewport.onPick();
+    }
+
+    /**
+     * Zooms in until the values around a cell can be read.
+     * @param {Point} point
+     */
+    async reveal(point) {
+        const block = await this.data.bestBlockAt(point);
+        const labels = this.choices.flatMap(({ components }) =>
+            components.flatMap((component) => Object.values(block.labels(block.sampleAt(point), component))),
+        );
+        this.viewport.makeRoomFor(Math.max(...labels.map(({ length }) => length)));
+        await this.select(point);
+    }
+
+    subscriptsAtCursor() {
+        const { cursor, components } = this.viewport;
+        const block = this.data.blockAt(cursor);
+        const component = components.length > 1 ? block.worstComponent(block.sampleAt(cursor)) : components[0];
+        return this.data.subscriptsOf(cursor, component).join(",");
+    }
+
+    queueRedraw() {
+        if (!this.isQueued) {
+            this.isQueued = true;
+            requestAnimationFrame(() => this.redraw());
+        }
+    }
+
+    redraw() {
+        const { data, viewport } = this;
+        this.isQueued = false;
+        if (!this.element.isConnected) {
+            return;
+        }
+        this.viewer.draw();
+        this.updateSlices();
+        fill(this.readout, readoutOf(data, viewport.hover ?? viewport.cursor));
+        const selected = `${data.output.name}[${this.subscriptsAtCursor()}]`;
+        if (selected !== this.selected) {
+            this.selected = selected;
+            fill(this.why, whyOf(this.run, selected));
+        }
+    }
 }

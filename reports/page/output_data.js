@@ -1,4 +1,5 @@
 import { Block, CellType, unwrittenBit } from "block.js";
+import { subscripts } from "format.js";
 
 /** @typedef {{low: number, high: number}} Range */
 
@@ -20,7 +21,9 @@ export class OutputData {
         this.extent = output.excerpt.extent;
         this.hasExpected = output.excerpt.has_expected;
         this.tiles = output.excerpt.patches.slice(1);
-        /** @type {Map<Patch, Block | null>} Null while it is being unpacked. */
+        /** @type {Map<Patch, Promise<Block | null>>} */
+        this.requested = new Map([[overview.patch, Promise.resolve(overview)]]);
+        /** @type {Map<Patch, Block>} */
         this.unpacked = new Map();
         this.onTile = () => {};
         this.ranges = { expected: this.rangeOf("expected"), actual: this.rangeOf("actual") };
@@ -69,17 +72,40 @@ export class OutputData {
      */
     blocksIn(first, last) {
         return this.tilesIn(first, last).flatMap((patch) => {
-            if (!this.unpacked.has(patch)) {
-                this.unpacked.set(patch, null);
-                Block.unpack(patch, this.type)
-                    .then(
-                        (block) => this.unpacked.set(patch, block),
-                        () => this.tiles.splice(this.tiles.indexOf(patch), 1),
-                    )
-                    .then(() => this.onTile());
-            }
+            this.blockOf(patch);
             return this.unpacked.get(patch) ?? [];
         });
+    }
+
+    /**
+     * Null for a damaged tile, which then counts as left out.
+     * @param {Patch} patch
+     */
+    blockOf(patch) {
+        const unpack = async () => {
+            const block = await Block.unpack(patch, this.type).catch(() => null);
+            block ? this.unpacked.set(patch, block) : this.tiles.splice(this.tiles.indexOf(patch), 1);
+            this.onTile();
+            return block;
+        };
+        const request = this.requested.get(patch) ?? unpack();
+        this.requested.set(patch, request);
+        return request;
+    }
+
+    /**
+     * The patches in a box that hold each cell's own values.
+     * @param {Point} first
+     * @param {Point} last
+     */
+    exactPatchesIn(first, last) {
+        return this.overview.isExact ? [this.overview.patch] : this.tilesIn(first, last);
+    }
+
+    /** @param {Point} point */
+    async bestBlockAt(point) {
+        await Promise.all(this.tilesIn(point, point).map((patch) => this.blockOf(patch)));
+        return this.blockAt(point);
     }
 
     /**
@@ -110,5 +136,26 @@ export class OutputData {
     /** @param {Point} point */
     elementAt([slice, row, column]) {
         return ((slice * this.extent[1] + row) * this.extent[2] + column) * this.type.channels;
+    }
+
+    /**
+     * Of the element that holds this component of a cell.
+     * @param {Point} point
+     */
+    subscriptsOf(point, component = 0) {
+        return subscripts(this.elementAt(point) + Math.floor(component / this.type.lanes), this.output.shape);
+    }
+
+    /**
+     * The flat index for subscripts such as "3,118", if the output has that element.
+     * @param {string} text
+     */
+    elementNamed(text) {
+        const { shape } = this.output;
+        const indices = text.split(",").map(Number);
+        const fits =
+            indices.length === shape.length &&
+            indices.every((at, axis) => Number.isInteger(at) && at >= 0 && at < shape[axis]);
+        return fits ? indices.reduce((flat, at, axis) => flat * shape[axis] + at, 0) : undefined;
     }
 }

@@ -1,8 +1,8 @@
 import { choice, fill, h, prose } from "dom.js";
-import { findingCard, kindChip, linkToFinding, outputIndexOf } from "findings.js";
+import { findingCard, kindChip, linkToFinding, outputOf } from "findings.js";
 import { counted, grouped, percent } from "format.js";
 import { histogram } from "histogram.js";
-import { inspector } from "inspector.js";
+import { Inspector } from "inspector.js";
 import { OutputData } from "output_data.js";
 
 /** @param {Output} output */
@@ -13,17 +13,17 @@ function isFaulty(output) {
 /** @param {Output} output */
 function standing({ type, shape, mismatches, tolerance, excerpt }) {
     const total = shape.reduce((product, size) => product * size, 1);
-    const wrong = `${grouped(mismatches)} of ${counted(total, "element")} wrong (${percent(mismatches / total)})`;
-    const compared = mismatches > 0 ? wrong : "Every element is right";
+    // Results of release 0.1 do not say how many of the unwritten elements happen to be right.
+    const count = excerpt.wrongly_written ?? Math.max(0, mismatches - excerpt.unwritten);
+    const unwritten = excerpt.unwritten > 0 ? `, ${grouped(excerpt.unwritten)} never written` : "";
+    const share = percent((count + excerpt.unwritten) / total);
+    const faulty = `${grouped(count)} wrong${unwritten}, of ${counted(total, "element")} (${share})`;
+    const uncompared = `Not compared: the case gives no right answer${unwritten}`;
+    const compared = mismatches + excerpt.unwritten > 0 ? faulty : "Every element is right";
     return h(
         "p",
         {},
-        h(
-            "strong",
-            {},
-            excerpt.has_expected ? compared : "Not compared: the case gives no right answer",
-            excerpt.unwritten > 0 && `, ${grouped(excerpt.unwritten)} never written`,
-        ),
+        h("strong", {}, excerpt.has_expected ? compared : uncompared),
         " ",
         h("span", { class: "quiet" }, `${type}[${shape.join(", ")}]`, tolerance && `, tolerance: ${tolerance}`),
     );
@@ -73,21 +73,26 @@ function explanations(run, output) {
  * @param {Output} output
  */
 function outputPanel(run, output) {
-    const mismatch = run.findings.find((finding) => run.outputs[outputIndexOf(run, finding)] === output);
+    const mismatch = run.findings.find((finding) => outputOf(run, finding) === output);
     const pictures = h("div", { class: "pictures" });
     const notice = (/** @type {string} */ text) => fill(pictures, h("p", { class: "notice" }, text));
     if (output.excerpt.patches.length === 0) {
         notice("The values of this output are left out, to keep this file small. A report of fewer runs has them.");
     } else {
         OutputData.open(output).then(
-            (data) => fill(pictures, inspector(data)),
+            (data) => {
+                const inspector = new Inspector(run, data);
+                fill(pictures, inspector.element);
+                inspector.redraw();
+                pictures.dispatchEvent(new Event("unpacked", { bubbles: true }));
+            },
             (error) => notice(`The values of this output cannot be read: ${error.message}`),
         );
     }
     return [
         standing(output),
         pictures,
-        h("div", { class: "analysis" }, explanations(run, output), histogram(output)),
+        h("div", { class: "analysis" }, explanations(run, output), output.mismatches > 0 && histogram(output)),
         mismatch && h("details", {}, h("summary", {}, "The finding in full"), findingCard(run, mismatch)),
         run.compared_checked_output &&
             h(
@@ -114,8 +119,14 @@ export function outputsSection(run) {
         { class: "card padded" },
         h(
             "div",
-            { class: "output-names" },
-            choice("Output", labels, first, (index) => fill(panel, outputPanel(run, run.outputs[index]))),
+            { class: "output-names", "data-option": "output" },
+            choice(
+                "Output",
+                labels,
+                first,
+                (index) => fill(panel, outputPanel(run, run.outputs[index])),
+                run.outputs.map(({ name }) => name),
+            ),
         ),
         panel,
     );

@@ -1,48 +1,69 @@
-import { fill, h, menu, prose } from "dom.js";
+import { addressOf, linkTo, noteInAddress } from "address.js";
+import { deviceHeading, deviceOf, devices } from "devices.js";
+import { fill, h, prose } from "dom.js";
+import { FilterBar, outcomesSeen, runsPassing } from "filters.js";
 import { kindChip } from "findings.js";
-import { counted } from "format.js";
-import { badge, differencesOf, groupBy, linkTo, outcomes, results } from "results.js";
-
-const devices = [...groupBy(results.runs, (run) => run.device).keys()];
-const kinds = [...new Set(results.runs.flatMap((run) => run.findings.map((finding) => finding.kind)))].sort();
-const runsByOutcome = groupBy(results.runs, (run) => run.outcome);
-const outcomesSeen = /** @type {Outcome[]} */ (Object.keys(outcomes)).filter((name) => runsByOutcome.has(name));
-const filter = { text: "", outcome: "", kind: "", device: "" };
+import { counted, grouped } from "format.js";
+import { badge, differencesOf, groupBy, outcomes, results } from "results.js";
 
 /** @param {Run} run */
-function passesFilter(run) {
-    const words = [run.case, run.variant, run.title, ...run.findings.map((found) => `${found.kind} ${found.message}`)];
-    return (
-        words.join(" ").toLowerCase().includes(filter.text.toLowerCase()) &&
-        (!filter.outcome || run.outcome === filter.outcome) &&
-        (!filter.device || run.device === filter.device) &&
-        (!filter.kind || run.findings.some((finding) => finding.kind === filter.kind))
+function remarksOn(run) {
+    const hasReason = run.outcome === "skipped" || (run.outcome === "failed" && run.findings.length === 0);
+    const explanations = run.outputs.flatMap((output) => output.explanations);
+    return [
+        ...new Set(explanations.map(({ summary }) => summary)),
+        hasReason && run.reason,
+        run.silenced.length > 0 && `${run.silenced.length} silenced`,
+    ].filter(Boolean);
+}
+
+/** @param {Run} run */
+function kindsOf(run) {
+    const groups = groupBy(run.findings, (finding) => finding.severity + finding.kind);
+    return [...groups.keys()].sort().map((key) => (groups.get(key) ?? [])[0]);
+}
+
+/**
+ * Once for the devices that agree, and else for each.
+ * @param {Run[]} runs Of one variant.
+ */
+function whatWasFound(runs) {
+    const alike = [...groupBy(runs, (run) => JSON.stringify(kindsOf(run).map(({ kind }) => kind))).values()];
+    return h(
+        "td",
+        { class: "found" },
+        alike.map((group) => {
+            const remarks = [...new Set(group.flatMap(remarksOn))];
+            const kinds = kindsOf(group[0]);
+            const [cause] = group[0].causes;
+            return (
+                kinds.length + remarks.length > 0 &&
+                h(
+                    "div",
+                    {},
+                    alike.length > 1 && h("span", { class: "label" }, `on ${group.map(deviceOf).join(", ")}`),
+                    kinds.map(kindChip),
+                    cause && h("div", {}, prose(cause.message)),
+                    remarks.length > 0 && h("div", { class: "quiet" }, prose(remarks.join("; "))),
+                )
+            );
+        }),
+        runs.some((run) => differencesOf(run).length > 0) && h("span", { class: "chip warning" }, "≠ devices differ"),
     );
 }
 
-/** @param {Run[]} runs Of one variant. */
-function whatWasFound(runs) {
-    const findings = groupBy(
-        runs.flatMap((run) => run.findings),
-        (finding) => finding.severity + finding.kind,
-    );
-    const explanations = runs.flatMap((run) => run.outputs).flatMap((output) => output.explanations);
-    const remarks = new Set(explanations.map((explanation) => explanation.summary));
-    for (const run of runs) {
-        if (run.outcome === "skipped" || (run.outcome === "failed" && run.findings.length === 0)) {
-            remarks.add(run.reason);
-        }
-        if (run.silenced.length > 0) {
-            remarks.add(`${run.silenced.length} silenced`);
-        }
-    }
-    return h(
-        "td",
-        {},
-        [...findings.keys()].sort().map((key) => kindChip((findings.get(key) ?? [])[0])),
-        runs.some((run) => differencesOf(run).length > 0) && h("span", { class: "chip warning" }, "≠ devices differ"),
-        remarks.size > 0 && h("div", { class: "quiet" }, prose([...remarks].join("; "))),
-    );
+/**
+ * The one that went worst.
+ * @param {Run[]} runs
+ */
+function mostTelling(runs) {
+    return outcomesSeen.flatMap((outcome) => runs.filter((run) => run.outcome === outcome))[0];
+}
+
+/** @param {Run} run */
+function outcomeLink(run) {
+    const label = `${run.outcome}: ${run.case} ${run.variant} on ${deviceOf(run)}`;
+    return h("a", { href: linkTo(run), "aria-label": label }, badge(run.outcome));
 }
 
 /**
@@ -61,14 +82,12 @@ function caseRows(runs, columns) {
         h(
             "tr",
             {},
-            h("th", { scope: "row" }, h("a", { href: linkTo(ofVariant[0]) }, variant || runs[0].case)),
+            h("th", { scope: "row" }, h("a", { href: linkTo(mostTelling(ofVariant)) }, variant || runs[0].case)),
             columns.map((device) =>
                 h(
                     "td",
-                    {},
-                    ofVariant
-                        .filter((run) => run.device === device)
-                        .map((run) => h("a", { href: linkTo(run) }, badge(run.outcome))),
+                    { "data-device": devices.length > 1 && device },
+                    ofVariant.filter((run) => deviceOf(run) === device).map(outcomeLink),
                 ),
             ),
             whatWasFound(ofVariant),
@@ -77,16 +96,19 @@ function caseRows(runs, columns) {
     return h("tbody", {}, h("tr", { class: "case" }, heading), rows);
 }
 
-function matrix() {
-    const runs = results.runs.filter(passesFilter);
+/**
+ * @param {Run[]} runs
+ * @param {string[]} columns
+ */
+function matrix(runs, columns) {
     if (runs.length === 0) {
         return h(
             "p",
-            { class: "notice" },
+            { class: "padded" },
             results.runs.length > 0 ? "No run passes these filters." : "Nothing was run.",
         );
     }
-    const columns = filter.device ? [filter.device] : devices;
+    const headings = ["Case and variant", ...columns.map(deviceHeading), "What was found"];
     return h(
         "table",
         { class: "matrix" },
@@ -96,44 +118,18 @@ function matrix() {
             h(
                 "tr",
                 {},
-                ["Case and variant", ...columns, "What was found"].map((name) => h("th", { scope: "col" }, name)),
+                headings.map((name) => h("th", { scope: "col" }, name)),
             ),
         ),
         [...groupBy(runs, (run) => run.case).values()].map((ofCase) => caseRows(ofCase, columns)),
     );
 }
 
-/** @param {() => void} update */
-function filters(update) {
-    const search = h("input", { type: "search", placeholder: "name or message", value: filter.text });
-    search.addEventListener("input", () => {
-        filter.text = search.value;
-        update();
-    });
-    /** @type {(name: string, key: keyof typeof filter, values: string[]) => HTMLElement} */
-    const pick = (name, key, values) =>
-        menu(name, ["any", ...values], (index) => {
-            filter[key] = values[index - 1] ?? "";
-            update();
-        });
-    return h(
-        "div",
-        { class: "toolbar", role: "search" },
-        h("label", {}, "Search", search),
-        pick("Outcome", "outcome", outcomesSeen),
-        pick("Finding", "kind", kinds),
-        devices.length > 1 && pick("Device", "device", devices),
-    );
-}
-
-export function overviewPage() {
-    const table = h("div", { class: "card scrolls" }, matrix());
-    const failed = runsByOutcome.get("failed")?.length ?? 0;
+function tally() {
+    const countOf = (/** @type {Outcome} */ outcome) => results.runs.filter((run) => run.outcome === outcome).length;
     const total = counted(results.runs.length, "run");
-    return h(
-        "div",
-        {},
-        h("h1", {}, failed > 0 ? `${failed} of ${total} failed` : `${total}, none failed`),
+    return [
+        h("h1", {}, countOf("failed") > 0 ? `${countOf("failed")} of ${total} failed` : `${total}, none failed`),
         h(
             "ul",
             { class: "tally" },
@@ -141,13 +137,43 @@ export function overviewPage() {
                 h(
                     "li",
                     { class: "card" },
-                    h("strong", {}, String(runsByOutcome.get(outcome)?.length)),
+                    h("strong", {}, String(countOf(outcome))),
                     badge(outcome),
                     h("p", { class: "quiet" }, outcomes[outcome].meaning),
                 ),
             ),
         ),
-        filters(() => fill(table, matrix())),
-        table,
-    );
+    ];
+}
+
+/** @returns {Page & {link: () => string}} `link` leads back to it with its filters as they are. */
+export function overviewPage() {
+    const table = h("div", { class: "card scrolls" });
+    const missing = h("p", { class: "notice" });
+    let shown = "";
+    const update = () => {
+        const { filter } = bar;
+        if (JSON.stringify(filter) !== shown) {
+            shown = JSON.stringify(filter);
+            const runs = runsPassing(filter);
+            const total = counted(results.runs.length, "run");
+            bar.clear.hidden = !Object.values(filter).some(Boolean);
+            bar.status.textContent = bar.clear.hidden ? total : `${grouped(runs.length)} of ${total}`;
+            fill(table, matrix(runs, filter.device ? [filter.device] : devices));
+        }
+    };
+    const bar = new FilterBar(() => {
+        update();
+        noteInAddress(bar.filter);
+    });
+    return {
+        element: h("div", {}, missing, tally(), bar.element, table),
+        link: () => addressOf("all", bar.filter),
+        show({ path, options }) {
+            missing.hidden = ["", "all"].includes(path);
+            fill(missing, `This report has no run named ${path}.`);
+            bar.set(options);
+            update();
+        },
+    };
 }

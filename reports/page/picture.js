@@ -1,6 +1,5 @@
 import { unwrittenBit, wrongBit } from "block.js";
 import { h } from "dom.js";
-import { brief } from "format.js";
 
 /** @typedef {import("block.js").Block} Block */
 /** @typedef {import("colouring.js").Colouring} Colouring */
@@ -56,7 +55,8 @@ export class Picture {
         if (viewport.scale >= smallestCellWithText) {
             this.drawValues(colouring);
         }
-        this.drawCursor();
+        viewport.hover && this.drawFrame(viewport.hover, 1);
+        this.drawFrame(viewport.cursor, 2);
     }
 
     /**
@@ -135,7 +135,6 @@ export class Picture {
     drawValues(colouring) {
         const { pen, viewport } = this;
         const [[slice, firstRow, firstColumn], [, lastRow, lastColumn]] = viewport.visibleCells();
-        pen.font = `${Math.min(14, viewport.scale / 4.5)}px system-ui, sans-serif`;
         pen.textAlign = "center";
         pen.textBaseline = "middle";
         for (let row = firstRow; row <= lastRow; ++row) {
@@ -160,16 +159,14 @@ export class Picture {
         const state = colouring.stateOf(block, sample);
         const [x, y] = this.pixelOf(point[1], point[2]);
         const [red, green, blue] = colouring.colourOf(block, sample) ?? [0, 0, 0];
-        const textOf = (/** @type {number} */ component) => {
-            const value =
-                layer === "difference" ? block.difference(sample, component) : block.number(layer, sample, component);
-            return (layer === "difference" && value > 0 ? "+" : "") + brief(value);
-        };
+        const textOf = (/** @type {number} */ component) => block.labels(sample, component)[layer];
         const remark = block.isExact ? (state & unwrittenBit ? "unwritten" : "") : "left out";
         const lines = remark ? [remark] : components.map(textOf);
         pen.strokeStyle = "#8886";
         pen.strokeRect(x + 0.5, y + 0.5, scale, scale);
         pen.fillStyle = 0.3 * red + 0.6 * green + 0.1 * blue > 125 ? "#000" : "#fff";
+        const widest = Math.max(...lines.map(({ length }) => length));
+        pen.font = `${Math.max(9, Math.min(14, scale / 4.5, (1.8 * (scale - 6)) / widest))}px system-ui, sans-serif`;
         lines.forEach((line, index) =>
             pen.fillText(line, x + scale / 2, y + (scale * (index + 1)) / (lines.length + 1), scale - 6),
         );
@@ -178,16 +175,20 @@ export class Picture {
         }
     }
 
-    drawCursor() {
+    /**
+     * @param {Point} point
+     * @param {number} thickness
+     */
+    drawFrame(point, thickness) {
         const {
             pen,
-            viewport: { cursor, scale },
+            viewport: { scale },
         } = this;
-        const [x, y] = this.pixelOf(cursor[1] + 0.5, cursor[2] + 0.5);
+        const [x, y] = this.pixelOf(point[1] + 0.5, point[2] + 0.5);
         const side = Math.max(scale, 9);
         for (const [colour, width] of /** @type {const} */ ([
-            ["#000", 4],
-            ["#fff", 2],
+            ["#000", thickness + 2],
+            ["#fff", thickness],
         ])) {
             pen.strokeStyle = colour;
             pen.lineWidth = width;

@@ -1,6 +1,6 @@
 import { unwrittenBit, wrongBit } from "block.js";
 import { fill, h, svg } from "dom.js";
-import { brief, grouped } from "format.js";
+import { briefApart, grouped } from "format.js";
 import { steerWith } from "gestures.js";
 
 /** @typedef {import("colouring.js").Layer} Layer */
@@ -95,6 +95,7 @@ export class PlotView {
         const yOf = (/** @type {number} */ value) =>
             (bottom - (bottom - top) * (high > low ? (value - low) / (high - low) : 0.5)).toFixed(1);
         const ticks = [...new Set([low, high, ...(low < -high / 5 && high > -low / 5 ? [0] : [])])];
+        const labels = briefApart(ticks);
         const lines = shown.map((layer) => {
             const steps = columns.map(
                 (
@@ -119,9 +120,9 @@ export class PlotView {
             );
         });
         return [
-            ...ticks.flatMap((value) => [
+            ...ticks.flatMap((value, index) => [
                 svg("path", { class: "rule", d: `M0 ${yOf(value)}H${this.viewport.size.width}` }),
-                svg("text", { x: -8, y: yOf(value), "text-anchor": "end" }, brief(value)),
+                svg("text", { x: -8, y: yOf(value), "text-anchor": "end" }, labels[index]),
             ]),
             ...lines,
         ];

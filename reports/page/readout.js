@@ -1,6 +1,5 @@
-import { unwrittenBit, wrongBit } from "block.js";
+import { unwrittenBit } from "block.js";
 import { h } from "dom.js";
-import { brief, subscripts } from "format.js";
 
 /**
  * The values of one cell, exactly.
@@ -9,7 +8,7 @@ import { brief, subscripts } from "format.js";
  */
 export function readoutOf(data, point) {
     const { output, type } = data;
-    const indices = subscripts(data.elementAt(point), output.shape).slice(0, type.channels > 1 ? -1 : undefined);
+    const indices = data.subscriptsOf(point).slice(0, type.channels > 1 ? -1 : undefined);
     const name = h("code", { class: "subscript" }, `${output.name}[${indices.join(", ")}]`);
     const block = data.blockAt(point);
     if (!block.isExact) {
@@ -22,10 +21,6 @@ export function readoutOf(data, point) {
     const sample = block.sampleAt(point);
     const components = Array.from({ length: type.components }, (_, component) => component);
     const states = components.map((component) => block.state(sample, component));
-    const differenceText = (/** @type {number} */ component) => {
-        const difference = block.difference(sample, component);
-        return (difference > 0 ? "+" : "") + brief(difference, 6);
-    };
     /** @type {(label: string, textOf: (component: number) => string) => HTMLElement} */
     const field = (label, textOf) => {
         const texts = components.map((at) => (label !== "expected" && states[at] & unwrittenBit ? "–" : textOf(at)));
@@ -39,12 +34,14 @@ export function readoutOf(data, point) {
     const state = states.reduce((all, one) => all | one, 0);
     const isEqual = components.every((component) => block.difference(sample, component) === 0);
     const good = isEqual ? "✓ right" : type.isFloat ? "✓ within the tolerance" : "✓ passes";
-    const standing = state & unwrittenBit ? "✕ never written" : state & wrongBit ? "✕ wrong" : data.hasExpected && good;
+    const faulty = components.filter((component) => states[component]).map((component) => type.nameOf(component));
+    const where = faulty.length < components.length ? ` in ${faulty.join(", ")}` : "";
+    const standing = state ? `✕ ${state & unwrittenBit ? "never written" : "wrong"}${where}` : data.hasExpected && good;
     return [
         name,
         data.hasExpected && field("expected", (component) => block.text("expected", sample, component)),
         field("actual", (component) => block.text("actual", sample, component)),
-        data.hasExpected && field("difference", differenceText),
+        data.hasExpected && field("difference", (component) => block.differenceText(sample, component, 6)),
         standing && h("strong", { class: state ? "bad" : "good" }, standing),
     ];
 }

@@ -16,7 +16,7 @@ export const outcomes = {
         meaning: "The checks found no error, but nothing confirms that the output is right.",
     },
     correct: { sign: "✓", meaning: "The output matches what is expected, and the checks found no error." },
-    skipped: { sign: "–", meaning: "The kernel was not run." },
+    skipped: { sign: "–", meaning: "The kernel was not run, or not checked to the end." },
 };
 
 /**
@@ -30,11 +30,6 @@ export function badge(outcome, label = outcome) {
         h("span", { "aria-hidden": "true" }, outcomes[outcome].sign),
         label,
     );
-}
-
-/** @param {Run} run */
-export function linkTo(run) {
-    return `#run-${results.runs.indexOf(run)}`;
 }
 
 /** @param {Run} run */
@@ -64,10 +59,27 @@ export function differencesOf(run) {
 }
 
 /**
+ * Under `exec`, the run that holds what belongs to no kernel.
  * @param {Run} run
- * @param {string} file
  */
-export function sourceLines(run, file) {
-    const text = Object.keys(run.sources).includes(file) ? run.sources[file] : "";
-    return text ? text.replace(/(\r\n|\r|\n)$/, "").split(/\r\n|\r|\n/) : [];
+export function isHostRun(run) {
+    return run.case === "(host)" && !run.case_file;
+}
+
+/**
+ * Empty if the kernel ran.
+ * @param {Run} run
+ */
+export function whyNotRun(run) {
+    const has = (/** @type {string} */ kind) => [...run.findings, ...run.silenced].some((found) => found.kind === kind);
+    if (isHostRun(run) || run.checked_launches + run.unchecked_launches + run.outputs.length > 0) {
+        return "";
+    }
+    if (has("build-error") || has("launch-error")) {
+        return `The kernel did not run: ${has("build-error") ? "it does not build" : "the driver refused the launch"}.`;
+    }
+    if (has("crash") || has("timeout")) {
+        return "The kernel did not run to its end.";
+    }
+    return run.findings.length === 0 && ["skipped", "failed"].includes(run.outcome) ? "The kernel did not run." : "";
 }

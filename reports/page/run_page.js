@@ -1,10 +1,15 @@
+import { linkTo, noteInAddress } from "address.js";
+import { causesSection, otherFindingsSection } from "causes_view.js";
 import { changesSection } from "changes_view.js";
-import { button, goTo, h, prose } from "dom.js";
-import { findingCard, findingList } from "findings.js";
-import { brief, grouped } from "format.js";
+import { detailsSection } from "details_view.js";
+import { deviceOf } from "devices.js";
+import { h, prose } from "dom.js";
+import { fixSection } from "fix_view.js";
 import { outputsSection } from "output_view.js";
-import { badge, differencesOf, linkTo, nameOf, outcomes, results } from "results.js";
+import { badge, differencesOf, nameOf, outcomes, results, whyNotRun } from "results.js";
 import { sourceSection } from "source_view.js";
+import { timelineSection } from "timeline_view.js";
+import { traceSection } from "trace_view.js";
 
 /**
  * @param {string} name
@@ -30,13 +35,16 @@ function siblingLinks(name, run, runs, labelOf) {
     );
 }
 
-/** @param {Run} run */
-function heading(run) {
+/**
+ * @param {Run} run
+ * @param {HTMLElement} back
+ */
+function heading(run, back) {
     const ofCase = results.runs.filter((other) => other.case === run.case);
     return h(
         "header",
         {},
-        h("a", { href: "#all" }, "← All runs"),
+        back,
         h("h1", {}, nameOf(run), " ", badge(run.outcome)),
         h(
             "p",
@@ -49,83 +57,86 @@ function heading(run) {
         siblingLinks(
             "Variants",
             run,
-            ofCase.filter((other) => other.device === run.device),
+            ofCase.filter((other) => deviceOf(other) === deviceOf(run)),
             (other) => other.variant,
         ),
         siblingLinks(
             "Devices",
             run,
             ofCase.filter((other) => other.variant === run.variant),
-            (other) => other.device,
+            deviceOf,
         ),
+        run.outcome !== "skipped" &&
+            whyNotRun(run) &&
+            h("p", { class: "notice" }, whyNotRun(run), " Its checks have confirmed nothing."),
         differencesOf(run).map(({ message }) => h("p", { class: "notice" }, "≠ ", prose(message))),
     );
 }
 
-/** @param {Run} run */
-function details(run) {
-    const allKinds = [...document.querySelectorAll("footer dt")].map((term) => term.textContent ?? "");
-    const expected = run.expect.map(
-        ({ kind, line, found }) =>
-            `${kind}${line ? ` at line ${line}` : ""}${found || run.outcome !== "failed" ? "" : " (not found)"}`,
+/**
+ * Keeps each group of buttons that has a `data-option` in step with that option of the address.
+ * @param {HTMLElement} page
+ * @returns {(options: import("address.js").Options) => void} Presses those that the options name.
+ */
+function bindChoices(page) {
+    const groups = [.../** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll("[data-option]"))];
+    const buttons = groups.flatMap((group) =>
+        [...group.querySelectorAll("button")].map((button) => ({ button, option: group.dataset.option ?? "" })),
     );
-    const times = Object.entries(run.seconds)
-        .filter(([, seconds]) => seconds > 0)
-        .map(([step, seconds]) => `${step.replace("_", " ")} ${brief(1000 * seconds, 3)} ms`);
-    // A case has no host program to check.
-    const applies = (/** @type {string} */ kind) => !run.case_file || !/^(api-misuse|host-memory|ordering)/.test(kind);
-    const hasLaunches = run.checked_launches + run.unchecked_launches > 0;
-    /** @type {[string, import("dom.js").Child][]} */
-    const facts = [
-        ["Repeat it with", run.reproduce && h("code", { class: "command" }, run.reproduce)],
-        ["Device", run.device],
-        ["Case file", run.case_file],
-        ["Inputs", run.inputs],
-        ["The case expects", expected.join(", ")],
-        ["The case allows", run.allow.join(", ")],
-        ["Checked for", run.checks.filter((kind) => kind !== "unchecked" && applies(kind)).join(", ")],
-        ["Not checked for", allKinds.filter((kind) => !run.checks.includes(kind) && applies(kind)).join(", ")],
-        ["Launches", hasLaunches && `${grouped(run.checked_launches)} checked, ${grouped(run.unchecked_launches)} not`],
-        ["Time taken", times.join(", ")],
-        ["The kernel printed", run.kernel_output && h("pre", { tabindex: 0 }, run.kernel_output)],
-        [
-            "Silenced",
-            run.silenced.length > 0 &&
-                h(
-                    "div",
-                    {},
-                    run.silenced.map((finding) => findingCard(run, finding)),
-                ),
-        ],
-        ["Report made by", `clcheck ${results.version}`],
-    ];
-    return h(
-        "dl",
-        { class: "card facts" },
-        facts.filter(([, value]) => value).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-    );
+    let isFollowing = false;
+    for (const { button, option } of buttons) {
+        button.addEventListener(
+            "click",
+            () => isFollowing || noteInAddress({ at: option, [option]: button.value, element: "" }),
+        );
+    }
+    return (options) => {
+        isFollowing = true;
+        buttons
+            .filter(({ button, option }) => button.value === options[option] && !button.matches("[aria-pressed=true]"))
+            .forEach(({ button }) => button.click());
+        isFollowing = false;
+    };
 }
 
-/** @param {Run} run */
-export function runPage(run) {
+/**
+ * @param {Run} run
+ * @param {() => string} linkToOverview
+ * @returns {Page}
+ */
+export function runPage(run, linkToOverview) {
     /** @type {[string, string, HTMLElement | false][]} */
     const all = [
-        ["findings", "Findings", run.findings.length > 0 && findingList(run)],
+        ["causes", "What to mend", causesSection(run)],
+        ["patch", "Patch", fixSection(run)],
+        ["findings", run.causes.length > 0 ? "Other findings" : "Findings", otherFindingsSection(run)],
+        ["timeline", "Timeline", timelineSection(run)],
         ["output", "Output", outputsSection(run)],
+        ["trace", "Trace", traceSection(run)],
         ["source", "Source", sourceSection(run)],
         ["changes", "Diff to a variant without faults", changesSection(run)],
-        ["details", "Details", details(run)],
+        ["details", "Details", detailsSection(run)],
     ];
     const sections = all.filter(([, , content]) => content);
-    return h(
+    const back = h("a", {}, "← All runs");
+    const element = h(
         "article",
         {},
-        heading(run),
+        heading(run, back),
         h(
             "nav",
             { class: "contents", "aria-label": "On this page" },
-            sections.map(([id, name]) => button(name, () => goTo(id), { class: "link" })),
+            sections.map(([id, name]) => h("a", { href: linkTo(run, { at: id }) }, name)),
         ),
         sections.map(([id, name, content]) => h("section", { id }, h("h2", {}, name), content)),
     );
+    const pressChoices = bindChoices(element);
+    return {
+        element,
+        show({ options }) {
+            back.href = linkToOverview();
+            pressChoices(options);
+            element.querySelector(".inspector")?.dispatchEvent(new Event("address"));
+        },
+    };
 }

@@ -1,19 +1,25 @@
-import { codeLine, commentStates, foldedRows } from "code.js";
-import { h, prose } from "dom.js";
-import { findingCard, isInSource, outputIndexOf } from "findings.js";
-import { sourceLines } from "results.js";
+import { foldedRows } from "code.js";
+import { branchRemark, countCell, coverageSummary } from "coverage.js";
+import { h, labelled, prose } from "dom.js";
+import { findingCard, outputOf } from "findings.js";
+import { counted } from "format.js";
+import { codeAt, isSameLine, lineId, lineNumber, sourceLines } from "places.js";
+import { groupBy } from "results.js";
 
 /**
- * Columns count bytes of UTF-8.
- * @param {string} line
- * @param {Place} place
- * @returns {[number, number]}
+ * The first finding of each kind on a line. The others are much the same, and are folded.
+ * @param {Run} run
+ * @param {Finding[]} findings
  */
-function spanOf(line, { column, length }) {
-    const bytes = new TextEncoder().encode(line);
-    const unitsIn = (/** @type {number} */ count) =>
-        new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(0, count)).length;
-    return column === 0 ? [0, 0] : [unitsIn(column - 1), unitsIn(column - 1 + Math.max(length, 1))];
+function cardsOf(run, findings) {
+    const groups = [...groupBy(findings, ({ kind, severity }) => kind + severity).values()];
+    const cardOf = (/** @type {Finding} */ finding) => findingCard(run, finding, true);
+    const others = groups.flatMap((group) => group.slice(1));
+    const more = h("summary", {}, `${counted(others.length, "more finding")} on this line`);
+    return [
+        ...groups.map(([first]) => cardOf(first)),
+        ...(others.length > 0 ? [h("details", { class: "more" }, more, others.map(cardOf))] : []),
+    ];
 }
 
 /**
@@ -21,51 +27,75 @@ function spanOf(line, { column, length }) {
  * @param {string} file
  */
 function listing(run, file) {
-    const lines = sourceLines(run, file);
-    const inComment = commentStates(lines);
-    const findings = run.findings.filter(
-        (finding) => finding.file === file && isInSource(run, finding) && outputIndexOf(run, finding) < 0,
-    );
+    const isHere = (/** @type {Place | LineCoverage} */ place) => place.file === file && place.line > 0;
+    const findings = run.findings.filter((finding) => isHere(finding) && !outputOf(run, finding));
     const notes = run.findings.flatMap((finding) =>
-        finding.notes.filter(
-            (note) => note.file === file && note.line > 0 && (note.line !== finding.line || note.file !== finding.file),
-        ),
+        finding.notes.filter((note) => isHere(note) && !isSameLine(note, finding)),
     );
+    const causes = run.causes.filter(isHere);
+    const coverage = run.coverage.filter(isHere);
+    const coverageByLine = new Map(coverage.map((line) => [line.line, line]));
     const rowsAt = (/** @type {number} */ index) => {
-        const here = findings.filter((finding) => finding.line === index + 1);
-        const notesHere = notes.filter((note) => note.line === index + 1);
-        const spans = [...here, ...notesHere].map((place) => spanOf(lines[index], place));
+        const place = { file, line: index + 1 };
+        const isOnLine = (/** @type {Place} */ other) => other.line === place.line;
+        const [here, causesHere] = [findings.filter(isOnLine), causes.filter(isOnLine)];
+        const counts = coverageByLine.get(place.line);
+        const style = here.length + causesHere.length > 0 ? "flagged" : counts?.count === 0 ? "unreached" : "";
+        const remarks = [
+            ...causesHere
+                .filter((cause) => !here.some(({ message }) => message === cause.message))
+                .map((cause) =>
+                    labelled(`cause ${run.causes.indexOf(cause) + 1}`, h("strong", {}, prose(cause.message))),
+                ),
+            ...[...new Set(notes.filter(isOnLine).map(({ message }) => message))].map((text) =>
+                labelled("note", prose(text)),
+            ),
+        ];
         return [
             h(
                 "div",
-                { class: here.length > 0 ? "line flagged" : "line" },
-                h("span", { class: "number" }, String(index + 1)),
-                codeLine(lines[index], inComment[index], spans),
+                { class: `line ${style}`, id: lineId(run, place) },
+                coverage.length > 0 && countCell(counts),
+                lineNumber(place.line),
+                codeAt(run, place, [...here, ...causesHere, ...notes]),
+                branchRemark(counts),
             ),
-            ...here.map((finding) => findingCard(run, finding)),
-            ...notesHere.map((note) =>
-                h("div", { class: "finding" }, h("p", {}, h("span", { class: "label" }, "note"), prose(note.message))),
-            ),
+            ...cardsOf(run, here),
+            ...(remarks.length > 0 ? [h("div", { class: "finding" }, remarks)] : []),
         ];
     };
     const longestUnfolded = 80;
-    const important = [...findings, ...notes].map((place) => place.line - 1);
-    const context = lines.length <= longestUnfolded ? longestUnfolded : 12;
+    const count = sourceLines(run, file).length;
+    const unreached = coverage.filter((line) => line.count === 0);
+    const important = [...findings, ...notes, ...causes, ...unreached].map((place) => place.line - 1);
     return h(
         "div",
-        { class: "card listing" },
-        h("h3", {}, file),
-        foldedRows(lines.length, important.length > 0 ? important : [0], context, rowsAt),
+        { class: coverage.length > 0 ? "card listing counted" : "card listing" },
+        h("h3", {}, file, " ", coverage.length > 0 && h("span", { class: "quiet" }, coverageSummary(coverage))),
+        foldedRows(
+            count,
+            important.length > 0 ? important : [0],
+            count <= longestUnfolded ? longestUnfolded : 12,
+            rowsAt,
+        ),
     );
 }
 
 /**
- * The kernel's file, and each other one that a finding points into.
+ * The kernel's file, and each other one that something on the page points into.
  * @param {Run} run
  */
 export function sourceSection(run) {
-    const named = run.findings.flatMap((finding) => [finding, ...finding.notes]).map((place) => place.file);
-    const files = [...new Set([run.main_source, ...named])].filter((file) => sourceLines(run, file).length > 0);
+    const places = [
+        ...run.causes,
+        ...[...run.findings, ...run.silenced].flatMap((finding) => [finding, ...finding.notes, ...finding.timeline]),
+        ...[run, ...run.further_traces].flatMap(({ trace }) => trace),
+        ...(run.fix ? [...run.fix.edits, ...run.fix.left] : []),
+        ...run.coverage,
+    ];
+    const files = [...new Set([run.main_source, ...places.map(({ file }) => file)])].filter(
+        (file) => sourceLines(run, file).length > 0,
+    );
     return (
         files.length > 0 &&
         h(

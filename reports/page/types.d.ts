@@ -12,15 +12,64 @@ interface Place {
     length: number;
 }
 
+interface Note extends Place {
+    message: string;
+}
+
+interface TimelineEntry extends Place {
+    name: string;
+    queue: string;
+    after: number[];
+    unordered: boolean;
+}
+
 interface Finding extends Place {
     kind: string;
+    rule?: string;
     severity: "error" | "warning";
     message: string;
     count: number;
     work_item?: Point;
     object: string;
-    notes: (Place & { message: string })[];
+    notes: Note[];
     help: string;
+    timeline: TimelineEntry[];
+}
+
+interface Cause extends Note {
+    help: string;
+    findings: number[];
+}
+
+interface TraceStep extends Place {
+    launch: number;
+    kernel: string;
+    work_item: Point;
+    expression: string;
+    value: string;
+    operands: { expression: string; value: string }[];
+    depth: number;
+    remark: string;
+}
+
+interface Trace {
+    trace_of: string;
+    trace: TraceStep[];
+}
+
+interface LineCoverage {
+    file: string;
+    line: number;
+    count: number;
+    branches: number[];
+}
+
+interface Fix {
+    patch: string;
+    edits: Note[];
+    complete: boolean;
+    proof: string;
+    left: Note[];
 }
 
 interface Explanation {
@@ -45,6 +94,7 @@ interface Excerpt {
     channels: number;
     has_expected: boolean;
     unwritten: number;
+    wrongly_written?: number;
     errors: { exponent: number; count: number }[];
     non_finite_errors: number;
     landmarks: number[];
@@ -57,21 +107,28 @@ interface Output {
     shape: number[];
     mismatches: number;
     tolerance: string;
+    limits: { absolute?: number; relative?: number; ulp?: number };
     explanations: Explanation[];
     excerpt: Excerpt;
 }
 
-interface Run {
+interface Run extends Trace {
     case: string;
     variant: string;
     device: string;
+    driver: string;
     title: string;
     case_file: string;
     outcome: Outcome;
     reason: string;
     findings: Finding[];
+    causes: Cause[];
+    further_traces: Trace[];
+    coverage: LineCoverage[];
+    fix?: Fix;
+    case_keys: Record<string, string>;
     silenced: Finding[];
-    expect: { kind: string; line: number; found: boolean }[];
+    expect: { kind: string; rule?: string; line: number; found: boolean }[];
     allow: string[];
     checks: string[];
     inputs: string;
@@ -83,6 +140,7 @@ interface Run {
     seconds: Record<string, number>;
     outputs: Output[];
     main_source: string;
+    source_directory: string;
     sources: Record<string, string>;
 }
 
@@ -91,6 +149,13 @@ interface Results {
     runs: Run[];
     device_differences: { runs: [number, number]; output: string; message: string }[];
     streams: string[];
+}
+
+/** The overview, or a run's page. */
+interface Page {
+    element: HTMLElement;
+    /** Brings it in line with the address. */
+    show(address: { path: string; options: Record<string, string | undefined> }): void;
 }
 
 /** Draws an output for a Viewport: as pictures, or as a plot. */

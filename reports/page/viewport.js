@@ -2,8 +2,11 @@ import { clamp } from "format.js";
 
 /** @typedef {{width: number, height: number}} Size In CSS pixels. */
 
-const largestCell = 160;
+const largestCell = 240;
 const readableCell = 72;
+/** In pixels. Smaller cells cannot be hit, so the pointer takes a fault that is this near. */
+const smallestTarget = 5;
+const snapReach = 8;
 
 /** What part of an output is looked at. The pictures of one output share it, and so move together. */
 export class Viewport {
@@ -15,14 +18,23 @@ export class Viewport {
         this.extent = extent;
         /** One, or three that are shown as red, green and blue. */
         this.components = components;
-        /** @type {Point} */
+        /** @type {Point} The cell that was clicked or stepped to. */
         this.cursor = [0, 0, 0];
+        /** @type {Point | null} The cell under the pointer. */
+        this.hover = null;
+        this.hoverCount = 0;
         /** @type {Size} */
         this.size = { width: 1, height: 1 };
         this.centre = { x: extent[2] / 2, y: extent[1] / 2 };
         /** Pixels per cell that were asked for. Less than fits everything means just that. */
         this.wanted = 0;
         this.onChange = () => {};
+        /** The reader has put the cursor somewhere. */
+        this.onPick = () => {};
+        /** @type {(point: Point, reach: number) => Promise<Point>} The fault near a cell, or else that cell. */
+        this.snap = async (point) => point;
+        /** @type {(direction: 1 | -1) => void} */
+        this.toFault = () => {};
     }
 
     get isPlot() {
@@ -61,6 +73,31 @@ export class Viewport {
             clamp(Math.floor(corner.y + y / scale), 0, extent[1] - 1),
             clamp(Math.floor(corner.x + x / scale), 0, extent[2] - 1),
         ];
+    }
+
+    /**
+     * The cell that someone means who points at a pixel.
+     * @param {number} x
+     * @param {number} y
+     */
+    targetAt(x, y) {
+        return this.snap(this.cellAt(x, y), this.scale < smallestTarget ? Math.ceil(snapReach / this.scale) : 0);
+    }
+
+    /** @param {[number, number] | null} pixel */
+    async hoverAt(pixel) {
+        const count = ++this.hoverCount;
+        const target = pixel && (await this.targetAt(...pixel));
+        if (count === this.hoverCount) {
+            this.hover = target;
+            this.onChange();
+        }
+    }
+
+    /** @param {[number, number]} pixel */
+    async pick(pixel) {
+        this.pointAt(await this.targetAt(...pixel));
+        this.onPick();
     }
 
     /** @returns {[Point, Point]} */
@@ -105,7 +142,7 @@ export class Viewport {
     /** @param {Point} point */
     pointAt(point) {
         this.cursor = point;
-        this.onChange();
+        this.hoverAt(null);
     }
 
     /** @param {Point} point */
@@ -125,14 +162,14 @@ export class Viewport {
         } else {
             this.pointAt(point);
         }
+        this.onPick();
     }
 
     /**
-     * Zooms in until the values around a cell can be read.
-     * @param {Point} point
+     * Makes cells wide enough for a value.
+     * @param {number} characters
      */
-    reveal(point) {
-        this.wanted = this.isPlot ? readableCell / 4 : readableCell;
-        this.centreOn(point);
+    makeRoomFor(characters) {
+        this.wanted = this.isPlot ? readableCell / 4 : clamp(8 * characters + 12, readableCell, largestCell);
     }
 }

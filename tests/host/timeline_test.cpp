@@ -12,7 +12,8 @@ protected:
         EXPECT_EQ(findings.size(), 1U);
         std::vector<std::string> lines;
         for (const TimelineEntry& entry : findings.at(0).timeline) {
-            lines.push_back(fmt::format("{}<{}>{}", entry.queue, fmt::join(entry.after, ","), entry.isUnordered ? "!" : ""));
+            lines.push_back(
+                fmt::format("{}<{}>{}", entry.queue, fmt::join(entry.after, ","), entry.isUnordered ? "!" : ""));
         }
         return lines;
     }

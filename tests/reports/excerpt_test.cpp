@@ -3,6 +3,7 @@
 #include "reports/condense.hpp"
 #include "reports/encodings.hpp"
 #include "reports/patches.hpp"
+#include "sample_outputs.hpp"
 #include "sample_runs.hpp"
 
 namespace clcheck::test {
@@ -20,6 +21,18 @@ TEST(Excerpt, HoldsASmallOutputWhole) {
     EXPECT_EQ(output.excerpt->errors[0].exponent, 3);
     EXPECT_EQ(output.excerpt->errors[0].count, 32U);
     EXPECT_TRUE(condensed(original, OutputDetail::Summary).excerpt->patches.empty());
+}
+
+TEST(Excerpt, CountsNeitherToleratedNorUnwrittenValuesAsErrors) {
+    // Every lane is a little off. Lane x of the first three elements is far off, and the last two are unwritten.
+    auto output = outputOf<float>(
+        "dst", {4}, 2, [](auto) { return 1; }, [](auto at) { return at < 6 && at % 2 == 0 ? 5 : 1.000001; });
+    output.unwritten = {0, 0, 1, 1};
+    const OutputExcerpt excerpt = *condensed(output, OutputDetail::Pictures).excerpt;
+    EXPECT_EQ(excerpt.wronglyWritten, 2U);
+    EXPECT_EQ(excerpt.unwritten, 2U);
+    ASSERT_EQ(excerpt.errors.size(), 1U);
+    EXPECT_EQ(excerpt.errors[0].count, 2U);
 }
 
 TEST(Excerpt, OverviewKeepsASingleFault) {

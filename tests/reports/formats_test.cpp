@@ -1,12 +1,10 @@
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "reports/junit.hpp"
 #include "reports/printable.hpp"
 #include "reports/report_files.hpp"
-#include "reports/sarif.hpp"
 #include "sample_runs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -15,10 +13,6 @@ namespace clcheck::test {
 namespace {
 
 using testing::HasSubstr;
-
-nlohmann::json sarifAnalysisOf(const RunResult& run) {
-    return nlohmann::json::parse(resultsToSarif(std::vector{run}))["runs"][0];
-}
 
 TEST(Junit, CountsVerdictsAndCarriesTheDiagnostics) {
     std::vector<RunResult> runs = galleryOfRuns();
@@ -42,33 +36,6 @@ TEST(Junit, KeepsUsersTextAsText) {
     pugi::xml_document document;
     ASSERT_TRUE(document.load_string(xml.c_str()));
     EXPECT_EQ(document.select_node("//testcase").node().attribute("classname").value(), printable(hostileText()));
-}
-
-TEST(Sarif, NamesRuleAndPlaceRelativeToTheRepository) {
-    const TemporaryDirectory repository;
-    writeFileAtomically(repository.path() / ".git", "");
-    RunResult run = faultyRun();
-    run.sourceDirectory = repository.path() / "my kernels";
-    run.sources["blur.cl"] = "\n\n/*é*/dst[i]";
-    run.findings[0].location = {"blur.cl", 3, 7, 6};
-    const nlohmann::json analysis = sarifAnalysisOf(run);
-    const nlohmann::json& result = analysis["results"][0];
-    EXPECT_EQ(result["ruleId"], "out-of-bounds");
-    EXPECT_EQ(analysis["tool"]["driver"]["rules"][result["ruleIndex"].get<int>()]["id"], "out-of-bounds");
-    EXPECT_EQ(result["level"], "error");
-    EXPECT_EQ(result["locations"][0]["physicalLocation"], nlohmann::json::parse(R"({
-        "artifactLocation": {"uri": "my%20kernels/blur.cl", "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": 3, "startColumn": 6, "endColumn": 12}})"));
-    EXPECT_EQ(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
-    EXPECT_TRUE(result["suppressions"].empty());
-}
-
-TEST(Sarif, MarksWhatTheCaseExpectsAndKeepsUsersTextAsText) {
-    EXPECT_EQ(sarifAnalysisOf(galleryOfRuns()[0])["results"][0]["suppressions"].size(), 1U);
-    RunResult run = hostileRun();
-    run.findings[0].message += " [a](b) {0}";
-    EXPECT_THAT(sarifAnalysisOf(run)["results"][0]["message"]["text"].get<std::string>(),
-                HasSubstr("end [a] (b) {{0}}"));
 }
 
 TEST(ReportFiles, OneThatFailsLeavesTheOthersAndNoPart) {

@@ -99,5 +99,29 @@ TEST(Merge, KeepsCasesTogetherAndTellsEqualDevicesApart) {
     EXPECT_THAT(merged, testing::ElementsAre("ax cpu", "ay cpu", "ax cpu (laptop.json)", "bx cpu"));
 }
 
+TEST(Merge, MakesEachCommandSelectItsOwnDevice) {
+    const auto mergedOf = [](const std::vector<std::array<std::string, 3>>& runs) {
+        std::vector<SavedResults> files;
+        files.reserve(runs.size());
+        for (const auto& [device, driver, options] : runs) {
+            files.push_back(
+                {"file",
+                 {{.caseName = "a", .device = device, .driver = driver, .reproduce = "clcheck run " + options}}});
+        }
+        std::vector<std::string> lines;
+        for (const RunResult& run : mergeResults({{"again", mergeResults(files)}})) {
+            lines.push_back(run.device + ":" + run.reproduce.substr(run.reproduce.find("run ") + 3));
+        }
+        return lines;
+    };
+    using testing::ElementsAre;
+    EXPECT_THAT(
+        mergedOf({{"Xeon", "PoCL 3", "'x --device y'"}, {"Xeon", "Intel 9", "a --device 0 --strict"}}),
+        ElementsAre("Xeon (PoCL 3): 'x --device y' --device 'PoCL 3'", "Xeon (Intel 9): a --device 0 --strict"));
+    EXPECT_THAT(mergedOf({{"A10", "N 5", "a --device gpu --strict"}, {"H100", "N 5", "a --device gpu"}}),
+                ElementsAre("A10: a --device A10 --strict", "H100: a --device H100"));
+    EXPECT_THAT(mergedOf({{"Xeon", "PoCL 3", "a"}}), ElementsAre("Xeon: a"));
+}
+
 }  // namespace
 }  // namespace clcheck::test

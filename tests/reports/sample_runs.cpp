@@ -1,12 +1,11 @@
 #include "sample_runs.hpp"
 
-#include <clcheck/types.hpp>
 #include <cmath>
-#include <cstring>
 #include <random>
 
 #include "compare/comparison.hpp"
 #include "explain/explain.hpp"
+#include "sample_outputs.hpp"
 
 namespace clcheck::test {
 namespace {
@@ -22,29 +21,6 @@ constexpr const char* mendedSource =
     "    int i = get_global_id(0);\n"
     "    if (i < count) dst[i] = 0;\n"
     "}\n";
-
-template <typename T>
-Array arrayOf(const std::vector<std::size_t>& shape, unsigned lanes, const auto& valueAt) {
-    Array array{{parseElementType(detail::scalarName<T>())->scalar, lanes}, shape};
-    std::size_t count = array.type.storedLanes();
-    for (const std::size_t size : shape) {
-        count *= size;
-    }
-    array.bytes.resize(count * sizeof(T));
-    for (std::size_t index = 0; index < count; ++index) {
-        const auto value = static_cast<T>(valueAt(index));
-        std::memcpy(&array.bytes[index * sizeof(T)], &value, sizeof value);
-    }
-    return array;
-}
-
-template <typename T>
-OutputComparison outputOf(const std::string& name, const std::vector<std::size_t>& shape, unsigned lanes,
-                          const auto& expectedAt, const auto& actualAt) {
-    OutputComparison output{name, arrayOf<T>(shape, lanes, actualAt), arrayOf<T>(shape, lanes, expectedAt)};
-    compareOutput(output, {});
-    return output;
-}
 
 OutputComparison signalWithUnwrittenTail() {
     const auto wave = [](std::size_t at) { return std::sin(static_cast<double>(at) / 40); };

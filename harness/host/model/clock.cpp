@@ -36,7 +36,8 @@ void Clock::complete() const {
 }
 
 bool Clock::holds(const Tick& tick) const {
-    return std::ranges::any_of(ticks_, [&](const Tick& known) { return known.lane == tick.lane && known.number >= tick.number; });
+    return std::ranges::any_of(
+        ticks_, [&](const Tick& known) { return known.lane == tick.lane && known.number >= tick.number; });
 }
 
 bool Clock::follows(const Tick& tick) const {

@@ -1,0 +1,68 @@
+import { h, labelled, prose } from "dom.js";
+import { findingList, kindChip } from "findings.js";
+import { counted } from "format.js";
+import { codeAt, isInSource, lineNumber, linkToLine } from "places.js";
+import { groupBy } from "results.js";
+
+/**
+ * @param {Run} run
+ * @param {Cause} cause
+ */
+export function findingsOf(run, cause) {
+    return cause.findings.flatMap((index) => run.findings[index] ?? []);
+}
+
+/**
+ * @param {Run} run
+ * @param {Cause} cause
+ */
+function causeItem(run, cause) {
+    const findings = findingsOf(run, cause);
+    const kinds = [...groupBy(findings, ({ kind }) => kind).values()].map(([first]) => kindChip(first));
+    // What has no line, such as a compiler's log, is shown nowhere else.
+    const isPlaceless = findings.every((finding) => !isInSource(run, finding));
+    return h(
+        "li",
+        { class: "card cause" },
+        h("h3", {}, prose(cause.message), " ", cause.line > 0 && h("span", { class: "place" }, linkToLine(run, cause))),
+        isInSource(run, cause) && h("div", { class: "line" }, lineNumber(cause.line), codeAt(run, cause, [cause])),
+        cause.help && labelled("help", prose(cause.help)),
+        findings.length > 0 &&
+            h(
+                "details",
+                { open: isPlaceless },
+                h(
+                    "summary",
+                    {},
+                    h("span", { class: "label" }, `explains ${counted(findings.length, "finding")}`),
+                    kinds,
+                ),
+                findingList(run, findings),
+            ),
+    );
+}
+
+/**
+ * The mistakes, in the order to mend them.
+ * @param {Run} run
+ */
+export function causesSection(run) {
+    return (
+        run.causes.length > 0 &&
+        h(
+            "ol",
+            { class: "causes" },
+            run.causes.map((cause) => causeItem(run, cause)),
+        )
+    );
+}
+
+/**
+ * The findings that no cause explains: warnings, and all of an older file's.
+ * @param {Run} run
+ */
+export function otherFindingsSection(run) {
+    const explained = new Set(run.causes.flatMap((cause) => cause.findings));
+    const others = run.findings.filter((_, index) => !explained.has(index));
+    return others.length > 0 && h("div", { class: "card" }, findingList(run, others));
+}
