@@ -73,6 +73,19 @@ TEST_F(CProgram, TheManualsFaultyExamplesGiveTheirKindsAndTheMendedNothing) {
     }
 }
 
+TEST_F(CProgram, ResultsHoldTheTimelineAndTheCommandWithoutItsReports) {
+    const ExecResult result = buildAndRun(galleryFolder + "/two_queues.c", {"-g"});
+    const RunResult& run = result.runs.at(0);
+    EXPECT_EQ(run.reproduce, "clcheck exec --timeout 300 -- " + path("app"));
+    const Finding& finding = run.findings.at(0);
+    std::vector<TimelineEntry> unordered;
+    std::ranges::copy_if(finding.timeline, std::back_inserter(unordered), &TimelineEntry::isUnordered);
+    ASSERT_EQ(unordered.size(), 2U);
+    EXPECT_NE(unordered[0].queue, unordered[1].queue);
+    EXPECT_EQ(unordered[1].location.line, finding.location.line);
+    EXPECT_TRUE(run.sources.contains(unordered[0].location.file));
+}
+
 TEST_F(CProgram, WithoutDebugInformationTheFunctionIsNamed) {
     const std::string source = example("api-misuse", "Faulty");
     EXPECT_THAT(buildAndRun(source, {}).errors, HasSubstr("the call is in `main` of app; build it with -g"));

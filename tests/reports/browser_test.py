@@ -14,13 +14,15 @@ from selenium.webdriver.chrome.service import Service as ChromeService
 from selenium.webdriver.firefox.service import Service as FirefoxService
 
 HERE = Path(__file__).resolve().parent
+WIDTH, HEIGHT = 1300, 1100
 
 
 def start_chromium(profile):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
-                 "disable-component-update", "disable-sync", "disable-dev-shm-usage", f"user-data-dir={profile}"):
+                 "disable-component-update", "disable-sync", "disable-dev-shm-usage",
+                 f"window-size={WIDTH},{HEIGHT}", f"user-data-dir={profile}"):
         options.add_argument(f"--{flag}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
@@ -32,7 +34,7 @@ def start_firefox(profile):
     profile.mkdir()
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr")
-    for flag in ("--headless", "--offline", "--profile", str(profile)):
+    for flag in ("--headless", "--offline", f"--width={WIDTH}", f"--height={HEIGHT}", "--profile", str(profile)):
         options.add_argument(flag)
     service = FirefoxService(shutil.which("geckodriver"), log_path=str(profile / "geckodriver.log"))
     return webdriver.Firefox(service=service, options=options)
@@ -64,7 +66,6 @@ def main():
         shared.folder = Path(folder)
         write_pages(shared.folder, arguments.sample_writer, arguments.clcheck)
         with browsers[arguments.browser](shared.folder / "profile") as shared.browser:
-            shared.browser.set_window_size(1300, 1100)
             result = unittest.TextTestRunner().run(tests)
     return 0 if result.wasSuccessful() and result.testsRun > 0 else 1
 
