@@ -6,7 +6,7 @@ clcheck_library(reports
             html.cpp junit.cpp kind_guide.cpp line_hash.cpp merge.cpp outcome.cpp
             patch_budget.cpp patches.cpp printable.cpp report_files.cpp results_json_reader.cpp results_json_writer.cpp
             sarif.cpp sarif_parts.cpp snippet.cpp source_paths.cpp terminal.cpp terminal_causes.cpp terminal_summary.cpp
-            terminal_trace.cpp transfer.cpp
+            terminal_fix.cpp terminal_trace.cpp transfer.cpp
     USES clcheck_causes clcheck_model)
 target_link_libraries(clcheck_reports PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB nettle)
 target_compile_definitions(clcheck_reports PRIVATE CLCHECK_VERSION="${PROJECT_VERSION}")

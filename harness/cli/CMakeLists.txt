@@ -7,6 +7,7 @@ add_executable(clcheck
     exec_command.cpp
     explain_command.cpp
     explore_command.cpp
+    fix_command.cpp
     init_command.cpp
     main.cpp
     progress_line.cpp
@@ -20,6 +21,7 @@ target_link_libraries(clcheck PRIVATE
     CLI11::CLI11
     clcheck_device_list
     clcheck_exec
+    clcheck_fix
     clcheck_model
     clcheck_reports
     clcheck_runner

@@ -39,3 +39,5 @@ clcheck_embed(clcheck_instrumenter raceAccessRuntime ../runtime/race_access.cl)
 clcheck_embed(clcheck_instrumenter asyncEventsRuntime ../runtime/async_events.cl)
 clcheck_embed(clcheck_instrumenter barrierRuntime ../runtime/barrier.cl)
 clcheck_embed(clcheck_instrumenter escapedPointersRuntime ../runtime/escaped_pointers.cl)
+
+add_subdirectory(edits)

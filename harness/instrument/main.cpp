@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <iostream>
 
+#include "instrument/edits/answer.hpp"
 #include "instrument/respond.hpp"
 #include "protocol/encoding.hpp"
 #include "support/files.hpp"
@@ -13,9 +14,12 @@
 namespace clcheck {
 namespace {
 
-int serve() {
+int serve(bool isAboutEdits) {
     try {
-        std::cout << encode(respond(decodeRequest(readFile("/dev/stdin")))) << std::flush;
+        const std::string request = readFile("/dev/stdin");
+        std::cout << (isAboutEdits ? encode(edits::answer(fix::decodeEditRequest(request)))
+                                   : encode(respond(decodeRequest(request))))
+                  << std::flush;
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
@@ -26,11 +30,11 @@ int serve() {
 }  // namespace
 }  // namespace clcheck
 
-int main() {
+int main(int argc, char** argv) {
     // Generated kernels have expressions thousands of operators deep.
     constexpr unsigned stackSize = 512U << 20U;
     int status = 0;
-    llvm::thread worker({stackSize}, [&] { status = clcheck::serve(); });
+    llvm::thread worker({stackSize}, [&] { status = clcheck::serve(argc > 1 && argv[1] == clcheck::fix::editsOption); });
     worker.join();
     return status;
 }

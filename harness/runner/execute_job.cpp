@@ -13,20 +13,6 @@
 namespace clcheck {
 namespace {
 
-/// Sources and their -I options are relative to the case. Folders in the environment must keep their meaning.
-void enterCaseFolder(const std::filesystem::path& folder) {
-    using namespace std::string_view_literals;
-    for (const char* name :
-         {"CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR", "OCL_ICD_VENDORS", "CLCHECK_PYTHON"}) {
-        const char* value = std::getenv(name);
-        const bool mayBeBareName = name == "OCL_ICD_VENDORS"sv || name == "CLCHECK_PYTHON"sv;
-        if (value != nullptr && *value != '\0' && (!mayBeBareName || std::filesystem::exists(value))) {
-            setenv(name, std::filesystem::absolute(value).c_str(), 1);
-        }
-    }
-    std::filesystem::current_path(folder);
-}
-
 std::unique_ptr<ReferenceProcess> forkReference(const Job& job, const RunRecord& record) {
     const bool isWanted = record.settings().checks.has(Kind::Mismatch) && !job.variant.reference.empty();
     return isWanted ? std::make_unique<ReferenceProcess>(job.variant, record.timeoutSeconds()) : nullptr;
@@ -175,6 +161,19 @@ private:
 };
 
 }  // namespace
+
+void enterCaseFolder(const std::filesystem::path& folder) {
+    using namespace std::string_view_literals;
+    for (const char* name :
+         {"CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR", "OCL_ICD_VENDORS", "CLCHECK_PYTHON"}) {
+        const char* value = std::getenv(name);
+        const bool mayBeBareName = name == "OCL_ICD_VENDORS"sv || name == "CLCHECK_PYTHON"sv;
+        if (value != nullptr && *value != '\0' && (!mayBeBareName || std::filesystem::exists(value))) {
+            setenv(name, std::filesystem::absolute(value).c_str(), 1);
+        }
+    }
+    std::filesystem::current_path(folder);
+}
 
 void executeJob(const Job& job, const RunSettings& settings, const Channel& channel) {
     RunRecord record(job, settings, channel);

@@ -1,0 +1,152 @@
+#include "cli/fix_command.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/case_options.hpp"
+#include "cli/progress_line.hpp"
+#include "fix/patch/user_files.hpp"
+#include "fix/wording.hpp"
+#include "reports/printable.hpp"
+#include "reports/terminal_fix.hpp"
+#include "runner/process/interruption.hpp"
+#include "support/files.hpp"
+
+namespace clcheck {
+namespace {
+
+struct FixOptions : CaseOptions {
+    std::string path;
+    std::string patchFile;
+    bool applies = false;
+    double budgetSeconds = 60;
+};
+
+void parseFixOptions(Command& command, FixOptions& options) {
+    command.positional("CASE", "A case file, or the folder that holds it", options.path);
+    addCaseOptions(command, options);
+    command.option("--seed", "N", "Seed of the generated inputs and of the search (default: the case's, or 1)",
+                   [&](const std::string& text) { options.selection.overrides.seed = parseWholeNumber(text); });
+    command.option("--patch", "FILE", "Write the patch there, for 'git apply'", options.patchFile);
+    command.flag("--apply", "Change the files, if the patch is proven", options.applies);
+    command.option("--budget", "SECONDS", "Search this long at most; a proof may take 40% more (default: 60)",
+                   [&](const std::string& text) { options.budgetSeconds = parseSeconds(text); });
+    command.footer(
+        "Of several variants, the first with an error is mended.\n"
+        "Exit status: 0 a patch is proven, or nothing is to mend; 1 none is; 2 clcheck could not do the job.");
+    command.parse();
+}
+
+class FixRun {
+public:
+    explicit FixRun(const FixOptions& options) : options_(options) {}
+
+    int perform() {
+        const auto paths = findCaseFiles({options_.path});
+        if (paths.size() != 1) {
+            throw Error(fmt::format("fix takes one case, and {} holds {}", options_.path, paths.size()));
+        }
+        const CaseFile file(paths.front());
+        const std::vector<VariantId> ids = pickVariants(file);
+        checkReportFiles(options_.reports);
+        checkReportFiles({.json = options_.patchFile});
+        const auto devices = chooseDevices(options_.device);
+        if (devices.size() != 1) {
+            throw Error("fix takes one device");
+        }
+        deferInterruption();
+        fix::Subject subject{.file = file,
+                             .given = options_.selection.overrides,
+                             .run = options_.settings(),
+                             .device = devices.front(),
+                             .replayOptions = options_.replayOptions(devices.front()),
+                             .workers = options_.workers,
+                             .budgetSeconds = options_.budgetSeconds,
+                             .onProgress = [&](const std::string& text) { progress_.show(text); }};
+        for (auto id = ids.begin(); id != ids.end() && interruption() == 0; ++id) {
+            subject.id = *id;
+            subject.start = Clock::now();
+            if (mendVariant(subject)) {
+                progress_.print(std::next(id) == ids.end() ? "" : "The variants after it were not run; --variant picks one.\n");
+                break;
+            }
+        }
+        return conclude();
+    }
+
+private:
+    [[nodiscard]] std::vector<VariantId> pickVariants(const CaseFile& file) const {
+        VariantPicker picker(options_.selection);
+        std::vector<VariantId> ids = picker.pick(file);
+        picker.requireVariantsKnown();
+        for (const VariantId& id : ids) {
+            picker.instantiate(file, id);
+        }
+        picker.requireSettingsKnown();
+        return ids;
+    }
+
+    /// False when it has nothing to mend.
+    bool mendVariant(const fix::Subject& subject) {
+        fix::Mender mender(subject);
+        const fix::CheckedRun& original = mender.runOriginal();
+        RunResult& result = results_.emplace_back(original.result);
+        const std::string name = printableLine(result.caseName + " " + result.variant);
+        if (!original.refusal.empty() && interruption() == 0) {
+            throw Error(fmt::format("{} cannot run here: {}", name, original.refusal));
+        }
+        if (original.isClean()) {
+            result.fix = Fix{.isComplete = true, .proof = "The variant has no error, so there is nothing to mend."};
+            progress_.print(name + ": nothing to mend.\n");
+        }
+        if (original.isClean() || interruption() != 0) {
+            return false;
+        }
+        progress_.print(renderRun(result, style_));
+        const fix::Search search = mender.search();
+        result.fix = fix::describeSearch(search, result);
+        if (search.offer) {
+            files_.emplace(search.offer->patch, mender.originals(), result.sourceDirectory);
+            result.fix->patch = files_->diff();
+        }
+        progress_.print(renderFix(result, style_));
+        return true;
+    }
+
+    int conclude() {
+        const bool isMended = !results_.empty() && results_.back().fix && results_.back().fix->isComplete;
+        if (files_ && files_->root() != std::filesystem::current_path()) {
+            progress_.print(printableLine("The patch's paths are relative to " + files_->root().string()) + "\n");
+        }
+        writeReports(results_, options_.reports);
+        if (interruption() != 0) {
+            return 128 + interruption();
+        }
+        if (!options_.patchFile.empty() && files_) {
+            writeFileAtomically(options_.patchFile, files_->diff());
+        }
+        if (options_.applies && files_) {
+            if (isMended) {
+                files_->write();
+            }
+            progress_.print(isMended ? "Applied.\n" : "Not applied, since it is not proven; --patch FILE saves it.\n");
+        }
+        return isMended ? exitPassed : exitFailed;
+    }
+
+    const FixOptions& options_;
+    ProgressLine progress_;
+    TerminalStyle style_ = terminalStyleFor(STDOUT_FILENO);
+    std::vector<RunResult> results_;
+    std::optional<fix::UserFiles> files_;
+};
+
+}  // namespace
+
+int fixCommand(Command& command) {
+    FixOptions options;
+    parseFixOptions(command, options);
+    return FixRun(options).perform();
+}
+
+}  // namespace clcheck

@@ -1,0 +1,185 @@
+#include "fix/checked_runs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fix/draft.hpp"
+#include "runner/process/interruption.hpp"
+#include "runner/process/scheduler.hpp"
+#include "runner/replay_command.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+/// A patch that is found late would be lost without the time to prove it.
+constexpr double proofDeadline = 1.4;
+
+CheckedRun judgeRun(const Overrides& input, JobOutcome outcome, bool strict) {
+    CheckedRun run{input, std::move(outcome.result), std::move(outcome.error)};
+    if (run.refusal.empty() && run.result.verdict == Verdict::Skipped) {
+        run.refusal = run.result.reason;
+    }
+    for (const Finding& finding : run.result.findings) {
+        const auto allows = [&](const Selector& selector) { return selector.matches(finding); };
+        if ((strict || finding.severity == Severity::Error) && std::ranges::none_of(run.result.allowed, allows)) {
+            run.errors.push_back(finding);
+        }
+    }
+    return run;
+}
+
+/// Whether the run's failure says nothing about the patch.
+bool isInconclusive(const CheckedRun& run) {
+    const auto isNoise = [](const OutputComparison& output) {
+        return output.mismatches == 0 || std::ranges::any_of(output.explanations, [](const Explanation& explanation) {
+                   return explanation.id == "float-noise" && explanation.share >= 1;
+               });
+    };
+    const auto is = [](Rule rule) { return [rule](const Finding& finding) { return finding.rule == rule; }; };
+    return !run.refusal.empty() || run.has(Kind::LaunchError) || std::ranges::any_of(run.errors, is(Rule::ReferenceCrash)) ||
+           (std::ranges::all_of(run.errors, is(Rule::Mismatch)) && std::ranges::all_of(run.result.outputs, isNoise));
+}
+
+}  // namespace
+
+bool CheckedRun::has(Kind kind) const {
+    return std::ranges::count(errors, kind, &Finding::kind) > 0;
+}
+
+double CheckedRun::badness() const {
+    constexpr double didNotRun = 1000;
+    if (!refusal.empty() || has(Kind::BuildError)) {
+        return refusal.empty() ? didNotRun + static_cast<double>(errors.size()) : 10 * didNotRun;
+    }
+    std::set<Kind> kinds;
+    double sum = has(Kind::LaunchError) || has(Kind::Crash) || has(Kind::Timeout) ? didNotRun / 10 : 0;
+    for (const Finding& error : errors) {
+        sum += kinds.insert(error.kind).second ? 0.5 : 0.1;
+    }
+    for (const OutputComparison& output : result.outputs) {
+        double elements = 1;
+        for (const std::size_t size : output.actual.shape) {
+            elements *= static_cast<double>(size);
+        }
+        sum += 4 * static_cast<double>(output.mismatches) / elements / static_cast<double>(result.outputs.size());
+    }
+    return sum;
+}
+
+void CheckedRuns::runAll(const std::vector<std::pair<Files, Overrides>>& runs, const RunSettings& settings,
+                         std::optional<Clock::time_point> deadline, const std::string& activity,
+                         const Watcher& watch) const {
+    std::map<Files, Draft> drafts;
+    std::vector<Job> jobs;
+    std::vector<std::string> refusals;
+    for (const auto& [files, input] : runs) {
+        try {
+            Variant variant = drafts.try_emplace(files, subject_, files).first->second.variant(input);
+            std::string command = replayCommand(variant, input, subject_.replayOptions);
+            jobs.push_back({std::move(variant), subject_.device, std::move(command)});
+            refusals.emplace_back();
+        } catch (const CaseError& error) {
+            refusals.emplace_back(error.what());
+        }
+    }
+    std::size_t next = 0;
+    bool goesOn = true;
+    const auto passRefused = [&] {
+        for (; goesOn && next < runs.size() && !refusals[next].empty(); ++next) {
+            goesOn = watch({.input = runs[next].second, .refusal = refusals[next]});
+        }
+        return goesOn;
+    };
+    const auto onOutcome = [&](std::size_t /*index*/, JobOutcome outcome) {
+        goesOn = watch(judgeRun(runs[next++].second, std::move(outcome), settings.strict));
+        return passRefused();
+    };
+    const auto onProgress = [&](std::size_t ended, const std::string& /*activity*/) {
+        subject_.onProgress(fmt::format("{} ({} of {})", activity, ended + 1, jobs.size()));
+    };
+    if (passRefused()) {
+        runJobs(jobs, settings, {subject_.workers, deadline, onOutcome, onProgress});
+    }
+}
+
+std::vector<CheckedRun> CheckedRuns::runOriginal() {
+    constexpr double shortestLimit = 5;
+    const double caseLimit = subject_.file.instantiate(subject_.id, subject_.given).timeoutSeconds;
+    settings_ = subject_.run;
+    settings_.savesOutputs = false;
+    // A kernel that hangs must leave time for the search.
+    settings_.timeoutSeconds =
+        subject_.run.timeoutSeconds.value_or(std::min(caseLimit, std::max(shortestLimit, subject_.budgetSeconds / 4)));
+    std::vector<std::pair<Files, Overrides>> runs{{{}, inputs_.own}};
+    if (inputs_.small) {
+        runs.emplace_back(Files{}, *inputs_.small);
+    }
+    std::vector<CheckedRun> outcomes;
+    runAll(runs, settings_, std::nullopt, "running the variant as it is", [&](CheckedRun run) {
+        return !outcomes.emplace_back(std::move(run)).isClean();
+    });
+    const RunResult& own = outcomes.front().result;
+    const double slowest = std::max({own.seconds.checkedKernel, own.seconds.plainKernel, own.seconds.reference});
+    if (!outcomes.front().has(Kind::BuildError)) {
+        settings_.timeoutSeconds = std::min(*settings_.timeoutSeconds, std::max(2 * shortestLimit, 20 * slowest));
+    }
+    settings_.detail = OutputDetail::Summary;
+    uncheckedLaunches_ = own.uncheckedLaunches;
+    return outcomes;
+}
+
+std::vector<CheckedRun> CheckedRuns::run(const std::vector<Patch>& patches, const Overrides& input) {
+    std::vector<std::pair<Files, Overrides>> runs;
+    runs.reserve(patches.size());
+    for (const Patch& patch : patches) {
+        runs.emplace_back(patch.files(), input);
+    }
+    std::vector<CheckedRun> outcomes;
+    runAll(runs, settings_, subject_.after((1 + proofDeadline) / 2), "checking an edit", [&](CheckedRun run) {
+        if (run.refusal.empty() && run.result.uncheckedLaunches > 0 && uncheckedLaunches_ == 0) {
+            run.refusal = "the patched kernel cannot be checked";
+        }
+        outcomes.push_back(std::move(run));
+        return true;
+    });
+    return outcomes;
+}
+
+Proof CheckedRuns::prove(const Patch& patch, const Overrides& known) {
+    const Files files = patch.files();
+    std::vector<std::pair<Files, Overrides>> runs;
+    const bool needsOwn = known.asOptions() != inputs_.own.asOptions();
+    runs.insert(runs.end(), needsOwn ? 1 : 0, {files, inputs_.own});
+    for (const auto* list : {&inputs_.seeds, &inputs_.explored}) {
+        for (const Overrides& input : *list) {
+            runs.emplace_back(files, input);
+        }
+    }
+    const std::size_t ofOwnSize = runs.size() - inputs_.explored.size();
+    const Clock::time_point deadline = subject_.after(proofDeadline);
+    Proof proof{.holdsOnOwnSize = true};
+    std::size_t index = 0;
+    runAll(runs, settings_, deadline, "proving a patch", [&](CheckedRun run) {
+        const bool isOwn = needsOwn && index == 0;
+        const bool isOfOwnSize = index++ < ofOwnSize;
+        if (!run.refusal.empty() && (isOwn || Clock::now() > deadline || interruption() != 0)) {
+            proof.isFinished = proof.holdsOnOwnSize = false;
+        } else if (run.isClean()) {
+            proof.passed += isOwn ? 0 : 1;
+        } else if (!isOwn && isInconclusive(run) && !(isOfOwnSize && run.has(Kind::Mismatch))) {
+            ++proof.inconclusive;
+        } else {
+            ++proof.failed;
+            proof.holdsOnOwnSize = proof.holdsOnOwnSize && !isOfOwnSize;
+            if (!proof.failure) {
+                proof.failure = std::move(run);
+            }
+        }
+        return proof.holdsOnOwnSize;
+    });
+    return proof;
+}
+
+}  // namespace clcheck::fix

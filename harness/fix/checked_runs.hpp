@@ -1,0 +1,54 @@
+#pragma once
+
+#include "fix/inputs.hpp"
+#include "fix/patch/patch.hpp"
+
+namespace clcheck::fix {
+
+/// An ordinary run of patched files, as `clcheck run` would make it.
+struct CheckedRun {
+    Overrides input;
+    RunResult result;
+    std::string refusal;          ///< Why it could not be made or finished.
+    std::vector<Finding> errors;  ///< Those that the variant only expects count too.
+
+    [[nodiscard]] bool isClean() const { return refusal.empty() && errors.empty(); }
+    [[nodiscard]] bool has(Kind kind) const;
+    /// For telling progress: it grows with the kinds of error, their sites and the share of wrong elements.
+    [[nodiscard]] double badness() const;
+};
+
+struct Proof {
+    bool isFinished = true;
+    bool holdsOnOwnSize = false;  ///< With the case's data, and with other seeds.
+    std::size_t passed = 0;       ///< Inputs other than the case's own.
+    std::size_t failed = 0;
+    std::size_t inconclusive = 0;  ///< The case, the reference or the device refused them, or only float noise differs.
+    std::optional<CheckedRun> failure;  ///< The first.
+
+    [[nodiscard]] bool holds() const { return isFinished && !failure; }
+};
+
+class CheckedRuns {
+public:
+    CheckedRuns(const Subject& subject, const Inputs& inputs) : subject_(subject), inputs_(inputs) {}
+
+    /// The unpatched variant on its own input, and on the small one if there is one. It sets the others' time limit.
+    std::vector<CheckedRun> runOriginal();
+    std::vector<CheckedRun> run(const std::vector<Patch>& patches, const Overrides& input);
+    /// `known` is an input on which the patch has passed.
+    Proof prove(const Patch& patch, const Overrides& known);
+
+private:
+    using Watcher = std::function<bool(CheckedRun)>;
+
+    void runAll(const std::vector<std::pair<Files, Overrides>>& runs, const RunSettings& settings,
+                std::optional<Clock::time_point> deadline, const std::string& activity, const Watcher& watch) const;
+
+    const Subject& subject_;
+    const Inputs& inputs_;
+    RunSettings settings_;
+    std::size_t uncheckedLaunches_ = 0;
+};
+
+}  // namespace clcheck::fix

@@ -1,0 +1,115 @@
+#include "fix/inputs.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "runner/explore/trial_plan.hpp"
+#include "runner/replay_command.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+/// From here on a checked launch needs builds of its own for each size.
+constexpr std::size_t largeLaunch = 4096;
+constexpr std::size_t smallLaunch = 1500;
+constexpr std::size_t exploredInputs = 12;
+constexpr std::size_t screenedInputs = 7;
+
+std::size_t workItemsOf(const Variant& variant) {
+    std::size_t most = 0;
+    for (const LaunchSpec& launch : variant.launches) {
+        most = std::max(most, std::reduce(launch.global.begin(), launch.global.end(), std::size_t{1}, std::multiplies()));
+    }
+    return most;
+}
+
+/// Shrinks the largest size again and again. The sizes stay unlike each other, so that no two can be confused.
+std::optional<Overrides> smallInput(const SearchSpace& space) {
+    constexpr std::int64_t smallestSize = 9;
+    Overrides input = space.start();
+    std::map<std::string, std::int64_t> sizes;
+    for (const SearchedParam& searched : space.params()) {
+        if (searched.isSize && searched.param.value > smallestSize) {
+            sizes[searched.param.name] = searched.param.value;
+        }
+    }
+    std::set<std::int64_t> taken;
+    while (!sizes.empty() && workItemsOf(*space.instantiate(input)) > smallLaunch) {
+        auto& [name, size] = *std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
+        const auto searched = std::ranges::find(space.params(), name, [](const auto& one) { return one.param.name; });
+        const std::set<std::int64_t, std::greater<>> values(searched->values.begin(), searched->values.end());
+        const auto next = std::ranges::find_if(values, [&, &name = name, size = size](std::int64_t value) {
+            Overrides smaller = input;
+            smaller.params[name] = std::to_string(value);
+            return value < size && value >= smallestSize && !taken.contains(value) && space.instantiate(smaller);
+        });
+        if (next == values.end()) {
+            sizes.erase(std::string(name));
+            continue;
+        }
+        taken.erase(size);
+        taken.insert(size = *next);
+        input.params[name] = std::to_string(size);
+    }
+    return input.params == space.start().params ? std::nullopt : std::optional(input);
+}
+
+Oracle oracleOf(const Variant& variant, const CheckSet& checks) {
+    const auto hasExpected = [](const ArgumentSpec& argument) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        return buffer != nullptr && buffer->expected.has_value();
+    };
+    if (!checks.has(Kind::Mismatch)) {
+        return Oracle::None;
+    }
+    if (!variant.reference.empty()) {
+        return Oracle::Reference;
+    }
+    return std::ranges::any_of(variant.arguments, hasExpected) ? Oracle::ExpectedValues : Oracle::None;
+}
+
+}  // namespace
+
+Inputs chooseInputs(const Subject& subject) {
+    const SearchSpace space(subject.file, subject.id, subject.given);
+    const Variant& original = space.original();
+    Inputs inputs{.oracle = oracleOf(original, subject.run.checks), .own = subject.given};
+    const bool isLarge = workItemsOf(original) >= largeLaunch && space.instantiate(space.start());
+    const std::optional<Overrides> small = isLarge ? smallInput(space) : std::nullopt;
+    inputs.small = inputs.oracle == Oracle::ExpectedValues ? std::nullopt : small;
+    const Overrides base = small.value_or(space.start());
+    for (std::uint64_t step = 1; space.variesData() && step <= 2; ++step) {
+        inputs.seeds.emplace_back(base).seed = original.seed + step;
+    }
+    const std::size_t limit = std::max(largeLaunch - 1, workItemsOf(space.instantiate(base).value_or(original)));
+    for (Overrides trial : planTrials(space, original.seed, 8 * exploredInputs)) {
+        trial.params.insert(base.params.begin(), base.params.end());
+        const auto variant = space.instantiate(trial);
+        if (variant && workItemsOf(*variant) <= limit && inputs.explored.size() < exploredInputs) {
+            inputs.explored.push_back(trial);
+        }
+    }
+    if (inputs.oracle != Oracle::Reference) {
+        return inputs;
+    }
+    inputs.forScreening.assign(inputs.seeds.begin(), inputs.seeds.begin() + std::ssize(inputs.seeds) / 2);
+    for (const Overrides& trial : inputs.explored) {
+        const bool keepsGroups = std::ranges::equal(space.instantiate(trial)->launches, original.launches, {},
+                                                    &LaunchSpec::local, &LaunchSpec::local);
+        if (keepsGroups && inputs.forScreening.size() < screenedInputs) {
+            inputs.forScreening.push_back(trial);
+        }
+    }
+    return inputs;
+}
+
+std::string describe(const Overrides& input) {
+    std::string text;
+    for (const std::string& word : input.asOptions()) {
+        text += (text.empty() ? "" : " ") + shellWord(word);
+    }
+    return text.empty() ? "the case's own input" : text;
+}
+
+}  // namespace clcheck::fix

@@ -1,0 +1,130 @@
+#include "fix/list_candidates.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "fix/ask_instrumenter.hpp"
+#include "fix/case_edits.hpp"
+#include "fix/draft.hpp"
+#include "model/array_values.hpp"
+#include "runner/execute_job.hpp"
+#include "runner/process/interruption.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+std::vector<Symptom> symptomsOf(const CheckedRun& run) {
+    std::vector<Symptom> symptoms;
+    for (const Finding& error : run.errors) {
+        const auto other = std::ranges::find_if(error.notes, [](const Note& note) { return note.location.line != 0; });
+        symptoms.push_back({error.rule.value_or(Rule::Mismatch), error.location, error.object,
+                            other == error.notes.end() ? 0 : other->location.line});
+    }
+    return symptoms;
+}
+
+void noteValue(LaunchFacts& facts, const std::string& name, const HostValue& value) {
+    const auto& type = value.element.type;
+    if (type && type->lanes == 1 && !isFloating(type->scalar)) {
+        facts.integers[name] = static_cast<std::int64_t>(ArrayValues(value.contents).bits(0));
+    }
+}
+
+std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workload) {
+    std::vector<LaunchFacts> launches;
+    for (std::size_t index = 0; index < workload.launches.size(); ++index) {
+        const auto& [signature, bindings] = workload.launches[index];
+        if (std::ranges::count(launches, signature.name, &LaunchFacts::kernel) > 0) {
+            continue;
+        }
+        LaunchFacts& facts = launches.emplace_back(LaunchFacts{signature.name, variant.launches[index].global});
+        for (const HostValue& value : workload.values) {
+            noteValue(facts, value.name, value);
+        }
+        for (std::size_t parameter = 0; parameter < bindings.size(); ++parameter) {
+            const std::string& name = signature.parameters[parameter].name;
+            std::optional<ElementType> type;
+            if (const auto* value = std::get_if<HostValue>(&bindings[parameter])) {
+                noteValue(facts, name, *value);
+                type = value->element.type;
+            } else if (const auto* part = std::get_if<BufferBinding>(&bindings[parameter])) {
+                facts.shapes[name] = workload.buffers[part->buffer].contents.shape;
+                type = workload.buffers[part->buffer].element.type;
+            }
+            if (type) {
+                facts.hostTypes[name] = type->name();
+            }
+        }
+    }
+    return launches;
+}
+
+EditResponse listInWorker(const Subject& subject, const Variant& variant, const std::string& caseText,
+                          const CheckedRun& run) {
+    enterCaseFolder(variant.directory);
+    const DeviceSession session(subject.device.index);
+    const ParsedVariant parsed(variant, session);
+    const EditRequest request{
+        .symptoms = symptomsOf(run),
+        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer))};
+    EditResponse all{listCaseEdits(subject, caseText, request, parsed.signatures)};
+    for (const InstrumentRequest& program : parsed.programs) {
+        std::ranges::move(askAboutEdits(program, request).candidates, std::back_inserter(all.candidates));
+    }
+    return all;
+}
+
+/// The lines that the findings, their notes and their causes point at.
+std::set<std::pair<std::string, unsigned>> suspectLines(const CheckedRun& run) {
+    std::set<std::pair<std::string, unsigned>> lines;
+    const auto add = [&](const Location& location) { lines.emplace(location.file, location.line); };
+    for (const Finding& finding : run.result.findings) {
+        add(finding.location);
+        add(finding.origin ? finding.origin->location : finding.location);
+        std::ranges::for_each(finding.notes, add, &Note::location);
+        std::ranges::for_each(finding.fedBy, add);
+    }
+    std::ranges::for_each(run.result.causes, add, &Cause::location);
+    return lines;
+}
+
+}  // namespace
+
+std::vector<Candidate> listCandidates(const Subject& subject, const Files& originals, const Patch& patch,
+                                      const CheckedRun& run) {
+    Files texts = patch.files();
+    const Draft draft(subject, texts);
+    const Variant variant = draft.variant(run.input);
+    texts.insert(originals.begin(), originals.end());
+    Worker worker([&](const Channel& channel) {
+        channel.send(MessageType::Result, encode(listInWorker(subject, variant, texts.at(subject.caseName()), run)));
+    });
+    std::vector<Candidate> candidates;
+    while (!worker.isSilent() && Clock::now() < subject.after(1) && interruption() == 0) {
+        subject.onProgress("listing edits");
+        for (const auto& [type, payload] : worker.receive(std::chrono::milliseconds(100))) {
+            if (type == MessageType::Refusal) {
+                throw Error(payload);
+            }
+            if (type == MessageType::Result) {
+                candidates = decodeEditResponse(payload).candidates;
+            }
+        }
+    }
+    constexpr int suspectDiscount = 5;
+    const auto suspects = suspectLines(run);
+    for (Candidate& candidate : candidates) {
+        const bool isSuspect = suspects.contains({candidate.edits.front().file, candidate.line});
+        candidate.cost -= isSuspect && !candidate.choices.empty() ? suspectDiscount : 0;
+    }
+    std::ranges::stable_sort(candidates, {}, &Candidate::cost);
+    std::set<std::pair<std::vector<TextEdit>, NumberKind>> seen;
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+        const auto isForeign = [&](const TextEdit& edit) { return !originals.contains(edit.file); };
+        return std::ranges::any_of(candidate.edits, isForeign) ||
+               !seen.emplace(candidate.edits, candidate.numberKind).second;
+    });
+    return candidates;
+}
+
+}  // namespace clcheck::fix

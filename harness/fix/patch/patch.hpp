@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "fix/protocol/candidate.hpp"
+#include "model/fix.hpp"
+
+namespace clcheck::fix {
+
+/// Texts without a byte-order mark, by their names relative to the case's folder.
+using Files = std::map<std::string, std::string>;
+
+/// Edits that were made one after another, kept as disjoint edits of the original files.
+class Patch {
+public:
+    explicit Patch(const Files& originals) : originals_(&originals) {}
+
+    /// The candidates' offsets refer to this patch's texts. New lines get their file's line ends.
+    [[nodiscard]] Patch with(const std::vector<Candidate>& candidates) const;
+
+    [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
+    /// Only those that it changes.
+    [[nodiscard]] Files files() const;
+    [[nodiscard]] std::vector<TextEdit> editsOf(const std::string& file) const;
+    [[nodiscard]] std::vector<FixEdit> describe() const;
+    /// The place in the original of a place in the patched text.
+    [[nodiscard]] Location original(const Location& patched) const;
+
+private:
+    struct Change {
+        TextEdit edit;
+        std::string message;
+    };
+
+    void add(TextEdit edit, std::string message);
+
+    const Files* originals_;
+    std::vector<Change> changes_;  ///< In the order of files and offsets.
+};
+
+/// With the candidate's open number filled in.
+Candidate withNumber(Candidate candidate, double number);
+
+bool overlap(const Candidate& first, const Candidate& second);
+
+}  // namespace clcheck::fix

@@ -1,0 +1,75 @@
+#include "fix/patch/user_files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "fix/patch/unified_diff.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+void replaceContents(const std::filesystem::path& path, std::string_view contents) {
+    const auto permissions = std::filesystem::status(path).permissions();
+    writeFileAtomically(path, contents);
+    std::error_code ignored;
+    std::filesystem::permissions(path, permissions, ignored);
+}
+
+}  // namespace
+
+std::string withoutByteOrderMark(std::string text) {
+    return text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+UserFiles::UserFiles(const Patch& patch, const Files& originals, const std::filesystem::path& folder)
+    : root_(std::filesystem::current_path()) {
+    for (const auto& [name, patched] : patch.files()) {
+        Entry& entry = entries_.emplace_back();
+        entry.path = std::filesystem::weakly_canonical(folder / name);
+        entry.contents = readFile(entry.path);
+        if (withoutByteOrderMark(entry.contents) != originals.at(name)) {
+            throw Error(entry.path.string() + " has changed since the search began");
+        }
+        entry.edits = patch.editsOf(name);
+        for (TextEdit& edit : entry.edits) {
+            edit.offset += entry.contents.size() - originals.at(name).size();
+        }
+    }
+    const auto isOutside = [&](const Entry& entry) { return *entry.path.lexically_relative(root_).begin() == ".."; };
+    if (std::ranges::any_of(entries_, isOutside)) {
+        for (root_ = folder; std::ranges::any_of(entries_, isOutside);) {
+            root_ = root_.parent_path();
+        }
+    }
+}
+
+std::string UserFiles::diff() const {
+    std::string text;
+    for (const Entry& entry : entries_) {
+        text += unifiedDiff(entry.path.lexically_relative(root_), entry.contents, entry.edits);
+    }
+    return text;
+}
+
+void UserFiles::write() const {
+    for (const Entry& entry : entries_) {
+        // Renaming would get past a file that is meant to be read-only.
+        if (access(entry.path.c_str(), W_OK) != 0) {
+            throw Error("cannot write " + entry.path.string() + ": it is read-only");
+        }
+    }
+    auto entry = entries_.begin();
+    try {
+        for (; entry != entries_.end(); ++entry) {
+            replaceContents(entry->path, withEdits(entry->contents, entry->edits));
+        }
+    } catch (const Error&) {
+        std::for_each(entries_.begin(), entry, [](const Entry& done) { replaceContents(done.path, done.contents); });
+        throw;
+    }
+}
+
+}  // namespace clcheck::fix

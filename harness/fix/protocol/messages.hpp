@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "fix/protocol/candidate.hpp"
+#include "model/finding.hpp"
+
+// What `clcheck fix` asks of the instrumenter, which it starts with `editsOption`.
+namespace clcheck::fix {
+
+inline constexpr std::string_view editsOption = "--edits";
+
+/// As much of an error as it takes to propose a remedy.
+struct Symptom {
+    Rule rule = Rule::Mismatch;
+    Location location;
+    std::string object;
+    unsigned otherLine = 0;  ///< Of a race's other side.
+
+    [[nodiscard]] Kind kind() const { return infoOf(rule).kind; }
+};
+
+/// What the case gives a kernel at its first launch.
+struct LaunchFacts {
+    std::string kernel;
+    std::vector<std::size_t> global;
+    std::map<std::string, std::int64_t> integers;  ///< Also those of the case that the kernel does not take.
+    std::map<std::string, std::string> hostTypes;
+    std::map<std::string, std::vector<std::size_t>> shapes;
+};
+
+struct EditRequest {
+    std::string program;       ///< An encoded InstrumentRequest.
+    bool wantsGuards = false;  ///< Asks for `guardedText`, and for no candidates.
+    std::vector<Symptom> symptoms;
+    std::vector<LaunchFacts> launches;
+};
+
+struct EditResponse {
+    std::vector<Candidate> candidates;
+    std::string guardedText;  ///< All units as one, to be built with `options`. Empty when there are errors.
+    std::string options;
+    std::vector<Location> errors;
+};
+
+std::string encode(const EditRequest& request);
+std::string encode(const EditResponse& response);
+EditRequest decodeEditRequest(std::string_view bytes);
+EditResponse decodeEditResponse(std::string_view bytes);
+
+/// A guarded kernel has two more parameters. The first is the table, of `uint`. The second, of `ulong`, has the
+/// number of other parameters, and for each its size in bytes and room for its address.
+namespace table {
+inline constexpr std::string_view name = "clc_table";
+inline constexpr unsigned faultWord = 0;      ///< Set when a guard had to step in.
+inline constexpr unsigned stepLimitWord = 1;  ///< For the loops of one call. It becomes 0 once that is reached.
+inline constexpr unsigned firstFreeWord = 2;
+}  // namespace table
+
+}  // namespace clcheck::fix

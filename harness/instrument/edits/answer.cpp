@@ -1,0 +1,68 @@
+#include "instrument/edits/answer.hpp"
+
+#include <algorithm>
+
+#include "instrument/edits/guard_program.hpp"
+#include "instrument/edits/proposals.hpp"
+#include "instrument/frontend/parsed_program.hpp"
+#include "protocol/encoding.hpp"
+
+namespace clcheck::edits {
+namespace {
+
+// More than could be tried in minutes.
+constexpr std::size_t mostSearchedNodes = 4000;
+
+std::vector<Candidate> listCandidates(const ParsedProgram& program, const fix::EditRequest& request) {
+    Editor editor(program.tree(), request);
+    proposeTypes(editor);
+    if (!program.errors.empty()) {
+        return editor.take();
+    }
+    proposeInitialisers(editor);
+    proposeBounds(editor);
+    proposeSynchronisation(editor);
+    std::vector<const clang::Stmt*> nodes = editor.code.nodes();
+    nodes.resize(std::min(nodes.size(), mostSearchedNodes));
+    for (const clang::Stmt* node : nodes) {
+        if (const auto* expression = dyn_cast<clang::Expr>(node)) {
+            for (const auto propose : {proposeOperators, proposeOperands, proposeCalls, proposeTerms, proposeIndexing}) {
+                propose(editor, expression);
+            }
+        }
+    }
+    if (nodes.size() < mostSearchedNodes) {
+        proposeMacroEdits(editor);
+    }
+    return editor.take();
+}
+
+fix::EditResponse guard(const ParsedProgram& program) {
+    const CompilerOptions& options = program.optionsAt(program.tree().declarations().at(0));
+    fix::EditResponse response{.options = program.languageForDriver() + " -w"};
+    if (program.errors.empty()) {
+        response.guardedText = guardProgram(program.tree());
+        return response;
+    }
+    // Each error rules out a candidate, so all of them are wanted.
+    std::vector<std::string> language = options.language;
+    language.insert(language.end(), {"-ferror-limit", "0"});
+    const SyntaxTree tree(program.tree().source(), language);
+    for (const Finding& error : tree.errors()) {
+        response.errors.push_back(error.location);
+    }
+    return response;
+}
+
+}  // namespace
+
+fix::EditResponse answer(const fix::EditRequest& request) {
+    InstrumentRequest parsed = decodeRequest(request.program);
+    for (DriverMacros& macros : parsed.device.macros) {
+        macros.canAskDriver = false;
+    }
+    const ParsedProgram program(parsed);
+    return request.wantsGuards ? guard(program) : fix::EditResponse{.candidates = listCandidates(program, request)};
+}
+
+}  // namespace clcheck::edits

@@ -1,0 +1,144 @@
+// Guards, clamps and loop limits for an access out of bounds, and a guard for a division by zero.
+
+#include <algorithm>
+#include <numeric>
+
+#include "instrument/analysis/builtins.hpp"
+#include "instrument/edits/case_values.hpp"
+#include "instrument/edits/proposals.hpp"
+
+namespace clcheck::edits {
+namespace {
+
+std::size_t elementsOf(const std::vector<std::size_t>& shape) {
+    return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+}
+
+/// A `return` for the work-items past the end of a buffer with this shape.
+void guardKernel(Editor& editor, const CaseValues& values, const clang::FunctionDecl* kernel,
+                 const std::vector<std::size_t>& shape) {
+    const auto& global = values.launch().global;
+    std::string test;
+    std::vector<std::string> names;
+    const clang::Stmt* last = nullptr;
+    for (const auto& [variable, declaration] : variablesOf(editor, kernel)) {
+        const clang::Expr* id = declaration == nullptr || !variable->hasInit() ? nullptr : variable->getInit()->IgnoreParenCasts();
+        if (calleeName(id) != "get_global_id" || editor.code.parent(declaration) != kernel->getBody()) {
+            continue;
+        }
+        const auto axis = constantInteger(editor.tree.context(), cast<clang::CallExpr>(id)->getArg(0));
+        const std::size_t launched = axis && *axis < std::ssize(global) ? global[axis->getZExtValue()] : 0;
+        // The largest size that the launch covers is the one that it was rounded up from.
+        std::set<std::size_t, std::greater<>> sizes(shape.begin(), shape.end());
+        sizes.insert(global.size() == 1 ? elementsOf(shape) : shape.back());
+        const auto size = sizes.lower_bound(launched);
+        const auto bounds = size == sizes.end() ? std::vector<Bound>{} : values.boundsEqualTo(*size);
+        if (!bounds.empty()) {
+            test += fmt::format("{}{} >= {}", test.empty() ? "" : " || ", variable->getNameAsString(), bounds[0].text);
+            names.insert(names.end(), bounds[0].names.begin(), bounds[0].names.end());
+            last = declaration;
+        }
+    }
+    if (last != nullptr) {
+        std::vector<Change> changes{
+            {endOf(editor.text.statement(last)), fmt::format("{}if ({}) return;", editor.text.lineBreakAt(last), test)}};
+        std::string message = fmt::format("let the surplus work-items return, where `{}`", test);
+        values.take(names, changes, message);
+        editor.addRemedy(changes, 13, message);
+    }
+}
+
+void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const std::string& limit) {
+    const clang::Expr* index = access->getIdx()->IgnoreImpCasts();
+    const std::string below = editor.operand(index, Adding) + " < " + limit;
+    const std::string inside = editor.operand(index, Adding) + " >= 0 && " + below;
+    const clang::Stmt* store = editor.code.parent(access);
+    const std::string quoted = quoteCode(editor.text.of(access));
+    if (index->HasSideEffects(editor.tree.context())) {
+        return;
+    }
+    for (int cost = 20; const std::string& test : {below, inside}) {
+        if (editor.code.isValue(access)) {
+            editor.addRemedy({editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)},
+                             ++cost, fmt::format("take 0 for {} outside the buffer", quoted));
+        } else if (editor.code.isDiscarded(store) && isa<clang::CompoundStmt>(editor.code.parent(store))) {
+            editor.addRemedy({editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store)))}, ++cost,
+                             fmt::format("store to {} only inside the buffer", quoted));
+        }
+    }
+    if (editor.code.isValue(access) && editor.typeName(index->getType()) == "int") {
+        editor.addRemedy({editor.wrap(index, fmt::format("clamp(@, 0, {} - 1)", limit))}, 23,
+                         fmt::format("clamp the index of {}", quoted));
+    }
+}
+
+/// Ends each loop around the access at a size that the kernel knows.
+void limitLoops(Editor& editor, const clang::Stmt* access, std::size_t axes) {
+    for (const clang::Stmt* node = access; node != nullptr; node = editor.code.parent(node)) {
+        const auto loop = asLoop(node);
+        const auto counters = declaredVariables(loop ? loop->start : nullptr);
+        if (counters.empty() || loop->condition == nullptr) {
+            continue;
+        }
+        const clang::Expr* condition = loop->condition->IgnoreImpCasts();
+        const auto offer = [&](const std::string& limit, int cost) {
+            const std::string test = counters[0]->getNameAsString() + " < " + limit;
+            editor.add({editor.wrap(condition, "@ && " + test, Both)}, cost,
+                       fmt::format("go on with the loop only while `{}`", test));
+        };
+        for (const clang::VarDecl* limit : editor.code.variablesAt(node)) {
+            if (limit->getType()->isIntegerType()) {
+                offer(limit->getNameAsString(), 16);
+            }
+        }
+        for (std::size_t axis = 0; axis < axes; ++axis) {
+            offer(fmt::format("(int)get_global_size({})", axis), 17);
+        }
+    }
+}
+
+void mendAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const clang::VarDecl* object) {
+    const clang::FunctionDecl* function = editor.code.function(access);
+    const CaseValues values(editor, function);
+    limitLoops(editor, access, values.launch().global.size());
+    if (const auto* array = editor.tree.context().getAsConstantArrayType(object->getType())) {
+        guardAccess(editor, access, std::to_string(array->getSize().getZExtValue()));
+    }
+    const auto shape = values.launch().shapes.find(object->getNameAsString());
+    if (shape == values.launch().shapes.end() || shape->second.empty()) {
+        return;
+    }
+    if (!anyNode(function->getBody(), [](const clang::Stmt* node) { return builtinOf(node).needsWholeGroup(); })) {
+        guardKernel(editor, values, function, shape->second);
+    }
+    for (const Bound& bound : values.boundsEqualTo(elementsOf(shape->second))) {
+        if (std::ranges::find_first_of(bound.names, values.untaken()) == bound.names.end()) {
+            guardAccess(editor, access, bound.text);
+        }
+    }
+}
+
+}  // namespace
+
+void proposeBounds(Editor& editor) {
+    for (const clang::Stmt* node : editor.code.nodes()) {
+        const auto* access = dyn_cast<clang::ArraySubscriptExpr>(node);
+        const clang::VarDecl* object = access == nullptr ? nullptr : namedVariable(access->getBase());
+        if (object != nullptr && std::ranges::count(symptomsAt(editor, node, {Kind::OutOfBounds}), object->getName(),
+                                                    &fix::Symptom::object) > 0) {
+            mendAccess(editor, access, object);
+        }
+        const auto* division = dyn_cast<clang::BinaryOperator>(node);
+        if (division == nullptr || (division->getOpcode() != clang::BO_Div && division->getOpcode() != clang::BO_Rem) ||
+            division->getRHS()->isEvaluatable(editor.tree.context()) || !division->getType()->isRealType()) {
+            continue;
+        }
+        const bool isAtFault = !symptomsAt(editor, node, {Kind::DivisionByZero, Kind::Suspicious}).empty();
+        const std::string divisor = editor.operand(division->getRHS(), Adding);
+        editor.addRemedy({editor.replace(node, fmt::format("{} == 0 ? 0 : {}", divisor, editor.text.of(node)), Choosing)},
+                         isAtFault ? 18 : 30, fmt::format("take 0 where {} is 0", quoteCode(divisor)),
+                         isAtFault ? Basis::Remedy : Basis::Search);
+    }
+}
+
+}  // namespace clcheck::edits
