@@ -19,6 +19,7 @@ struct FixOptions : CaseOptions {
     std::string path;
     std::string patchFile;
     bool applies = false;
+    bool isVerbose = false;
     double budgetSeconds = 60;
 };
 
@@ -31,6 +32,7 @@ void parseFixOptions(Command& command, FixOptions& options) {
     command.flag("--apply", "Change the files, if the patch is proven", options.applies);
     command.option("--budget", "SECONDS", "Search this long at most; a proof may take 40% more (default: 60)",
                    [&](const std::string& text) { options.budgetSeconds = parseSeconds(text); });
+    command.flag("--verbose", "Print what each step of the search gave", options.isVerbose);
     command.footer(
         "Of several variants, the first with an error is mended.\n"
         "Exit status: 0 a patch is proven, or nothing is to mend; 1 none is; 2 clcheck could not do the job.");
@@ -63,6 +65,11 @@ public:
                              .workers = options_.workers,
                              .budgetSeconds = options_.budgetSeconds,
                              .onProgress = [&](const std::string& text) { progress_.show(text); }};
+        if (options_.isVerbose) {
+            subject.onStep = [&](const std::string& text) {
+                progress_.print(printableLine(fmt::format("[{:.1f} s] {}", secondsSince(subject.start), text)) + "\n");
+            };
+        }
         for (auto id = ids.begin(); id != ids.end() && interruption() == 0; ++id) {
             subject.id = *id;
             subject.start = Clock::now();

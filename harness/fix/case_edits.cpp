@@ -37,6 +37,9 @@ public:
         if (parameter.kind == ParameterKind::Value && has(Kind::OutOfBounds)) {
             dropFactors(*argument, Basis::Search, 12);
         }
+        if (!argument->isTable()) {
+            return;
+        }
         const Node* type = argument->find("type");
         if (type != nullptr && parameter.type.element && has(Kind::Reinterpretation, parameter.name)) {
             const std::string name = parameter.type.element->name();

@@ -48,6 +48,17 @@ bool CheckedRun::has(Kind kind) const {
     return std::ranges::count(errors, kind, &Finding::kind) > 0;
 }
 
+std::string CheckedRun::summary() const {
+    std::string text = refusal;
+    std::set<Kind> kinds;
+    for (const Finding& error : errors) {
+        if (kinds.insert(error.kind).second) {
+            text += fmt::format("{}{}", text.empty() ? "" : ", ", nameOf(error.kind));
+        }
+    }
+    return fmt::format("{} on {}", text.empty() ? "no error" : text, describe(input));
+}
+
 double CheckedRun::badness() const {
     constexpr double didNotRun = 1000;
     if (!refusal.empty() || has(Kind::BuildError)) {

@@ -14,6 +14,8 @@ struct CheckedRun {
 
     [[nodiscard]] bool isClean() const { return refusal.empty() && errors.empty(); }
     [[nodiscard]] bool has(Kind kind) const;
+    /// The kinds of its errors, and its input.
+    [[nodiscard]] std::string summary() const;
     /// For telling progress: it grows with the kinds of error, their sites and the share of wrong elements.
     [[nodiscard]] double badness() const;
 };

@@ -36,16 +36,18 @@ std::optional<Overrides> smallInput(const SearchSpace& space) {
     }
     std::set<std::int64_t> taken;
     while (!sizes.empty() && workItemsOf(*space.instantiate(input)) > smallLaunch) {
-        auto& [name, size] = *std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
+        const auto largest = std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
+        const std::string name = largest->first;
+        std::int64_t& size = largest->second;
         const auto searched = std::ranges::find(space.params(), name, [](const auto& one) { return one.param.name; });
         const std::set<std::int64_t, std::greater<>> values(searched->values.begin(), searched->values.end());
-        const auto next = std::ranges::find_if(values, [&, &name = name, size = size](std::int64_t value) {
+        const auto next = std::ranges::find_if(values, [&](std::int64_t value) {
             Overrides smaller = input;
             smaller.params[name] = std::to_string(value);
             return value < size && value >= smallestSize && !taken.contains(value) && space.instantiate(smaller);
         });
         if (next == values.end()) {
-            sizes.erase(std::string(name));
+            sizes.erase(name);
             continue;
         }
         taken.erase(size);

@@ -1,5 +1,7 @@
 #include "fix/mender.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <climits>
 #include <set>
@@ -27,6 +29,14 @@ std::size_t rightOutputsOf(const CheckedRun& run) {
 /// Passing the input at hand comes before all else.
 double distanceOf(const Stage& stage) {
     return stage.proof ? -1 - static_cast<double>(stage.proof->passed) : stage.run.badness();
+}
+
+std::string summaryOf(const std::vector<Candidate>& candidates) {
+    std::string text;
+    for (const Candidate& candidate : candidates) {
+        text += fmt::format("{}line {}: {}", text.empty() ? "" : "; ", candidate.line, candidate.message);
+    }
+    return text;
 }
 
 }  // namespace
@@ -101,6 +111,8 @@ std::optional<Stage> Mender::advance() {
             unbuilt.push_back(std::move(candidate));
         }
     }
+    subject_.onStep(fmt::format("to mend: {}; {} edits to switch between, {} to build", stage_->run.summary(),
+                                switched.size(), unbuilt.size()));
     tryCertain(unbuilt);
     if (next_ || isOver()) {
         return isProven_ ? std::nullopt : std::move(next_);
@@ -160,6 +172,11 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
         }
         const Screened screened = screen(subject_, draft, inputs, batches);
         search_.tried += screened.tried;
+        subject_.onStep(fmt::format("ran {} edits; {}", screened.tried,
+                                    screened.attempts.empty()
+                                        ? "none helps " + screened.trouble
+                                        : fmt::format("the best leaves {:.0f}%: {}", 100 * screened.attempts[0].lossShare,
+                                                      summaryOf(screened.attempts[0].candidates))));
         search_.trouble = screened.trouble.empty() ? search_.trouble : screened.trouble;
         if (screened.isBlind || screened.tried == 0) {
             return false;
@@ -204,9 +221,11 @@ void Mender::check(const std::vector<Edits>& choices) {
     for (std::size_t index = 0; index < runs.size() && !isProven_; ++index) {
         const bool isCertain = choices[index].front().basis == Basis::Certain;
         Stage next{patches[index], std::move(runs[index]), {}, stage_->isCertain && isCertain};
+        subject_.onStep(fmt::format("{} -> {}", summaryOf(choices[index]), next.run.summary()));
         if (next.run.isClean()) {
             next.proof = runs_.prove(next.patch, next.run.input);
             next.run = next.proof->failure.value_or(next.run);
+            subject_.onStep(fmt::format("other inputs: {} pass, {} fail", next.proof->passed, next.proof->failed));
         }
         // One fault can hide another, so a certain edit may well leave more errors than there were.
         if (isCertain && !next.proof && next.run.refusal.empty() &&

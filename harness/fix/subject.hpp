@@ -20,6 +20,8 @@ struct Subject {
     Clock::time_point start = Clock::now();
     double budgetSeconds = 60;
     std::function<void(const std::string&)> onProgress = [](const std::string&) {};
+    /// Told what each step of the search gave.
+    std::function<void(const std::string&)> onStep = [](const std::string&) {};
 
     [[nodiscard]] Clock::time_point after(double shareOfBudget) const {
         return start + std::chrono::duration_cast<Clock::duration>(

@@ -241,7 +241,7 @@ Screened screen(const Subject& subject, const Draft& draft, const std::vector<Ov
     for (const auto& batch : batches) {
         running.emplace_back(subject, variants, batch);
     }
-    constexpr std::chrono::milliseconds patience(20);
+    constexpr std::chrono::milliseconds pause(20);
     while (std::ranges::any_of(running, &RunningBatch::isRunning) && Clock::now() < subject.after(1) && interruption() == 0) {
         std::size_t runs = 0;
         for (RunningBatch& batch : running) {
@@ -251,7 +251,7 @@ Screened screen(const Subject& subject, const Draft& draft, const std::vector<Ov
             runs += batch.runs();
         }
         subject.onProgress(runs == 0 ? "building the edits" : fmt::format("trying edits ({} runs)", runs));
-        std::this_thread::sleep_for(patience);
+        std::this_thread::sleep_for(pause);
     }
     Screened screened;
     for (const RunningBatch& batch : running) {
