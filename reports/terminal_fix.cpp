@@ -44,7 +44,8 @@ std::string renderFix(const RunResult& run, TerminalStyle style) {
         text += "\n";
         std::set<std::string> said;
         for (const FixEdit& edit : fix.edits) {
-            text += said.insert(edit.message).second ? fixLine(edit.location, edit.message, run) : "";
+            const std::string line = fixLine(edit.location, edit.message, run);
+            text += said.insert(line).second ? line : "";
         }
         text += "\n" + paintedDiff(fix.patch, style) + "\n";
     }

@@ -48,13 +48,18 @@ bool CheckedRun::has(Kind kind) const {
     return std::ranges::count(errors, kind, &Finding::kind) > 0;
 }
 
+std::set<Kind> CheckedRun::kinds() const {
+    std::set<Kind> all;
+    for (const Finding& error : errors) {
+        all.insert(error.kind);
+    }
+    return all;
+}
+
 std::string CheckedRun::summary() const {
     std::string text = refusal;
-    std::set<Kind> kinds;
-    for (const Finding& error : errors) {
-        if (kinds.insert(error.kind).second) {
-            text += fmt::format("{}{}", text.empty() ? "" : ", ", nameOf(error.kind));
-        }
+    for (const Kind kind : kinds()) {
+        text += fmt::format("{}{}", text.empty() ? "" : ", ", nameOf(kind));
     }
     return fmt::format("{} on {}", text.empty() ? "no error" : text, describe(input));
 }
@@ -64,11 +69,8 @@ double CheckedRun::badness() const {
     if (!refusal.empty() || has(Kind::BuildError)) {
         return refusal.empty() ? didNotRun + static_cast<double>(errors.size()) : 10 * didNotRun;
     }
-    std::set<Kind> kinds;
     double sum = has(Kind::LaunchError) || has(Kind::Crash) || has(Kind::Timeout) ? didNotRun / 10 : 0;
-    for (const Finding& error : errors) {
-        sum += kinds.insert(error.kind).second ? 0.5 : 0.1;
-    }
+    sum += 0.4 * static_cast<double>(kinds().size()) + 0.1 * static_cast<double>(errors.size());
     for (const OutputComparison& output : result.outputs) {
         double elements = 1;
         for (const std::size_t size : output.actual.shape) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "fix/inputs.hpp"
 #include "fix/patch/patch.hpp"
 
@@ -14,6 +16,7 @@ struct CheckedRun {
 
     [[nodiscard]] bool isClean() const { return refusal.empty() && errors.empty(); }
     [[nodiscard]] bool has(Kind kind) const;
+    [[nodiscard]] std::set<Kind> kinds() const;
     /// The kinds of its errors, and its input.
     [[nodiscard]] std::string summary() const;
     /// For telling progress: it grows with the kinds of error, their sites and the share of wrong elements.

@@ -79,10 +79,33 @@ Search Mender::search() {
             stage_ = std::move(next);
             keepIfBeyondDoubt();
         }
+        if (isProven_) {
+            dropNeedlessEdits();
+        }
     } catch (const Error& error) {
         search_.trouble = error.what();
     }
     return std::move(search_);
+}
+
+/// A later edit may have made an earlier one needless.
+void Mender::dropNeedlessEdits() {
+    const std::vector<std::size_t> steps = search_.offer->patch.uncertainSteps();
+    for (const std::size_t step : steps) {
+        if (step == steps.back() || Clock::now() > subject_.after(1) || interruption() != 0) {
+            return;
+        }
+        const Patch shorter = search_.offer->patch.without(step);
+        const auto passes = [&](const Overrides& input) { return runs_.run({shorter}, input).front().isClean(); };
+        if (!passes(stage_->run.input) || !std::ranges::all_of(mendedInputs_, passes)) {
+            continue;
+        }
+        if (Proof proof = runs_.prove(shorter, stage_->run.input); proof.holds()) {
+            subject_.onStep("dropped an edit that the later ones made needless");
+            search_.offer->patch = shorter;
+            search_.offer->proof = std::move(proof);
+        }
+    }
 }
 
 /// An edit that only brings the output closer may be no step toward the right code.
@@ -119,6 +142,10 @@ std::optional<Stage> Mender::advance() {
     }
     constexpr int likelyCost = 13;
     tryBuilds(unbuilt, likelyCost, 2);
+    // Where one mistake has been mended, no single edit will mend all, and a remedy that works is the best step.
+    if (isProven_ || (!stage_->patch.isEmpty() && hasCure())) {
+        return isProven_ ? std::nullopt : std::move(next_);
+    }
     const bool canCompare = inputs_.oracle != Oracle::None && !stage_->run.input.ignoreExpected &&
                             !stage_->run.has(Kind::BuildError) && !stage_->run.has(Kind::LaunchError);
     if (!canCompare || !tryScreening(switched, unbuilt)) {
@@ -130,6 +157,16 @@ std::optional<Stage> Mender::advance() {
         tryBuilds(unbuilt, INT_MAX, 2);
     }
     return isProven_ ? std::nullopt : std::move(next_);
+}
+
+/// Whether the best step so far mends the input at hand, or ends one kind of error and brings no other.
+bool Mender::hasCure() const {
+    if (!next_ || next_->proof) {
+        return next_.has_value();
+    }
+    const std::set<Kind> before = stage_->run.kinds();
+    const std::set<Kind> after = next_->run.kinds();
+    return after.size() < before.size() && std::ranges::includes(before, after);
 }
 
 void Mender::tryCertain(const std::vector<Candidate>& candidates) {
@@ -205,7 +242,7 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
             break;
         }
     }
-    if (!isOver() && !helpful.empty() && helpful.front().lossShare < worthwhileLoss) {
+    if (!isOver() && !hasCure() && !helpful.empty() && helpful.front().lossShare < worthwhileLoss) {
         check({helpful.front().candidates});
     }
     return true;

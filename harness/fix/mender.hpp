@@ -46,6 +46,8 @@ private:
     void check(const std::vector<Edits>& choices);
     void consider(Stage next);
     void keepIfBeyondDoubt();
+    void dropNeedlessEdits();
+    [[nodiscard]] bool hasCure() const;
     [[nodiscard]] bool isOver();
 
     const Subject& subject_;

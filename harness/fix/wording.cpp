@@ -34,7 +34,12 @@ std::string describeProof(const Proof& proof, const Search& search) {
 }
 
 void noteErrors(Fix& fix, const Stage& stage) {
+    std::set<std::tuple<Kind, std::string, unsigned, std::string>> seen;
     for (const Finding& error : stage.run.errors) {
+        const std::string output = error.kind == Kind::Mismatch ? error.object : "";
+        if (!seen.emplace(error.kind, error.location.file, error.location.line, output).second) {
+            continue;
+        }
         fix.left.push_back({fmt::format("{}, on {}: {}", nameOf(error.kind), describe(stage.run.input), error.message),
                             stage.patch.original(error.location)});
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace clcheck::fix {
 namespace {
@@ -19,20 +20,37 @@ Location locate(const TextEdit& edit, std::string_view text) {
 
 Patch Patch::with(const std::vector<Candidate>& candidates) const {
     std::vector<Change> added;
+    Patch longer = *this;
     for (const Candidate& candidate : candidates) {
+        const std::size_t step = candidate.basis == Basis::Certain ? 0 : ++longer.steps_;
         for (const TextEdit& edit : candidate.edits) {
-            added.push_back({edit, candidate.message});
+            added.push_back({edit, candidate.message, step});
         }
     }
     // From the end, so that the offsets of the others stay true.
     std::ranges::stable_sort(added, {},
                              [](const Change& change) { return std::pair(change.edit.offset, change.edit.length); });
-    Patch longer = *this;
-    std::for_each(added.rbegin(), added.rend(), [&](const Change& change) { longer.add(change.edit, change.message); });
+    std::for_each(added.rbegin(), added.rend(), [&](const Change& change) { longer.add(change); });
     return longer;
 }
 
-void Patch::add(TextEdit edit, std::string message) {
+std::vector<std::size_t> Patch::uncertainSteps() const {
+    std::set<std::size_t> steps;
+    for (const Change& change : changes_) {
+        steps.insert(change.step);
+    }
+    return {steps.upper_bound(0), steps.end()};
+}
+
+Patch Patch::without(std::size_t step) const {
+    Patch shorter = *this;
+    std::erase_if(shorter.changes_, [&](const Change& change) { return change.step == step; });
+    return shorter;
+}
+
+void Patch::add(Change added) {
+    TextEdit& edit = added.edit;
+    std::string& message = added.message;
     const std::string& original = originals_->at(edit.file);
     if (original.find("\r\n") != std::string::npos) {
         edit.text = replaceAll(replaceAll(edit.text, "\r\n", "\n"), "\n", "\r\n");
@@ -72,7 +90,8 @@ void Patch::add(TextEdit edit, std::string message) {
         }
         shift += other.file == edit.file ? other.text.size() - other.length : 0;
     }
-    kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position), {merged, std::move(message)});
+    kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position), 
+                {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0});
     changes_ = std::move(kept);
 }
 

@@ -17,6 +17,9 @@ public:
 
     /// The candidates' offsets refer to this patch's texts. New lines get their file's line ends.
     [[nodiscard]] Patch with(const std::vector<Candidate>& candidates) const;
+    /// A number for each candidate that was not certain, and that no later one has edited again. The oldest first.
+    [[nodiscard]] std::vector<std::size_t> uncertainSteps() const;
+    [[nodiscard]] Patch without(std::size_t step) const;
 
     [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
     /// Only those that it changes.
@@ -30,11 +33,13 @@ private:
     struct Change {
         TextEdit edit;
         std::string message;
+        std::size_t step = 0;  ///< 0 for one that must stay.
     };
 
-    void add(TextEdit edit, std::string message);
+    void add(Change added);
 
     const Files* originals_;
+    std::size_t steps_ = 0;
     std::vector<Change> changes_;  ///< In the order of files and offsets.
 };
 

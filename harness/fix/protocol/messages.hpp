@@ -55,7 +55,9 @@ namespace table {
 inline constexpr std::string_view name = "clc_table";
 inline constexpr unsigned faultWord = 0;      ///< Set when a guard had to step in.
 inline constexpr unsigned stepLimitWord = 1;  ///< For the loops of one call. It becomes 0 once that is reached.
-inline constexpr unsigned firstFreeWord = 2;
+inline constexpr unsigned firstArmWord = 2;   ///< A word is set for each arm of a branch that is taken.
+inline constexpr unsigned armWords = 1024;
+inline constexpr unsigned firstFreeWord = firstArmWord + armWords;
 }  // namespace table
 
 }  // namespace clcheck::fix

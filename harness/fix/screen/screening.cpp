@@ -21,7 +21,7 @@ constexpr double lostRun = std::numeric_limits<double>::infinity();
 /// An input and the candidates that are switched on.
 using Trial = std::pair<std::size_t, Picks>;
 
-/// A worker sends a trial as its phase, and then its loss as a result. An empty phase is a build.
+/// A worker sends a trial as its phase, and then its loss and arms as a result. An empty phase is a build.
 std::string bytesOf(const Trial& trial) {
     Picks all{{trial.first}};
     all.insert(all.end(), trial.second.begin(), trial.second.end());
@@ -38,6 +38,7 @@ Trial trialIn(const std::string& bytes) {
 struct Progress {
     std::optional<GuardedBatch> guarded;
     std::map<Trial, double> losses;
+    std::map<Trial, std::size_t> arms;
 };
 
 class BatchWorker {
@@ -87,7 +88,7 @@ private:
         channel_.send(MessageType::Phase, bytesOf(trial));
         Reading reading = trial.second.empty() ? bench_.calibrate(trial.first) : bench_.run(trial.first, trial.second);
         progress_.losses[trial] = reading.loss;
-        channel_.send(MessageType::Result, fmt::format("{}", reading.loss));
+        channel_.send(MessageType::Result, fmt::format("{} {}", reading.loss, reading.arms));
         return reading;
     }
 
@@ -164,6 +165,7 @@ private:
             // A run without candidates includes the driver's compilation.
             const bool isFirst = usualSeconds_ == 0 && !current_->second.empty();
             usualSeconds_ = isFirst ? secondsSince(since_) : usualSeconds_;
+            progress_.arms[*current_] = std::stoul(payload.substr(payload.find(' ')));
             progress_.losses[*std::exchange(current_, std::nullopt)] = std::stod(payload);
         } else if (payload.front() == 'p') {
             GuardedBatch& guarded = progress_.guarded ? *progress_.guarded : progress_.guarded.emplace();
@@ -198,6 +200,7 @@ void RunningBatch::report(Screened& screened) const {
             continue;
         }
         Attempt& attempt = screened.attempts.emplace_back(Attempt{.lossShare = loss / unchanged});
+        attempt.strandsCode = progress_.arms.contains({}) && progress_.arms.at(trial) < progress_.arms.at({});
         for (const auto& [candidate, number] : picks) {
             attempt.isFitted = attempt.isFitted || batch_[candidate].numberKind != NumberKind::None;
             attempt.candidates.push_back(withNumber(batch_[candidate], number));
@@ -215,7 +218,7 @@ void RunningBatch::report(Screened& screened) const {
 }  // namespace
 
 int Attempt::cost() const {
-    int sum = 0;
+    int sum = strandsCode ? 10 : 0;
     for (const Candidate& candidate : candidates) {
         sum += candidate.cost + 10;
     }

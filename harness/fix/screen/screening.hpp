@@ -13,6 +13,7 @@ struct Attempt {
     std::size_t otherInputsPassed = 0;
     bool failsOnOtherInput = false;
     bool isFitted = false;  ///< A number was chosen for it, so that it may be close by mere chance.
+    bool strandsCode = false;  ///< An arm of a branch no longer runs, so it may only go round the mistake.
 
     [[nodiscard]] int cost() const;
 };

@@ -161,6 +161,7 @@ Reading TestBench::run(std::size_t input, const Picks& picks) {
     session_.queue.enqueueReadBuffer(table_, CL_TRUE, 0, table::firstFreeWord * sizeof(cl_uint), words.data());
     ranTooLong_ = words[table::stepLimitWord] == 0;
     Reading reading{.loss = words[table::faultWord] != 0 || ranTooLong_ ? faultLoss : 0};
+    reading.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
     for (const auto& [buffer, closeness] : prepared.outputs) {
         reading.loss += closeness.loss(memory.read(buffer), reading.residuals) / static_cast<double>(prepared.outputs.size());
     }

@@ -13,6 +13,7 @@ namespace clcheck::fix {
 struct Reading {
     double loss = 0;  ///< 0 when all outputs are right and no guard had to step in.
     std::vector<double> residuals;
+    std::size_t arms = 0;  ///< Of branches, that some work-item took.
 };
 
 /// A batch as it was built: one guarded text for each of the variant's programs, and those it had to leave out.

@@ -81,7 +81,7 @@ private:
     }
 
     /// The text that goes before and after a child.
-    [[nodiscard]] std::pair<std::string, std::string> guardOf(const clang::Stmt* node, const clang::Stmt* child) const {
+    [[nodiscard]] std::pair<std::string, std::string> guardOf(const clang::Stmt* node, const clang::Stmt* child) {
         const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(node);
         if (subscript != nullptr && child == subscript->getIdx()) {
             const auto [function, rest] = indexGuard(subscript);
@@ -97,6 +97,13 @@ private:
         }
         if (const auto loop = asLoop(node); loop && child == loop->condition) {
             return {fmt::format(" clc_may_go_on({}, ++clc_steps) && (", hiddenArguments), ")"};
+        }
+        const auto* branch = dyn_cast<clang::IfStmt>(node);
+        const auto* choice = dyn_cast<clang::ConditionalOperator>(node);
+        if ((branch != nullptr && child == branch->getCond()) ||
+            (choice != nullptr && child == choice->getCond() && !choice->getCond()->getType()->isVectorType())) {
+            const unsigned word = fix::table::firstArmWord + 2 * branches_++ % fix::table::armWords;
+            return {fmt::format(" clc_take_arm({}, {}, !!(", hiddenArguments, word), "))"};
         }
         return {};
     }
@@ -126,6 +133,7 @@ private:
 
     const SyntaxTree& tree_;
     std::vector<fix::TextEdit> edits_;
+    unsigned branches_ = 0;
     std::set<const clang::VarDecl*> steadyParameters_;  ///< A kernel's pointers that it never moves.
 };
 

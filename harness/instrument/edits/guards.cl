@@ -56,3 +56,10 @@ __attribute__((noinline)) int clc_may_go_on(CLC_HIDDEN, uint steps) {
     clc_table[CLC_STEP_LIMIT] = 0;
     return 0;
 }
+
+__attribute__((noinline)) int clc_take_arm(CLC_HIDDEN, uint word, int holds) {
+    if (clc_table[word + holds] == 0) {
+        clc_table[word + holds] = 1;
+    }
+    return holds;
+}
