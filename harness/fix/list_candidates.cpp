@@ -23,6 +23,14 @@ std::vector<Symptom> symptomsOf(const CheckedRun& run) {
     return symptoms;
 }
 
+std::vector<std::string> explanationsOf(const CheckedRun& run) {
+    std::vector<std::string> ids;
+    for (const OutputComparison& output : run.result.outputs) {
+        std::ranges::transform(output.explanations, std::back_inserter(ids), &Explanation::id);
+    }
+    return ids;
+}
+
 void noteValue(LaunchFacts& facts, const std::string& name, const HostValue& value) {
     const auto& type = value.element.type;
     if (type && type->lanes == 1 && !isFloating(type->scalar)) {
@@ -66,7 +74,8 @@ EditResponse listInWorker(const Subject& subject, const Variant& variant, const 
     const ParsedVariant parsed(variant, session);
     const EditRequest request{
         .symptoms = symptomsOf(run),
-        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer))};
+        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer)),
+        .explanations = explanationsOf(run)};
     EditResponse all{listCaseEdits(subject, caseText, request, parsed.signatures)};
     for (const InstrumentRequest& program : parsed.programs) {
         std::ranges::move(askAboutEdits(program, request).candidates, std::back_inserter(all.candidates));

@@ -119,7 +119,7 @@ Files Patch::files() const {
 std::vector<FixEdit> Patch::describe() const {
     std::vector<FixEdit> edits;
     edits.reserve(changes_.size());
-    for (const auto& [edit, message] : changes_) {
+    for (const auto& [edit, message, step] : changes_) {
         edits.push_back({locate(edit, originals_->at(edit.file)), edit.text, message});
     }
     return edits;

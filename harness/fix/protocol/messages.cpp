@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, edits, message, line, cost, basis,
                                    number, steersControl)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, rule, location, object, otherLine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFacts, kernel, global, integers, hostTypes, shapes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditRequest, program, wantsGuards, symptoms, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditRequest, program, wantsGuards, symptoms, launches, explanations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditResponse, candidates, guardedText, options, errors)
 
 namespace {

@@ -35,6 +35,7 @@ struct EditRequest {
     bool wantsGuards = false;  ///< Asks for `guardedText`, and for no candidates.
     std::vector<Symptom> symptoms;
     std::vector<LaunchFacts> launches;
+    std::vector<std::string> explanations;  ///< The ids of those that hold for a wrong output.
 };
 
 struct EditResponse {

@@ -125,24 +125,27 @@ void editArguments(Editor& editor, const clang::CallExpr* call) {
 void addCalls(Editor& editor, const clang::Expr* node) {
     const bool isWhole = editor.code.precedenceAt(node) <= Assigning;
     const int cost = isWhole ? 17 : 23;
+    const int limitCost = editor.costGiven(cost + 14, {"unclamped", "wrapped"});
     if (isReal(node)) {
         const bool isRounded = isInteger(editor.code.converted(node));
         for (const char* pattern : {"fabs(@)", "sqrt(@)", "fmax(@, 0.0f)"}) {
             editor.add(editor.wrap(node, pattern), cost);
         }
         for (const char* pattern : {"round(@)", "rint(@)", "floor(@)", "ceil(@)"}) {
-            editor.add(editor.wrap(node, pattern), isRounded ? 14 : cost + 18);
+            editor.add(editor.wrap(node, pattern), isRounded ? editor.costGiven(14, {"rounded-toward-zero", "rounded-away-from-zero"}) : cost + 18);
         }
-        for (const char* pattern : {"clamp(@, 0.0f, 1.0f)", "fmin(@, 1.0f)", "fmin(@, 0.0f)", "clamp(@, 0.0f, 255.0f)",
-                                    "exp(@)", "log(@)", "tanh(@)", "sin(@)", "cos(@)", "rsqrt(@)"}) {
+        for (const char* pattern : {"clamp(@, 0.0f, 1.0f)", "fmin(@, 1.0f)", "fmin(@, 0.0f)", "clamp(@, 0.0f, 255.0f)"}) {
+            editor.add(editor.wrap(node, pattern), limitCost);
+        }
+        for (const char* pattern : {"exp(@)", "log(@)", "tanh(@)", "sin(@)", "cos(@)", "rsqrt(@)"}) {
             editor.add(editor.wrap(node, pattern), cost + 16);
         }
     } else if (editor.typeName(node->getType()) == "int") {
         editor.add(editor.wrap(node, "max(@, 0)"), cost);
         if (!isa<clang::ArraySubscriptExpr>(editor.code.parent(node))) {
             editor.add(editor.wrap(node, "(int)abs(@)", Primary), cost);
-            editor.add(editor.wrap(node, "min(@, 255)"), cost + 12);
-            editor.add(editor.wrap(node, "clamp(@, 0, 255)"), cost + 13);
+            editor.add(editor.wrap(node, "min(@, 255)"), limitCost);
+            editor.add(editor.wrap(node, "clamp(@, 0, 255)"), limitCost + 1);
         }
     }
 }

@@ -170,6 +170,11 @@ void Editor::addRemedy(const std::vector<Change>& changes, int cost, std::string
     add(changes, cost, std::move(message)).basis = basis;
 }
 
+int Editor::costGiven(int usual, std::initializer_list<std::string_view> explanations) const {
+    const bool isSuggested = std::ranges::find_first_of(explanations, request.explanations) != explanations.end();
+    return isSuggested ? 6 + usual / 4 : usual;
+}
+
 void Editor::leaveOpen(Candidate& candidate, clang::QualType type, double neutral) const {
     const auto element = elementTypeOf(tree.context(), type);
     const Scalar scalar = element ? element->scalar : Scalar::Int;

@@ -39,11 +39,11 @@ void transpose(Editor& editor, const clang::Expr* sum) {
             const std::string text = editor.operand(column->IgnoreParenImpCasts(), Adding);
             editor.add(editor.replace(sum, fmt::format("{} * {} + {}", row, length, text), Adding), cost);
         };
-        offer(editor.text.of(product->getRHS()), product->getLHS(), 13);
+        offer(editor.text.of(product->getRHS()), product->getLHS(), editor.costGiven(13, {"transposed"}));
         offer(editor.operand(product->getLHS(), Prefix), product->getRHS(), 19);
         for (const clang::VarDecl* length : editor.code.variablesAt(sum)) {
             if (isa<clang::ParmVarDecl>(length) && length->getType()->isIntegerType()) {
-                offer(length->getNameAsString(), product->getLHS(), 18);
+                offer(length->getNameAsString(), product->getLHS(), editor.costGiven(18, {"transposed"}));
             }
         }
     }

@@ -92,7 +92,7 @@ void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
     const std::string own = swizzle->getAccessor().getName().str();
     const auto* vector = swizzle->getBase()->getType()->getAs<clang::VectorType>();
     const auto offer = [&](const std::string& other) {
-        editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node), 11);
+        editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node), editor.costGiven(11, {"channels-swapped"}));
     };
     const std::map<std::string, std::string> halves{{"lo", "hi"}, {"hi", "lo"}, {"even", "odd"}, {"odd", "even"}};
     if (halves.contains(own)) {

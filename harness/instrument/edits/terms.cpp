@@ -51,24 +51,25 @@ void addConstants(Editor& editor, const clang::Expr* node, bool endsSum, bool en
         const std::string one = isReal(node) ? "1.0f" : "1";
         editor.add(editor.wrap(node, "@ + " + one, Adding), isReal(node) ? 24 : 13);
         editor.add(editor.wrap(node, "@ - " + one, Adding), isReal(node) ? 24 : 13);
-        addOpen("+", Adding, 0, 40);
+        addOpen("+", Adding, 0, editor.costGiven(40, {"offset", "shifted"}));
     }
     if (endsProduct) {
         const std::string two = isReal(node) ? "2.0f" : "2";
         editor.add(editor.wrap(node, "@ * " + two, Multiplying), 21);
         editor.add(editor.wrap(node, "@ / " + two, Multiplying), 21);
-        addOpen("*", Multiplying, 1, 39);
-        addOpen("/", Multiplying, 1, isReal(node) ? 40 : 44);
+        addOpen("*", Multiplying, 1, editor.costGiven(39, {"scaled"}));
+        addOpen("/", Multiplying, 1, editor.costGiven(isReal(node) ? 40 : 44, {"scaled"}));
     }
 }
 
 /// One more test of an integer against 0 or against a parameter.
 void addTests(Editor& editor, const clang::Expr* condition) {
     const auto variables = editor.code.variablesAt(condition);
+    const int cost = editor.costGiven(31, {"border", "tail"});
     const auto offer = [&](const std::string& test, const std::string& opposite) {
-        editor.add(editor.wrap(condition, "@ && " + test, Both), 31);
+        editor.add(editor.wrap(condition, "@ && " + test, Both), cost);
         if (!asLoop(editor.code.parent(condition))) {
-            editor.add(editor.wrap(condition, "@ || " + opposite, Either), 31);
+            editor.add(editor.wrap(condition, "@ || " + opposite, Either), cost);
         }
     };
     for (const clang::VarDecl* tested : variables) {
@@ -115,7 +116,7 @@ void proposeTerms(Editor& editor, const clang::Expr* node) {
         if (precedenceOf(node) == Multiplying) {
             negated.text = editor.replace(node, "-" + editor.text.of(node), Multiplying).text;
         }
-        editor.add(negated, isReal(node) ? 11 : 16);
+        editor.add(negated, editor.costGiven(isReal(node) ? 11 : 16, {"negated"}));
     }
     if (isSpelledConstant) {
         return;

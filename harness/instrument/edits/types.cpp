@@ -114,7 +114,7 @@ void saturate(Editor& editor, const clang::Expr* node) {
     }
     const bool isAtFault = !symptomsAt(editor, node, {Kind::Truncation, Kind::Signedness}).empty();
     if (isAtFault || sizeOf(to->scalar) < 4) {
-        editor.addRemedy({editor.wrap(node, fmt::format("convert_{}_sat(@)", to->name()))}, isAtFault ? 12 : 18,
+        editor.addRemedy({editor.wrap(node, fmt::format("convert_{}_sat(@)", to->name()))}, editor.costGiven(isAtFault ? 12 : 18, {"wrapped"}),
                          fmt::format("saturate the value that becomes a `{}`", to->name()),
                          isAtFault ? Basis::Remedy : Basis::Search);
     }

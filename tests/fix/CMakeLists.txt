@@ -1,0 +1,4 @@
+clcheck_unit_tests(fix
+    SOURCES ../cli/project.cpp batch_search_test.cpp command_test.cpp patch_test.cpp
+    USES clcheck_fix clcheck_reports)
+add_dependencies(fix_tests clcheck)

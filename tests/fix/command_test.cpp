@@ -1,0 +1,108 @@
+#include "../cli/project.hpp"
+
+namespace clcheck {
+namespace {
+
+using testing::HasSubstr;
+
+class FixCommand : public Project {
+protected:
+    /// The budget is so large that no result depends on the machine's speed.
+    [[nodiscard]] Fix mend(const std::string& arguments, int status) const {
+        const ProcessResult result = shell("clcheck fix --budget 3000 --timeout 200 --json results.json " + arguments);
+        EXPECT_EQ(result.status, status) << result.output << result.errors;
+        return results().back().fix.value();
+    }
+
+    /// A case for `body`, which has `src`, `dst`, `n` and the id `i`.
+    void writeCase(const std::string& body, const std::string& top = "", const std::string& ofOutput = "") const {
+        write("k.cl", "kernel void k(global const int* src, global int* dst, int n) {\n"
+                      "    int i = get_global_id(0);\n" + body + "\n}\n");
+        write("k.toml", top + R"(
+source = "k.cl"
+global = [4]
+local = [4]
+[args]
+src = { values = [3, 9, 4, 20] }
+n = 4
+dst = { shape = 4, role = "out")" + ofOutput + " }\n");
+    }
+
+    /// A case for scale.cl, whose size may change.
+    void writeCaseWithReference() const {
+        write("scale.cpp", R"(#include <clcheck/reference.hpp>
+void reference(clcheck::Args& args) {
+    for (int i = 0; i < args.param("n"); ++i) args.output<int>("dst")[i] = args.input<int>("src")[i] * 2;
+})");
+        write("scale.toml", R"toml(source = "scale.cl"
+reference = "scale.cpp"
+global = ["round_up(n, 4)"]
+local = [4]
+[params]
+n = { value = 2, choices = [2, 3, 9] }
+[args]
+src = { shape = "n", range = [-99, 99] }
+dst = { shape = "n", role = "out" }
+factor = 2
+n = "n"
+)toml");
+    }
+};
+
+TEST_F(FixCommand, APatchThatFitsOnlyTheCasesInputIsPassedOver) {
+    writeCaseWithReference();
+    const std::string right = read("scale.cl");
+    // On the case's own input, `n` would do as well as `factor`.
+    ASSERT_EQ(shell("sed -i 's/src.i. . factor/src[i] * i/' scale.cl").status, 0);
+    const Fix fix = mend("scale.toml --apply", 0);
+    EXPECT_EQ(read("scale.cl"), right);
+    EXPECT_THAT(fix.proof, HasSubstr("matches its reference, on its own input and on"));
+    EXPECT_THAT(mend("scale.toml", 0).edits, testing::IsEmpty());
+}
+
+TEST_F(FixCommand, ThePatchKeepsMacrosAndLineEndsAndOnlyApplyWrites) {
+    const std::string header = "\xef\xbb\xbf#define STEP(v) ((v) - 7)\r\n// the end";
+    write("my step.h", header);
+    writeCase("#include \"my step.h\"\n    dst[i] = STEP(src[i]);", "options = '-I.'", ", expected = [10, 16, 11, 27]");
+    const Fix fix = mend("k.toml --patch k.patch", 0);
+    EXPECT_THAT(fix.proof, HasSubstr("fits this one input"));
+    EXPECT_EQ(read("k.patch"), fix.patch);
+    EXPECT_EQ(read("my step.h"), header);
+    ASSERT_EQ(shell("git apply k.patch").status, 0) << fix.patch;
+    EXPECT_EQ(read("my step.h"), "\xef\xbb\xbf#define STEP(v) ((v) + 7)\r\n// the end");
+}
+
+TEST_F(FixCommand, WithoutAReferenceItRemovesTheFindingsOneAfterAnother) {
+    writeCase("    local int tile[4];\n    int sum;\n    tile[i] = src[i];\n    sum += tile[3 - i];\n    dst[i] = sum;");
+    const Fix fix = mend("k.toml --apply", 0);
+    EXPECT_THAT(fix.proof, HasSubstr("the output is unconfirmed"));
+    EXPECT_THAT(read("k.cl"), HasSubstr("    int sum = 0;\n    tile[i] = src[i];\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                        "    sum += tile[3 - i];\n"));
+}
+
+TEST_F(FixCommand, WhenNothingMendsItTheClosestLinesAreListedAndNothingIsWritten) {
+    writeCase("    dst[i] = -src[i];", "", ", expected = [3, 9, 4, 7919]");
+    const std::string before = read("k.cl");
+    const Fix fix = mend("k.toml --apply --patch k.patch", 1);
+    EXPECT_EQ(fix.patch, "");
+    EXPECT_EQ(fix.left.at(0).location.line, 3U);
+    EXPECT_EQ(read("k.cl"), before);
+    EXPECT_NE(shell("test -e k.patch").status, 0);
+}
+
+TEST_F(FixCommand, CandidatesThatHangOrCrashCostOnlyThemselves) {
+    writeCase("    int sum = 0;\n    for (int k = 0; k != n; ++k) sum += *(src + k);\n    dst[i] = sum;", "",
+              ", expected = [-36, -36, -36, -36]");
+    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("sum -= *(src + k);"));
+}
+
+TEST_F(FixCommand, BadRequestsAreRefused) {
+    writeScaleCase("a.toml");
+    writeScaleCase("b.toml");
+    for (const char* arguments : {".", "missing.toml", "a.toml --budget -1", "a.toml --variant none"}) {
+        EXPECT_EQ(shell(std::string("clcheck fix ") + arguments).status, 2) << arguments;
+    }
+}
+
+}  // namespace
+}  // namespace clcheck
