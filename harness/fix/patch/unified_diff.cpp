@@ -38,9 +38,9 @@ std::vector<Block> changedBlocks(std::string_view original, const std::vector<st
     };
     std::vector<Block> blocks;
     for (auto edit = edits.begin(); edit != edits.end();) {
-        Block block{lineAt(edit->offset), lineAt(edit->offset)};
+        Block block{lineAt(edit->offset), lineAt(edit->offset) + 1};
         std::vector<TextEdit> own;
-        for (; edit != edits.end() && lineAt(edit->offset) <= block.last; ++edit) {
+        for (; edit != edits.end() && lineAt(edit->offset) < block.last; ++edit) {
             block.last = lineAt(edit->end()) + 1;
             own.push_back(*edit);
         }
