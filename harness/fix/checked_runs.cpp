@@ -122,6 +122,7 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
     const double caseLimit = subject_.file.instantiate(subject_.id, subject_.given).timeoutSeconds;
     settings_ = subject_.run;
     settings_.savesOutputs = false;
+    settings_.tracesMismatches = true;
     // A kernel that hangs must leave time for the search.
     settings_.timeoutSeconds =
         subject_.run.timeoutSeconds.value_or(std::min(caseLimit, std::max(shortestLimit, subject_.budgetSeconds / 4)));
@@ -139,6 +140,7 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
         settings_.timeoutSeconds = std::min(*settings_.timeoutSeconds, std::max(2 * shortestLimit, 20 * slowest));
     }
     settings_.detail = OutputDetail::Summary;
+    settings_.tracesMismatches = false;
     uncheckedLaunches_ = own.uncheckedLaunches;
     return outcomes;
 }

@@ -83,18 +83,20 @@ EditResponse listInWorker(const Subject& subject, const Variant& variant, const 
     return all;
 }
 
-/// The lines that the findings, their notes and their causes point at.
-std::set<std::pair<std::string, unsigned>> suspectLines(const CheckedRun& run) {
-    std::set<std::pair<std::string, unsigned>> lines;
-    const auto add = [&](const Location& location) { lines.emplace(location.file, location.line); };
+/// Most for the lines that findings, causes and the trace point at, and less for those that wrong values pass through.
+std::map<std::pair<std::string, unsigned>, int> discountsByLine(const CheckedRun& run) {
+    std::map<std::pair<std::string, unsigned>, int> discounts;
+    const auto suspect = [&](const Location& location) { discounts[{location.file, location.line}] = 5; };
     for (const Finding& finding : run.result.findings) {
-        add(finding.location);
-        add(finding.origin ? finding.origin->location : finding.location);
-        std::ranges::for_each(finding.notes, add, &Note::location);
-        std::ranges::for_each(finding.fedBy, add);
+        suspect(finding.location);
+        suspect(finding.origin ? finding.origin->location : finding.location);
+        std::ranges::for_each(finding.notes, suspect, &Note::location);
+        for (const Location& location : finding.fedBy) {
+            discounts.try_emplace({location.file, location.line}, 1);
+        }
     }
-    std::ranges::for_each(run.result.causes, add, &Cause::location);
-    return lines;
+    std::ranges::for_each(run.result.causes, suspect, &Cause::location);
+    return discounts;
 }
 
 }  // namespace
@@ -120,11 +122,9 @@ std::vector<Candidate> listCandidates(const Subject& subject, const Files& origi
             }
         }
     }
-    constexpr int suspectDiscount = 5;
-    const auto suspects = suspectLines(run);
+    auto discounts = discountsByLine(run);
     for (Candidate& candidate : candidates) {
-        const bool isSuspect = suspects.contains({candidate.edits.front().file, candidate.line});
-        candidate.cost -= isSuspect && !candidate.choices.empty() ? suspectDiscount : 0;
+        candidate.cost -= candidate.choices.empty() ? 0 : discounts[{candidate.edits.front().file, candidate.line}];
     }
     std::ranges::stable_sort(candidates, {}, &Candidate::cost);
     std::set<std::pair<std::vector<TextEdit>, NumberKind>> seen;
