@@ -74,7 +74,8 @@ public:
             subject.id = *id;
             subject.start = Clock::now();
             if (mendVariant(subject)) {
-                progress_.print(std::next(id) == ids.end() ? "" : "The variants after it were not run; --variant picks one.\n");
+                progress_.print(
+                    std::next(id) == ids.end() ? "" : "The variants after it were not run; --variant picks one.\n");
                 break;
             }
         }

@@ -22,12 +22,14 @@ public:
         editLaunch(entry("global"), entry("local"));
         const Node* launches = entry("launches");
         for (const Node* launch : launches == nullptr ? std::vector<const Node*>{} : launches->items()) {
-            editLaunch(launch->find("global"), launch->find("local") != nullptr ? launch->find("local") : entry("local"));
+            editLaunch(launch->find("global"),
+                       launch->find("local") != nullptr ? launch->find("local") : entry("local"));
         }
     }
 
     void editArgument(const Parameter& parameter) {
-        const Node* argument = own_ != nullptr && own_->find("args") != nullptr ? own_->find("args")->find(parameter.name) : nullptr;
+        const Node* argument =
+            own_ != nullptr && own_->find("args") != nullptr ? own_->find("args")->find(parameter.name) : nullptr;
         if (argument == nullptr && root_.find("args") != nullptr) {
             argument = root_.find("args")->find(parameter.name);
         }
@@ -83,7 +85,8 @@ private:
         }
         const std::size_t end = text_.find('\n', start);
         const std::size_t key = text_.find(node.key, start);
-        const std::size_t at = text_.find(spelling(node), std::max(earliest, key < end ? key + node.key.size() : start));
+        const std::size_t at =
+            text_.find(spelling(node), std::max(earliest, key < end ? key + node.key.size() : start));
         return at < end ? std::optional(TextEdit{subject_.caseName(), at, spelling(node).size()}) : std::nullopt;
     }
 
@@ -119,7 +122,8 @@ private:
             }
             auto edit = find(*sizes[axis], earliest);
             if (edit && axis < groups.size()) {
-                edit->text = tomlString(fmt::format("round_up({}, {})", expression(*sizes[axis]), expression(*groups[axis])));
+                edit->text =
+                    tomlString(fmt::format("round_up({}, {})", expression(*sizes[axis]), expression(*groups[axis])));
                 rounded.edits.push_back(*edit);
                 rounded.line = global->place.line;
                 earliest = edit->end();
@@ -152,7 +156,8 @@ std::vector<Candidate> listCaseEdits(const Subject& subject, const std::string& 
     CaseEditor editor(subject, text, facts);
     editor.editLaunches();
     for (const LaunchFacts& launch : facts.launches) {
-        for (const Parameter& parameter : std::ranges::find(kernels, launch.kernel, &KernelSignature::name)->parameters) {
+        for (const Parameter& parameter :
+             std::ranges::find(kernels, launch.kernel, &KernelSignature::name)->parameters) {
             editor.editArgument(parameter);
         }
     }

@@ -38,7 +38,8 @@ bool isInconclusive(const CheckedRun& run) {
                });
     };
     const auto is = [](Rule rule) { return [rule](const Finding& finding) { return finding.rule == rule; }; };
-    return !run.refusal.empty() || run.has(Kind::LaunchError) || std::ranges::any_of(run.errors, is(Rule::ReferenceCrash)) ||
+    return !run.refusal.empty() || run.has(Kind::LaunchError) ||
+           std::ranges::any_of(run.errors, is(Rule::ReferenceCrash)) ||
            (std::ranges::all_of(run.errors, is(Rule::Mismatch)) && std::ranges::all_of(run.result.outputs, isNoise));
 }
 
@@ -131,9 +132,8 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
         runs.emplace_back(Files{}, *inputs_.small);
     }
     std::vector<CheckedRun> outcomes;
-    runAll(runs, settings_, std::nullopt, "running the variant as it is", [&](CheckedRun run) {
-        return !outcomes.emplace_back(std::move(run)).isClean();
-    });
+    runAll(runs, settings_, std::nullopt, "running the variant as it is",
+           [&](CheckedRun run) { return !outcomes.emplace_back(std::move(run)).isClean(); });
     const RunResult& own = outcomes.front().result;
     const double slowest = std::max({own.seconds.checkedKernel, own.seconds.plainKernel, own.seconds.reference});
     if (!outcomes.front().has(Kind::BuildError)) {

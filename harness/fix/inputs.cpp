@@ -19,7 +19,8 @@ constexpr std::size_t screenedInputs = 7;
 std::size_t workItemsOf(const Variant& variant) {
     std::size_t most = 0;
     for (const LaunchSpec& launch : variant.launches) {
-        most = std::max(most, std::reduce(launch.global.begin(), launch.global.end(), std::size_t{1}, std::multiplies()));
+        most =
+            std::max(most, std::reduce(launch.global.begin(), launch.global.end(), std::size_t{1}, std::multiplies()));
     }
     return most;
 }

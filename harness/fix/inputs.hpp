@@ -11,8 +11,8 @@ enum class Oracle { None, ExpectedValues, Reference };
 struct Inputs {
     Oracle oracle = Oracle::None;
     Overrides own;
-    std::optional<Overrides> small;  ///< For the search, where the case's own is large.
-    std::vector<Overrides> seeds;    ///< Other data of the same size.
+    std::optional<Overrides> small;   ///< For the search, where the case's own is large.
+    std::vector<Overrides> seeds;     ///< Other data of the same size.
     std::vector<Overrides> explored;  ///< As `clcheck explore` would pick them.
     /// Some of those two lists, which need no further compilation.
     std::vector<Overrides> forScreening;

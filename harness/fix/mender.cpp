@@ -67,9 +67,9 @@ bool Mender::isOver() {
 Search Mender::search() {
     search_.oracle = inputs_.oracle;
     const CheckedRun& small = original_.back();
-    const bool smallShowsAll = small.refusal.empty() && std::ranges::all_of(original_.front().errors, [&](const Finding& error) {
-                                   return small.has(error.kind);
-                               });
+    const bool smallShowsAll =
+        small.refusal.empty() &&
+        std::ranges::all_of(original_.front().errors, [&](const Finding& error) { return small.has(error.kind); });
     stage_ = Stage{Patch(originals_), smallShowsAll ? small : original_.front()};
     try {
         while (auto next = isOver() ? std::nullopt : advance()) {
@@ -140,8 +140,14 @@ std::optional<Stage> Mender::advance() {
     if (next_ || isOver()) {
         return isProven_ ? std::nullopt : std::move(next_);
     }
-    constexpr int likelyCost = 13;
+    constexpr int likelyCost = 14;
     tryBuilds(unbuilt, likelyCost, 2);
+    std::vector<Candidate> remedies;
+    std::ranges::copy_if(switched, std::back_inserter(remedies),
+                         [](const Candidate& candidate) { return candidate.basis == Basis::Remedy; });
+    if (!stage_->patch.isEmpty() && !hasCure()) {
+        tryBuilds(remedies, likelyCost, 2);
+    }
     // Where one mistake has been mended, no single edit will mend all, and a remedy that works is the best step.
     if (isProven_ || (!stage_->patch.isEmpty() && hasCure())) {
         return isProven_ ? std::nullopt : std::move(next_);
@@ -149,8 +155,7 @@ std::optional<Stage> Mender::advance() {
     const bool canCompare = inputs_.oracle != Oracle::None && !stage_->run.input.ignoreExpected &&
                             !stage_->run.has(Kind::BuildError) && !stage_->run.has(Kind::LaunchError);
     if (!canCompare || !tryScreening(switched, unbuilt)) {
-        std::ranges::copy_if(switched, std::back_inserter(unbuilt),
-                             [](const Candidate& candidate) { return candidate.basis == Basis::Remedy; });
+        std::ranges::move(remedies, std::back_inserter(unbuilt));
         std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
     }
     while (!next_ && !unbuilt.empty() && !isOver()) {
@@ -184,7 +189,8 @@ void Mender::tryCertain(const std::vector<Candidate>& candidates) {
 
 void Mender::tryBuilds(std::vector<Candidate>& unbuilt, int highestCost, std::size_t most) {
     std::vector<Edits> choices;
-    for (; !unbuilt.empty() && unbuilt.front().cost <= highestCost && choices.size() < most; unbuilt.erase(unbuilt.begin())) {
+    for (; !unbuilt.empty() && unbuilt.front().cost <= highestCost && choices.size() < most;
+         unbuilt.erase(unbuilt.begin())) {
         choices.push_back({unbuilt.front()});
     }
     search_.tried += choices.size();
@@ -205,20 +211,23 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
     for (bool isFirst = true; !candidates.empty() && !isOver(); isFirst = false) {
         std::vector<std::span<const Candidate>> batches;
         while (!candidates.empty() && batches.size() < subject_.workers) {
-            candidates = candidates.subspan(batches.emplace_back(candidates.first(std::min(batchSize, candidates.size()))).size());
+            candidates = candidates.subspan(
+                batches.emplace_back(candidates.first(std::min(batchSize, candidates.size()))).size());
         }
         const Screened screened = screen(subject_, draft, inputs, batches);
         search_.tried += screened.tried;
-        subject_.onStep(fmt::format("ran {} edits; {}", screened.tried,
-                                    screened.attempts.empty()
-                                        ? "none helps " + screened.trouble
-                                        : fmt::format("the best leaves {:.0f}%: {}", 100 * screened.attempts[0].lossShare,
-                                                      summaryOf(screened.attempts[0].candidates))));
+        subject_.onStep(fmt::format(
+            "ran {} edits; {}", screened.tried,
+            screened.attempts.empty() ? "none helps " + screened.trouble
+                                      : fmt::format("the best leaves {:.0f}%: {}", 100 * screened.attempts[0].lossShare,
+                                                    summaryOf(screened.attempts[0].candidates))));
         search_.trouble = screened.trouble.empty() ? search_.trouble : screened.trouble;
         if (screened.isBlind || screened.tried == 0) {
             return false;
         }
-        const auto isRight = [](const Attempt& attempt) { return attempt.lossShare == 0 && !attempt.failsOnOtherInput; };
+        const auto isRight = [](const Attempt& attempt) {
+            return attempt.lossShare == 0 && !attempt.failsOnOtherInput;
+        };
         std::set<std::vector<TextEdit>> right;
         for (const Attempt& attempt : screened.attempts) {
             // Numbers that were only on the way to the shortest have seen no other input.
@@ -238,7 +247,8 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
         }
         // Where one mistake has been mended, there are likely more, and each needs a part of the time.
         const bool hasStep = next_ || (!helpful.empty() && helpful.front().lossShare < worthwhileLoss);
-        if (hasStep && (!stage_->patch.isEmpty() || (next_ && next_->proof) || Clock::now() > subject_.after(patience))) {
+        if (hasStep &&
+            (!stage_->patch.isEmpty() || (next_ && next_->proof) || Clock::now() > subject_.after(patience))) {
             break;
         }
     }

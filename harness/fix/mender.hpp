@@ -15,7 +15,7 @@ struct Stage {
 
 struct Search {
     Oracle oracle = Oracle::None;
-    std::optional<Stage> offer;  ///< A proven patch, or else the part of one that is beyond doubt.
+    std::optional<Stage> offer;    ///< A proven patch, or else the part of one that is beyond doubt.
     std::optional<Stage> refuted;  ///< A patch that fits the case's own input, and not enough others.
     std::size_t rivals = 0;        ///< Larger edits that gave the right output too.
     std::size_t tried = 0;

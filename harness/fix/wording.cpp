@@ -24,11 +24,13 @@ std::string describeProof(const Proof& proof, const Search& search) {
         text += proof.passed == 0 ? "" : fmt::format(" The checks also find no error on {}.", others);
     }
     if (proof.inconclusive > 0) {
-        text += fmt::format(" {} told nothing: the case, its reference or the device refused, or only float noise differed.",
-                            counted(proof.inconclusive, "further input"));
+        text += fmt::format(
+            " {} told nothing: the case, its reference or the device refused, or only float noise differed.",
+            counted(proof.inconclusive, "further input"));
     }
     if (search.rivals > 0) {
-        text += fmt::format(" {} also gave the right output; this is the smallest.", counted(search.rivals, "other edit"));
+        text +=
+            fmt::format(" {} also gave the right output; this is the smallest.", counted(search.rivals, "other edit"));
     }
     return text;
 }
@@ -50,7 +52,8 @@ void noteClosest(Fix& fix, const Search& search) {
     std::set<std::pair<std::string, unsigned>> lines;
     if (search.refuted) {
         const Stage& stage = *search.refuted;
-        const std::string verdict = stage.proof->failure ? "fails on " + describe(stage.run.input) : "was not proven in time";
+        const std::string verdict =
+            stage.proof->failure ? "fails on " + describe(stage.run.input) : "was not proven in time";
         for (const FixEdit& edit : stage.patch.describe()) {
             if (lines.emplace(edit.location.file, edit.location.line).second) {
                 fix.left.push_back({fmt::format("to {} mends one input, but {}", edit.message, verdict),
@@ -65,7 +68,8 @@ void noteClosest(Fix& fix, const Search& search) {
             const std::string effect = attempt.lossShare == 0
                                            ? "mends one input, but not all others"
                                            : fmt::format("leaves {:.0f}% of the difference", 100 * attempt.lossShare);
-            fix.left.push_back({fmt::format("to {} {}", first.message, effect), {first.edits.front().file, first.line}});
+            fix.left.push_back(
+                {fmt::format("to {} {}", first.message, effect), {first.edits.front().file, first.line}});
         }
     }
 }
@@ -79,7 +83,8 @@ Fix describeSearch(const Search& search, const RunResult& original) {
     fix.isComplete = offer && offer->proof && offer->proof->holds();
     if (fix.isComplete) {
         fix.proof = describeProof(*offer->proof, search);
-        fix.proof += original.expectations.empty() ? "" : " The variant's `expect` still lists the findings that are gone.";
+        fix.proof +=
+            original.expectations.empty() ? "" : " The variant's `expect` still lists the findings that are gone.";
         return fix;
     }
     if (!offer) {

@@ -34,7 +34,8 @@ int main(int argc, char** argv) {
     // Generated kernels have expressions thousands of operators deep.
     constexpr unsigned stackSize = 512U << 20U;
     int status = 0;
-    llvm::thread worker({stackSize}, [&] { status = clcheck::serve(argc > 1 && argv[1] == clcheck::fix::editsOption); });
+    llvm::thread worker({stackSize},
+                        [&] { status = clcheck::serve(argc > 1 && argv[1] == clcheck::fix::editsOption); });
     worker.join();
     return status;
 }

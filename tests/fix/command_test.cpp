@@ -16,8 +16,10 @@ protected:
 
     /// A case for `body`, which has `src`, `dst`, `n` and the id `i`.
     void writeCase(const std::string& body, const std::string& top = "", const std::string& ofOutput = "") const {
-        write("k.cl", "kernel void k(global const int* src, global int* dst, int n) {\n"
-                      "    int i = get_global_id(0);\n" + body + "\n}\n");
+        write("k.cl",
+              "kernel void k(global const int* src, global int* dst, int n) {\n"
+              "    int i = get_global_id(0);\n" +
+                  body + "\n}\n");
         write("k.toml", top + R"(
 source = "k.cl"
 global = [4]
@@ -25,7 +27,8 @@ local = [4]
 [args]
 src = { values = [3, 9, 4, 20] }
 n = 4
-dst = { shape = 4, role = "out")" + ofOutput + " }\n");
+dst = { shape = 4, role = "out")" +
+                            ofOutput + " }\n");
     }
 
     /// A case for scale.cl, whose size may change.
@@ -73,7 +76,8 @@ TEST_F(FixCommand, ThePatchKeepsMacrosAndLineEndsAndOnlyApplyWrites) {
 }
 
 TEST_F(FixCommand, WithoutAReferenceItRemovesTheFindingsOneAfterAnother) {
-    writeCase("    local int tile[4];\n    int sum;\n    tile[i] = src[i];\n    sum += tile[3 - i];\n    dst[i] = sum;");
+    writeCase(
+        "    local int tile[4];\n    int sum;\n    tile[i] = src[i];\n    sum += tile[3 - i];\n    dst[i] = sum;");
     const Fix fix = mend("k.toml --apply", 0);
     EXPECT_THAT(fix.proof, HasSubstr("the output is unconfirmed"));
     EXPECT_THAT(read("k.cl"), HasSubstr("    int sum = 0;\n    tile[i] = src[i];\n    barrier(CLK_LOCAL_MEM_FENCE);\n"

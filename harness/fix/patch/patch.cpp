@@ -77,7 +77,9 @@ void Patch::add(Change added) {
         begin = std::min(begin, from);
         end = std::max(end, to);
         shiftAfter = shift;
-        message = change.message == message ? message : fmt::format("{}; then {}", change.message, message);
+        if (message.find(change.message) == std::string::npos) {
+            message = change.message.ends_with(message) ? change.message : change.message + "; then " + message;
+        }
     }
     const std::string patched = withEdits(original, editsOf(edit.file));
     const TextEdit merged{edit.file, begin - shiftBefore, (end - shiftAfter) - (begin - shiftBefore),
@@ -90,7 +92,7 @@ void Patch::add(Change added) {
         }
         shift += other.file == edit.file ? other.text.size() - other.length : 0;
     }
-    kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position), 
+    kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position),
                 {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0});
     changes_ = std::move(kept);
 }

@@ -75,7 +75,8 @@ std::string headerName(const std::string& name) {
 std::string unifiedDiff(const std::string& path, std::string_view original, const std::vector<TextEdit>& edits) {
     const std::vector<std::string> lines = splitLines(original);
     const std::vector<Block> blocks = changedBlocks(original, lines, edits);
-    std::string diff = blocks.empty() ? "" : fmt::format("--- {}\n+++ {}\n", headerName("a/" + path), headerName("b/" + path));
+    std::string diff =
+        blocks.empty() ? "" : fmt::format("--- {}\n+++ {}\n", headerName("a/" + path), headerName("b/" + path));
     std::size_t shift = 0;
     for (auto block = blocks.begin(); block != blocks.end();) {
         const std::size_t first = block->first - std::min(block->first, contextLines);
@@ -85,7 +86,8 @@ std::string unifiedDiff(const std::string& path, std::string_view original, cons
         };
         std::size_t next = first;
         std::size_t growth = 0;
-        for (bool isFirst = true; block != blocks.end() && (isFirst || block->first <= next + 2 * contextLines); ++block) {
+        for (bool isFirst = true; block != blocks.end() && (isFirst || block->first <= next + 2 * contextLines);
+             ++block) {
             for (; next < block->last; ++next) {
                 put(next < block->first ? ' ' : '-', lines[next]);
             }
@@ -98,7 +100,8 @@ std::string unifiedDiff(const std::string& path, std::string_view original, cons
         for (const std::size_t end = std::min(next + contextLines, lines.size()); next < end; ++next) {
             put(' ', lines[next]);
         }
-        diff += fmt::format("@@ -{},{} +{},{} @@\n{}", first + 1, next - first, first + 1 + shift, next - first + growth, body);
+        diff += fmt::format("@@ -{},{} +{},{} @@\n{}", first + 1, next - first, first + 1 + shift,
+                            next - first + growth, body);
         shift += growth;
     }
     return diff;

@@ -58,7 +58,7 @@ struct Candidate {
     std::vector<Choice> choices;  ///< Empty when it needs a build of its own.
     std::string definition;       ///< Of a macro that the choices use.
     NumberKind numberKind = NumberKind::None;
-    double number = 0;          ///< The value of `openNumber` that changes nothing.
+    double number = 0;           ///< The value of `openNumber` that changes nothing.
     bool steersControl = false;  ///< It may do good only together with another of this sort.
 };
 

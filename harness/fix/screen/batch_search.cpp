@@ -148,7 +148,8 @@ private:
 
     [[nodiscard]] std::optional<Picks> joined(Picks picks, const Picks& more) const {
         for (const Pick& added : more) {
-            if (!std::ranges::all_of(picks, [&](const Pick& pick) { return source_.canCombine(pick.candidate, added.candidate); })) {
+            if (!std::ranges::all_of(
+                    picks, [&](const Pick& pick) { return source_.canCombine(pick.candidate, added.candidate); })) {
                 return std::nullopt;
             }
             picks.push_back(added);

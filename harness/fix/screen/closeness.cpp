@@ -26,7 +26,8 @@ double Closeness::loss(std::span<const std::byte> actual, std::vector<double>& r
                     const auto wanted = loadAs<decltype(zero)>(&expected_.bytes[at]);
                     const double difference = static_cast<double>(value) - static_cast<double>(wanted);
                     if (!withinLimits(value, wanted, limits_[slot])) {
-                        const double share = std::abs(difference) / (std::abs(difference) + std::abs(static_cast<double>(wanted)));
+                        const double share =
+                            std::abs(difference) / (std::abs(difference) + std::abs(static_cast<double>(wanted)));
                         sum += std::isfinite(share) ? 0.5 + share / 2 : 1;
                     }
                     if (element % sampleStep == 0) {

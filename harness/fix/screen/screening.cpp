@@ -57,8 +57,12 @@ public:
             }
             return failures == 0;
         };
-        return {[this](const Picks& picks) { return loss({0, picks}); },
-                [this](const Picks& picks) { return picks.empty() ? unchanged_ : measure({0, picks}).residuals; },
+        return {[this](const Picks& picks) {
+                    return loss({0, picks});
+                },
+                [this](const Picks& picks) {
+                    return picks.empty() ? unchanged_ : measure({0, picks}).residuals;
+                },
                 holdsOnOthers};
     }
 
@@ -82,7 +86,8 @@ private:
     Reading measure(const Trial& trial) {
         const auto isDropped = [&](const Pick& pick) { return progress_.guarded->dropped.contains(pick.candidate); };
         const auto known = progress_.losses.find(trial);
-        if (std::ranges::any_of(trial.second, isDropped) || (known != progress_.losses.end() && known->second == lostRun)) {
+        if (std::ranges::any_of(trial.second, isDropped) ||
+            (known != progress_.losses.end() && known->second == lostRun)) {
             return {lostRun};
         }
         channel_.send(MessageType::Phase, bytesOf(trial));
@@ -121,7 +126,8 @@ public:
             }
         }
         constexpr double shortestLimit = 2;
-        const bool hangs = current_ && !current_->second.empty() && secondsSince(since_) > shortestLimit + 20 * usualSeconds_;
+        const bool hangs =
+            current_ && !current_->second.empty() && secondsSince(since_) > shortestLimit + 20 * usualSeconds_;
         if (!worker_->isSilent() && !hangs) {
             return;
         }
@@ -245,7 +251,8 @@ Screened screen(const Subject& subject, const Draft& draft, const std::vector<Ov
         running.emplace_back(subject, variants, batch);
     }
     constexpr std::chrono::milliseconds pause(20);
-    while (std::ranges::any_of(running, &RunningBatch::isRunning) && Clock::now() < subject.after(1) && interruption() == 0) {
+    while (std::ranges::any_of(running, &RunningBatch::isRunning) && Clock::now() < subject.after(1) &&
+           interruption() == 0) {
         std::size_t runs = 0;
         for (RunningBatch& batch : running) {
             if (batch.isRunning()) {

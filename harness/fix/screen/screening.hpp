@@ -12,7 +12,7 @@ struct Attempt {
     double lossShare = 0;               ///< Of the loss without them; 0 when the output is right.
     std::size_t otherInputsPassed = 0;
     bool failsOnOtherInput = false;
-    bool isFitted = false;  ///< A number was chosen for it, so that it may be close by mere chance.
+    bool isFitted = false;     ///< A number was chosen for it, so that it may be close by mere chance.
     bool strandsCode = false;  ///< An arm of a branch no longer runs, so it may only go round the mistake.
 
     [[nodiscard]] int cost() const;

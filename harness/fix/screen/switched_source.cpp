@@ -105,7 +105,8 @@ std::vector<std::uint32_t> SwitchedSource::table(const Picks& picks) const {
 bool SwitchedSource::canCombine(std::size_t first, std::size_t second) const {
     for (const Choice& one : batch_[first].choices) {
         for (const Choice& other : batch_[second].choices) {
-            if (one.site.file == other.site.file && one.site.begin < other.site.end && other.site.begin < one.site.end) {
+            if (one.site.file == other.site.file && one.site.begin < other.site.end &&
+                other.site.begin < one.site.end) {
                 return false;
             }
         }

@@ -49,7 +49,8 @@ private:
 
     [[nodiscard]] std::string render(const Site& whole, std::string_view original, Switches::const_iterator& next,
                                      const std::set<std::size_t>& dropped) const;
-    [[nodiscard]] std::string cases(const Switches::value_type& site, bool wraps, const std::set<std::size_t>& dropped) const;
+    [[nodiscard]] std::string cases(const Switches::value_type& site, bool wraps,
+                                    const std::set<std::size_t>& dropped) const;
     [[nodiscard]] std::string withNumberWord(std::string text, std::size_t candidate) const;
 
     std::span<const Candidate> batch_;

@@ -16,8 +16,8 @@ std::vector<std::unique_ptr<ReferenceProcess>> forkReferences(const std::vector<
     std::vector<std::unique_ptr<ReferenceProcess>> references;
     references.reserve(variants.size());
     for (const Variant& variant : variants) {
-        references.push_back(variant.reference.empty() ? nullptr
-                                                       : std::make_unique<ReferenceProcess>(variant, variant.timeoutSeconds));
+        references.push_back(
+            variant.reference.empty() ? nullptr : std::make_unique<ReferenceProcess>(variant, variant.timeoutSeconds));
     }
     return references;
 }
@@ -163,7 +163,8 @@ Reading TestBench::run(std::size_t input, const Picks& picks) {
     Reading reading{.loss = words[table::faultWord] != 0 || ranTooLong_ ? faultLoss : 0};
     reading.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
     for (const auto& [buffer, closeness] : prepared.outputs) {
-        reading.loss += closeness.loss(memory.read(buffer), reading.residuals) / static_cast<double>(prepared.outputs.size());
+        reading.loss +=
+            closeness.loss(memory.read(buffer), reading.residuals) / static_cast<double>(prepared.outputs.size());
     }
     return reading;
 }

@@ -46,7 +46,8 @@ private:
 
     const std::vector<Variant>& variants_;
     const SwitchedSource& source_;
-    std::vector<std::unique_ptr<ReferenceProcess>> references_;  ///< They come before the session, which loads the driver.
+    std::vector<std::unique_ptr<ReferenceProcess>>
+        references_;  ///< They come before the session, which loads the driver.
     DeviceSession session_;
     ParsedVariant parsed_;
     std::vector<cl::Program> programs_;

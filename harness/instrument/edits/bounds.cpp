@@ -22,7 +22,8 @@ void guardKernel(Editor& editor, const CaseValues& values, const clang::Function
     std::vector<std::string> names;
     const clang::Stmt* last = nullptr;
     for (const auto& [variable, declaration] : variablesOf(editor, kernel)) {
-        const clang::Expr* id = declaration == nullptr || !variable->hasInit() ? nullptr : variable->getInit()->IgnoreParenCasts();
+        const clang::Expr* id =
+            declaration == nullptr || !variable->hasInit() ? nullptr : variable->getInit()->IgnoreParenCasts();
         if (calleeName(id) != "get_global_id" || editor.code.parent(declaration) != kernel->getBody()) {
             continue;
         }
@@ -40,8 +41,8 @@ void guardKernel(Editor& editor, const CaseValues& values, const clang::Function
         }
     }
     if (last != nullptr) {
-        std::vector<Change> changes{
-            {endOf(editor.text.statement(last)), fmt::format("{}if ({}) return;", editor.text.lineBreakAt(last), test)}};
+        std::vector<Change> changes{{endOf(editor.text.statement(last)),
+                                     fmt::format("{}if ({}) return;", editor.text.lineBreakAt(last), test)}};
         std::string message = fmt::format("let the surplus work-items return, where `{}`", test);
         values.take(names, changes, message);
         editor.addRemedy(changes, 13, message);
@@ -59,8 +60,9 @@ void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const 
     }
     for (int cost = 20; const std::string& test : {below, inside}) {
         if (editor.code.isValue(access)) {
-            editor.addRemedy({editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)},
-                             ++cost, fmt::format("take 0 for {} outside the buffer", quoted));
+            editor.addRemedy(
+                {editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)}, ++cost,
+                fmt::format("take 0 for {} outside the buffer", quoted));
         } else if (editor.code.isDiscarded(store) && isa<clang::CompoundStmt>(editor.code.parent(store))) {
             editor.addRemedy({editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store)))}, ++cost,
                              fmt::format("store to {} only inside the buffer", quoted));
@@ -135,9 +137,10 @@ void proposeBounds(Editor& editor) {
         }
         const bool isAtFault = !symptomsAt(editor, node, {Kind::DivisionByZero, Kind::Suspicious}).empty();
         const std::string divisor = editor.operand(division->getRHS(), Adding);
-        editor.addRemedy({editor.replace(node, fmt::format("{} == 0 ? 0 : {}", divisor, editor.text.of(node)), Choosing)},
-                         isAtFault ? 18 : 30, fmt::format("take 0 where {} is 0", quoteCode(divisor)),
-                         isAtFault ? Basis::Remedy : Basis::Search);
+        editor.addRemedy(
+            {editor.replace(node, fmt::format("{} == 0 ? 0 : {}", divisor, editor.text.of(node)), Choosing)},
+            isAtFault ? 18 : 30, fmt::format("take 0 where {} is 0", quoteCode(divisor)),
+            isAtFault ? Basis::Remedy : Basis::Search);
     }
 }
 

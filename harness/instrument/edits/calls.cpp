@@ -31,7 +31,8 @@ const std::vector<std::vector<std::string>>& siblingGroups() {
         {"dot", "distance"},
         {"isnan", "isinf", "isfinite"},
         {"atomic_inc", "atomic_dec"},
-        {"atomic_add", "atomic_sub", "atomic_min", "atomic_max", "atomic_xchg", "atomic_or", "atomic_and", "atomic_xor"},
+        {"atomic_add", "atomic_sub", "atomic_min", "atomic_max", "atomic_xchg", "atomic_or", "atomic_and",
+         "atomic_xor"},
     };
     return groups;
 }
@@ -42,8 +43,8 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
     for (const fix::LaunchFacts& launch : editor.request.launches) {
         axes = std::max(axes, launch.global.size());
     }
-    for (const std::string other : {"get_global_id", "get_local_id", "get_group_id", "get_global_size",
-                                    "get_local_size", "get_num_groups"}) {
+    for (const std::string other :
+         {"get_global_id", "get_local_id", "get_group_id", "get_global_size", "get_local_size", "get_num_groups"}) {
         for (std::size_t axis = 0; ownAxis && axis < axes; ++axis) {
             const bool keepsAxis = ownAxis->getZExtValue() == axis;
             const int cost = 10 + (other.ends_with("id") == name.ends_with("id") ? 0 : 4);
@@ -82,23 +83,28 @@ void editCallee(Editor& editor, const clang::CallExpr* call, const std::string& 
     }
     for (const clang::Decl* declaration : editor.tree.declarations()) {
         const auto* other = dyn_cast<clang::FunctionDecl>(declaration);
-        if (other != nullptr && editor.tree.context().hasSameType(other->getType(), call->getDirectCallee()->getType())) {
+        if (other != nullptr &&
+            editor.tree.context().hasSameType(other->getType(), call->getDirectCallee()->getType())) {
             offer(other->getNameAsString(), 11);
         }
     }
     const auto argument = [&](unsigned index, int level) { return editor.operand(call->getArg(index), level); };
     if (name == "atan2") {
-        editor.add(editor.replace(call, fmt::format("atan({} / {})", argument(0, Multiplying), argument(1, Prefix))), 16);
+        editor.add(editor.replace(call, fmt::format("atan({} / {})", argument(0, Multiplying), argument(1, Prefix))),
+                   16);
     }
-    const auto* quotient = name == "atan" ? dyn_cast<clang::BinaryOperator>(call->getArg(0)->IgnoreParenImpCasts()) : nullptr;
+    const auto* quotient =
+        name == "atan" ? dyn_cast<clang::BinaryOperator>(call->getArg(0)->IgnoreParenImpCasts()) : nullptr;
     if (quotient != nullptr && quotient->getOpcode() == clang::BO_Div) {
         editor.add(editor.replace(call, fmt::format("atan2({}, {})", editor.text.of(quotient->getLHS()),
                                                     editor.text.of(quotient->getRHS()))),
                    11);
     }
     if (name == "clamp") {
-        editor.add(editor.replace(call, fmt::format("max({}, {})", argument(0, Assigning), argument(1, Assigning))), 20);
-        editor.add(editor.replace(call, fmt::format("min({}, {})", argument(0, Assigning), argument(2, Assigning))), 20);
+        editor.add(editor.replace(call, fmt::format("max({}, {})", argument(0, Assigning), argument(1, Assigning))),
+                   20);
+        editor.add(editor.replace(call, fmt::format("min({}, {})", argument(0, Assigning), argument(2, Assigning))),
+                   20);
     }
 }
 
@@ -132,9 +138,11 @@ void addCalls(Editor& editor, const clang::Expr* node) {
             editor.add(editor.wrap(node, pattern), cost);
         }
         for (const char* pattern : {"round(@)", "rint(@)", "floor(@)", "ceil(@)"}) {
-            editor.add(editor.wrap(node, pattern), isRounded ? editor.costGiven(14, {"rounded-toward-zero", "rounded-away-from-zero"}) : cost + 18);
+            editor.add(editor.wrap(node, pattern),
+                       isRounded ? editor.costGiven(14, {"rounded-toward-zero", "rounded-away-from-zero"}) : cost + 18);
         }
-        for (const char* pattern : {"clamp(@, 0.0f, 1.0f)", "fmin(@, 1.0f)", "fmin(@, 0.0f)", "clamp(@, 0.0f, 255.0f)"}) {
+        for (const char* pattern :
+             {"clamp(@, 0.0f, 1.0f)", "fmin(@, 1.0f)", "fmin(@, 0.0f)", "clamp(@, 0.0f, 255.0f)"}) {
             editor.add(editor.wrap(node, pattern), limitCost);
         }
         for (const char* pattern : {"exp(@)", "log(@)", "tanh(@)", "sin(@)", "cos(@)", "rsqrt(@)"}) {

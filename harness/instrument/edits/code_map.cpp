@@ -23,7 +23,7 @@ int precedenceOf(const clang::Expr* expression) {
     expression = expression->IgnoreImpCasts();
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
         static const std::map<std::string, int> levels{
-            {"*", Multiplying}, {"/", Multiplying}, {"%", Multiplying}, {"+", Adding},  {"-", Adding},
+            {"*", Multiplying}, {"/", Multiplying}, {"%", Multiplying}, {"+", Adding},   {"-", Adding},
             {"<<", Adding - 1}, {">>", Adding - 1}, {"&", Both + 3},    {"^", Both + 2}, {"|", Both + 1},
             {"&&", Both},       {"||", Either},     {",", Comma}};
         if (binary->isComparisonOp()) {

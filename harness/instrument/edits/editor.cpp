@@ -48,8 +48,8 @@ std::string Editor::operand(const clang::Expr* node, int precedence) const {
 
 Change Editor::replace(const clang::Stmt* node, const std::string& by, int precedence) const {
     const MaybeExtent where = text.extent(node);
-    const bool joinsSigns = where && where->begin > 0 && by.starts_with('-') &&
-                            text.files().at(where->file)[where->begin - 1] == '-';
+    const bool joinsSigns =
+        where && where->begin > 0 && by.starts_with('-') && text.files().at(where->file)[where->begin - 1] == '-';
     return {where, precedence < code.precedenceAt(node) || joinsSigns ? "(" + by + ")" : by, node, Reach::Node};
 }
 

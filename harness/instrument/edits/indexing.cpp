@@ -72,8 +72,8 @@ void resplit(Editor& editor, const clang::BinaryOperator* quotient) {
         const CaseValues values(editor, editor.code.function(quotient));
         for (const std::string& name : values.untaken()) {
             std::vector<Change> changes = divideBy(name);
-            std::string message = fmt::format("split the index by `{}`, not by {}", name,
-                                              quoteCode(editor.text.of(quotient->getRHS())));
+            std::string message =
+                fmt::format("split the index by `{}`, not by {}", name, quoteCode(editor.text.of(quotient->getRHS())));
             values.take({name}, changes, message);
             editor.add(changes, 14, message);
         }
@@ -83,7 +83,8 @@ void resplit(Editor& editor, const clang::BinaryOperator* quotient) {
 }  // namespace
 
 void proposeIndexing(Editor& editor, const clang::Expr* node) {
-    if (asOperation(node, clang::BO_Add) != nullptr && asOperation(editor.code.parent(node), clang::BO_Add) == nullptr) {
+    if (asOperation(node, clang::BO_Add) != nullptr &&
+        asOperation(editor.code.parent(node), clang::BO_Add) == nullptr) {
         transpose(editor, node);
     }
     if (const auto* quotient = asOperation(node, clang::BO_Div)) {

@@ -21,7 +21,8 @@ void initialise(Editor& editor, const clang::VarDecl* variable, const clang::Stm
     if (spaceOf(type) == AddressSpace::Private) {
         const bool isEverSet = std::ranges::any_of(editor.code.nodes(), [&](const clang::Stmt* node) {
             const auto* store = dyn_cast<clang::BinaryOperator>(node);
-            return store != nullptr && store->getOpcode() == clang::BO_Assign && rootVariable(store->getLHS()) == variable;
+            return store != nullptr && store->getOpcode() == clang::BO_Assign &&
+                   rootVariable(store->getLHS()) == variable;
         });
         const bool isAggregate = type->isArrayType() || type->isRecordType();
         editor.addRemedy({{end, isAggregate ? " = {0}" : " = 0"}}, 11, fmt::format("start `{}` at 0", name),
@@ -34,11 +35,13 @@ void initialise(Editor& editor, const clang::VarDecl* variable, const clang::Stm
     const auto* array = editor.tree.context().getAsConstantArrayType(type);
     const std::string next = editor.text.lineBreakAt(declaration);
     const std::string clearing =
-        array == nullptr ? fmt::format("if (get_local_id(0) == 0) {} = 0;", name)
-                         : fmt::format("for (size_t at = get_local_id(0); at < {}; at += get_local_size(0)) {}[at] = 0;",
-                                       array->getSize().getZExtValue(), name);
-    editor.addRemedy({{endOf(editor.text.statement(declaration)), next + clearing + next + "barrier(CLK_LOCAL_MEM_FENCE);"}},
-                     22, fmt::format("let the group clear `{}`", name));
+        array == nullptr
+            ? fmt::format("if (get_local_id(0) == 0) {} = 0;", name)
+            : fmt::format("for (size_t at = get_local_id(0); at < {}; at += get_local_size(0)) {}[at] = 0;",
+                          array->getSize().getZExtValue(), name);
+    editor.addRemedy(
+        {{endOf(editor.text.statement(declaration)), next + clearing + next + "barrier(CLK_LOCAL_MEM_FENCE);"}}, 22,
+        fmt::format("let the group clear `{}`", name));
 }
 
 /// An `else` that stores 0 wherever the `if` stores to an output.

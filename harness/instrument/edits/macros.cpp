@@ -100,7 +100,8 @@ void leaveTokenOpen(const Editor& editor, Candidate& candidate, const TokenEdit&
 }
 
 /// `tokens` start with the macro's name. A changed copy of the macro is what its uses can switch to.
-void editDefinition(Editor& editor, const std::vector<Extent>& tokens, const std::multimap<std::string, MacroUse>& uses) {
+void editDefinition(Editor& editor, const std::vector<Extent>& tokens,
+                    const std::multimap<std::string, MacroUse>& uses) {
     const std::string name = editor.text.of(tokens.front());
     auto body = std::next(tokens.begin());
     std::vector<std::string> parameters;
@@ -144,7 +145,8 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
     for (int depth = 0; const Extent& token : tokens) {
         const std::string own = editor.text.of(token);
         depth += own == "(" ? 1 : 0;
-        separators.insert(separators.end(), depth == 1 && (own == "(" || own == "," || own == ")") ? 1 : 0, token.begin);
+        separators.insert(separators.end(), depth == 1 && (own == "(" || own == "," || own == ")") ? 1 : 0,
+                          token.begin);
         depth -= own == ")" ? 1 : 0;
     }
     const auto argument = [&](std::size_t index) {

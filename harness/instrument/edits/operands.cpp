@@ -38,8 +38,8 @@ void editName(Editor& editor, const clang::Expr* node, const clang::VarDecl* own
     const bool isValue = editor.code.isValue(node);
     const bool isWanted = isValue && own->getType()->isIntegerType() && isReal(editor.code.converted(node));
     for (const clang::VarDecl* other : editor.code.variablesAt(node)) {
-        const bool fits = areAlike(editor, own->getType(), other->getType()) ||
-                          (isWanted && other->getType()->isRealFloatingType());
+        const bool fits =
+            areAlike(editor, own->getType(), other->getType()) || (isWanted && other->getType()->isRealFloatingType());
         if (other != own && fits && (isValue || !other->getType().isConstQualified())) {
             // A variable that nothing uses was probably meant to be used somewhere.
             const int cost = other->isReferenced() ? 11 + unlikeness(own->getName(), other->getName()) : 9;
@@ -92,7 +92,8 @@ void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
     const std::string own = swizzle->getAccessor().getName().str();
     const auto* vector = swizzle->getBase()->getType()->getAs<clang::VectorType>();
     const auto offer = [&](const std::string& other) {
-        editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node), editor.costGiven(11, {"channels-swapped"}));
+        editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node),
+                   editor.costGiven(11, {"channels-swapped"}));
     };
     const std::map<std::string, std::string> halves{{"lo", "hi"}, {"hi", "lo"}, {"even", "odd"}, {"odd", "even"}};
     if (halves.contains(own)) {
@@ -210,7 +211,8 @@ void proposeOperands(Editor& editor, const clang::Expr* node) {
     } else if (const auto* member = dyn_cast<clang::MemberExpr>(node)) {
         for (const clang::FieldDecl* other : cast<clang::FieldDecl>(member->getMemberDecl())->getParent()->fields()) {
             if (areAlike(editor, member->getType(), other->getType())) {
-                editor.add(editor.replaceToken(node, member->getMemberLoc(), other->getNameAsString(), Reach::Node), 11);
+                editor.add(editor.replaceToken(node, member->getMemberLoc(), other->getNameAsString(), Reach::Node),
+                           11);
             }
         }
     }

@@ -20,8 +20,17 @@ std::map<std::string, int> otherOperators(const clang::BinaryOperator* binary) {
             }
         }
     };
-    for (const auto& pair : {std::pair("+", "-"), {"*", "/"}, {"<", "<="}, {">", ">="}, {"<", ">"}, {"==", "!="},
-                            {"&&", "||"}, {"&", "|"}, {"<<", ">>"}, {"=", "+="}, {"+=", "-="}}) {
+    for (const auto& pair : {std::pair("+", "-"),
+                             {"*", "/"},
+                             {"<", "<="},
+                             {">", ">="},
+                             {"<", ">"},
+                             {"==", "!="},
+                             {"&&", "||"},
+                             {"&", "|"},
+                             {"<<", ">>"},
+                             {"=", "+="},
+                             {"+=", "-="}}) {
         offer({pair.first, pair.second}, 10);
     }
     offer({"<", "<=", ">", ">=", "==", "!="}, 12);
@@ -82,8 +91,9 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
     const int level = precedenceOf(binary);
     const clang::BinaryOperatorKind kind = binary->getOpcode();
     if (kind == clang::BO_Sub || kind == clang::BO_Div || kind == clang::BO_Rem || binary->isShiftOp()) {
-        const std::string swapped = fmt::format("{} {} {}", editor.operand(binary->getRHS(), level),
-                                                binary->getOpcodeStr().str(), editor.operand(binary->getLHS(), level + 1));
+        const std::string swapped =
+            fmt::format("{} {} {}", editor.operand(binary->getRHS(), level), binary->getOpcodeStr().str(),
+                        editor.operand(binary->getLHS(), level + 1));
         editor.add(editor.replace(binary, swapped, level), 12);
     }
     if (!binary->isComparisonOp()) {
@@ -143,9 +153,8 @@ std::vector<Change> negation(const Editor& editor, const clang::Expr* condition)
     if (binary == nullptr || !binary->isLogicalOp() || std::ranges::any_of(binary->children(), isOtherLogic)) {
         return {{editor.text.extent(condition), "!" + editor.operand(condition, Prefix), condition, Reach::Operators}};
     }
-    std::vector<Change> changes{editor.replaceToken(condition, binary->getOperatorLoc(),
-                                                    binary->getOpcode() == clang::BO_LOr ? "&&" : "||",
-                                                    Reach::Operators)};
+    std::vector<Change> changes{editor.replaceToken(
+        condition, binary->getOperatorLoc(), binary->getOpcode() == clang::BO_LOr ? "&&" : "||", Reach::Operators)};
     for (const clang::Expr* side : {binary->getLHS(), binary->getRHS()}) {
         for (Change change : negation(editor, side->IgnoreImpCasts())) {
             change.node = condition;

@@ -49,11 +49,11 @@ void placeBarriers(Editor& editor, const clang::Stmt* first, const clang::Stmt* 
     const auto parting = std::ranges::mismatch(early, late).in2;
     // Within a loop, a barrier at its end parts one round from the next.
     const bool sharesLoop = !late.empty() && parting != late.begin() && (parting != late.end() || late.size() > 1);
-    const bool isParted = parting != late.end() && std::ranges::any_of(editor.code.nodes(), [&](const auto* node) {
-                              const unsigned at = editor.tree.span(node).begin;
-                              return isBarrier(node) && editor.tree.span(first).begin < at &&
-                                     at < editor.tree.span(second).begin;
-                          });
+    const bool isParted =
+        parting != late.end() && std::ranges::any_of(editor.code.nodes(), [&](const auto* node) {
+            const unsigned at = editor.tree.span(node).begin;
+            return isBarrier(node) && editor.tree.span(first).begin < at && at < editor.tree.span(second).begin;
+        });
     if (parting != late.end()) {
         editor.addRemedy({before(*parting)}, isParted ? 16 : 10, message);
     }
@@ -71,9 +71,9 @@ void makeAtomic(Editor& editor, const clang::Stmt* node, const clang::Expr* plac
     static const std::map<std::string, std::string> functions{{"+=", "add"}, {"-=", "sub"}, {"|=", "or"}, {"&=", "and"},
                                                               {"^=", "xor"}, {"++", "inc"}, {"--", "dec"}};
     const auto* binary = dyn_cast<clang::BinaryOperator>(node);
-    const std::string sign = binary != nullptr
-                                 ? binary->getOpcodeStr().str()
-                                 : clang::UnaryOperator::getOpcodeStr(cast<clang::UnaryOperator>(node)->getOpcode()).str();
+    const std::string sign =
+        binary != nullptr ? binary->getOpcodeStr().str()
+                          : clang::UnaryOperator::getOpcodeStr(cast<clang::UnaryOperator>(node)->getOpcode()).str();
     std::string function = functions.contains(sign) ? functions.at(sign) : "";
     const clang::Expr* amount = binary == nullptr ? nullptr : binary->getRHS()->IgnoreParenImpCasts();
     if (const std::string callee = calleeName(amount); sign == "=" && (callee == "min" || callee == "max")) {
@@ -159,9 +159,9 @@ void keepForBarriers(Editor& editor, const clang::IfStmt* exit) {
             continue;
         }
         if (editor.code.isValue(element)) {
-            loads.push_back(editor.replace(node, fmt::format("{} ? 0 : {}", editor.operand(exit->getCond(), Either),
-                                                             editor.text.of(node)),
-                                           Choosing));
+            loads.push_back(editor.replace(
+                node, fmt::format("{} ? 0 : {}", editor.operand(exit->getCond(), Either), editor.text.of(node)),
+                Choosing));
         } else if (editor.code.isDiscarded(editor.code.parent(node))) {
             stores.push_back({startOf(editor.text.extent(editor.code.parent(node))), "if (" + goesOn + ") "});
         }
@@ -188,7 +188,8 @@ void mendDivergence(Editor& editor, const clang::Stmt* barrier) {
     }
     for (const clang::Stmt* node : editor.code.function(barrier)->getBody()->children()) {
         const auto* exit = dyn_cast<clang::IfStmt>(node);
-        if (exit != nullptr && exit->getElse() == nullptr && editor.tree.span(node).end < editor.tree.span(barrier).begin &&
+        if (exit != nullptr && exit->getElse() == nullptr &&
+            editor.tree.span(node).end < editor.tree.span(barrier).begin &&
             anyNode(exit, [](const clang::Stmt* part) { return isa<clang::ReturnStmt>(part); })) {
             keepForBarriers(editor, exit);
         }

@@ -43,8 +43,8 @@ void matchHost(Editor& editor, const clang::FunctionDecl* kernel) {
         const bool isNamed = std::ranges::any_of(symptoms, [&](const fix::Symptom& symptom) {
             return symptom.rule == Rule::HostType && symptom.location == editor.tree.locate(parameter->getLocation());
         });
-        const bool differsInSign = sizeOf(own->scalar) == sizeOf(host->scalar) && !isFloating(own->scalar) &&
-                                   !isFloating(host->scalar);
+        const bool differsInSign =
+            sizeOf(own->scalar) == sizeOf(host->scalar) && !isFloating(own->scalar) && !isFloating(host->scalar);
         const bool isBuffer = parameter->getType()->isPointerType();
         const bool isCertain = isBuffer && (isNamed || (differsInSign && hasSignFault));
         // Bytes may rightly be taken for anything, so that alone is no finding.
@@ -114,7 +114,8 @@ void saturate(Editor& editor, const clang::Expr* node) {
     }
     const bool isAtFault = !symptomsAt(editor, node, {Kind::Truncation, Kind::Signedness}).empty();
     if (isAtFault || sizeOf(to->scalar) < 4) {
-        editor.addRemedy({editor.wrap(node, fmt::format("convert_{}_sat(@)", to->name()))}, editor.costGiven(isAtFault ? 12 : 18, {"wrapped"}),
+        editor.addRemedy({editor.wrap(node, fmt::format("convert_{}_sat(@)", to->name()))},
+                         editor.costGiven(isAtFault ? 12 : 18, {"wrapped"}),
                          fmt::format("saturate the value that becomes a `{}`", to->name()),
                          isAtFault ? Basis::Remedy : Basis::Search);
     }
