@@ -7,6 +7,13 @@
 #include "device/line_coverage.hpp"
 
 namespace clcheck {
+namespace {
+
+cl_int4 asVector(const std::array<std::size_t, 3>& extent) {
+    return {{static_cast<cl_int>(extent[0]), static_cast<cl_int>(extent[1]), static_cast<cl_int>(extent[2]), 0}};
+}
+
+}  // namespace
 
 CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options,
                              std::atomic<double>& buildSeconds)
@@ -122,9 +129,9 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
     using Role = HiddenParameter::Role;
     cl::Kernel& kernel = program_->kernel;
     auto index = static_cast<cl_uint>(shape.arguments.size());
-    for (const auto& [role, id] : program_->source().hiddenParameters) {
-        const bool namesArgument = role == Role::ImageWidth || role == Role::Footprint;
-        const MemoryObject& object = program_->source().objects[namesArgument ? nullObject : id];
+    for (const HiddenParameter& hidden : program_->source().hiddenParameters) {
+        const auto [role, id] = hidden;
+        const MemoryObject& object = program_->source().objects[hidden.namesArgument() ? nullObject : id];
         const auto parameter = static_cast<std::size_t>(object.parameter);
         const Placement placement = object.parameter < 0 ? Placement{} : shape.placements[parameter];
         switch (role) {
@@ -145,6 +152,18 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
                 break;
             case Role::ImageWidth:
                 kernel.setArg(index++, static_cast<cl_int>(std::get<ImageArgument>(shape.arguments[id]).width()));
+                break;
+            case Role::ImageExtent:
+                kernel.setArg(index++, asVector(std::get<ImageArgument>(shape.arguments[id]).extent()));
+                break;
+            case Role::ImageMap:
+                kernel.setArg(index++, std::get<ImageArgument>(shape.arguments[id]).writtenMap);
+                break;
+            case Role::ImageCells:
+                kernel.setArg(index++, *cells_.at(id));
+                break;
+            case Role::Board:
+                kernel.setArg(index++, *cells_.at(boardStorage));
                 break;
             case Role::Map:
                 kernel.setArg(index++, std::get<BufferArgument>(shape.arguments[parameter]).writtenMap);
@@ -184,6 +203,12 @@ void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
         if (argument != nullptr && argument->writtenMap() != nullptr && object.isWritten && !object.hasWrittenMap) {
             follow(fillBytes(queue_, argument->writtenMap, shape.placements[parameter].offsetInParent,
                              shape.placements[parameter].size, 1, waitFor_));
+        }
+    }
+    for (std::size_t index = 0; const MemoryObject& image : program_->source().images) {
+        const auto* argument = std::get_if<ImageArgument>(&shape.arguments[index++]);
+        if (argument != nullptr && argument->writtenMap() != nullptr && image.isWritten && !image.hasWrittenMap) {
+            follow(fillBytes(queue_, argument->writtenMap, 0, argument->pixels(), 1, waitFor_));
         }
     }
 }

@@ -128,6 +128,14 @@ std::map<unsigned, std::size_t> CheckedProgram::cellBytes(const LaunchShape& sha
                                        object.cellWords * sizeof(cl_ulong);
         }
     }
+    for (const auto& [role, argument] : source_.hiddenParameters) {
+        if (role == HiddenParameter::Role::Board) {
+            bytes[boardStorage] = CLC_BOARD_WORDS * sizeof(cl_uint);
+        } else if (role == HiddenParameter::Role::ImageCells) {
+            bytes[argument] = std::get<ImageArgument>(shape.arguments[argument]).pixels() *
+                              source_.images[argument].cellWords * sizeof(cl_ulong);
+        }
+    }
     return bytes;
 }
 

@@ -9,6 +9,7 @@
 namespace clcheck {
 
 inline constexpr unsigned spilledStorage = ~0U;
+inline constexpr unsigned boardStorage = spilledStorage - 1;
 
 /// One specialization of a checked kernel: its source, and once built, the driver's kernel.
 class CheckedProgram {
@@ -30,7 +31,8 @@ public:
     [[nodiscard]] std::size_t localShadowBytes(const LaunchShape& shape) const;
     /// With the kernel's own local memory, and room for the driver to align each block.
     [[nodiscard]] std::size_t localBytes(const LaunchShape& shape, std::size_t padding = 128) const;
-    /// Of the race cells of each storage, by its first argument, and those of local memory under `spilledStorage`.
+    /// Of the race cells of each storage or image, by its first argument; those of local memory are under
+    /// `spilledStorage`, and the board of handshakes is under `boardStorage`.
     [[nodiscard]] std::map<unsigned, std::size_t> cellBytes(const LaunchShape& shape) const;
 
     /// Arguments are set and the kernel is enqueued under this lock.

@@ -43,6 +43,13 @@ DriverMacros firstMacros(const cl::Device& device, const std::string& buildOptio
     return macros;
 }
 
+/// OpenCL 2.x demands it, and 3.0 has a query for it.
+bool allowsShortGroups(const cl::Device& device) {
+    cl_bool isSupported = CL_FALSE;
+    clGetDeviceInfo(device(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof isSupported, &isSupported, nullptr);
+    return isSupported != CL_FALSE || device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 2.");
+}
+
 DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
@@ -50,6 +57,7 @@ DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) 
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
+                        .allowsShortGroups = allowsShortGroups(device),
                         .runsGroupsSerially = isPocl && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0,
                         .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
     for (const SourceUnit& unit : source) {

@@ -7,6 +7,20 @@
 #include "support/cache.hpp"
 
 namespace clcheck {
+namespace {
+
+/// Intel's CPU runtime makes sub-groups by vectorising. Where that fails they have one work-item, which changes
+/// results, and only the log says so.
+void requireSubGroups(const cl::Program& program, const DriverBuild& build) {
+    if (build.text.find("#define CLC_USES_SUB_GROUPS 1") != std::string::npos &&
+        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(build.device).find("\"clc_kernel\" was not vectorized") !=
+            std::string::npos) {
+        throw cl::BuildError(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram",
+                             {{build.device, "it is not vectorised, and would lose its sub-groups"}});
+    }
+}
+
+}  // namespace
 
 std::string driverIdentity(const cl::Device& device) {
     const char* extraOptions = std::getenv("POCL_EXTRA_BUILD_FLAGS");
@@ -41,6 +55,7 @@ cl::Program DriverBuild::load(const cl::Context& context) const {
     }
     cl::Program program(context, text);
     program.build(device, options.c_str());
+    requireSubGroups(program, *this);
     // PoCL has a cache, and would compile the kernel once more for a binary.
     if (!isPocl(device)) {
         saveBinary(program);

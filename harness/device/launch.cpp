@@ -40,6 +40,11 @@ std::array<std::size_t, 3> ImageArgument::extent() const {
     return sizes;
 }
 
+std::size_t ImageArgument::pixels() const {
+    const auto [x, y, z] = extent();
+    return x * y * z;
+}
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];

@@ -30,11 +30,13 @@ struct BufferArgument {
 
 struct ImageArgument {
     cl::Memory image;
+    cl::Buffer writtenMap;  ///< As that of a buffer, with one byte for each pixel, x fastest.
 
     [[nodiscard]] std::size_t width() const;
     [[nodiscard]] cl_channel_type channelType() const;
     /// Its pixels along each coordinate, layers included; 1 where it has no such coordinate.
     [[nodiscard]] std::array<std::size_t, 3> extent() const;
+    [[nodiscard]] std::size_t pixels() const;
 };
 
 struct SamplerArgument {

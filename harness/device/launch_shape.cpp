@@ -117,6 +117,7 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
             facts.sampler = modesOf(sampler->sampler);
         } else if (const auto* image = std::get_if<ImageArgument>(&arguments[index])) {
             facts.channels = channelKindOf(image->channelType());
+            facts.hasWrittenMap = image->writtenMap() != nullptr;
         }
     }
     narrow = general;
@@ -130,7 +131,7 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
         const std::uint64_t end = range.offset[axis] + range.global[axis];
         general.idLimit[axis] = std::max<std::uint64_t>(roundedLimit(end), INT32_MAX);
         narrow.idLimit[axis] = axis < range.dimensions ? roundedLimit(end) : 1;
-        narrow.groupSize[axis] = range.local ? (*range.local)[axis] : 0;
+        narrow.groupSize[axis] = range.local && !hasShortGroups() ? (*range.local)[axis] : 0;
     }
 }
 
@@ -141,7 +142,9 @@ LaunchSizes LaunchShape::sizes() const {
     }
     for (const Argument& argument : arguments) {
         const auto* buffer = std::get_if<BufferArgument>(&argument);
+        const auto* image = std::get_if<ImageArgument>(&argument);
         result.hostTypes.push_back(buffer == nullptr ? std::nullopt : buffer->hostType);
+        result.imageExtents.push_back(image == nullptr ? std::array<std::size_t, 3>{1, 1, 1} : image->extent());
     }
     return result;
 }
@@ -155,8 +158,22 @@ std::size_t LaunchShape::mostGroups() const {
     return groups;
 }
 
+bool LaunchShape::hasShortGroups() const {
+    for (std::size_t axis = 0; range.local && axis < 3; ++axis) {
+        if (range.global[axis] % std::max<std::size_t>((*range.local)[axis], 1) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 unsigned LaunchShape::workItemBits() const {
-    return static_cast<unsigned>(std::bit_width(2 * range.workItems()));
+    // Short groups are numbered as full ones. Where the driver chooses, they can double each side of a small launch.
+    constexpr std::size_t mostAdded = 1 << 28;
+    const std::size_t items = range.local
+                                  ? mostGroups() * (*range.local)[0] * (*range.local)[1] * (*range.local)[2]
+                                  : std::min(range.workItems() << range.dimensions, range.workItems() + mostAdded);
+    return static_cast<unsigned>(std::bit_width(2 * items));
 }
 
 }  // namespace clcheck

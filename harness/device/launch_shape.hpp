@@ -31,6 +31,8 @@ struct LaunchShape {
     [[nodiscard]] LaunchSizes sizes() const;
     /// Where the driver chooses the group size, each work-item may be a group.
     [[nodiscard]] std::size_t mostGroups() const;
+    /// Whether the local size does not divide the global size, so that the last groups are smaller.
+    [[nodiscard]] bool hasShortGroups() const;
     /// The bits that a race cell needs to tell all work-items and async copies apart.
     [[nodiscard]] unsigned workItemBits() const;
 };

@@ -19,9 +19,10 @@ namespace {
 constexpr std::size_t mostSpecializations = 4;
 
 bool hasCellsIn(const CheckedSource& source, bool local) {
-    return std::ranges::any_of(source.objects, [&](const MemoryObject& object) {
+    const auto matches = [&](const MemoryObject& object) {
         return object.cellWords != 0 && (object.space == AddressSpace::Local) == local;
-    });
+    };
+    return std::ranges::any_of(source.objects, matches) || std::ranges::any_of(source.images, matches);
 }
 
 bool hasLocalMaps(const CheckedSource& source) {
@@ -74,9 +75,6 @@ FittedProgram ProgramCache::built(const Specialization& specialization, const La
 }
 
 std::string ProgramCache::globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const {
-    if (!request_.device.hasLongAtomics) {
-        return "the device has no 64-bit atomics";
-    }
     if (shape.workItemBits() > std::min(32U, 63U - CLC_ITEM_SHIFT)) {
         return "the launch has too many work-items";
     }
@@ -115,7 +113,7 @@ FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchSh
             drop(specialization.tracksGlobalRaces, "races in global memory", obstacle);
         }
     }
-    if (hasCellsIn(result.program->source(), true) && (!request_.device.hasLongAtomics || !localObstacle().empty())) {
+    if (hasCellsIn(result.program->source(), true) && !localObstacle().empty()) {
         specialization.spillsLocalCells = true;
         result.program = instrumented(specialization);
         if (const std::string obstacle = globalRaceObstacle(*result.program, shape); !obstacle.empty()) {

@@ -50,6 +50,7 @@ bool wasMadeHarmless(const Site& site) {
         case Rule::ObjectBounds:
         case Rule::ArrayExtent:
         case Rule::ImageBounds:
+        case Rule::MissingWorkItem:
         case Rule::Misaligned:
         case Rule::DivisionByZero:
         case Rule::MissingReturn:
@@ -117,6 +118,9 @@ void relate(DecodedFaults& faults, const CheckedSource& source) {
 }  // namespace
 
 const MemoryObject& FaultContext::object(std::uint64_t id) const {
+    if (id >= firstImageObject && id - firstImageObject < source.images.size()) {
+        return source.images[id - firstImageObject];
+    }
     return source.objects.at(id < source.objects.size() ? id : lostObject);
 }
 

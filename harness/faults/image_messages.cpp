@@ -26,6 +26,14 @@ void describeWrongSampler(Finding& finding, const Site& site, std::string_view c
 
 }  // namespace
 
+std::string namePixel(const FaultContext& context, std::uint64_t image, std::uint64_t number) {
+    const auto [width, height, depth] = context.launch.imageExtents.at(image - firstImageObject);
+    std::string coordinates = std::to_string(number % width);
+    coordinates += height * depth > 1 ? fmt::format(", {}", number / width % height) : "";
+    coordinates += depth > 1 ? fmt::format(", {}", number / width / height) : "";
+    return fmt::format("pixel ({}) of `{}`", coordinates, context.object(image).name);
+}
+
 void describeImageChannels(Finding& finding, const Site& site, const FaultContext& context) {
     describeWrongFunction(finding, site, context);
 }

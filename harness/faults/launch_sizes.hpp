@@ -16,6 +16,7 @@ struct LaunchSizes {
     std::optional<std::array<std::size_t, 3>> local;
     std::vector<std::size_t> argumentSizes;             ///< In bytes, of buffers and local memory.
     std::vector<std::optional<ElementType>> hostTypes;  ///< Of buffers, where the host has said.
+    std::vector<std::array<std::size_t, 3>> imageExtents;
 };
 
 }  // namespace clcheck

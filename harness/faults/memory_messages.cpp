@@ -95,6 +95,12 @@ void describeImageBounds(Finding& finding, const Site& site, const FaultContext&
     }
 }
 
+void describeMissingWorkItem(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("`{}` takes its value from work-item {} of a {} that has {}", site.operation,
+                                  grouped(static_cast<std::int64_t>(context.record.values[0])), teamOf(site),
+                                  grouped(context.record.values[1]));
+}
+
 void describeMisaligned(Finding& finding, const Site& site, const FaultContext& context) {
     finding.object = context.object(context.record.values[1]).name;
     finding.message =
@@ -107,7 +113,8 @@ void describeMissingReturn(Finding& finding, const Site& site, const FaultContex
 }
 
 void describeBarrierDivergence(Finding& finding, const Site& site, const FaultContext& context) {
-    finding.message = fmt::format("some work-items of a group reach this `{}`, and this one does not", site.operation);
+    finding.message =
+        fmt::format("some work-items of a {} reach this `{}`, and this one does not", teamOf(site), site.operation);
     adviseOnDivergence(finding, context);
 }
 

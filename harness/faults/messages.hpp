@@ -27,5 +27,11 @@ Finding describeRace(const FaultContext& context);
 
 /// Such as "element 3 of `sums`", "`box.low`" or "lane 2 of `v`".
 std::string namePart(const MemoryObject& object, std::uint64_t offset, std::uint64_t size);
+/// Such as "pixel (3, 1) of `picture`".
+std::string namePixel(const FaultContext& context, std::uint64_t image, std::uint64_t number);
+/// "sub-group" for the name of a function of sub-groups, and otherwise "group".
+inline const char* teamOf(const Site& site) {
+    return site.operation.find("sub_group") == std::string::npos ? "group" : "sub-group";
+}
 
 }  // namespace clcheck

@@ -14,6 +14,7 @@ struct Party {
     Location location;
     std::uint64_t group = 0;
     std::optional<std::uint64_t> localId;  ///< Equal to the group's size for an async copy.
+    bool isVolatile = false;
 };
 
 class RaceReader {
@@ -30,6 +31,7 @@ public:
         const RaceSite& site = context_.source.raceSites.at(word & UINT32_MAX);
         const std::uint64_t who = word >> 32U;
         Party party{site.kind, site.location, isLocal_ ? reportersGroup() : who / (groupItems() + 1)};
+        party.isVolatile = site.isVolatile;
         if (site.isAsyncCopy || who != CLC_UNKNOWN_ITEM) {
             party.localId = site.isAsyncCopy ? groupItems() : who % (groupItems() + 1);
         }
@@ -96,8 +98,19 @@ struct Conflict {
     const char* help = "";
 };
 
-Conflict conflictOf(std::uint64_t conflict, bool isLocal) {
+Conflict conflictOf(std::uint64_t conflict, bool isLocal, bool isImage) {
+    if (isImage && conflict == CLC_RACE_UNORDERED) {
+        return {Rule::RaceInGroup, "no barrier with an image fence lies between them",
+                "write to a second image; only `barrier(CLK_IMAGE_MEM_FENCE)` orders pixels, and only within a group"};
+    }
     switch (conflict) {
+        case CLC_RACE_IN_SUB_GROUP:
+            return {Rule::RaceInSubGroup, "they are in one sub-group, and no `sub_group_barrier` fences them apart",
+                    isLocal ? "a sub-group need not run in lockstep; put `sub_group_barrier(CLK_LOCAL_MEM_FENCE)` "
+                              "between the two accesses"
+                            : ""};
+        case CLC_RACE_SCOPE:
+            return {Rule::RaceAtomicScope, "the scope of an atomic is too small to hold both"};
         case CLC_RACE_ACROSS_GROUPS:
             return {Rule::RaceAcrossGroups, "they are in different groups, and barriers do not reach across groups"};
         case CLC_RACE_COPY_PENDING:
@@ -121,6 +134,18 @@ Conflict conflictOf(std::uint64_t conflict, bool isLocal) {
     }
 }
 
+/// What code of OpenCL 1.x and 2.0 counts on in place of a barrier, where it seems to.
+void addHelpForIdioms(Finding& finding, const FaultContext& context, const Party& first, const Party& second) {
+    constexpr std::uint64_t widestLockstep = 64;
+    if (finding.rule == Rule::RaceInGroup && first.isVolatile && second.isVolatile && first.localId && second.localId &&
+        *first.localId / widestLockstep == *second.localId / widestLockstep) {
+        finding.help += "; `volatile` orders nothing, and within a sub-group a `sub_group_barrier` is enough";
+    } else if (finding.rule == Rule::RaceAcrossGroups && context.source.usesAtomics &&
+               first.location != second.location) {
+        finding.help += "; an atomic hands data on only with release and acquire order and `memory_scope_device`";
+    }
+}
+
 }  // namespace
 
 void describeCopyNotAwaited(Finding& finding, const Site& site, const FaultContext& /*context*/) {
@@ -137,8 +162,13 @@ void describeReleasedEvent(Finding& finding, const Site& /*site*/, const FaultCo
 }
 
 void describeGroupArguments(Finding& finding, const Site& site, const FaultContext& context) {
-    finding.message = fmt::format("argument {} of this `{}` differs between the work-items of a group",
-                                  context.record.values[0] + 1, site.operation);
+    finding.message = fmt::format("argument {} of this `{}` differs between the work-items of a {}",
+                                  context.record.values[0] + 1, site.operation, teamOf(site));
+    if (site.operation.ends_with("broadcast")) {
+        finding.help = "a broadcast has one source for all; a shuffle lets each work-item name its own";
+    } else if (site.operation.starts_with("intel_")) {
+        finding.help = "give the start of the whole block; the function adds each work-item's own offset";
+    }
 }
 
 Finding describeRace(const FaultContext& context) {
@@ -158,18 +188,21 @@ Finding describeRace(const FaultContext& context) {
     if (second.location == location && (first.location != location || first.kind == AccessKind::Read)) {
         std::swap(first, second);
     }
-    const Conflict cause = conflictOf(conflict, isLocal);
-    Finding finding = findingOf(
-        cause.rule, location,
-        fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first), verbOf(first.kind),
-                    namePart(object, where & ((1ULL << 44U) - 1), object.granule), first.location.line,
-                    reader.nameOf(second), verbOf(second.kind), second.location.line, cause.reason),
-        cause.help);
+    const Conflict cause = conflictOf(conflict, isLocal, id >= firstImageObject);
+    const std::uint64_t offset = where & ((1ULL << 44U) - 1);
+    const std::string part =
+        id >= firstImageObject ? namePixel(context, id, offset) : namePart(object, offset, object.granule);
+    Finding finding = findingOf(cause.rule, location,
+                                fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first),
+                                            verbOf(first.kind), part, first.location.line, reader.nameOf(second),
+                                            verbOf(second.kind), second.location.line, cause.reason),
+                                cause.help);
     finding.count = context.record.count;
     finding.workItem = reader.globalIdOf(first);
     finding.object = object.name;
     finding.notes = {{fmt::format("{} {} it here", reader.nameOf(second), verbOf(second.kind)), second.location}};
     adviseOnRace(finding, context, id, first.location, second.location);
+    addHelpForIdioms(finding, context, first, second);
     return finding;
 }
 

@@ -71,6 +71,14 @@ Finding asDropped(Finding finding) {
 void describeUnwrittenRead(Finding& finding, const Site& site, const FaultContext& context) {
     const auto [offset, id, lanes] = context.record.values;
     const MemoryObject& object = context.object(id);
+    if (id >= firstImageObject) {
+        finding.object = object.name;
+        finding.message = fmt::format("`{}` read {}, which nothing has written", site.operation,
+                                      namePixel(context, id, offset / (site.limit * site.lanes.size())));
+        finding.help =
+            "a new image starts with any contents; write each pixel before reading it, or fill it from the host";
+        return;
+    }
     const auto first = static_cast<std::size_t>(std::countr_zero(lanes));
     const bool isWhole =
         site.taintRole != TaintRole::Read && lacksAllLanes(site, context.record) && site.lanes.size() > 1;
@@ -107,8 +115,9 @@ void judgeUnwrittenReads(std::span<const FaultRecord> records, const CheckedSour
             finding.notes.insert(finding.notes.begin(), {use->operation, use->location});
             faults.findings.push_back(std::move(finding));
             const std::uint64_t id = record.values[1];
-            faults.wereMadeHarmless = faults.wereMadeHarmless || id >= source.objects.size() ||
-                                      source.objects[id].space == AddressSpace::Private;
+            faults.wereMadeHarmless = faults.wereMadeHarmless ||
+                                      (id < source.objects.size() ? source.objects[id].space == AddressSpace::Private
+                                                                  : id < firstImageObject);
             continue;
         }
         Finding dropped = asDropped(finding);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "instrument/analysis/barrier_exits.hpp"
+#include "instrument/analysis/image_plan.hpp"
+#include "instrument/analysis/ledger_plan.hpp"
 #include "instrument/analysis/shadow_plan.hpp"
 #include "instrument/analysis/uniformity.hpp"
 #include "instrument/checks/checks.hpp"
@@ -18,22 +20,11 @@ void giveUp(KernelPlan& plan, clang::SourceLocation where, const std::string& me
     plan.unchecked.push_back(findingOf(Rule::UncheckedKind, plan.tree.locate(where), message));
 }
 
-const clang::Stmt* findCall(const KernelCode& code, const std::function<bool(const Builtin&)>& matches) {
-    const clang::Stmt* found = nullptr;
-    code.forEachNode(
-        [&](const clang::Stmt* node) { found = found == nullptr && matches(builtinOf(node)) ? node : found; });
-    return found;
-}
-
 void planShadows(KernelPlan& plan) {
-    const clang::Stmt* subGroupBarrier =
-        findCall(plan.code, [](const Builtin& builtin) { return builtin.name == "sub_group_barrier"; });
-    if (subGroupBarrier == nullptr) {
-        planRaceCells(plan);
-    } else if (plan.request.checks.has(Kind::Race)) {
-        giveUp(plan, subGroupBarrier->getBeginLoc(),
-               "races are not checked: the order that sub-group barriers make is not followed");
-    }
+    noteNarrowAtomics(plan);
+    planRaceCells(plan);
+    planImageShadows(plan);
+    planLedgers(plan);
     planWrittenMaps(plan);
 }
 
@@ -42,18 +33,16 @@ bool needsPredication(const KernelPlan& plan) {
     if (!request.specialization.tracksBarriers || !plan.code.hasBarrier(plan.code.kernel()->getBody())) {
         return false;
     }
+    // PoCL makes the functions of sub-groups out of barriers of the whole group.
     const bool mayDiverge =
-        !request.specialization.elidesChecks || !barriersAreUniform(plan.code, plan.objects, plan.pointsTo);
+        !request.specialization.elidesChecks ||
+        !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, request.device.runsGroupsSerially);
     return (mayDiverge && request.checks.has(Kind::BarrierDivergence)) ||
            (request.device.runsGroupsSerially && mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
 }
 
 CheckedSource rewriteWithPredication(KernelPlan& plan) {
     try {
-        if (const clang::Stmt* collective =
-                findCall(plan.code, [](const Builtin& builtin) { return builtin.kind == BuiltinKind::Collective; })) {
-            throw Unsupported("the kernel also uses work-group or sub-group functions", collective->getBeginLoc());
-        }
         plan.isPredicated = true;
         return rewriteProgram(plan, allChecks);
     } catch (const Unsupported& reason) {

@@ -19,6 +19,10 @@ CLCHECK_SITE_RULE(ArrayExtent, OutOfBounds, "array-extent", Error,
 CLCHECK_SITE_RULE(ImageBounds, OutOfBounds, "image", Error,
     "A coordinate lies outside an image, and no sampler brings it back.",
     "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`")
+// id, size
+CLCHECK_SITE_RULE(MissingWorkItem, OutOfBounds, "work-item", Error,
+    "A broadcast or a shuffle takes its value from a work-item that does not exist.",
+    "ids end one below the size, and a last group or sub-group can be smaller than the others")
 
 // left, right, lane
 CLCHECK_SITE_RULE(Overflow, Overflow, "signed-arithmetic", Error,
@@ -96,6 +100,12 @@ CLCHECK_RULE(RaceInGroup, Race, "in-group", Error,
 CLCHECK_RULE(RaceAcrossGroups, Race, "across-groups", Error,
     "Work-items of two groups touch one byte, and one writes.",
     "only the end of a launch orders groups: write to another buffer, use atomics, or split the work into two launches")
+CLCHECK_RULE(RaceInSubGroup, Race, "in-sub-group", Error,
+    "Two work-items of a sub-group touch one byte, one writes, and no barrier lies between.",
+    "a sub-group need not run in lockstep; put a `sub_group_barrier` between the two accesses")
+CLCHECK_RULE(RaceAtomicScope, Race, "atomic-scope", Error,
+    "Two work-items use one atomic variable with a scope that does not hold them both.",
+    "use `memory_scope_device` for what groups share, and `memory_scope_work_group` for what sub-groups share")
 CLCHECK_RULE(RaceCopyPending, Race, "copy-pending", Error,
     "Memory is used while an async copy of it has not been waited for.",
     "call `wait_group_events` with the copy's event first; a barrier waits for no copy")
@@ -123,12 +133,12 @@ CLCHECK_RULE(RaceHandshake, Race, "handshake", Warning,
     "the kernel's atomics and fences may order them; clcheck does not follow such handshakes")
 
 CLCHECK_SITE_RULE(BarrierDivergence, BarrierDivergence, "not-reached", Error,
-    "Only some work-items of a group reach a barrier, an async copy or a wait.",
+    "Only some work-items of a group or sub-group reach a barrier, or a function that they must all call.",
     "every work-item of a group must reach the same barriers; guard the work between them, and do not return or leave "
     "a loop early")
 // number of the argument
 CLCHECK_SITE_RULE(GroupArguments, BarrierDivergence, "arguments-differ", Error,
-    "The work-items of a group give an async copy or a wait different arguments.",
+    "Work-items give different arguments to an async copy, a wait, a broadcast or a block access.",
     "the group makes one copy together, so leave local and global ids out of the arguments")
 
 CLCHECK_RULE(AxisNotAsked, LaunchShape, "repeated-stores", Warning,

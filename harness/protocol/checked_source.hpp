@@ -48,6 +48,7 @@ struct RaceSite {
     Location location;
     AccessKind kind = AccessKind::Read;
     bool isAsyncCopy = false;
+    bool isVolatile = false;
 };
 
 /// Something a pointer can point into.
@@ -71,6 +72,12 @@ struct MemoryObject {
 inline constexpr unsigned nullObject = 0;
 inline constexpr unsigned lostObject = 1;
 
+/// No pointer leads into an image, so images are numbered apart. Their granule is a pixel.
+inline constexpr unsigned firstImageObject = 0x8000;
+constexpr unsigned imageObject(unsigned argument) {
+    return firstImageObject + argument;
+}
+
 /// A parameter that the checked kernel has after the user's.
 struct HiddenParameter {
     enum class Role {
@@ -84,12 +91,21 @@ struct HiddenParameter {
         Cells,
         CellOffset,
         SpilledCells,
+        Board,
+        ImageExtent,
+        ImageMap,
+        ImageCells,
         Footprint,
         Observations,
         ImageWidth
     };
     Role role = Role::Log;
     unsigned object = 0;  ///< For an image, which is no object, the index of its argument.
+
+    [[nodiscard]] bool namesArgument() const {
+        return role == Role::Footprint || role == Role::ImageWidth || role == Role::ImageExtent ||
+               role == Role::ImageMap || role == Role::ImageCells;
+    }
 };
 
 struct CheckedSource {
@@ -101,6 +117,7 @@ struct CheckedSource {
     std::vector<Site> sites;
     std::vector<RaceSite> raceSites;
     std::vector<MemoryObject> objects;
+    std::vector<MemoryObject> images;  ///< By the index of their argument; blank for other arguments.
     std::vector<Finding> unchecked;
     SourceFacts facts;  ///< Empty for the screening pass.
     unsigned raceSiteBits = 0;

@@ -31,7 +31,8 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
                doubtfulLoops, effects, ids)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
-CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, runsGroupsSerially, searchesWorkingFolderFirst)
+CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, allowsShortGroups, runsGroupsSerially,
+               searchesWorkingFolderFirst)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
@@ -39,7 +40,7 @@ CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, k
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
 CLCHECK_FIELDS(Site, rule, severity, location, access, operation, type, operandType, text, limit, inEagerArm, taintRole,
                origin, lanes)
-CLCHECK_FIELDS(RaceSite, location, kind, isAsyncCopy)
+CLCHECK_FIELDS(RaceSite, location, kind, isAsyncCopy, isVolatile)
 CLCHECK_FIELDS(MemoryObject, name, space, parameter, size, element, isArray, location, isRead, isWritten, hasWrittenMap,
                cellWords, granule, mapGranule)
 CLCHECK_FIELDS(FlowNode, location, isParameter, deciding, others)
@@ -59,8 +60,8 @@ CLCHECK_FIELDS(ProbeOperand, probe, variable, isAddress, isConditional)
 CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer, isTruth, isAtomic, bytes, variable,
                function, position, guard, operands)
 CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics, canRunTwice,
-               coverage, probes)
+               images, unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics,
+               canRunTwice, coverage, probes)
 CLCHECK_FIELDS(KernelWeight, checks, steps)
 CLCHECK_FIELDS(InstrumentResponse, description, weights, checked, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects, isOptional)

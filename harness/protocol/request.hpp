@@ -29,6 +29,7 @@ struct DeviceTraits {
     std::vector<DriverMacros> macros;  ///< For each unit of the source.
     unsigned addressBits = 64;
     bool hasLongAtomics = true;
+    bool allowsShortGroups = false;  ///< The last group of a launch may be smaller than the others.
     /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
     bool runsGroupsSerially = false;
     bool searchesWorkingFolderFirst = false;  ///< Before the folders of -I, for every #include.

@@ -63,3 +63,14 @@ CLC_INLINE bool clc_voted_barrier(CLC_STATE, bool arrives, uint site)
     clc_vote(clc, arrives);
     return clc_count_arrivals(clc, arrives, site);
 }
+
+// The same for a sub-group. It is a macro, since not every device has the function.
+#define CLC_SUB_GROUP_VOTE                                                    \
+    CLC_INLINE bool clc_sub_group_arrives(CLC_STATE, bool arrives, uint site) \
+    {                                                                         \
+        const bool reached = sub_group_reduce_max((uint)arrives);             \
+        clc_spacer();                                                         \
+        if (CLC_UNLIKELY(reached && !arrives))                                \
+            clc_report(clc, site, 0, 0, 0);                                   \
+        return reached;                                                       \
+    }

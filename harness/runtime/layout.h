@@ -17,6 +17,8 @@
 // A slot is a count and six halves of three values. Above each half stands the work-item's inverted number, so
 // that an atomic maximum keeps the values of the lowest work-item in all six, and zero means empty.
 #define CLC_SLOT_WORDS 8
+// Without 64-bit atomics, this word holds the highest inverted number, whose work-item then writes the values.
+#define CLC_SLOT_RANK 7
 
 // The tags in a map of written memory. From the third on, the entry holds a value that came from unwritten memory:
 // twice the number of the read, plus 1 if it is a mere copy, count up from there.
@@ -52,6 +54,8 @@
 #define CLC_ITEM_SHIFT 26
 #define CLC_LOCAL_ITEM_BITS 14
 #define CLC_UNKNOWN_ITEM 0xffffffffU
+// No cell has many parties without a kind, so this can say that it is being changed; see race_halves.cl.
+#define CLC_LOCKED (CLC_MANY << CLC_ROUND)
 
 // The 32-bit witnesses after a cell of the detailed pass. Memory that is only written needs just the first two.
 #define CLC_LAST_WRITE 0
@@ -71,13 +75,42 @@
 #define CLC_RACE_UNORDERED 1
 #define CLC_RACE_ACROSS_GROUPS 2
 #define CLC_RACE_COPY_PENDING 3
-#define CLC_RACE_LOCAL_FENCE 4
-#define CLC_RACE_ATOMIC_READ 5
-#define CLC_RACE_SAME_VALUE 6
-#define CLC_RACE_OTHER_LANES 7
-#define CLC_RACE_TEST_AND_SET 8
-#define CLC_RACE_HANDSHAKE 9
+#define CLC_RACE_IN_SUB_GROUP 4
+#define CLC_RACE_SCOPE 5
+#define CLC_RACE_LOCAL_FENCE 6
+#define CLC_RACE_ATOMIC_READ 7
+#define CLC_RACE_SAME_VALUE 8
+#define CLC_RACE_OTHER_LANES 9
+#define CLC_RACE_TEST_AND_SET 10
+#define CLC_RACE_HANDSHAKE 11
 #define CLC_RACE_FIRST_WARNING CLC_RACE_LOCAL_FENCE
 #define CLC_CLASH_SHIFT 4
+
+// The kinds of memory, each at the position of its fence flag.
+#define CLC_LOCAL_MEMORY 0
+#define CLC_GLOBAL_MEMORY 1
+#define CLC_IMAGE_MEMORY 2
+#define CLC_MEMORIES 3
+
+// Scopes, each of which includes the one before.
+#define CLC_SCOPE_ITEM 0
+#define CLC_SCOPE_SUB_GROUP 1
+#define CLC_SCOPE_GROUP 2
+#define CLC_SCOPE_DEVICE 3
+
+// An entry of a ledger has so many 32-bit words; see ledger.h. One of them holds the access's kinds, scope, hash and site.
+#define CLC_ENTRY_WORDS 6
+#define CLC_WHAT_SCOPE_SHIFT 3
+#define CLC_WHAT_HASH_SHIFT 5
+#define CLC_WHAT_SITE_SHIFT 17
+
+// The board on which a launch's handshakes are followed, in 32-bit words; see handshake.cl.
+#define CLC_CLOCK_SLOTS 32
+#define CLC_BOARD_MARK_BITS 18
+#define CLC_BOARD_CLOCK_BITS 13
+#define CLC_BOARD_TICKETS 0
+#define CLC_BOARD_MARKS 32
+#define CLC_BOARD_CLOCKS (CLC_BOARD_MARKS + (1 << CLC_BOARD_MARK_BITS))
+#define CLC_BOARD_WORDS (CLC_BOARD_CLOCKS + (CLC_CLOCK_SLOTS << CLC_BOARD_CLOCK_BITS))
 
 #endif

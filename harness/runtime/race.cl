@@ -6,16 +6,16 @@ CLC_INLINE clc_clock clc_new_clock(CLC_STATE, uint first, uint item_bits)
     clock.now = 0;
     clock.fenced = 0;
     clock.tick = 1UL << (CLC_ITEM_SHIFT + item_bits);
-    clock.me = first + clc->local_item;
+    clock.me = first + clc_place_in_group();
     clock.first = first;
-    clock.span = clc->group_size;
+    clock.span = clc_full_group_size();
     clock.item_mask = (1UL << item_bits) - 1;
     return clock;
 }
 
 CLC_INLINE void clc_start_clocks(CLC_STATE, uint item_bits)
 {
-    clc->global_clock = clc_new_clock(clc, clc_group_number() * (clc->group_size + 1), item_bits);
+    clc->global_clock = clc_new_clock(clc, clc_group_number() * (clc_full_group_size() + 1), item_bits);
     clc->local_clock = clc_new_clock(clc, 0, CLC_LOCAL_ITEM_BITS);
 }
 
@@ -78,9 +78,9 @@ CLC_COLD void clc_record_race(CLC_LOG, uint conflict, ulong where, uint others_s
     const uint was = CLC_KINDS_OF(clc_race_traits(others_site)), kinds = CLC_KINDS_OF(clc_race_traits(site));
     const uint rank = kinds & CLC_WRITE ? 2 : kinds != CLC_READ, others_rank = was & CLC_WRITE ? 2 : was != CLC_READ;
     const uint counted = rank > others_rank || (rank == others_rank && site > others_site) ? site : others_site;
-    // A record that can name both work-items ranks before one that cannot.
-    const bool unnamed = other == me || other == CLC_UNKNOWN_ITEM;
-    clc_record(log, stripe, item | (unnamed ? 0x80000000u : 0),
+    // A record that cannot name both work-items ranks last, as does one whose remedy may not mend the others.
+    const bool says_less = other == me || other == CLC_UNKNOWN_ITEM || conflict == CLC_RACE_IN_SUB_GROUP;
+    clc_record(log, stripe, item | (says_less ? 0x80000000u : 0),
                CLC_FIRST_RACE_SLOT + 2 * counted + (conflict >= CLC_RACE_FIRST_WARNING), where | (ulong)conflict << 60,
                (ulong)other << 32 | others_site, (ulong)me << 32 | site);
 }

@@ -1,13 +1,16 @@
 // One access to one cell. This text is repeated for each address space, with CLC_TOUCH_CELL for the function's name,
-// CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_REPLACE and CLC_EXCHANGE for the atomics, and CLC_PUBLISH.
+// CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_PUBLISH, and CLC_LOAD, CLC_REPLACE and CLC_EXCHANGE for
+// the atomics.
 
 #if CLC_SCREEN
 
 CLC_INLINE bool CLC_TOUCH_CELL(clc_clock clock, volatile CLC_CELLS ulong *cell, uint kinds, uint hash, bool is_copy)
 {
-    ulong old, seen = *cell;
+    ulong old, seen = CLC_LOAD(cell);
     do {
         uint conflict = 0;
+        if (!CLC_LONG_ATOMICS && seen == CLC_LOCKED)
+            break;
         old = seen;
         const ulong next = clc_next_cell(old, kinds, hash, clock, CLC_IS_LOCAL, is_copy, &conflict);
         if (CLC_UNLIKELY(conflict))
@@ -29,9 +32,11 @@ CLC_COLD void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS ulong 
     const uint own = clc_witness_of_kinds(kinds);
     uint conflict, other, previous = 0, displaced = 0;
     bool has_signed = false;
-    ulong old, seen = *cell;
+    ulong old, seen = CLC_LOAD(cell);
     do {
         conflict = other = 0;
+        if (!CLC_LONG_ATOMICS && seen == CLC_LOCKED)
+            return;
         old = seen;
         ulong next = clc_next_cell(old, kinds, hash, clock, CLC_IS_LOCAL, is_copy, &conflict);
         if (next & CLC_REPORTED_ERROR)

@@ -89,23 +89,36 @@ CLC_INLINE uint clc_claim_stripe(__global ulong *log, uint stripes)
 }
 #endif
 
+CLC_INLINE void clc_count(volatile __global ulong *count)
+{
+#if CLC_LONG_ATOMICS
+    atom_inc(count);
+#else
+    if (atomic_inc((volatile __global uint *)count) == UINT_MAX)
+        atomic_inc((volatile __global uint *)count + 1);
+#endif
+}
+
 CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site, ulong a, ulong b, ulong c)
 {
 #if CLC_SERIAL
     stripe = clc_claim_stripe(log, stripe);
 #endif
     volatile __global ulong *slot = log + CLC_LOG_SLOTS + ((size_t)stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
-    const bool shared = CLC_LONG_ATOMICS && !(CLC_SERIAL && stripe != 0);
-#if CLC_LONG_ATOMICS
+    const bool shared = !(CLC_SERIAL && stripe != 0);
     if (shared)
-        atom_inc(slot);
+        clc_count(slot);
     else
-#endif
         slot[0] += 1;
     const ulong rank = (ulong)~item << 32;
     if (slot[1] >= rank)
         return;
     log[CLC_LOG_DIRTY] = 1;
+#if !CLC_LONG_ATOMICS
+    volatile __global uint *highest = (volatile __global uint *)(slot + CLC_SLOT_RANK);
+    if (atomic_max(highest, ~item) >= ~item || *highest != ~item)
+        return;
+#endif
     for (uint half_index = 0; half_index < 6; half_index++) {
         const ulong value = half_index < 2 ? a : half_index < 4 ? b : c;
         const ulong word = rank | (uint)(value >> (half_index % 2 * 32));
@@ -124,10 +137,10 @@ CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
     __global ulong *slot = clc->log + CLC_LOG_SLOTS + ((size_t)clc->own_stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
     if ((CLC_SERIAL && clc->own_stripe == 0) || slot[1] < (ulong)~clc->item << 32)
         return false;
-#if CLC_SERIAL || !CLC_LONG_ATOMICS
+#if CLC_SERIAL
     ++*(volatile __global ulong *)slot;
 #else
-    atom_inc(slot);
+    clc_count(slot);
 #endif
     return true;
 }
@@ -166,6 +179,23 @@ CLC_INLINE uint clc_group_number(void)
     return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
 }
 
+// The last groups of a launch can be short. Work-items are numbered as if they were full.
+#if CLC_SHORT_GROUPS && __OPENCL_C_VERSION__ >= 200
+#define clc_full_size get_enqueued_local_size
+#else
+#define clc_full_size get_local_size
+#endif
+
+CLC_INLINE uint clc_full_group_size(void)
+{
+    return clc_full_size(0) * clc_full_size(1) * clc_full_size(2);
+}
+
+CLC_INLINE uint clc_place_in_group(void)
+{
+    return (get_local_id(2) * clc_full_size(1) + get_local_id(1)) * clc_full_size(0) + get_local_id(0);
+}
+
 CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
 {
     clc->log = log;
@@ -188,7 +218,7 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->escapes = 0;
     if (!CLC_SCREEN && clc->item == 0)
         for (uint axis = 0; axis < 3; axis++)
-            log[CLC_LOG_GROUP_SIZE + axis] = get_local_size(axis);
+            log[CLC_LOG_GROUP_SIZE + axis] = clc_full_size(axis);
 }
 
 CLC_INLINE uint clc_at_most(size_t value, uint limit)

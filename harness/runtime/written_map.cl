@@ -49,9 +49,20 @@ CLC_INLINE void clc_forget(__private uchar *map, size_t words)
         ((__private clc_map_long *)map)[i] = 0;
 }
 
+// With this loop in a kernel, Intel's CPU runtime may not vectorise it, and its sub-groups then shrink to one work-item.
+#if CLC_USES_SUB_GROUPS && !CLC_SERIAL
+CLC_COLD
+#else
+CLC_INLINE
+#endif
+void clc_clear_words(__local ulong *shadow, uint first, uint words, uint step)
+{
+    for (uint i = first; i < words; i += step)
+        shadow[i] = 0;
+}
+
 CLC_INLINE void clc_clear_local_shadow(CLC_STATE, __local ulong *shadow, uint words)
 {
-    for (uint i = clc->local_item; i < words; i += clc->group_size)
-        shadow[i] = 0;
+    clc_clear_words(shadow, clc->local_item, words, clc->group_size);
     clc_barrier(clc);
 }

@@ -54,7 +54,8 @@ Argument argumentFor(const TestKernel& kernel, const Parameter& parameter) {
             return LocalArgument{groupSize * parameter.type.size};
         case ParameterKind::Image:
             return ImageArgument{
-                cl::Image2D(kernel.context(), CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, 4, 4, 0, pixels.data())};
+                cl::Image2D(kernel.context(), CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, 4, 4, 0, pixels.data()),
+                parameter.name.starts_with("out") ? kernel.unwrittenBuffer(elements).writtenMap : cl::Buffer()};
         case ParameterKind::Sampler:
             return SamplerArgument{cl::Sampler(kernel.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)};
         default:

@@ -60,6 +60,18 @@ void TestKernel::runPlain(const std::vector<Argument>& arguments, const Range& r
     enqueuePlain(queue_, kernel, arguments, range).wait();
 }
 
+bool deviceHas(const std::string& feature) {
+    const cl::Device device = testDevice();
+    if (feature == "short-groups") {
+        return device.getInfo<CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT>() != CL_FALSE;
+    }
+    std::string names = " " + device.getInfo<CL_DEVICE_EXTENSIONS>() + " ";
+    for (const cl_name_version& known : device.getInfo<CL_DEVICE_OPENCL_C_FEATURES>()) {
+        names += std::string(known.name) + " ";
+    }
+    return names.find(" " + feature + " ") != std::string::npos;
+}
+
 Range flatRange(std::size_t global, std::size_t local) {
     return {.global = {global, 1, 1}, .local = {{local, 1, 1}}};
 }

@@ -45,8 +45,8 @@ std::vector<Expected> expectationsIn(const std::string& text) {
     return expectations;
 }
 
-std::string optionsIn(const std::string& text) {
-    const std::string marker = "// options: ";
+std::string settingIn(const std::string& text, const std::string& name) {
+    const std::string marker = "// " + name + ": ";
     const std::size_t at = text.find(marker);
     return at == std::string::npos ? "" : text.substr(at + marker.size(), text.find('\n', at) - at - marker.size());
 }
@@ -85,9 +85,15 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
     const std::string text = readFile(path);
     const std::vector<Expected> expectations = expectationsIn(text);
     ASSERT_EQ(expectations.empty(), text.find("// no findings") != std::string::npos);
+    std::istringstream needs(settingIn(text, "needs"));
+    for (std::string feature; needs >> feature;) {
+        if (!deviceHas(feature)) {
+            GTEST_SKIP() << "the device lacks " << feature;
+        }
+    }
     for (const LaunchOptions& options : {screenedAndTuned, detailedAndQuick}) {
         SCOPED_TRACE(options.form->tier == Tier::Quick ? "in the quick form" : "in the tuned form");
-        TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = optionsIn(text)}});
+        TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = settingIn(text, "options")}});
         const std::vector<Argument> arguments = standardArguments(kernel);
         expectFindings(kernel.runChecked(arguments, standardRange(), options).findings, expectations, path);
         if (expectations.empty()) {

@@ -7,7 +7,7 @@
 
 #include "runtime/layout.h"
 
-// The device's own code for a race cell, compiled for the host.
+// The device's own code for a race cell and for a ledger, compiled for the host.
 namespace clcheck::model {
 
 struct Report {
@@ -24,6 +24,10 @@ using ulong = std::uint64_t;
 #define CLC_INLINE inline
 #define CLC_COLD inline
 #define CLC_SCREEN 0
+#define CLC_LONG_ATOMICS 1
+#define CLC_HANDSHAKES 0
+#define CLC_LOAD *
+#define CLC_SET_BITS(flags, bits) std::exchange(*const_cast<uint*>(flags), *(flags) | (bits))
 #define CLC_SITE_BITS 4
 #define CLC_LOG std::optional<Report>&log, uint stripe, uint item
 #define CLC_CELLS
@@ -53,6 +57,15 @@ inline void clc_record_race(std::optional<Report>& log, uint, uint, uint conflic
 #define CLC_TOUCH_CELL touchGlobalCell
 #define CLC_IS_LOCAL false
 #include "runtime/race_touch.h"
+
+#include "runtime/order.h"
+// The order comes first.
+#include "runtime/ledger.h"
+
+#define CLC_TOUCH_LEDGER touchLedger
+#define CLC_LOAD_ENTRY loadEntry
+#define CLC_STORE_ENTRY storeEntry
+#include "runtime/ledger_touch.h"
 // NOLINTEND
 
 }  // namespace clcheck::model

@@ -48,6 +48,10 @@ private:
                 access.reads = atomicReads(code_, call);
                 access.writes = atomicWrites(call);
                 access.isAtomic = index == 0;
+            } else if (builtin.kind == BuiltinKind::BlockRead || builtin.kind == BuiltinKind::BlockWrite) {
+                AccessFacts& access = addPointee(call, index);
+                access.targets = access.targets.movedBy(access.size);
+                (builtin.kind == BuiltinKind::BlockRead ? access.reads : access.writes) = true;
             } else if (builtin.kind == BuiltinKind::AsyncCopy) {
                 AccessFacts& access = addPointee(call, index);
                 access.targets = access.targets.movedBy(access.size);

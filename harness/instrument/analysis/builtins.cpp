@@ -10,20 +10,30 @@ namespace {
 struct NamePattern {
     std::string_view name;  ///< A trailing star stands for any ending.
     BuiltinKind kind;
+    Team team = Team::None;
 };
 
 // The first match counts.
-constexpr std::array<NamePattern, 29> builtinPatterns{{
-    {"barrier", BuiltinKind::Barrier},
-    {"work_group_barrier", BuiltinKind::Barrier},
+constexpr auto builtinPatterns = std::to_array<NamePattern>({
+    {"barrier", BuiltinKind::Barrier, Team::Group},
+    {"work_group_barrier", BuiltinKind::Barrier, Team::Group},
     {"mem_fence", BuiltinKind::Fence},
     {"read_mem_fence", BuiltinKind::Fence},
     {"write_mem_fence", BuiltinKind::Fence},
     {"atomic_work_item_fence", BuiltinKind::Fence},
-    {"wait_group_events", BuiltinKind::Wait},
-    {"work_group_*", BuiltinKind::Collective},
+    {"wait_group_events", BuiltinKind::Wait, Team::Group},
+    {"work_group_*", BuiltinKind::Collective, Team::Group},
+    {"sub_group_barrier", BuiltinKind::Barrier, Team::SubGroup},
+    {"sub_group_all", BuiltinKind::Collective, Team::SubGroup},
+    {"sub_group_any", BuiltinKind::Collective, Team::SubGroup},
+    {"sub_group_broadcast", BuiltinKind::Collective, Team::SubGroup},
+    {"sub_group_reduce_*", BuiltinKind::Collective, Team::SubGroup},
+    {"sub_group_scan_*", BuiltinKind::Collective, Team::SubGroup},
     {"sub_group_*", BuiltinKind::Collective},
     {"intel_sub_group_shuffle*", BuiltinKind::Collective},
+    {"intel_sub_group_block_read*", BuiltinKind::BlockRead, Team::SubGroup},
+    {"intel_sub_group_block_write*", BuiltinKind::BlockWrite, Team::SubGroup},
+    {"intel_sub_group_*", BuiltinKind::Collective, Team::SubGroup},
     {"vload*", BuiltinKind::VectorLoad},
     {"vstore*", BuiltinKind::VectorStore},
     {"atomic_*", BuiltinKind::Atomic},
@@ -34,16 +44,17 @@ constexpr std::array<NamePattern, 29> builtinPatterns{{
     {"modf", BuiltinKind::SecondResult},
     {"remquo", BuiltinKind::SecondResult},
     {"sincos", BuiltinKind::SecondResult},
-    {"async_work_group_copy", BuiltinKind::AsyncCopy},
-    {"async_work_group_strided_copy", BuiltinKind::AsyncCopy},
+    {"async_work_group_copy", BuiltinKind::AsyncCopy, Team::Group},
+    {"async_work_group_strided_copy", BuiltinKind::AsyncCopy, Team::Group},
     {"read_image*", BuiltinKind::ImageRead},
     {"write_image*", BuiltinKind::ImageWrite},
     {"printf", BuiltinKind::Printf},
     {"prefetch", BuiltinKind::Prefetch},
     {"get_fence", BuiltinKind::Prefetch},
-    {"to_global", BuiltinKind::UnknownPointers},
-    {"to_local", BuiltinKind::UnknownPointers},
-}};
+    {"to_global", BuiltinKind::SpaceCast},
+    {"to_local", BuiltinKind::SpaceCast},
+    {"to_private", BuiltinKind::SpaceCast},
+});
 
 bool matches(const NamePattern& pattern, std::string_view name) {
     return pattern.name.ends_with('*') ? name.starts_with(pattern.name.substr(0, pattern.name.size() - 1))
@@ -69,11 +80,17 @@ Builtin builtinOf(const clang::Stmt* node) {
         std::ranges::find_if(builtinPatterns, [&](const auto& p) { return matches(p, builtin.name); });
     if (pattern != builtinPatterns.end()) {
         builtin.kind = pattern->kind;
+        builtin.team = pattern->team;
     } else if (std::any_of(call->arg_begin(), call->arg_end(),
                            [](const clang::Expr* argument) { return argument->getType()->isPointerType(); })) {
         builtin.kind = BuiltinKind::UnknownPointers;
     }
-    if (builtin.kind == BuiltinKind::VectorLoad || builtin.kind == BuiltinKind::VectorStore) {
+    const bool isBlock = builtin.kind == BuiltinKind::BlockRead || builtin.kind == BuiltinKind::BlockWrite;
+    if (isBlock && (call->getNumArgs() == 0 || !call->getArg(0)->getType()->isPointerType())) {
+        // A block of an image is left to the driver.
+        builtin.kind = BuiltinKind::Collective;
+        builtin.team = Team::None;
+    } else if (isBlock || builtin.kind == BuiltinKind::VectorLoad || builtin.kind == BuiltinKind::VectorStore) {
         readVectorShape(builtin);
     }
     return builtin;

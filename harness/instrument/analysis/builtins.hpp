@@ -8,10 +8,12 @@ namespace clcheck {
 enum class BuiltinKind {
     None,  ///< Not a call of a built-in.
     Pure,
-    Barrier,
+    Barrier,  ///< Of a group or of a sub-group.
     Fence,
     Wait,
-    Collective,  ///< work_group_reduce_add and the like, and all that is done by a sub-group.
+    Collective,  ///< work_group_reduce_add and the like, and the functions of sub-groups.
+    BlockRead,   ///< A sub-group's read of memory, as Intel has it.
+    BlockWrite,
     VectorLoad,
     VectorStore,
     Atomic,
@@ -21,18 +23,23 @@ enum class BuiltinKind {
     ImageWrite,
     Printf,
     Prefetch,
+    SpaceCast,  ///< to_global and the like.
     UnknownPointers,
 };
+
+/// The work-items that must all reach a call.
+enum class Team { None, SubGroup, Group };
 
 struct Builtin {
     BuiltinKind kind = BuiltinKind::None;
     std::string name;
-    unsigned lanes = 1;   ///< How many elements vloadn or vstoren move.
+    unsigned lanes = 1;   ///< How many elements vloadn, vstoren or a block access move for a work-item.
     unsigned stride = 1;  ///< How many elements their offset counts in.
     bool wantsVectorAlignment = false;
+    Team team = Team::None;
 
-    [[nodiscard]] bool needsWholeGroup() const {
-        return kind == BuiltinKind::Barrier || kind == BuiltinKind::Wait || kind == BuiltinKind::AsyncCopy;
+    [[nodiscard]] bool isCollective() const {
+        return kind == BuiltinKind::Collective || kind == BuiltinKind::BlockRead || kind == BuiltinKind::BlockWrite;
     }
 };
 

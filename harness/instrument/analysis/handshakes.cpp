@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "instrument/analysis/accesses.hpp"
+#include "instrument/analysis/synchronization.hpp"
 
 namespace clcheck {
 namespace {
@@ -10,28 +11,16 @@ namespace {
 // Past this, as with a goto, any node may run at any time.
 constexpr std::size_t mostSteps = 1'000'000;
 
-// As in Clang's header.
-enum class MemoryOrder { Relaxed = 0, Acquire = 2, Release = 3, Sequential = 5 };
-
-bool isOfOpenCl1(const clang::CallExpr* atomic) {
-    return !atomic->getArg(0)->getType()->getPointeeType()->isAtomicType();
-}
-
-MemoryOrder orderOf(const KernelCode& code, const clang::CallExpr* call) {
-    const auto order = std::find_if(call->arg_begin(), call->arg_end(),
-                                    [](const clang::Expr* argument) { return argument->getType()->isEnumeralType(); });
-    if (order == call->arg_end()) {
-        return builtinOf(call).kind == BuiltinKind::Atomic && isOfOpenCl1(call) ? MemoryOrder::Relaxed
-                                                                                : MemoryOrder::Sequential;
-    }
-    const auto value = constantInteger(code.context(), *order);
-    return value ? static_cast<MemoryOrder>(value->getZExtValue()) : MemoryOrder::Sequential;
+bool synchronizesAsOpenCl1(const KernelCode& code) {
+    bool found = false;
+    code.forEachNode([&](const clang::Stmt* node) { found = found || synchronizationOf(code, node).isOfOpenCl1; });
+    return found;
 }
 
 }  // namespace
 
 Handshakes::Handshakes(const KernelCode& code) {
-    if (!code.uses(BuiltinKind::Atomic)) {
+    if (!code.uses(BuiltinKind::Atomic) || !synchronizesAsOpenCl1(code)) {
         return;
     }
     walk(code.kernel()->getBody(), nullptr);
@@ -42,20 +31,21 @@ Handshakes::Handshakes(const KernelCode& code) {
     std::vector<Period> fences;
     code.forEachNode([&](const clang::Stmt* node) {
         const BuiltinKind kind = builtinOf(node).kind;
+        const Synchronization own = synchronizationOf(code, node);
         if (kind == BuiltinKind::Atomic && builtinOf(node).name != "atomic_init") {
             atomics.push_back(cast<clang::CallExpr>(node));
-        } else if (kind == BuiltinKind::Fence && orderOf(code, cast<clang::CallExpr>(node)) != MemoryOrder::Relaxed) {
+        } else if (kind == BuiltinKind::Fence && (own.acquires || own.releases)) {
             fences.push_back(periodOf(node));
         }
     });
     for (const clang::CallExpr* atomic : atomics) {
         const Period period = periodOf(atomic);
-        const MemoryOrder order = orderOf(code, atomic);
-        if (atomicWrites(atomic) && order != MemoryOrder::Relaxed && order != MemoryOrder::Acquire) {
+        const Synchronization own = synchronizationOf(code, atomic);
+        if (own.releases) {
             lastRelease_ = std::max(lastRelease_, period.last);
         }
         // OpenCL 1.x has no acquire, and code that is written for it seldom has a fence in its place.
-        bool acquires = isOfOpenCl1(atomic) || (order != MemoryOrder::Relaxed && order != MemoryOrder::Release);
+        bool acquires = own.isOfOpenCl1 || own.acquires;
         for (const Period& fence : fences) {
             acquires = acquires || fence.last > period.first;
             if (atomicWrites(atomic) && fence.first < period.last) {

@@ -4,8 +4,9 @@
 
 namespace clcheck {
 
-/// Which accesses a kernel may order by hand, with atomics and fences. That takes a release after the one access and
-/// an acquire before the other, so an atomic softens no race that lies to one side of it, and a relaxed one none.
+/// Which accesses a kernel may order with the atomics and fences of OpenCL 1.x, which promise too little to be followed
+/// at run time. That takes a release after the one access and an acquire before the other, so an atomic softens no
+/// race that lies to one side of it, and a relaxed one none.
 class Handshakes {
 public:
     explicit Handshakes(const KernelCode& code);

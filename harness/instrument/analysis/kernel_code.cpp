@@ -30,20 +30,25 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
     hasGoto_ = hasGoto_ || isa<clang::GotoStmt>(node);
     const Builtin builtin = builtinOf(node);
     builtins_.insert(builtin.kind);
-    bool hasBarrier = builtin.needsWholeGroup();
+    Team team = builtin.team;
     if (const clang::FunctionDecl* callee = calledDefinition(node)) {
         addFunction(callee);
         callers_[callee].push_back(cast<clang::CallExpr>(node));
-        hasBarrier = withBarriers_.contains(callee->getBody());
+        team = teamWithin(callee->getBody());
     }
     for (const clang::Stmt* child : evaluatedChildren(node)) {
         index(child, node);
-        hasBarrier = hasBarrier || withBarriers_.contains(child);
+        team = std::max(team, teamWithin(child));
     }
     ancestry_[node].left = visits_++;
-    if (hasBarrier) {
-        withBarriers_.insert(node);
+    if (team != Team::None) {
+        teams_[node] = team;
     }
+}
+
+Team KernelCode::teamWithin(const clang::Stmt* node) const {
+    const auto found = teams_.find(node);
+    return found == teams_.end() ? Team::None : found->second;
 }
 
 void KernelCode::noteVariables(const clang::Stmt* node) {

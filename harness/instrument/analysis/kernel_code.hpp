@@ -43,8 +43,10 @@ public:
     [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;
     /// The variables into whose scope a goto or a switch can lead without passing their declaration.
     [[nodiscard]] std::vector<const clang::VarDecl*> variablesSkippedBy(const clang::Stmt* jump) const;
-    /// Whether a barrier, an async copy or a wait for one can run within the node, also through calls.
-    [[nodiscard]] bool hasBarrier(const clang::Stmt* node) const { return withBarriers_.contains(node); }
+    /// The widest team that must reach any call within the node, also through the user's functions.
+    [[nodiscard]] Team teamWithin(const clang::Stmt* node) const;
+    /// Whether a barrier, or another call at which work-items wait for each other, can run within the node.
+    [[nodiscard]] bool hasBarrier(const clang::Stmt* node) const { return teams_.contains(node); }
 
     [[nodiscard]] const VariableFacts& facts(const clang::VarDecl* variable) const;
     /// A private variable that is only ever reached by its name.
@@ -74,7 +76,7 @@ private:
     std::unordered_map<const clang::Stmt*, const clang::Stmt*> parents_;
     std::unordered_map<const clang::Stmt*, Ancestry> ancestry_;
     std::size_t visits_ = 0;
-    std::unordered_set<const clang::Stmt*> withBarriers_;
+    std::unordered_map<const clang::Stmt*, Team> teams_;
     std::unordered_map<const clang::VarDecl*, VariableFacts> variables_;
     std::set<BuiltinKind> builtins_;
     bool hasGoto_ = false;

@@ -23,9 +23,16 @@ struct KernelPlan {
 
     /// Pairs of a local object and a phase that writes it.
     std::set<std::pair<unsigned, unsigned>> localWrites;
-    std::optional<TaintFlow> taint;  ///< Set when this pass follows unwritten values.
+    std::optional<TaintFlow> taint;     ///< Set when this pass follows unwritten values.
+    std::map<unsigned, Object> images;  ///< By the index of their argument.
+    bool usesSubGroups = false;
+    bool followsHandshakes = false;
     bool isPredicated = false;
     std::vector<Finding> unchecked;
+
+    [[nodiscard]] const Object& objectOrImage(unsigned id) const {
+        return id < firstImageObject ? objects[id] : images.at(id - firstImageObject);
+    }
 };
 
 }  // namespace clcheck

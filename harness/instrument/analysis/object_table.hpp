@@ -22,6 +22,8 @@ struct Object : MemoryObject {
     bool hasPlainAccess = false;
     bool hasAtomicAccess = false;
     bool hasAsyncAccess = false;
+    bool hasNarrowAtomics = false;  ///< Their scope may not hold all work-items that reach it.
+    bool hasLedger = false;         ///< Its cells are ledgers; see runtime/ledger.h.
     std::vector<const clang::Expr*> accesses;
     std::optional<OwnStretch> ownStretch;  ///< Takes the place of race cells while screening.
 

@@ -116,6 +116,10 @@ std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& 
         faster += fmt::format(" + {} * {}", digit.id, textOf(digit.pitch));
     }
     stretch.start = fmt::format("{} + {} + (size_t){}", faster, textOf(common->base), common->constant);
+    // A short group has other pitches than the rest.
+    if ((stretch.start + stretch.size).find("get_local_size") != std::string::npos) {
+        stretch.isDistinct += " & (clc->group_size == clc_full_group_size())";
+    }
     return stretch;
 }
 

@@ -4,7 +4,7 @@ namespace clcheck {
 namespace {
 
 bool fencesLocalMemory(const KernelCode& code, const clang::Stmt* node) {
-    if (builtinOf(node).kind != BuiltinKind::Barrier) {
+    if (const Builtin builtin = builtinOf(node); builtin.kind != BuiltinKind::Barrier || builtin.team != Team::Group) {
         return false;
     }
     constexpr unsigned localFence = 1;

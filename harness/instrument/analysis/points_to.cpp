@@ -237,6 +237,12 @@ Targets PointsTo::ofPointer(const clang::Expr* pointer) const {
         const auto found = values_.find(callee);
         return found == values_.end() ? Targets{} : found->second;
     }
+    // The objects of other spaces stay, since a driver with one flat memory lets every pointer pass.
+    if (builtinOf(pointer).kind == BuiltinKind::SpaceCast) {
+        Targets targets = ofPointer(cast<clang::CallExpr>(pointer)->getArg(0));
+        targets.objects.insert(nullObject);
+        return targets;
+    }
     return ofLost(pointeeSpace(pointer));
 }
 

@@ -7,15 +7,6 @@
 namespace clcheck {
 namespace {
 
-/// The cell, its witnesses and the marks of async copies; see runtime/race_touch.h and race_access.cl.
-unsigned cellWordsFor(const Object& object, Pass pass) {
-    if (!object.isWritten || !object.hasPlainAccess) {
-        return 0;
-    }
-    const unsigned witnesses = pass == Pass::Screen ? 0 : (object.isRead || object.hasAtomicAccess ? 2 : 1);
-    return 1 + witnesses + (object.hasAsyncAccess ? 1 : 0);
-}
-
 /// Buffers that overlap share their cells, and so their granule.
 void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     Object all;
@@ -49,6 +40,14 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
 }
 
 }  // namespace
+
+unsigned cellWordsFor(const Object& object, Pass pass) {
+    if (!object.isWritten || !object.hasPlainAccess) {
+        return 0;
+    }
+    const unsigned witnesses = pass == Pass::Screen ? 0 : (object.isRead || object.hasAtomicAccess ? 2 : 1);
+    return 1 + witnesses + (object.hasAsyncAccess ? 1 : 0);
+}
 
 void planRaceCells(KernelPlan& plan) {
     const Specialization& launch = plan.request.specialization;
@@ -95,8 +94,10 @@ void planWrittenMaps(KernelPlan& plan) {
         hasSource = hasSource || (isSource && object.hasWrittenMap);
     }
     // Screening only has to notice the first read.
+    const auto isMappedSource = [](const auto& entry) { return entry.second.hasWrittenMap && entry.second.isRead; };
+    hasSource = hasSource || (checksUnwrittenReads(plan) && std::ranges::any_of(plan.images, isMappedSource));
     if (hasSource && launch.pass == Pass::Detail) {
-        plan.taint.emplace(plan.code, plan.pointsTo, plan.objects);
+        plan.taint.emplace(plan.code, plan.pointsTo, plan.objects, plan.images);
     }
 }
 

@@ -10,6 +10,8 @@ void planRaceCells(KernelPlan& plan);
 void planWrittenMaps(KernelPlan& plan);
 bool checksUnwrittenReads(const KernelPlan& plan);
 
+/// The cell, its witnesses and the marks of async copies; see runtime/race_touch.h and race_access.cl.
+unsigned cellWordsFor(const Object& object, Pass pass);
 /// The address space of an object's map and race cells.
 AddressSpace shadowSpace(const Object& object);
 std::uint64_t privateMapWords(const Object& object);

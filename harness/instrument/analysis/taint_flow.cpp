@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "instrument/analysis/image_plan.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -17,8 +19,9 @@ bool hasSubscriptedUse(const KernelCode& code, const clang::VarDecl* variable) {
 
 }  // namespace
 
-TaintFlow::TaintFlow(const KernelCode& code, const PointsTo& pointsTo, ObjectTable& objects)
-    : code_(code), pointsTo_(pointsTo), objects_(objects) {
+TaintFlow::TaintFlow(const KernelCode& code, const PointsTo& pointsTo, ObjectTable& objects,
+                     const std::map<unsigned, Object>& images)
+    : code_(code), pointsTo_(pointsTo), objects_(objects), images_(images) {
     while (std::exchange(hasChanged_, false)) {
         known_.clear();
         for (const clang::FunctionDecl* function : code.functions()) {
@@ -130,9 +133,13 @@ bool TaintFlow::reachesUncached(const clang::Expr* value) const {
         return results_.contains(callee);
     }
     const BuiltinKind builtin = builtinOf(value).kind;
-    if (builtin == BuiltinKind::VectorLoad || builtin == BuiltinKind::Atomic) {
+    if (builtin == BuiltinKind::VectorLoad || builtin == BuiltinKind::Atomic || builtin == BuiltinKind::BlockRead) {
         const auto* call = cast<clang::CallExpr>(value);
-        return isMapped(pointsTo_.ofPointer(call->getArg(builtin == BuiltinKind::Atomic ? 0 : 1)));
+        return isMapped(pointsTo_.ofPointer(call->getArg(builtin == BuiltinKind::VectorLoad ? 1 : 0)));
+    }
+    if (builtin == BuiltinKind::ImageRead) {
+        return std::ranges::any_of(argumentsBehind(code_, cast<clang::CallExpr>(value)->getArg(0)),
+                                   [&](unsigned argument) { return images_.at(argument).hasWrittenMap; });
     }
     const bool computes = builtin == BuiltinKind::None || builtin == BuiltinKind::Pure ||
                           builtin == BuiltinKind::SecondResult || builtin == BuiltinKind::Collective;

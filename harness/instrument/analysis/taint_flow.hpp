@@ -8,7 +8,8 @@ namespace clcheck {
 class TaintFlow {
 public:
     /// Starts from the objects that have a map, and gives one to each private object that such a value can reach.
-    TaintFlow(const KernelCode& code, const PointsTo& pointsTo, ObjectTable& objects);
+    TaintFlow(const KernelCode& code, const PointsTo& pointsTo, ObjectTable& objects,
+              const std::map<unsigned, Object>& images);
 
     [[nodiscard]] bool reaches(const clang::Expr* value) const;
     [[nodiscard]] bool reachesResultOf(const clang::FunctionDecl* function) const {
@@ -29,6 +30,7 @@ private:
     const KernelCode& code_;
     const PointsTo& pointsTo_;
     ObjectTable& objects_;
+    const std::map<unsigned, Object>& images_;
     std::unordered_set<const clang::VarDecl*> companions_;
     std::unordered_set<const clang::FunctionDecl*> results_;
     bool hasChanged_ = true;

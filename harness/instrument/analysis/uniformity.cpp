@@ -5,11 +5,12 @@
 namespace clcheck {
 namespace {
 
-/// Spreads "may differ within a group" over variables and control flow until nothing changes.
+/// Spreads "may differ within a team" over variables and control flow until nothing changes.
 class Divergence {
 public:
-    Divergence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo)
-        : code_(code), objects_(objects), pointsTo_(pointsTo) {
+    /// Only calls that need at least the team `waiting` count as barriers.
+    Divergence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo, Team team, Team waiting)
+        : code_(code), objects_(objects), pointsTo_(pointsTo), team_(team), waiting_(waiting) {
         for (std::size_t known = ~std::size_t{0}; known != varying_.size() + leftEarly_.size();) {
             known = varying_.size() + leftEarly_.size();
             for (const clang::FunctionDecl* function : code.functions()) {
@@ -36,25 +37,41 @@ private:
         });
     }
 
-    [[nodiscard]] bool varies(const clang::Stmt* expression) const {
-        return anyNode(expression, [&](const clang::Stmt* node) {
-            const auto* value = dyn_cast<clang::Expr>(node);
-            if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) {
-                return varying_.contains(name->getDecl());
-            }
-            const clang::Expr* place = value == nullptr ? nullptr : loadedPlace(value);
-            place = place != nullptr ? place : changedPlace(node);
-            if (const auto* bits = dyn_cast<clang::AsTypeExpr>(node);
-                bits != nullptr && bits->getSrcExpr()->isGLValue()) {
-                place = bits->getSrcExpr()->IgnoreParens();
-            }
-            if (place != nullptr) {
-                return loadVaries(place);
-            }
-            const Builtin builtin = builtinOf(node);
-            const bool isOwnId = builtin.name.ends_with("_id") && builtin.name != "get_group_id";
-            return isOwnId || (builtin.kind != BuiltinKind::None && builtin.kind != BuiltinKind::Pure);
-        });
+    /// Whether it gives all of the team one value, whatever they pass.
+    [[nodiscard]] bool unifies(const Builtin& builtin) const {
+        const std::string& name = builtin.name;
+        return builtin.kind == BuiltinKind::Collective && builtin.team >= team_ &&
+               name.find("scan") == std::string::npos;
+    }
+
+    [[nodiscard]] bool resultVaries(const Builtin& builtin) const {
+        if (builtin.name == "get_sub_group_id" || builtin.name == "get_sub_group_size") {
+            return team_ == Team::Group;
+        }
+        const bool isOwnId = (builtin.name.ends_with("_id") && builtin.name != "get_group_id") ||
+                             builtin.name.starts_with("get_sub_group_");
+        return isOwnId || (builtin.kind != BuiltinKind::None && builtin.kind != BuiltinKind::Pure);
+    }
+
+    [[nodiscard]] bool varies(const clang::Stmt* node) const {
+        if (node == nullptr) {
+            return false;
+        }
+        if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) {
+            return varying_.contains(name->getDecl());
+        }
+        const Builtin builtin = builtinOf(node);
+        if (unifies(builtin)) {
+            return false;
+        }
+        const auto* value = dyn_cast<clang::Expr>(node);
+        const clang::Expr* place = value == nullptr ? nullptr : loadedPlace(value);
+        place = place != nullptr ? place : changedPlace(node);
+        if (const auto* bits = dyn_cast<clang::AsTypeExpr>(node); bits != nullptr && bits->getSrcExpr()->isGLValue()) {
+            place = bits->getSrcExpr()->IgnoreParens();
+        }
+        return (place != nullptr ? loadVaries(place) : resultVaries(builtin)) ||
+               std::ranges::any_of(evaluatedChildren(node), [&](const clang::Stmt* child) { return varies(child); });
     }
 
     void noteEffects(const clang::Stmt* node, bool diverged) {
@@ -92,7 +109,7 @@ private:
 
     void noteCall(const clang::CallExpr* call, bool isApart) {
         const clang::FunctionDecl* callee = calledDefinition(call);
-        const bool waits = callee != nullptr ? code_.hasBarrier(callee->getBody()) : builtinOf(call).needsWholeGroup();
+        const bool waits = (callee != nullptr ? code_.teamWithin(callee->getBody()) : builtinOf(call).team) >= waiting_;
         reachesBarrier_ = reachesBarrier_ || (waits && isApart);
         for (unsigned index = 0; callee != nullptr && index < callee->getNumParams(); ++index) {
             if (varies(call->getArg(index))) {
@@ -110,7 +127,7 @@ private:
         afterJumpTo_.erase(node);
         walk(loop.step, diverged);
         // Those who stay meet the loop's barriers again.
-        reachesBarrier_ = reachesBarrier_ || (hasReturned_ != hadReturned && code_.hasBarrier(node));
+        reachesBarrier_ = reachesBarrier_ || (hasReturned_ != hadReturned && code_.teamWithin(node) >= waiting_);
     }
 
     static const clang::Expr* decidingChild(const clang::Stmt* node) {
@@ -147,6 +164,8 @@ private:
     const KernelCode& code_;
     const ObjectTable& objects_;
     const PointsTo& pointsTo_;
+    Team team_;
+    Team waiting_;
     std::unordered_set<const clang::Decl*> varying_;
     std::unordered_set<const clang::Stmt*> leftEarly_;    ///< Statements that only some work-items jump out of.
     std::unordered_set<const clang::Stmt*> afterJumpTo_;  ///< Those whose end some work-items are now waiting at.
@@ -158,13 +177,20 @@ private:
 
 }  // namespace
 
-bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo) {
-    return !code.hasBarrier(code.kernel()->getBody()) || !Divergence(code, objects, pointsTo).reachesBarrier();
+bool barriersAreUniform(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo,
+                        bool subGroupsKeepTogether) {
+    const auto staysTogether = [&](Team team, Team waiting) {
+        return code.teamWithin(code.kernel()->getBody()) < waiting ||
+               !Divergence(code, objects, pointsTo, team, waiting).reachesBarrier();
+    };
+    return staysTogether(Team::Group, Team::SubGroup) ||
+           (!subGroupsKeepTogether && staysTogether(Team::Group, Team::Group) &&
+            staysTogether(Team::SubGroup, Team::SubGroup));
 }
 
 std::unordered_set<const clang::Stmt*> divergentJumps(const KernelCode& code, const ObjectTable& objects,
                                                       const PointsTo& pointsTo) {
-    return Divergence(code, objects, pointsTo).jumps();
+    return Divergence(code, objects, pointsTo, Team::Group, Team::Group).jumps();
 }
 
 }  // namespace clcheck

@@ -8,6 +8,9 @@ std::unique_ptr<Observer> checkBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAlignment(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageUse(Rewriter& rewriter);
+std::unique_ptr<Observer> followPixels(Rewriter& rewriter);
+std::unique_ptr<Observer> checkCollectiveArguments(Rewriter& rewriter);
+std::unique_ptr<Observer> keepOrder(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAsyncCopies(Rewriter& rewriter);
 std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
 std::unique_ptr<Observer> checkHostSign(Rewriter& rewriter);
@@ -27,13 +30,14 @@ std::unique_ptr<Observer> checkAlwaysFalse(Rewriter& rewriter);
 std::unique_ptr<Observer> checkCommaList(Rewriter& rewriter);
 std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
 
-/// Bounds come first, since they find the object of a pointer that went through memory. A write is marked before
-/// its taint is added.
+/// Bounds come first, since they find the object of a pointer that went through memory. A pixel is found before its
+/// races and its taint, and a write is marked before its taint is added.
 inline constexpr auto allChecks = std::to_array<ObserverFactory>({
-    checkBounds,    checkAlignment,   checkImageBounds, checkImageUse,       checkAsyncCopies, checkRaces,
-    checkHostSign,  keepWrittenMaps,  followTaint,      checkMissingReturn,  checkOverflow,    checkFastProduct,
-    checkDivision,  checkTruncation,  checkSignedness,  checkShiftCount,     checkNewNan,      checkFiniteMath,
-    keepFootprints, checkAlwaysFalse, checkCommaList,   checkDanglingResult, markCoverage,     recordSteps,
+    checkBounds,         checkAlignment,   checkImageBounds, checkImageUse,  followPixels,     checkCollectiveArguments,
+    keepOrder,           checkAsyncCopies, checkRaces,       checkHostSign,  keepWrittenMaps,  followTaint,
+    checkMissingReturn,  checkOverflow,    checkFastProduct, checkDivision,  checkTruncation,  checkSignedness,
+    checkShiftCount,     checkNewNan,      checkFiniteMath,  keepFootprints, checkAlwaysFalse, checkCommaList,
+    checkDanglingResult, markCoverage,     recordSteps,
 });
 
 }  // namespace clcheck

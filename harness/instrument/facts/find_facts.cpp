@@ -121,10 +121,10 @@ private:
         const Builtin builtin = builtinOf(call);
         const clang::FunctionDecl* callee = calledDefinition(call);
         const bool isInCallee = callee != nullptr && plan_.code.hasBarrier(callee->getBody());
-        if (!isInCallee && !builtin.needsWholeGroup() && builtin.kind != BuiltinKind::Collective) {
+        if (!isInCallee && builtin.team == Team::None) {
             return;
         }
-        const bool isBarrier = builtin.kind == BuiltinKind::Barrier;
+        const bool isBarrier = builtin.kind == BuiltinKind::Barrier && builtin.team == Team::Group;
         const auto given = isBarrier ? constantInteger(plan_.code.context(), call->getArg(0)) : std::nullopt;
         const std::uint64_t flags = given ? given->getLimitedValue() : localFence | globalFence;
         facts_.meetings.push_back({plan_.tree.locate(call), spot, isBarrier || isInCallee, (flags & localFence) != 0,

@@ -12,7 +12,8 @@
 namespace clcheck {
 namespace embedded {
 extern const std::string_view openclBaseHeader;
-}
+extern const std::string_view intelSubGroupsHeader;
+}  // namespace embedded
 namespace {
 
 constexpr const char* baseHeaderPath = "/clcheck-builtin/opencl-c-base.h";
@@ -57,7 +58,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> overlayOn(const llvm::IntrusiveR
     auto overlay =
         llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(disk ? disk : llvm::vfs::getRealFileSystem());
     overlay->pushOverlay(memory);
-    memory->addFile(baseHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(embedded::openclBaseHeader));
+    const std::string header = std::string(embedded::openclBaseHeader) + std::string(embedded::intelSubGroupsHeader);
+    memory->addFile(baseHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(header));
     for (const auto& [path, text] : files) {
         memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
     }

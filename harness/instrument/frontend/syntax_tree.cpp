@@ -24,6 +24,37 @@ SyntaxTree::SyntaxTree(const FlatSource& source, const std::vector<std::string>&
     compiler_->setASTConsumer(std::make_unique<clang::ASTConsumer>());
     compiler_->createSema(clang::TU_Complete, nullptr);
     clang::ParseAST(compiler_->getSema());
+    for (const clang::Decl* declaration : declarations()) {
+        completeSpaceCasts(declaration->getBody());
+    }
+}
+
+/// Clang gives the name in a call of `to_global` and its like no location, and does not mark the load of its argument.
+void SyntaxTree::completeSpaceCasts(clang::Stmt* node) {
+    if (node == nullptr) {
+        return;
+    }
+    for (clang::Stmt* child : node->children()) {
+        completeSpaceCasts(child);
+    }
+    auto* call = dyn_cast<clang::CallExpr>(node);
+    const unsigned builtin = call == nullptr ? 0 : call->getBuiltinCallee();
+    if (builtin != clang::Builtin::BIto_global && builtin != clang::Builtin::BIto_local &&
+        builtin != clang::Builtin::BIto_private) {
+        return;
+    }
+    clang::Expr* pointer = call->getArg(0);
+    if (pointer->isGLValue()) {
+        call->setArg(
+            0, clang::ImplicitCastExpr::Create(context(), pointer->getType().getUnqualifiedType(),
+                                               clang::CK_LValueToRValue, pointer, nullptr, clang::VK_PRValue, {}));
+    }
+    auto* name = dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImpCasts());
+    if (name != nullptr && name->getLocation().isInvalid()) {
+        const auto& sources = compiler_->getSourceManager();
+        const auto& token = *std::prev(&source_.tokenAt(span(pointer).begin), 2);
+        name->setLocation(sources.getComposedLoc(sources.getMainFileID(), token.offset));
+    }
 }
 
 SyntaxTree::~SyntaxTree() = default;

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] Location locate(clang::SourceLocation token) const;
 
 private:
+    void completeSpaceCasts(clang::Stmt* node);
     [[nodiscard]] unsigned offsetOf(clang::SourceLocation where, bool ofLastToken) const;
 
     const FlatSource& source_;

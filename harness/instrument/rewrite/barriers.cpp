@@ -1,4 +1,5 @@
 #include "instrument/rewrite/async_copy.hpp"
+#include "instrument/rewrite/collectives.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
 #include "instrument/rewrite/predication.hpp"
@@ -29,6 +30,7 @@ BarrierCall rewriteBarrierCall(Rewriter& rewriter, Steps& steps, const clang::Ca
     const std::string scope = call->getNumArgs() > 1
                                   ? ", " + barrierArgument(rewriter, steps, call->getArg(1), "memory_scope_work_group")
                                   : "";
+    rewriter.notify(&Observer::beforeBarrier, call, steps);
     return {flags, fmt::format("{}({} | CLC_SHADOW_FENCES{}), clc_spacer()", builtinOf(call).name, flags, scope)};
 }
 
@@ -38,22 +40,45 @@ Steps afterBarrier(Rewriter& rewriter, const clang::CallExpr* call, const std::s
     return steps;
 }
 
+unsigned addDivergenceSite(Rewriter& rewriter, const clang::CallExpr* call) {
+    return rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
+}
+
+/// Says whether any of the call's team arrives, and reports those that then do not.
+std::string countArrivals(Rewriter& rewriter, const clang::CallExpr* call) {
+    const bool isOfGroup = builtinOf(call).team == Team::Group;
+    if (!isOfGroup) {
+        rewriter.define("CLC_SUB_GROUP_VOTE");
+    }
+    return fmt::format("{}(clc, !clc_off, {})", isOfGroup ? "clc_voted_barrier" : "clc_sub_group_arrives",
+                       addDivergenceSite(rewriter, call));
+}
+
 std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
     Steps steps;
     const BarrierCall barrier = rewriteBarrierCall(rewriter, steps, call);
-    const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
+    const std::string after = afterBarrier(rewriter, call, barrier.flags).asStatement();
     rewriter.evaluated[call] = {.value = "((void)0)"};
+    if (builtinOf(call).team == Team::SubGroup) {
+        return fmt::format("{}{};\nif ({}) {{\n{}}}\n", whenOn(steps), barrier.text, countArrivals(rewriter, call),
+                           after);
+    }
     return whenOn(steps) +
            fmt::format("clc_cast_vote(clc, !clc_off);\n{};\nif (clc_count_arrivals(clc, !clc_off, {})) {{\n{}}}\n",
-                       barrier.text, site, afterBarrier(rewriter, call, barrier.flags).asStatement());
+                       barrier.text, addDivergenceSite(rewriter, call), after);
+}
+
+std::string hoistCollective(Rewriter& rewriter, const clang::CallExpr* call) {
+    const Collective collective = prepareCollective(rewriter, call, true);
+    rewriter.evaluated[call] = {.value = collective.result};
+    return whenOn(collective.own) + countArrivals(rewriter, call) + ";\n" + collective.together.asStatement();
 }
 
 std::string hoistGroupCall(Rewriter& rewriter, const clang::CallExpr* call) {
     const GroupCall group = prepareGroupCall(rewriter, call);
-    const unsigned site = rewriter.addSite({.rule = Rule::BarrierDivergence, .operation = builtinOf(call).name}, call);
     rewriter.evaluated[call] = {.value = group.result};
-    return fmt::format("{}clc_voted_barrier(clc, !clc_off, {});\n{}clc_barrier(clc);\n", whenOn(group.beforeMeeting),
-                       site, whenOn(group.afterMeeting));
+    return fmt::format("{}{};\n{}clc_barrier(clc);\n", whenOn(group.beforeMeeting), countArrivals(rewriter, call),
+                       whenOn(group.afterMeeting));
 }
 
 std::string hoistUserCall(Rewriter& rewriter, const clang::CallExpr* call) {
@@ -133,6 +158,9 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
     }
     if (builtin == BuiltinKind::AsyncCopy || builtin == BuiltinKind::Wait) {
         return text + hoistGroupCall(rewriter, cast<clang::CallExpr>(node));
+    }
+    if (builtinOf(node).team != Team::None) {
+        return text + hoistCollective(rewriter, cast<clang::CallExpr>(node));
     }
     const clang::FunctionDecl* callee = calledDefinition(node);
     return callee != nullptr && rewriter.code.hasBarrier(callee->getBody())

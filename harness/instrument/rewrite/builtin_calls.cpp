@@ -1,6 +1,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "instrument/rewrite/async_copy.hpp"
+#include "instrument/rewrite/collectives.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/memory_access.hpp"
 #include "instrument/rewrite/predication.hpp"
@@ -84,6 +85,7 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
     const bool writes = atomicWrites(call);
     Steps steps = held.steps;
     Steps before;
+    Place variable;
     std::vector<std::string> conditions;
     for (const auto& [position, place] : held.places) {
         // A second pointer is the expected value of a compare-and-exchange.
@@ -92,12 +94,28 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
         conditions.push_back(access.allowed());
         before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
         before.add(writes ? access.beforeWrite("", true) : Steps{});
+        variable = position == 0 ? access.place() : variable;
     }
+    AtomicCall atomic{call, variable, before};
+    rewriter.notify(&Observer::onAtomic, atomic);
+    std::string operation = held.text();
+    if (!atomic.after.empty()) {
+        operation = rewriter.hold(atomic.before, call->getType(), operation);
+        atomic.before.add(atomic.after);
+    }
+    operation = atomic.before.then(operation);
     const std::string allowed = allOf(conditions);
     if (allowed.empty() || call->getType()->isVoidType()) {
-        return steps.then(onlyIf(allowed, before.then(held.text())));
+        return steps.then(onlyIf(allowed, operation));
     }
-    return steps.then(fmt::format("({} ? {} : {})", allowed, before.then(held.text()), rewriter.zero(call->getType())));
+    return steps.then(fmt::format("({} ? {} : {})", allowed, operation, rewriter.zero(call->getType())));
+}
+
+std::string rewriteFence(Rewriter& rewriter, const clang::CallExpr* call) {
+    Steps steps;
+    steps.add(rewriteChildren(rewriter, call));
+    rewriter.notify(&Observer::onFence, call, steps);
+    return steps.then("(void)0");
 }
 
 std::string rewriteSecondResult(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
@@ -137,6 +155,12 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
     switch (builtin.kind) {
         case BuiltinKind::Barrier:
             return rewriteBarrier(rewriter, call);
+        case BuiltinKind::Fence:
+            return rewriteFence(rewriter, call);
+        case BuiltinKind::Collective:
+        case BuiltinKind::BlockRead:
+        case BuiltinKind::BlockWrite:
+            return rewriteCollective(rewriter, call);
         case BuiltinKind::VectorLoad:
             return rewriteVectorLoad(rewriter, call, builtin);
         case BuiltinKind::VectorStore:

@@ -90,6 +90,7 @@ struct Place {
     std::vector<unsigned> lanes;  ///< Those that a swizzle names.
     unsigned laneSize = 0;
     std::string builtin;
+    std::string blockLane;  ///< For an element of a block, its lane in the call's value, as in ".s1".
     bool isAsyncCopy = false;
 
     [[nodiscard]] bool mayBeMisaligned() const { return needsBounds && origin.targets.alignment < alignment; }

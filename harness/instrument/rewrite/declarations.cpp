@@ -1,5 +1,6 @@
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/origins.hpp"
+#include "instrument/rewrite/predication.hpp"
 #include "instrument/rewrite/statements.hpp"
 
 namespace clcheck {
@@ -63,6 +64,22 @@ Steps beforeDeclaration(Rewriter& rewriter, const clang::VarDecl* variable) {
     return steps;
 }
 
+/// Ends the declaration before one of its later variables, and starts another after the statements `between`.
+Edit splitDeclaration(const Rewriter& rewriter, const clang::DeclStmt* statement, const clang::VarDecl* previous,
+                      const std::string& between) {
+    const SyntaxTree& tree = rewriter.plan.tree;
+    const auto* first = dyn_cast<clang::VarDecl>(*statement->decl_begin());
+    const std::string specifiers =
+        first == nullptr ? "(" : rewriter.text.of({tree.span(statement).begin, tree.span(first->getLocation()).begin});
+    if (specifiers.find('(') != std::string::npos) {
+        throw Unsupported("a declaration of several variables holds a barrier", statement->getBeginLoc());
+    }
+    const unsigned end =
+        previous->hasInit() ? tree.span(previous->getInit()).end : rewriter.text.endOfDeclarator(previous);
+    const auto comma = static_cast<unsigned>(tree.source().text.find(',', end));
+    return {{comma, comma + 1}, ";\n" + between + specifiers.substr(0, specifiers.find('*')) + " "};
+}
+
 }  // namespace
 
 std::string temporariesMarker(Rewriter& rewriter, const clang::RecordDecl* record) {
@@ -74,6 +91,8 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
     Steps afterwards;
     std::vector<Edit> edits;
     std::string after;
+    std::string hoisted;
+    const clang::VarDecl* previous = nullptr;
     for (const clang::Decl* declaration : statement->decls()) {
         if (const auto* record = dyn_cast<clang::RecordDecl>(declaration)) {
             after += temporariesMarker(rewriter, record);
@@ -89,6 +108,13 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
             rewriter.helpers += space == AddressSpace::Constant ? rewriter.text.of(statement) + "\n" : "";
             return {};
         }
+        const std::string barriers = condition.empty() ? "" : hoistBarriers(rewriter, variable->getInit());
+        if (previous == nullptr) {
+            hoisted = barriers;
+        } else if (!barriers.empty()) {
+            edits.push_back(splitDeclaration(rewriter, statement, previous, barriers));
+        }
+        previous = variable;
         before.add(beforeDeclaration(rewriter, variable));
         editVariable(rewriter, variable, condition, edits);
         const std::string note = noteSharedVariable(rewriter, variable, "&" + rewriter.text.nameOf(variable));
@@ -96,7 +122,8 @@ std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statem
         rewriter.notify(&Observer::afterDeclaration, variable, afterwards);
     }
     after += afterwards.empty() ? "" : onlyIf(condition, afterwards.then("(void)0")) + ";\n";
-    return before.asStatement() + rewriter.text.of(rewriter.plan.tree.span(statement), std::move(edits)) + "\n" + after;
+    return hoisted + before.asStatement() + rewriter.text.of(rewriter.plan.tree.span(statement), std::move(edits)) +
+           "\n" + after;
 }
 
 }  // namespace clcheck

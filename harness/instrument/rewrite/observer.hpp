@@ -53,6 +53,27 @@ struct GroupCall {
     std::string result;
 };
 
+/// A work-group or sub-group function. Under predication, work-items that are switched off skip their `own` steps, and
+/// take the others.
+struct Collective {
+    const clang::CallExpr* call = nullptr;
+    Builtin builtin;
+    std::string isOn;
+    std::vector<Operand> arguments;  ///< Without effects, once the first steps are taken.
+    Origin blockOrigin;
+    Steps own;
+    Steps together;
+    std::string result;
+};
+
+/// An atomic operation that its guard has allowed.
+struct AtomicCall {
+    const clang::CallExpr* call;
+    const Place& place;
+    Steps before;
+    Steps after;
+};
+
 /// Adds code to the checked kernel. The rewriter shows each piece of the kernel to all observers in turn, and each
 /// adds to what the others did, so none needs to know of another. checks/checks.hpp lists them.
 class Observer {
@@ -94,7 +115,13 @@ public:
     /// Statements for the end of a helper's body.
     virtual void atFunctionEnd(std::string& /*text*/) {}
     virtual void onGroupCall(GroupCall& /*call*/) {}
+    virtual void onCollective(Collective& /*collective*/) {}
+    virtual void onAtomic(AtomicCall& /*atomic*/) {}
+    /// The steps follow the fence.
+    virtual void onFence(const clang::CallExpr* /*fence*/, Steps& /*steps*/) {}
     virtual void atKernelExit(Steps& /*steps*/) {}
+    /// Around a barrier of a group or of a sub-group.
+    virtual void beforeBarrier(const clang::CallExpr* /*barrier*/, Steps& /*steps*/) {}
     virtual void afterBarrier(const clang::CallExpr* /*barrier*/, const std::string& /*flags*/, Steps& /*steps*/) {}
 
     /// Once all of the kernel's code has been seen: the state that its code needs, the macros that the state

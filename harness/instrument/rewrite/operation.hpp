@@ -37,8 +37,18 @@ struct Arithmetic : Operation {
     [[nodiscard]] std::string symbol() const { return clang::BinaryOperator::getOpcodeStr(operation).str(); }
 };
 
+/// The pixel that a read or a write of an image touches. All of its texts are without effects.
+struct Pixel {
+    Origin origin;            ///< The image, and the pixel's number in it.
+    std::string coordinates;  ///< Three integers, with commas between.
+    std::string isInside;
+    std::string map;  ///< Of the image's written pixels; empty when it has none.
+    std::string isMapped;
+};
+
 struct BuiltinCall : Operation {
     Builtin builtin;
+    std::optional<Pixel> pixel;  ///< Set for an image with a shadow, by an early observer.
 };
 
 /// A value on its way to another type. Observers wrap its text; the conversion stays the compiler's to do.

@@ -154,6 +154,17 @@ Pointer chosen(Rewriter& rewriter, const clang::ConditionalOperator* choice) {
     return pointer;
 }
 
+/// `to_global` and the like give null for a pointer into another space.
+Pointer narrowed(Rewriter& rewriter, const clang::CallExpr* call) {
+    Pointer pointer = rewritePointer(rewriter, call->getArg(0));
+    pointer.value = rewriter.hold(
+        pointer.steps, call->getType(),
+        fmt::format("({}){}({})", rewriter.typeName(call->getType()), builtinOf(call).name, pointer.value));
+    pointer.origin.object = rewriter.hold(
+        pointer.steps, "uint", fmt::format("{} ? {} : {}", pointer.value, pointer.origin.object, nullObject));
+    return pointer;
+}
+
 Pointer evaluatePointer(Rewriter& rewriter, const clang::Expr* expression) {
     if (const auto known = rewriter.evaluated.find(expression); known != rewriter.evaluated.end()) {
         return known->second;
@@ -182,6 +193,9 @@ Pointer evaluatePointer(Rewriter& rewriter, const clang::Expr* expression) {
         return pointer;
     }
     const auto* call = dyn_cast<clang::CallExpr>(expression);
+    if (builtinOf(expression).kind == BuiltinKind::SpaceCast) {
+        return narrowed(rewriter, call);
+    }
     return withLostOrigin(rewriter, expression,
                           call != nullptr ? rewriteBuiltinCall(rewriter, call) : rewriteChildren(rewriter, expression));
 }

@@ -108,12 +108,7 @@ std::string followBackwardJumps(Rewriter& rewriter, const clang::Stmt* statement
 
 std::string predicateUnlabeled(Rewriter& rewriter, const clang::Stmt* statement) {
     if (const auto* declaration = dyn_cast<clang::DeclStmt>(statement)) {
-        if (!declaration->isSingleDecl() && rewriter.code.hasBarrier(declaration) &&
-            !rewriter.code.hasBarrier(*declaration->child_begin())) {
-            throw Unsupported("a declaration of several variables holds a barrier", declaration->getBeginLoc());
-        }
-        const std::string hoisted = hoistBarriers(rewriter, declaration);
-        return hoisted + rewriteDeclaration(rewriter, declaration, "!clc_off");
+        return rewriteDeclaration(rewriter, declaration, "!clc_off");
     }
     if (!rewriter.code.hasBarrier(statement)) {
         return predicateChunk(rewriter, statement);

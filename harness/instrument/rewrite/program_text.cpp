@@ -17,6 +17,8 @@ std::string settings(const Rewriter& rewriter) {
                                                           {"CLC_SERIAL", device.runsGroupsSerially},
                                                           {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault},
                                                           {"CLC_LONG_ATOMICS", device.hasLongAtomics},
+                                                          {"CLC_USES_SUB_GROUPS", rewriter.plan.usesSubGroups},
+                                                          {"CLC_SHORT_GROUPS", device.allowsShortGroups},
                                                           {"CLC_SLOTS", slotCount(result)},
                                                           {"CLC_FIRST_RACE_SLOT", result.sites.size()},
                                                           {"CLC_SITE_BITS", result.raceSiteBits},

@@ -11,7 +11,7 @@ bool isElseIf(const KernelCode& code, const clang::Stmt* statement);
 /// A block's statements without its braces, each rewritten by `rewrite`.
 std::string rewriteBlockContents(Rewriter& rewriter, const clang::CompoundStmt* block,
                                  std::string (*rewrite)(Rewriter&, const clang::Stmt*));
-/// With a `condition`, initialisers are evaluated only where it holds.
+/// With a `condition`, initialisers are evaluated only where it holds, and their barriers by all.
 std::string rewriteDeclaration(Rewriter& rewriter, const clang::DeclStmt* statement, const std::string& condition = {});
 /// What a work-item does last.
 Steps leaveKernel(Rewriter& rewriter);

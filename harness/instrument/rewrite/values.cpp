@@ -148,7 +148,7 @@ std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
     if (const auto known = rewriter.evaluated.find(expression); known != rewriter.evaluated.end()) {
         std::string text = known->second.value;
         // A call that was made ahead of its statement has not yet been seen as a value.
-        if (calledDefinition(expression) != nullptr) {
+        if (calledDefinition(expression) != nullptr || builtinOf(expression).isCollective()) {
             rewriter.notify(&Observer::onValue, expression, text);
         }
         return text;

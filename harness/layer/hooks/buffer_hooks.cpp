@@ -1,7 +1,8 @@
-// Follows every way in which the host initialises a buffer.
+// Follows every way in which the host initialises a buffer or an image.
 
 #include <span>
 
+#include "device/launch.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/launch/host_gates.hpp"
@@ -12,11 +13,12 @@
 namespace clcheck::layer {
 namespace {
 
-void trackBuffer(cl_mem buffer, cl_context context, cl_mem_flags flags, std::size_t size) {
+void trackBuffer(cl_mem buffer, cl_context context, cl_mem_flags flags, std::size_t size, bool isImage = false) {
     // Programs write their own memory without telling OpenCL.
     if (settings().session.checks.has(Kind::Uninitialized) && (flags & CL_MEM_USE_HOST_PTR) == 0) {
         auto written = std::make_shared<WrittenBytes>(context, size, (flags & CL_MEM_COPY_HOST_PTR) != 0);
-        buffers().add(buffer, std::make_shared<BufferRecord>(BufferRecord{std::move(written), {0, size}}));
+        buffers().add(buffer,
+                      std::make_shared<BufferRecord>(BufferRecord{std::move(written), {0, size}, nullptr, isImage}));
     }
 }
 
@@ -31,6 +33,20 @@ void trackSubBuffer(cl_mem buffer, cl_mem parent, const cl_buffer_region& region
 void stopTracking(cl_mem buffer) {
     if (const auto record = buffers().find(buffer)) {
         record->written->stopTracking();
+    }
+}
+
+std::array<std::size_t, 3> extentOfImage(cl_mem image) {
+    return ImageArgument{cl::Memory(image, true)}.extent();
+}
+
+void trackImage(cl_mem image, cl_context context, cl_mem_flags flags, const cl_image_desc* description = nullptr) {
+    // An image that is made from another object is a second way to write that.
+    if (description != nullptr && (description->buffer != nullptr || description->num_mip_levels > 1)) {
+        stopTracking(description->buffer);
+    } else {
+        const auto [width, height, depth] = extentOfImage(image);
+        trackBuffer(image, context, flags, width * height * depth, true);
     }
 }
 
@@ -91,6 +107,57 @@ std::vector<ByteSpan> rowsOf(const size_t* origin, const size_t* region, size_t 
     return rows;
 }
 
+std::vector<ByteSpan> pixelsOf(cl_mem image, const size_t* origin, const size_t* region) {
+    const auto [width, height, depth] = extentOfImage(image);
+    return rowsOf(origin, region, width, width * height);
+}
+
+void markPixels(cl_mem image, const size_t* origin, const size_t* region) {
+    if (buffers().find(image)) {
+        markWritten(image, pixelsOf(image, origin, region));
+    }
+}
+
+void hookImages(Dispatch& table) {
+    after<&Dispatch::clCreateImage>(
+        table, [](cl_mem image, cl_context context, cl_mem_flags flags, auto, const cl_image_desc* description,
+                  auto...) { trackImage(image, context, flags, description); });
+    after<&Dispatch::clCreateImageWithProperties>(
+        table, [](cl_mem image, cl_context context, const cl_mem_properties* properties, cl_mem_flags flags, auto,
+                  const cl_image_desc* description, auto...) {
+            const bool isImported = properties != nullptr && *properties != 0;
+            trackImage(image, context, isImported ? CL_MEM_USE_HOST_PTR : flags, description);
+        });
+    const auto trackOldImage = [](cl_mem image, cl_context context, cl_mem_flags flags, auto...) {
+        trackImage(image, context, flags);
+    };
+    after<&Dispatch::clCreateImage2D>(table, trackOldImage);
+    after<&Dispatch::clCreateImage3D>(table, trackOldImage);
+    after<&Dispatch::clEnqueueWriteImage>(
+        table, [](auto, cl_mem image, cl_bool, const size_t* origin, const size_t* region, auto...) {
+            markPixels(image, origin, region);
+        });
+    after<&Dispatch::clEnqueueFillImage>(
+        table, [](auto, cl_mem image, const void*, const size_t* origin, const size_t* region, auto...) {
+            markPixels(image, origin, region);
+        });
+    after<&Dispatch::clEnqueueCopyBufferToImage>(
+        table, [](auto, cl_mem, cl_mem image, size_t, const size_t* origin, const size_t* region, auto...) {
+            markPixels(image, origin, region);
+        });
+    after<&Dispatch::clEnqueueMapImage>(table, [](void*, auto, cl_mem image, cl_bool, cl_map_flags flags,
+                                                  const size_t* origin, const size_t* region, auto...) {
+        if (flags != CL_MAP_READ) {
+            markPixels(image, origin, region);
+        }
+    });
+    after<&Dispatch::clEnqueueCopyImage>(
+        table, [](cl_command_queue queue, cl_mem source, cl_mem target, const size_t* from, const size_t* to,
+                  const size_t* region, auto...) {
+            markCopied(queue, source, target, pixelsOf(source, from, region), pixelsOf(target, to, region));
+        });
+}
+
 void hookBufferLifetimes(Dispatch& table) {
     after<&Dispatch::clCreateBuffer>(table, [](cl_mem buffer, cl_context context, cl_mem_flags flags, size_t size,
                                                auto...) { trackBuffer(buffer, context, flags, size); });
@@ -105,13 +172,6 @@ void hookBufferLifetimes(Dispatch& table) {
     after<&Dispatch::clCreateSubBuffer>(table, [](cl_mem buffer, cl_mem parent, auto, auto, const void* region, auto) {
         trackSubBuffer(buffer, parent, *static_cast<const cl_buffer_region*>(region));
     });
-    // An image made from a buffer is a second way to write it.
-    after<&Dispatch::clCreateImage>(table, [](cl_mem, cl_context, auto, auto, const cl_image_desc* image, auto...) {
-        stopTracking(image->buffer);
-    });
-    after<&Dispatch::clCreateImageWithProperties>(
-        table,
-        [](cl_mem, cl_context, auto, auto, auto, const cl_image_desc* image, auto...) { stopTracking(image->buffer); });
     after<&Dispatch::clRetainMemObject>(table, [](cl_mem buffer) { buffers().retain(buffer); });
     before<&Dispatch::clReleaseMemObject>(table, [](cl_mem buffer) {
         if (const auto record = buffers().release(buffer)) {
@@ -177,6 +237,7 @@ void hookBuffers(Dispatch& table) {
     hookBufferLifetimes(table);
     hookBufferWrites(table);
     hookBufferCopies(table);
+    hookImages(table);
 }
 
 }  // namespace clcheck::layer

@@ -40,8 +40,8 @@ void useHostMemory(Call& call, const void* pointer, const host::Box& box, bool f
 void checkReadBack(Call& call, cl_mem handle) {
     const auto record = buffers().find(handle);
     // Until the launches before it have run, what they write is not known.
-    if (!record || !call.command() || hasDeferredLaunches() || hasClosedGates() || insideCallback() || mayDriverBeStalled() ||
-        Model()->unwrittenReadSites.contains(call.site().placeholder)) {
+    if (!record || record->isImage || !call.command() || hasDeferredLaunches() || hasClosedGates() ||
+        insideCallback() || mayDriverBeStalled() || Model()->unwrittenReadSites.contains(call.site().placeholder)) {
         return;
     }
     const host::Touch& read = call.request().touches.front();

@@ -79,7 +79,7 @@ private:
                 return BufferArgument{.buffer = cl::Buffer(raw.handle<cl_mem>(), true),
                                       .writtenMap = mapOf(raw.handle<cl_mem>())};
             case ParameterKind::Image:
-                return ImageArgument{cl::Memory(raw.handle<cl_mem>(), true)};
+                return ImageArgument{cl::Memory(raw.handle<cl_mem>(), true), mapOf(raw.handle<cl_mem>())};
             case ParameterKind::Sampler:
                 return SamplerArgument{cl::Sampler(raw.handle<cl_sampler>(), true)};
             default:

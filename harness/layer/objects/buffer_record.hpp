@@ -6,11 +6,12 @@
 
 namespace clcheck::layer {
 
-/// A buffer whose initialisation is tracked. One without a record counts as initialised.
+/// A buffer or an image whose initialisation is tracked. One without a record counts as initialised.
 struct BufferRecord {
     std::shared_ptr<WrittenBytes> written;  ///< Shared with the parent.
     ByteSpan span;                          ///< Within the parent.
     cl_mem parent = nullptr;
+    bool isImage = false;  ///< It counts pixels in place of bytes.
 };
 
 inline Registry<cl_mem, const BufferRecord>& buffers() {

@@ -94,7 +94,7 @@ ArgumentCopies::ArgumentCopies(cl::CommandQueue queue, const KernelSignature& si
             if (auto* buffer = std::get_if<BufferArgument>(&arguments_[index])) {
                 buffer->buffer = asBuffer(standIn());
             } else {
-                arguments_[index] = ImageArgument{standIn};
+                std::get<ImageArgument>(arguments_[index]).image = standIn;
             }
         }
     }

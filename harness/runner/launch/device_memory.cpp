@@ -67,10 +67,12 @@ DeviceMemory::DeviceMemory(const DeviceSession& session, const Workload& workloa
         }
         if (host.image) {
             allocation.image = createImage(session.context, host, allocation.buffer);
-        } else if (tracksWrites && (host.startsUninitialized() || !host.written.empty())) {
-            allocation.writtenMap = cl::Buffer(session.context, CL_MEM_READ_WRITE, host.byteCount);
+        }
+        if (tracksWrites && (host.written.empty() ? host.startsUninitialized() : !host.image)) {
+            const std::size_t entries = host.image ? ImageArgument{allocation.image}.pixels() : host.byteCount;
+            allocation.writtenMap = cl::Buffer(session.context, CL_MEM_READ_WRITE, entries);
             if (host.written.empty()) {
-                fillBytes(session.queue, allocation.writtenMap, 0, host.byteCount, 0);
+                fillBytes(session.queue, allocation.writtenMap, 0, entries, 0);
             } else {
                 session.queue.enqueueWriteBuffer(allocation.writtenMap, CL_TRUE, 0, host.byteCount,
                                                  host.written.data());
@@ -110,7 +112,7 @@ Argument DeviceMemory::argumentOf(const BufferBinding& part) {
     const HostBuffer& host = workload_.buffers[part.buffer];
     Allocation& allocation = allocations_[part.buffer];
     if (host.image) {
-        return ImageArgument{allocation.image};
+        return ImageArgument{allocation.image, allocation.writtenMap};
     }
     const cl_buffer_region region{part.offset, part.size};
     return BufferArgument{part.size == host.byteCount ? allocation.buffer
@@ -166,7 +168,9 @@ std::vector<std::byte> DeviceMemory::read(std::size_t buffer) const {
 
 std::vector<std::uint8_t> DeviceMemory::readWrittenMap(std::size_t buffer) const {
     const cl::Buffer& map = allocations_[buffer].writtenMap;
-    std::vector<std::uint8_t> bytes(map() == nullptr ? 0 : workload_.buffers[buffer].byteCount);
+    const HostBuffer& host = workload_.buffers[buffer];
+    // The map of an image has no entries for bytes.
+    std::vector<std::uint8_t> bytes(map() == nullptr || host.image ? 0 : host.byteCount);
     if (!bytes.empty()) {
         session_.queue.enqueueReadBuffer(map, CL_TRUE, 0, bytes.size(), bytes.data());
     }

@@ -51,12 +51,37 @@ void shortReads() {
     }
 }
 
-void blankImages() {
-    Numbers pixels{};
+cl_mem blankImage() {
     const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
     const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, side, side};
-    cl_mem blank = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
-    cl_mem result = clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
+    return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
+}
+
+/// Each sort of command writes a part of the second row, and none its last pixel.
+void partlyWrittenImage() {
+    using Point = std::array<std::size_t, 3>;
+    const Numbers pixels{};
+    const Point one{1, 1, 1};
+    const Point two{2, 1, 1};
+    cl_mem image = blankImage();
+    clEnqueueWriteImage(queue, image, CL_TRUE, Point{0, 1, 0}.data(), two.data(), 0, 0, pixels.data(), 0, nullptr,
+                        nullptr);
+    clEnqueueFillImage(queue, image, pixels.data(), Point{2, 1, 0}.data(), two.data(), 0, nullptr, nullptr);
+    clEnqueueCopyImage(queue, blackImage(), image, corner.data(), Point{4, 1, 0}.data(), one.data(), 0, nullptr,
+                       nullptr);
+    clEnqueueCopyBufferToImage(queue, zeros(), image, 0, Point{5, 1, 0}.data(), one.data(), 0, nullptr, nullptr);
+    std::size_t pitch = 0;
+    void* pixel = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_WRITE, Point{6, 1, 0}.data(), one.data(), &pitch,
+                                    nullptr, 0, nullptr, nullptr, nullptr);
+    *static_cast<int*>(pixel) = 0;
+    clEnqueueUnmapMemObject(queue, image, pixel, 0, nullptr, nullptr);
+    LAUNCH(kernelOf("second_row", {image, zeros()}), side);
+}
+
+void blankImages() {
+    Numbers pixels{};
+    cl_mem blank = blankImage();
+    cl_mem result = blankImage();
     // expect uninitialized/blank-image: reads the image `dark`
     LAUNCH(kernelOf("brighten", {blank, result}), side);
     clEnqueueReadImage(queue, result, CL_TRUE, corner.data(), allPixels.data(), 0, 0, pixels.data(), 0, nullptr,
@@ -104,6 +129,7 @@ void history() {
     localMemory();
     shortReads();
     blankImages();
+    partlyWrittenImage();
     migrations();
     readingBack();
 }

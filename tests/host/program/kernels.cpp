@@ -35,7 +35,13 @@ kernel void spin(volatile global int* flag) {
 
 kernel void brighten(read_only image2d_t dark, write_only image2d_t bright) {
     const int2 at = (int2)(get_global_id(0), 0);
+    // history: expect uninitialized/used: pixel (0, 0) of `dark`
     write_imageui(bright, at, read_imageui(dark, at) + 1);
+}
+
+kernel void second_row(read_only image2d_t patchwork, global uint* reds) {
+    // history: expect uninitialized/used: pixel (7, 1) of `patchwork`
+    reds[get_global_id(0)] = 1 + read_imageui(patchwork, (int2)(get_global_id(0), 1)).x;
 }
 
 __attribute__((reqd_work_group_size(8, 1, 1)))

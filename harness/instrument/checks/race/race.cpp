@@ -1,8 +1,10 @@
 #include <bit>
 
 #include "instrument/analysis/shadow_plan.hpp"
+#include "instrument/analysis/synchronization.hpp"
 #include "instrument/analysis/value_types.hpp"
 #include "instrument/checks/checks.hpp"
+#include "instrument/checks/race/race_runtime.hpp"
 #include "instrument/checks/race/race_sites.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
 #include "instrument/runtime_text.hpp"
@@ -10,38 +12,6 @@
 
 namespace clcheck {
 namespace {
-
-bool hasCells(const KernelPlan& plan, AddressSpace space) {
-    for (unsigned id = 0; id < plan.objects.size(); ++id) {
-        if (plan.objects[id].cellWords != 0 && shadowSpace(plan.objects[id]) == space) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// The runtime's functions for the cells of one address space.
-std::string runtimeFor(const KernelPlan& plan, AddressSpace space) {
-    const bool isLocal = space == AddressSpace::Local;
-    const Specialization& launch = plan.request.specialization;
-    // Screening on a CPU does without atomics. It can miss two accesses that are nanoseconds apart, and invents
-    // nothing.
-    const bool isPlain = plan.request.device.runsGroupsSerially && (isLocal || launch.pass == Pass::Screen);
-    const std::map<std::string_view, std::string> macros{
-        {"CLC_TOUCH", fmt::format("clc_touch_{}", nameOf(space))},
-        {"CLC_TOUCH_CELL", fmt::format("clc_touch_cell_{}", nameOf(space))},
-        {"CLC_TOUCH_COPIES", fmt::format("clc_touch_copies_{}", nameOf(space))},
-        {"CLC_CELLS", isLocal && !launch.spillsLocalCells ? "__local" : "__global"},
-        {"CLC_IS_LOCAL", isLocal ? "true" : "false"},
-        {"CLC_REPLACE", isPlain ? "CLC_STORE_CELL" : "atom_cmpxchg"},
-        {"CLC_EXCHANGE", "atomic_xchg"},
-        {"CLC_PUBLISH", isPlain ? "(void)0" : "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"}};
-    std::string text;
-    for (const auto& [name, value] : macros) {
-        text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
-    }
-    return text + std::string(embedded::raceTouchRuntime) + std::string(embedded::raceAccessRuntime);
-}
 
 class RaceCheck : public Observer {
 public:
@@ -58,17 +28,41 @@ public:
         touch(write.steps, write.place, write.kind, write.kind == AccessKind::Atomic ? CLC_ATOMIC : plain, write.value);
     }
 
+    void beforeBuiltin(BuiltinCall& call) override {
+        if (!call.pixel) {
+            return;
+        }
+        const bool writes = call.builtin.kind == BuiltinKind::ImageWrite;
+        const Place place{.at = call.at,
+                          .type = writes ? call.operands.back().type : call.type,
+                          .origin = call.pixel->origin,
+                          .size = 1};
+        Steps steps;
+        for (const unsigned id : place.origin.targets.objects) {
+            if (rewriter.plan.objectOrImage(id).ownStretch) {
+                steps.add(onlyIf(place.origin.isAmong({id}),
+                                 fmt::format("clc->may_race |= !clc_is_own_pixel({})", call.pixel->coordinates)));
+            }
+        }
+        touchCells(steps, place, writes ? AccessKind::Write : AccessKind::Read, writes ? CLC_WRITE : CLC_READ,
+                   call.operands.back().text);
+        call.steps.add(steps.empty() ? "" : onlyIf(call.pixel->isInside, steps.then("(void)0")));
+    }
+
     void afterBarrier(const clang::CallExpr* barrier, const std::string& flags, Steps& steps) override {
         const bool followsLocal = hasCells(rewriter.plan, AddressSpace::Local);
         const bool followsGlobal = hasCells(rewriter.plan, AddressSpace::Global);
-        if (!followsLocal && !followsGlobal) {
+        const bool followsImages = imagesHaveCells(rewriter.plan);
+        if (builtinOf(barrier).team != Team::Group || !(followsLocal || followsGlobal || followsImages)) {
             return;
         }
         const unsigned full = rewriter.addSite({.rule = Rule::TooManyBarriers}, barrier);
-        if (followsLocal) {
-            steps.add(onlyIf(flags + " & CLK_LOCAL_MEM_FENCE",
-                             fmt::format("clc_advance(clc, &clc->local_clock, true, {})", full)));
-        }
+        const auto advanceIfFenced = [&](const char* clock, unsigned memory) {
+            return onlyIf(fmt::format("{} & {}", flags, 1U << memory),
+                          fmt::format("clc_advance(clc, &clc->{}_clock, true, {})", clock, full));
+        };
+        steps.add(followsLocal ? advanceIfFenced("local", CLC_LOCAL_MEMORY) : "");
+        steps.add(followsImages ? advanceIfFenced("image", CLC_IMAGE_MEMORY) : "");
         if (followsGlobal) {
             steps.add(fmt::format("clc_advance(clc, &clc->global_clock, {} & CLK_GLOBAL_MEM_FENCE, {})", flags, full));
         }
@@ -80,6 +74,15 @@ public:
             entry.field("clc_clock", "global_clock");
             entry.field("clc_clock", "local_clock");
             entry.line(fmt::format("clc_start_clocks(clc, {})", entry.parameter(Role::WorkItemBits, "uint ")));
+        }
+        if (imagesHaveCells(rewriter.plan)) {
+            entry.field("clc_clock", "image_clock", "clc->global_clock");
+        }
+        for (const auto& [argument, image] : rewriter.plan.images) {
+            if (image.cellWords != 0) {
+                entry.field("__global ulong *", fmt::format("cells{}", imageObject(argument)),
+                            entry.parameter(Role::ImageCells, "__global ulong *", argument));
+            }
         }
         for (unsigned id = lostObject + 1; id < rewriter.objects.size(); ++id) {
             const Object& object = rewriter.objects[id];
@@ -102,14 +105,13 @@ public:
             return;
         }
         text += rewriter.isScreening() ? "" : sites_.traitsFunction();
-        text += std::string(embedded::raceCellRuntime) + std::string(embedded::raceRuntime);
-        for (const AddressSpace space : {AddressSpace::Local, AddressSpace::Global}) {
-            text += hasCells(rewriter.plan, space) ? runtimeFor(rewriter.plan, space) : "";
-        }
+        text += raceRuntimeFor(rewriter.plan);
     }
 
 private:
     [[nodiscard]] bool hasSites() const { return !rewriter.result.raceSites.empty(); }
+
+    static bool isImage(const Place& place) { return *place.origin.targets.objects.begin() >= firstImageObject; }
 
     void setUpLocalCells(KernelEntry& entry) {
         const bool spills = rewriter.plan.request.specialization.spillsLocalCells;
@@ -144,7 +146,7 @@ private:
         for (const auto& [start, size] : paddingOf(rewriter.context, place.type)) {
             steps.add(fmt::format("clc_mark_private({} + {}, {}, false)", bytes, start, size));
         }
-        if (place.laneSize != 0) {
+        if (place.laneSize != 0 || isImage(place)) {
             unsigned lanes = 0;
             for (const unsigned lane : place.lanes) {
                 lanes = lanes * 17 + lane + 1;
@@ -160,39 +162,63 @@ private:
 
     void touch(Steps& steps, const Place& place, AccessKind kind, unsigned kinds, const std::string& value) {
         const Origin& origin = place.origin;
-        std::map<AddressSpace, std::vector<unsigned>> followed;
         for (const unsigned id : origin.targets.objects) {
-            const Object& object = rewriter.objects[id];
-            if (object.ownStretch) {
+            if (rewriter.objects[id].ownStretch) {
                 const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})",
                                                       origin.offset.text(), id, place.size);
                 steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc->may_race |= !{}", isOwn)));
             }
+        }
+        touchCells(steps, place, kind, kinds, value);
+    }
+
+    /// The objects with cells that the access can reach, by the space of the cells and by whether they are ledgers.
+    [[nodiscard]] std::map<std::pair<AddressSpace, bool>, std::vector<unsigned>> followedBy(const Place& place) const {
+        std::map<std::pair<AddressSpace, bool>, std::vector<unsigned>> followed;
+        for (const unsigned id : place.origin.targets.objects) {
+            const Object& object = rewriter.plan.objectOrImage(id);
             // A copy outlasts the phase that starts it.
             const bool isQuietPhase = object.space == AddressSpace::Local && !object.hasAsyncAccess &&
                                       !rewriter.plan.localWrites.contains({id, rewriter.plan.phases.of(place.at)});
             if (object.cellWords != 0 && !isQuietPhase) {
-                followed[shadowSpace(object)].push_back(id);
+                followed[{shadowSpace(object), object.hasLedger}].push_back(id);
             }
         }
-        for (const auto& [space, ids] : followed) {
-            const std::string shift = origin.choose(
-                ids, [&](unsigned id) { return std::to_string(std::countr_zero(rewriter.objects[id].granule)); });
-            const std::string arguments = fmt::format(
-                "clc, {}(clc->{}_clock), {}, {}, {}, {}, {}, {}, {}, {}, {}", place.isAsyncCopy ? "clc_copier" : "",
-                nameOf(space), origin.choose(ids, [](unsigned id) { return fmt::format("clc->cells{}", id); }),
-                origin.choose(ids, [&](unsigned id) { return std::to_string(rewriter.objects[id].cellWords); }), shift,
-                origin.object, origin.offset.text(), place.size, kinds, sites_.add(place, kind, kinds),
-                place.isAsyncCopy);
+        return followed;
+    }
+
+    /// The first arguments of an access to ledgers: the kind of memory, and the scope of an atomic.
+    [[nodiscard]] std::string ledgerArguments(const Place& place, AddressSpace space, AccessKind kind) const {
+        const unsigned memory = space == AddressSpace::Local ? CLC_LOCAL_MEMORY : CLC_GLOBAL_MEMORY;
+        return fmt::format("{}, {}", isImage(place) ? CLC_IMAGE_MEMORY : memory,
+                           kind == AccessKind::Atomic ? synchronizationOf(rewriter.code, place.at).scope : 0);
+    }
+
+    void touchCells(Steps& steps, const Place& place, AccessKind kind, unsigned kinds, const std::string& value) {
+        const Origin& origin = place.origin;
+        const auto objectOf = [&](unsigned id) -> const Object& { return rewriter.plan.objectOrImage(id); };
+        for (const auto& [shadow, ids] : followedBy(place)) {
+            const auto [space, isLedger] = shadow;
+            const std::string shift =
+                origin.choose(ids, [&](unsigned id) { return std::to_string(std::countr_zero(objectOf(id).granule)); });
+            const std::string clock = fmt::format("{}(clc->{}_clock)", place.isAsyncCopy ? "clc_copier" : "",
+                                                  isImage(place) ? "image" : nameOf(space));
+            const std::string arguments =
+                fmt::format("{}, {}, {}, {}, {}, {}, {}, {}, {}",
+                            origin.choose(ids, [](unsigned id) { return fmt::format("clc->cells{}", id); }),
+                            origin.choose(ids, [&](unsigned id) { return std::to_string(objectOf(id).cellWords); }),
+                            shift, origin.object, origin.offset.text(), place.size, kinds,
+                            sites_.add(place, kind, kinds), place.isAsyncCopy);
             const std::string hashing = kinds == CLC_WRITE ? hashArguments(steps, place, value, shift) : "0, 0, 0, 0";
-            steps.add(
-                onlyIf(origin.isAmong(ids), fmt::format("clc_touch_{}({}, {})", nameOf(space), arguments, hashing)));
+            steps.add(onlyIf(origin.isAmong(ids),
+                             fmt::format("clc_{}_{}(clc, {}, {}, {})", isLedger ? "enter" : "touch", nameOf(space),
+                                         isLedger ? ledgerArguments(place, space, kind) : clock, arguments, hashing)));
             std::vector<unsigned> copied;
             std::ranges::copy_if(ids, std::back_inserter(copied),
-                                 [&](unsigned id) { return rewriter.objects[id].hasAsyncAccess; });
+                                 [&](unsigned id) { return objectOf(id).hasAsyncAccess; });
             if (!copied.empty()) {
-                steps.add(
-                    onlyIf(origin.isAmong(copied), fmt::format("clc_touch_copies_{}({})", nameOf(space), arguments)));
+                steps.add(onlyIf(origin.isAmong(copied),
+                                 fmt::format("clc_touch_copies_{}(clc, {}, {})", nameOf(space), clock, arguments)));
             }
         }
     }

@@ -63,7 +63,8 @@ unsigned RaceSites::add(const Place& place, AccessKind kind, unsigned kinds) {
     traits |= handshakes_.mayBeReleased(place.at) ? CLC_BEFORE_RELEASE : 0;
     traits |= handshakes_.mayFollowAcquire(place.at) ? CLC_AFTER_ACQUIRE : 0;
     traits_.push_back(traits);
-    rewriter_.result.raceSites.push_back({rewriter_.plan.tree.locate(place.at), kind, place.isAsyncCopy});
+    rewriter_.result.raceSites.push_back(
+        {rewriter_.plan.tree.locate(place.at), kind, place.isAsyncCopy, place.at->getType().isVolatileQualified()});
     return static_cast<unsigned>(traits_.size()) - 1;
 }
 

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "instrument/checks/checks.hpp"
 #include "instrument/checks/sites.hpp"
 #include "instrument/checks/uninitialized/taint_stores.hpp"
@@ -22,7 +24,7 @@ public:
     void onAccess(Guard& guard) override {
         Place& place = guard.place;
         if (isFollowed(place, guard.kind)) {
-            place.steps.add(memory_.clear(taints_.variableFor(place.at, place.type), place.type));
+            place.steps.add(memory_.clear(variableFor(place), place.type));
         }
     }
 
@@ -38,8 +40,24 @@ public:
             site.taintRole =
                 place.isAsyncCopy || isOnlyMoved(rewriter.code, read.use) ? TaintRole::Move : TaintRole::VectorRead;
         }
-        read.steps.add(
-            memory_.load(taints_.variableFor(place.at, place.type), mapViews(rewriter, place.origin), place, site));
+        read.steps.add(memory_.load(variableFor(place), mapViews(rewriter, place.origin), place, site));
+    }
+
+    /// One tag stands for all channels of a pixel.
+    void beforeBuiltin(BuiltinCall& call) override {
+        if (!call.pixel || call.pixel->map.empty() || call.builtin.kind != BuiltinKind::ImageRead) {
+            return;
+        }
+        const Pixel& pixel = *call.pixel;
+        Place place = memory_.shapeOf(call.type, call.at);
+        place.origin.object = pixel.origin.object;
+        place.builtin = call.builtin.name;
+        MapView view{AddressSpace::Global, pixel.isMapped, pixel.map, std::to_string(std::countr_zero(place.size))};
+        view.offset.unknown = fmt::format("({} << {})", pixel.origin.offset.unknown, view.shift);
+        Site site = accessSite(rewriter, Rule::UnwrittenRead, place, AccessKind::Read);
+        site.taintRole = call.type->isVectorType() ? TaintRole::VectorRead : TaintRole::Read;
+        call.steps.add(memory_.clear(variableFor(place), call.type));
+        call.steps.add(memory_.load(variableFor(place), {view}, place, site));
     }
 
     void onWrite(Write& write) override { followWrite(rewriter, taints_, memory_, write); }
@@ -131,6 +149,12 @@ public:
     void addRuntime(std::string& text) const override { text += embedded::taintRuntime; }
 
 private:
+    /// Where a read of the place leaves its taint.
+    std::string variableFor(const Place& place) {
+        return taints_.variableFor(place.at, place.blockLane.empty() ? place.type : place.at->getType()) +
+               place.blockLane;
+    }
+
     /// Whether a read of the place can happen, and can find a taint in a map.
     [[nodiscard]] bool isFollowed(const Place& place, AccessKind kind) const {
         const auto* assignment = dyn_cast_or_null<clang::BinaryOperator>(rewriter.code.user(place.at));

@@ -16,6 +16,10 @@ std::string taintStoredByBuiltin(Taints& taints, const Write& write) {
         const std::string taint = taints.of(call->getArg(0));
         return builtin.name.find("half") == std::string::npos ? taint : taints.computed({taint}, type);
     }
+    if (builtin.kind == BuiltinKind::BlockWrite) {
+        const std::string taint = taints.of(call->getArg(1));
+        return taint.empty() ? "" : "(" + taint + ")" + write.place.blockLane;
+    }
     if (builtin.kind == BuiltinKind::SecondResult) {
         return taints.of(call);
     }

@@ -39,6 +39,8 @@ bool isAddressArgument(const clang::CallExpr* call, const clang::Expr* value) {
         case BuiltinKind::ImageWrite:
             return isSame(call->getArg(1), value);
         case BuiltinKind::Atomic:
+        case BuiltinKind::BlockRead:
+        case BuiltinKind::BlockWrite:
         case BuiltinKind::SecondResult:
             return value->getType()->isPointerType();
         default:
