@@ -85,12 +85,17 @@ const Note* declarationIn(const Finding& finding) {
     return note == finding.notes.end() ? nullptr : &*note;
 }
 
+/// A race within one line is that of an update, which gives no first value.
+bool isUpdate(const Finding& race) {
+    return !race.notes.empty() && race.notes.front().location.line == race.location.line;
+}
+
 void guessFlow(Finding& finding, const RunResult& run, const SourceLines& source) {
     const std::string text = source.span(finding.location);
     const auto lines = source.feeding(finding.location, finding.kind == Kind::OutOfBounds ? subscriptIn(text) : text);
     for (const Finding& other : run.findings) {
         const bool isTooEarly =
-            finding.kind == Kind::Uninitialized && other.kind == Kind::Race && other.object == finding.object;
+            finding.kind == Kind::Uninitialized && other.kind == Kind::Race && other.object == finding.object && !isUpdate(other);
         const bool flows = finding.kind != Kind::Uninitialized && other.location.file == finding.location.file &&
                            std::ranges::count(lines, other.location.line) != 0;
         const bool isInside = other.location.line == finding.location.line &&

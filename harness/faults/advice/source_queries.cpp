@@ -28,8 +28,18 @@ std::vector<const AccessSketch*> accessesTo(const SourceFacts& facts, std::uint6
 }
 
 std::vector<const AccessSketch*> plainStoresTo(const SourceFacts& facts, std::uint64_t object) {
-    std::vector<const AccessSketch*> stores = accessesTo(facts, object);
-    std::erase_if(stores, [](const AccessSketch* access) { return !access->isPlainStore(); });
+    const std::vector<const AccessSketch*> all = accessesTo(facts, object);
+    std::vector<const AccessSketch*> stores;
+    for (const AccessSketch* access : all) {
+        const auto readsItFirst = [&](const AccessSketch* other) {
+            return other->reads && std::ranges::equal(other->indices, access->indices, {}, &IndexFacts::text, &IndexFacts::text);
+        };
+        const auto [first, last] = std::ranges::equal_range(all, access->spot.statement, {},
+                                                            [](const AccessSketch* one) { return one->spot.statement; });
+        if (access->isPlainStore() && std::none_of(first, last, readsItFirst)) {
+            stores.push_back(access);
+        }
+    }
     return stores;
 }
 

@@ -15,6 +15,7 @@ inline bool isSamePlace(const Location& one, const Location& other) {
 const AccessSketch* accessAt(const SourceFacts& facts, const Location& place, std::uint64_t object);
 /// In the order of the text.
 std::vector<const AccessSketch*> accessesTo(const SourceFacts& facts, std::uint64_t object);
+/// Those that can give an element its first value, which `a[i] = a[i] + 1` cannot.
 std::vector<const AccessSketch*> plainStoresTo(const SourceFacts& facts, std::uint64_t object);
 
 /// The numbers of the constructs around a spot, from the innermost to the function.

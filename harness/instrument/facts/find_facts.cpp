@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "instrument/analysis/uniformity.hpp"
 #include "instrument/facts/address_facts.hpp"
 #include "instrument/facts/dependence.hpp"
 #include "instrument/facts/flow_graph.hpp"
@@ -13,7 +12,7 @@ namespace {
 class FactFinder {
 public:
     FactFinder(const KernelPlan& plan, const CheckedSource& checked)
-        : plan_(plan), dependence_(plan.code), exits_(divergentJumps(plan.code, plan.objects, plan.pointsTo)) {
+        : plan_(plan), dependence_(plan.code) {
         for (const AccessFacts& access : plan.accesses) {
             if (!access.targets.objects.empty()) {
                 accesses_[access.at].push_back(&access);
@@ -85,7 +84,7 @@ private:
         }
         if (const auto* call = dyn_cast<clang::CallExpr>(node)) {
             addMeeting(call, spot);
-        } else if (exits_.contains(node)) {
+        } else if (isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt>(node)) {
             addExit(node, spot);
         } else if (const clang::Expr* place = changedPlace(node)) {
             const auto* assignment = dyn_cast<clang::BinaryOperator>(node);
@@ -132,12 +131,18 @@ private:
     }
 
     void addExit(const clang::Stmt* jump, Spot spot) {
-        const Location place = plan_.tree.locate(jump->getBeginLoc());
-        if (isa<clang::ReturnStmt>(jump)) {
-            facts_.exits.push_back({place, spot, "return", function_});
-        } else if (const auto loop = loops_.find(plan_.code.jumpTarget(jump));
-                   loop != loops_.end() && !isa<clang::GotoStmt>(jump)) {
-            facts_.exits.push_back({place, spot, isa<clang::BreakStmt>(jump) ? "break" : "continue", loop->second});
+        const bool returns = isa<clang::ReturnStmt>(jump);
+        const auto loop = returns ? loops_.end() : loops_.find(plan_.code.jumpTarget(jump));
+        if (!returns && loop == loops_.end()) {
+            return;
+        }
+        const unsigned left = returns ? function_ : loop->second;
+        for (unsigned around = spot.construct; around != left; around = facts_.constructs[around].parent) {
+            if (facts_.constructs[around].differsInGroup) {
+                const char* keyword = returns ? "return" : (isa<clang::BreakStmt>(jump) ? "break" : "continue");
+                facts_.exits.push_back({plan_.tree.locate(jump->getBeginLoc()), spot, keyword, left});
+                return;
+            }
         }
     }
 
@@ -167,7 +172,6 @@ private:
 
     const KernelPlan& plan_;
     Dependence dependence_;
-    std::unordered_set<const clang::Stmt*> exits_;
     std::unordered_map<const clang::Stmt*, std::vector<const AccessFacts*>> accesses_;
     std::unordered_map<const clang::Stmt*, unsigned> loops_;
     std::set<std::pair<unsigned, unsigned>> valueSites_;

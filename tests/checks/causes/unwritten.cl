@@ -23,7 +23,7 @@ kernel void unwritten(global const int* values, global int* out, global int* out
     row[lane] = values[id];
     barrier(CLK_LOCAL_MEM_FENCE);
     counts[id % 4] += 1;
-    totals[id % 4] += values[id];
+    totals[id % 4] = totals[id % 4] + values[id];
     out[id] = row[7 - lane] + (counts[id % 4] ^ totals[id % 4]);
     out_sums[id] = part[7 - lane] + 1;
     out_bins[id] = bins[lane + 8] + 1;
