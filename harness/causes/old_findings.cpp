@@ -94,8 +94,8 @@ void guessFlow(Finding& finding, const RunResult& run, const SourceLines& source
     const std::string text = source.span(finding.location);
     const auto lines = source.feeding(finding.location, finding.kind == Kind::OutOfBounds ? subscriptIn(text) : text);
     for (const Finding& other : run.findings) {
-        const bool isTooEarly =
-            finding.kind == Kind::Uninitialized && other.kind == Kind::Race && other.object == finding.object && !isUpdate(other);
+        const bool isTooEarly = finding.kind == Kind::Uninitialized && other.kind == Kind::Race &&
+                                other.object == finding.object && !isUpdate(other);
         const bool flows = finding.kind != Kind::Uninitialized && other.location.file == finding.location.file &&
                            std::ranges::count(lines, other.location.line) != 0;
         const bool isInside = other.location.line == finding.location.line &&

@@ -32,10 +32,11 @@ std::vector<const AccessSketch*> plainStoresTo(const SourceFacts& facts, std::ui
     std::vector<const AccessSketch*> stores;
     for (const AccessSketch* access : all) {
         const auto readsItFirst = [&](const AccessSketch* other) {
-            return other->reads && std::ranges::equal(other->indices, access->indices, {}, &IndexFacts::text, &IndexFacts::text);
+            return other->reads &&
+                   std::ranges::equal(other->indices, access->indices, {}, &IndexFacts::text, &IndexFacts::text);
         };
-        const auto [first, last] = std::ranges::equal_range(all, access->spot.statement, {},
-                                                            [](const AccessSketch* one) { return one->spot.statement; });
+        const auto [first, last] = std::ranges::equal_range(
+            all, access->spot.statement, {}, [](const AccessSketch* one) { return one->spot.statement; });
         if (access->isPlainStore() && std::none_of(first, last, readsItFirst)) {
             stores.push_back(access);
         }

@@ -11,8 +11,7 @@ namespace {
 
 class FactFinder {
 public:
-    FactFinder(const KernelPlan& plan, const CheckedSource& checked)
-        : plan_(plan), dependence_(plan.code) {
+    FactFinder(const KernelPlan& plan, const CheckedSource& checked) : plan_(plan), dependence_(plan.code) {
         for (const AccessFacts& access : plan.accesses) {
             if (!access.targets.objects.empty()) {
                 accesses_[access.at].push_back(&access);
