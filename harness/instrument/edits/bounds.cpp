@@ -110,7 +110,7 @@ void mendAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const c
     if (shape == values.launch().shapes.end() || shape->second.empty()) {
         return;
     }
-    if (!anyNode(function->getBody(), [](const clang::Stmt* node) { return builtinOf(node).needsWholeGroup(); })) {
+    if (!anyNode(function->getBody(), [](const clang::Stmt* node) { return builtinOf(node).team != Team::None; })) {
         guardKernel(editor, values, function, shape->second);
     }
     for (const Bound& bound : values.boundsEqualTo(elementsOf(shape->second))) {

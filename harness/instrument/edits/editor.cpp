@@ -22,7 +22,7 @@ std::vector<fix::TextEdit> editsIn(const std::vector<Change>& changes, const std
 bool meetsGroup(const clang::Stmt* code) {
     return anyNode(code, [](const clang::Stmt* node) {
         const Builtin builtin = builtinOf(node);
-        return builtin.needsWholeGroup() || builtin.kind == BuiltinKind::Collective ||
+        return builtin.team != Team::None || builtin.kind == BuiltinKind::Collective ||
                (calledDefinition(node) != nullptr && meetsGroup(calledDefinition(node)->getBody()));
     });
 }
