@@ -69,6 +69,7 @@ void visitFields(MaybeConst<OutputComparison> auto& output, auto& field) {
     field("name", output.name);
     field("type", output.actual.type);
     field("shape", output.actual.shape);
+    field("holds_structs", output.holdsStructs);
     field("mismatches", output.mismatches);
     field("tolerance", output.tolerance);
     field("limits", output.limits);

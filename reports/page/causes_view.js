@@ -1,15 +1,32 @@
 import { h, labelled, prose } from "dom.js";
-import { findingList, kindChip } from "findings.js";
+import { findingList, kindChip, linkToFinding, noteLine, outputOf } from "findings.js";
 import { counted } from "format.js";
 import { codeAt, isInSource, lineNumber, linkToLine } from "places.js";
 import { groupBy } from "results.js";
+import { linkToTrace } from "why.js";
 
 /**
  * @param {Run} run
  * @param {Cause} cause
  */
-export function findingsOf(run, cause) {
+function findingsOf(run, cause) {
     return cause.findings.flatMap((index) => run.findings[index] ?? []);
+}
+
+/**
+ * What was seen of the mistake. The notes of a mismatch are the only leads that it has.
+ * @param {Run} run
+ * @param {Cause} cause
+ * @param {Finding} root
+ */
+function evidence(run, cause, root) {
+    const output = outputOf(run, root);
+    return [
+        root.message !== cause.message &&
+            labelled("seen", prose(root.message), root.line > 0 && [" (", linkToFinding(run, root), ")"]),
+        ...(output ? root.notes.map((note) => noteLine(run, "note", note)) : []),
+        output && run.trace_of.startsWith(`${output.name}[`) && labelled("trace", linkToTrace(run, run)),
+    ];
 }
 
 /**
@@ -26,6 +43,7 @@ function causeItem(run, cause) {
         { class: "card cause" },
         h("h3", {}, prose(cause.message), " ", cause.line > 0 && h("span", { class: "place" }, linkToLine(run, cause))),
         isInSource(run, cause) && h("div", { class: "line" }, lineNumber(cause.line), codeAt(run, cause, [cause])),
+        findings.length > 0 && evidence(run, cause, findings[0]),
         cause.help && labelled("help", prose(cause.help)),
         findings.length > 0 &&
             h(
@@ -58,7 +76,7 @@ export function causesSection(run) {
 }
 
 /**
- * The findings that no cause explains: warnings, and all of an older file's.
+ * The findings that no cause explains: warnings.
  * @param {Run} run
  */
 export function otherFindingsSection(run) {

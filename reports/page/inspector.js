@@ -95,7 +95,7 @@ export class Inspector {
         viewport.snap = (point, reach) => faultNear(data, point, reach, viewport.components);
         viewport.toFault = async (direction) => this.select(await faultAfter(data, viewport.cursor, direction));
         viewport.onPick = () =>
-            noteInAddress({ at: "output", output: data.output.name, element: this.subscriptsAtCursor() });
+            noteInAddress({ at: "output", output: data.output.name, element: this.subscriptsAtCursor().join() });
         new ResizeObserver(viewport.onChange).observe(this.viewer.element);
         this.followAddress(data.output.excerpt.landmarks[0] ?? 0);
     }
@@ -188,7 +188,7 @@ export class Inspector {
         const { cursor, components } = this.viewport;
         const block = this.data.blockAt(cursor);
         const component = components.length > 1 ? block.worstComponent(block.sampleAt(cursor)) : components[0];
-        return this.data.subscriptsOf(cursor, component).join(",");
+        return this.data.subscriptsOf(cursor, component);
     }
 
     queueRedraw() {
@@ -207,10 +207,10 @@ export class Inspector {
         this.viewer.draw();
         this.updateSlices();
         fill(this.readout, readoutOf(data, viewport.hover ?? viewport.cursor));
-        const selected = `${data.output.name}[${this.subscriptsAtCursor()}]`;
-        if (selected !== this.selected) {
-            this.selected = selected;
-            fill(this.why, whyOf(this.run, selected));
+        const subscripts = this.subscriptsAtCursor();
+        if (subscripts.join() !== this.selected) {
+            this.selected = subscripts.join();
+            fill(this.why, whyOf(this.run, data.output, subscripts));
         }
     }
 }

@@ -1,6 +1,7 @@
 import { linkTo, noteInAddress } from "address.js";
 import { causesSection, otherFindingsSection } from "causes_view.js";
 import { changesSection } from "changes_view.js";
+import { unreachedNotice } from "coverage.js";
 import { detailsSection } from "details_view.js";
 import { deviceOf } from "devices.js";
 import { h, prose } from "dom.js";
@@ -69,6 +70,7 @@ function heading(run, back) {
         run.outcome !== "skipped" &&
             whyNotRun(run) &&
             h("p", { class: "notice" }, whyNotRun(run), " Its checks have confirmed nothing."),
+        run.causes.length === 0 && unreachedNotice(run),
         differencesOf(run).map(({ message }) => h("p", { class: "notice" }, "≠ ", prose(message))),
     );
 }

@@ -1,5 +1,5 @@
 import { foldedRows } from "code.js";
-import { branchRemark, countCell, coverageSummary } from "coverage.js";
+import { branchRemark, countCell, coverageOf, coverageSummary, hasCounts } from "coverage.js";
 import { h, labelled, prose } from "dom.js";
 import { findingCard, outputOf } from "findings.js";
 import { counted } from "format.js";
@@ -33,7 +33,8 @@ function listing(run, file) {
         finding.notes.filter((note) => isHere(note) && !isSameLine(note, finding)),
     );
     const causes = run.causes.filter(isHere);
-    const coverage = run.coverage.filter(isHere);
+    const coverage = coverageOf(run).filter(isHere);
+    const isCounted = hasCounts(run);
     const coverageByLine = new Map(coverage.map((line) => [line.line, line]));
     const rowsAt = (/** @type {number} */ index) => {
         const place = { file, line: index + 1 };
@@ -55,7 +56,7 @@ function listing(run, file) {
             h(
                 "div",
                 { class: `line ${style}`, id: lineId(run, place) },
-                coverage.length > 0 && countCell(counts),
+                coverage.length > 0 && countCell(counts, isCounted),
                 lineNumber(place.line),
                 codeAt(run, place, [...here, ...causesHere, ...notes]),
                 branchRemark(counts),

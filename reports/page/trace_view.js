@@ -115,7 +115,12 @@ function stepper(run, steps) {
         }
     });
     show(0);
-    return [h("div", { class: "toolbar" }, back, forward, status), h("div", { class: "stepper" }, list, source)];
+    return [
+        h("div", { class: "toolbar" }, back, forward, status),
+        h("div", { class: "stepper" }, list, source),
+        steps.some(({ depth }) => depth > 0) &&
+            h("p", { class: "quiet" }, "The store comes first. Under each step stand those that gave its operands."),
+    ];
 }
 
 /** @param {Run} run */

@@ -105,6 +105,7 @@ interface Output {
     name: string;
     type: string;
     shape: number[];
+    holds_structs: boolean;
     mismatches: number;
     tolerance: string;
     limits: { absolute?: number; relative?: number; ulp?: number };

@@ -64,6 +64,24 @@ class Findings(PageTest):
         self.press("Next error")
         self.sees(".why", "clcheck trace shade.toml --variant original --seed 7 --element 'dst[5,4]'")
 
+    def test_a_real_run_says_what_to_change_and_traces_its_first_and_worst_error(self):
+        self.open("#oil_painting/original", "suite.html")
+        advice = self.until(lambda: self.all(".cause > p:last-of-type"))
+        self.assertIn("uchar", " ".join(line.text for line in advice))
+        self.assertTrue(all(map(self.is_in_sight, advice[:3])))
+        self.assertEqual(set(self.texts("#source .count")) - {"", "never"}, {"ran"}, "only --coverage counts")
+        for button in ("Go to the first error", "Go to the worst"):
+            self.press(button)
+            self.until(lambda: self.find(".readout .subscript").text[:-1] in self.find(".why a").text, button)
+        self.follow("Step through how")
+        self.find("#trace .current + .values")
+
+    def test_a_pass_names_the_lines_that_never_ran(self):
+        self.open("#row_integral/fixed", "suite.html")
+        self.sees("header .notice", "Never ran, and so not checked: line")
+        self.find("header .notice a").click()
+        self.until(lambda: "unreached" in self.browser.switch_to.active_element.get_attribute("class"))
+
     def test_a_host_finding_has_its_source_a_timeline_and_the_command(self):
         self.open("#(host)/default", "debugging.html")
         self.sees("#source .flagged mark", "clEnqueueReadBuffer")
