@@ -1,6 +1,6 @@
 typedef struct { int low, high; } Range;
 
-int twice(int v) { return 2 * v; }
+int twice(int v) { return 2 * (v & 255); }
 int first(int a, int b) { return a; }
 Range widened(Range r, int by) { return (Range){r.low, r.high + by}; }
 
