@@ -6,6 +6,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of the Release build" FORCE)
 endif()
 
+# A project that fetches clcheck builds it once, and one source per target compiles the heavy headers once.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -33,6 +39,10 @@ function(clcheck_library name)
     add_library(clcheck_${name} STATIC ${arg_SOURCES})
     clcheck_configure_target(clcheck_${name})
     target_link_libraries(clcheck_${name} PUBLIC ${arg_USES})
+    if(NOT CMAKE_UNITY_BUILD)
+        target_precompile_headers(clcheck_${name} PRIVATE <algorithm> <filesystem> <functional> <map> <optional> <set>
+                                                          <span> <string> <variant> <vector>)
+    endif()
 endfunction()
 
 # clcheck_embed(TARGET SYMBOL FILE) defines `extern const std::string_view clcheck::embedded::SYMBOL` in TARGET.

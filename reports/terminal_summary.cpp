@@ -133,8 +133,8 @@ std::string tablesByDevice(std::span<const RunResult> runs, TerminalStyle style)
     }
     std::string text;
     for (const std::string& device : devices) {
-        text += fmt::format("{}\n\n{}\n", paint("== summary for " + printableLine(device), Ink::Cyan, style),
-                            tableOf(runsOn[device], style));
+        const std::string heading = device.empty() ? "== summary" : "== summary for " + printableLine(device);
+        text += fmt::format("{}\n\n{}\n", paint(heading, Ink::Cyan, style), tableOf(runsOn[device], style));
     }
     return text;
 }
