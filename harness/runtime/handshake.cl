@@ -77,7 +77,8 @@ CLC_COLD uint clc_release(const __private clc_order *order, uint memories, uint 
         const bool is_weak = index % 2;
         if ((is_weak ? weak_memories : memories) >> memory & 1) {
             clc_raise(clc_mark_of(order, item, memory, is_weak), ticket);
-            clc_raise(clc_mark_of(order, sub_group, memory, is_weak), is_weak ? order->step : order->fenced_step[memory]);
+            clc_raise(clc_mark_of(order, sub_group, memory, is_weak),
+                      is_weak ? order->step : order->fenced_step[memory]);
             clc_raise(clc_mark_of(order, group, memory, is_weak), is_weak ? order->round : order->fenced_round[memory]);
         }
     }

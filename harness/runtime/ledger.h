@@ -3,7 +3,8 @@
 
 #if CLC_HANDSHAKES
 #define CLC_HANDED_OVER(order, entry, memory, is_weak) \
-    clc_was_handed_over(order, (entry).item, (entry).sub_group, (entry).round, (entry).step, (entry).stamp, memory, is_weak)
+    clc_was_handed_over(order, (entry).item, (entry).sub_group, (entry).round, (entry).step, (entry).stamp, \
+                        memory, is_weak)
 #define CLC_STAMP(order) ((order)->board[CLC_BOARD_TICKETS])
 #else
 #define CLC_HANDED_OVER(order, entry, memory, is_weak) false
@@ -28,8 +29,8 @@ CLC_INLINE clc_entry clc_new_entry(const __private clc_order *order, uint what, 
 // Entries are written without a lock. The last word tells a whole one from one that two writers have mixed.
 CLC_INLINE uint clc_seal(clc_entry entry)
 {
-    const uint sum = ((((entry.item * 0x9e3779b1u ^ entry.what) * 0x85ebca6bu ^ entry.round) * 0xc2b2ae35u ^ entry.step) *
-                      0x27d4eb2fu ^ entry.stamp) * 0x9e3779b1u;
+    uint sum = (entry.item * 0x9e3779b1u ^ entry.what) * 0x85ebca6bu;
+    sum = (((sum ^ entry.round) * 0xc2b2ae35u ^ entry.step) * 0x27d4eb2fu ^ entry.stamp) * 0x9e3779b1u;
     return entry.sub_group << CLC_SUB_GROUP_SHIFT | (sum + entry.sub_group * 0x85ebca6bu) >> (32 - CLC_SUB_GROUP_SHIFT);
 }
 
@@ -79,8 +80,8 @@ CLC_INLINE uint clc_worth(uint earlier, uint what, uint distance, uint gap)
 
 CLC_INLINE bool clc_repeats(clc_entry write, clc_entry other)
 {
-    return CLC_KINDS_IN(write.what) == CLC_WRITE && CLC_ARE_ALIKE(write.what, other.what) && write.round == other.round &&
-           write.step == other.step;
+    return CLC_KINDS_IN(write.what) == CLC_WRITE && CLC_ARE_ALIKE(write.what, other.what) &&
+           write.round == other.round && write.step == other.step;
 }
 
 // Why two accesses with such a gap conflict, or 0. `is_repeated` says that several work-items wrote the one value.
@@ -98,7 +99,8 @@ CLC_INLINE uint clc_judge(uint earlier, uint what, uint distance, uint gap, bool
     return is_repeated && (theirs | mine) == (CLC_READ | CLC_WRITE) ? CLC_RACE_SAME_VALUE : gap;
 }
 
-// Of several conflicts the gravest is reported. One that a sub-group barrier would mend must not hide one that it would not.
+// Of several conflicts the gravest is reported. One that a sub-group barrier would mend must not hide one that it
+// would not.
 CLC_INLINE uint clc_gravity(uint conflict)
 {
     return conflict == 0 ? 0 : conflict >= CLC_RACE_FIRST_WARNING ? 1 : conflict == CLC_RACE_IN_SUB_GROUP ? 2 : 3;

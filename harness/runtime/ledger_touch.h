@@ -41,8 +41,9 @@ CLC_COLD bool CLC_TOUCH_LEDGER(CLC_LOG, const __private clc_order *order, volati
     bool replaces = false;
     for (uint index = 0; index < 2 * pairs + 1; index++) {
         const bool is_own_pair = index / 2 == own_pair, is_second_look = index == 2 * pairs;
-        const clc_entry earlier = is_own_pair ? (index % 2 ? displaced : before_last)
-                                              : CLC_LOAD_ENTRY(is_second_look ? last : entries + index * CLC_ENTRY_WORDS);
+        const clc_entry earlier =
+            is_own_pair ? (index % 2 ? displaced : before_last)
+                        : CLC_LOAD_ENTRY(is_second_look ? last : entries + index * CLC_ENTRY_WORDS);
         const uint distance = clc_distance(order, earlier, own);
         const uint gap = clc_gap(order, earlier, distance, memory);
         const uint worth = clc_worth(earlier.what, what, distance, gap);

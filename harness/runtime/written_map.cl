@@ -49,7 +49,8 @@ CLC_INLINE void clc_forget(__private uchar *map, size_t words)
         ((__private clc_map_long *)map)[i] = 0;
 }
 
-// With this loop in a kernel, Intel's CPU runtime may not vectorise it, and its sub-groups then shrink to one work-item.
+// With this loop in a kernel, Intel's CPU runtime may not vectorise it, and its sub-groups then shrink to one
+// work-item.
 #if CLC_USES_SUB_GROUPS && !CLC_SERIAL
 CLC_COLD
 #else
