@@ -74,6 +74,35 @@ TEST_F(Mismatches, NameTheirStoreAndTheLineThatSetsThemApart) {
                 testing::ContainsRegex(R"(trace of rod\[63\].*launch 4 .*rod.cl:7 \| +right = -before)"));
 }
 
+TEST_F(Mismatches, ThatFollowFromAnotherShareItsCause) {
+    writeRodCase();
+    std::string text = read("case.toml");
+    const std::string scratch = "role = 'scratch'";
+    const std::vector<int> zeros(64);
+    write("case.toml", text.replace(text.find(scratch), scratch.size(),
+                                    fmt::format("role = 'out', expected = [{}]", fmt::join(zeros, ","))));
+    const RunResult result = run("case.toml", 1).at(0);
+    ASSERT_EQ(result.causes.size(), 1U);
+    EXPECT_EQ(result.findings.at(result.causes[0].findings.at(0)).object, "half");
+    EXPECT_EQ(result.findings.at(result.causes[0].findings.at(1)).object, "rod");
+    EXPECT_THAT(result.trace.subject, testing::StartsWith("half["));
+}
+
+TEST_F(Mismatches, InEveryElementAreToldApartByDegree) {
+    write("signs.cl", R"(__kernel void signs(__global int* dst) {
+    int i = get_global_id(0), value = 1000;
+    if (i % 4 == 0)
+        value = -value;
+    dst[i] = value;
+})");
+    write("case.toml", fmt::format("source = 'signs.cl'\nglobal = [64]\nargs.dst = {{ role = 'out', shape = 64, "
+                                   "expected = [{}] }}",
+                                   fmt::join(std::vector(64, 1001), ",")));
+    EXPECT_EQ(run("case.toml --checks mismatch", 1).at(0).causes.at(0).location.line, 4U);
+    EXPECT_THAT(notes("suspect line").at(0),
+                testing::HasSubstr("16 of 16 far-off elements and none of 16 nearly right ones"));
+}
+
 TEST_F(Mismatches, NameTheOperationThatLosesTheDigits) {
     write("spread.cl", R"(__kernel void variance(__global const float* x, __global float* result, float count) {
     float sum = 0, squares = 0;
