@@ -87,6 +87,8 @@ void Tracer::run() {
         obstacle = error.what();
     } catch (const cl::Error& error) {
         obstacle = fmt::format("{} gave {}", error.what(), openClErrorName(error.err()));
+    } catch (const std::bad_alloc&) {
+        obstacle = "there is not enough memory";
     }
     if (!obstacle.empty()) {
         mismatchOf(outputs_.front())->notes.push_back({"no more can be said of its origin: " + obstacle});
