@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/device_list.hpp"
+#include "device/driver_failures.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"
 
@@ -27,6 +28,9 @@ int devicesCommand(Command& command) {
         printTo(stdout, "   {} MiB global, {} KiB local, groups of up to {}; double: {}, half: {}, images: {}\n",
                 grouped(device.globalMemory >> 20), grouped(device.localMemory >> 10), grouped(device.largestGroup),
                 yesOrNo(device.hasDouble), yesOrNo(device.hasHalf), yesOrNo(device.hasImages));
+    }
+    if (const std::string failures = describeDriverFailures(); !failures.empty()) {
+        printTo(stdout, "{}\n", failures);
     }
     return exitPassed;
 }

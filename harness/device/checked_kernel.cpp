@@ -40,7 +40,11 @@ public:
         if (arguments.size() != signature_.parameters.size()) {
             throw cl::Error(CL_INVALID_KERNEL_ARGS, "clEnqueueNDRangeKernel");
         }
-        LaunchShape shape(signature_, arguments, range);
+        std::vector<Argument> withReached = arguments;
+        for (const AddressedMemory& memory : options.reachedMemory) {
+            withReached.emplace_back(BufferArgument{.addressed = memory});
+        }
+        LaunchShape shape(signature_, withReached, range);
         for (Specialization* specialization : {&shape.general, &shape.narrow}) {
             specialization->elidesChecks = options.elidesChecks;
             specialization->observation = options.observation;
@@ -71,8 +75,9 @@ private:
     PendingLaunch enqueuePasses(const cl::CommandQueue& queue, const LaunchShape& shape, const LaunchOptions& options) {
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options, programs.buildSeconds);
         // A screened launch may run twice, and only buffers are restored in between.
-        const bool mayRepeat =
-            options.mayBlock && !hasRaced_ && canRunTwice_ && !updatesImageMemory(signature_, shape.arguments);
+        const bool mayRepeat = options.mayBlock && !hasRaced_ && canRunTwice_ &&
+                               !updatesImageMemory(signature_, shape.arguments) &&
+                               !shape.updatesAddressedMemory(signature_);
         const Passes passes =
             tuning_.choose(programs, shape, {options.form, mayRepeat, guessesOwnership_, options.mayChangeForm});
         bool suspectsRace = false;

@@ -50,6 +50,8 @@ struct LaunchOptions {
     std::vector<std::size_t> footprintArguments;
     /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
     std::function<void(const cl::Event&)> onKernelEnqueued;
+    /// What the kernel reaches beyond its arguments; see ProgramState::memoryReachedBy.
+    std::vector<AddressedMemory> reachedMemory;
     Observation observation = Observation::Lines;
     bool widensFloats = false;
     /// For Observation::Steps: gives the buffer that the kernel records in, right before each enqueue.

@@ -150,6 +150,9 @@ void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
             case Role::Size:
                 kernel.setArg(index++, cl_ulong{placement.size});
                 break;
+            case Role::Start:
+                kernel.setArg(index++, cl_ulong{addressedIn(shape.arguments[parameter])->start});
+                break;
             case Role::ImageWidth:
                 kernel.setArg(index++, static_cast<cl_int>(std::get<ImageArgument>(shape.arguments[id]).width()));
                 break;

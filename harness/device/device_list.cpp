@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "device/driver_failures.hpp"
 #include "device/driver_name.hpp"
 #include "device/opencl.hpp"
 #include "support/error.hpp"
@@ -92,7 +93,10 @@ std::vector<DeviceInfo> listDevices() {
         devices.push_back(factsOf(device, devices.size()));
     }
     if (devices.empty()) {
-        throw Error("there is no OpenCL device; install a driver, such as the package pocl-opencl-icd for the CPU");
+        const std::string failures = describeDriverFailures();
+        throw Error(failures.empty()
+                        ? "there is no OpenCL device; install a driver, such as the package pocl-opencl-icd for the CPU"
+                        : "there is no OpenCL device" + failures);
     }
     return devices;
 }
@@ -120,7 +124,8 @@ std::vector<DeviceInfo> selectDevices(const std::vector<DeviceInfo>& devices, co
     for (const auto& device : devices) {
         known += fmt::format("\n  {}: {} ({}, {})", device.index, device.name, device.type, device.platform);
     }
-    throw Error(fmt::format("no OpenCL device matches '{}'; the devices are:{}", selector, known));
+    throw Error(
+        fmt::format("no OpenCL device matches '{}'; the devices are:{}{}", selector, known, describeDriverFailures()));
 }
 
 }  // namespace clcheck

@@ -45,6 +45,11 @@ std::size_t ImageArgument::pixels() const {
     return x * y * z;
 }
 
+const AddressedMemory* addressedIn(const Argument& argument) {
+    const auto* buffer = std::get_if<BufferArgument>(&argument);
+    return buffer != nullptr && buffer->addressed ? &*buffer->addressed : nullptr;
+}
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];
@@ -52,6 +57,10 @@ void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
             kernel.setArg(index, value->bytes.size(), value->bytes.data());
         } else if (const auto* local = std::get_if<LocalArgument>(&argument)) {
             kernel.setArg(index, cl::Local(local->size));
+        } else if (const AddressedMemory* memory = addressedIn(argument)) {
+            if (const cl_int status = memory->bind(kernel(), index); status != CL_SUCCESS) {
+                throw cl::Error(status, "clSetKernelArg");
+            }
         } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
             kernel.setArg(index, sizeof(cl_mem), &buffer->buffer());
         } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "device/addressed_memory.hpp"
 #include "device/opencl.hpp"
 #include "model/element_type.hpp"
 
@@ -26,6 +27,7 @@ struct BufferArgument {
     /// when all of the buffer is initialised.
     cl::Buffer writtenMap;
     std::optional<ElementType> hostType;
+    std::optional<AddressedMemory> addressed;  ///< In place of the buffer.
 };
 
 struct ImageArgument {
@@ -44,6 +46,9 @@ struct SamplerArgument {
 };
 
 using Argument = std::variant<ValueArgument, LocalArgument, BufferArgument, ImageArgument, SamplerArgument>;
+
+/// Null for any other argument.
+const AddressedMemory* addressedIn(const Argument& argument);
 
 struct Range {
     unsigned dimensions = 1;

@@ -56,9 +56,27 @@ ChannelKind channelKindOf(cl_channel_type type) {
     return type >= CL_SNORM_INT8 && type <= CL_UNORM_INT_101010_2 ? ChannelKind::Float : ChannelKind::Unknown;
 }
 
+/// Gives what the offset counts from; null for memory that overlaps no other.
+const void* locate(const BufferArgument& argument, Placement& placement) {
+    if (const auto& memory = argument.addressed) {
+        static constexpr char addressSpace = 0;
+        placement.size = memory->size;
+        placement.offsetInParent = memory->address;
+        return memory->kind == Addressed::Blocks ? nullptr : &addressSpace;
+    }
+    if (argument.buffer() == nullptr) {
+        return nullptr;
+    }
+    placement.size = argument.buffer.getInfo<CL_MEM_SIZE>();
+    placement.offsetInParent = argument.buffer.getInfo<CL_MEM_OFFSET>();
+    cl_mem parent = nullptr;
+    clGetMemObjectInfo(argument.buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr);
+    return parent == nullptr ? argument.buffer() : parent;
+}
+
 std::vector<Placement> placeArguments(const std::vector<Argument>& arguments) {
     std::vector<Placement> placements(arguments.size());
-    std::vector<cl_mem> parents(arguments.size());
+    std::vector<const void*> parents(arguments.size());
     for (unsigned index = 0; index < arguments.size(); ++index) {
         Placement& own = placements[index];
         own.storage = index;
@@ -66,13 +84,10 @@ std::vector<Placement> placeArguments(const std::vector<Argument>& arguments) {
             own.size = local->size;
         }
         const auto* buffer = std::get_if<BufferArgument>(&arguments[index]);
-        if (buffer == nullptr || buffer->buffer() == nullptr) {
+        parents[index] = buffer == nullptr ? nullptr : locate(*buffer, own);
+        if (parents[index] == nullptr) {
             continue;
         }
-        own.size = buffer->buffer.getInfo<CL_MEM_SIZE>();
-        own.offsetInParent = buffer->buffer.getInfo<CL_MEM_OFFSET>();
-        clGetMemObjectInfo(buffer->buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parents[index], nullptr);
-        parents[index] = parents[index] == nullptr ? buffer->buffer() : parents[index];
         for (unsigned earlier = 0; earlier < index; ++earlier) {
             const Placement& other = placements[earlier];
             if (parents[earlier] == parents[index] && other.offsetInParent < own.offsetInParent + own.size &&
@@ -110,7 +125,9 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
     measureStorages(placements);
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         ArgumentFacts& facts = general.arguments.emplace_back(ArgumentFacts{.storage = placements[index].storage});
-        if (const auto* buffer = std::get_if<BufferArgument>(&arguments[index])) {
+        if (const AddressedMemory* memory = addressedIn(arguments[index])) {
+            facts.addressed = memory->kind;
+        } else if (const auto* buffer = std::get_if<BufferArgument>(&arguments[index])) {
             facts.hasWrittenMap = buffer->writtenMap() != nullptr;
             facts.hostSignDiffers = signDiffers(signature.parameters.at(index), *buffer);
         } else if (const auto* sampler = std::get_if<SamplerArgument>(&arguments[index])) {
@@ -146,7 +163,31 @@ LaunchSizes LaunchShape::sizes() const {
         result.hostTypes.push_back(buffer == nullptr ? std::nullopt : buffer->hostType);
         result.imageExtents.push_back(image == nullptr ? std::array<std::size_t, 3>{1, 1, 1} : image->extent());
     }
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const AddressedMemory* memory = addressedIn(arguments[index]);
+        if (memory != nullptr && (memory->start != 0 || memory->blocks)) {
+            result.addresses[static_cast<int>(index)] = {memory->start, memory->blocks};
+        }
+    }
     return result;
+}
+
+bool LaunchShape::updatesAddressedMemory(const KernelSignature& signature) const {
+    const std::vector<Parameter>& parameters = signature.parameters;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const AddressedMemory* memory = addressedIn(arguments[index]);
+        if (memory != nullptr && memory->mayChange) {
+            return true;
+        }
+        const bool isWritten = memory != nullptr && index < parameters.size() && parameters[index].isWritten;
+        for (std::size_t other = 0; isWritten && other < parameters.size(); ++other) {
+            if (signature.usesAtomics ||
+                (parameters[other].isRead && placements[other].storage == placements[index].storage)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 std::size_t LaunchShape::mostGroups() const {

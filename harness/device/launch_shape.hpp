@@ -29,6 +29,8 @@ struct LaunchShape {
     Specialization narrow;
 
     [[nodiscard]] LaunchSizes sizes() const;
+    /// Whether a second run would need such memory restored, which nothing does.
+    [[nodiscard]] bool updatesAddressedMemory(const KernelSignature& signature) const;
     /// Where the driver chooses the group size, each work-item may be a group.
     [[nodiscard]] std::size_t mostGroups() const;
     /// Whether the local size does not divide the global size, so that the last groups are smaller.

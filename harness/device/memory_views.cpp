@@ -12,7 +12,13 @@ cl_mem memoryOf(const Argument& argument) {
 
 cl_mem parentOf(cl_mem memory) {
     const cl::Image2D object(memory, true);
-    cl_mem parent = object.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>()();
+    cl_mem parent = nullptr;
+    clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr);
+    // For a buffer over shared virtual memory, Intel's runtime names a parent that it then does not accept.
+    if (std::size_t size = 0;
+        parent != nullptr && clGetMemObjectInfo(parent, CL_MEM_SIZE, sizeof size, &size, nullptr) != CL_SUCCESS) {
+        return nullptr;
+    }
     // Some drivers name an image's buffer in only one of the two places.
     if (parent == nullptr && object.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_BUFFER) {
         clGetImageInfo(memory, CL_IMAGE_BUFFER, sizeof(cl_mem), &parent, nullptr);
@@ -46,14 +52,14 @@ std::array<std::size_t, 3> wholeRegionOf(cl_mem image) {
 }
 
 bool updatesImageMemory(const KernelSignature& signature, const std::vector<Argument>& arguments) {
-    for (std::size_t image = 0; image < arguments.size(); ++image) {
+    for (std::size_t image = 0; image < signature.parameters.size(); ++image) {
         if (signature.parameters[image].kind != ParameterKind::Image || memoryOf(arguments[image]) == nullptr) {
             continue;
         }
         cl_mem root = rootOf(memoryOf(arguments[image]));
         bool isRead = false;
         bool isWritten = false;
-        for (std::size_t other = 0; other < arguments.size(); ++other) {
+        for (std::size_t other = 0; other < signature.parameters.size(); ++other) {
             if (cl_mem memory = memoryOf(arguments[other]); memory != nullptr && rootOf(memory) == root) {
                 isRead = isRead || signature.parameters[other].isRead;
                 isWritten = isWritten || signature.parameters[other].isWritten;

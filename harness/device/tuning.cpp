@@ -6,7 +6,7 @@ namespace clcheck {
 
 std::size_t Tuning::writtenBytes(const LaunchShape& shape) const {
     std::size_t bytes = 0;
-    for (std::size_t index = 0; index < shape.placements.size(); ++index) {
+    for (std::size_t index = 0; index < signature_.parameters.size(); ++index) {
         bytes += signature_.parameters[index].isWritten ? shape.placements[index].size : 0;
     }
     return bytes;

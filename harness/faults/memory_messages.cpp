@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "faults/addressed_messages.hpp"
 #include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 #include "support/text.hpp"
@@ -38,6 +39,9 @@ void describeObjectBounds(Finding& finding, const Site& site, const FaultContext
     if (id == lostObject) {
         finding.message =
             actionOf(site) + " through a pointer that lies outside every buffer and variable of the kernel";
+        return;
+    }
+    if (describeAddressedBounds(finding, site, context, actionOf(site))) {
         return;
     }
     if (id == nullObject || (object.parameter >= 0 && size == 0)) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "faults/addressed_messages.hpp"
 #include "faults/advice/advice.hpp"
 #include "faults/messages.hpp"
 #include "runtime/layout.h"
@@ -190,8 +191,8 @@ Finding describeRace(const FaultContext& context) {
     }
     const Conflict cause = conflictOf(conflict, isLocal, id >= firstImageObject);
     const std::uint64_t offset = where & ((1ULL << 44U) - 1);
-    const std::string part =
-        id >= firstImageObject ? namePixel(context, id, offset) : namePart(object, offset, object.granule);
+    const std::string part = id >= firstImageObject ? namePixel(context, id, offset)
+                                                    : namePartInLaunch(context, object, offset, object.granule);
     Finding finding = findingOf(cause.rule, location,
                                 fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first),
                                             verbOf(first.kind), part, first.location.line, reader.nameOf(second),

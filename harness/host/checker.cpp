@@ -37,7 +37,7 @@ Attempt Checker::begin(Request& request) {
     command->tick = queue->enqueue(command->clock, request.fence);
     timeline_.addCommand(command);
 
-    Attempt attempt{.command = command};
+    Attempt attempt{.command = command, .isMapping = request.isMapping};
     for (Touch& touch : request.touches) {
         attempt.accesses.push_back(addAccess(attempt, touch.memory, touch.way != Touch::Way::Read,
                                              Region(touch.region).shiftedBy(touch.memory.span.begin)));
@@ -67,6 +67,10 @@ AccessPointer Checker::addAccess(Attempt& attempt, const Memory& memory, bool is
         }
     }
     storage.addAccess(access);
+    // Programs free a block right after they have unmapped it, and no driver minds.
+    if (storage.isShared && !attempt.isMapping) {
+        storage.users.add(command.tick);
+    }
     if (storage.hostBlock) {
         storage.users.add(command.tick);
         if (storage.hostBlock->freed && attempt.findings.empty()) {

@@ -47,6 +47,7 @@ struct Attempt {
     std::vector<AccessPointer> accesses;  ///< One for each touch.
     std::shared_ptr<Launch> launch;
     std::vector<Finding> findings;  ///< These stand only if it is accepted.
+    bool isMapping = false;
 };
 
 /// Keeps the model of the program up to date, and applies the rules to it. It calls no driver, and takes no lock.
@@ -86,6 +87,7 @@ public:
 
     /// Commands or waits can now happen unseen, so no more is said about their order.
     void loseTrackOfOrder();
+    [[nodiscard]] bool knowsOrder() const { return knowsOrder_; }
 
 private:
     AccessPointer addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region);

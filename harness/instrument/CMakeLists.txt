@@ -24,6 +24,7 @@ clcheck_embed(clcheck_instrumenter openclBaseHeader ${CLCHECK_OPENCL_BASE_HEADER
 clcheck_embed(clcheck_instrumenter intelSubGroupsHeader frontend/intel_subgroups.h)
 clcheck_embed(clcheck_instrumenter layoutRuntime ../runtime/layout.h)
 clcheck_embed(clcheck_instrumenter stateRuntime ../runtime/state.cl)
+clcheck_embed(clcheck_instrumenter sharedBlocksRuntime ../runtime/shared_blocks.h)
 clcheck_embed(clcheck_instrumenter arithmeticRuntime ../runtime/arithmetic.cl)
 clcheck_embed(clcheck_instrumenter writtenMapRuntime ../runtime/written_map.cl)
 clcheck_embed(clcheck_instrumenter taintRuntime ../runtime/taint.cl)

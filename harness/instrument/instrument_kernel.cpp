@@ -5,6 +5,7 @@
 #include "instrument/analysis/barrier_exits.hpp"
 #include "instrument/analysis/image_plan.hpp"
 #include "instrument/analysis/ledger_plan.hpp"
+#include "instrument/analysis/program_variables.hpp"
 #include "instrument/analysis/shadow_plan.hpp"
 #include "instrument/analysis/uniformity.hpp"
 #include "instrument/checks/checks.hpp"
@@ -52,21 +53,31 @@ CheckedSource rewriteWithPredication(KernelPlan& plan) {
     }
 }
 
-/// The checked kernel is a program of its own, and would not see what other launches left in such a variable.
-void refuseProgramState(const KernelPlan& plan) {
-    for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
-        const Object& object = plan.objects[id];
-        if (object.isVariable() && object.space == AddressSpace::Global &&
-            !object.variable->getType().isConstant(plan.code.context())) {
-            throw Unsupported(fmt::format("`{}` keeps its value between launches", object.name),
-                              object.variable->getLocation());
+/// The checked kernel is a program of its own. Unless it is told where the variables are, it has copies of them.
+void refuseCopiesOfChangingVariables(const KernelPlan& plan) {
+    const ProgramVariables all(plan.tree);
+    const ProgramVariables::Reach reach = all.reachOf(plan.code.kernel());
+    if (std::ranges::count(plan.request.specialization.arguments, Addressed::Variable, &ArgumentFacts::addressed) !=
+        0) {
+        if (const clang::VarDecl* alias = reach.constantAlias) {
+            throw Unsupported(fmt::format("`{}` holds the address of a `global` variable", alias->getNameAsString()),
+                              alias->getLocation());
         }
+        return;
+    }
+    const auto variable = std::ranges::find_if(
+        reach.variables, [&](const clang::VarDecl* one) { return !one->getType().isConstant(plan.code.context()); });
+    const auto mayChange = [&](const clang::FunctionDecl* kernel) { return all.reachOf(kernel).mayChange; };
+    if (variable != reach.variables.end() && std::ranges::any_of(kernelsOf(plan.tree), mayChange)) {
+        throw Unsupported(fmt::format("`{}` keeps its value between launches, and cannot be shared with it here",
+                                      (*variable)->getNameAsString()),
+                          (*variable)->getLocation());
     }
 }
 
 CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
     KernelPlan plan(tree, kernel, request);
-    refuseProgramState(plan);
+    refuseCopiesOfChangingVariables(plan);
     planShadows(plan);
     CheckedSource checked = needsPredication(plan) ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);

@@ -3,6 +3,7 @@
 #include "instrument/analysis/kernel_weight.hpp"
 #include "instrument/describe_kernels.hpp"
 #include "instrument/instrument_kernel.hpp"
+#include "instrument/variable_home.hpp"
 
 namespace clcheck {
 
@@ -16,6 +17,7 @@ InstrumentResponse respond(const InstrumentRequest& request) {
     }
     response.description.buildErrors = program.errors;
     if (request.kernel.empty()) {
+        response.home = program.errors.empty() ? describeVariableHome(program) : VariableHome{};
         response.description.files = program.tree().source().files;
         response.description.kernels = describeKernels(program.tree(), request);
         KernelScales scales;

@@ -7,6 +7,7 @@ namespace clcheck::embedded {
 
 extern const std::string_view layoutRuntime;
 extern const std::string_view stateRuntime;
+extern const std::string_view sharedBlocksRuntime;
 extern const std::string_view arithmeticRuntime;
 extern const std::string_view writtenMapRuntime;
 extern const std::string_view taintRuntime;

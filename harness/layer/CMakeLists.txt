@@ -10,6 +10,7 @@ clcheck_library(layer_parts
             model/call_stack.cpp model/launch_witness.cpp model/loaded_modules.cpp model/process_memory.cpp
             model/python_frames.cpp model/shared_model.cpp
             objects/binary_sources.cpp objects/byte_ranges.cpp objects/program_record.cpp objects/written_bytes.cpp
+            shared/addressed_launch.cpp shared/allocations.cpp
             verify/argument_copies.cpp verify/result_comparison.cpp verify/verification_plan.cpp
             verify/verified_launch.cpp
     USES clcheck_compare clcheck_device clcheck_host clcheck_npy clcheck_session clcheck_suppress elf
@@ -20,7 +21,7 @@ clcheck_library(layer_host_hooks
     SOURCES host/call.cpp host/device_command_hooks.cpp host/driver_facts.cpp host/kernel_hooks.cpp
             host/mapping_hooks.cpp host/memory_hooks.cpp host/object_hooks.cpp host/program_hooks.cpp
             host/query_hooks.cpp host/shared_memory_hooks.cpp host/touches.cpp host/transfer_hooks.cpp
-            host/wait_hooks.cpp
+            host/shared_blocks.cpp host/unified_memory_hooks.cpp host/wait_hooks.cpp
     USES clcheck_layer_parts)
 
 add_library(clcheck-layer MODULE entry.cpp)

@@ -7,6 +7,7 @@
 
 #include "model/program.hpp"
 #include "protocol/observations.hpp"
+#include "protocol/program_variables.hpp"
 #include "protocol/source_facts.hpp"
 
 namespace clcheck {
@@ -86,6 +87,7 @@ struct HiddenParameter {
         WorkItemBits,
         LocalShadow,
         Size,
+        Start,
         Map,
         MapOffset,
         Cells,
@@ -145,6 +147,7 @@ struct InstrumentResponse {
     ProgramDescription description;
     std::vector<KernelWeight> weights;  ///< For each kernel of the description.
     CheckedSource checked;
+    VariableHome home;  ///< Comes with a description.
     /// The hash of each file that was found on disk, and nothing for each path that was tried in vain.
     std::map<std::string, std::string> dependencies;
     /// By unit, what the driver must be asked before the request can be answered; see DriverMacros.

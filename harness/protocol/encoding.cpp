@@ -34,7 +34,8 @@ CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, allowsShortGroups, runsGroupsSerially,
                searchesWorkingFolderFirst)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
-CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint)
+CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint,
+               addressed)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,
                spillsLocalCells, localWrites, barriers, elidesChecks, isOutlined, observation, widensFloats)
 CLCHECK_FIELDS(InstrumentRequest, source, device, kernel, checks, specialization)
@@ -63,7 +64,10 @@ CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenPar
                images, unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics,
                canRunTwice, coverage, probes)
 CLCHECK_FIELDS(KernelWeight, checks, steps)
-CLCHECK_FIELDS(InstrumentResponse, description, weights, checked, dependencies, macroQuestions)
+CLCHECK_FIELDS(ProgramVariable, name, size)
+CLCHECK_FIELDS(VariableUser, kernel, variables, mayChange, holdsPointers)
+CLCHECK_FIELDS(VariableHome, variables, users, text, options)
+CLCHECK_FIELDS(InstrumentResponse, description, weights, checked, home, dependencies, macroQuestions)
 CLCHECK_FIELDS(Phase, activity, limitSeconds, location, isChecked, hangSuspects, isOptional)
 
 template <typename T>

@@ -49,6 +49,14 @@ struct SamplerModes {
 /// Which of the functions that read and write images fit an image's channels.
 enum class ChannelKind { Unknown, Float, Signed, Unsigned };
 
+/// How an argument leads to memory. The last two kinds follow the kernel's own parameters.
+enum class Addressed {
+    AtStart,      ///< As a buffer does.
+    InsideBlock,  ///< It points into the middle of shared virtual memory.
+    Variable,     ///< It is the address of one of the program's variables.
+    Blocks,       ///< It is the table of runtime/shared_blocks.h.
+};
+
 /// What is known about one argument of the launch.
 struct ArgumentFacts {
     unsigned storage = 0;  ///< The first argument whose memory overlaps this one's, or its own index.
@@ -58,6 +66,7 @@ struct ArgumentFacts {
     ChannelKind channels = ChannelKind::Unknown;
     std::uint64_t valueLimit = noLimit;  ///< An integer scalar lies between 0 and this.
     bool wantsFootprint = false;
+    Addressed addressed = Addressed::AtStart;
 
     bool operator==(const ArgumentFacts&) const = default;
 };

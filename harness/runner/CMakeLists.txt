@@ -4,6 +4,7 @@ clcheck_library(runner
             launch/build_log.cpp launch/device_memory.cpp launch/earlier_faults.cpp
             launch/host_types.cpp launch/launch_error.cpp
             launch/launcher.cpp launch/unwritten_copies.cpp launch/plain_program.cpp
+            launch/pass_variables.cpp
             outputs/disagreement.cpp outputs/divergence.cpp outputs/examine_outputs.cpp outputs/save_outputs.cpp
             process/interruption.cpp process/phase.cpp process/reference_answers.cpp process/reference_process.cpp
             process/running_job.cpp process/scheduler.cpp process/shared_file.cpp process/worker.cpp

@@ -1,6 +1,7 @@
 add_executable(host_stage program/access.cpp program/bindings.cpp program/endings.cpp program/failures.cpp
                           program/history.cpp program/host_memory.cpp program/kernels.cpp program/lifetimes.cpp
-                          program/ordering.cpp program/sources.cpp program/stage.cpp)
+                          program/ordering.cpp program/shared_memory.cpp program/sources.cpp program/stage.cpp
+                          program/unified_memory.cpp)
 clcheck_configure_target(host_stage)
 target_compile_options(host_stage PRIVATE -g -O0)
 target_link_libraries(host_stage PRIVATE OpenCL::OpenCL Threads::Threads)

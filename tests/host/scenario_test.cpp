@@ -97,6 +97,21 @@ INSTANTIATE_TEST_SUITE_P(Exec, HostScenario,
                                          "ordering", "sources"),
                          [](const auto& scenario) { return scenario.param; });
 
+class SharedMemoryScenario : public HostScenario {};
+
+TEST_P(SharedMemoryScenario, FindsWhatItsCommentsSayAndNothingElse) {
+    const ExecResult result = exec({GetParam(), programFolder});
+    if (result.errors.find("status 77") != std::string::npos) {
+        GTEST_SKIP() << "the device has no such memory";
+    }
+    EXPECT_THAT(differences(result, GetParam(), {GetParam() + ".cpp", "linked_list.cl"}), IsEmpty()) << result.errors;
+    EXPECT_THAT(result.errors, testing::Not(HasSubstr("does not hold")));
+    EXPECT_EQ(result.status, 1) << result.errors;
+}
+
+INSTANTIATE_TEST_SUITE_P(Exec, SharedMemoryScenario, testing::Values("shared_memory", "unified_memory"),
+                         [](const auto& scenario) { return scenario.param; });
+
 TEST_F(Exec, PythonsOwnLinesAreNamed) {
     const ExecResult result = clcheck("exec", {"--", "/usr/bin/python3", programFolder + "/in_python.py"});
     EXPECT_THAT(differences(result, "", {"in_python.py"}), IsEmpty()) << result.errors;

@@ -1,4 +1,5 @@
 #include "exec_fixture.hpp"
+#include "tests/device_features.hpp"
 
 namespace clcheck {
 namespace {
@@ -9,6 +10,7 @@ using testing::StartsWith;
 class LockedLaunch : public Exec, public testing::WithParamInterface<std::string> {};
 
 TEST_P(LockedLaunch, DoesNotWaitForACallbackThatWantsTheLock) {
+    CLCHECK_TEST_NEEDS(GetParam() != "svm-free" || test::hasSharedMemory());
     expectInvisible({"locked-launch", GetParam()}, 3);
     // Then the callback holds up all of PoCL.
     const ExecResult result = exec({"locked-launch", GetParam()}, {"--exact"}, {"env", "POCL_MAX_PTHREAD_COUNT=1"});
@@ -49,6 +51,9 @@ TEST_F(Exec, RefusedLaunchBehindAUserEventReturns) {
 }
 
 TEST_F(Exec, ForkedChildLeavesTheParentsLaunchesAlone) {
+    if (test::isRusticl()) {
+        GTEST_SKIP() << "with large stacks the child crashes at its exit, also without clcheck";
+    }
     EXPECT_THAT(expectInvisible({"fork-and-exit"}, 1).output, testing::HasSubstr("the child's status is 0"));
 }
 
@@ -57,6 +62,7 @@ TEST_F(Exec, AnotherThreadMayCountReferences) {
 }
 
 TEST_F(Exec, DenyingSharedVirtualMemoryKeepsTheChecks) {
+    CLCHECK_TEST_NEEDS(test::hasSharedMemory());
     expectInvisible({"no-svm-granted"}, 1);
 }
 

@@ -88,12 +88,12 @@ TEST_F(Exec, LoaderWithoutLayersOnThePathIsOverruled) {
 }
 
 TEST_F(Exec, DriversNamedInAVariableAreFoundOnce) {
-    const Words named{"env", "OCL_ICD_FILENAMES=libpocl.so.2"};
+    const Words named{"env", "-u", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES=libpocl.so.2"};
     std::filesystem::create_directory(path("no vendors"));
     Words alone = named;
     alone.push_back("OCL_ICD_VENDORS=" + path("no vendors"));
     EXPECT_THAT(exec({"platforms"}, {}, alone).output, testing::Eq("Portable Computing Language\n"));
-    EXPECT_EQ(exec({"platforms"}, {}, named).output, exec({"platforms"}).output);
+    EXPECT_EQ(exec({"platforms"}, {}, named).output, exec({"platforms"}, {}, {"env", "-u", "OCL_ICD_VENDORS"}).output);
 }
 
 TEST_F(Exec, FiltersChooseKernelsAndLaunches) {

@@ -68,15 +68,6 @@ TEST_F(Exec, HeadersAreThoseOfTheBuild) {
     expectInvisible({"changing-header", path(""), "65"}, 2);
 }
 
-TEST_F(Exec, SharedVirtualMemoryRunsUncheckedAndCountsAsWriting) {
-    const ExecResult result = exec({"svm"});
-    EXPECT_EQ(result.status, 0);
-    EXPECT_EQ(result.output, runProcess({LAYER_HOST, "svm"}).output);
-    EXPECT_THAT(result.findings(), ElementsAre(HasSubstr("warning unchecked")));
-    EXPECT_EQ(result.lastLine(), "clcheck: 1 kernel and 1 launch checked; 0 kernels and 1 launch not checked\n");
-    EXPECT_EQ(exec({"svm"}, {"--strict"}).status, 1);
-}
-
 class Initialisation : public Exec, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Initialisation, IsTrackedToTheElement) {

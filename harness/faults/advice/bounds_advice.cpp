@@ -128,7 +128,8 @@ void adviseOnObjectBounds(Finding& finding, const FaultContext& context, std::ui
     const bool hasIndex = access != nullptr && !access->indices.empty();
     const Miss miss{context, access, hasIndex ? &access->indices.front() : nullptr, range.first,
                     context.sizeOf(memory) / memory.element.size};
-    const bool isPastArgument = memory.parameter >= 0 && range.first >= 0;
+    // A variable of the program is an argument of the checked kernel, but has a size of its own.
+    const bool isPastArgument = memory.parameter >= 0 && memory.size == 0 && range.first >= 0;
     if (const auto& type = memory.element.element; type && type->lanes == 3 && isPastArgument) {
         finding.message += fmt::format("; a `{}` takes the room of 4 `{}`s", type->name(), nameOf(type->scalar));
         finding.help = "for packed triples take a pointer to scalars and use `vload3` and `vstore3`";

@@ -10,7 +10,7 @@ std::optional<HostBlock> HostBlocks::blockAt(std::size_t address) const {
     std::optional<HostBlock> block;
     for (const Mapping& mapping : mappings_) {
         // The mapping of a host pointer lies in the program's own memory, which may go on beyond it.
-        if (mapping.host.contains(address) && mapping.storage->hostAddress == 0 &&
+        if (mapping.host.contains(address) && mapping.storage->hostAddress == 0 && !mapping.storage->isShared &&
             (!block || block->span.end < mapping.host.end)) {
             block = {.origin = HostBlock::Origin::Mapping, .span = mapping.host, .created = mapping.command->site};
         }

@@ -49,6 +49,7 @@ struct Storage {
     std::optional<ImageShape> image;
     std::size_t hostAddress = 0;  ///< With CL_MEM_USE_HOST_PTR.
     std::shared_ptr<WatchedBlock> hostBlock;
+    bool isShared = false;  ///< A block of shared virtual memory.
     bool hasDestructorCallback = false;
     std::size_t elementBytes = 0;  ///< As the last kernel saw it.
 

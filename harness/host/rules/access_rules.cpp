@@ -54,12 +54,12 @@ std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& ma
         return std::nullopt;
     }
     const Storage& storage = *mapping.storage;
-    Finding finding = findingOf(
-        Rule::MappedRegion, access.command->site.location(),
-        fmt::format("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
-                    access.isWrite ? "writes" : "reads",
-                    access.parameter.empty() ? (storage.image ? "an image" : "a buffer") : "`" + access.parameter + "`",
-                    partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
+    Finding finding =
+        findingOf(Rule::MappedRegion, access.command->site.location(),
+                  fmt::format("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
+                              access.isWrite ? "writes" : "reads",
+                              access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
+                              partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
     finding.object = access.parameter;
     finding.notes = {{"it is mapped here, and not unmapped since", mapping.command->site.location()}};
     finding.origin = Note{"this map is not undone before a command uses the region", mapping.command->site.location()};

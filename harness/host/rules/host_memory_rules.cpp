@@ -43,10 +43,11 @@ std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const Host
     if (hash == transfer.hash) {
         return std::nullopt;
     }
-    Finding finding = findingOf(
-        hash ? Rule::ChangedInTransfer : Rule::FreedInUse, transfer.command->site.location(),
-        fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
-                    transfer.command->function, counted(transfer.host.byteCount(), "byte"), hash ? "changed" : "freed"));
+    Finding finding =
+        findingOf(hash ? Rule::ChangedInTransfer : Rule::FreedInUse, transfer.command->site.location(),
+                  fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
+                              transfer.command->function, counted(transfer.host.byteCount(), "byte"),
+                              hash ? "changed" : "freed"));
     finding.notes = {{"that has happened by the time of this call", wait.location()}};
     return finding;
 }
@@ -56,6 +57,20 @@ Finding freedInTransfer(const Transfer& transfer) {
                                 fmt::format("{} does not block, and its {} is freed before anything waits for it",
                                             transfer.command->function, transfer.fillsHost ? "target" : "source"));
     finding.notes = {{"it is freed here", transfer.block->freed->location()}};
+    return finding;
+}
+
+Finding sharedFreedInUse(const Storage& block, std::string_view function, CallSite site) {
+    Finding finding =
+        findingOf(Rule::FreedInUse, site.location(),
+                  fmt::format("{} frees {} before anything waits for the commands that use it", function,
+                              withArticle(nounOf(block))),
+                  fmt::format("{} does not wait: call clFinish first, or wait for those commands", function));
+    if (!block.outstanding.empty()) {
+        const Command& last = *block.outstanding.back()->command;
+        finding.notes.push_back({last.name() + " uses it here", last.site.location()});
+    }
+    finding.notes.push_back({"it is allocated here", block.created.location()});
     return finding;
 }
 

@@ -19,6 +19,8 @@ std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address
 /// Whether the source still holds what it did. `wait` is the call that ends the transfer, or that overwrites it.
 std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const HostBlocks& blocks, CallSite wait);
 
+/// For a block of shared virtual memory.
+Finding sharedFreedInUse(const Storage& block, std::string_view function, CallSite site);
 /// The block of the transfer has just been freed.
 Finding freedInTransfer(const Transfer& transfer);
 /// The block behind CL_MEM_USE_HOST_PTR has been freed. Without a `user`, commands were outstanding then.

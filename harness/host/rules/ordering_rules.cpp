@@ -16,13 +16,14 @@ const char* verbOf(bool isWrite) {
 Finding unordered(Rule rule, const Command& first, const Command& second, const std::string& what,
                   const std::string& firstDoes) {
     const bool isOneQueue = first.queue == second.queue;
-    Finding finding = findingOf(
-        rule, second.site.location(),
-        fmt::format("{} {}, which {} {} {}; nothing orders the two", second.name(), what, first.name(), firstDoes,
-                    isOneQueue ? "in the same out-of-order queue" : "in another queue"),
-        fmt::format("{} into this command's wait list, or {} before this one is enqueued",
-                    first.hasEvent ? "put the event of the other command" : "have the other command give an event, and put it",
-                    isOneQueue ? "enqueue a barrier" : "call clFinish on the other queue"));
+    Finding finding =
+        findingOf(rule, second.site.location(),
+                  fmt::format("{} {}, which {} {} {}; nothing orders the two", second.name(), what, first.name(),
+                              firstDoes, isOneQueue ? "in the same out-of-order queue" : "in another queue"),
+                  fmt::format("{} into this command's wait list, or {} before this one is enqueued",
+                              first.hasEvent ? "put the event of the other command"
+                                             : "have the other command give an event, and put it",
+                              isOneQueue ? "enqueue a barrier" : "call clFinish on the other queue"));
     finding.notes = {{first.name() + " is enqueued here", first.site.location()}};
     return finding;
 }
@@ -40,7 +41,7 @@ std::optional<Finding> checkRivals(const Rivals& rivals) {
         return std::nullopt;
     }
     const Storage& storage = *rivals.storage;
-    const std::string noun = storage.image ? "image" : "buffer";
+    const std::string noun = nounOf(storage);
     const auto through = [](const Access& access) {
         return access.parameter.empty() ? "" : fmt::format(" as `{}`", access.parameter);
     };

@@ -24,7 +24,14 @@ std::string nounOf(ObjectType type) {
     return nouns[static_cast<std::size_t>(type)];
 }
 
+std::string nounOf(const Storage& storage) {
+    return storage.isShared ? nounOf(ObjectType::SharedVirtual) : (storage.image ? "image" : "buffer");
+}
+
 std::string nounOf(const Memory& memory) {
+    if (memory.storage->isShared) {
+        return nounOf(*memory.storage);
+    }
     return memory.image ? "image" : (memory.isSubBuffer ? "sub-buffer" : "buffer");
 }
 

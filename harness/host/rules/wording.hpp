@@ -9,6 +9,7 @@ namespace clcheck::host {
 /// "command queue".
 std::string nounOf(ObjectType type);
 /// "buffer", "sub-buffer" or "image".
+std::string nounOf(const Storage& storage);
 std::string nounOf(const Memory& memory);
 /// "a buffer", "an image".
 std::string withArticle(const std::string& noun);

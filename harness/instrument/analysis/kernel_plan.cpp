@@ -8,7 +8,7 @@ KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kern
     : tree(syntax),
       request(wanted),
       code(kernel),
-      objects(syntax, code),
+      objects(syntax, code, wanted.specialization.arguments),
       pointsTo(code, objects),
       ranges(code, wanted.specialization),
       phases(code, wanted.specialization.elidesChecks),

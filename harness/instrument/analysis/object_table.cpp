@@ -9,7 +9,8 @@ constexpr unsigned largestGranule = 128;
 
 }  // namespace
 
-ObjectTable::ObjectTable(const SyntaxTree& tree, const KernelCode& code) : tree_(tree), code_(code), objects_(2) {
+ObjectTable::ObjectTable(const SyntaxTree& tree, const KernelCode& code, const std::vector<ArgumentFacts>& arguments)
+    : tree_(tree), code_(code), objects_(2) {
     for (const clang::ParmVarDecl* parameter : code.kernel()->parameters()) {
         pointees_.push_back(size());
         if (parameter->getType()->isPointerType()) {
@@ -20,6 +21,7 @@ ObjectTable::ObjectTable(const SyntaxTree& tree, const KernelCode& code) : tree_
             object.isArray = true;
         }
     }
+    addAddressed(arguments);
     code.forEachNode([&](const clang::Stmt* node) {
         const auto* expression = dyn_cast<clang::Expr>(node);
         if (isa<clang::DeclRefExpr>(node) && namedVariable(expression) != nullptr) {

@@ -3,6 +3,7 @@
 #include "instrument/analysis/kernel_code.hpp"
 #include "instrument/frontend/syntax_tree.hpp"
 #include "protocol/checked_source.hpp"
+#include "protocol/request.hpp"
 
 namespace clcheck {
 
@@ -17,6 +18,7 @@ struct OwnStretch {
 struct Object : MemoryObject {
     const clang::VarDecl* variable = nullptr;  ///< Null for what a parameter points to, and for literals.
     unsigned neededAlignment = 1;              ///< The strictest of any access.
+    Addressed addressed = Addressed::AtStart;
     bool mayBeUnwritten = false;
     bool hasUnknownAccess = false;  ///< Handed to a function that cannot be followed.
     bool hasPlainAccess = false;
@@ -33,13 +35,15 @@ struct Object : MemoryObject {
 /// Numbers everything in a kernel that memory checks apply to.
 class ObjectTable {
 public:
-    ObjectTable(const SyntaxTree& tree, const KernelCode& code);
+    ObjectTable(const SyntaxTree& tree, const KernelCode& code, const std::vector<ArgumentFacts>& arguments = {});
 
     /// Empty for private scalars that are initialised and never pointed to, which need no check.
     [[nodiscard]] std::optional<unsigned> ofVariable(const clang::VarDecl* variable) const;
     /// A string literal, a compound literal, or what a parameter of the kernel points to.
     [[nodiscard]] std::optional<unsigned> ofLiteral(const clang::Expr* literal) const;
     [[nodiscard]] unsigned ofPointee(const clang::ParmVarDecl* parameter) const;
+    /// The one object that stands for all blocks to which stored pointers can lead, if the launch has any.
+    [[nodiscard]] std::optional<unsigned> blocks() const { return blocks_; }
 
     [[nodiscard]] Object& operator[](unsigned id) { return objects_[id]; }
     [[nodiscard]] const Object& operator[](unsigned id) const { return objects_[id]; }
@@ -47,6 +51,7 @@ public:
 
 private:
     Object& add(const void* key, std::string name, clang::QualType type, const Location& location);
+    void addAddressed(const std::vector<ArgumentFacts>& arguments);
     void addVariable(const clang::VarDecl* variable);
 
     const SyntaxTree& tree_;
@@ -54,6 +59,7 @@ private:
     std::vector<Object> objects_;
     std::unordered_map<const void*, unsigned> ids_;
     std::vector<unsigned> pointees_;
+    std::optional<unsigned> blocks_;
 };
 
 }  // namespace clcheck

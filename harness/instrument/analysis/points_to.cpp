@@ -59,11 +59,18 @@ PointsTo::PointsTo(const KernelCode& code, const ObjectTable& objects) : code_(c
     findForeignPointers();
     for (const clang::ParmVarDecl* parameter : code.kernel()->parameters()) {
         if (parameter->getType()->isPointerType()) {
-            values_[parameter] = targetsAt(objects.ofPointee(parameter));
+            const unsigned pointee = objects.ofPointee(parameter);
+            values_[parameter] =
+                targetsAt(pointee).movedBy(objects[pointee].addressed == Addressed::InsideBlock ? 1 : 0);
             const bool isLocal = spaceOf(parameter->getType()->getPointeeType()) == AddressSpace::Local;
             if (!isFollowed(parameter) || (hasForeignPointers_ && !isLocal)) {
-                escaped_.insert(objects.ofPointee(parameter));
+                escaped_.insert(pointee);
             }
+        }
+    }
+    for (unsigned id = lostObject + 1; id < objects.size() && hasForeignPointers_; ++id) {
+        if (objects[id].addressed == Addressed::Variable || objects[id].addressed == Addressed::Blocks) {
+            escaped_.insert(id);
         }
     }
     for (bool changed = true; changed;) {
@@ -75,6 +82,7 @@ PointsTo::PointsTo(const KernelCode& code, const ObjectTable& objects) : code_(c
 }
 
 void PointsTo::findForeignPointers() {
+    hasForeignPointers_ = objects_.blocks().has_value();
     bool makesIntegers = false;
     bool makesPointers = false;
     for (const clang::ParmVarDecl* parameter : code_.kernel()->parameters()) {

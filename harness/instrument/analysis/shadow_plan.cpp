@@ -22,7 +22,8 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     }
     const Specialization& launch = plan.request.specialization;
     const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
-    if (mayGuess && ids.size() == 1 && all.isWritten && !all.hasAsyncAccess) {
+    const bool isLikeBuffer = plan.objects[ids.front()].addressed == Addressed::AtStart;
+    if (mayGuess && ids.size() == 1 && isLikeBuffer && all.isWritten && !all.hasAsyncAccess) {
         Object& object = plan.objects[ids.front()];
         object.ownStretch = guessOwnStretch(plan.code, object, launch.idLimit);
         if (object.ownStretch) {

@@ -55,6 +55,11 @@ void findLostOrigin(Rewriter& rewriter, Place& place) {
         origin.object + " == CLC_LOST",
         fmt::format("clc_find_origin(clc, {}, (size_t){}, false), {} = clc->result_object, {} = clc->result_offset",
                     static_cast<int>(place.space), place.address, origin.object, origin.offset.unknown)));
+    if (const auto blocks = rewriter.objects.blocks(); blocks && origin.targets.objects.contains(*blocks)) {
+        place.steps.add(onlyIf(origin.object + " == CLC_BLOCKS_OBJECT",
+                               fmt::format("{0} = clc_place_in_blocks(clc, {0}, (size_t){1}, {2})",
+                                           origin.offset.unknown, place.address, place.size)));
+    }
 }
 
 std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {

@@ -6,6 +6,7 @@
 namespace clcheck {
 
 KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
+    takeAddressedArguments();
     const std::string log = parameter(Role::Log, "__global ulong *");
     const std::string stripes = parameter(Role::Stripes, "uint ");
     if (mayStopAtFirstFault()) {
@@ -25,6 +26,7 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
     rewriter_.notify(&Observer::setUp, *this);
     setUpLocalShadow();
     setUpPointerParameters();
+    setUpAddressedObjects();
     noteSharedVariables();
 }
 
@@ -113,15 +115,17 @@ void KernelEntry::setUpPointerParameters() {
         }
         const unsigned id = rewriter_.objects.ofPointee(parameter);
         const Companions companions = companionsOf(rewriter_, parameter);
+        const bool isInside = rewriter_.objects[id].addressed == Addressed::InsideBlock;
+        const std::string offset = isInside ? "(size_t)" + this->parameter(Role::Start, "ulong ", id) : "";
         if (!companions.object.empty()) {
             line(fmt::format("uint {} = {}", companions.object, id));
         }
         if (!companions.offset.empty()) {
-            line(fmt::format("size_t {} = 0", companions.offset));
+            line(fmt::format("size_t {} = {}", companions.offset, isInside ? offset : "0"));
         }
         if (rewriter_.pointsTo.escaped().contains(id)) {
             const Pointer start{.value = rewriter_.text.nameOf(parameter),
-                                .origin = {{.objects = {id}}, std::to_string(id)}};
+                                .origin = {{.objects = {id}}, std::to_string(id), {.unknown = offset}}};
             line(noteEscape(rewriter_, start, rewriter_.objects[id].space));
         }
     }

@@ -32,6 +32,8 @@ public:
 
 private:
     [[nodiscard]] bool mayStopAtFirstFault() const;
+    void takeAddressedArguments();
+    void setUpAddressedObjects();
     void setUpObject(unsigned id);
     void setUpLocalShadow();
     void setUpPointerParameters();

@@ -64,7 +64,8 @@ std::string noteEscape(Rewriter& rewriter, const Pointer& pointer, AddressSpace 
 
 std::string noteSharedVariable(Rewriter& rewriter, const clang::VarDecl* variable, const std::string& address) {
     const auto id = rewriter.objects.ofVariable(variable);
-    if (!id || !rewriter.pointsTo.escaped().contains(*id) || rewriter.objects[*id].space == AddressSpace::Private) {
+    if (!id || !rewriter.pointsTo.escaped().contains(*id) || rewriter.objects[*id].space == AddressSpace::Private ||
+        rewriter.objects[*id].addressed == Addressed::Variable) {
         return {};
     }
     return noteEscape(rewriter, {.value = address, .origin = {{.objects = {*id}}, std::to_string(*id)}},

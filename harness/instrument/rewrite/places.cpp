@@ -112,6 +112,8 @@ Place rootPlace(Rewriter& rewriter, const clang::Expr* expression) {
     } else if (object && variable != nullptr && place.space == AddressSpace::Local &&
                variable->getDeclContext() != rewriter.code.kernel()) {
         place.text = fmt::format("(*({})clc->local{})", rewriter.typeName(pointerType), *object);
+    } else if (object && rewriter.objects[*object].addressed == Addressed::Variable) {
+        place.text = fmt::format("(*({})clc->variable{})", rewriter.typeName(pointerType), *object);
     } else {
         place.text = isa<clang::CompoundLiteralExpr>(expression) ? "(" + rewriteChildren(rewriter, expression) + ")"
                                                                  : rewriter.text.of(expression);

@@ -27,6 +27,9 @@ std::string settings(const Rewriter& rewriter) {
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);
     }
+    if (const auto blocks = rewriter.objects.blocks()) {
+        text += fmt::format("#define CLC_BLOCKS_OBJECT {}\n{}", *blocks, embedded::sharedBlocksRuntime);
+    }
     rewriter.notify(&Observer::addDefinitions, text);
     return text;
 }

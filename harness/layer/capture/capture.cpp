@@ -7,6 +7,8 @@
 #include "layer/capture/capture_range.hpp"
 #include "layer/capture/capture_values.hpp"
 #include "layer/settings.hpp"
+#include "layer/shared/addressed_launch.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace clcheck::layer {
@@ -39,9 +41,14 @@ bool mayBeCaptured(const Launch& launch) {
 Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options) {
     // A later launch of a range may use other parts of a buffer.
     const bool isInRange = launch.numberInRange != 0;
-    return {takeSnapshot(launch.queue, arguments, launch.range, options.waitFor,
+    const BufferViews views = viewAsBuffers(launch, arguments, true);
+    if (!views.obstacle.empty() || !options.reachedMemory.empty()) {
+        return {.numberInRange = launch.numberInRange,
+                .obstacle = views.obstacle.empty() ? "it follows pointers that are stored in memory" : views.obstacle};
+    }
+    return {takeSnapshot(launch.queue, views.arguments, launch.range, options.waitFor,
                          isInRange ? SnapshotExtent::Whole : SnapshotExtent::UsedPart),
-            launch.numberInRange, isInRange && options.mayBlock ? std::optional(arguments) : std::nullopt};
+            launch.numberInRange, isInRange && options.mayBlock ? std::optional(views.arguments) : std::nullopt};
 }
 
 void captureIfWanted(const KernelTwin& twin, std::uint64_t number, const std::vector<Finding>& findings,
@@ -56,6 +63,9 @@ void captureIfWanted(const KernelTwin& twin, std::uint64_t number, const std::ve
     }
     fs::path folder;
     try {
+        if (!launch.obstacle.empty()) {
+            throw Error(launch.obstacle);
+        }
         folder = createCaptureFolder(isNamed ? fmt::format("{}-launch{}", twin.name(), number) : twin.name());
         writeCapture(folder, twin, number, launch.before);
     } catch (const std::exception& failure) {

@@ -11,6 +11,7 @@ struct Capturable {
     std::uint64_t numberInRange = 0;
     /// For a launch in the range that is waited for, so that what it leaves in them can be read.
     std::optional<std::vector<Argument>> arguments;
+    std::string obstacle;  ///< Why no case can stand for it.
 };
 
 bool mayBeCaptured(const Launch& launch);

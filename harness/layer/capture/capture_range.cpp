@@ -57,6 +57,9 @@ public:
         if (launches_.size() == limits::entries) {
             throw Error(fmt::format("a case holds at most {} launches", limits::entries));
         }
+        if (!launch.obstacle.empty()) {
+            throw Error(launch.obstacle);
+        }
         const Snapshot& before = launch.before;
         if (folder_.empty()) {
             first_ = launch.numberInRange;

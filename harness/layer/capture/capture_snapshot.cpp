@@ -14,8 +14,8 @@ struct PlaceInRoot {
 };
 
 PlaceInRoot placeInRoot(const cl::Buffer& buffer) {
-    const cl::Memory parent = buffer.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-    return {parent() == nullptr ? buffer : cl::Buffer(parent(), true),
+    cl_mem parent = parentOf(buffer());
+    return {parent == nullptr ? buffer : cl::Buffer(parent, true),
             {buffer.getInfo<CL_MEM_OFFSET>(), buffer.getInfo<CL_MEM_SIZE>()}};
 }
 

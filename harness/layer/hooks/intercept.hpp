@@ -53,7 +53,7 @@ void contained(const Work& work) noexcept {
 
 /// Puts `hook(next, arguments...)` in place of an entry, where `next` calls what was there. Hooks capture nothing.
 template <auto Entry, typename Hook>
-void intercept(Dispatch& table, Hook /*hook*/) {
+void intercept(auto& table, Hook /*hook*/) {
     static const auto previous = table.*Entry;
     static constexpr auto next = [](auto... arguments) {
         const OwnCalls theProgramsCall(false);
@@ -81,7 +81,7 @@ void before(Dispatch& table, Observer /*observer*/) {
 
 /// Calls `observer(arguments...)` when the entry has succeeded. What an entry creates comes as the first argument.
 template <auto Entry, typename Observer>
-void after(Dispatch& table, Observer /*observer*/) {
+void after(auto& table, Observer /*observer*/) {
     intercept<Entry>(table, [](auto next, auto... arguments) {
         const auto result = next(arguments...);
         if constexpr (std::is_pointer_v<decltype(result)>) {

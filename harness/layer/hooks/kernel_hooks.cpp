@@ -28,12 +28,14 @@ void recordKernel(cl_kernel kernel, cl_program program) {
                        .arguments = std::vector<RawArgument>(wrapper.getInfo<CL_KERNEL_NUM_ARGS>())});
 }
 
-void recordArgument(cl_kernel kernel, cl_uint index, RawArgument::State state, size_t size, const void* value) {
+void recordArgument(cl_kernel kernel, cl_uint index, size_t size, const void* value,
+                    RawArgument::PointerSetter setPointer = nullptr) {
     const auto record = kernels().find(kernel);
     if (record && index < record->arguments.size()) {
         RawArgument& argument = record->arguments[index];
         const auto* bytes = static_cast<const std::byte*>(value);
-        argument.state = state;
+        argument.state = setPointer == nullptr ? RawArgument::State::Set : RawArgument::State::SharedVirtualMemory;
+        argument.setPointer = setPointer;
         argument.size = size;
         argument.bytes.assign(bytes, bytes + (bytes == nullptr ? 0 : size));
     }
@@ -56,7 +58,7 @@ void recordExecInfo(cl_kernel kernel, cl_kernel_exec_info setting, size_t size, 
     // Each is a flag or a list of pointers.
     const std::span bytes(static_cast<const std::byte*>(value), value == nullptr ? 0 : size);
     if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
-        record->sharedMemoryGrants.insert(setting);
+        record->sharedMemoryGrants[setting].assign(bytes.begin(), bytes.end());
     } else {
         record->sharedMemoryGrants.erase(setting);
     }
@@ -92,13 +94,17 @@ void hookKernelLifetimes(Dispatch& table) {
 
 }  // namespace
 
+void recordSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer, RawArgument::PointerSetter setter) {
+    recordArgument(kernel, index, sizeof pointer, &pointer, setter);
+}
+
 void hookKernels(Dispatch& table) {
     hookKernelLifetimes(table);
     after<&Dispatch::clSetKernelArg>(table, [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-        recordArgument(kernel, index, RawArgument::State::Set, size, value);
+        recordArgument(kernel, index, size, value);
     });
-    after<&Dispatch::clSetKernelArgSVMPointer>(table, [](cl_kernel kernel, cl_uint index, const void*) {
-        recordArgument(kernel, index, RawArgument::State::SharedVirtualMemory, 0, nullptr);
+    after<&Dispatch::clSetKernelArgSVMPointer>(table, [](cl_kernel kernel, cl_uint index, const void* pointer) {
+        recordSharedPointer(kernel, index, pointer, clSetKernelArgSVMPointer);
     });
     after<&Dispatch::clSetKernelExecInfo>(table, [](auto... arguments) { recordExecInfo(arguments...); });
 }

@@ -7,6 +7,7 @@
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/objects/buffer_record.hpp"
 #include "layer/objects/own_objects.hpp"
+#include "layer/shared/addressed_launch.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -55,6 +56,7 @@ std::optional<Launch> understand(const LaunchCall& call) try {
     launch.range = *call.range;
     launch.twin = launch.kernel->program->twinOf(launch.kernel->name, launch.kernel->context, launch.device);
     launch.twin->prepare();
+    attachProgramState(launch);
     launch.number = ++launch.twin->results().launchesOfName;
     launch.numberInRange = countLaunchForRange(launch.twin->name());
     return launch;
@@ -87,7 +89,7 @@ cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
         }
         return CL_SUCCESS;
     }
-    const cl_int status = launchPlain();
+    const cl_int status = launchPlain(launch ? launch->handle : call.kernel);
     if (status == CL_SUCCESS && launch) {
         contained([&] {
             markArgumentsWritten(*launch->kernel);
@@ -108,14 +110,16 @@ void hookLaunches(Dispatch& table) {
         table,
         [](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
            const size_t* global, const size_t* local, cl_uint waitCount, const cl_event* waitList, cl_event* event) {
-            return launchKernel(
-                {queue, kernel, rangeOf(dimensions, offset, global, local), waitCount, waitList, event},
-                [&] { return next(queue, kernel, dimensions, offset, global, local, waitCount, waitList, event); });
+            return launchKernel({queue, kernel, rangeOf(dimensions, offset, global, local), waitCount, waitList, event},
+                                [&](cl_kernel plain) {
+                                    return next(queue, plain, dimensions, offset, global, local, waitCount, waitList,
+                                                event);
+                                });
         });
     intercept<&Dispatch::clEnqueueTask>(table, [](auto next, cl_command_queue queue, cl_kernel kernel,
                                                   cl_uint waitCount, const cl_event* waitList, cl_event* event) {
         return launchKernel({queue, kernel, Range{.local = {{1, 1, 1}}, .isTask = true}, waitCount, waitList, event},
-                            [&] { return next(queue, kernel, waitCount, waitList, event); });
+                            [&](cl_kernel plain) { return next(queue, plain, waitCount, waitList, event); });
     });
 }
 

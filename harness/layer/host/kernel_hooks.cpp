@@ -174,23 +174,6 @@ void observeKernels(Dispatch& table) {
     observeKernelCreation(table);
     observe<CLCHECK_ENTRY(clSetKernelArg)>(table,
                                            [](Call& call, auto... arguments) { setArgument(call, arguments...); });
-    observe<CLCHECK_ENTRY(clSetKernelArgSVMPointer)>(
-        table, [](Call& call, cl_kernel kernel, cl_uint index, const void* pointer) {
-            call.onSuccess = [=](void*) {
-                const Model model;
-                if (host::KernelArgument* argument = argumentOf(model, kernel, index)) {
-                    const auto block = model.blocks().blockAt(host::addressOf(pointer));
-                    const auto* start = reinterpret_cast<const void*>(block ? block->span.begin : 0);
-                    const auto& object = model.objects().find(start, host::ObjectType::SharedVirtual);
-                    *argument = {.isSet = true, .object = object && object->isAlive() ? object : nullptr};
-                }
-                // The device shares all of the host's memory, so kernels may change any of it.
-                if (pointer != nullptr &&
-                    !model.blocks().isSharedWithDevice({host::addressOf(pointer), host::addressOf(pointer) + 1})) {
-                    model.checker().loseTrackOfOrder();
-                }
-            };
-        });
     observe<CLCHECK_ENTRY(clSetKernelExecInfo)>(table);
     observe<CLCHECK_ENTRY(clEnqueueNDRangeKernel)>(
         table, [](Call& call, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, auto offset, auto global,

@@ -4,6 +4,8 @@
 #include "layer/hooks/hooks.hpp"
 #include "layer/host/driver_facts.hpp"
 #include "layer/host/observe.hpp"
+#include "layer/host/shared_blocks.hpp"
+#include "layer/shared/addressed_launch.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -137,8 +139,14 @@ void observeSamplers(Dispatch& table) {
 }
 
 /// Programs call extension functions directly, past every layer.
-void* distrustAfter(const char* name, void* function) {
+void* followExtension(cl_platform_id platform, const char* name, void* function) {
+    if (void* watched = watchUnifiedMemory(platform, name, function)) {
+        return watched;
+    }
     const auto has = [&](std::string_view word) { return std::string_view(name).find(word) != std::string::npos; };
+    if (function != nullptr && (has("GlobalVariable") || has("CommandNDRangeKernel"))) {
+        leaveVariablesWhereTheyAre();
+    }
     if (function != nullptr && (has("Enqueue") || has("Create") || has("Import"))) {
         contained([&] {
             const Model model;
@@ -158,10 +166,11 @@ void observeObjects(Dispatch& table) {
     observeContextsAndQueues(table);
     observeSamplers(table);
     intercept<&Dispatch::clGetExtensionFunctionAddress>(
-        table, [](auto next, const char* name) { return distrustAfter(name, next(name)); });
+        table, [](auto next, const char* name) { return followExtension(nullptr, name, next(name)); });
     intercept<&Dispatch::clGetExtensionFunctionAddressForPlatform>(
-        table,
-        [](auto next, cl_platform_id platform, const char* name) { return distrustAfter(name, next(platform, name)); });
+        table, [](auto next, cl_platform_id platform, const char* name) {
+            return followExtension(platform, name, next(platform, name));
+        });
 }
 
 void hookHostModel(Dispatch& table) {

@@ -21,7 +21,7 @@ inline constexpr auto nothingMore = [](Call&, auto&...) {};
 /// Follows the program's calls of an entry, which returns a status or has `errcode_ret` last. `hook(call,
 /// arguments...)` runs before the driver, and may change the arguments. Hooks capture nothing.
 template <auto Entry, FunctionName Name, typename Hook = decltype(nothingMore)>
-void observe(Dispatch& table, Hook /*hook*/ = {}) {
+void observe(auto& table, Hook /*hook*/ = {}) {
     intercept<Entry>(table, [](auto next, auto... arguments) {
         using Result = decltype(next(arguments...));
         Call call(Name.letters, typeOfHandle<Result>);

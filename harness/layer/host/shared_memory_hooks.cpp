@@ -1,89 +1,117 @@
-// Shared virtual memory, pipes, and objects that are shared with a graphics API. The model knows their lifetimes, their
-// commands' order and the extent of shared virtual memory, but not which of their bytes a command touches.
+// Shared virtual memory, pipes, and objects that are shared with a graphics API. Of the last two the model knows the
+// lifetimes and their commands' order, but not which of their bytes a command touches.
 
-#include "host/rules/lifetime_rules.hpp"
 #include "layer/host/observe.hpp"
+#include "layer/host/shared_blocks.hpp"
 #include "layer/host/touches.hpp"
 #include "layer/model/call_stack.hpp"
 
 namespace clcheck::layer {
 namespace {
 
-void copySharedVirtual(Call& call, cl_bool isBlocking, void* target, const void* source, std::size_t& size) {
+/// A map of fine-grained memory hands nothing over.
+void mapSharedVirtual(Call& call, cl_bool isBlocking, cl_map_flags flags, const void* pointer, std::size_t size) {
     call.request().isBlocking = isBlocking != CL_FALSE;
-    const auto spanOf = [size](const void* pointer) {
-        return host::Span{host::addressOf(pointer), host::saturatingSum(host::addressOf(pointer), size)};
-    };
-    if (target == nullptr || source == nullptr || size == 0) {
+    call.request().isMapping = true;
+    call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseMapFlags(diagnosis, flags); };
+    const auto allocation = allocations().find(pointer);
+    if (!allocation || size == 0 || (!allocation->isCoarse && allocation->block.freed == nullptr)) {
         return;
     }
-    for (const void* pointer : {source, static_cast<const void*>(target)}) {
-        size = clipToHost(call, pointer, {.sides = {size, 1, 1}}).value_or(host::Triple{size})[0];
-    }
-    for (const void* pointer : {source, static_cast<const void*>(target)}) {
-        if (!Model().blocks().isSharedWithDevice(spanOf(pointer))) {
-            useHostMemory(call, pointer, {.sides = {size, 1, 1}}, pointer == target);
-        }
+    clipToHost(call, pointer, {.sides = {size, 1, 1}});
+    const bool isWritable = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
+    if (touchShared(call, pointer, size, isWritable ? host::Touch::Way::Write : host::Touch::Way::Read)) {
+        call.onSuccess = [=, &call](void*) {
+            if (call.command()) {
+                Model().checker().map(call.request(), call.command(),
+                                      reinterpret_cast<const void*>(allocation->block.address),
+                                      {host::addressOf(pointer), host::addressOf(pointer) + size});
+            }
+        };
     }
 }
 
-/// Returns false for memory that is freed already.
-bool freeSharedVirtual(const void* pointer, std::string_view function, host::CallSite site) {
+void unmapSharedVirtual(Call& call, const void* pointer) {
+    call.request().isMapping = true;
+    const auto allocation = allocations().find(pointer);
+    const auto* handle = reinterpret_cast<const void*>(allocation ? allocation->block.address : 0);
     const Model model;
-    const host::ObjectPointer block = model.objects().find(pointer, host::ObjectType::SharedVirtual);
-    if (block && block->references == 0) {
-        model.checker().report(extraRelease(*block, function, site));
-        return false;
+    if (const host::Mapping* mapping = model.blocks().findMapping(handle, host::addressOf(pointer))) {
+        if (mapping->isWritable) {
+            touchShared(call, pointer, mapping->host.size(), host::Touch::Way::Write);
+        }
     }
-    model.blocks().removeSharedVirtual(host::addressOf(pointer));
-    if (block) {
-        model.checker().release(block, site);
+    // Unlike those of a buffer, its maps are not counted.
+    while (model.blocks().findMapping(handle, host::addressOf(pointer)) != nullptr) {
+        model.checker().unmap(handle, host::addressOf(pointer), call.site());
     }
-    return true;
 }
 
-void observeSharedVirtual(Dispatch& table) {
-    after<&Dispatch::clSVMAlloc>(table, [](void* pointer, cl_context context, auto, size_t size, auto) {
-        const host::CallSite site = currentCallSite();
-        const Model model;
-        model.blocks().addSharedVirtual({host::addressOf(pointer), host::addressOf(pointer) + size}, site);
-        model.objects().create(host::ObjectType::SharedVirtual, pointer, site, model.objects().find(context));
-    });
+void observeSharedLifetimes(Dispatch& table) {
+    intercept<&Dispatch::clSVMAlloc>(
+        table, [](auto next, cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+            return allocateShared({.block = {.size = size},
+                                   .context = context,
+                                   .isCoarse = (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0,
+                                   .hasAtomics = (flags & CL_MEM_SVM_ATOMICS) != 0},
+                                  flags, [&] { return next(context, flags, size, alignment); });
+        });
     intercept<&Dispatch::clSVMFree>(table, [](auto next, cl_context context, void* pointer) {
-        bool isOwned = true;
-        contained([&] { isOwned = freeSharedVirtual(pointer, "clSVMFree", currentCallSite()); });
-        if (isOwned) {
-            next(context, pointer);
-        }
+        freeShared(pointer, "clSVMFree", currentCallSite(), Freeing::AtOnce, [=] { next(context, pointer); });
     });
     observe<CLCHECK_ENTRY(clEnqueueSVMFree)>(
         table, [](Call& call, auto, cl_uint count, void** pointers, auto notify, auto...) {
             call.request().runsHostCode = notify != nullptr;
-            // A callback frees the memory itself.
-            for (const void* pointer : std::span(pointers, pointers == nullptr || notify != nullptr ? 0 : count)) {
-                freeSharedVirtual(pointer, call.function(), call.site());
+            for (const void* pointer : std::span(pointers, pointers == nullptr ? 0 : count)) {
+                const auto allocation = allocations().find(pointer);
+                // The driver would free it now, and again when it is no longer held back.
+                if (allocation && allocation->block.freed != nullptr) {
+                    call.refuse(CL_INVALID_VALUE);
+                }
+                // A callback frees the memory itself.
+                if (notify == nullptr) {
+                    freeShared(pointer, call.function(), call.site(), Freeing::InQueue, [] {});
+                } else if (const Model model; const auto* memory = model.objects().detailsOf<host::Memory>(pointer)) {
+                    memory->storage->users = {};
+                }
             }
         });
-    observe<CLCHECK_ENTRY(clEnqueueSVMMemcpy)>(
-        table, [](Call& call, auto, cl_bool isBlocking, void* target, const void* source, size_t& size, auto...) {
-            copySharedVirtual(call, isBlocking, target, source, size);
-        });
-    observe<CLCHECK_ENTRY(clEnqueueSVMMemFill)>(table, [](Call& call, auto, void* target, const void* pattern,
-                                                          size_t patternBytes, size_t& size, auto...) {
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-            diagnosePattern(diagnosis, pattern, patternBytes, host::Part::range(0, size));
+    before<&Dispatch::clReleaseContext>(table, [](cl_context context) {
+        const auto isLast = [&] {
+            const Model model;
+            const host::ObjectPointer& object = model.objects().find(context);
+            return !object || object->references <= 1;
         };
-        if (patternBytes != 0 && size != 0 && size % patternBytes == 0) {
-            const auto sides = clipToHost(call, target, {.sides = {size / patternBytes, 1, 1}, .unit = patternBytes});
-            size = sides ? (*sides)[0] * patternBytes : size;
+        if (isLast()) {
+            allocations().releaseHeld(context);
         }
     });
-    observe<CLCHECK_ENTRY(clEnqueueSVMMap)>(
-        table, [](Call& call, auto, cl_bool isBlocking, cl_map_flags flags, auto...) {
-            call.request().isBlocking = isBlocking != CL_FALSE;
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseMapFlags(diagnosis, flags); };
+    // Some drivers count each block among the references of its context.
+    before<&Dispatch::clGetContextInfo>(table, [](cl_context context, cl_context_info query, auto...) {
+        if (query == CL_CONTEXT_REFERENCE_COUNT) {
+            allocations().releaseHeld(context);
+        }
+    });
+}
+
+void observeSharedVirtual(Dispatch& table) {
+    observeSharedLifetimes(table);
+    observe<CLCHECK_ENTRY(clSetKernelArgSVMPointer)>(
+        table, [](Call& call, auto... arguments) { setSharedArgument(call, arguments...); });
+    observe<CLCHECK_ENTRY(clEnqueueSVMMemcpy)>(
+        table, [](Call& call, auto, cl_bool isBlocking, void* target, const void* source, size_t& size, auto...) {
+            copyShared(call, isBlocking, target, source, size);
         });
-    observe<CLCHECK_ENTRY(clEnqueueSVMUnmap)>(table);
+    observe<CLCHECK_ENTRY(clEnqueueSVMMemFill)>(
+        table, [](Call& call, auto, void* target, const void* pattern, size_t patternBytes, size_t& size, auto...) {
+            fillShared(call, target, pattern, patternBytes, size);
+        });
+    observe<CLCHECK_ENTRY(clEnqueueSVMMap)>(
+        table, [](Call& call, auto, cl_bool isBlocking, cl_map_flags flags, void* pointer, size_t size, auto...) {
+            mapSharedVirtual(call, isBlocking, flags, pointer, size);
+        });
+    observe<CLCHECK_ENTRY(clEnqueueSVMUnmap)>(
+        table, [](Call& call, auto, void* pointer, auto...) { unmapSharedVirtual(call, pointer); });
     observe<CLCHECK_ENTRY(clEnqueueSVMMigrateMem)>(table);
 }
 

@@ -10,6 +10,7 @@
 #include "layer/launch/host_gates.hpp"
 #include "layer/objects/buffer_record.hpp"
 #include "layer/settings.hpp"
+#include "layer/shared/addressed_launch.hpp"
 #include "layer/verify/verified_launch.hpp"
 
 namespace clcheck::layer {
@@ -51,21 +52,25 @@ public:
         if (parameters.size() != launch_.kernel->arguments.size()) {
             throw UnsupportedArgument("the driver and Clang disagree on its parameters");
         }
-        if (!launch_.kernel->sharedMemoryGrants.empty()) {
-            throw UnsupportedArgument("it is given shared virtual memory");
+        if (hasUnseenVariables(launch_)) {
+            throw UnsupportedArgument("an extension lets the program reach its variables unseen");
         }
         std::vector<Argument> arguments;
         arguments.reserve(parameters.size());
         for (const Parameter& parameter : parameters) {
             arguments.push_back(bind(parameter, launch_.kernel->arguments[arguments.size()]));
         }
+        offerAddressedMemory(launch_, arguments, options_);
         return arguments;
     }
 
 private:
     Argument bind(const Parameter& parameter, const RawArgument& raw) {
         if (raw.state == RawArgument::State::SharedVirtualMemory) {
-            throw UnsupportedArgument(fmt::format("`{}` points to shared virtual memory (SVM)", parameter.name));
+            if (const auto shared = bindSharedPointer(raw, launch_.twin->signature())) {
+                return *shared;
+            }
+            throw UnsupportedArgument(fmt::format("`{}` points to host memory of unknown extent", parameter.name));
         }
         if (raw.state == RawArgument::State::Unset) {
             throw UnsupportedArgument(fmt::format("`{}` was not set by clSetKernelArg", parameter.name));
@@ -117,6 +122,7 @@ struct EnqueuedLaunch {
     std::optional<Capturable> snapshot;
     /// Set for a launch that is waited for: without profiling, the wait is the only measure of its time.
     std::optional<std::chrono::steady_clock::time_point> start;
+    std::shared_ptr<const ProgramState> state;  ///< The program may be released while the kernel runs.
 
     void collect() const {
         LaunchOutcome outcome;
@@ -157,7 +163,8 @@ Substitution enqueueTwin(const Launch& launch) {
     options.mayBlock = options.mayBlock && !(isRoutine && twin.results().batching.admits(launch.range));
     twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
-    EnqueuedLaunch enqueued{.twin = launch.twin, .number = launch.number, .witness = launch.witness};
+    EnqueuedLaunch enqueued{
+        .twin = launch.twin, .number = launch.number, .witness = launch.witness, .state = launch.state};
     if (mayBeCaptured(launch)) {
         contained([&] { enqueued.snapshot = prepareCapture(launch, arguments, options); });
     }

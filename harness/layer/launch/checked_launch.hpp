@@ -11,7 +11,7 @@ namespace clcheck::layer {
 
 /// A launch as the program asked for it.
 struct Launch {
-    cl_kernel handle = nullptr;
+    cl_kernel handle = nullptr;  ///< The plain kernel: the program's, or `standIn`.
     std::shared_ptr<KernelRecord> kernel;
     std::shared_ptr<KernelTwin> twin;
     cl::CommandQueue queue;
@@ -21,6 +21,8 @@ struct Launch {
     std::uint64_t number = 0;
     std::uint64_t numberInRange = 0;  ///< Among the launches of all kernels, if --capture-range names it.
     LaunchWitness witness = LaunchWitness::current();
+    std::shared_ptr<const ProgramState> state;
+    cl::Kernel standIn;  ///< From the build in which the program's variables live, if that is not its own.
 };
 
 struct Substitution {

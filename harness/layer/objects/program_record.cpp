@@ -16,6 +16,8 @@ void ProgramRecord::setBuilds(Builds builds) {
         builds_ = std::move(builds);
     }
     dropTwins();
+    const std::lock_guard lock(statesMutex_);
+    states_.clear();
 }
 
 std::shared_ptr<const Build> ProgramRecord::buildFor(cl_device_id device) const {
@@ -44,6 +46,16 @@ void ProgramRecord::dropTwins() {
     decltype(twins_) dropped;
     const std::lock_guard lock(mutex_);
     dropped.swap(twins_);
+}
+
+std::shared_ptr<const ProgramState> ProgramRecord::stateOn(cl_device_id device,
+                                                           const std::function<ProgramState()>& create) {
+    const std::lock_guard lock(statesMutex_);
+    auto& state = states_[device];
+    if (!state) {
+        state = std::make_shared<const ProgramState>(create());
+    }
+    return state;
 }
 
 std::shared_ptr<const Build> buildFrom(ProgramSource source) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "device/program_state.hpp"
 #include "layer/hooks/intercept.hpp"
 #include "layer/launch/kernel_twin.hpp"
 #include "layer/objects/registry.hpp"
@@ -32,12 +33,16 @@ public:
     /// It lives as long as the program, because some programs make a new kernel object for every launch.
     std::shared_ptr<KernelTwin> twinOf(const std::string& kernel, cl_context context, cl_device_id device);
     void dropTwins();
+    /// The program's variables on the device. `create` is called once for each build.
+    std::shared_ptr<const ProgramState> stateOn(cl_device_id device, const std::function<ProgramState()>& create);
 
 private:
     mutable std::mutex mutex_;
     std::optional<std::string> text_;
     Builds builds_;
     std::map<std::pair<cl_device_id, std::string>, std::shared_ptr<KernelTwin>> twins_;
+    std::mutex statesMutex_;  ///< Held during a build, unlike the other.
+    std::map<cl_device_id, std::shared_ptr<const ProgramState>> states_;
 };
 
 inline Registry<cl_program, ProgramRecord>& programs() {

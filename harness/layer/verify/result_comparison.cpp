@@ -47,6 +47,13 @@ Finding describeDifference(const KernelSignature& kernel, const Parameter& param
     return finding;
 }
 
+/// Intel's runtime refuses a program that only its kernels keep alive, and OpenCL before 2.1 has no clones.
+cl::Kernel anotherObjectOf(const Launch& launch) {
+    cl::Kernel own(launch.handle, true);
+    const bool hasClones = cl::Device(launch.device, true).getInfo<CL_DEVICE_VERSION>() >= "OpenCL 2.1";
+    return hasClones ? own.clone() : cl::Kernel(own.getInfo<CL_KERNEL_PROGRAM>(), launch.kernel->name.c_str());
+}
+
 }  // namespace
 
 void ResultComparison::judge(const std::vector<Argument>& originals, std::vector<Finding>& findings) const {
@@ -89,7 +96,7 @@ ResultComparison::WorstArgument ResultComparison::compare(const std::vector<Argu
 ResultComparison::Contents ResultComparison::runPlainOnCopies() const {
     copies_.write(before_);
     // Another thread may be launching the program's own kernel object.
-    cl::Kernel kernel(cl::Program(launch_.kernel->programHandle, true), launch_.kernel->name.c_str());
+    cl::Kernel kernel = anotherObjectOf(launch_);
     return copies_.read({enqueuePlain(launch_.queue, kernel, copies_.arguments(), launch_.range)});
 }
 

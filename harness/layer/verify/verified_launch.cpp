@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "layer/settings.hpp"
+#include "layer/shared/addressed_launch.hpp"
 #include "layer/verify/result_comparison.hpp"
 
 namespace clcheck::layer {
@@ -32,7 +33,11 @@ public:
         if (effects.followsStoredAddresses) {
             return "it makes pointers from data, and those would lead out of the copies";
         }
-        copies_ = std::make_shared<ArgumentCopies>(launch_.queue, twin_.signature(), arguments_);
+        const BufferViews views = viewAsBuffers(launch_, arguments_, false);
+        if (!views.obstacle.empty()) {
+            return views.obstacle;
+        }
+        copies_ = std::make_shared<ArgumentCopies>(launch_.queue, twin_.signature(), views.arguments);
         if (effects.pollsMemory && copies_->isSharedWithHost()) {
             return "it may wait for the host to write its memory";
         }

@@ -99,6 +99,7 @@ void DeviceMemory::upload(std::size_t buffer, std::byte background) {
 }
 
 void DeviceMemory::resetForPlainLaunches() {
+    variables_ = PassVariables(session_);
     for (std::size_t buffer = 0; buffer < allocations_.size(); ++buffer) {
         allocations_[buffer].writtenMap = cl::Buffer();
         if (!workload_.buffers[buffer].writers.empty() || workload_.buffers[buffer].role != Role::In) {

@@ -7,6 +7,7 @@
 #include "case/workload.hpp"
 #include "device/launch.hpp"
 #include "runner/launch/device_session.hpp"
+#include "runner/launch/pass_variables.hpp"
 
 namespace clcheck {
 
@@ -27,6 +28,7 @@ public:
     void resetForPlainLaunches();
 
     [[nodiscard]] std::vector<Argument> argumentsOf(const BoundLaunch& launch);
+    [[nodiscard]] PassVariables& variables() { return variables_; }
     /// After a launch whose writes were not tracked.
     void assumeWritten(const BoundLaunch& launch);
 
@@ -47,6 +49,7 @@ private:
     const DeviceSession& session_;
     const Workload& workload_;
     std::vector<Allocation> allocations_;
+    PassVariables variables_{session_};
 };
 
 }  // namespace clcheck

@@ -147,10 +147,13 @@ void Launcher::launchChecked(DeviceMemory& memory) {
         result.seconds.instrument -= checked->instrumentSeconds();
         result.seconds.build -= checked->buildSeconds();
         const auto arguments = memory.argumentsOf(launch());
+        const auto reached = memory.variables().stateOf(*program).memoryReachedBy(kernel, parts_.session.queue);
         const bool countsLines = record.settings().countsLines;
-        const PendingLaunch pending = checked->enqueue(
-            parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
-            {.onKernelEnqueued = watch, .observation = countsLines ? Observation::Counts : Observation::Lines});
+        const PendingLaunch pending =
+            checked->enqueue(parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
+                             {.onKernelEnqueued = watch,
+                              .reachedMemory = reached,
+                              .observation = countsLines ? Observation::Counts : Observation::Lines});
         LaunchOutcome outcome = pending.collect();
         addCoverage(coverage_, outcome.coverage, countsLines);
         result.seconds.instrument += checked->instrumentSeconds();
@@ -173,7 +176,7 @@ double Launcher::launchPlain(DeviceMemory& memory) {
     const KernelSignature& signature = launch().signature;
     parts_.record.enterHousekeeping(fmt::format("the driver's compilation of `{}`", signature.name),
                                     signature.location);
-    cl::Kernel kernel(parts_.programs[current_]->program, signature.name.c_str());
+    cl::Kernel kernel = memory.variables().plainKernel(*parts_.programs[current_], signature.name);
     const auto arguments = memory.argumentsOf(launch());
     const cl::Event event = enqueuePlain(parts_.session.queue, kernel, arguments, rangeOfLaunch(spec(), signature));
     awaitKernel(event, "plain");

@@ -5,6 +5,7 @@
 
 #include "case/input_file.hpp"
 #include "device/describe.hpp"
+#include "device/program_state.hpp"
 #include "runner/launch/build_log.hpp"
 #include "runner/launch/launch_error.hpp"
 #include "runner/process/worker.hpp"
@@ -128,6 +129,7 @@ PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& se
     }
     auto start = Clock::now();
     plain.description = describeProgram(plain.source, session.device);
+    plain.variables = describeVariables(plain.source, session.device);
     plain.parseSeconds = secondsSince(start);
     for (const auto& unit : plain.source) {
         plain.description.files.emplace(unit.path, unit.text);
@@ -144,6 +146,12 @@ PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& se
         plain.buildSeconds = secondsSince(start);
     }
     return plain;
+}
+
+cl::Program buildAgain(const PlainProgram& plain, const DeviceSession& session) {
+    PlainProgram again{.source = plain.source};
+    DriverBuild(session, again).run();
+    return again.program;
 }
 
 }  // namespace clcheck

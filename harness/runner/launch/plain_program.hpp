@@ -5,6 +5,7 @@
 
 #include "case/variant.hpp"
 #include "model/program.hpp"
+#include "protocol/program_variables.hpp"
 #include "runner/launch/device_session.hpp"
 
 namespace clcheck {
@@ -13,6 +14,7 @@ namespace clcheck {
 struct PlainProgram {
     ProgramSource source;
     ProgramDescription description;
+    VariableHome variables;
     cl::Program program;
     std::vector<Finding> buildErrors;
     std::vector<Finding> warnings;
@@ -23,5 +25,7 @@ struct PlainProgram {
 
 /// Reads, parses and builds the sources. The current folder must be the case's. Throws Error.
 PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session);
+/// Another build of a program that has built before.
+cl::Program buildAgain(const PlainProgram& plain, const DeviceSession& session);
 
 }  // namespace clcheck

@@ -7,10 +7,10 @@ namespace clcheck {
 
 void UnwrittenCopies::add(const BoundLaunch& launch, const std::vector<UnwrittenCopy>& copies) {
     for (const UnwrittenCopy& copy : copies) {
+        // The program's variables are numbered after the parameters.
+        const auto parameter = static_cast<std::size_t>(copy.parameter);
         const auto* binding =
-            copy.parameter < 0
-                ? nullptr
-                : std::get_if<BufferBinding>(&launch.bindings.at(static_cast<std::size_t>(copy.parameter)));
+            parameter < launch.bindings.size() ? std::get_if<BufferBinding>(&launch.bindings[parameter]) : nullptr;
         if (binding != nullptr && workload_.buffers[binding->buffer].isCompared()) {
             byBuffer_[binding->buffer].push_back({launch.signature.name, copy.asError});
         }

@@ -132,6 +132,10 @@ void DeviceRecording::runLaunch(std::size_t index, DeviceMemory& memory, TraceBu
     options.mayBlock = false;  // So it is never screened, and runs once.
     options.observation = Observation::Steps;
     options.widensFloats = manner_.widensFloats;
+    // The variables of the program have floats of the usual size.
+    if (!manner_.widensFloats) {
+        options.reachedMemory = memory.variables().stateOf(*program).memoryReachedBy(signature, session.queue);
+    }
     options.prepareObservations = [&](const CheckedSource& source) {
         learnSource(index, source);
         return buffer.prepare(launch);

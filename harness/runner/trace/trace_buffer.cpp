@@ -93,7 +93,7 @@ std::uint64_t TraceBuffer::describeObjects(const Launch& launch) {
             entry[CLC_SHADOW_SHIFT] = shift;
             entry[CLC_SHADOW_IS_LOCAL] = 1;
             blockWords += entry[CLC_SHADOW_CELLS];
-        } else if (object.parameter >= 0) {
+        } else if (object.parameter >= 0 && static_cast<std::size_t>(object.parameter) < bindings.size()) {
             describeArgument(bindings[object.parameter], entry);
         }
         entry += CLC_SHADOW_WORDS;

@@ -72,6 +72,12 @@ void require(bool condition) {
     }
 }
 
+void skipUnless(bool isSupported) {
+    if (!isSupported) {
+        std::exit(77);
+    }
+}
+
 }  // namespace stage
 
 int main(int argc, char** argv) {
@@ -79,11 +85,15 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)()> scenarios{
         {"access", accessRules},     {"bindings", bindings},   {"failures", failures}, {"history", history},
         {"host_memory", hostMemory}, {"lifetimes", lifetimes}, {"ordering", ordering}};
+    const std::map<std::string, void (*)(const std::string&)> readingFiles{
+        {"sources", sources}, {"shared_memory", sharedMemory}, {"unified_memory", unifiedMemory}};
     const std::string name = argc > 1 ? argv[1] : "";
     setUp();
     if (scenarios.contains(name)) {
         scenarios.at(name)();
+    } else if (readingFiles.contains(name)) {
+        readingFiles.at(name)(argv[2]);
     } else {
-        name == "sources" ? sources(argv[2]) : endings(name);
+        endings(name);
     }
 }

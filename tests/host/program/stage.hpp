@@ -44,6 +44,8 @@ cl_kernel kernelOf(const char* name, std::initializer_list<cl_mem> memory);
 cl_kernel marker(cl_mem buffer, int first = 0, int step = 1);
 /// Ends the program unless the condition holds.
 void require(bool condition);
+/// Ends the program with status 77 unless the device has what the scenario needs.
+void skipUnless(bool isSupported);
 
 void accessRules();
 void failures();
@@ -52,6 +54,8 @@ void hostMemory();
 void lifetimes();
 void ordering();
 void sources(const std::string& folder);
+void sharedMemory(const std::string& folder);
+void unifiedMemory(const std::string& folder);
 void bindings();
 void endings(const std::string& how);
 

@@ -140,26 +140,11 @@ void chain(const Words& /*words*/) {
     rig.print(pool);
 }
 
-void sharedVirtualMemory(const Words& /*words*/) {
-    const Rig rig;
-    auto* shared = static_cast<int*>(clSVMAlloc(rig.context(), CL_MEM_READ_WRITE, bytes, 0));
-    clEnqueueSVMMemcpy(rig.queue(), CL_TRUE, shared, counting().data(), bytes, 0, nullptr, nullptr);
-    const cl::Buffer middle = rig.uninitialised();
-    const cl::Buffer dst = rig.filled();
-    const cl::Kernel kernel = rig.addOneKernel(cl::Buffer(), middle);
-    clSetKernelArgSVMPointer(kernel(), 0, shared);
-    rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16);
-    rig.addOne(middle, dst);
-    rig.print(dst);
-    clSVMFree(rig.context(), shared);
-}
-
 }  // namespace
 
 Scenarios memoryScenarios() {
     return {{"bindings", bindings}, {"overlap", overlap},       {"host-pointer", hostPointer},
-            {"image", image},       {"initialise", initialise}, {"svm", sharedVirtualMemory},
-            {"chain", chain}};
+            {"image", image},       {"initialise", initialise}, {"chain", chain}};
 }
 
 }  // namespace host

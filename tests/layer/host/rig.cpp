@@ -91,6 +91,7 @@ cl::Buffer part(cl::Buffer whole, std::size_t first, std::size_t count) {
 
 int main(int argc, char** argv) {
     host::Scenarios scenarios = host::apiScenarios();
+    scenarios.merge(host::addressedScenarios());
     scenarios.merge(host::callbackScenarios());
     scenarios.merge(host::memoryScenarios());
     scenarios.merge(host::processScenarios());

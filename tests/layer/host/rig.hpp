@@ -16,6 +16,7 @@ inline constexpr std::size_t bytes = elements * sizeof(int);
 using Words = std::vector<std::string>;
 using Scenarios = std::map<std::string, void (*)(const Words&)>;
 
+Scenarios addressedScenarios();
 Scenarios apiScenarios();
 Scenarios callbackScenarios();
 Scenarios memoryScenarios();

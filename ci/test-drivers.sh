@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Runs the checks' tests, the known cases and the layer's tests on three more drivers, which it puts under build/drivers.
+# It needs the build that ci/test.sh leaves.
+#
+#   ci/test-drivers.sh [--all] [rusticl] [pocl7] [intel]
+#
+# Each driver runs the tests of features that PoCL 3.1 lacks and one in $share of the rest, a different part for each.
+# --all runs everything.
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+share=4
+all_tests='^(checks|known_cases|layer)\.'
+feature_kernels=$(grep -l '^// needs:' tests/checks/kernels/*.cl | xargs basename -s .cl | paste -sd'|')
+feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|^checks\..*/($feature_kernels)\$"
+known_drivers=(rusticl pocl7 intel)
+root=$PWD/build/drivers
+
+# from_conda FOLDER PACKAGE
+from_conda() {
+    if [[ $(cat "$1/package" 2>/dev/null) != "$2" ]]; then
+        step "Installing $2"
+        rm -rf "$1"
+        micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2"
+        echo "$2" >"$1/package"
+    fi
+}
+
+# Installing the package would add platforms to every program on the machine, so it is only unpacked.
+unpack_mesa() {
+    if [[ ! -f $1/vendors/rusticl.icd ]]; then
+        step "Unpacking mesa-opencl-icd"
+        is_available mesa-opencl-icd || die "this system does not offer mesa-opencl-icd"
+        rm -rf "$1"
+        mkdir -p "$1/vendors"
+        (cd "$1" && apt-get -q download mesa-opencl-icd)
+        apt_get satisfy --yes --no-install-recommends "$(dpkg-deb --field "$1"/mesa-opencl-icd_*.deb Depends)"
+        dpkg-deb --extract "$1"/mesa-opencl-icd_*.deb "$1"
+        echo "$1"/usr/lib/*/libRusticlOpenCL.so.1 >"$1/vendors/rusticl.icd"
+    fi
+}
+
+# use_driver NAME gets the driver, and makes it the only one of this shell.
+use_driver() {
+    local folder=$root/$1
+    case $1 in
+    rusticl)
+        unpack_mesa "$folder"
+        export OCL_ICD_VENDORS=$folder/vendors RUSTICL_ENABLE=llvmpipe
+        ;;
+    pocl7)
+        from_conda "$folder" pocl-cpu=7.1
+        # It links kernels with a program of its own.
+        export OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors PATH=$PATH:$folder/bin
+        ;;
+    intel)
+        from_conda "$folder" intel-opencl-rt=2026
+        export OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors LD_PRELOAD=$folder/lib/libstdc++.so.6
+        ;;
+    esac
+    unset CLCHECK_TEST_DEVICE OCL_ICD_FILENAMES
+}
+
+run_tests() {
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 "$@"
+}
+
+# test_driver NAME POSITION
+test_driver() {
+    use_driver "$1"
+    step "Testing on $1"
+    build/bin/clcheck devices
+    local status=0
+    run_tests -R "$feature_tests" || status=1
+    run_tests -R "$all_tests" -E "$feature_tests" -I "$(($2 % share + 1)),,$share" || status=1
+    return $status
+}
+
+drivers=()
+for word in "$@"; do
+    if [[ $word == --all ]]; then
+        share=1
+    elif [[ " ${known_drivers[*]} " == *" $word "* ]]; then
+        drivers+=("$word")
+    else
+        die "'$word' is neither --all nor one of the drivers: ${known_drivers[*]}"
+    fi
+done
+((${#drivers[@]} > 0)) || drivers=("${known_drivers[@]}")
+
+if [[ " ${drivers[*]} " =~ \ (pocl7|intel)\  ]] && ! command -v micromamba >/dev/null; then
+    die "PoCL 7 and Intel's runtime come from conda-forge, and micromamba is not on the PATH;" \
+        "install it, or test only Debian's driver with: ci/test-drivers.sh rusticl"
+fi
+[[ -x build/bin/checks_tests ]] || die "the tests are not built; run ci/test.sh first"
+
+failed=()
+for position in "${!known_drivers[@]}"; do
+    driver=${known_drivers[position]}
+    if [[ " ${drivers[*]} " == *" $driver "* ]]; then
+        # A subshell that `||` tests would not stop at a failed step.
+        set +e
+        (set -e; test_driver "$driver" "$position")
+        status=$?
+        set -e
+        ((status == 0)) || failed+=("$driver")
+    fi
+done
+((${#failed[@]} == 0)) || die "the tests fail on: ${failed[*]}"
+step "All drivers pass"
