@@ -30,6 +30,11 @@ std::vector<Bound> CaseValues::boundsEqualTo(std::size_t value) const {
         if (std::cmp_equal(number, value)) {
             bounds.push_back({name, {name}});
         }
+        for (const int part : {2, 4}) {
+            if (std::cmp_equal(number / part, value)) {
+                bounds.push_back({fmt::format("{} / {}", name, part), {name}});
+            }
+        }
         for (const auto& [other, factor] : launch_.integers) {
             if (other <= name && number > 1 && factor > 1 && value % number == 0 &&
                 std::cmp_equal(value / number, factor)) {
@@ -39,7 +44,8 @@ std::vector<Bound> CaseValues::boundsEqualTo(std::size_t value) const {
     }
     std::ranges::stable_sort(bounds, {}, [&](const Bound& bound) {
         const auto isNew = [&](const std::string& name) { return std::ranges::count(untaken_, name) > 0; };
-        return std::pair(std::ranges::count_if(bound.names, isNew), bound.names.size());
+        return std::tuple(std::ranges::count_if(bound.names, isNew), bound.text.find('/') != std::string::npos,
+                          bound.names.size());
     });
     return bounds;
 }
