@@ -64,11 +64,13 @@ GuardedBatch TestBench::guard() const {
                 batch.dropped.insert(*candidate);
             }
         }
-        if (!response.guardedText.empty()) {
-            batch.programs.push_back(std::move(response));
-        } else if (batch.dropped.size() == droppedBefore) {
+        if (batch.dropped.size() > droppedBefore) {
+            continue;
+        }
+        if (response.guardedText.empty()) {
             throw Error("Clang refuses the source with the candidates in it");
         }
+        batch.programs.push_back(std::move(response));
     }
     return batch;
 }

@@ -43,10 +43,10 @@ fix::EditResponse guard(const ParsedProgram& program) {
     fix::EditResponse response{.options = program.languageForDriver() + " -w"};
     if (program.errors.empty()) {
         response.guardedText = guardProgram(program.tree());
-        return response;
     }
-    // Each error rules out a candidate, so all of them are wanted.
+    // Each error rules out a candidate, so all of them are wanted, also those that only some drivers raise.
     std::vector<std::string> language = options.language;
+    std::erase_if(language, [](const std::string& flag) { return flag.starts_with("-Wno-"); });
     language.insert(language.end(), {"-ferror-limit", "0"});
     const SyntaxTree tree(program.tree().source(), language);
     for (const Finding& error : tree.errors()) {
