@@ -18,7 +18,8 @@ public:
     [[nodiscard]] const fix::LaunchFacts& launch() const { return launch_; }
     /// The case's integers whose names mean nothing in the kernel.
     [[nodiscard]] const std::vector<std::string>& untaken() const { return untaken_; }
-    /// One integer, its half or quarter, or a product of two, with that value. Those that the kernel has already come first.
+    /// One integer, its half or quarter, or a product of two, with that value. Those that the kernel has already come
+    /// first.
     [[nodiscard]] std::vector<Bound> boundsEqualTo(std::size_t value) const;
     /// Adds a parameter for each of the names that the kernel lacks, and says so.
     void take(const std::vector<std::string>& names, std::vector<Change>& changes, std::string& message) const;
