@@ -114,6 +114,8 @@ run_applications() {
 run_piglit_api() {
     local program
     for program in "$piglit"/bin/cl-{api,custom,program}-*; do
+        local expected_kind=
+        [[ $program != *-bitcoin-phatk ]] || expected_kind=api-misuse
         [[ $program == *-tester ]] || may_launch_nothing=1 compare "${program##*/}" '^PIGLIT.*' "$program"
     done
 }

@@ -105,7 +105,8 @@ private:
             requireNewName(*counter, context);
         }
         // Groups that run nothing take time too.
-        if (rounds > limits::entries || (visits_ += rounds + 1) > limits::entries * limits::nesting) {
+        visits_ += rounds + 1;
+        if (rounds > limits::entries || visits_ > limits::entries * limits::nesting) {
             failTooMany(repeat != nullptr ? *repeat : table);
         }
         for (std::size_t round = 0; round < rounds; ++round) {

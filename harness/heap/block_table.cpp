@@ -98,7 +98,8 @@ Block searchLevel(AnyLevel Zone::*level, std::uintptr_t address) {
 
 void addBlock(std::uintptr_t begin, std::size_t size) {
     Zone* zone = zoneOf(begin);
-    if (zone != nullptr || (zone = createZone(begin)) != nullptr) {
+    zone = zone != nullptr ? zone : createZone(begin);
+    if (zone != nullptr) {
         storeBlock(*zone, size, {begin, size});
     }
 }

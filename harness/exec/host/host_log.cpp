@@ -18,8 +18,8 @@ constexpr std::uint64_t alwaysSavedCount = 16;
 
 }  // namespace
 
-HostRecord& HostLog::add(HostRecord record) {
-    const auto [entry, isNew] = records_.try_emplace(gistOf(record.finding), std::move(record));
+HostRecord& HostLog::add(const HostRecord& record) {
+    const auto [entry, isNew] = records_.try_emplace(gistOf(record.finding), record);
     HostRecord& kept = entry->second;
     if (isNew) {
         const auto now = std::chrono::steady_clock::now().time_since_epoch().count();

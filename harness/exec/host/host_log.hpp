@@ -30,7 +30,7 @@ public:
     explicit HostLog(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// A repeat only counts. The record lives as long as the log. Throws Error.
-    HostRecord& add(HostRecord record);
+    HostRecord& add(const HostRecord& record);
     /// Takes back one `add`.
     void withdraw(HostRecord& record) const;
     void markNoticed(HostRecord& record) const;

@@ -49,7 +49,7 @@ HostRecord* SharedModel::record(HostRecord record) {
     if (!settings().session.checks.covers(record.finding)) {
         return nullptr;
     }
-    HostRecord& kept = log.add(std::move(record));
+    HostRecord& kept = log.add(record);
     if (settings().session.announcesErrors && kept.finding.count == 1 && kept.finding.severity == Severity::Error) {
         printTo(stderr, "clcheck: {} in the host program; details follow when the program ends\n",
                 nameOf(kept.finding.kind));

@@ -3,7 +3,7 @@
 #include <CL/cl.h>
 #include <stdio.h>
 
-enum { width = 16, height = 12, pixels = width * height };
+enum { Width = 16, Height = 12, Pixels = Width * Height };
 
 int main(void) {
     static char text[4096];
@@ -25,22 +25,22 @@ int main(void) {
     clBuildProgram(program, 1, &device, "", NULL, NULL);
     cl_kernel kernel = clCreateKernel(program, "blur", NULL);
 
-    cl_uchar picture[pixels];
-    for (int i = 0; i < pixels; ++i) {
+    cl_uchar picture[Pixels];
+    for (int i = 0; i < Pixels; ++i) {
         picture[i] = (cl_uchar)i;
     }
     cl_int brightest = 0;
-    const cl_mem buffers[] = {clCreateBuffer(context, CL_MEM_READ_ONLY, pixels, NULL, NULL),
-                              clCreateBuffer(context, CL_MEM_WRITE_ONLY, pixels, NULL, NULL),
+    const cl_mem buffers[] = {clCreateBuffer(context, CL_MEM_READ_ONLY, Pixels, NULL, NULL),
+                              clCreateBuffer(context, CL_MEM_WRITE_ONLY, Pixels, NULL, NULL),
                               clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof brightest, &brightest, NULL),
-                              clCreateBuffer(context, CL_MEM_WRITE_ONLY, pixels, NULL, NULL)};
-    clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, pixels - width, picture, 0, NULL, NULL);
+                              clCreateBuffer(context, CL_MEM_WRITE_ONLY, Pixels, NULL, NULL)};
+    clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, Pixels - Width, picture, 0, NULL, NULL);
     for (cl_uint index = 0; index < 4; ++index) {
         clSetKernelArg(kernel, index, sizeof(cl_mem), &buffers[index]);
     }
-    const cl_int rowLength = width;
+    const cl_int rowLength = Width;
     clSetKernelArg(kernel, 4, sizeof rowLength, &rowLength);
-    const size_t global[] = {width, height};
+    const size_t global[] = {Width, Height};
     const size_t local[] = {4, 4};
     const cl_int status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, local, 0, NULL, NULL);
     return status == CL_SUCCESS && clFinish(queue) == CL_SUCCESS ? 0 : 3;
