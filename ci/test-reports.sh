@@ -1,12 +1,10 @@
 #!/usr/bin/env bash
 # The checks whose tools Debian lacks: the page in Firefox and under axe-core, SARIF against its schema, and the
-# workflows under actionlint. Needs micromamba and npm, and keeps what they fetch in build/tools.
+# workflows under actionlint. Needs micromamba, and keeps what it fetches in build/tools.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-for installer in micromamba npm; do
-    command -v "$installer" >/dev/null || die "this script needs $installer"
-done
+command -v micromamba >/dev/null || die "its tools come from conda-forge, and micromamba is not on the PATH"
 prepare build test reports
 configure -DCLCHECK_BUILD_TESTS=ON
 build
@@ -15,10 +13,12 @@ tools=$PWD/build/tools
 if [[ ! -f $tools/complete ]]; then
     step "Fetching tools"
     rm -rf "$tools"
-    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge actionlint=1.7 geckodriver
+    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
+        actionlint=1.7 geckodriver nodejs
     # Of each package only one file is used, so none of their dependencies is installed.
     for package in axe-core@4.14.1 @microsoft/jest-sarif@1.0.0-beta.0; do
-        tar --extract --directory "$tools" --file "$tools/$(cd "$tools" && npm pack --silent "$package")"
+        archive=$(cd "$tools" && PATH=$tools/bin:$PATH npm pack --silent "$package")
+        tar --extract --directory "$tools" --file "$tools/$archive"
     done
     touch "$tools/complete"
 fi

@@ -15,9 +15,6 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

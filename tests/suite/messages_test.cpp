@@ -81,6 +81,7 @@ TEST(SobelMagnitude, FaultsThatNoCheckCanSeeAreExplained) {
 TEST(OilPainting, ThreeCausesFitOnOneScreen) {
     const RunResult run = runVariant("oil_painting", "original");
     std::vector<unsigned> lines;
+    lines.reserve(run.causes.size());
     for (const Cause& cause : run.causes) {
         lines.push_back(cause.location.line);
     }

@@ -32,9 +32,9 @@ protected:
         right = -before[x];
     after[x] = (left + before[x] + right) / 3;
 })");
-        std::vector<float> rod;
-        for (int x = 0; x < 64; ++x) {
-            rod.push_back(static_cast<float>(10 + x % 7));
+        std::vector<float> rod(64);
+        for (std::size_t x = 0; x < rod.size(); ++x) {
+            rod[x] = static_cast<float>(10 + x % 7);
         }
         const std::string start = fmt::format("{}", fmt::join(rod, ","));
         std::string launches;
