@@ -81,6 +81,7 @@ ExecOptions parseExecOptions(Command& command) {
     command.option("--loader", "FILE|own",
                    "The libOpenCL.so.1 to use; 'own' keeps the program's (default: the system's)", options.loader);
     addReportOptions(command, options.reports);
+    addCoverageOption(command, options.reports);
     command.program(options.program);
     command.footer(
         "Findings go to standard error. Exit status: the program's own if that is not 0; else 1 on an error\n"
@@ -100,6 +101,7 @@ ExecOptions parseExecOptions(Command& command) {
     for (const Kind kind : {Kind::Reinterpretation, Kind::UnwrittenOutput, Kind::Mismatch}) {
         session.checks.remove(kind);
     }
+    session.countsLines = !options.reports.coverage.empty();
     session.strict = options.check.strict;
     session.announcesErrors = isatty(STDERR_FILENO) != 0;
     return options;
@@ -176,7 +178,7 @@ bool attempt(const std::function<void()>& step) {
 
 int execCommand(Command& command) {
     ExecOptions options = parseExecOptions(command);
-    const ReportFiles reports{options.reports.json, options.reports.html, options.reports.junit, options.reports.sarif};
+    const ReportFiles& reports = options.reports;
     checkReportFiles(reports);
     const auto suppressions =
         readSuppressions({options.check.suppressionFiles.begin(), options.check.suppressionFiles.end()});

@@ -9,6 +9,7 @@
 #include "exec/host/program_places.hpp"
 #include "exec/kernel_log.hpp"
 #include "exec/source_names.hpp"
+#include "reports/coverage.hpp"
 #include "support/text.hpp"
 #include "suppress/silence.hpp"
 
@@ -32,7 +33,7 @@ Finding interruptedLaunch(const Ending& ending, const LoggedKernel& kernel) {
     return finding;
 }
 
-void mergeLaunches(RunResult& run, const RunResult& more) {
+void mergeLaunches(RunResult& run, const RunResult& more, bool countsLines) {
     std::map<std::string, std::size_t> indexBySite;
     for (const Finding& finding : run.findings) {
         indexBySite.emplace(siteOf(finding), indexBySite.size());
@@ -46,6 +47,7 @@ void mergeLaunches(RunResult& run, const RunResult& more) {
         }
     }
     run.sources.insert(more.sources.begin(), more.sources.end());
+    addCoverage(run.coverage, more.coverage, countsLines);
     run.checkedLaunches += more.checkedLaunches;
     run.uncheckedLaunches += more.uncheckedLaunches;
     run.seconds.instrument += more.seconds.instrument;
@@ -108,7 +110,7 @@ std::vector<RunResult> gatherResults(const Session& session, const std::vector<s
         }
         namer.rename(run);
         const auto same = std::ranges::find_if(runs, [&](const RunResult& other) { return isSameKernel(run, other); });
-        same == runs.end() ? runs.push_back(std::move(run)) : mergeLaunches(*same, run);
+        same == runs.end() ? runs.push_back(std::move(run)) : mergeLaunches(*same, run, session.countsLines);
     }
     for (RunResult& run : runs) {
         std::ranges::stable_sort(run.findings, {}, [](const Finding& finding) {
@@ -121,6 +123,7 @@ std::vector<RunResult> gatherResults(const Session& session, const std::vector<s
         silence(run, run.caseName, suppressions);
         judgeKernel(run, session.strict);
     }
+    forgetLinesRunElsewhere(runs);
     nameVariants(runs);
     return runs;
 }

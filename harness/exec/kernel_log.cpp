@@ -8,6 +8,7 @@
 #include <chrono>
 #include <set>
 
+#include "reports/coverage.hpp"
 #include "reports/transfer.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -36,6 +37,9 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
     readFile(path.replace_extension(".tally")).copy(reinterpret_cast<char*>(&tally), sizeof tally);
     if (std::filesystem::exists(path.replace_extension(".findings"))) {
         run.findings = unpackRun(readFile(path)).findings;
+    }
+    if (std::filesystem::exists(path.replace_extension(".lines"))) {
+        run.coverage = unpackRun(readFile(path)).coverage;
     }
     for (std::size_t index = 0; index < std::min(run.findings.size(), tally.repeats.size()); ++index) {
         run.findings[index].count += tally.repeats[index];
@@ -103,6 +107,17 @@ std::vector<Finding> KernelLog::add(const std::vector<Finding>& findings, std::u
         }
     }
     return added;
+}
+
+void KernelLog::addLines(const std::vector<LineCoverage>& lines, bool areCounted) {
+    if (lines.empty()) {
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    addCoverage(reached_.coverage, lines, areCounted);
+    if (std::filesystem::exists(stem_ + ".kernel")) {
+        writeFileAtomically(stem_ + ".lines", packRun(reached_));
+    }
 }
 
 std::vector<LoggedKernel> readKernelLogs(const std::filesystem::path& folder) {

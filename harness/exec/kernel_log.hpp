@@ -32,6 +32,8 @@ public:
 
     /// Returns the findings at sites that had none before. Throws Error.
     std::vector<Finding> add(const std::vector<Finding>& findings, std::uint64_t launchNumber);
+    /// Throws Error.
+    void addLines(const std::vector<LineCoverage>& lines, bool areCounted);
 
 private:
     std::mutex mutex_;
@@ -39,6 +41,7 @@ private:
     MappedFile file_;
     KernelTally* tally_;
     RunResult firstFindings_;
+    RunResult reached_;  ///< Holds only the coverage.
     std::map<std::string, std::size_t> indexBySite_;
 };
 

@@ -28,6 +28,7 @@ struct Session {
     bool announcesErrors = false;  ///< With a line on standard error, as soon as they are found.
     bool neverWaits = false;
     bool isExact = false;  ///< Every launch without a fault leaves the plain kernel's result.
+    bool countsLines = false;
     std::string kernels;   ///< For KernelFilter.
     std::string launches;  ///< For LaunchNumbers, as are the next two.
     std::string captureLaunches;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "exec/finding_places.hpp"
@@ -103,6 +104,10 @@ void SourceNamer::rename(RunResult& run) {
     run.sources = std::move(sources);
     run.sourceDirectory = std::filesystem::current_path();
     renameInFindings(run.findings, names);
+    for (LineCoverage& line : run.coverage) {
+        line.file = names.contains(line.file) ? names[line.file] : line.file;
+    }
+    std::ranges::stable_sort(run.coverage, {}, &LineCoverage::file);
     run.mainSource = names[run.mainSource];
 }
 

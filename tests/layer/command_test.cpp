@@ -28,6 +28,17 @@ TEST_F(Exec, FindingsAreGatheredPerSiteInEveryFormat) {
     }
 }
 
+TEST_F(Exec, CoverageCountsEveryLaunchAndListsKernelsThatNeverRan) {
+    std::filesystem::copy_file(HOST_KERNELS, path("kernels.cl"));
+    const ExecResult once = exec({"overrun", "0"}, {"--coverage", path("lines.info")}, {"env", "-C", path("")});
+    const std::uint64_t workItems = once.runs.at(0).coverage.at(0).count;
+    EXPECT_GT(workItems, 1U);
+    EXPECT_THAT(readFile(path("lines.info")), HasSubstr("/kernels.cl\nBRDA:5,0,0,0\nBRDA:5,0,1,"));
+    EXPECT_THAT(readFile(path("lines.info")), HasSubstr("DA:6," + std::to_string(workItems) + "\nDA:10,0\n"));
+    EXPECT_EQ(exec({"overrun", "2"}, {"--coverage", path("lines.info")}).runs.at(0).coverage.at(0).count, 3 * workItems);
+    EXPECT_EQ(exec({"overrun", "2"}).runs.at(0).coverage.at(0).count, 1U) << "it ran, and was not counted";
+}
+
 TEST_F(Exec, SourceIsNamedAfterItsFileOrElseCopied) {
     std::filesystem::create_directory(path("my kernels"));
     std::filesystem::copy_file(HOST_KERNELS, path("my kernels/add.cl"));

@@ -142,6 +142,7 @@ struct EnqueuedLaunch {
         witness.complete(twin->signature(), outcome.footprints, outcome.findings);
         twin->results().batching.count(!outcome.findings.empty(), start ? seconds.checkedKernel : 0);
         twin->recordLaunch(hasRun, number, outcome.findings, seconds);
+        twin->results().log.addLines(outcome.coverage, settings().session.countsLines);
         if (snapshot && hasRun) {
             captureIfWanted(*twin, number, outcome.findings, *snapshot);
         }
@@ -154,6 +155,7 @@ Substitution enqueueTwin(const Launch& launch) {
     const PermitToWait permit;
     LaunchOptions options{.waitFor = launch.waitFor, .mayBlock = permit.granted()};
     options.footprintArguments = launch.witness.wantedFootprints(twin.signature());
+    options.observation = settings().session.countsLines ? Observation::Counts : Observation::Lines;
     const auto arguments = ArgumentBinder(launch, options).bindAll();
     VerificationPlan::Form* form =
         options.mayBlock ? twin.results().verification.formIfDue(LaunchShape(twin.signature(), arguments, launch.range))
