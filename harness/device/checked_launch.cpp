@@ -95,6 +95,33 @@ void CheckedLaunch::prepareLog() {
     program_->cleanLogs.pop_back();
 }
 
+void CheckedLaunch::fetchFlags() {
+    const FlagRows& rows = program_->source().flagRows;
+    flagRows_.resize(std::size_t{rows.count} * rows.length);
+    flags_ = {};
+    cl::Event read;
+    if (flagRows_.empty()) {
+        queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
+    } else {
+        queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_ROWS * sizeof(cl_ulong), flagRows_.size() * sizeof(cl_uint),
+                                 flagRows_.data(), &waitFor_, &read);
+    }
+    follow(read);
+}
+
+void CheckedLaunch::foldFlagRows() {
+    const FlagRows& rows = program_->source().flagRows;
+    for (std::size_t row = 0; row < rows.count; ++row) {
+        const auto entries = std::span(flagRows_).subspan(row * rows.length, rows.length);
+        const cl_ulong flag = std::ranges::max(entries);
+        if (row < CLC_FIRST_MARK_ROW) {
+            flags_.at(row) = flag;
+        } else {
+            flags_[CLC_LOG_MARKS] |= flag << (row - CLC_FIRST_MARK_ROW);
+        }
+    }
+}
+
 void CheckedLaunch::prepareFootprints(const LaunchShape& shape) {
     for (const auto& [role, argument] : program_->source().hiddenParameters) {
         if (role != HiddenParameter::Role::Footprint) {
@@ -250,9 +277,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     }
     wasEnqueued_ = true;
     follow(kernelEvent);
-    cl::Event read;
-    queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
-    follow(read);
+    fetchFlags();
     queue_.flush();
     if (compiles) {
         awaitCompilation(kernelEvent);
@@ -266,6 +291,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
 
 bool CheckedLaunch::foundFaults() {
     commands_.back().wait();
+    foldFlagRows();
     const bool isDirty = flags_[CLC_LOG_DIRTY] != 0 || mayRace();
     if (!isDirty && log_() != nullptr) {
         const std::lock_guard lock(program_->mutex);

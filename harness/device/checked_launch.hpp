@@ -59,6 +59,8 @@ private:
     void follow(const cl::Event& event);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void prepareLog();
+    void fetchFlags();
+    void foldFlagRows();
     void awaitCompilation(const cl::Event& kernel);
     void prepareFootprints(const LaunchShape& shape);
     void setHiddenArguments(const LaunchShape& shape);
@@ -81,6 +83,7 @@ private:
     cl::Buffer log_;
     cl::Buffer observations_;
     std::array<cl_ulong, CLC_LOG_OWNERS> flags_{};
+    std::vector<cl_uint> flagRows_;
 };
 
 }  // namespace clcheck

@@ -84,7 +84,8 @@ bool CheckedProgram::compilesAtLaunch(const Range& range) {
 }
 
 std::size_t CheckedProgram::logWords() const {
-    return isScreen_ ? CLC_LOG_OWNERS : CLC_LOG_SLOTS + stripes_ * slotCount(source_) * CLC_SLOT_WORDS;
+    const std::size_t rowWords = divideUp(std::size_t{source_.flagRows.count} * source_.flagRows.length, 2);
+    return isScreen_ ? CLC_LOG_ROWS + rowWords : CLC_LOG_SLOTS + stripes_ * slotCount(source_) * CLC_SLOT_WORDS;
 }
 
 std::size_t CheckedProgram::localCellWords(const LaunchShape& shape) const {

@@ -55,6 +55,7 @@ DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) 
     const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
     const bool isPocl = platform == "Portable Computing Language";
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
+                        .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
                         .allowsShortGroups = allowsShortGroups(device),

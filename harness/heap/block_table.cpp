@@ -1,5 +1,5 @@
-// Memory is divided into granules, at four levels. A block goes into the coarsest level whose granule it fills, so no two
-// begin in one granule, and the search for the block around an address goes back a few hundred entries at most.
+// Memory is divided into granules, at four levels. A block goes into the coarsest level whose granule it fills, so no
+// two begin in one granule, and the search for the block around an address goes back a few hundred entries at most.
 
 #include "heap/block_table.hpp"
 
@@ -34,8 +34,9 @@ struct Level {
     void store(const Block& block) {
         const std::uint64_t place = block.begin % granule >> alignmentBits;
         at(block.begin)
-            .store(block.size == 0 ? 0 : block.size << sizeShift | place << markBits | static_cast<unsigned>(block.mark),
-                   std::memory_order_relaxed);
+            .store(
+                block.size == 0 ? 0 : block.size << sizeShift | place << markBits | static_cast<unsigned>(block.mark),
+                std::memory_order_relaxed);
     }
 
     Block load(std::uintptr_t address) {

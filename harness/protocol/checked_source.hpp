@@ -110,6 +110,12 @@ struct HiddenParameter {
     }
 };
 
+/// Flags that each work-item of a group sets for itself; see layout.h.
+struct FlagRows {
+    unsigned count = 0;
+    unsigned length = 0;
+};
+
 struct CheckedSource {
     std::string failure;  ///< Why the kernel cannot be checked at all; empty when it can.
     Location failureLocation;
@@ -123,6 +129,7 @@ struct CheckedSource {
     std::vector<Finding> unchecked;
     SourceFacts facts;  ///< Empty for the screening pass.
     unsigned raceSiteBits = 0;
+    FlagRows flagRows;
     std::vector<Location> footprintSites;  ///< By their mark, less 1.
     unsigned ballotWords = 0;              ///< Of local memory, in which its groups find out whether they act together.
     bool spillsLocalCells = false;

@@ -31,7 +31,7 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
                doubtfulLoops, effects, ids)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
-CLCHECK_FIELDS(DeviceTraits, macros, addressBits, hasLongAtomics, allowsShortGroups, runsGroupsSerially,
+CLCHECK_FIELDS(DeviceTraits, macros, addressBits, largestGroup, hasLongAtomics, allowsShortGroups, runsGroupsSerially,
                searchesWorkingFolderFirst)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint,
@@ -60,9 +60,10 @@ CLCHECK_FIELDS(CoverageMap, marks, lines, conditions)
 CLCHECK_FIELDS(ProbeOperand, probe, variable, isAddress, isConditional)
 CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer, isTruth, isAtomic, bytes, variable,
                function, position, guard, operands)
-CLCHECK_FIELDS(CheckedSource, failure, failureLocation, text, options, hiddenParameters, sites, raceSites, objects,
-               images, unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells, usesAtomics,
-               canRunTwice, coverage, probes)
+CLCHECK_FIELDS(FlagRows, count, length)
+CLCHECK_FIELDS(CheckedSource, flagRows, failure, failureLocation, text, options, hiddenParameters, sites, raceSites,
+               objects, images, unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells,
+               usesAtomics, canRunTwice, coverage, probes)
 CLCHECK_FIELDS(KernelWeight, checks, steps)
 CLCHECK_FIELDS(ProgramVariable, name, size)
 CLCHECK_FIELDS(VariableUser, kernel, variables, mayChange, holdsPointers)

@@ -28,6 +28,7 @@ struct DriverMacros {
 struct DeviceTraits {
     std::vector<DriverMacros> macros;  ///< For each unit of the source.
     unsigned addressBits = 64;
+    std::uint64_t largestGroup = 1024;
     bool hasLongAtomics = true;
     bool allowsShortGroups = false;  ///< The last group of a launch may be smaller than the others.
     /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.

@@ -14,6 +14,11 @@
 #define CLC_MAX_OWNERS 128
 #define CLC_LOG_SLOTS (CLC_LOG_OWNERS + CLC_MAX_OWNERS)
 
+// In place of owners and slots, a screening kernel can have rows of 32-bit flags, with an entry for each local id. The
+// first two rows stand for the header's first two words, and each later one for a mark.
+#define CLC_LOG_ROWS CLC_LOG_OWNERS
+#define CLC_FIRST_MARK_ROW 2
+
 // A slot is a count and six halves of three values. Above each half stands the work-item's inverted number, so
 // that an atomic maximum keeps the values of the lowest work-item in all six, and zero means empty.
 #define CLC_SLOT_WORDS 8

@@ -57,9 +57,19 @@ typedef struct {
 #define CLC_LOG __global ulong *log, uint stripe, uint item
 #define clc_log(clc) (clc)->log, (clc)->stripe, (clc)->item
 
+CLC_INLINE void clc_raise_in_row(CLC_STATE, uint row, bool raises)
+{
+    __global uint *flag = (__global uint *)(clc->log + CLC_LOG_ROWS) + row * CLC_ROW_LENGTH + get_local_id(0);
+    if (raises && *flag == 0)
+        *flag = 1;
+}
+
 CLC_INLINE void clc_finish(CLC_STATE)
 {
-    if (CLC_UNLIKELY(clc->fault | clc->may_race)) {
+    if (CLC_FLAG_ROWS) {
+        clc_raise_in_row(clc, CLC_LOG_DIRTY, clc->fault);
+        clc_raise_in_row(clc, CLC_LOG_MAY_RACE, clc->may_race);
+    } else if (CLC_UNLIKELY(clc->fault | clc->may_race)) {
         // When every work-item faults, they must not all write one word.
         __global ulong *flag = clc->log + (clc->may_race ? CLC_LOG_MAY_RACE : CLC_LOG_DIRTY);
         if (*flag == 0)

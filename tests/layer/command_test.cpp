@@ -35,7 +35,8 @@ TEST_F(Exec, CoverageCountsEveryLaunchAndListsKernelsThatNeverRan) {
     EXPECT_GT(workItems, 1U);
     EXPECT_THAT(readFile(path("lines.info")), HasSubstr("/kernels.cl\nBRDA:5,0,0,0\nBRDA:5,0,1,"));
     EXPECT_THAT(readFile(path("lines.info")), HasSubstr("DA:6," + std::to_string(workItems) + "\nDA:10,0\n"));
-    EXPECT_EQ(exec({"overrun", "2"}, {"--coverage", path("lines.info")}).runs.at(0).coverage.at(0).count, 3 * workItems);
+    EXPECT_EQ(exec({"overrun", "2"}, {"--coverage", path("lines.info")}).runs.at(0).coverage.at(0).count,
+              3 * workItems);
     EXPECT_EQ(exec({"overrun", "2"}).runs.at(0).coverage.at(0).count, 1U) << "it ran, and was not counted";
 }
 

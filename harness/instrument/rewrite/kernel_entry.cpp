@@ -76,7 +76,8 @@ std::string KernelEntry::granulesOf(unsigned object, unsigned granule) const {
 /// Screening has to finish only to rule out races that need cells; the next pass tests ownership itself.
 bool KernelEntry::mayStopAtFirstFault() const {
     return rewriter_.isScreening() && rewriter_.plan.request.device.runsGroupsSerially &&
-           rewriter_.result.raceSites.empty() && !rewriter_.code.hasBarrier(rewriter_.code.kernel()->getBody()) &&
+           rewriter_.result.flagRows.count == 0 && rewriter_.result.raceSites.empty() &&
+           !rewriter_.code.hasBarrier(rewriter_.code.kernel()->getBody()) &&
            !rewriter_.code.uses(BuiltinKind::Collective) && !rewriter_.code.uses(BuiltinKind::Atomic);
 }
 

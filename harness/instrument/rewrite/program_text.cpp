@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "instrument/rewrite/flag_rows.hpp"
 #include "instrument/rewrite/functions.hpp"
 #include "instrument/runtime_text.hpp"
 
@@ -19,6 +20,8 @@ std::string settings(const Rewriter& rewriter) {
                                                           {"CLC_LONG_ATOMICS", device.hasLongAtomics},
                                                           {"CLC_USES_SUB_GROUPS", rewriter.plan.usesSubGroups},
                                                           {"CLC_SHORT_GROUPS", device.allowsShortGroups},
+                                                          {"CLC_FLAG_ROWS", result.flagRows.count},
+                                                          {"CLC_ROW_LENGTH", result.flagRows.length},
                                                           {"CLC_SLOTS", slotCount(result)},
                                                           {"CLC_FIRST_RACE_SLOT", result.sites.size()},
                                                           {"CLC_SITE_BITS", result.raceSiteBits},
@@ -74,6 +77,7 @@ std::string enabledExtensions(const Rewriter& rewriter) {
 
 CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFactory> observers) {
     Rewriter rewriter(plan, observers);
+    rewriter.result.flagRows = planFlagRows(plan, rewriter.result.coverage.marks);
     std::string functions;
     for (const clang::FunctionDecl* function : plan.code.functions()) {
         functions += rewriteFunction(rewriter, function);
