@@ -89,6 +89,27 @@ TEST(Tiers, ALongRunOfStatementsKeepsItsVariables) {
     EXPECT_EQ(kernel.contents<cl_int>(checked.buffer), kernel.contents<cl_int>(plain.buffer));
 }
 
+TEST(Tiers, VectorsOfThreeKeepTheirLanesInAFullGroup) {
+    TestKernel kernel(R"(float3 dimmed(float3 colour, float by) {
+    float top = max(colour.x, max(colour.y, colour.z));
+    return top > by ? colour / top : colour;
+}
+kernel void run(global const float *in, global float *out) {
+    int i = get_global_id(0);
+    float3 first, second;
+    first.x = in[i], first.y = i, first.z = 1;
+    second = dimmed(first, 2);
+    second.z += dimmed(second, 0.5f).y;
+    out[i] = floor(100 * (second.x + second.y + second.z) + 0.3f);
+})");
+    const BufferArgument in = kernel.buffer(std::vector<cl_float>(64, 64));
+    const BufferArgument checked = kernel.unwrittenBuffer(64 * sizeof(cl_float));
+    const BufferArgument plain = kernel.buffer(std::vector<cl_float>(64));
+    EXPECT_EQ(listed(kernel.runChecked({in, checked}, flatRange(64, 64), detailedAndQuick).findings), "");
+    kernel.runPlain({in, plain}, flatRange(64, 64));
+    EXPECT_EQ(kernel.contents<cl_float>(checked.buffer), kernel.contents<cl_float>(plain.buffer));
+}
+
 TEST(Tiers, TheTunedFormIsBuiltInTheBackground) {
     // The name keeps an earlier run's binary from being found.
     const std::string name = fmt::format("at{}", std::chrono::system_clock::now().time_since_epoch().count());

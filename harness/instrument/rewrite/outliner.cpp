@@ -58,6 +58,10 @@ OutlinedVariable Outliner::passed(const clang::VarDecl* variable, bool isByValue
     if (holdsPointer(type) || !hasNameOutsideFunction(type)) {
         return {};
     }
+    // Intel's vectoriser keeps too little room for a vector of three whose address is passed on.
+    if (const auto* vector = type->getAs<clang::VectorType>(); vector != nullptr && vector->getNumElements() == 3) {
+        return {};
+    }
     OutlinedVariable address = variableOfType(rewriter_.context.getPointerType(type));
     address.isAddress = true;
     return address;
