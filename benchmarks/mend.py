@@ -24,8 +24,8 @@ PIPELINE = Path("benchmarks/mend")
 # What a slip of the pen makes of a piece of code.
 SLIPS = [(r" \+ ", " - "), (r" - ", " + "), (r" \* ", " + "), (r" / ", " * "), (r" % ", " / "), (r" < ", " <= "),
          (r" <= ", " < "), (r" > ", " >= "), (r" >= ", " > "), (r" == ", " != "), (r" && ", " || "), (r" \+= ", " = "),
-         (r"\b0\b", "1"), (r"\b1\b", "2"), (r" [-+] 1\b", ""), (r"\bx\b", "y"), (r"\by\b", "x"), (r"\bwidth\b", "height"),
-         (r"\brow\b", "column"), (r"\bmin\b", "max"), (r"get_local_id", "get_global_id"),
+         (r"\b0\b", "1"), (r"\b1\b", "2"), (r" [-+] 1\b", ""), (r"\bx\b", "y"), (r"\by\b", "x"),
+         (r"\bwidth\b", "height"), (r"\brow\b", "column"), (r"\bmin\b", "max"), (r"get_local_id", "get_global_id"),
          (r"get_group_id", "get_local_id"), (r"barrier\(\w+\);", ""), (r" = \{?0\}?(?=;)", ""), (r"_sat\b", "")]
 
 PIPELINE_SLIPS = [
@@ -92,13 +92,14 @@ def pipeline_mistakes() -> Iterator[Mistake]:
 def mend(mistake: Mistake, options: argparse.Namespace) -> Outcome:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for part in ("cases", "kernels", "reference", PIPELINE):
+        for part in ("cases", "kernels", "reference", str(PIPELINE)):
             shutil.copytree(ROOT / part, folder / part)
         (folder / mistake.kernel).write_text(mistake.seeded())
         case = [str(mistake.case), "--variant", "fixed", "--jobs", str(options.jobs)]
         start = time.perf_counter()
         child = subprocess.Popen([options.program, "fix", *case, "--apply", "--json", "fix.json", "--budget",
-                                  str(options.budget)], cwd=folder, stdout=None if options.verbose else subprocess.DEVNULL)
+                                  str(options.budget)], cwd=folder,
+                                 stdout=None if options.verbose else subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         if status != 0:
@@ -117,7 +118,7 @@ def mend(mistake: Mistake, options: argparse.Namespace) -> Outcome:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", choices=["gallery", "pipeline"])
-    parser.add_argument("--program", type=os.path.abspath, default=str(ROOT / "build/bin/clcheck"))
+    parser.add_argument("--program", type=Path, default=ROOT / "build/bin/clcheck")
     parser.add_argument("--count", type=int, default=30, help="mistakes that show, at most")
     parser.add_argument("--skip", type=int, default=0, help="leave out the first mistakes")
     parser.add_argument("--seed", type=int, default=1)
@@ -126,6 +127,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=20, help="of `explore`, on a patch that is not the original code")
     parser.add_argument("--verbose", action="store_true", help="show what `clcheck fix` prints")
     options = parser.parse_args()
+    options.program = options.program.resolve()
 
     outcomes: list[Outcome] = []
     print("| Mistake | Outcome | Seconds | CPU seconds |\n| --- | --- | ---: | ---: |", flush=True)
