@@ -59,9 +59,8 @@ const CheckedRun& Mender::runOriginal() {
     return own;
 }
 
-bool Mender::isOver() {
-    search_.ranOutOfTime = !isProven_ && Clock::now() > subject_.after(1);
-    return isProven_ || search_.ranOutOfTime || interruption() != 0;
+bool Mender::isOver() const {
+    return isProven_ || Clock::now() > subject_.after(1) || interruption() != 0;
 }
 
 Search Mender::search() {
@@ -85,6 +84,7 @@ Search Mender::search() {
     } catch (const Error& error) {
         search_.trouble = error.what();
     }
+    search_.ranOutOfTime = !isProven_ && Clock::now() > subject_.after(1);
     return std::move(search_);
 }
 

@@ -48,7 +48,7 @@ private:
     void keepIfBeyondDoubt();
     void dropNeedlessEdits();
     [[nodiscard]] bool hasCure() const;
-    [[nodiscard]] bool isOver();
+    [[nodiscard]] bool isOver() const;
 
     const Subject& subject_;
     Inputs inputs_;
