@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include "device/driver_failures.hpp"
 #include "device/driver_name.hpp"
@@ -16,7 +17,11 @@ namespace {
 std::vector<cl::Device> allDevices() {
     std::vector<cl::Platform> platforms;
     try {
+        // CUDA's loader cuts this list at its colons, in place, and our child processes need all of it.
+        char* drivers = std::getenv("OCL_ICD_FILENAMES");
+        const std::string whole = drivers == nullptr ? "" : drivers;
         cl::Platform::get(&platforms);
+        std::ranges::copy(whole, drivers);
     } catch (const cl::Error&) {
         return {};
     }

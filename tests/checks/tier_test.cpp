@@ -121,7 +121,9 @@ TEST(Tiers, TheTunedFormIsBuiltInTheBackground) {
     const Range range = flatRange(64, 8);
     const LaunchShape shape(kernel.signature(), arguments, range);
     EXPECT_FALSE(programs.prepareTuned(Pass::Screen, shape, true, range));
+    const auto giveUp = std::chrono::steady_clock::now() + std::chrono::minutes(2);
     while (!programs.prepareTuned(Pass::Screen, shape, true, range)) {
+        ASSERT_LT(std::chrono::steady_clock::now(), giveUp) << "no binary has reached the cache";
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     EXPECT_EQ(programs.buildSeconds, 0);

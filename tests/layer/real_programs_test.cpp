@@ -12,7 +12,7 @@ TEST_F(Exec, PyopenclIsCheckedOnItsSecondRunToo) {
     for (int run = 0; run < 2; ++run) {
         const ExecResult result =
             clcheck("exec", {"--", "/usr/bin/python3", CLCHECK_SOURCE_DIR "/tests/layer/pyopencl_program.py"},
-                    {"env", "PROGRAM_CACHE=" + path("binaries")});
+                    {"env", "PROGRAM_CACHE=" + path("binaries"), "XDG_CACHE_HOME=" + path("cache")});
         EXPECT_EQ(result.status, 1) << result.errors;
         EXPECT_EQ(result.output, "499500\n1998\n");
         EXPECT_THAT(result.findings(), ElementsAre("error out-of-bounds:15 x24")) << result.errors;

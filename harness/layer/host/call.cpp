@@ -169,6 +169,9 @@ void Call::reportFailure(cl_int status, void* result) {
     if (record != nullptr && subject_ && record->finding.count == 1) {
         model->ignoredFailures.emplace(std::pair(function_, *subject_), record);
     }
+    if (record != nullptr && status == CL_DEVICE_NOT_FOUND) {
+        model->vainSearches.insert(record);
+    }
     if (creates_) {
         model->failedCreations[*creates_] = site();
     }

@@ -54,7 +54,9 @@ void explainRoom(Call& call, std::size_t room, const void* value, const Ask& ask
     call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
         std::size_t size = 0;
         if (diagnosis.status() == CL_INVALID_VALUE && value != nullptr && ask(&size) == CL_SUCCESS && size > room) {
-            diagnosis.add(CL_INVALID_VALUE, "the answer has {}, and there is room for {}", counted(size, "byte"), grouped(room))
+            diagnosis
+                .add(CL_INVALID_VALUE, "the answer has {}, and there is room for {}", counted(size, "byte"),
+                     grouped(room))
                 .help = "ask for its size first, with a null pointer";
         }
     };
@@ -67,16 +69,17 @@ constexpr auto objectQuery = [](Call& call, auto handle, cl_uint query, std::siz
 };
 
 void observeEventQueries(Dispatch& table) {
-    observe<CLCHECK_ENTRY(clGetEventInfo)>(table, [](Call& call, cl_event event, cl_uint query, size_t room, void* value, auto) {
-        lendAnswer(call, query, room, value);
-        if (query == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr) {
-            call.onSuccess = [&call, event, value](void*) {
-                if (*static_cast<const cl_int*>(value) <= CL_COMPLETE) {
-                    learnOfEnd(call, event);
-                }
-            };
-        }
-    });
+    observe<CLCHECK_ENTRY(clGetEventInfo)>(
+        table, [](Call& call, cl_event event, cl_uint query, size_t room, void* value, auto) {
+            lendAnswer(call, query, room, value);
+            if (query == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr) {
+                call.onSuccess = [&call, event, value](void*) {
+                    if (*static_cast<const cl_int*>(value) <= CL_COMPLETE) {
+                        learnOfEnd(call, event);
+                    }
+                };
+            }
+        });
     observe<CLCHECK_ENTRY(clGetEventProfilingInfo)>(table, [](Call& call, cl_event event, auto...) {
         call.onSuccess = [&call, event](void*) { learnOfEnd(call, event); };
         call.onFailure = [event](host::Diagnosis& diagnosis, void*) {
@@ -92,6 +95,14 @@ void observeEventQueries(Dispatch& table) {
 
 void observeQueries(Dispatch& table) {
     observe<CLCHECK_ENTRY(clGetDeviceIDs)>(table, [](Call& call, auto, cl_device_type type, auto...) {
+        call.onSuccess = [](void*) {
+            const Model model;
+            for (HostRecord* search : std::exchange(model->vainSearches, {})) {
+                while (search->finding.count != 0) {
+                    model->log.withdraw(*search);
+                }
+            }
+        };
         call.onFailure = [&call, type](host::Diagnosis& diagnosis, void*) {
             diagnoseDeviceType(diagnosis, type);
             const host::CallSite site = call.site();

@@ -22,6 +22,8 @@ struct SharedModel {
     host::Checker checker;
     HostLog log;
     host::FailedCreations failedCreations;
+    /// Questions for a device that a platform lacks. They are forgotten once another has one.
+    std::set<HostRecord*> vainSearches;
     /// Calls that failed and have not been made good, by their function and what they were about.
     std::multimap<std::pair<std::string_view, std::uintptr_t>, HostRecord*> ignoredFailures;
     std::set<const std::string*> unwrittenReadSites;

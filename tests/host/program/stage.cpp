@@ -17,6 +17,8 @@ void setUp() {
     std::vector<cl_platform_id> platforms(platformCount);
     clGetPlatformIDs(platformCount, platforms.data(), nullptr);
     for (cl_platform_id platform : platforms) {
+        // A search that ends well is no mistake, whatever it tries first.
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 1, &device, nullptr);
         if (clGetDeviceIDs(platform, type, 1, &device, nullptr) == CL_SUCCESS) {
             break;
         }
