@@ -1,6 +1,6 @@
 // Preloaded into the program, this passes every allocation on to the allocator that it would have reached anyway. Only
-// if that is glibc's does it note the blocks: a sanitizer or another allocator has ways in that go past these functions.
-// It uses nothing of the C++ library, which a C program has not loaded.
+// if that is glibc's does it note the blocks: a sanitizer or another allocator has ways in that go past these
+// functions. It uses nothing of the C++ library, which a C program has not loaded.
 
 #include <dlfcn.h>
 #include <malloc.h>

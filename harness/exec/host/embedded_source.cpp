@@ -59,12 +59,14 @@ std::optional<BareText::Match> BareText::find(const BareText& kernel, const Loca
     std::size_t bestLength = 0;
     std::size_t bestAfter = 0;
     bool isAmbiguous = false;
-    for (auto at = characters_.find(anchor); !anchor.empty() && at != std::string::npos; at = characters_.find(anchor, at + 1)) {
+    for (auto at = characters_.find(anchor); !anchor.empty() && at != std::string::npos;
+         at = characters_.find(anchor, at + 1)) {
         const std::size_t after =
             std::mismatch(wanted.begin() + begin, wanted.end(), characters_.begin() + at, characters_.end()).first -
             (wanted.begin() + begin);
-        const std::size_t before = std::mismatch(wanted.rend() - begin, wanted.rend(), characters_.rend() - at, characters_.rend()).first -
-                                   (wanted.rend() - begin);
+        const std::size_t before =
+            std::mismatch(wanted.rend() - begin, wanted.rend(), characters_.rend() - at, characters_.rend()).first -
+            (wanted.rend() - begin);
         isAmbiguous = before + after == bestLength || (isAmbiguous && before + after < bestLength);
         if (before + after > bestLength) {
             std::tie(best, bestLength, bestAfter) = std::tuple(at, before + after, after);
@@ -89,7 +91,8 @@ std::optional<BareText::Match> BareText::find(const BareText& kernel, const Loca
 bool BareText::namesKernelOf(const BareText& kernel) const {
     const std::size_t head = kernel.characters_.find("kernelvoid");
     const std::size_t end = kernel.characters_.find('(', head);
-    return end != std::string::npos && characters_.find(kernel.characters_.substr(head, end + 1 - head)) != std::string::npos;
+    return end != std::string::npos &&
+           characters_.find(kernel.characters_.substr(head, end + 1 - head)) != std::string::npos;
 }
 
 }  // namespace clcheck

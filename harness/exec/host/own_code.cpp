@@ -42,7 +42,9 @@ bool isForeignSource(const std::string& file) {
 
 OwnCallers ownCallersAmong(const std::vector<Caller>& callers) {
     const auto isWithoutLine = [](const Caller& caller) { return caller.location.line == 0 && !isRuntime(caller); };
-    const auto isProgram = [&](const Caller& caller) { return isWithoutLine(caller) && !isSystemLibrary(caller.frame); };
+    const auto isProgram = [&](const Caller& caller) {
+        return isWithoutLine(caller) && !isSystemLibrary(caller.frame);
+    };
     const auto innermost = std::ranges::find_if(callers, isWithoutLine);
     auto call = std::ranges::find_if(callers, hasOwnLine);
     const bool hasLines = call != callers.end();

@@ -10,7 +10,7 @@ namespace clcheck {
 
 /// What a report shows of a stack.
 struct OwnCallers {
-    Caller call;  ///< The innermost that is the program's own; with a line if any of those has one.
+    Caller call;                  ///< The innermost that is the program's own; with a line if any of those has one.
     std::string library;          ///< Such as "`gemm` of libblas.so", when the call goes through code without lines.
     std::vector<Caller> callers;  ///< The program's own that lead to `call`.
 };

@@ -25,7 +25,8 @@ private:
     void placeCall(Location& location, std::string* message, std::vector<Note>& notes, RunResult& run);
     Location lineOf(const Caller& caller, RunResult& run);
     void placeCalls(Finding& finding, RunResult& run);
-    void placeInOrigin(Location& place, const BareText& kernel, const std::vector<std::filesystem::path>& candidates, RunResult& run);
+    void placeInOrigin(Location& place, const BareText& kernel, const std::vector<std::filesystem::path>& candidates,
+                       RunResult& run);
     std::vector<std::filesystem::path> candidateFiles();
     /// The name by which the run knows the file.
     std::string addSource(const std::filesystem::path& file, RunResult& run);

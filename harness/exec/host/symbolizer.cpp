@@ -25,7 +25,8 @@ unsigned numberAttribute(Dwarf_Die* die, unsigned name) {
 }
 
 std::string pathInUnit(Dwarf_Die* unit, const char* file) {
-    return file == nullptr ? "" : (std::filesystem::path(textAttribute(unit, DW_AT_comp_dir)) / file).lexically_normal();
+    return file == nullptr ? ""
+                           : (std::filesystem::path(textAttribute(unit, DW_AT_comp_dir)) / file).lexically_normal();
 }
 
 /// Appends the inlined calls around the address, the innermost first. A lambda's code lies outside that of the function

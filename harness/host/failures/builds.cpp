@@ -83,8 +83,9 @@ void diagnoseBuild(Diagnosis& diagnosis, const BuildFacts& facts) {
             return;
     }
     if (const std::size_t length = facts.log.find_last_not_of(" \n") + 1; length != 0) {
-        violation->notes.push_back({fmt::format("the build log says:\n{}{}", facts.log.substr(0, std::min(length, longestLog)),
-                                                length > longestLog ? "..." : "")});
+        violation->notes.push_back(
+            {fmt::format("the build log says:\n{}{}", facts.log.substr(0, std::min(length, longestLog)),
+                         length > longestLog ? "..." : "")});
     }
 }
 
@@ -94,7 +95,8 @@ void diagnoseKernelCreation(Diagnosis& diagnosis, const Program& program, const 
         diagnosis.add(CL_INVALID_PROGRAM_EXECUTABLE, "the program's build has failed").notes = {
             {"it is built here", program.failedBuild->location()}};
     } else if (!program.isBuilt) {
-        diagnosis.add(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built").help = "call clBuildProgram first";
+        diagnosis.add(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built").help =
+            "call clBuildProgram first";
     } else if (name != nullptr && diagnosis.status() == CL_INVALID_KERNEL_NAME) {
         diagnosis.add(CL_INVALID_KERNEL_NAME, "the program has no kernel '{}'; {}", name,
                       names.empty() ? "it has none at all" : suggestName(name, names));

@@ -38,8 +38,8 @@ void diagnoseImagePitches(Diagnosis& diagnosis, const ImageShape& shape, const c
         diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "the pitches are {} and {}, and must be 0 without a host pointer",
                       grouped(rowPitch), grouped(slicePitch));
     } else if (rowPitch != 0 && (rowPitch < rowBytes || rowPitch % shape.pixels.unit != 0)) {
-        diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "the row pitch is {}, and a row has {} of {} each", grouped(rowPitch),
-                      counted(shape.pixels.sides[0], "pixel"), counted(shape.pixels.unit, "byte"));
+        diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "the row pitch is {}, and a row has {} of {} each",
+                      grouped(rowPitch), counted(shape.pixels.sides[0], "pixel"), counted(shape.pixels.unit, "byte"));
     } else if (slicePitch != 0 && slicePitch < sliceBytes) {
         diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "the slice pitch is {}, and a slice has {}", grouped(slicePitch),
                       counted(sliceBytes, "byte"));
@@ -55,7 +55,8 @@ void diagnoseInheritedFlags(Diagnosis& diagnosis, const Memory& parent, cl_mem_f
         diagnosis.add(CL_INVALID_VALUE, "{} is inherited from the parent, and may not be given", flagsInWords(own));
     } else if (widens(kernelAccessFlags, CL_MEM_READ_WRITE, 0) || widens(hostAccessFlags, 0, CL_MEM_HOST_NO_ACCESS)) {
         diagnosis
-            .add(CL_INVALID_VALUE, "{} allows more than the parent's {}", flagsInWords(flags), flagsInWords(parent.flags))
+            .add(CL_INVALID_VALUE, "{} allows more than the parent's {}", flagsInWords(flags),
+                 flagsInWords(parent.flags))
             .notes = {creationNote("the parent", parent)};
     }
 }
@@ -96,7 +97,8 @@ void diagnoseBufferSize(Diagnosis& diagnosis, std::size_t size, const DeviceLimi
 void diagnoseSubBuffer(Diagnosis& diagnosis, const Memory& parent, cl_mem_flags flags, cl_buffer_create_type type,
                        const cl_buffer_region* region, const DeviceLimits& device) {
     if (parent.image || parent.isSubBuffer) {
-        diagnosis.add(CL_INVALID_MEM_OBJECT, "the parent is {}, and must be a whole buffer", withArticle(nounOf(parent)))
+        diagnosis
+            .add(CL_INVALID_MEM_OBJECT, "the parent is {}, and must be a whole buffer", withArticle(nounOf(parent)))
             .notes = {creationNote("it", parent)};
     }
     diagnoseInheritedFlags(diagnosis, parent, flags);
@@ -129,8 +131,8 @@ void diagnoseImage(Diagnosis& diagnosis, const cl_image_format* format, const cl
         return;
     }
     if (diagnosis.status() == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
-        diagnosis.add(diagnosis.status(), "the device has no such image of the format {}", formatInWords(*format)).help =
-            "clGetSupportedImageFormats lists those that it has";
+        diagnosis.add(diagnosis.status(), "the device has no such image of the format {}", formatInWords(*format))
+            .help = "clGetSupportedImageFormats lists those that it has";
     }
     const auto shape = shapeOf(*format, *description);
     if (!shape) {
@@ -145,14 +147,15 @@ void diagnoseImage(Diagnosis& diagnosis, const cl_image_format* format, const cl
     diagnoseImageSize(diagnosis, *shape, device);
     diagnoseImagePitches(diagnosis, *shape, *description, hostPointer != nullptr || parent != nullptr);
     if (description->num_mip_levels != 0 || description->num_samples != 0) {
-        diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "`num_mip_levels` is {} and `num_samples` is {}, and both must be 0",
-                      description->num_mip_levels, description->num_samples)
+        diagnosis
+            .add(CL_INVALID_IMAGE_DESCRIPTOR, "`num_mip_levels` is {} and `num_samples` is {}, and both must be 0",
+                 description->num_mip_levels, description->num_samples)
             .help = "fill the description with zeros before setting its members";
     }
     if (parent != nullptr && shape->pixels.end() > parent->span.size()) {
         diagnosis
-            .add(CL_INVALID_IMAGE_SIZE, "the image takes {}, and its buffer has {}", counted(shape->pixels.end(), "byte"),
-                 grouped(parent->span.size()))
+            .add(CL_INVALID_IMAGE_SIZE, "the image takes {}, and its buffer has {}",
+                 counted(shape->pixels.end(), "byte"), grouped(parent->span.size()))
             .notes = {creationNote("the buffer", *parent)};
     } else if (parent == nullptr && shape->type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
         diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "CL_MEM_OBJECT_IMAGE1D_BUFFER needs a buffer in the description");

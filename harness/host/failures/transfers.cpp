@@ -56,7 +56,8 @@ void diagnoseBytes(Diagnosis& diagnosis, const Part& part, const Memory& buffer)
     if (size == sizeof(void*)) {
         violation.help = "the buffer has the size of a pointer; was it created with `sizeof` of one?";
     } else if (times * size == part.box.end() && (times == 4 || times == 8)) {
-        violation.help = fmt::format("the buffer is {} times too small; was a count of elements given for bytes?", times);
+        violation.help =
+            fmt::format("the buffer is {} times too small; was a count of elements given for bytes?", times);
     }
 }
 
@@ -94,7 +95,8 @@ Region Part::within(const Memory& memory) const {
         return {};
     }
     if (memory.image) {
-        return memory.image->holds(box.origin, box.sides) ? Region(memory.image->part(box.origin, box.sides)) : Region();
+        return memory.image->holds(box.origin, box.sides) ? Region(memory.image->part(box.origin, box.sides))
+                                                          : Region();
     }
     return box.end() <= memory.span.size() ? Region(box) : Region();
 }

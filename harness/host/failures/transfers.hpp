@@ -10,8 +10,8 @@ struct Part {
     enum class Form { Range, Rectangle, Pixels };
 
     Form form = Form::Range;
-    Box box;                    ///< For pixels, only the origin and the sides.
-    bool isMissing = false;     ///< The pointer to the origin or to the region is null.
+    Box box;                     ///< For pixels, only the origin and the sides.
+    bool isMissing = false;      ///< The pointer to the origin or to the region is null.
     std::string_view role = "";  ///< "source " or "target ", in a copy.
 
     static Part range(std::size_t offset, std::size_t size);

@@ -23,9 +23,8 @@ std::size_t Box::sliceStep() const {
 }
 
 std::size_t Box::begin() const {
-    return saturatingSum(
-        saturatingProduct(origin[0], unit),
-        saturatingSum(saturatingProduct(origin[1], rowStep()), saturatingProduct(origin[2], sliceStep())));
+    return saturatingSum(saturatingProduct(origin[0], unit), saturatingSum(saturatingProduct(origin[1], rowStep()),
+                                                                           saturatingProduct(origin[2], sliceStep())));
 }
 
 std::size_t Box::end() const {

@@ -45,7 +45,8 @@ void followFill(Call& call, cl_mem handle, const Part& part, const void* pattern
 
 void followMigration(Call& call, std::span<const cl_mem> handles, cl_mem_migration_flags flags) {
     call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-        if ((flags & ~cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED}) != 0) {
+        if ((flags & ~cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED}) !=
+            0) {
             diagnosis.add(CL_INVALID_VALUE, "{:#x} is no set of migration flags", flags);
         } else if (handles.empty()) {
             diagnosis.add(CL_INVALID_VALUE, "no memory object is given");

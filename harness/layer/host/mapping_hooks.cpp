@@ -19,8 +19,10 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
             if ((flags & CL_MAP_READ) != 0 && isWritable) {
                 diagnoseHostAccess(diagnosis, *memory, false);
             }
-            if (memory->image && (rowPitch == nullptr || (slicePitch == nullptr && memory->image->pixels.sides[2] > 1))) {
-                diagnosis.add(CL_INVALID_VALUE, "the pointer for the {} pitch is null", rowPitch == nullptr ? "row" : "slice");
+            if (memory->image &&
+                (rowPitch == nullptr || (slicePitch == nullptr && memory->image->pixels.sides[2] > 1))) {
+                diagnosis.add(CL_INVALID_VALUE, "the pointer for the {} pitch is null",
+                              rowPitch == nullptr ? "row" : "slice");
             }
         }
     };
@@ -51,7 +53,9 @@ void followUnmap(Call& call, cl_mem handle, const void* pointer) {
     const host::Mapping* mapping = model.blocks().findMapping(handle, host::addressOf(pointer));
     const auto* memory = model.objects().detailsOf<host::Memory>(handle);
     if (mapping == nullptr || memory == nullptr) {
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseUnmap(diagnosis, Model().blocks(), handle, pointer); };
+        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+            diagnoseUnmap(diagnosis, Model().blocks(), handle, pointer);
+        };
         return;
     }
     call.request().isMapping = true;
@@ -66,10 +70,10 @@ void followUnmap(Call& call, cl_mem handle, const void* pointer) {
 }  // namespace
 
 void observeMappings(Dispatch& table) {
-    observe<CLCHECK_ENTRY(clEnqueueMapBuffer)>(
-        table, [](Call& call, auto, cl_mem buffer, cl_bool isBlocking, cl_map_flags flags, size_t offset, size_t size, auto...) {
-            followMap(call, buffer, isBlocking, flags, host::Part::range(offset, size), nullptr, nullptr);
-        });
+    observe<CLCHECK_ENTRY(clEnqueueMapBuffer)>(table, [](Call& call, auto, cl_mem buffer, cl_bool isBlocking,
+                                                         cl_map_flags flags, size_t offset, size_t size, auto...) {
+        followMap(call, buffer, isBlocking, flags, host::Part::range(offset, size), nullptr, nullptr);
+    });
     observe<CLCHECK_ENTRY(clEnqueueMapImage)>(
         table, [](Call& call, auto, cl_mem image, cl_bool isBlocking, cl_map_flags flags, auto origin, auto region,
                   size_t* rowPitch, size_t* slicePitch, auto...) {

@@ -22,8 +22,9 @@ std::optional<PaddedCopy> padIfShort(Call& call, cl_mem_flags& flags, void*& poi
                                      std::size_t touched) {
     const bool isValid = std::has_single_bit(flags & host::hostPointerFlags) &&
                          std::popcount(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) <= 1;
-    auto overrun = isValid ? checkExtent(Model().blocks(), host::addressOf(pointer), needed, call.function(), call.site())
-                           : std::nullopt;
+    auto overrun = isValid
+                       ? checkExtent(Model().blocks(), host::addressOf(pointer), needed, call.function(), call.site())
+                       : std::nullopt;
     const std::shared_ptr<void> copy(overrun ? std::calloc(touched, 1) : nullptr, std::free);
     if (!copy) {
         return std::nullopt;

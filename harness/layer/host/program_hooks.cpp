@@ -104,17 +104,21 @@ void observeBuilds(Dispatch& table) {
 }  // namespace
 
 void observePrograms(Dispatch& table) {
-    observe<CLCHECK_ENTRY(clCreateProgramWithSource)>(table, [](Call& call, auto, cl_uint count, auto strings, auto...) {
-        followProgram(call, false);
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseSources(diagnosis, count, strings); };
-    });
+    observe<CLCHECK_ENTRY(clCreateProgramWithSource)>(
+        table, [](Call& call, auto, cl_uint count, auto strings, auto...) {
+            followProgram(call, false);
+            call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseSources(diagnosis, count, strings); };
+        });
     observe<CLCHECK_ENTRY(clCreateProgramWithBinary)>(
         table, [](Call& call, auto, cl_uint count, auto, const size_t* sizes, auto binaries, auto...) {
             followProgram(call, false);
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseBinaries(diagnosis, count, sizes, binaries); };
+            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+                diagnoseBinaries(diagnosis, count, sizes, binaries);
+            };
         });
     observe<CLCHECK_ENTRY(clCreateProgramWithIL)>(table, [](Call& call, auto...) { followProgram(call, false); });
-    observe<CLCHECK_ENTRY(clCreateProgramWithBuiltInKernels)>(table, [](Call& call, auto...) { followProgram(call, true); });
+    observe<CLCHECK_ENTRY(clCreateProgramWithBuiltInKernels)>(table,
+                                                              [](Call& call, auto...) { followProgram(call, true); });
     observe<CLCHECK_ENTRY(clSetProgramSpecializationConstant)>(table);
     observe<CLCHECK_ENTRY(clSetProgramReleaseCallback)>(table);
     observeBuilds(table);

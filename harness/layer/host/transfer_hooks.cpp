@@ -55,7 +55,8 @@ constexpr auto transferRectangle = [](Call& call, auto, cl_mem buffer, cl_bool i
                                       auto...) {
     const Part device = Part::rectangle(origin, region, rowPitch, slicePitch);
     const Part onHost = Part::rectangle(hostOrigin, region, hostRowPitch, hostSlicePitch);
-    if (const auto sides = followTransfer(call, buffer, isBlocking, device, onHost, pointer, isRead<decltype(pointer)>)) {
+    if (const auto sides =
+            followTransfer(call, buffer, isBlocking, device, onHost, pointer, isRead<decltype(pointer)>)) {
         region = call.keep(*sides);
         // A pitch of 0 would follow the smaller region.
         rowPitch = device.box.rowStep();

@@ -92,17 +92,18 @@ void observeEvents(Dispatch& table) {
             Model().checker().wait((*gate)->clock, site);
         }
     });
-    observe<CLCHECK_ENTRY(clSetEventCallback)>(table, [](Call& call, cl_event event, auto, EventListener& notify, void*& data) {
-        const host::CallSite site = call.site();
-        const Model model;
-        const host::ObjectPointer& object = model.objects().find(event, host::ObjectType::Event);
-        if (notify != nullptr && object && object->isAlive()) {
-            model.objects().holdForCallback(object);
-            auto* callback = new ObservedCallback{std::exchange(notify, runObservedCallback), data, object, site};
-            data = callback;
-            call.onFailure = [callback](host::Diagnosis&, void*) { endCallback(callback); };
-        }
-    });
+    observe<CLCHECK_ENTRY(clSetEventCallback)>(
+        table, [](Call& call, cl_event event, auto, EventListener& notify, void*& data) {
+            const host::CallSite site = call.site();
+            const Model model;
+            const host::ObjectPointer& object = model.objects().find(event, host::ObjectType::Event);
+            if (notify != nullptr && object && object->isAlive()) {
+                model.objects().holdForCallback(object);
+                auto* callback = new ObservedCallback{std::exchange(notify, runObservedCallback), data, object, site};
+                data = callback;
+                call.onFailure = [callback](host::Diagnosis&, void*) { endCallback(callback); };
+            }
+        });
 }
 
 }  // namespace
@@ -110,24 +111,23 @@ void observeEvents(Dispatch& table) {
 void observeWaits(Dispatch& table) {
     observeEvents(table);
     observe<CLCHECK_ENTRY(clFlush)>(table);
-    observe<CLCHECK_ENTRY(clFinish)>(table, [](Call& call, cl_command_queue queue) { waitFor(call, clockOfQueue(queue)); });
-    observe<CLCHECK_ENTRY(clWaitForEvents)>(table, [](Call& call, cl_uint count, const cl_event* events) {
-        waitFor(call, clockOfEvents(count, events));
-    });
-    observe<CLCHECK_ENTRY(clEnqueueMarker)>(table, [](Call& call, auto...) { call.request().fence = {.followsAll = true}; });
-    observe<CLCHECK_ENTRY(clEnqueueBarrier)>(table, [](Call& call, auto...) {
-        call.request().fence = {.followsAll = true, .precedesAll = true};
-    });
-    observe<CLCHECK_ENTRY(clEnqueueWaitForEvents)>(table, [](Call& call, auto...) {
-        call.request().fence = {.precedesAll = true};
-    });
-    observe<CLCHECK_ENTRY(clEnqueueMarkerWithWaitList)>(table, [](Call& call, auto, cl_uint count, auto...) {
-        call.request().fence = {.followsAll = count == 0};
-    });
+    observe<CLCHECK_ENTRY(clFinish)>(table,
+                                     [](Call& call, cl_command_queue queue) { waitFor(call, clockOfQueue(queue)); });
+    observe<CLCHECK_ENTRY(clWaitForEvents)>(
+        table, [](Call& call, cl_uint count, const cl_event* events) { waitFor(call, clockOfEvents(count, events)); });
+    observe<CLCHECK_ENTRY(clEnqueueMarker)>(table,
+                                            [](Call& call, auto...) { call.request().fence = {.followsAll = true}; });
+    observe<CLCHECK_ENTRY(clEnqueueBarrier)>(
+        table, [](Call& call, auto...) { call.request().fence = {.followsAll = true, .precedesAll = true}; });
+    observe<CLCHECK_ENTRY(clEnqueueWaitForEvents)>(
+        table, [](Call& call, auto...) { call.request().fence = {.precedesAll = true}; });
+    observe<CLCHECK_ENTRY(clEnqueueMarkerWithWaitList)>(
+        table, [](Call& call, auto, cl_uint count, auto...) { call.request().fence = {.followsAll = count == 0}; });
     observe<CLCHECK_ENTRY(clEnqueueBarrierWithWaitList)>(table, [](Call& call, auto, cl_uint count, auto...) {
         call.request().fence = {.followsAll = count == 0, .precedesAll = true};
     });
-    observe<CLCHECK_ENTRY(clEnqueueNativeKernel)>(table, [](Call& call, auto...) { call.request().runsHostCode = true; });
+    observe<CLCHECK_ENTRY(clEnqueueNativeKernel)>(table,
+                                                  [](Call& call, auto...) { call.request().runsHostCode = true; });
 }
 
 }  // namespace clcheck::layer
