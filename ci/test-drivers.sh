@@ -16,6 +16,11 @@ feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|Sho
 known_drivers=(rusticl pocl7 intel)
 root=$PWD/build/drivers
 
+# Tests whose program a driver gets wrong without clcheck; docs/limits.md has the faults.
+declare -A beyond_driver=(
+    [rusticl]='out_of_bounds_last_member|SeparateCompileAndLink|EachUnitHasItsOwnOptions'
+)
+
 # from_conda FOLDER PACKAGE
 from_conda() {
     if [[ $(cat "$1/package" 2>/dev/null) != "$2" ]]; then
@@ -61,19 +66,17 @@ use_driver() {
     unset CLCHECK_TEST_DEVICE OCL_ICD_FILENAMES
 }
 
-run_tests() {
-    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 "$@"
-}
-
 # test_driver NAME POSITION
 test_driver() {
     use_driver "$1"
     step "Testing on $1"
     build/bin/clcheck devices
-    local status=0
-    run_tests -R "$feature_tests" || status=1
-    run_tests -R "$all_tests" -E "$feature_tests" -I "$(($2 % share + 1)),,$share" || status=1
-    return $status
+    local numbers
+    numbers=$({
+        ctest --test-dir build -N -R "$feature_tests"
+        ctest --test-dir build -N -R "$all_tests" -E "$feature_tests" -I "$(($2 % share + 1)),,$share"
+    } | grep -vE "${beyond_driver[$1]:-^$}" | sed -n 's/^ *Test *#\([0-9]*\):.*/\1/p' | paste -sd,)
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 -I "0,0,0,$numbers"
 }
 
 drivers=()

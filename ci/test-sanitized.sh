@@ -9,6 +9,10 @@ units=(analysis case causes compare explain host_model model race_model reports 
 not_units='^reports[.](ExplainCommand|ReportCommand|Manual/|browser)'
 
 prepare build test sanitize
+# Where this package is not offered, the runtime comes with the compiler.
+if is_available "libclang-rt-$clang-dev"; then
+    install_packages sanitizer-runtime
+fi
 step "Building with sanitizers"
 # Clang takes half of GCC's time for this. It is GCC's warnings that the code is held to.
 cmake -S . -B build-sanitized --log-level=WARNING -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 \
