@@ -9,7 +9,7 @@
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-share=4
+share=8
 all_tests='^(checks|known_cases|layer)\.'
 feature_kernels=$(grep -l '^// needs:' tests/checks/kernels/*.cl | xargs basename -s .cl | paste -sd'|')
 feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|^checks\..*/($feature_kernels)\$"
