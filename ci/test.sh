@@ -8,5 +8,6 @@ prepare build test
 configure -DCLCHECK_BUILD_TESTS=ON
 build
 step "Testing"
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
+# Some tests only wait, so one more than there are cores keeps them busy.
+ctest --test-dir build --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error --timeout 300 \
     --output-junit tests.xml "$@"
