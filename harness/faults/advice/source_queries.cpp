@@ -35,8 +35,9 @@ std::vector<const AccessSketch*> plainStoresTo(const SourceFacts& facts, std::ui
             return other->reads &&
                    std::ranges::equal(other->indices, access->indices, {}, &IndexFacts::text, &IndexFacts::text);
         };
-        const auto [first, last] = std::ranges::equal_range(
-            all, access->spot.statement, {}, [](const AccessSketch* one) { return one->spot.statement; });
+        const auto statementOf = [](const AccessSketch* one) { return one->spot.statement; };
+        const auto first = std::ranges::lower_bound(all, access->spot.statement, {}, statementOf);
+        const auto last = std::ranges::upper_bound(all, access->spot.statement, {}, statementOf);
         if (access->isPlainStore() && std::none_of(first, last, readsItFirst)) {
             stores.push_back(access);
         }
