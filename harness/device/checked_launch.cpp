@@ -36,7 +36,7 @@ CheckedLaunch::~CheckedLaunch() {
     // The driver has refused the kernel, and the clearing of its shadows may be held up until the program acts.
     using Cells = decltype(cells_);
     const auto release = [](cl_event, cl_int, void* cells) { delete static_cast<Cells*>(cells); };
-    clSetEventCallback(commands_.back()(), CL_COMPLETE, release, new Cells(std::move(cells_)));
+    clSetEventCallback(commands_.back()(), CL_COMPLETE, release, new (std::nothrow) Cells(std::move(cells_)));
 }
 
 void CheckedLaunch::follow(const cl::Event& event) {

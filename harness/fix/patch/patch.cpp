@@ -78,7 +78,8 @@ void Patch::add(Change added) {
         end = std::max(end, to);
         shiftAfter = shift;
         if (message.find(change.message) == std::string::npos) {
-            message = change.message.ends_with(message) ? change.message : change.message + "; then " + message;
+            message = change.message.ends_with(message) ? change.message
+                                                        : fmt::format("{}; then {}", change.message, message);
         }
     }
     const std::string patched = withEdits(original, editsOf(edit.file));

@@ -10,9 +10,9 @@ struct Part {
     enum class Form { Range, Rectangle, Pixels };
 
     Form form = Form::Range;
-    Box box;                     ///< For pixels, only the origin and the sides.
-    bool isMissing = false;      ///< The pointer to the origin or to the region is null.
-    std::string_view role = "";  ///< "source " or "target ", in a copy.
+    Box box;                 ///< For pixels, only the origin and the sides.
+    bool isMissing = false;  ///< The pointer to the origin or to the region is null.
+    std::string_view role;   ///< "source " or "target ", in a copy.
 
     static Part range(std::size_t offset, std::size_t size);
     static Part rectangle(const std::size_t* origin, const std::size_t* sides, std::size_t rowPitch,

@@ -161,7 +161,8 @@ void ProbeTable::linkOperands(unsigned probe) {
     const ProbeKind kind = probes_[probe].kind;
     if (kind == ProbeKind::Load) {
         addOperandsWithin(probe, root, {.isAddress = true});
-    } else if (kind != ProbeKind::Store || initializers_.contains(probe)) {
+    } else if (kind != ProbeKind::Store || initializers_.contains(probe) ||
+               builtinOf(root).kind == BuiltinKind::AsyncCopy) {
         addOperands(probe, root, {});
     } else if (const clang::Expr* place = changedPlace(root)) {
         const auto* binary = dyn_cast<clang::BinaryOperator>(root);
@@ -175,8 +176,6 @@ void ProbeTable::linkOperands(unsigned probe) {
         if (!updates) {
             addOperandsWithin(probe, place, {.isAddress = true});
         }
-    } else if (builtinOf(root).kind == BuiltinKind::AsyncCopy) {
-        addOperands(probe, root, {});
     } else {
         addOperandsWithin(probe, root, {});
     }

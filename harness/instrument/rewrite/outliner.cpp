@@ -34,9 +34,9 @@ bool Outliner::isOn() const {
     return rewriter_.plan.request.specialization.isOutlined;
 }
 
-void Outliner::noteVariable(const std::string& name, OutlinedVariable variable) {
+void Outliner::noteVariable(const std::string& name, const OutlinedVariable& variable) {
     if (isOn()) {
-        own_.try_emplace(name, std::move(variable));
+        own_.try_emplace(name, variable);
     }
 }
 

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] bool isOn() const;
 
     /// Tells of a variable of the checks that an access may mention.
-    void noteVariable(const std::string& name, OutlinedVariable variable);
+    void noteVariable(const std::string& name, const OutlinedVariable& variable);
     [[nodiscard]] OutlinedVariable variableOfType(clang::QualType type) const;
     [[nodiscard]] OutlinedVariable passed(const clang::VarDecl* variable, bool isByValue) const;
     /// What the user has declared in the current function.

@@ -68,7 +68,7 @@ std::string Rewriter::temporary(clang::QualType type) {
         declare(context, text, type, name) + (scope.isPredicated ? start : "") + ";\n";
     OutlinedVariable variable = outliner.variableOfType(type);
     variable.isTemporary = true;
-    outliner.noteVariable(name, std::move(variable));
+    outliner.noteVariable(name, variable);
     return name;
 }
 

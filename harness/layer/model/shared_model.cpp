@@ -45,7 +45,7 @@ SharedModel::SharedModel()
     modelledProcess = getpid();
 }
 
-HostRecord* SharedModel::record(HostRecord record) {
+HostRecord* SharedModel::record(const HostRecord& record) {
     if (!settings().session.checks.covers(record.finding)) {
         return nullptr;
     }

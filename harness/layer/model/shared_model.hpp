@@ -15,7 +15,7 @@ struct SharedModel {
     SharedModel();
 
     /// Leaves out what the user does not ask for. Returns the finding's record, if it has one.
-    HostRecord* record(HostRecord record);
+    HostRecord* record(const HostRecord& record);
 
     std::recursive_mutex mutex;
     ProcessMemory memory;

@@ -41,13 +41,13 @@ void meetingInFineMemory(const Words& /*words*/) {
     auto* flags = static_cast<int*>(
         clSVMAlloc(rig.context(), CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, 2 * sizeof(int), 0));
     flags[0] = flags[1] = 0;
-    cl::Kernel kernel(cl::Program(rig.context, R"(kernel void answer(volatile global int* flags) {
+    const cl::Program program(rig.context, R"(kernel void answer(volatile global int* flags) {
         atomic_xchg(flags, 1);
         while (atomic_or(flags + 1, 0) == 0) {}
         atomic_xchg(flags, 2);
-    })",
-                                  true),
-                      "answer");
+    })");
+    program.build();
+    const cl::Kernel kernel(program, "answer");
     clSetKernelArgSVMPointer(kernel(), 0, flags);
     rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1);
     rig.queue.flush();

@@ -38,7 +38,7 @@ std::string taintStoredByBuiltin(Taints& taints, const Write& write) {
 
 std::string taintStoredBy(Taints& taints, const clang::Expr* change) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(change);
-    const std::string right = binary != nullptr ? taints.of(binary->getRHS()) : "";
+    std::string right = binary != nullptr ? taints.of(binary->getRHS()) : "";
     if (binary != nullptr && !binary->isCompoundAssignmentOp()) {
         return right;
     }

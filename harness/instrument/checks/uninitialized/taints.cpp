@@ -71,7 +71,7 @@ int tagShift(const clang::ASTContext& context, clang::QualType type) {
 }
 
 std::string Taints::lanesOf(clang::QualType type) {
-    const std::string ending = laneCount(type) == 1 ? "" : std::to_string(laneCount(type));
+    std::string ending = laneCount(type) == 1 ? "" : std::to_string(laneCount(type));
     rewriter_.define(fmt::format("CLC_TAINT_LANES({}, {})", ending, laneCount(type)));
     return ending;
 }
