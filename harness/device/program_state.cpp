@@ -1,5 +1,7 @@
 #include "device/program_state.hpp"
 
+#include <atomic>
+
 #include "device/device_traits.hpp"
 #include "device/own_wait.hpp"
 
@@ -41,8 +43,11 @@ void ProgramState::buildHome(const cl::Context& context, const cl::Device& devic
         return;
     }
     program_ = cl::Program(context, home_.text);
+    // PoCL 7 can leave the variables of a second, identical build without their first values.
+    static std::atomic<unsigned> homes = 0;
+    const std::string options = home_.options + " -DCLC_HOME=" + std::to_string(++homes);
     // It fails for a `static` variable whose type only its function knows.
-    if (clBuildProgram(program_(), 1, &device(), home_.options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
+    if (clBuildProgram(program_(), 1, &device(), options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
         addresses_ = listAddresses(program_, device, home_.variables.size());
     }
 }
