@@ -37,9 +37,9 @@ void answerRequest(const PythonProcess& python, ReferenceArgs& args, const Reque
     const std::string& verb = request.at(0);
     const std::string& name = request.at(1);
     if (verb == "param") {
-        python.send({"ok", std::to_string(args.param(name))});
+        python.send({"ok", std::to_string(args.param(name, {}))});
     } else if (verb == "checkpoint") {
-        args.checkpoint(name, std::strtoll(request.at(2).c_str(), nullptr, 10));
+        args.checkpoint(name, std::strtoll(request.at(2).c_str(), nullptr, 10), {});
         python.send({"ok"});
     } else if (verb == "store") {
         auto& bytes = args.findBuffer(name, true, {}).output->bytes;
