@@ -1,6 +1,8 @@
 // clcheck-instrument: reads one request from standard input and writes the response to standard output.
 // It is a program of its own because OpenCL drivers load their own LLVM, and two in one process clash.
 
+#include <utility>
+// Version 19 of this header needs the one above.
 #include <llvm/Support/thread.h>
 
 #include <cstdio>
