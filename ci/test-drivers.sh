@@ -18,7 +18,7 @@ root=$PWD/build/drivers
 
 # Tests whose program a driver gets wrong without clcheck; docs/limits.md has the faults.
 declare -A beyond_driver=(
-    [rusticl]='out_of_bounds_last_member|SeparateCompileAndLink|EachUnitHasItsOwnOptions'
+    [rusticl]='out_of_bounds_last_member|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch'
 )
 
 # from_conda FOLDER PACKAGE

@@ -4,6 +4,10 @@
 #define CLC_WRITTEN_MAP(space)                                                                      \
     CLC_INLINE void clc_mark_##space(__##space uchar *map, size_t count, bool aligned)              \
     {                                                                                               \
+        if (aligned && count == 2) {                                                                \
+            *(__##space clc_map_pair *)map = 0x0101;                                                \
+            return;                                                                                 \
+        }                                                                                           \
         if (aligned && count == 4) {                                                                \
             *(__##space clc_map_word *)map = 0x01010101u;                                           \
             return;                                                                                 \
@@ -35,6 +39,7 @@
         return false;                                                                               \
     }
 
+typedef ushort __attribute__((may_alias)) clc_map_pair;
 typedef uint __attribute__((may_alias)) clc_map_word;
 typedef ulong __attribute__((may_alias)) clc_map_long;
 
