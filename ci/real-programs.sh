@@ -19,7 +19,7 @@ failed=()
 # shellcheck disable=SC2016
 logged=(sh -c 'log=$1; shift; "$@" >"$log" 2>&1 </dev/null; printf "\nexit status %s\n" $? >>"$log"' sh)
 
-# why_failed PATTERN KINDS-PATTERN prints nothing if the run in the current folder is good.
+# why_failed PATTERN EXPECTED-KIND prints nothing if the run in the current folder is good.
 why_failed() {
     local pattern="$1|^exit status.*" kinds
     # A fault that is made harmless may change the result.
@@ -31,7 +31,7 @@ why_failed() {
         echo "no kernel was launched"
     else
         kinds=$(jq -r '[.runs[].findings[] | select(.severity == "error" or .kind == "unchecked").kind] | unique | join(" ")' results.json)
-        [[ $kinds =~ ^$2$ ]] || echo "found: ${kinds:-nothing}"
+        [[ $kinds == "$2" ]] || echo "found: ${kinds:-nothing}"
     fi
 }
 
@@ -103,7 +103,7 @@ run_applications() {
     expected_kind=uninitialized compare pyfai "$digest" "${python[@]}" "$inputs/pyfai_rings.py"
     compare darktable '^[0-9a-f]{64}' "$inputs/darktable_export.sh"
     # PoCL 3.1 lacks the image format of the first, and Intel's compiler refuses the second.
-    expected_kind='(out-of-bounds |race )+uninitialized' needs_some_drivers=1 compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
+    expected_kind='race uninitialized' needs_some_drivers=1 compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
         -vf "$hdr,hwupload,tonemap_opencl=tonemap=hable:transfer=bt709:format=nv12,hwdownload,format=nv12" -f framemd5 -
     expected_kind='barrier-divergence out-of-bounds race' needs_some_drivers=1 compare ffmpeg-deshake '[0-9a-f]{32}' "${ffmpeg[@]}" \
         -vf format=yuv420p,hwupload,deshake_opencl,hwdownload,format=yuv420p -f framemd5 -
