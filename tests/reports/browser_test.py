@@ -44,8 +44,9 @@ def write_pages(folder, sample_writer, clcheck):
     subprocess.run([sample_writer.resolve()], cwd=folder, check=True)
     cases = [HERE.parents[1] / "cases" / f"{name}.toml" for name in ("oil_painting", "row_integral")]
     variants = [f"--variant={name}" for name in ("original", "padded", "fixed")]
+    # The groups of `padded` race, so its output repeats only if one thread runs them in order.
     subprocess.run([clcheck.resolve(), "run", *cases, *variants, "--jobs=1", "--html=suite.html"],
-                   cwd=folder, check=True, stdout=subprocess.DEVNULL)
+                   cwd=folder, check=True, stdout=subprocess.DEVNULL, env={**os.environ, "POCL_MAX_PTHREAD_COUNT": "1"})
 
 
 def main():
