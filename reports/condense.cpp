@@ -78,10 +78,7 @@ OutputExcerpt excerptOf(const OutputComparison& output, OutputDetail detail) {
     excerpt.grid = gridOf(output.actual);
     excerpt.hasExpected = !output.expected.bytes.empty() && output.expected.bytes.size() == output.actual.bytes.size();
     excerpt.unwritten = output.unwritten.size() - std::count(output.unwritten.begin(), output.unwritten.end(), 0);
-    excerpt.wronglyWritten = output.mismatches;
-    for (std::size_t element = 0; element < std::min(output.wrong.size(), output.unwritten.size()); ++element) {
-        *excerpt.wronglyWritten -= output.wrong[element] != 0 && output.unwritten[element] != 0 ? 1 : 0;
-    }
+    excerpt.wronglyWritten = countWronglyWritten(output);
     if (output.actual.bytes.empty()) {
         return excerpt;
     }
@@ -96,6 +93,17 @@ OutputExcerpt excerptOf(const OutputComparison& output, OutputDetail detail) {
 }
 
 }  // namespace
+
+std::uint64_t countWronglyWritten(const OutputComparison& output) {
+    if (output.excerpt) {
+        return output.excerpt->wronglyWritten.value_or(output.mismatches);
+    }
+    std::uint64_t count = output.mismatches;
+    for (std::size_t element = 0; element < std::min(output.wrong.size(), output.unwritten.size()); ++element) {
+        count -= output.wrong[element] != 0 && output.unwritten[element] != 0 ? 1 : 0;
+    }
+    return count;
+}
 
 OutputComparison condensed(const OutputComparison& output, OutputDetail detail) {
     return {.name = output.name,

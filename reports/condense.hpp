@@ -16,4 +16,7 @@ void condenseOutputs(RunResult& run, OutputDetail detail);
 /// The output with an excerpt in place of its arrays, which are not copied.
 OutputComparison condensed(const OutputComparison& output, OutputDetail detail);
 
+/// The mismatches that are not among the unwritten elements, whether the output is condensed or not.
+std::uint64_t countWronglyWritten(const OutputComparison& output);
+
 }  // namespace clcheck

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/condense.hpp"
 #include "reports/coverage.hpp"
 #include "reports/device_differences.hpp"
 #include "reports/outcome.hpp"
@@ -68,13 +69,18 @@ std::string kindsFoundIn(const RunResult& run) {
 
 std::string outputStandingOf(const RunResult& run) {
     std::uint64_t mismatches = 0;
+    std::uint64_t written = 0;
     for (const OutputComparison& output : run.outputs) {
         mismatches += output.mismatches;
+        written += countWronglyWritten(output);
     }
     if (!run.checks.has(Kind::Mismatch) || std::none_of(run.outputs.begin(), run.outputs.end(), wasCompared)) {
         return "not compared";
     }
-    return mismatches == 0 ? "matches" : grouped(mismatches) + " wrong";
+    if (written == mismatches) {
+        return mismatches == 0 ? "matches" : grouped(mismatches) + " wrong";
+    }
+    return (written == 0 ? "" : grouped(written) + " wrong, ") + grouped(mismatches - written) + " unwritten";
 }
 
 Ink inkOf(Outcome outcome) {

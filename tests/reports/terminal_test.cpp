@@ -64,8 +64,9 @@ TEST(Terminal, SummaryTellsCorrectFromFailingAsExpected) {
     runs[1].silenced = faultyRun().findings;
     runs[1].checks = parseChecks("-race");
     const std::string summary = renderSummary(runs, {});
-    EXPECT_THAT(summary, testing::ContainsRegex(
-                             "blur +original +pass: fails as expected +[0-9,]+ wrong +out-of-bounds, 4 mismatch"));
+    EXPECT_THAT(summary,
+                testing::ContainsRegex(
+                    "blur +original +pass: fails as expected +1,203 wrong, 40 unwritten +out-of-bounds, 4 mismatch"));
     EXPECT_THAT(summary, testing::ContainsRegex("blur +fixed +pass: correct +matches +1 silenced"));
     EXPECT_THAT(summary, testing::ContainsRegex("fill +default +pass: no fault found +not compared"));
     EXPECT_THAT(summary, HasSubstr("not checked for: race\n"));
