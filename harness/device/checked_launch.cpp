@@ -7,13 +7,6 @@
 #include "device/line_coverage.hpp"
 
 namespace clcheck {
-namespace {
-
-cl_int4 asVector(const std::array<std::size_t, 3>& extent) {
-    return {{static_cast<cl_int>(extent[0]), static_cast<cl_int>(extent[1]), static_cast<cl_int>(extent[2]), 0}};
-}
-
-}  // namespace
 
 CheckedLaunch::CheckedLaunch(cl::CommandQueue queue, std::shared_ptr<ScratchPool> pool, const LaunchOptions& options,
                              std::atomic<double>& buildSeconds)
@@ -34,9 +27,9 @@ CheckedLaunch::~CheckedLaunch() {
         return;
     }
     // The driver has refused the kernel, and the clearing of its shadows may be held up until the program acts.
-    using Cells = decltype(cells_);
+    using Cells = decltype(memory_.cells);
     const auto release = [](cl_event, cl_int, void* cells) { delete static_cast<Cells*>(cells); };
-    clSetEventCallback(commands_.back()(), CL_COMPLETE, release, new (std::nothrow) Cells(std::move(cells_)));
+    clSetEventCallback(commands_.back()(), CL_COMPLETE, release, new (std::nothrow) Cells(std::move(memory_.cells)));
 }
 
 void CheckedLaunch::follow(const cl::Event& event) {
@@ -91,7 +84,7 @@ void CheckedLaunch::prepareLog() {
         program_->cleanLogs.emplace_back(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_COPY_HOST_PTR,
                                          zeros.size() * sizeof(cl_ulong), zeros.data());
     }
-    log_ = std::move(program_->cleanLogs.back());
+    memory_.log = std::move(program_->cleanLogs.back());
     program_->cleanLogs.pop_back();
 }
 
@@ -101,10 +94,10 @@ void CheckedLaunch::fetchFlags() {
     flags_ = {};
     cl::Event read;
     if (flagRows_.empty()) {
-        queue_.enqueueReadBuffer(log_, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
+        queue_.enqueueReadBuffer(memory_.log, CL_FALSE, 0, sizeof flags_, flags_.data(), &waitFor_, &read);
     } else {
-        queue_.enqueueReadBuffer(log_, CL_FALSE, CLC_LOG_ROWS * sizeof(cl_ulong), flagRows_.size() * sizeof(cl_uint),
-                                 flagRows_.data(), &waitFor_, &read);
+        queue_.enqueueReadBuffer(memory_.log, CL_FALSE, CLC_LOG_ROWS * sizeof(cl_ulong),
+                                 flagRows_.size() * sizeof(cl_uint), flagRows_.data(), &waitFor_, &read);
     }
     follow(read);
 }
@@ -130,7 +123,7 @@ void CheckedLaunch::prepareFootprints(const LaunchShape& shape) {
         const auto [width, height, depth] = footprintExtent(shape, argument);
         const std::size_t count = 2 * width * height * depth;
         const std::size_t rounded = (CLC_FOOTPRINT_HEADER + count + 127) / 128 * 128;
-        const Marks& marks = footprints_[argument] = {pool_->take(rounded), count};
+        const FootprintMarks& marks = memory_.footprints[argument] = {pool_->take(rounded), count};
         follow(fillBytes(queue_, *marks.buffer, 0, rounded, 0, waitFor_));
         const std::array<cl_ulong, 4> header{width, height, depth, 0};
         cl::Event event;
@@ -141,7 +134,7 @@ void CheckedLaunch::prepareFootprints(const LaunchShape& shape) {
 
 std::vector<TouchedMemory> CheckedLaunch::takeFootprints(const cl::CommandQueue& idleQueue) {
     std::vector<TouchedMemory> touched;
-    for (const auto& [argument, marks] : footprints_) {
+    for (const auto& [argument, marks] : memory_.footprints) {
         std::vector<std::uint8_t> bytes(marks.count);
         if (!bytes.empty()) {
             idleQueue.enqueueReadBuffer(*marks.buffer, CL_TRUE, CLC_FOOTPRINT_HEADER, bytes.size(), bytes.data());
@@ -152,75 +145,11 @@ std::vector<TouchedMemory> CheckedLaunch::takeFootprints(const cl::CommandQueue&
     return touched;
 }
 
-void CheckedLaunch::setHiddenArguments(const LaunchShape& shape) {
-    using Role = HiddenParameter::Role;
-    cl::Kernel& kernel = program_->kernel;
-    auto index = static_cast<cl_uint>(shape.arguments.size());
-    for (const HiddenParameter& hidden : program_->source().hiddenParameters) {
-        const auto [role, id] = hidden;
-        const MemoryObject& object = program_->source().objects[hidden.namesArgument() ? nullObject : id];
-        const auto parameter = static_cast<std::size_t>(object.parameter);
-        const Placement placement = object.parameter < 0 ? Placement{} : shape.placements[parameter];
-        switch (role) {
-            case Role::Log:
-                kernel.setArg(index++, log_);
-                break;
-            case Role::Stripes:
-                kernel.setArg(index++, static_cast<cl_uint>(program_->stripes()));
-                break;
-            case Role::WorkItemBits:
-                kernel.setArg(index++, cl_uint{shape.workItemBits()});
-                break;
-            case Role::LocalShadow:
-                kernel.setArg(index++, cl::Local(std::max(program_->localShadowBytes(shape), sizeof(cl_ulong))));
-                break;
-            case Role::Size:
-                kernel.setArg(index++, cl_ulong{placement.size});
-                break;
-            case Role::Start:
-                kernel.setArg(index++, cl_ulong{addressedIn(shape.arguments[parameter])->start});
-                break;
-            case Role::ImageWidth:
-                kernel.setArg(index++, static_cast<cl_int>(std::get<ImageArgument>(shape.arguments[id]).width()));
-                break;
-            case Role::ImageExtent:
-                kernel.setArg(index++, asVector(std::get<ImageArgument>(shape.arguments[id]).extent()));
-                break;
-            case Role::ImageMap:
-                kernel.setArg(index++, std::get<ImageArgument>(shape.arguments[id]).writtenMap);
-                break;
-            case Role::ImageCells:
-                kernel.setArg(index++, *cells_.at(id));
-                break;
-            case Role::Board:
-                kernel.setArg(index++, *cells_.at(boardStorage));
-                break;
-            case Role::Map:
-                kernel.setArg(index++, std::get<BufferArgument>(shape.arguments[parameter]).writtenMap);
-                break;
-            case Role::MapOffset: {
-                const bool hasMap = std::get<BufferArgument>(shape.arguments[parameter]).writtenMap() != nullptr;
-                kernel.setArg(index++, cl_ulong{hasMap ? placement.offsetInParent : 0});
-                break;
-            }
-            case Role::Cells:
-                kernel.setArg(index++, *cells_.at(placement.storage));
-                break;
-            case Role::Footprint:
-                kernel.setArg(index++, *footprints_.at(id).buffer);
-                break;
-            case Role::Observations:
-                observations_ = prepareObservations_ ? prepareObservations_(program_->source())
-                                                     : zeroedLineCounts(program_->source().coverage, queue_);
-                kernel.setArg(index++, observations_);
-                break;
-            case Role::SpilledCells:
-                kernel.setArg(index++, *cells_.at(spilledStorage));
-                break;
-            case Role::CellOffset:
-                kernel.setArg(index++, cl_ulong{placement.offsetInStorage / object.granule * object.cellWords});
-                break;
-        }
+void CheckedLaunch::prepareObservations() {
+    const CheckedSource& source = program_->source();
+    if (std::ranges::count(source.hiddenParameters, HiddenParameter::Role::Observations, &HiddenParameter::role) != 0) {
+        memory_.observations =
+            prepareObservations_ ? prepareObservations_(source) : zeroedLineCounts(source.coverage, queue_);
     }
 }
 
@@ -257,13 +186,14 @@ void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
 
 cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape) {
     program_ = std::move(program);
-    cells_.clear();
+    memory_.cells.clear();
     for (const auto& [storage, bytes] : program_->cellBytes(shape)) {
         const std::size_t rounded = (bytes + 127) / 128 * 128;
-        cells_[storage] = pool_->take(rounded);
-        follow(fillBytes(queue_, *cells_[storage], 0, rounded, 0, waitFor_));
+        memory_.cells[storage] = pool_->take(rounded);
+        follow(fillBytes(queue_, *memory_.cells[storage], 0, rounded, 0, waitFor_));
     }
     prepareFootprints(shape);
+    prepareObservations();
     markUnfollowedWrites(shape);
     cl::Event kernelEvent;
     bool compiles = false;
@@ -271,7 +201,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
         const std::lock_guard lock(program_->mutex);
         prepareLog();
         setArguments(program_->kernel, shape.arguments);
-        setHiddenArguments(shape);
+        setHiddenArguments(*program_, shape, memory_);
         kernelEvent = enqueueRange(queue_, program_->kernel, shape.range, waitFor_);
         compiles = mayBlock_ && program_->compilesAtLaunch(shape.range);
     }
@@ -293,9 +223,9 @@ bool CheckedLaunch::foundFaults() {
     commands_.back().wait();
     foldFlagRows();
     const bool isDirty = flags_[CLC_LOG_DIRTY] != 0 || mayRace();
-    if (!isDirty && log_() != nullptr) {
+    if (!isDirty && memory_.log() != nullptr) {
         const std::lock_guard lock(program_->mutex);
-        program_->cleanLogs.push_back(std::move(log_));
+        program_->cleanLogs.push_back(std::move(memory_.log));
     }
     return isDirty;
 }
@@ -303,7 +233,7 @@ bool CheckedLaunch::foundFaults() {
 std::vector<std::uint64_t> CheckedLaunch::takeLog(const cl::CommandQueue& idleQueue) {
     std::vector<std::uint64_t> words(program_->logWords());
     cl::Event read;
-    idleQueue.enqueueReadBuffer(log_, CL_TRUE, 0, words.size() * sizeof(cl_ulong), words.data(), nullptr, &read);
+    idleQueue.enqueueReadBuffer(memory_.log, CL_TRUE, 0, words.size() * sizeof(cl_ulong), words.data(), nullptr, &read);
     follow(read);
     return words;
 }

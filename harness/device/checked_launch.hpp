@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/checked_kernel.hpp"
-#include "device/checked_program.hpp"
+#include "device/hidden_arguments.hpp"
 #include "device/scratch_pool.hpp"
 #include "runtime/layout.h"
 
@@ -36,7 +36,7 @@ public:
     /// After `foundFaults`: the flags of coverage.
     [[nodiscard]] std::span<const cl_ulong> marks() const { return std::span(flags_).subspan(CLC_LOG_MARKS); }
     /// Null unless the last run recorded counts or steps.
-    [[nodiscard]] const cl::Buffer& observations() const { return observations_; }
+    [[nodiscard]] const cl::Buffer& observations() const { return memory_.observations; }
     /// After `foundFaults`: the group size of a detailed run, also where the driver chose it.
     [[nodiscard]] std::optional<std::array<std::size_t, 3>> groupSize() const;
     [[nodiscard]] double deviceSeconds() const;
@@ -51,11 +51,6 @@ private:
         std::shared_ptr<cl::Buffer> copy;
     };
 
-    struct Marks {
-        std::shared_ptr<cl::Buffer> buffer;
-        std::size_t count = 0;
-    };
-
     void follow(const cl::Event& event);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void prepareLog();
@@ -63,7 +58,7 @@ private:
     void foldFlagRows();
     void awaitCompilation(const cl::Event& kernel);
     void prepareFootprints(const LaunchShape& shape);
-    void setHiddenArguments(const LaunchShape& shape);
+    void prepareObservations();
     void markUnfollowedWrites(const LaunchShape& shape);
 
     cl::CommandQueue queue_;
@@ -77,11 +72,8 @@ private:
     bool wasEnqueued_ = false;
     std::vector<cl::Event> commands_;
     std::vector<Snapshot> snapshots_;
-    std::map<unsigned, std::shared_ptr<cl::Buffer>> cells_;
-    std::map<unsigned, Marks> footprints_;
     std::shared_ptr<CheckedProgram> program_;
-    cl::Buffer log_;
-    cl::Buffer observations_;
+    HiddenMemory memory_;
     std::array<cl_ulong, CLC_LOG_OWNERS> flags_{};
     std::vector<cl_uint> flagRows_;
 };

@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "device/driver_failures.hpp"
-#include "device/driver_name.hpp"
 #include "device/opencl.hpp"
 #include "support/error.hpp"
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "device/driver_name.hpp"
+
 namespace cl {
 class Device;
 }
@@ -29,7 +31,7 @@ struct DeviceInfo {
     bool hasHalf = false;
     bool hasImages = false;
 
-    [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
+    [[nodiscard]] bool isPocl() const { return isPoclPlatform(platform); }
 };
 
 /// The devices of all platforms, in the loader's order. Throws Error when there are none.

@@ -3,6 +3,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "device/driver_name.hpp"
 #include "device/instrumenter.hpp"
 #include "device/macro_probe.hpp"
 #include "support/build_options.hpp"
@@ -53,7 +54,7 @@ bool allowsShortGroups(const cl::Device& device) {
 DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
-    const bool isPocl = platform == "Portable Computing Language";
+    const bool isPocl = isPoclPlatform(platform);
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
                         .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&

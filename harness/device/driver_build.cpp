@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "device/driver_name.hpp"
 #include "support/cache.hpp"
 
 namespace clcheck {
@@ -31,8 +32,7 @@ std::string driverIdentity(const cl::Device& device) {
 }
 
 bool isPocl(const cl::Device& device) {
-    return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() ==
-           "Portable Computing Language";
+    return isPoclPlatform(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
 }
 
 std::string DriverBuild::key() const {

@@ -160,14 +160,15 @@ Substitution enqueueTwin(const Launch& launch) {
     VerificationPlan::Form* form =
         options.mayBlock ? twin.results().verification.formIfDue(LaunchShape(twin.signature(), arguments, launch.range))
                          : nullptr;
+    const bool needsSnapshot = mayBeCaptured(launch);
     const bool isRoutine =
-        form == nullptr && !needsPlainResult(twin) && options.footprintArguments.empty() && !mayBeCaptured(launch);
+        form == nullptr && !needsPlainResult(twin) && options.footprintArguments.empty() && !needsSnapshot;
     options.mayBlock = options.mayBlock && !(isRoutine && twin.results().batching.admits(launch.range));
     twin.results().log.noteLaunchSite(launch.witness.sitePlaceholder());
     auto inFlight = std::make_shared<InFlight>(twin.results().log, options.mayBlock ? Watch::Waiting : Watch::Deferred);
     EnqueuedLaunch enqueued{
         .twin = launch.twin, .number = launch.number, .witness = launch.witness, .state = launch.state};
-    if (mayBeCaptured(launch)) {
+    if (needsSnapshot) {
         contained([&] { enqueued.snapshot = prepareCapture(launch, arguments, options); });
     }
     if (options.mayBlock) {
