@@ -11,6 +11,6 @@ CLC_INLINE void CLC_ENTER(CLC_STATE, uint memory, uint scope, volatile CLC_CELLS
             kinds | scope << CLC_WHAT_SCOPE_SHIFT | hash << CLC_WHAT_HASH_SHIFT | site << CLC_WHAT_SITE_SHIFT;
         const bool races = CLC_TOUCH_LEDGER(clc_log(clc), clc->order, cells + granule * words, words / CLC_ENTRY_WORDS,
                                             memory, what, is_copy, CLC_WHERE(object, granule << shift));
-        clc->may_race |= CLC_SCREEN && races;
+        clc_suspect_race(clc, CLC_SCREEN && races);
     }
 }

@@ -22,10 +22,12 @@ CLC_INLINE void clc_start_clocks(CLC_STATE, uint item_bits)
 // When the cell has no room for another barrier, everything in the group counts as ordered.
 CLC_CHECK void clc_advance(CLC_STATE, __private clc_clock *clock, bool fences, uint full_site)
 {
-    if (CLC_UNLIKELY(clock->now + clock->tick < clock->now)) {
+    const bool is_full = clock->now + clock->tick < clock->now;
+    if (CLC_SCREEN) {
+        clc_suspect_race(clc, is_full);
+    } else if (CLC_UNLIKELY(is_full)) {
         if (clock->fenced != ULONG_MAX)
             clc_report(clc, full_site, 0, 0, 0);
-        clc->may_race |= CLC_SCREEN;
         clock->fenced = ULONG_MAX;
         return;
     }

@@ -10,7 +10,7 @@ CLC_INLINE void CLC_TOUCH(CLC_STATE, clc_clock clock, volatile CLC_CELLS ulong *
         const uint hash = kinds == CLC_WRITE ? clc_hash(value + i * step, width, lanes) : 0;
 #if CLC_SCREEN
         if (CLC_TOUCH_CELL(clock, cells + granule * words, kinds, hash, is_copy))
-            clc->may_race = true;
+            clc_suspect_race(clc, true);
 #else
         CLC_TOUCH_CELL(clc_log(clc), clock, cells + granule * words, kinds, hash, is_copy, site,
                        CLC_WHERE(object, granule << shift));
@@ -35,7 +35,7 @@ CLC_INLINE void CLC_TOUCH_COPIES(CLC_STATE, clc_clock clock, volatile CLC_CELLS 
             const uint age = (clc->events - (mark >> CLC_SITE_BITS)) & 0xffffffffu >> CLC_SITE_BITS;
             if (CLC_UNLIKELY(mark != 0 && !is_shared && clc_is_pending(clc, clc->events - age))) {
 #if CLC_SCREEN
-                clc->may_race = true;
+                clc_suspect_race(clc, true);
 #else
                 clc_record_race(clc_log(clc), CLC_RACE_COPY_PENDING, CLC_WHERE(object, granule << shift),
                                 CLC_SITE_OF(mark), clock.first + clock.span, site, clock.me);

@@ -55,7 +55,8 @@ CLC_INLINE ulong clc_next_cell(ulong old, uint kinds, uint hash, clc_clock clock
     const uint levels = (is_local ? 0 : 1 << CLC_LAUNCH) | (is_copy ? 0 : 1 << CLC_ROUND) |
                         (is_local || is_copy ? 0 : 1 << CLC_FENCE);
     ulong owner = clock.now | (ulong)clock.me << CLC_ITEM_SHIFT;
-    if (old == 0)
+    // Nothing in local memory outlasts a fence.
+    if (old == 0 || (is_local && !is_copy && old < clock.fenced))
         return levels == 0 ? 0 : owner | hash << CLC_HASH_SHIFT | kinds * levels;
 
     const uint who = CLC_OWNER_OF(old, clock);

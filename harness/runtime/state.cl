@@ -77,9 +77,20 @@ CLC_INLINE void clc_finish(CLC_STATE)
     }
 }
 
+// A CPU driver saves and restores a work-item's variables at each barrier, so there a flag goes straight to the log.
+CLC_INLINE void clc_raise_flag(CLC_STATE, __private bool *own, uint word, bool raises)
+{
+    if (!(CLC_SCREEN && CLC_SERIAL && CLC_HAS_BARRIERS))
+        *own |= raises;
+    else if (CLC_UNLIKELY(raises) && clc->log[word] == 0)
+        clc->log[word] = 1;
+}
+
+#define clc_suspect_race(clc, condition) clc_raise_flag(clc, &(clc)->may_race, CLC_LOG_MAY_RACE, condition)
+
 #if CLC_SCREEN
 
-#define clc_report(clc, site, a, b, c) ((void)((clc)->fault = true))
+#define clc_report(clc, site, a, b, c) clc_raise_flag(clc, &(clc)->fault, CLC_LOG_DIRTY, true)
 
 #else
 

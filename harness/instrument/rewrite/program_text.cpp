@@ -13,9 +13,11 @@ std::string settings(const Rewriter& rewriter) {
     const CheckedSource& result = rewriter.result;
     const DeviceTraits& device = rewriter.plan.request.device;
     const Specialization& launch = rewriter.plan.request.specialization;
+    const bool hasBarriers = rewriter.code.hasBarrier(rewriter.code.kernel()->getBody());
     const std::map<std::string_view, std::size_t> numbers{{"CLC_SCREEN", rewriter.isScreening()},
                                                           {"CLC_OUTLINED", launch.isOutlined},
                                                           {"CLC_SERIAL", device.runsGroupsSerially},
+                                                          {"CLC_HAS_BARRIERS", hasBarriers},
                                                           {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault},
                                                           {"CLC_LONG_ATOMICS", device.hasLongAtomics},
                                                           {"CLC_USES_SUB_GROUPS", rewriter.plan.usesSubGroups},

@@ -41,7 +41,7 @@ public:
         for (const unsigned id : place.origin.targets.objects) {
             if (rewriter.plan.objectOrImage(id).ownStretch) {
                 steps.add(onlyIf(place.origin.isAmong({id}),
-                                 fmt::format("clc->may_race |= !clc_is_own_pixel({})", call.pixel->coordinates)));
+                                 fmt::format("clc_suspect_race(clc, !clc_is_own_pixel({}))", call.pixel->coordinates)));
             }
         }
         touchCells(steps, place, writes ? AccessKind::Write : AccessKind::Read, writes ? CLC_WRITE : CLC_READ,
@@ -166,7 +166,7 @@ private:
             if (rewriter.objects[id].ownStretch) {
                 const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})",
                                                       origin.offset.text(), id, place.size);
-                steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc->may_race |= !{}", isOwn)));
+                steps.add(onlyIf(origin.isAmong({id}), fmt::format("clc_suspect_race(clc, !{})", isOwn)));
             }
         }
         touchCells(steps, place, kind, kinds, value);
