@@ -10,6 +10,7 @@
 
 #include "case/case_file.hpp"
 #include "device/checked_kernel.hpp"
+#include "device/fill.hpp"
 #include "runner/launch/device_memory.hpp"
 #include "runner/launch/launch_range.hpp"
 #include "runner/launch/plain_program.hpp"

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "device/build_timer.hpp"
+#include "device/fill.hpp"
 #include "device/line_coverage.hpp"
 
 namespace clcheck {

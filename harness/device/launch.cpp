@@ -85,23 +85,6 @@ cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, 
     return event;
 }
 
-cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t offset, std::size_t size,
-                    cl_uchar value, const std::vector<cl::Event>& waitFor) {
-    std::array<cl_uchar, 128> pattern{};
-    pattern.fill(value);
-    // PoCL is fastest with the longest pattern, and NVIDIA's driver with one word.
-    const bool isCpu = (queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
-    const std::size_t bits = offset | size | (isCpu ? pattern.size() : sizeof(cl_uint));
-    cl::Event event;
-    const cl_int status = clEnqueueFillBuffer(queue(), buffer(), pattern.data(), bits & -bits, offset, size,
-                                              static_cast<cl_uint>(waitFor.size()),
-                                              waitFor.empty() ? nullptr : &waitFor.front()(), &event());
-    if (status != CL_SUCCESS) {
-        throw cl::Error(status, "clEnqueueFillBuffer");
-    }
-    return event;
-}
-
 cl::Event enqueuePlain(const cl::CommandQueue& queue, cl::Kernel& kernel, const std::vector<Argument>& arguments,
                        const Range& range, const std::vector<cl::Event>& waitFor) {
     setArguments(kernel, arguments);

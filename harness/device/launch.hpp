@@ -64,10 +64,6 @@ void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments);
 cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
                        const std::vector<cl::Event>& waitFor);
 
-/// Far faster than a fill with a pattern of one byte.
-cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t offset, std::size_t size,
-                    cl_uchar value, const std::vector<cl::Event>& waitFor = {});
-
 /// Sets the arguments and enqueues the kernel as it is. Throws cl::Error.
 cl::Event enqueuePlain(const cl::CommandQueue& queue, cl::Kernel& kernel, const std::vector<Argument>& arguments,
                        const Range& range, const std::vector<cl::Event>& waitFor = {});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "device/fill.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {
@@ -104,6 +105,15 @@ std::string findingsWithLargeTile(std::size_t quarters) {
     const std::size_t bytes = kernel.device().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 4 * quarters;
     return listed(
         kernel.runChecked({LocalArgument{bytes}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8)).findings);
+}
+
+TEST(Launch, ALargeFillReachesJustItsBytes) {
+    const TestKernel kernel(shiftKernel);
+    std::vector<cl_uchar> bytes(1 << 20, 7);
+    const cl::Buffer buffer = kernel.buffer(bytes).buffer;
+    fillBytes(cl::CommandQueue(kernel.context(), kernel.device()), buffer, 3, 900'001, 1).wait();
+    std::fill_n(bytes.begin() + 3, 900'001, 1);
+    EXPECT_TRUE(kernel.contents<cl_uchar>(buffer) == bytes);
 }
 
 TEST(Launch, RaceCellsThatDoNotFitLocalMemoryMoveToGlobalMemory) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "device/fill.hpp"
 #include "device/launch.hpp"
 #include "device/own_wait.hpp"
 #include "layer/launch/deferred_launches.hpp"

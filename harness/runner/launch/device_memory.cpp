@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "device/fill.hpp"
+
 namespace clcheck {
 namespace {
 
