@@ -146,7 +146,7 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
     }
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::uint64_t end = range.offset[axis] + range.global[axis];
-        general.idLimit[axis] = std::max<std::uint64_t>(roundedLimit(end), INT32_MAX);
+        general.idLimit[axis] = axis < range.dimensions ? std::max<std::uint64_t>(roundedLimit(end), INT32_MAX) : 1;
         narrow.idLimit[axis] = axis < range.dimensions ? roundedLimit(end) : 1;
         narrow.groupSize[axis] = range.local && !hasShortGroups() ? (*range.local)[axis] : 0;
     }

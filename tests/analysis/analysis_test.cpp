@@ -60,6 +60,28 @@ TEST(Ranges, ACounterIsBoundedOnlyIfNothingElseMovesIt) {
               Bounds(INT32_MIN, 9));
 }
 
+Bounds boundsOfTally(const std::string& loops) {
+    return boundsIn(AnalysedKernel("int sum = 5; " + loops + " out[0] = sum + 0;"), "sum + 0");
+}
+
+TEST(Ranges, ATallyIsBoundedByItsRounds) {
+    EXPECT_EQ(boundsOfTally("if (n) sum--; sum += n & 3;"), Bounds(4, 8));
+    // Each loop counts with one more round, for its condition.
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 9; i++) sum += (uchar)in[i];"), Bounds(5, 2555));
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 3; i++) for (int j = 1; j <= 7; j += 2) sum -= 2;"), Bounds(-35, 5));
+}
+
+TEST(Ranges, ATallyIsUnknownWhereALoopMayGoOn) {
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < n; i++) sum += 2;"), anyInt);
+    EXPECT_EQ(boundsOfTally("while (in[0]) sum++;"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 9; i += n & 1) sum++;"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (uchar i = 0; i <= 255; i++) sum++;"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 9; i++) { sum++; i -= n & 1; }"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < sum; i++) sum++;"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 9; i++) sum += sum;"), anyInt);
+    EXPECT_EQ(boundsOfTally("for (int i = 0; i < 9; i++) sum *= 2;"), anyInt);
+}
+
 TEST(Ranges, AVariableThatIsPointedToIsUnknown) {
     EXPECT_EQ(boundsIn(AnalysedKernel("int i = 1, *p = &i; *p = n; out[i + 0] = 0;"), "i + 0"), anyInt);
 }
@@ -201,6 +223,23 @@ TEST(Ownership, IsNotGuessedWhereNeighboursMeet) {
 
 TEST(Ownership, AnIndexWithoutTheGroupIsDistinctInOneGroupOnly) {
     EXPECT_THAT(stretchOfOutput("out[lid] = 0;").value().isDistinct, HasSubstr("get_group_id(0) == 0"));
+}
+
+bool isElementwise(const std::string& body, const Specialization& launch = {.idLimit = {1000, 1, 1}}) {
+    const AnalysedKernel kernel(body, launch);
+    const KernelPlan& plan = kernel.plan();
+    return isTouchedElementwise(plan, plan.objects[plan.objects.ofPointee(plan.code.kernel()->getParamDecl(0))]);
+}
+
+TEST(Ownership, IsCertainOnlyForTheElementWithTheOwnId) {
+    EXPECT_TRUE(isElementwise("out[gid] += in[gid + 1]; out[(uint)get_global_id(0)]++;"));
+    EXPECT_FALSE(isElementwise("out[gid] = 0;", {.idLimit = {1000, 2, 1}}));
+    EXPECT_FALSE(isElementwise("out[gid] = 0;", {.idLimit = {1ULL << 33, 1, 1}}));
+    for (const char* body : {"out[gid] = out[0];", "out[lid] = 0;", "out[(uchar)gid] = 0;", "out[(int)(float)gid] = 0;",
+                             "out[get_global_id(n)] = 0;", "gid /= 2; out[gid] = 0;", "out -= lid; out[gid] = 0;",
+                             "((global long *)out)[gid] = out[gid];", "vstore2(0, 0, &out[gid]);"}) {
+        EXPECT_FALSE(isElementwise(body)) << body;
+    }
 }
 
 std::string doubtAbout(const std::string& statements) {

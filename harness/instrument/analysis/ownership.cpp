@@ -88,6 +88,31 @@ std::string absentIdsAreZero(const Layout& layout, const std::array<std::uint64_
     return condition;
 }
 
+bool isOwnId(const KernelPlan& plan, const clang::Expr* value) {
+    value = value->IgnoreParens();
+    if (const auto* conversion = dyn_cast<clang::CastExpr>(value)) {
+        const clang::Expr* operand = conversion->getSubExpr();
+        return value->getType()->isIntegerType() && isOwnId(plan, operand) &&
+               plan.ranges.of(operand).within(plan.ranges.ofType(value->getType()));
+    }
+    if (const clang::VarDecl* variable = namedVariable(value)) {
+        return plan.code.isFixed(variable) && !isa<clang::ParmVarDecl>(variable) && !plan.code.hasGoto() &&
+               isOwnId(plan, variable->getInit());
+    }
+    const auto* call = dyn_cast<clang::CallExpr>(value);
+    return builtinOf(value).name == "get_global_id" && plan.ranges.of(call->getArg(0)).within({0, 0});
+}
+
+bool isOwnElement(const KernelPlan& plan, const clang::Expr* access, const clang::ParmVarDecl* buffer) {
+    access = access->IgnoreParens();
+    // An array at the end of an element may reach into the next, so only members and lanes are looked through.
+    while (isa<clang::MemberExpr, clang::ExtVectorElementExpr>(access) && enclosingPlace(access) != nullptr) {
+        access = enclosingPlace(access);
+    }
+    const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(access);
+    return subscript != nullptr && namedVariable(subscript->getBase()) == buffer && isOwnId(plan, subscript->getIdx());
+}
+
 }  // namespace
 
 std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object,
@@ -121,6 +146,19 @@ std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& 
         stretch.isDistinct += " & (clc->group_size == clc_full_group_size())";
     }
     return stretch;
+}
+
+bool isTouchedElementwise(const KernelPlan& plan, const Object& object) {
+    const Specialization& launch = plan.request.specialization;
+    const clang::FunctionDecl* kernel = plan.code.kernel();
+    const auto index = static_cast<unsigned>(object.parameter);
+    if (!launch.elidesChecks || launch.idLimit[1] != 1 || launch.idLimit[2] != 1 || index >= kernel->getNumParams()) {
+        return false;
+    }
+    const clang::ParmVarDecl* buffer = kernel->getParamDecl(index);
+    return plan.code.isFixed(buffer) && std::ranges::all_of(object.accesses, [&](const clang::Expr* access) {
+               return isOwnElement(plan, access, buffer);
+           });
 }
 
 }  // namespace clcheck

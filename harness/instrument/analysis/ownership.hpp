@@ -1,6 +1,6 @@
 #pragma once
 
-#include "instrument/analysis/object_table.hpp"
+#include "instrument/analysis/kernel_plan.hpp"
 
 namespace clcheck {
 
@@ -9,5 +9,8 @@ namespace clcheck {
 /// Gives the stretch when the accesses to the object look like that.
 std::optional<OwnStretch> guessOwnStretch(const KernelCode& code, const Object& object,
                                           const std::array<std::uint64_t, 3>& idLimit);
+
+/// Whether it is certain that each work-item touches only the buffer's element with its own global id.
+bool isTouchedElementwise(const KernelPlan& plan, const Object& object);
 
 }  // namespace clcheck

@@ -9,6 +9,9 @@ namespace {
 
 /// Buffers that overlap share their cells, and so their granule.
 void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
+    if (ids.size() == 1 && isTouchedElementwise(plan, plan.objects[ids.front()])) {
+        return;
+    }
     Object all;
     all.granule = 128;
     for (const unsigned id : ids) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "instrument/analysis/rising_loop.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -9,6 +11,8 @@ namespace {
 constexpr Wide unbounded = Wide{1} << 100;
 constexpr Interval anything{-unbounded, unbounded};
 constexpr Wide largestGroup = 1 << 16;
+// Each use of a variable looks at all of its changes.
+constexpr std::size_t mostChangesOfTally = 4;
 
 Wide saturatedProduct(Wide left, Wide right) {
     Wide product = 0;
@@ -162,7 +166,8 @@ Interval ValueRanges::ofVariable(const clang::VarDecl* variable, const clang::Ex
         return anything;
     }
     if (!code_.isFixed(variable)) {
-        return ofLoopCounter(variable, use);
+        const clang::Stmt* scope = code_.parent(code_.facts(variable).declaration);
+        return isa_and_nonnull<clang::CompoundStmt>(scope) ? ofTally(variable) : ofLoopCounter(variable, use);
     }
     const auto* parameter = dyn_cast<clang::ParmVarDecl>(variable);
     if (parameter == nullptr) {
@@ -219,6 +224,50 @@ Interval ValueRanges::ofLoopCounter(const clang::VarDecl* variable, const clang:
         return inside;
     }
     return rises ? Interval{whole.low, inside.high} : Interval{inside.low, whole.high};
+}
+
+Wide ValueRanges::mostRounds(const clang::Stmt* loop) const {
+    const auto rising = asRisingLoop(code_, loop);
+    if (!rising) {
+        return unbounded;
+    }
+    const Interval values = of(changedPlace(rising->step));
+    const Interval stride = amountAddedBy(rising->step);
+    const bool mayNotEnd = stride.low < 1 || values.high + stride.high > ofType(rising->counter->getType()).high;
+    return mayNotEnd ? unbounded : (values.high - values.low) / stride.low + 1;
+}
+
+Interval ValueRanges::amountAddedBy(const clang::Expr* change) const {
+    if (const auto* unary = dyn_cast<clang::UnaryOperator>(change)) {
+        return unary->isIncrementOp() ? Interval{1, 1} : Interval{-1, -1};
+    }
+    const auto* update = cast<clang::BinaryOperator>(change);
+    const bool adds = update->getOpcode() == clang::BO_AddAssign;
+    if ((!adds && update->getOpcode() != clang::BO_SubAssign) || !update->getRHS()->getType()->isIntegerType()) {
+        return anything;
+    }
+    const Interval amount = of(update->getRHS());
+    return adds ? amount : Interval{-amount.high, -amount.low};
+}
+
+/// Knows a variable that is only added to, in loops whose rounds are bounded.
+Interval ValueRanges::ofTally(const clang::VarDecl* variable) const {
+    const VariableFacts& facts = code_.facts(variable);
+    if (!variable->hasInit() || facts.mayLackInitializer || !variable->getType()->isIntegerType() ||
+        facts.changes.size() > mostChangesOfTally) {
+        return anything;
+    }
+    Interval total = of(variable->getInit());
+    for (const clang::Expr* change : facts.changes) {
+        Interval added = amountAddedBy(change).hull({0, 0});
+        for (const clang::Stmt* outer = change; !code_.encloses(outer, facts.declaration);
+             outer = code_.parent(outer)) {
+            // A loop's condition runs once more than its body.
+            added = asLoop(outer) ? overCorners(added, {0, mostRounds(outer) + 1}, saturatedProduct) : added;
+        }
+        total = {total.low + added.low, total.high + added.high};
+    }
+    return total;
 }
 
 Interval ValueRanges::ofWorkItemQuery(const std::string& name, const clang::Expr* axis) const {

@@ -30,11 +30,15 @@ public:
 
     [[nodiscard]] Interval of(const clang::Expr* expression) const;
     [[nodiscard]] Interval ofType(clang::QualType type) const;
+    /// Each time that the loop is entered. It is beyond every type when no bound is known.
+    [[nodiscard]] Wide mostRounds(const clang::Stmt* loop) const;
 
 private:
     [[nodiscard]] Interval unfitted(const clang::Expr* expression) const;
     [[nodiscard]] Interval ofVariable(const clang::VarDecl* variable, const clang::Expr* use) const;
     [[nodiscard]] Interval ofLoopCounter(const clang::VarDecl* variable, const clang::Expr* use) const;
+    [[nodiscard]] Interval ofTally(const clang::VarDecl* variable) const;
+    [[nodiscard]] Interval amountAddedBy(const clang::Expr* change) const;
     [[nodiscard]] Interval ofCall(const clang::CallExpr* call) const;
     [[nodiscard]] Interval ofWorkItemQuery(const std::string& name, const clang::Expr* axis) const;
 

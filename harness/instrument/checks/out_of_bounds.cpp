@@ -92,7 +92,8 @@ public:
         for (const Extent& extent : place.extents) {
             conditions.push_back(checkExtent(rewriter, place, extent, guard.kind));
         }
-        if (place.needsBounds && !place.origin.targets.objects.empty() && !isCertainlyInside(rewriter, place)) {
+        if (place.needsBounds && !place.isCheckedAhead && !place.origin.targets.objects.empty() &&
+            !isCertainlyInside(rewriter, place)) {
             conditions.push_back(checkObject(rewriter, place, guard.kind));
         }
         if (const std::string inside = allOf(conditions); !inside.empty()) {

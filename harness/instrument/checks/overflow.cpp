@@ -14,7 +14,7 @@ public:
         const std::map<clang::BinaryOperatorKind, const char*> names{
             {clang::BO_Add, "add"}, {clang::BO_Sub, "sub"}, {clang::BO_Mul, "mul"}};
         if (!rewriter.checks(Rule::Overflow) || !type || !isSignedInteger(type->scalar) ||
-            !names.contains(arithmetic.operation) ||
+            !names.contains(arithmetic.operation) || rewriter.scope.checkedAhead.contains(arithmetic.at) ||
             exactResult(arithmetic.operation, arithmetic.left().range, arithmetic.right().range, 64)
                 .within(rangeOf(type->scalar))) {
             return;

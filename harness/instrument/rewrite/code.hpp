@@ -83,7 +83,8 @@ struct Place {
     AddressSpace space = AddressSpace::Private;
     Origin origin;
     std::vector<Extent> extents;
-    bool needsBounds = false;  ///< The extents alone do not keep it inside its object.
+    bool needsBounds = false;     ///< The extents alone do not keep it inside its object.
+    bool isCheckedAhead = false;  ///< The entry of its loop has found it inside.
     bool isPacked = false;
     std::uint64_t size = 0;  ///< For a swizzle, that of the whole vector.
     unsigned alignment = 1;

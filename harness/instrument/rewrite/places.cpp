@@ -68,6 +68,7 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
         const Pointer pointer = rewritePointer(rewriter, subscript->getBase());
         place = placeBehind(rewriter, pointer, subscript->getType(), subscript);
         place.text = pointer.value;
+        place.isCheckedAhead = rewriter.scope.checkedAhead.contains(subscript);
     }
     const Operand index = holdOperand(rewriter, place.steps, subscript->getIdx());
     if (array != nullptr) {
@@ -78,6 +79,7 @@ Place subscriptPlace(Rewriter& rewriter, const clang::ArraySubscriptExpr* subscr
                                                          : 0;
         if (extent == 0 || (extent == 1 && isTrailingInBuffer(array, place))) {
             place.needsBounds = true;
+            place.isCheckedAhead = false;
         } else {
             place.extents.push_back({index, extent, array});
         }

@@ -21,6 +21,8 @@ struct FunctionScope {
     const clang::Stmt* chunk = nullptr;
     std::string chunkEnd;
     std::string result;
+    /// In the fast copy of a loop: what the test at its entry has covered.
+    std::unordered_set<const clang::Expr*> checkedAhead;
 };
 
 /// The state of the pass that writes a kernel's checked source.

@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/loop_progress.hpp"
 #include "instrument/rewrite/expressions.hpp"
+#include "instrument/rewrite/hoisted_checks.hpp"
 #include "instrument/rewrite/predication.hpp"
 
 namespace clcheck {
@@ -31,8 +32,8 @@ bool mayEndOnMemory(const KernelCode& code, const Loop& loop) {
     return !isCounted(code, loop) && !(constant && constant->isZero());
 }
 
-std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
-    const std::string start = loop.start == nullptr ? "" : rewriteStatement(rewriter, loop.start);
+/// The loop without its start.
+std::string rewriteRounds(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
     std::string condition = rewriteOptional(rewriter, loop.condition);
     if (!rewriter.code.hasBarrier(statement) &&
         (mayEndOnMemory(rewriter.code, loop) || whyLoopMayNotEnd(rewriter.code, rewriter.ranges, loop))) {
@@ -45,7 +46,17 @@ std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const 
     }
     const std::string body = rewriteInBraces(rewriter, loop.body);
     return isa<clang::DoStmt>(statement) ? fmt::format("do {} while ({});\n", body, condition)
-                                         : fmt::format("{{\n{}for (; {}; {}) {}}}\n", start, condition, step, body);
+                                         : fmt::format("for (; {}; {}) {}", condition, step, body);
+}
+
+std::string rewriteLoop(Rewriter& rewriter, const clang::Stmt* statement, const Loop& loop) {
+    std::string text = loop.start == nullptr ? "" : rewriteStatement(rewriter, loop.start);
+    if (auto test = hoistChecks(rewriter, statement)) {
+        rewriter.scope.checkedAhead = std::move(test->covered);
+        text += fmt::format("if ({}) {} else ", test->condition, rewriteRounds(rewriter, statement, loop));
+        rewriter.scope.checkedAhead.clear();
+    }
+    return "{\n" + text + rewriteRounds(rewriter, statement, loop) + "}\n";
 }
 
 std::string rewriteReturn(Rewriter& rewriter, const clang::ReturnStmt* exit) {
