@@ -100,6 +100,13 @@ TEST_F(FixCommand, CandidatesThatHangOrCrashCostOnlyThemselves) {
     EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("sum -= *(src + k);"));
 }
 
+TEST_F(FixCommand, AnOperandMovesAcrossTheParenthesisOfACall) {
+    writeCase("    dst[i] = min(src[i] + 7 * i, 5);", "", ", expected = [3, 12, 18, 26]");
+    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = min(src[i], 5) + 7 * i;"));
+    writeCase("    dst[i] = 5 * i - max(src[i], -3);", "", ", expected = [-3, -3, 6, -3]");
+    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = max(5 * i - src[i], -3);"));
+}
+
 TEST_F(FixCommand, BadRequestsAreRefused) {
     writeScaleCase("a.toml");
     writeScaleCase("b.toml");

@@ -26,8 +26,8 @@ std::vector<Candidate> listCandidates(const ParsedProgram& program, const fix::E
     nodes.resize(std::min(nodes.size(), mostSearchedNodes));
     for (const clang::Stmt* node : nodes) {
         if (const auto* expression = dyn_cast<clang::Expr>(node)) {
-            for (const auto propose :
-                 {proposeOperators, proposeOperands, proposeCalls, proposeTerms, proposeIndexing}) {
+            for (const auto propose : {proposeOperators, proposeOperands, proposeCalls, proposeCallGrouping,
+                                       proposeTerms, proposeIndexing}) {
                 propose(editor, expression);
             }
         }

@@ -9,6 +9,7 @@ namespace clcheck::edits {
 void proposeOperators(Editor& editor, const clang::Expr* node);
 void proposeOperands(Editor& editor, const clang::Expr* node);
 void proposeCalls(Editor& editor, const clang::Expr* node);
+void proposeCallGrouping(Editor& editor, const clang::Expr* node);
 void proposeTerms(Editor& editor, const clang::Expr* node);
 void proposeIndexing(Editor& editor, const clang::Expr* node);
 void proposeMacroEdits(Editor& editor);
