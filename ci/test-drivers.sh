@@ -66,17 +66,27 @@ use_driver() {
     unset CLCHECK_TEST_DEVICE OCL_ICD_FILENAMES
 }
 
+# chosen_tests NAME POSITION prints their numbers. A test's name decides its part, so new tests do not move the others.
+chosen_tests() {
+    local number name
+    while read -r number name; do
+        if [[ $name =~ ${beyond_driver[$1]:-^$} ]]; then
+            continue
+        elif [[ $name =~ $feature_tests ]]; then
+            echo "$number"
+        elif [[ $name =~ $all_tests ]] && (($(cksum <<<"$name" | cut -d' ' -f1) % share == $2 % share)); then
+            echo "$number"
+        fi
+    done < <(ctest --test-dir build -N | sed -n 's/^ *Test *#\([0-9]*\): /\1 /p')
+}
+
 # test_driver NAME POSITION
 test_driver() {
     use_driver "$1"
     step "Testing on $1"
     build/bin/clcheck devices
-    local numbers
-    numbers=$({
-        ctest --test-dir build -N -R "$feature_tests"
-        ctest --test-dir build -N -R "$all_tests" -E "$feature_tests" -I "$(($2 % share + 1)),,$share"
-    } | grep -vE "${beyond_driver[$1]:-^$}" | sed -n 's/^ *Test *#\([0-9]*\):.*/\1/p' | paste -sd,)
-    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 -I "0,0,0,$numbers"
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
+        -I "0,0,0,$(chosen_tests "$1" "$2" | paste -sd,)"
 }
 
 drivers=()

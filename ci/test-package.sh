@@ -45,14 +45,16 @@ test_fetch_content() {
             break
         fi
     done
-    install_packages build
+    install_packages build clang
     step "Testing FetchContent, with Clang $clang"
     # A repository of the files as they are now, committed or not.
     git init --quiet --initial-branch=main "$repository"
     project_files ! -name "*.pyc" | xargs -0 cp --parents --target-directory="$repository"
     git -C "$repository" add --all
     git -C "$repository" -c user.name=test -c user.email=test@localhost commit --quiet --message=Snapshot
-    test_example fetched "-DCLCHECK_GIT_URL=file://$repository" "-DCLCHECK_CLANG_VERSION=$clang"
+    # Clang also compiles it, in half of GCC's time.
+    test_example fetched "-DCLCHECK_GIT_URL=file://$repository" "-DCLCHECK_CLANG_VERSION=$clang" \
+        "-DCMAKE_CXX_COMPILER=clang++-$clang"
 }
 
 prepare build package test

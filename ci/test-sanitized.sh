@@ -8,7 +8,7 @@ units=(analysis case causes compare explain host_model model race_model reports 
 # These start the program itself.
 not_units='^reports[.](ExplainCommand|ReportCommand|Manual/|browser)'
 
-prepare build test sanitize
+prepare build test clang
 # Where this package is not offered, the runtime comes with the compiler.
 if is_available "libclang-rt-$clang-dev"; then
     install_packages sanitizer-runtime
