@@ -36,8 +36,8 @@ void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt&
         Launch{.command = attempt.command, .workItems = request.workItems, .groupSize = request.groupSize});
     attempt.launch->arguments.reserve(kernel.arguments.size());
     for (const KernelArgument& set : kernel.arguments) {
-        LaunchArgument& argument =
-            attempt.launch->arguments.emplace_back(LaunchArgument{.bits = set.bits, .sized = set.sized});
+        LaunchArgument& argument = attempt.launch->arguments.emplace_back(
+            LaunchArgument{.bits = set.bits, .sized = set.sized, .noHandle = set.noHandle});
         const auto* memory = set.object ? std::get_if<Memory>(&set.object->details) : nullptr;
         if (memory == nullptr) {
             continue;

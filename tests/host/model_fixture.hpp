@@ -12,6 +12,7 @@ namespace clcheck::host {
 class OneBlock : public HostMemory {
 public:
     std::optional<HostBlock> blockAt(std::size_t address) override;
+    std::optional<std::size_t> frameEndAbove(std::size_t /*address*/) override { return std::nullopt; }
     bool isReadable(Span /*span*/) override { return true; }
     void watch(std::size_t /*block*/) override { isWatched = true; }
     void unwatch(std::size_t block, bool isFreed) override;

@@ -160,6 +160,11 @@ TEST_F(Exec, ANullHandleIsExplainedOnceWhetherOrNotTheDriverSurvivesIt) {
     EXPECT_EQ(std::ranges::count_if(findings, isAboutIt), 1) << result.errors;
 }
 
+TEST_F(Exec, AHostPointerForABufferLeadsWhetherOrNotTheDriverTakesIt) {
+    EXPECT_THAT(firstMessage(exec({"passes-host-pointer"})),
+                HasSubstr("CL_INVALID_MEM_OBJECT: `cells` takes a buffer, and the value is no handle"));
+}
+
 TEST_F(Exec, AKernelThatNeverEndsHasTheLineThatLaunchedIt) {
     exec({"carries-on"});  // Fills the caches.
     const ExecResult result = clcheck("exec", {"--timeout", "10", "--kernels", "spin", "--", LAYER_HOST, "hangs"});

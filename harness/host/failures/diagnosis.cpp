@@ -21,12 +21,19 @@ Finding Diagnosis::finding(std::string_view function, CallSite site) const {
     return finding;
 }
 
-Finding Diagnosis::findingIfFatal(std::string_view function, CallSite site) const {
+Finding Diagnosis::firstViolation(const std::string& outcome, CallSite site) const {
     const Violation& violation = violations_.front();
-    Finding fatal = findingOf(Rule::FailedCall, site.location(),
-                              fmt::format("{} did not return: {}", function, violation.reason), violation.help);
-    fatal.notes = violation.notes;
-    return fatal;
+    Finding finding = findingOf(Rule::FailedCall, site.location(), outcome + ": " + violation.reason, violation.help);
+    finding.notes = violation.notes;
+    return finding;
+}
+
+Finding Diagnosis::findingIfFatal(std::string_view function, CallSite site) const {
+    return firstViolation(fmt::format("{} did not return", function), site);
+}
+
+Finding Diagnosis::findingIfAccepted(std::string_view function, CallSite site) const {
+    return firstViolation(fmt::format("{} should have failed with {}", function, openClErrorName(status_)), site);
 }
 
 }  // namespace clcheck::host

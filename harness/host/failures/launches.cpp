@@ -193,6 +193,23 @@ void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_
     }
 }
 
+std::optional<Finding> checkAcceptedHandles(const Launch& launch, const KernelSignature& kernel) {
+    for (std::size_t index = 0; index < std::min(launch.arguments.size(), kernel.parameters.size()); ++index) {
+        const LaunchArgument& argument = launch.arguments[index];
+        const Parameter& parameter = kernel.parameters[index];
+        if (argument.noHandle && (parameter.kind == ParameterKind::Buffer || parameter.kind == ParameterKind::Image)) {
+            Diagnosis diagnosis(CL_INVALID_MEM_OBJECT);
+            const void* const value = reinterpret_cast<const void*>(argument.bits);
+            diagnoseHandleArgument(diagnosis, parameter, sizeof value, &value, nullptr);
+            Finding finding = diagnosis.findingIfAccepted("clSetKernelArg", *argument.noHandle);
+            finding.notes.push_back(
+                {fmt::format("`{}` is launched here", kernel.name), launch.command->site.location()});
+            return finding;
+        }
+    }
+    return std::nullopt;
+}
+
 void diagnoseLaunch(Diagnosis& diagnosis, const KernelFacts& facts, const LaunchCall& call, const KernelLimits& kernel,
                     const DeviceLimits& device) {
     diagnoseArguments(diagnosis, facts, device);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/failures/diagnosis.hpp"
+#include "host/model/launch.hpp"
 #include "host/model/objects.hpp"
 #include "model/program.hpp"
 
@@ -19,6 +20,9 @@ struct KernelFacts {
 /// `object` is what the value is the handle of, if anything.
 void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_t index, std::size_t size,
                       const void* value, const Object* object);
+
+/// Some drivers take any value for a buffer or an image, and crash at the launch.
+std::optional<Finding> checkAcceptedHandles(const Launch& launch, const KernelSignature& kernel);
 
 struct LaunchCall {
     cl_uint dimensions = 1;

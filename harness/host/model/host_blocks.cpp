@@ -23,6 +23,15 @@ std::optional<HostBlock> HostBlocks::blockAt(std::size_t address) const {
     return block ? block : process_.blockAt(address);
 }
 
+std::optional<HostBlock> HostBlocks::roomAt(std::size_t address) const {
+    if (auto block = blockAt(address)) {
+        return block;
+    }
+    const auto end = process_.frameEndAbove(address);
+    return end ? std::optional(HostBlock{.origin = HostBlock::Origin::StackFrame, .span = {address, *end}})
+               : std::nullopt;
+}
+
 std::optional<std::uint64_t> HostBlocks::hashOf(const Region& region, bool isKept) const {
     if (!isKept && !process_.isReadable(region.hull())) {
         return std::nullopt;

@@ -23,6 +23,8 @@ public:
     explicit HostBlocks(HostMemory& process) : process_(process) {}
 
     [[nodiscard]] std::optional<HostBlock> blockAt(std::size_t address) const;
+    /// As `blockAt`, but a variable on the stack counts too, with the most room that it can have.
+    [[nodiscard]] std::optional<HostBlock> roomAt(std::size_t address) const;
     /// Empty when the memory is gone.
     [[nodiscard]] std::optional<std::uint64_t> hashOf(const Region& region, bool isKept) const;
     /// Whether the device may change the memory without a transfer.

@@ -16,7 +16,7 @@ inline std::size_t addressOf(const void* pointer) {
 
 /// A piece of the host's memory whose extent is known.
 struct HostBlock {
-    enum class Origin { Heap, Static, Mapping, SharedVirtual };
+    enum class Origin { Heap, Static, Mapping, SharedVirtual, StackFrame };
 
     Origin origin = Origin::Heap;
     Span span;
@@ -31,6 +31,8 @@ public:
 
     /// The heap block or static object that holds the address, if one is known to.
     [[nodiscard]] virtual std::optional<HostBlock> blockAt(std::size_t address) = 0;
+    /// Where the frame ends that holds the address, if that is one of the current call's stack.
+    [[nodiscard]] virtual std::optional<std::size_t> frameEndAbove(std::size_t address) = 0;
     [[nodiscard]] virtual bool isReadable(Span span) = 0;
     /// From now on, the model is told when the program frees the heap block that begins here, and keeps it.
     virtual void watch(std::size_t block) = 0;

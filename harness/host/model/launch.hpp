@@ -19,6 +19,7 @@ struct Footprint {
 struct LaunchArgument {
     std::uint64_t bits = 0;
     std::optional<CallSite> sized;
+    std::optional<CallSite> noHandle;
     std::optional<Memory> memory;
     std::vector<Mapping> mappings;  ///< Those that were open on it.
     AccessPointer read;

@@ -19,8 +19,9 @@ struct KernelArgument {
     bool isSet = false;
     std::uint64_t bits = 0;  ///< The value, if it has 8 bytes or fewer.
     ObjectPointer object;    ///< The memory object or sampler whose handle the value is. OpenCL does not retain it.
-    std::optional<CallSite> sized;    ///< For local memory, whose size is in `bits`.
-    std::optional<CallSite> refused;  ///< The last attempt to set it, if that failed.
+    std::optional<CallSite> sized;     ///< For local memory, whose size is in `bits`.
+    std::optional<CallSite> noHandle;  ///< For a value with the size of a handle that is not null, and none.
+    std::optional<CallSite> refused;   ///< The last attempt to set it, if that failed.
 };
 
 struct Kernel {
@@ -79,6 +80,7 @@ public:
     void forget(const ObjectPointer& object);
     /// Objects can now come from calls that are not seen, and so take the handle of a dead one.
     void forgetTheDead();
+    [[nodiscard]] bool seesAllCreations() const { return mostDead_ != 0; }
 
     [[nodiscard]] const std::unordered_map<const void*, ObjectPointer>& all() const { return objects_; }
 

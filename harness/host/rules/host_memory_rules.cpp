@@ -9,7 +9,7 @@ namespace clcheck::host {
 
 std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address, std::size_t size,
                                    std::string_view function, CallSite site) {
-    const auto block = blocks.blockAt(address);
+    const auto block = blocks.roomAt(address);
     if (!block || size <= block->span.end - address) {
         return std::nullopt;
     }
@@ -25,7 +25,9 @@ std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address
         finding.notes.push_back({"that memory comes from here", block->created.location()});
     }
     const std::size_t times = size / room;
-    if (block->origin == HostBlock::Origin::Heap && start == 0 && room == sizeof(void*)) {
+    if (block->origin == HostBlock::Origin::StackFrame) {
+        finding.help = "was the address of a pointer or of a container given, as in `&data`, for that of its elements?";
+    } else if (block->origin == HostBlock::Origin::Heap && start == 0 && room == sizeof(void*)) {
         finding.help = "the block has the size of a pointer; was it allocated with `sizeof` of one?";
     } else if (size % room == 0 && (times == 4 || times == 8)) {
         finding.help = fmt::format(

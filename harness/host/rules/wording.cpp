@@ -104,6 +104,8 @@ std::string blockInWords(const HostBlock& block) {
             return fmt::format("the static `{}` of {}", block.symbol, size);
         case HostBlock::Origin::Mapping:
             return "a mapped region of " + size;
+        case HostBlock::Origin::StackFrame:
+            return "a variable on the stack of at most " + size;
         default:
             return "shared virtual memory of " + size;
     }

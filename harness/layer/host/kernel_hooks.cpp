@@ -78,12 +78,17 @@ host::KernelArgument* argumentOf(const Model& model, cl_kernel handle, cl_uint i
     return kernel != nullptr && index < kernel->arguments.size() ? &kernel->arguments[index] : nullptr;
 }
 
-/// The object whose handle the value is, if any.
-host::ObjectPointer objectIn(const Model& model, std::size_t size, const void* value) {
+const void* asHandle(std::size_t size, const void* value) {
     const void* handle = nullptr;
     if (size == sizeof handle && value != nullptr) {
         std::memcpy(&handle, value, sizeof handle);
     }
+    return handle;
+}
+
+/// The object whose handle the value is, if any.
+host::ObjectPointer objectIn(const Model& model, std::size_t size, const void* value) {
+    const void* handle = asHandle(size, value);
     return handle == nullptr ? nullptr : model.objects().find(handle);
 }
 
@@ -100,14 +105,18 @@ bool takesHandle(const std::optional<host::KernelFacts>& facts, std::size_t inde
 void setArgument(Call& call, cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
     call.setSubject(host::addressOf(kernel) + index);
     std::optional<host::Object> stale;
+    bool isNoHandle = false;
     if (const Model model; const auto object = objectIn(model, size, value)) {
         stale = isMemoryOrSampler(object) && !object->mayBeUsed() ? std::optional(object->lifetime()) : std::nullopt;
+    } else {
+        isNoHandle = asHandle(size, value) != nullptr && model.objects().seesAllCreations();
     }
     const bool isNumber = stale && !takesHandle(factsOf(kernel), index);
     if (stale && !isNumber) {
         call.reportStale(*stale, useAfterRelease(*stale, call.function(), call.site()));
     }
     const auto sized = value == nullptr ? std::optional(call.site()) : std::nullopt;
+    const auto noHandle = isNoHandle ? std::optional(call.site()) : std::nullopt;
     call.onSuccess = [=](void*) {
         const Model model;
         if (host::KernelArgument* argument = argumentOf(model, kernel, index)) {
@@ -115,7 +124,8 @@ void setArgument(Call& call, cl_kernel kernel, cl_uint index, std::size_t size, 
             *argument = {.isSet = true,
                          .bits = sized ? size : 0,
                          .object = isMemoryOrSampler(object) ? std::move(object) : nullptr,
-                         .sized = sized};
+                         .sized = sized,
+                         .noHandle = noHandle};
             if (value != nullptr && size <= sizeof argument->bits) {
                 std::memcpy(&argument->bits, value, size);
             }

@@ -52,6 +52,9 @@ public:
         if (parameters.size() != launch_.kernel->arguments.size()) {
             throw UnsupportedArgument("the driver and Clang disagree on its parameters");
         }
+        if (launch_.witness.reportFalseHandle(launch_.twin->signature())) {
+            throw UnsupportedArgument("an argument is no memory object");
+        }
         if (hasUnseenVariables(launch_)) {
             throw UnsupportedArgument("an extension lets the program reach its variables unseen");
         }

@@ -6,6 +6,7 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -26,6 +27,16 @@ struct Return {
     std::uintptr_t address = 0;
     const std::uintptr_t* slot = nullptr;  ///< Where it stands on the stack, if the processor keeps it there.
 };
+
+/// Where the frames of one stack meet, the innermost first.
+struct FrameBorders {
+    std::array<std::uintptr_t, deepestStack> addresses;
+    std::size_t count;
+
+    void add(const std::uintptr_t* slot) { addresses.at(count++) = reinterpret_cast<std::uintptr_t>(slot + 1); }
+};
+
+thread_local FrameBorders lastBorders;
 
 struct NativeStack {
     std::string placeholder;
@@ -51,7 +62,9 @@ struct KnownStacks {
     NativeStack* recognise(const void* top) {
         const auto root = byTop.find(top);
         Branch* branch = root == byTop.end() ? nullptr : &root->second;
+        lastBorders.count = 0;
         while (branch != nullptr && branch->nextSlot != nullptr) {
+            lastBorders.add(branch->nextSlot);
             const auto caller = std::ranges::find(branch->callers, *branch->nextSlot, &Branch::address);
             branch = caller == branch->callers.end() ? nullptr : &*caller;
         }
@@ -92,6 +105,10 @@ std::vector<Return> unwindAbove(const void* top) {
         },
         &returns);
     std::erase_if(returns, [&](const Return& frame) { return frame.slot < top; });
+    lastBorders.count = 0;
+    for (const Return& frame : returns) {
+        lastBorders.add(frame.slot);
+    }
     return returns;
 }
 
@@ -135,6 +152,15 @@ const std::string& placeholderWithPython(NativeStack& native, const PythonStack&
 }
 
 }  // namespace
+
+std::optional<std::size_t> endOfCallersFrame(std::size_t address) {
+    for (std::size_t outer = 1; outer < lastBorders.count; ++outer) {
+        if (lastBorders.addresses[outer - 1] <= address && address < lastBorders.addresses[outer]) {
+            return lastBorders.addresses[outer];
+        }
+    }
+    return std::nullopt;
+}
 
 [[gnu::noinline]] host::CallSite currentCallSite() {
     const void* top = __builtin_frame_address(0);

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "host/call_site.hpp"
 
 namespace clcheck::layer {
 
 /// Where the program is on this thread. It may wait for Python's lock, so hold none while calling it.
 host::CallSite currentCallSite();
+
+/// The end of the frame that holds the address, among those that this thread's last `currentCallSite` has seen.
+std::optional<std::size_t> endOfCallersFrame(std::size_t address);
 
 }  // namespace clcheck::layer

@@ -1,5 +1,6 @@
 #include "layer/model/launch_witness.hpp"
 
+#include "host/failures/launches.hpp"
 #include "host/rules/history.hpp"
 #include "layer/hooks/intercept.hpp"
 #include "layer/model/shared_model.hpp"
@@ -61,6 +62,14 @@ void LaunchWitness::withdraw() const {
 
 std::string_view LaunchWitness::sitePlaceholder() const {
     return state_ ? *state_->launch->command->site.placeholder : std::string_view();
+}
+
+bool LaunchWitness::reportFalseHandle(const KernelSignature& kernel) const {
+    const auto finding = state_ ? checkAcceptedHandles(*state_->launch, kernel) : std::nullopt;
+    if (finding) {
+        Model()->record({.finding = *finding, .standing = HostRecord::Standing::Ignored});
+    }
+    return finding.has_value();
 }
 
 std::vector<std::size_t> LaunchWitness::wantedFootprints(const KernelSignature& kernel) const {

@@ -21,6 +21,8 @@ public:
     void withdraw() const;
 
     [[nodiscard]] std::string_view sitePlaceholder() const;
+    /// Reports an argument that should be a memory object and is none, and says whether there is one.
+    [[nodiscard]] bool reportFalseHandle(const KernelSignature& kernel) const;
     /// For LaunchOptions. Call it once.
     [[nodiscard]] std::vector<std::size_t> wantedFootprints(const KernelSignature& kernel) const;
     /// `touched` is empty for a launch that ran unchecked.

@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 
+#include "layer/model/call_stack.hpp"
 #include "layer/model/loaded_modules.hpp"
 
 namespace clcheck::layer {
@@ -41,6 +42,10 @@ std::optional<host::HostBlock> ProcessMemory::blockAt(std::size_t address) {
         return staticObjectAt(address);
     }
     return host::HostBlock{.span = {block.begin, block.begin + block.size}};
+}
+
+std::optional<std::size_t> ProcessMemory::frameEndAbove(std::size_t address) {
+    return endOfCallersFrame(address);
 }
 
 bool ProcessMemory::isReadable(host::Span span) {

@@ -11,6 +11,7 @@ public:
     explicit ProcessMemory(bool (*onFree)(std::uintptr_t block));
 
     std::optional<host::HostBlock> blockAt(std::size_t address) override;
+    std::optional<std::size_t> frameEndAbove(std::size_t address) override;
     bool isReadable(host::Span span) override;
     void watch(std::size_t block) override;
     void unwatch(std::size_t block, bool isFreed) override;

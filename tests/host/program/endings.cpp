@@ -22,6 +22,10 @@ void endings(const std::string& how) {
     if (how == "passes-null") {
         clEnqueueTask(queue, nullptr, 0, nullptr, nullptr);
     }
+    if (how == "passes-host-pointer") {
+        Numbers cells{};
+        LAUNCH(marker(reinterpret_cast<cl_mem>(cells.data())), count);
+    }
     clFinish(queue);
 }
 

@@ -40,6 +40,18 @@ void pastTheEnd() {
     clReleaseMemObject(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes + 4, exact.data(), nullptr));
 }
 
+void pastTheFrame() {
+    std::vector<char> elements(1 << 16);
+    std::array<char, 1 << 10> onStack{};
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, elements.size(), elements.data(), nullptr);
+    // The second round's stack is a known one.
+    for (int round = 0; round < 2; ++round) {
+        WRITE(queue, buffer, CL_TRUE, onStack.size(), onStack.data());
+        // expect host-memory/overrun: the pointer leads to a variable on the stack of at most
+        WRITE(queue, buffer, CL_TRUE, elements.size(), &elements);
+    }
+}
+
 void rowsPastTheEnd() {
     constexpr std::size_t row = side * sizeof(int);
     const std::array<std::size_t, 3> rows{row, side, 1};
@@ -143,6 +155,7 @@ void missingWaits() {
 
 void hostMemory() {
     pastTheEnd();
+    pastTheFrame();
     rowsPastTheEnd();
     changedSources();
     freedMemory();
