@@ -94,9 +94,9 @@ private:
     PlainProgram& plain_;
 };
 
-/// Unless it is told the version, NVIDIA's compiler takes some pointers for generic and refuses valid OpenCL C 1.2.
+/// Unless they are told the version, NVIDIA and PoCL 7 take some pointers for generic and refuse valid OpenCL C 1.2.
 void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
-    if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() || session.info.isPocl() ||
+    if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() ||
         !languageOption(plain.source.front().options).empty()) {
         return;
     }
