@@ -48,7 +48,8 @@ compare() {
         "${logged[@]}" plain.partial timeout "$time_limit" "$@"
         mv plain.partial plain.log
     fi
-    if [[ -n ${needs_some_drivers:-} && $(tail -n 1 plain.log) != "exit status 0" ]]; then
+    # A crash is no refusal: it can come from the fault that is expected.
+    if [[ -n ${needs_some_drivers:-} && $(tail -n 1 plain.log) == "exit status 1" ]]; then
         echo "skip  $name: it does not run on this driver"
         popd >/dev/null
         return

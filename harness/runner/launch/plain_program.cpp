@@ -94,39 +94,9 @@ private:
     PlainProgram& plain_;
 };
 
-/// Unless they are told the version, NVIDIA and PoCL 7 take some pointers for generic and refuse valid OpenCL C 1.2.
-void retryAsVersion12(const DeviceSession& session, PlainProgram& plain) {
-    if (plain.buildErrors.empty() || !plain.description.buildErrors.empty() ||
-        !languageOption(plain.source.front().options).empty()) {
-        return;
-    }
-    PlainProgram retried = plain;
-    retried.buildErrors.clear();
-    for (SourceUnit& unit : retried.source) {
-        unit.options += " -cl-std=CL1.2";
-    }
-    DriverBuild(session, retried).run();
-    if (retried.buildErrors.empty()) {
-        const Finding& refusal = plain.buildErrors.front();
-        retried.warnings = {findingOf(Rule::NeedsLanguageVersion, refusal.location,
-                                      "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was "
-                                      "added; without it: " +
-                                          refusal.message)};
-        plain = std::move(retried);
-    }
-}
-
-}  // namespace
-
-PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session) {
+PlainProgram describeAndBuild(const ProgramSource& source, const LaunchSpec& launch, const DeviceSession& session) {
     PlainProgram plain;
-    for (const auto& path : launch.sources) {
-        plain.source.push_back(
-            {path, launch.place.blame("source", [&] { return readTextFile(path); }), launch.options});
-        if (plain.source.back().text.empty()) {
-            launch.place.fail(path + " is empty");
-        }
-    }
+    plain.source = source;
     auto start = Clock::now();
     plain.description = describeProgram(plain.source, session.device);
     plain.variables = describeVariables(plain.source, session.device);
@@ -142,10 +112,44 @@ PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& se
     if (plain.skipReason.empty()) {
         start = Clock::now();
         DriverBuild(session, plain).run();
-        retryAsVersion12(session, plain);
         plain.buildSeconds = secondsSince(start);
     }
     return plain;
+}
+
+/// Unless they are told the version, NVIDIA and PoCL 7 take some pointers for generic and refuse valid OpenCL C 1.2.
+bool mayBuildAsVersion12(const PlainProgram& plain) {
+    return !plain.buildErrors.empty() && languageOption(plain.source.front().options).empty() &&
+           (plain.description.buildErrors.empty() || describeProgram(plain.source).buildErrors.empty());
+}
+
+}  // namespace
+
+PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session) {
+    ProgramSource source;
+    for (const auto& path : launch.sources) {
+        source.push_back({path, launch.place.blame("source", [&] { return readTextFile(path); }), launch.options});
+        if (source.back().text.empty()) {
+            launch.place.fail(path + " is empty");
+        }
+    }
+    PlainProgram plain = describeAndBuild(source, launch, session);
+    if (!mayBuildAsVersion12(plain)) {
+        return plain;
+    }
+    for (SourceUnit& unit : source) {
+        unit.options += " -cl-std=CL1.2";
+    }
+    PlainProgram retried = describeAndBuild(source, launch, session);
+    if (!retried.buildErrors.empty() || !retried.skipReason.empty()) {
+        return plain;
+    }
+    const Finding& refusal = plain.buildErrors.front();
+    retried.warnings = {
+        findingOf(Rule::NeedsLanguageVersion, refusal.location,
+                  "the driver builds this valid kernel only with `-cl-std=CL1.2`, so that was added; without it: " +
+                      refusal.message)};
+    return retried;
 }
 
 cl::Program buildAgain(const PlainProgram& plain, const DeviceSession& session) {
