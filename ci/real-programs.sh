@@ -56,6 +56,10 @@ compare() {
     fi
     "$clcheck" exec --suppressions "$inputs/known.toml" --json results.json --capture captures -- \
         "${logged[@]}" checked.log timeout "$time_limit" "$@" 2>clcheck.log || true
+    # What follows from a buffer that nothing wrote changes from run to run. In a capture, that buffer holds zeros.
+    if [[ -n ${judged_by_replay:-} ]]; then
+        "$clcheck" run captures --json results.json >replay.log || true
+    fi
     reason=$(why_failed "$pattern" "${expected_kind:-}")
     if [[ -z $reason ]]; then
         touch passed
@@ -104,7 +108,8 @@ run_applications() {
     expected_kind=uninitialized compare pyfai "$digest" "${python[@]}" "$inputs/pyfai_rings.py"
     compare darktable '^[0-9a-f]{64}' "$inputs/darktable_export.sh"
     # PoCL 3.1 lacks the image format of the first, and Intel's compiler refuses the second.
-    expected_kind='race uninitialized' needs_some_drivers=1 compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
+    expected_kind='race uninitialized' needs_some_drivers=1 judged_by_replay=1 \
+        compare ffmpeg-tonemap '[0-9a-f]{32}' "${ffmpeg[@]}" \
         -vf "$hdr,hwupload,tonemap_opencl=tonemap=hable:transfer=bt709:format=nv12,hwdownload,format=nv12" -f framemd5 -
     expected_kind='barrier-divergence out-of-bounds race' needs_some_drivers=1 compare ffmpeg-deshake '[0-9a-f]{32}' "${ffmpeg[@]}" \
         -vf format=yuv420p,hwupload,deshake_opencl,hwdownload,format=yuv420p -f framemd5 -
