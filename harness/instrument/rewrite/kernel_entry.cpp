@@ -31,6 +31,14 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
 }
 
 std::string KernelEntry::attributes() const {
+    // Intel's CPU runtime vectorises no kernel with this hint. Its vectoriser spoils vectors of three that pass through
+    // calls, but sub-groups are made by it.
+    const bool staysScalar = rewriter_.outliner.isOn() && !rewriter_.plan.usesSubGroups &&
+                             !rewriter_.code.kernel()->hasAttr<clang::VecTypeHintAttr>();
+    return (staysScalar ? "__attribute__((vec_type_hint(float4)))\n" : "") + groupSizeAttribute();
+}
+
+std::string KernelEntry::groupSizeAttribute() const {
     auto size = rewriter_.plan.request.specialization.groupSize;
     const auto* required = rewriter_.code.kernel()->getAttr<clang::ReqdWorkGroupSizeAttr>();
     if (required != nullptr) {

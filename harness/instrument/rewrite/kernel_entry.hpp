@@ -31,6 +31,7 @@ public:
     [[nodiscard]] std::string granulesOf(unsigned object, unsigned granule) const;
 
 private:
+    [[nodiscard]] std::string groupSizeAttribute() const;
     [[nodiscard]] bool mayStopAtFirstFault() const;
     void takeAddressedArguments();
     void setUpAddressedObjects();

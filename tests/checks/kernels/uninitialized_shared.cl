@@ -7,7 +7,7 @@ __kernel void test(__global int *out, __global int4 *out_vectors, __global int *
     barrier(CLK_LOCAL_MEM_FENCE);
     sum += tile[7 - l];         // error: uninitialized "element 7 of `tile`"
     sum += given[l];            // error: uninitialized "`given`"
-    sum += atomic_inc(&total);  // error: uninitialized "`total`"
+    sum ^= atomic_inc(&total);  // error: uninitialized "`total`"
     out_vectors[g].xy = 1;
     int4 copy = out_vectors[g];
     sum += copy.x;

@@ -23,8 +23,7 @@ public:
                 read.steps.add(onlyIf(view.applies, rewriter.require(isWhollyWritten(rewriter, view, place),
                                                                      {.rule = Rule::UnwrittenRead}, place.at)));
             }
-            // The optimiser may do anything with a private value that was never written, so it reads as zero.
-            if (view.space == AddressSpace::Private && place.type->isScalarType() && !touchedPieces(place).empty()) {
+            if (readsUnwrittenAsZero(view.space) && place.type->isScalarType() && !touchedPieces(place).empty()) {
                 const Piece piece = touchedPieces(place).front();
                 const std::string written = view.call("any_written", piece.start, piece.size);
                 read.conditions.push_back(view.applies.empty() ? written
@@ -97,6 +96,12 @@ public:
     }
 
 private:
+    /// The optimiser may do anything with a private value that was never written. What is left in local memory could
+    /// overflow on its way to being dropped; screening has flagged the read by then.
+    [[nodiscard]] bool readsUnwrittenAsZero(AddressSpace space) const {
+        return space == AddressSpace::Private || (space == AddressSpace::Local && !rewriter.isScreening());
+    }
+
     [[nodiscard]] std::string reset(const clang::VarDecl* variable, bool isWritten) const {
         const auto view = mapViewOf(rewriter, variable);
         if (!view) {
