@@ -4,7 +4,7 @@
 #
 #   ci/test-drivers.sh [--all] [rusticl] [pocl7] [intel]
 #
-# Each driver runs the tests of features that PoCL 3.1 lacks and one in $share of the rest, a different part for each.
+# Each driver runs the tests of features that PoCL 3.1 lacks or treats otherwise, and its own part of the rest.
 # --all runs everything.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
@@ -12,14 +12,17 @@ source "$(dirname "$0")/common.sh"
 share=8
 all_tests='^(checks|known_cases|layer)\.'
 feature_kernels=$(grep -l '^// needs:' tests/checks/kernels/*.cl | xargs basename -s .cl | paste -sd'|')
-feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|LargeFill|correct[.]calls|^checks\..*/($feature_kernels)\$"
+feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|LargeFill|correct[.]calls|spare_lanes|finite_math|^checks\..*/($feature_kernels)\$"
 known_drivers=(rusticl pocl7 intel)
 root=$PWD/build/drivers
 
 # Tests whose program a driver gets wrong without clcheck; docs/limits.md has the faults.
 declare -A beyond_driver=(
-    [rusticl]='out_of_bounds_last_member|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch'
+    [intel]='zero_length_array'
+    [rusticl]='zero_length_array|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch'
 )
+# PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
+declare -A attempts=([pocl7]=2)
 
 # from_conda FOLDER PACKAGE
 from_conda() {
@@ -86,7 +89,7 @@ test_driver() {
     step "Testing on $1"
     build/bin/clcheck devices
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
-        -I "0,0,0,$(chosen_tests "$1" "$2" | paste -sd,)"
+        --repeat "until-pass:${attempts[$1]:-1}" -I "0,0,0,$(chosen_tests "$1" "$2" | paste -sd,)"
 }
 
 drivers=()

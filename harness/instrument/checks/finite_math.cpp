@@ -58,10 +58,14 @@ private:
     void requireFinite(Operation& operation, const Operand& value, const std::string& action) {
         const ElementType element = rewriter.elementType(value.type).value_or(ElementType{});
         const bool isDouble = element.scalar == Scalar::Double;
-        // The option lets the compiler fold any test that it can see through, even one of the bits.
-        rewriter.define(
-            fmt::format("CLC_INLINE {0} clc_hidden_{0}({0} bits) {{ volatile {0} copy = bits; return copy; }}",
-                        isDouble ? "ulong" : "uint"));
+        // The option lets the compiler fold any test that it can see through, even one of the bits. PoCL 7 also drops
+        // a test of a volatile copy.
+        const char* hiding = rewriter.plan.request.device.runsGroupsSerially
+                                 ? R"({0} copy = bits; __asm("" : "+r"(copy));)"
+                                 : "volatile {0} copy = bits;";
+        rewriter.define(fmt::format(
+            fmt::runtime("CLC_INLINE {0} clc_hidden_{0}({0} bits) {{ " + std::string(hiding) + " return copy; }}"),
+            isDouble ? "ulong" : "uint"));
         const Site site{.rule = Rule::NotFinite,
                         .operation = action,
                         .operandType = std::string(nameOf(element.scalar)),

@@ -68,7 +68,9 @@ cl::Event Rig::addOne(const cl::Buffer& src, const cl::Buffer& dst, std::size_t 
 
 void Rig::overrun() const {
     const cl::Buffer pool = filled(counting(2 * elements));
-    addOne(filled(), part(pool, 32, elements - 1));
+    // PoCL 7 can crash when a sub-buffer goes while its parent is being read.
+    const cl::Buffer shortened = part(pool, 32, elements - 1);
+    addOne(filled(), shortened);
     print(pool);
 }
 
