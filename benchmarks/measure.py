@@ -114,7 +114,12 @@ def programs(bench: Bench) -> None:
     heading("Program", "Plain, cold", "Plain, warm", "`exec`, cold", "`exec`, warm")
     rows = []
     for name, command in REAL_PROGRAMS.items():
-        plain, checked = cold_and_warm(command), cold_and_warm(under_exec(bench.programs, command))
+        try:
+            plain = cold_and_warm(command)
+        except RuntimeError:
+            row(name, "fails on this driver", "", "", "")
+            continue
+        checked = cold_and_warm(under_exec(bench.programs, command))
         rows.append([slow.seconds / fast.seconds for slow, fast in zip(checked, plain)])
         row(name, *(f"{cost.seconds:.2f} s" for cost in plain), *map(times, rows[-1]))
     row("Geometric mean", "", "", *means(rows))
