@@ -35,7 +35,11 @@ def empty_caches() -> Iterator[dict[str, str]]:
     """An environment in which neither the drivers, nor the programs, nor clcheck have built anything."""
     with tempfile.TemporaryDirectory() as folder:
         names = ("CLCHECK_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME")
-        yield {**os.environ, **{name: f"{folder}/{name}" for name in names}, "OPENCV_OPENCL_DEVICE": ":CPU:"}
+        caches = {name: f"{folder}/{name}" for name in names}
+        # OpenCV falls back to the home folder's cache if the one that is named does not exist.
+        for cache in caches.values():
+            os.mkdir(cache)
+        yield {**os.environ, **caches, "OPENCV_OPENCL_DEVICE": ":CPU:"}
 
 
 def cost_of(command: Sequence[str], environment: dict[str, str], statuses: Sequence[int] = (0,)) -> Cost:
