@@ -19,7 +19,7 @@ root=$PWD/build/drivers
 # Tests whose program a driver gets wrong without clcheck; docs/limits.md has the faults.
 declare -A beyond_driver=(
     [intel]='zero_length_array'
-    [rusticl]='zero_length_array|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch'
+    [rusticl]='zero_length_array|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch|PackingHolds|LoopHints'
 )
 # PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
 declare -A attempts=([pocl7]=2)
