@@ -204,7 +204,7 @@ int execCommand(Command& command) {
     addHostRun(runs, session, options.program, ending, suppressions);
     // An error of the host program says something, also when it is why nothing was launched.
     const bool isExplained = losses.empty() && !hasLaunches && !runs.empty() && runs.front().verdict == Verdict::Fail;
-    judgeWholeProgram(runs, ending, losses);
+    judgeWholeProgram(runs, session.checks, ending, losses);
     findProgramCauses(runs);
     for (RunResult& run : runs) {
         run.reproduce = repeatCommand(command.arguments(), options.program.size());

@@ -10,23 +10,23 @@ bool isBlamedOnKernel(const std::vector<RunResult>& runs, Kind kind) {
         runs, [&](const RunResult& run) { return std::ranges::count(run.findings, kind, &Finding::kind) != 0; });
 }
 
-RunResult& hostRunIn(std::vector<RunResult>& runs) {
+RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks) {
     const auto known = std::ranges::find(runs, hostRunName, &RunResult::caseName);
     if (known != runs.end()) {
         return *known;
     }
     RunResult run{.caseName = hostRunName, .variant = "default"};
+    run.checks = checks;
     if (!runs.empty()) {
         run.device = runs.front().device;
         run.driver = runs.front().driver;
-        run.checks = runs.front().checks;
     }
     return runs.emplace_back(std::move(run));
 }
 
 }  // namespace
 
-void judgeWholeProgram(std::vector<RunResult>& runs, const Ending& ending, const std::vector<std::string>& losses) {
+void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, const Ending& ending, const std::vector<std::string>& losses) {
     const bool wasCutShort = ending.timedOut || ending.crashed();
     if (!wasCutShort && losses.empty()) {
         return;
@@ -40,7 +40,7 @@ void judgeWholeProgram(std::vector<RunResult>& runs, const Ending& ending, const
         findings.push_back(findingOf(Rule::LostResults, {}, "the results are incomplete: " + loss));
     }
     if (!findings.empty()) {
-        RunResult& host = hostRunIn(runs);
+        RunResult& host = hostRunIn(runs, checks);
         host.findings.insert(host.findings.end(), findings.begin(), findings.end());
         host.verdict = Verdict::Fail;
         host.reason = reason;

@@ -40,6 +40,10 @@ TEST_F(ExecFailure, AProgramThatCrashedHasNoRunThatPassed) {
     }
 }
 
+TEST_F(ExecFailure, ACrashBeforeAnyLaunchClaimsOnlyTheChecksThatWereOn) {
+    EXPECT_THAT(execScript("kill -SEGV $$", {"--checks", "race"}).errors, HasSubstr("\nchecked for: race\n"));
+}
+
 TEST_F(ExecFailure, TheTimeLimitEndsEveryProcess) {
     const ExecResult result = execScript(startThree + "wait", {"--timeout", "1"});
     EXPECT_EQ(result.status, 1);
