@@ -43,6 +43,12 @@ TEST(OwnCode, IsTheInnermostFrameWithALineOutsideTheBindings) {
     EXPECT_THAT(own.callers, ElementsAre(testing::Field(&Caller::function, "main")));
 }
 
+TEST(OwnCode, TheRuntimesFramesAreNotLookedUp) {
+    EXPECT_THAT(withoutRuntimeLibraries({{"/usr/lib/libblas.so"}, {"/work/app"}, {"/opt/lib/libc.so.6"}}),
+                ElementsAre(testing::Field(&host::Frame::file, "/usr/lib/libblas.so"),
+                            testing::Field(&host::Frame::file, "/work/app")));
+}
+
 TEST(EmbeddedSource, IsFoundOnlyWhereEnoughOfItAgrees) {
     const BareText kernel("",
                           "kernel void copy(global int* to) {\n    int i = get_global_id(0);\n    to[i] = i % 7;\n}\n");

@@ -17,9 +17,13 @@ bool isSystemLibrary(const host::Frame& frame) {
     return frame.pythonFunction.empty() && startsWithAny(frame.file, {"/lib", "/usr/lib"});
 }
 
+bool isRuntimeLibrary(const host::Frame& frame) {
+    const std::string module = std::filesystem::path(frame.file).filename();
+    return startsWithAny(module, {"libc.so", "libstdc++", "libc++", "ld-linux"});
+}
+
 bool isRuntime(const Caller& caller) {
-    const std::string module = std::filesystem::path(caller.frame.file).filename();
-    return startsWithAny(module, {"libc.so", "libstdc++", "libc++", "ld-linux"}) || caller.function == "_start" ||
+    return isRuntimeLibrary(caller.frame) || caller.function == "_start" ||
            startsWithAny(shortFunctionName(caller.function), {"cl::", "std::", "__gnu_cxx::", "boost::compute::"});
 }
 
@@ -38,6 +42,11 @@ bool isForeignSource(const std::string& file) {
     return startsWithAny(file, {"/usr/include/", "/usr/lib/gcc/", "/usr/lib/llvm"}) || name == "opencl.hpp" ||
            name == "cl2.hpp" || name == "cl.hpp" || file.find("/include/c++/") != std::string::npos ||
            file.find("/boost/compute/") != std::string::npos;
+}
+
+host::Stack withoutRuntimeLibraries(host::Stack stack) {
+    std::erase_if(stack, isRuntimeLibrary);
+    return stack;
 }
 
 OwnCallers ownCallersAmong(const std::vector<Caller>& callers) {

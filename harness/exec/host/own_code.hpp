@@ -15,6 +15,9 @@ struct OwnCallers {
     std::vector<Caller> callers;  ///< The program's own that lead to `call`.
 };
 
+/// No report shows their frames, and the C library's debug information takes 0.1 s to unpack.
+host::Stack withoutRuntimeLibraries(host::Stack stack);
+
 /// Leaves out the frames of the bindings and of the system.
 OwnCallers ownCallersAmong(const std::vector<Caller>& callers);
 
