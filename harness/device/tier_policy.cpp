@@ -19,8 +19,8 @@ constexpr double secondsOfAnyLaunch = 3e-4;
 constexpr std::size_t fewestScreenedItems = 4096;
 // A few milliseconds of the quick form.
 constexpr double stepsWorthTuning = 1e6;
-// Screening a long kernel risks a second long build, so it has to save more.
-constexpr double stepsWorthScreening = 3e7;
+// A second build has to save more: that of a long kernel after screening, or a tuned one after a fault.
+constexpr double stepsWorthSecondBuild = 3e7;
 constexpr double bytesClearedInOneStep = 4;
 
 // Another core does the build, so it starts before the launches have lost all that it costs.
@@ -46,8 +46,10 @@ TierPolicy::Choice TierPolicy::choose(std::size_t workItems, std::size_t written
         static_cast<double>(workItems) * weight_.steps + static_cast<double>(writtenBytes) / bytesClearedInOneStep;
     // A build that a launch waits for cannot be given up, so only a short kernel gets the tuned form at once.
     const bool isShort = secondsToInline() <= 1;
-    const bool isHeavy = steps >= (isShort ? stepsWorthTuning : stepsWorthScreening);
-    return {isShort && isHeavy ? Tier::Tuned : Tier::Quick, isHeavy && workItems >= fewestScreenedItems};
+    const bool isHeavy = steps >= (isShort ? stepsWorthTuning : stepsWorthSecondBuild);
+    return {.tier = isShort && isHeavy ? Tier::Tuned : Tier::Quick,
+            .isWorthScreening = isHeavy && workItems >= fewestScreenedItems,
+            .isWorthSecondTunedBuild = steps >= stepsWorthSecondBuild};
 }
 
 void TierPolicy::countQuickLaunch(double seconds) {

@@ -23,6 +23,7 @@ public:
     struct Choice {
         Tier tier = Tier::Quick;  ///< Of what is built while the launch waits.
         bool isWorthScreening = false;
+        bool isWorthSecondTunedBuild = true;  ///< For the detailed pass, after screening has found a fault.
     };
 
     explicit TierPolicy(KernelWeight weight) : weight_(weight) {}

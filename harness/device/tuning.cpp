@@ -37,11 +37,25 @@ bool Tuning::adopts(const Specialization& form, bool mayChange) {
     return mayChange;
 }
 
+/// The quick form names the faults of a launch of middling length, until it has lost more than the tuned one costs.
+Tier Tuning::detailAfterScreening(const LaunchShape& shape, const Circumstances& launch) {
+    if (launch.mayRepeat) {
+        hasScreened_ = true;
+    }
+    const bool staysQuick = hasScreened_ && !(policy_.isTuningDue() && adopts(shape.general, launch.mayChangeForm));
+    return staysQuick ? Tier::Quick : Tier::Tuned;
+}
+
 Passes Tuning::choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch) {
     TierPolicy::Choice choice = policy_.choose(shape.range.workItems(), writtenBytes(shape));
-    choice = launch.forced.value_or(TierPolicy::Choice{wantedTier_.value_or(choice.tier), choice.isWorthScreening});
+    if (launch.forced || wantedTier_) {
+        choice = launch.forced ? *launch.forced : TierPolicy::Choice{*wantedTier_, choice.isWorthScreening};
+    }
     const bool screens = launch.mayRepeat && choice.isWorthScreening;
     const Passes atOnce{screens ? std::optional(choice.tier) : std::nullopt, choice.tier};
+    if (choice.tier == Tier::Tuned && choice.isWorthScreening && !choice.isWorthSecondTunedBuild) {
+        return {atOnce.screen, detailAfterScreening(shape, launch)};
+    }
     if (choice.tier == Tier::Tuned || launch.forced || wantedTier_ || !(policy_.isTuningDue() || programs.wasTuned())) {
         return atOnce;
     }

@@ -34,6 +34,7 @@ private:
     [[nodiscard]] std::size_t writtenBytes(const LaunchShape& shape) const;
     Range withGroupSize(Range range);
     bool adopts(const Specialization& form, bool mayChange);
+    Tier detailAfterScreening(const LaunchShape& shape, const Circumstances& launch);
 
     TierPolicy policy_;
     const KernelSignature& signature_;
@@ -42,6 +43,7 @@ private:
     Range lastDetailed_;
     std::vector<Specialization> adopted_;
     std::atomic<bool> hasHeldBack_ = false;
+    std::atomic<bool> hasScreened_ = false;
 };
 
 }  // namespace clcheck

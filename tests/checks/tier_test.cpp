@@ -7,7 +7,7 @@
 
 #include "device/device_traits.hpp"
 #include "device/instrumenter.hpp"
-#include "device/program_cache.hpp"
+#include "device/tuning.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {
@@ -108,6 +108,26 @@ kernel void run(global const float *in, global float *out) {
     EXPECT_EQ(listed(kernel.runChecked({in, checked}, flatRange(64, 64), detailedAndQuick).findings), "");
     kernel.runPlain({in, plain}, flatRange(64, 64));
     EXPECT_EQ(kernel.contents<cl_float>(checked.buffer), kernel.contents<cl_float>(plain.buffer));
+}
+
+TEST(Tiers, AFaultCostsASecondTunedBuildOnlyWhereThatPays) {
+    const std::string text = "kernel void run(global int *out) { out[0] = 1; }";
+    const TestKernel kernel(text);
+    ProgramCache programs(kernel.context(), kernel.device(), {{.path = "test.cl", .text = text}}, kernel.signature(),
+                          {});
+    const std::vector<Argument> arguments{kernel.buffer(std::vector<cl_int>(1))};
+    Tuning tuning(shortKernel, kernel.signature());
+    const auto passesOf = [&](std::size_t items, bool mayRepeat) {
+        const LaunchShape shape(kernel.signature(), arguments, flatRange(items, 8));
+        const Passes passes = tuning.choose(programs, shape, {.mayRepeat = mayRepeat});
+        return std::pair(passes.screen, passes.detail);
+    };
+    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Tier::Tuned));
+    EXPECT_THAT(passesOf(1 << 24, true), testing::Pair(Tier::Tuned, Tier::Tuned));
+    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Tier::Tuned, Tier::Quick));
+    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Tier::Quick));
+    tuning.countQuickLaunch(1);
+    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Tier::Tuned, Tier::Tuned));
 }
 
 TEST(Tiers, TheTunedFormIsBuiltInTheBackground) {
