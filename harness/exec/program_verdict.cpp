@@ -26,7 +26,8 @@ RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks) {
 
 }  // namespace
 
-void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, const Ending& ending, const std::vector<std::string>& losses) {
+void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, const Ending& ending,
+                       const std::vector<std::string>& losses) {
     const bool wasCutShort = ending.timedOut || ending.crashed();
     if (!wasCutShort && losses.empty()) {
         return;

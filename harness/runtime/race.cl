@@ -46,12 +46,23 @@ CLC_INLINE clc_clock clc_copier(clc_clock clock)
 
 typedef uint __attribute__((may_alias, aligned(1))) clc_loose_word;
 
+CLC_INLINE uint clc_stir(uint hash, const __private uchar *value, size_t at, size_t step)
+{
+    const uint piece = step == 4 ? *(const __private clc_loose_word *)(value + at) : value[at];
+    return ((hash << 15 | hash >> 17) ^ piece) * 0x9e3779b1u;
+}
+
+// PoCL does not unroll the loop, which keeps a vector in memory, and rusticl aborts on a hint to unroll it.
 CLC_INLINE uint clc_hash(const __private uchar *value, size_t bytes, uint hash)
 {
     const size_t step = bytes % 4 == 0 ? 4 : 1;
-    for (size_t i = 0; i < bytes; i += step)
-        hash = ((hash << 15 | hash >> 17) ^ (step == 4 ? *(const __private clc_loose_word *)(value + i) : value[i])) *
-               0x9e3779b1u;
+    size_t at = 0;
+    for (; at + 4 * step <= bytes; at += 4 * step) {
+        hash = clc_stir(clc_stir(hash, value, at, step), value, at + step, step);
+        hash = clc_stir(clc_stir(hash, value, at + 2 * step, step), value, at + 3 * step, step);
+    }
+    for (; at < bytes; at += step)
+        hash = clc_stir(hash, value, at, step);
     return hash >> 20;
 }
 
@@ -90,4 +101,6 @@ CLC_COLD void clc_record_race(CLC_LOG, uint conflict, ulong where, uint others_s
 #endif
 
 #define CLC_STORE_CELL(cell, old, next) (*(cell) = (next), (old))
+#define CLC_SWAP(old, word, value) ((old) = *(word), *(word) = (value))
+#define CLC_ATOMIC_SWAP(old, word, value) ((old) = atomic_xchg(word, value))
 #define CLC_WHERE(object, offset) ((offset) | (ulong)(object) << 44)

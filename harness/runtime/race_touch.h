@@ -1,6 +1,6 @@
 // One access to one cell. This text is repeated for each address space, with CLC_TOUCH_CELL for the function's name,
-// CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_PUBLISH, and CLC_LOAD, CLC_REPLACE and CLC_EXCHANGE for
-// the atomics.
+// CLC_CELL_CHECK for whether it is inlined, CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_PUBLISH, and
+// CLC_LOAD, CLC_REPLACE and CLC_EXCHANGE for the atomics.
 
 #if CLC_SCREEN
 
@@ -25,8 +25,8 @@ CLC_INLINE bool CLC_TOUCH_CELL(clc_clock clock, volatile CLC_CELLS ulong *cell, 
 
 // The words after the cell hold witnesses, which name the other side of a race: the last access of each kind that
 // changed the cell, and the last one that another work-item's took the place of.
-CLC_COLD void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS ulong *cell, uint kinds, uint hash,
-                             bool is_copy, uint site, ulong where)
+CLC_CELL_CHECK void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS ulong *cell, uint kinds, uint hash,
+                                   bool is_copy, uint site, ulong where)
 {
     volatile CLC_CELLS uint *witnesses = (volatile CLC_CELLS uint *)(cell + 1);
     const uint own = clc_witness_of_kinds(kinds);
@@ -61,7 +61,7 @@ CLC_COLD void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS ulong 
         if (!has_signed) {
             has_signed = true;
             displaced = witnesses[CLC_DISPLACED];
-            previous = CLC_EXCHANGE(witnesses + own, CLC_WITNESS(site, clock.me));
+            CLC_EXCHANGE(previous, witnesses + own, CLC_WITNESS(site, clock.me));
             if (clc_is_stranger(previous, clock, false))
                 witnesses[CLC_DISPLACED] = previous;
             CLC_PUBLISH;

@@ -23,6 +23,7 @@ using ulong = std::uint64_t;
 #define __private
 #define CLC_INLINE inline
 #define CLC_COLD inline
+#define CLC_CELL_CHECK inline
 #define CLC_SCREEN 0
 #define CLC_LONG_ATOMICS 1
 #define CLC_HANDSHAKES 0
@@ -32,7 +33,7 @@ using ulong = std::uint64_t;
 #define CLC_LOG std::optional<Report>&log, uint stripe, uint item
 #define CLC_CELLS
 #define CLC_REPLACE(cell, old, next) (*(cell) = (next), (old))
-#define CLC_EXCHANGE(witness, value) std::exchange(*const_cast<uint*>(witness), value)
+#define CLC_EXCHANGE(old, witness, value) ((old) = std::exchange(*const_cast<uint*>(witness), value))
 #define CLC_PUBLISH (void)0
 
 #include "runtime/race_clock.h"

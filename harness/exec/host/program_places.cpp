@@ -83,7 +83,8 @@ Location ProgramPlaces::lineOf(const Caller& caller, RunResult& run) {
 
 void ProgramPlaces::placeCall(Location& location, std::string* message, std::vector<Note>& notes, RunResult& run) {
     const auto stack = host::stackIn(location);
-    const OwnCallers own = ownCallersAmong(symbolizer_.callersOf(withoutRuntimeLibraries(stack.value_or(host::Stack{}))));
+    const OwnCallers own =
+        ownCallersAmong(symbolizer_.callersOf(withoutRuntimeLibraries(stack.value_or(host::Stack{}))));
     const bool isKnown = !own.call.frame.file.empty();
     location = isKnown ? lineOf(own.call, run) : (stack ? Location{} : location);
     if (message != nullptr) {

@@ -7,6 +7,9 @@
 namespace clcheck {
 namespace {
 
+// With more, inlining the detailed pass's cells costs seconds to build.
+constexpr std::size_t mostAccessesWithInlinedCells = 16;
+
 bool anyObjectIn(const KernelPlan& plan, AddressSpace space, const std::function<bool(const Object&)>& matches) {
     for (unsigned id = 0; id < plan.objects.size(); ++id) {
         if (shadowSpace(plan.objects[id]) == space && matches(plan.objects[id])) {
@@ -38,10 +41,12 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
     // nothing.
     const bool isPlain = plan.request.device.runsGroupsSerially && (isLocal || launch.pass == Pass::Screen);
     const bool usesHalves = !isPlain && !plan.request.device.hasLongAtomics;
+    const bool inlinesCells = isLocal && plan.accesses.size() <= mostAccessesWithInlinedCells;
     const auto named = [&](const char* stem) { return fmt::format("clc_{}_{}", stem, nameOf(space)); };
     const std::map<std::string_view, std::string> macros{
         {"CLC_TOUCH", named("touch")},
         {"CLC_TOUCH_CELL", named("touch_cell")},
+        {"CLC_CELL_CHECK", inlinesCells ? "CLC_CHECK" : "CLC_COLD"},
         {"CLC_TOUCH_COPIES", named("touch_copies")},
         {"CLC_TOUCH_LEDGER", named("touch_ledger")},
         {"CLC_ENTER", named("enter")},
@@ -51,7 +56,7 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
         {"CLC_IS_LOCAL", isLocal ? "true" : "false"},
         {"CLC_LOAD", usesHalves ? named("load_cell") : "*"},
         {"CLC_REPLACE", usesHalves ? named("replace_cell") : (isPlain ? "CLC_STORE_CELL" : "atom_cmpxchg")},
-        {"CLC_EXCHANGE", "atomic_xchg"},
+        {"CLC_EXCHANGE", isPlain ? "CLC_SWAP" : "CLC_ATOMIC_SWAP"},
         {"CLC_SET_BITS", "atomic_or"},
         {"CLC_PUBLISH", isPlain ? "(void)0" : "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"}};
     std::string text;
