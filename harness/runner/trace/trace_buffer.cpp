@@ -6,7 +6,7 @@
 #include <bit>
 #include <utility>
 
-#include "device/launch.hpp"
+#include "device/fill.hpp"
 #include "runtime/trace_layout.h"
 #include "support/error.hpp"
 #include "support/text.hpp"
