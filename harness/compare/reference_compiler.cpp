@@ -1,13 +1,10 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <iterator>
+#include <mutex>
 #include <sstream>
 
-#include <mutex>
 #include "compare/reference_runner.hpp"
 #include "support/cache.hpp"
 #include "support/error.hpp"
@@ -20,20 +17,6 @@ namespace clcheck {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The variants of a case start together, and one compilation serves them all.
-class CompilationLock {
-public:
-    explicit CompilationLock(const fs::path& file) : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
-        flock(descriptor_, LOCK_EX);
-    }
-    ~CompilationLock() { close(descriptor_); }
-    CompilationLock(const CompilationLock&) = delete;
-    CompilationLock& operator=(const CompilationLock&) = delete;
-
-private:
-    int descriptor_;
-};
 
 std::vector<std::string> compilerWords() {
     const char* chosen = std::getenv("CXX");
@@ -127,7 +110,8 @@ fs::path compileReference(const fs::path& source) {
     for (const std::string& word : command) {
         request += '\0' + word;
     }
-    const CompilationLock lock(source);
+    // The variants of a case start together, and one compilation serves them all.
+    const CacheLock lock(request);
     if (const auto rule = readCached(CacheTopic::References, request)) {
         if (const auto library = readCached(CacheTopic::References, libraryKey(request, *rule))) {
             return loadablePath(*library);

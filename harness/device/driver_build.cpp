@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "device/driver_name.hpp"
-#include "support/cache.hpp"
 
 namespace clcheck {
 namespace {
@@ -35,6 +34,16 @@ bool isPocl(const cl::Device& device) {
     return isPoclPlatform(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
 }
 
+bool offersProgramVariables(const cl::Device& device) {
+    std::size_t largest = 0;
+    clGetDeviceInfo(device(), CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof largest, &largest, nullptr);
+    return largest != 0;
+}
+
+std::optional<CacheLock> awaitTurnToBuild(const cl::Device& device, const std::string& text) {
+    return isPocl(device) && offersProgramVariables(device) ? std::make_optional<CacheLock>(text) : std::nullopt;
+}
+
 std::string DriverBuild::key() const {
     return driverIdentity(device) + options + "\n" + text;
 }
@@ -53,6 +62,7 @@ cl::Program DriverBuild::load(const cl::Context& context) const {
             // A driver can change and keep its version.
         }
     }
+    const auto turn = awaitTurnToBuild(device, text);
     cl::Program program(context, text);
     program.build(device, options.c_str());
     requireSubGroups(program, *this);

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "device/device_traits.hpp"
+#include "device/driver_build.hpp"
 #include "device/own_wait.hpp"
 
 namespace clcheck {
@@ -10,9 +11,7 @@ namespace {
 
 /// A GPU need not keep one program's variables in reach of another's kernels.
 bool canShareVariables(const cl::Device& device) {
-    std::size_t largest = 0;
-    clGetDeviceInfo(device(), CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof largest, &largest, nullptr);
-    return largest != 0 && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+    return offersProgramVariables(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
 }
 
 std::vector<cl_ulong> listAddresses(const cl::Program& home, const cl::Device& device, std::size_t count) {
@@ -46,6 +45,7 @@ void ProgramState::buildHome(const cl::Context& context, const cl::Device& devic
     // PoCL 7 can leave the variables of a second, identical build without their first values.
     static std::atomic<unsigned> homes = 0;
     const std::string options = home_.options + " -DCLC_HOME=" + std::to_string(++homes);
+    const auto turn = awaitTurnToBuild(device, home_.text);
     // It fails for a `static` variable whose type only its function knows.
     if (clBuildProgram(program_(), 1, &device(), options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
         addresses_ = listAddresses(program_, device, home_.variables.size());

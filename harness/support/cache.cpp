@@ -1,11 +1,13 @@
 #include "support/cache.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cstdlib>
 #include <map>
@@ -25,6 +27,8 @@ constexpr std::size_t hashDigits = 32;
 constexpr std::size_t sourceNameDigits = 12;
 /// Exists from a write until the next trimming, so that a warm run need not list the cache.
 constexpr const char* growthMarker = "clcheck-has-grown";
+/// Stays empty. Each key locks one byte of it, so that no file is left behind for a key.
+constexpr const char* lockFile = "clcheck-locks";
 
 std::string valueOfVariable(const char* name) {
     const char* value = std::getenv(name);
@@ -70,6 +74,18 @@ bool saveEntry(CacheTopic topic, const std::string& name, std::string_view bytes
     return true;
 } catch (const std::exception&) {
     return false;
+}
+
+int openLockFile() try {
+    fs::create_directories(cacheRoot());
+    return open((cacheRoot() / lockFile).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+} catch (const std::exception&) {
+    return -1;
+}
+
+void setLock(int descriptor, struct flock range) {
+    while (fcntl(descriptor, F_OFD_SETLKW, &range) != 0 && errno == EINTR) {
+    }
 }
 
 /// The user may have named a folder that holds other things too.
@@ -132,6 +148,17 @@ std::optional<fs::path> cacheSourceFile(std::string_view text) try {
     return saveEntry(CacheTopic::Sources, path.filename(), text) ? std::optional(path) : std::nullopt;
 } catch (const std::exception&) {
     return std::nullopt;
+}
+
+CacheLock::CacheLock(std::string_view key) : descriptor_(openLockFile()) {
+    const auto byte = static_cast<off_t>(XXH3_64bits(key.data(), key.size()) >> 33U);
+    setLock(descriptor_, {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1});
+}
+
+CacheLock::~CacheLock() {
+    // Closing is not enough if the program has forked meanwhile.
+    setLock(descriptor_, {.l_type = F_UNLCK, .l_whence = SEEK_SET});
+    close(descriptor_);
 }
 
 std::string whyCacheIsUnusable() try {

@@ -23,6 +23,18 @@ void writeCached(CacheTopic topic, std::string_view key, std::string_view conten
 /// Saves generated source for people to open. Empty when that fails.
 std::optional<std::filesystem::path> cacheSourceFile(std::string_view text);
 
+/// Waits until no other thread or process holds the same key. Without a usable cache it holds nothing.
+class CacheLock {
+public:
+    explicit CacheLock(std::string_view key);
+    ~CacheLock();
+    CacheLock(const CacheLock&) = delete;
+    CacheLock& operator=(const CacheLock&) = delete;
+
+private:
+    int descriptor_ = -1;
+};
+
 /// Empty when entries can be written.
 std::string whyCacheIsUnusable();
 

@@ -9,7 +9,13 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 using SharedMemory = Exec;
-using ProgramVariables = Exec;
+
+class ProgramVariables : public Exec {
+protected:
+    /// PoCL 7 can spoil its cache for a plain run that builds the same variables at the same time.
+    const Words ownDriverCache{"env", "POCL_CACHE_DIR=" + path("driver")};
+    const std::string expected = "7094 8094 9094 94 \n7050 50 50 50 \n5000 \n";
+};
 
 TEST_F(SharedMemory, IsCheckedAndLeavesThePlainResult) {
     CLCHECK_TEST_NEEDS(test::hasSharedMemory());
@@ -40,15 +46,22 @@ TEST_F(SharedMemory, OfTheSystemHasTheExtentOfItsHeapBlock) {
 
 TEST_F(ProgramVariables, AreSharedByCheckedAndPlainKernels) {
     CLCHECK_TEST_NEEDS(test::hasProgramVariables());
-    const std::string expected = "7094 8094 9094 94 \n7050 50 50 50 \n5000 \n";
     EXPECT_EQ(expectInvisible({"variables"}, 8).output, expected);
     EXPECT_EQ(exec({"variables"}, {"--launches", "2"}).output, expected);
     EXPECT_EQ(exec({"variables"}, {"--kernels", "audit"}).output, expected);
 }
 
+TEST_F(ProgramVariables, StayRightWhenTwoProcessesBuildThemAtOnce) {
+    CLCHECK_TEST_NEEDS(test::hasProgramVariables());
+    const Words both{"--", "sh", "-c", R"("$0" faulty-variables & "$0" variables; wait)", LAYER_HOST};
+    EXPECT_EQ(clcheck("exec", both, ownDriverCache).output, expected);
+    // Kernels that are compiled only now must agree with those in the cache.
+    EXPECT_EQ(exec({"variables"}, {"--kernels", "audit"}, ownDriverCache).output, expected);
+}
+
 TEST_F(ProgramVariables, HaveBoundsAndRaces) {
     CLCHECK_TEST_NEEDS(test::hasProgramVariables());
-    const ExecResult result = exec({"faulty-variables"});
+    const ExecResult result = exec({"faulty-variables"}, {}, ownDriverCache);
     EXPECT_THAT(result.findings(),
                 testing::UnorderedElementsAre("error out-of-bounds:13 x1", testing::StartsWith("error race:21")));
     EXPECT_THAT(result.errors, HasSubstr("element 8 of `ledger`, which has 8"));

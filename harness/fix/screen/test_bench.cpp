@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/driver_build.hpp"
 #include "runner/launch/device_memory.hpp"
 #include "runner/launch/launch_range.hpp"
 
@@ -77,6 +78,7 @@ GuardedBatch TestBench::guard() const {
 
 void TestBench::build(const GuardedBatch& batch) {
     for (const EditResponse& guarded : batch.programs) {
+        const auto turn = awaitTurnToBuild(session_.device, guarded.guardedText);
         cl::Program& program = programs_.emplace_back(session_.context, guarded.guardedText);
         // Without a version NVIDIA's compiler takes pointers for generic.
         const bool hasVersion = guarded.options.find("-cl-std") != std::string::npos;

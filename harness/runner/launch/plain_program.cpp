@@ -5,6 +5,7 @@
 
 #include "case/input_file.hpp"
 #include "device/describe.hpp"
+#include "device/driver_build.hpp"
 #include "device/program_state.hpp"
 #include "runner/launch/build_log.hpp"
 #include "runner/launch/launch_error.hpp"
@@ -45,11 +46,12 @@ std::string driverOptions(const SourceUnit& unit) {
     return fmt::format("-I {} {}", folder, unit.options);
 }
 
-class DriverBuild {
+class PlainBuild {
 public:
-    DriverBuild(const DeviceSession& session, PlainProgram& plain) : session_(session), plain_(plain) {}
+    PlainBuild(const DeviceSession& session, PlainProgram& plain) : session_(session), plain_(plain) {}
 
     void run() {
+        const auto turn = awaitTurnToBuild(session_.device, plain_.source.front().text);
         cl_device_id device = session_.device();
         std::vector<cl::Program> units;
         std::vector<cl_program> handles;
@@ -111,7 +113,7 @@ PlainProgram describeAndBuild(const ProgramSource& source, const LaunchSpec& lau
     }
     if (plain.skipReason.empty()) {
         start = Clock::now();
-        DriverBuild(session, plain).run();
+        PlainBuild(session, plain).run();
         plain.buildSeconds = secondsSince(start);
     }
     return plain;
@@ -154,7 +156,7 @@ PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& se
 
 cl::Program buildAgain(const PlainProgram& plain, const DeviceSession& session) {
     PlainProgram again{.source = plain.source};
-    DriverBuild(session, again).run();
+    PlainBuild(session, again).run();
     return again.program;
 }
 
