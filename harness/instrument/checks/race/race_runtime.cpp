@@ -40,6 +40,7 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
     // Screening on a CPU does without atomics. It can miss two accesses that are nanoseconds apart, and invents
     // nothing.
     const bool isPlain = plan.request.device.runsGroupsSerially && (isLocal || launch.pass == Pass::Screen);
+    const bool needsFence = !isPlain && !(isLocal && plan.request.device.runsGroupOnOneThread);
     const bool usesHalves = !isPlain && !plan.request.device.hasLongAtomics;
     const bool inlinesCells = isLocal && plan.accesses.size() <= mostAccessesWithInlinedCells;
     const auto named = [&](const char* stem) { return fmt::format("clc_{}_{}", stem, nameOf(space)); };
@@ -58,7 +59,7 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
         {"CLC_REPLACE", usesHalves ? named("replace_cell") : (isPlain ? "CLC_STORE_CELL" : "atom_cmpxchg")},
         {"CLC_EXCHANGE", isPlain ? "CLC_SWAP" : "CLC_ATOMIC_SWAP"},
         {"CLC_SET_BITS", "atomic_or"},
-        {"CLC_PUBLISH", isPlain ? "(void)0" : "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"}};
+        {"CLC_PUBLISH", needsFence ? "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" : "(void)0"}};
     std::string text;
     for (const auto& [name, value] : macros) {
         text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
