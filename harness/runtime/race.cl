@@ -86,16 +86,22 @@ CLC_INLINE uint clc_classify(uint found, uint others_site, uint site)
 }
 
 // A race is counted at its write, whichever access came first, and once per cell, so that results repeat.
-CLC_COLD void clc_record_race(CLC_LOG, uint conflict, ulong where, uint others_site, uint other, uint site, uint me)
+CLC_INLINE void clc_record_race_in_place(CLC_LOG, uint conflict, ulong where, uint others_site, uint other, uint site,
+                                         uint me)
 {
     const uint was = CLC_KINDS_OF(clc_race_traits(others_site)), kinds = CLC_KINDS_OF(clc_race_traits(site));
     const uint rank = kinds & CLC_WRITE ? 2 : kinds != CLC_READ, others_rank = was & CLC_WRITE ? 2 : was != CLC_READ;
     const uint counted = rank > others_rank || (rank == others_rank && site > others_site) ? site : others_site;
     // A record that cannot name both work-items ranks last, as does one whose remedy may not mend the others.
     const bool says_less = other == me || other == CLC_UNKNOWN_ITEM || conflict == CLC_RACE_IN_SUB_GROUP;
-    clc_record(log, stripe, item | (says_less ? 0x80000000u : 0),
-               CLC_FIRST_RACE_SLOT + 2 * counted + (conflict >= CLC_RACE_FIRST_WARNING), where | (ulong)conflict << 60,
-               (ulong)other << 32 | others_site, (ulong)me << 32 | site);
+    clc_record_in_place(log, stripe, item | (says_less ? 0x80000000u : 0),
+                        CLC_FIRST_RACE_SLOT + 2 * counted + (conflict >= CLC_RACE_FIRST_WARNING),
+                        where | (ulong)conflict << 60, (ulong)other << 32 | others_site, (ulong)me << 32 | site);
+}
+
+CLC_COLD void clc_record_race(CLC_LOG, uint conflict, ulong where, uint others_site, uint other, uint site, uint me)
+{
+    clc_record_race_in_place(log, stripe, item, conflict, where, others_site, other, site, me);
 }
 
 #endif

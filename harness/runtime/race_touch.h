@@ -1,6 +1,6 @@
 // One access to one cell. This text is repeated for each address space, with CLC_TOUCH_CELL for the function's name,
-// CLC_CELL_CHECK for whether it is inlined, CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_PUBLISH, and
-// CLC_LOAD, CLC_REPLACE and CLC_EXCHANGE for the atomics.
+// CLC_CELL_CHECK for whether it is inlined, CLC_CELLS for the space of the cells, CLC_IS_LOCAL, CLC_PUBLISH,
+// CLC_RECORD_RACE, and CLC_LOAD, CLC_REPLACE and CLC_EXCHANGE for the atomics.
 
 #if CLC_SCREEN
 
@@ -69,7 +69,7 @@ CLC_CELL_CHECK void CLC_TOUCH_CELL(CLC_LOG, clc_clock clock, volatile CLC_CELLS 
         seen = CLC_REPLACE(cell, old, next);
     } while (seen != old);
     if (conflict)
-        clc_record_race(log, stripe, item, conflict, where, CLC_SITE_OF(other),
+        CLC_RECORD_RACE(log, stripe, item, conflict, where, CLC_SITE_OF(other),
                         clc_item_of(other, CLC_OWNER_OF(old, clock), clock), site, clock.me);
 }
 

@@ -120,7 +120,7 @@ CLC_INLINE void clc_count(volatile __global ulong *count)
 #endif
 }
 
-CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site, ulong a, ulong b, ulong c)
+CLC_INLINE void clc_record_in_place(CLC_LOG, uint site, ulong a, ulong b, ulong c)
 {
 #if CLC_SERIAL
     stripe = clc_claim_stripe(log, stripe);
@@ -150,6 +150,11 @@ CLC_COLD void clc_record(__global ulong *log, uint stripe, uint item, uint site,
 #endif
             slot[1 + half_index] = word;
     }
+}
+
+CLC_COLD void clc_record(CLC_LOG, uint site, ulong a, ulong b, ulong c)
+{
+    clc_record_in_place(log, stripe, item, site, a, b, c);
 }
 
 // Counting in place is faster than a call and slower to compile, so it is for launches that are known to fault.

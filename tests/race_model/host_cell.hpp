@@ -35,6 +35,7 @@ using ulong = std::uint64_t;
 #define CLC_REPLACE(cell, old, next) (*(cell) = (next), (old))
 #define CLC_EXCHANGE(old, witness, value) ((old) = std::exchange(*const_cast<uint*>(witness), value))
 #define CLC_PUBLISH (void)0
+#define CLC_RECORD_RACE clc_record_race
 
 #include "runtime/race_clock.h"
 // The clock comes first.

@@ -43,11 +43,14 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
     const bool needsFence = !isPlain && !(isLocal && plan.request.device.runsGroupOnOneThread);
     const bool usesHalves = !isPlain && !plan.request.device.hasLongAtomics;
     const bool inlinesCells = isLocal && plan.accesses.size() <= mostAccessesWithInlinedCells;
+    // PoCL runs a loop with barriers far slower if it holds a call, even one that is never made.
+    const bool inlinesRecords = inlinesCells && isPlain && !launch.isOutlined;
     const auto named = [&](const char* stem) { return fmt::format("clc_{}_{}", stem, nameOf(space)); };
     const std::map<std::string_view, std::string> macros{
         {"CLC_TOUCH", named("touch")},
         {"CLC_TOUCH_CELL", named("touch_cell")},
         {"CLC_CELL_CHECK", inlinesCells ? "CLC_CHECK" : "CLC_COLD"},
+        {"CLC_RECORD_RACE", inlinesRecords ? "clc_record_race_in_place" : "clc_record_race"},
         {"CLC_TOUCH_COPIES", named("touch_copies")},
         {"CLC_TOUCH_LEDGER", named("touch_ledger")},
         {"CLC_ENTER", named("enter")},
