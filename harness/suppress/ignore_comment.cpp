@@ -6,6 +6,8 @@
 namespace clcheck {
 namespace {
 
+constexpr std::string_view marker = "clcheck";
+
 std::string_view sourceLine(std::string_view source, unsigned line) {
     for (unsigned number = 1; number <= line; ++number) {
         const std::size_t end = source.find_first_of("\r\n");
@@ -70,7 +72,6 @@ IgnoreComment parseIgnoredKinds(std::string_view text) {
 }
 
 void addIgnoreComments(std::string_view line, std::string_view verb, std::vector<IgnoreComment>& comments) {
-    constexpr std::string_view marker = "clcheck";
     line.remove_prefix(std::min({line.find("//"), line.find("/*"), line.size()}));
     for (auto at = line.find(marker); at != std::string_view::npos; at = line.find(marker)) {
         line.remove_prefix(at + marker.size());
@@ -84,7 +85,8 @@ void addIgnoreComments(std::string_view line, std::string_view verb, std::vector
 
 std::vector<IgnoreComment> ignoreCommentsFor(std::string_view source, unsigned line) {
     std::vector<IgnoreComment> comments;
-    if (line != 0) {
+    // Finding a line takes far longer than finding that there is no such comment.
+    if (line != 0 && source.find(marker) != std::string_view::npos) {
         addIgnoreComments(sourceLine(source, line), "ignore", comments);
         addIgnoreComments(sourceLine(source, line - 1), "ignore-next-line", comments);
     }
