@@ -12,7 +12,7 @@ source "$(dirname "$0")/common.sh"
 share=8
 all_tests='^(checks|known_cases|layer)\.'
 feature_kernels=$(grep -l '^// needs:' tests/checks/kernels/*.cl | xargs basename -s .cl | paste -sd'|')
-feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|LargeFill|correct[.]calls|spare_lanes|finite_math|^checks\..*/($feature_kernels)\$"
+feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|ShortGroups|LargeFill|IdleWorkItems|EvaluateTheirArguments|CallbackMayTake|correct[.]calls|spare_lanes|finite_math|^checks\..*/($feature_kernels)\$"
 known_drivers=(rusticl pocl7 intel)
 root=$PWD/build/drivers
 

@@ -61,7 +61,7 @@ DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) 
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
                         .allowsShortGroups = allowsShortGroups(device),
-                        .runsGroupOnOneThread = isCpu,
+                        .isCpu = isCpu,
                         .runsGroupsSerially = isPocl && isCpu,
                         .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
     for (const SourceUnit& unit : source) {

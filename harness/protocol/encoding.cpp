@@ -31,7 +31,7 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
                doubtfulLoops, effects, ids)
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
-CLCHECK_FIELDS(DeviceTraits, macros, addressBits, largestGroup, hasLongAtomics, allowsShortGroups, runsGroupOnOneThread,
+CLCHECK_FIELDS(DeviceTraits, macros, addressBits, largestGroup, hasLongAtomics, allowsShortGroups, isCpu,
                runsGroupsSerially, searchesWorkingFolderFirst)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint,

@@ -31,9 +31,8 @@ struct DeviceTraits {
     std::uint64_t largestGroup = 1024;
     bool hasLongAtomics = true;
     bool allowsShortGroups = false;  ///< The last group of a launch may be smaller than the others.
-    /// One thread runs all work-items of a group, perhaps in vector lanes, so they need no fences among themselves.
-    bool runsGroupOnOneThread = false;
-    /// It also runs them one after the other, so they need no atomics either.
+    bool isCpu = false;
+    /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
     bool runsGroupsSerially = false;
     bool searchesWorkingFolderFirst = false;  ///< Before the folders of -I, for every #include.
 };

@@ -33,6 +33,23 @@ TEST(Launch, ArgumentsRaceOnlyWhereTheyOverlap) {
     EXPECT_THAT(listed(kernel.runChecked({low, high}, flatRange(2048, 8)).findings), HasSubstr("race x1024"));
 }
 
+TEST(Launch, IdleWorkItemsDoNotCutTheOthersShort) {
+    for (const LaunchOptions& options : {screenedAndTuned, detailedAndQuick}) {
+        TestKernel kernel(R"(kernel void count(global int *counts, int n) {
+            local int spare[32];
+            if (get_global_id(0) < n)
+                for (int round = 0; round < 4; ++round) {
+                    const int own = round * n + get_global_id(0);
+                    spare[own] = counts[own];
+                    counts[own] = spare[own] + 1;
+                }
+        })");
+        const BufferArgument counts = kernel.buffer(std::vector<cl_int>(32));
+        EXPECT_EQ(listed(kernel.runChecked({counts, scalar(8)}, flatRange(64, 64), options).findings), "");
+        EXPECT_THAT(kernel.contents<cl_int>(counts.buffer), Each(1));
+    }
+}
+
 TEST(Launch, ANullBufferHasNoElements) {
     TestKernel kernel(shiftKernel);
     const auto outcome = kernel.runChecked({BufferArgument{}, kernel.buffer(std::vector<cl_int>(8))}, flatRange(8, 8));
