@@ -38,9 +38,10 @@ bool hasEnded(const cl::Event& event) {
     return status <= CL_COMPLETE;
 }
 
-/// What follows the kernel can be held up by its callback, which may want a lock that this thread holds.
+/// The kernel's callback may want a lock that this thread holds. It can hold up what follows the kernel, and on rusticl
+/// also a question about the kernel's event, which therefore comes second.
 bool isDue(const DeferredLaunch& launch) {
-    return hasEnded(launch.done) && (!hasClosedGates() || hasEnded(launch.last));
+    return (!hasClosedGates() || hasEnded(launch.last)) && hasEnded(launch.done);
 }
 
 /// The caller holds `collecting`.
