@@ -1,3 +1,4 @@
+// needs: cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef struct Ray { float3 o, d; struct { int id; uchar tag[2]; } info; } Ray;
 typedef enum { RED, GREEN = 4 } Colour;

@@ -1,4 +1,5 @@
 // no findings
+// needs: cl_khr_fp64
 // All that is read from local memory might be unwritten, so each of these forms carries a taint.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef enum { Low, High } Level;
