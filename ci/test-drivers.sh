@@ -21,6 +21,10 @@ declare -A beyond_driver=(
     [intel]='zero_length_array'
     [rusticl]='zero_length_array|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch|PackingHolds|LoopHints'
 )
+beyond_driver[rusticl]+='|LinkedUnitsWithAnEmbeddedHeader|out_of_bounds_images|language_types|DefinitionsKeepTheirQuotes'
+beyond_driver[rusticl]+='|race_large_struct|arithmetic_forms|runaway_loops|ReferenceCountsAreUnchanged'
+# These have checked kernels that llvmpipe takes more than five minutes to compile.
+beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
 # PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
 declare -A attempts=([pocl7]=2)
 
