@@ -19,7 +19,7 @@ TEST_F(Exec, FindingsAreGatheredPerSiteInEveryFormat) {
     ASSERT_THAT(result.findings(), overruns(3));
     EXPECT_EQ(result.runs[0].verdict, Verdict::Fail);
     EXPECT_GT(result.runs[0].seconds.checkedKernel, 0);
-    EXPECT_THAT(result.errors, HasSubstr("dst[i] = value + 1;"));
+    EXPECT_THAT(result.errors, HasSubstr("dst[i] = as_int(as_uint(value) + 1);"));
     EXPECT_THAT(result.errors, HasSubstr("first seen in launch 2"));
     EXPECT_THAT(result.output, HasSubstr(" 62 63 95 96 ")) << "the write past the sub-buffer is dropped";
     EXPECT_EQ(result.lastLine(), "clcheck: 1 kernel and 4 launches checked; 0 kernels and 0 launches not checked\n");

@@ -1,9 +1,9 @@
-// The tests name the lines of this file by the comments on them.
+// The tests name the lines of this file by the comments on them. `add_one` wraps, as unwritten memory can hold anything.
 
 kernel void add_one(global const int* src, global int* dst) {
     const size_t i = get_global_id(0);
     const int value = src == 0 ? 7 : src[i];  // load
-    dst[i] = value + 1;                       // store
+    dst[i] = as_int(as_uint(value) + 1);      // store
 }
 
 kernel void reverse(global int* data, local int* tile) {
