@@ -3,6 +3,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "device/driver_build.hpp"
 #include "device/driver_name.hpp"
 #include "device/instrumenter.hpp"
 #include "device/macro_probe.hpp"
@@ -55,14 +56,13 @@ DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) 
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
     const bool isPocl = isPoclPlatform(platform);
-    const bool isCpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
                         .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
                         .allowsShortGroups = allowsShortGroups(device),
-                        .isCpu = isCpu,
-                        .runsGroupsSerially = isPocl && isCpu,
+                        .isCpu = isCpu(device),
+                        .runsGroupsSerially = isPocl && isCpu(device),
                         .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
     for (const SourceUnit& unit : source) {
         traits.macros.push_back(firstMacros(device, unit.options));

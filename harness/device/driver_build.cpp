@@ -34,6 +34,10 @@ bool isPocl(const cl::Device& device) {
     return isPoclPlatform(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
 }
 
+bool isCpu(const cl::Device& device) {
+    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 bool offersProgramVariables(const cl::Device& device) {
     std::size_t largest = 0;
     clGetDeviceInfo(device(), CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof largest, &largest, nullptr);

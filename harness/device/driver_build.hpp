@@ -11,6 +11,7 @@ namespace clcheck {
 /// Equal for devices whose compilers give the same answers.
 std::string driverIdentity(const cl::Device& device);
 bool isPocl(const cl::Device& device);
+bool isCpu(const cl::Device& device);
 bool offersProgramVariables(const cl::Device& device);
 
 /// Hold it while `text` is built. PoCL 7 lays out a program's variables anew in each build, so two processes that build

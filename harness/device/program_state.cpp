@@ -11,7 +11,7 @@ namespace {
 
 /// A GPU need not keep one program's variables in reach of another's kernels.
 bool canShareVariables(const cl::Device& device) {
-    return offersProgramVariables(device) && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+    return offersProgramVariables(device) && isCpu(device);
 }
 
 std::vector<cl_ulong> listAddresses(const cl::Program& home, const cl::Device& device, std::size_t count) {
