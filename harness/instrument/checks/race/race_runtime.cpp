@@ -40,8 +40,8 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
     // Screening on a CPU does without atomics. It can miss two accesses that are nanoseconds apart, and invents
     // nothing.
     const bool isPlain = plan.request.device.runsGroupsSerially && (isLocal || launch.pass == Pass::Screen);
-    // A CPU's atomics keep order by themselves. A fence is slow on Intel's runtime, and llvmpipe takes it for a
-    // barrier, so that one in a branch cuts the kernel short.
+    // A fence is slow on Intel's runtime, and llvmpipe takes it for a barrier, so that one in a branch cuts the kernel
+    // short. On a CPU the atomics order a cell without it, and a ledger can miss accesses that are nanoseconds apart.
     const bool needsFence = !plan.request.device.isCpu;
     const bool usesHalves = !isPlain && !plan.request.device.hasLongAtomics;
     const bool inlinesCells = isLocal && plan.accesses.size() <= mostAccessesWithInlinedCells;
