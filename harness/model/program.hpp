@@ -54,14 +54,21 @@ struct Parameter {
     bool isRead = false;  ///< Whether the kernel's code can read through it.
     bool isWritten = false;
     bool isCast = false;  ///< Whether the kernel casts it, or a pointer made from it, to a pointer to another type.
+    /// Whether the order of atomics can decide which of its bytes a launch writes, and not only with what.
+    bool writtenBytesVary = false;
     Location location;
 };
 
 /// What bears on running a kernel twice, or on copies, and on comparing two of its results.
 struct KernelEffects {
     bool prints = false;
-    bool followsStoredAddresses = false;  ///< It can make a pointer from data.
-    bool pollsMemory = false;             ///< A loop may wait for another to write.
+    bool followsStoredAddresses = false;       ///< It can make a pointer from data.
+    bool writesThroughStoredAddresses = true;  ///< A store or an atomic may go through such a pointer.
+    /// A value from memory or an image can reach an address, or decide whether an access to an argument is made.
+    bool accessesDependOnData = true;
+    /// It asks for a local or group id, size or count, or has local memory, barriers or collective functions.
+    bool dependsOnGroupSize = true;
+    bool pollsMemory = false;  ///< A loop may wait for another to write.
     bool usesFloats = false;
     bool dependsOnAtomicOrder = false;
     bool storesPadding = false;  ///< It stores whole structs or 3-vectors.
