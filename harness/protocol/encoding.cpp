@@ -21,9 +21,9 @@ CLCHECK_FIELDS(ElementType, scalar, lanes)
 CLCHECK_FIELDS(SourceUnit, path, text, options, headers, snapshotFolder)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
-CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
-CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, pollsMemory, usesFloats, dependsOnAtomicOrder,
-               storesPadding)
+CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, writtenBytesVary, location)
+CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, writesThroughStoredAddresses, accessesDependOnData,
+               dependsOnGroupSize, pollsMemory, usesFloats, dependsOnAtomicOrder, storesPadding)
 CLCHECK_FIELDS(AxisUse, tellsGroupsApart, asksLocalId, asksSize, firstQuery)
 CLCHECK_FIELDS(AxisExtent, axis, parameter, value, location)
 CLCHECK_FIELDS(IdUse, suitsAnyLaunch, axes, extents, repeatedStore)
