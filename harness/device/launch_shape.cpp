@@ -41,6 +41,7 @@ SamplerModes modesOf(const cl::Sampler& sampler) {
     const cl_addressing_mode addressing = sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>();
     return {.isNormalized = sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE,
             .addressesNone = addressing == CL_ADDRESS_NONE,
+            .clampsToEdge = addressing == CL_ADDRESS_CLAMP_TO_EDGE,
             .repeats = addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT,
             .isLinear = sampler.getInfo<CL_SAMPLER_FILTER_MODE>() == CL_FILTER_LINEAR};
 }

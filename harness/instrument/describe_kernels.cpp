@@ -1,5 +1,6 @@
 #include "instrument/describe_kernels.hpp"
 
+#include "instrument/analysis/atomic_order.hpp"
 #include "instrument/analysis/id_use.hpp"
 #include "instrument/analysis/kernel_effects.hpp"
 #include "instrument/analysis/loop_progress.hpp"
@@ -24,6 +25,9 @@ Parameter describeParameter(const SyntaxTree& tree, const clang::ParmVarDecl* de
         parameter.space = AddressSpace::Global;
         parameter.isRead = qualified.find("write_only") == std::string::npos;
         parameter.isWritten = qualified.find("read_only") == std::string::npos;
+        parameter.imageAccess = !parameter.isWritten ? ImageQualifier::ReadOnly
+                                : parameter.isRead   ? ImageQualifier::ReadWrite
+                                                     : ImageQualifier::WriteOnly;
     } else if (type->isOpenCLSpecificType()) {
         parameter.kind = type->isSamplerT() ? ParameterKind::Sampler : ParameterKind::Other;
     }
@@ -68,9 +72,17 @@ void describeUse(KernelSignature& signature, const KernelPlan& plan) {
             Parameter& parameter = signature.parameters[static_cast<std::size_t>(object.parameter)];
             parameter.isRead = object.isRead;
             parameter.isWritten = object.isWritten;
+            parameter.isOnlyAtomic = object.hasAtomicAccess && !object.hasPlainAccess && !object.hasUnknownAccess;
         }
     }
-    signature.effects = effectsOf(plan.code);
+    const Influence influence(plan.code, plan.objects, plan.pointsTo);
+    for (const unsigned id : objectsWrittenByChance(plan.code, influence)) {
+        const int index = id >= firstImageObject ? static_cast<int>(id - firstImageObject) : plan.objects[id].parameter;
+        if (index >= 0) {
+            signature.parameters[static_cast<std::size_t>(index)].writtenBytesVary = true;
+        }
+    }
+    signature.effects = effectsOf(plan, influence);
     signature.ids = findIdUse(plan);
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {

@@ -46,6 +46,8 @@ struct ValueType {
 
 enum class ParameterKind { Value, Buffer, Local, Image, Sampler, Other };
 
+enum class ImageQualifier { None, ReadOnly, WriteOnly, ReadWrite };
+
 struct Parameter {
     std::string name;
     ParameterKind kind = ParameterKind::Value;
@@ -56,6 +58,8 @@ struct Parameter {
     bool isCast = false;  ///< Whether the kernel casts it, or a pointer made from it, to a pointer to another type.
     /// Whether the order of atomics can decide which of its bytes a launch writes, and not only with what.
     bool writtenBytesVary = false;
+    bool isOnlyAtomic = false;                          ///< It is accessed, and only by atomic functions.
+    ImageQualifier imageAccess = ImageQualifier::None;  ///< As declared.
     Location location;
 };
 
@@ -70,6 +74,7 @@ struct KernelEffects {
     bool dependsOnGroupSize = true;
     bool pollsMemory = false;  ///< A loop may wait for another to write.
     bool usesFloats = false;
+    bool computesWithFloats = true;  ///< It does more with them than to load, move and store them.
     bool dependsOnAtomicOrder = false;
     bool storesPadding = false;  ///< It stores whole structs or 3-vectors.
 };

@@ -21,9 +21,10 @@ CLCHECK_FIELDS(ElementType, scalar, lanes)
 CLCHECK_FIELDS(SourceUnit, path, text, options, headers, snapshotFolder)
 CLCHECK_FIELDS(Field, name, type, offset, count)
 CLCHECK_FIELDS(ValueType, spelling, element, fields, size)
-CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, location)
-CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, pollsMemory, usesFloats, dependsOnAtomicOrder,
-               storesPadding)
+CLCHECK_FIELDS(Parameter, name, kind, space, type, isRead, isWritten, isCast, writtenBytesVary, isOnlyAtomic,
+               imageAccess, location)
+CLCHECK_FIELDS(KernelEffects, prints, followsStoredAddresses, writesThroughStoredAddresses, accessesDependOnData,
+               dependsOnGroupSize, pollsMemory, usesFloats, computesWithFloats, dependsOnAtomicOrder, storesPadding)
 CLCHECK_FIELDS(AxisUse, tellsGroupsApart, asksLocalId, asksSize, firstQuery)
 CLCHECK_FIELDS(AxisExtent, axis, parameter, value, location)
 CLCHECK_FIELDS(IdUse, suitsAnyLaunch, axes, extents, repeatedStore)
@@ -33,7 +34,7 @@ CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, largestGroup, hasLongAtomics, allowsShortGroups, isCpu,
                runsGroupsSerially, searchesWorkingFolderFirst)
-CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, repeats, isLinear)
+CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, clampsToEdge, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint,
                addressed)
 CLCHECK_FIELDS(Specialization, pass, arguments, idLimit, groupSize, ownership, knownToFault, globalRaces, localRaces,

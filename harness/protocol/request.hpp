@@ -42,6 +42,7 @@ inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};
 struct SamplerModes {
     bool isNormalized = false;
     bool addressesNone = false;
+    bool clampsToEdge = false;
     bool repeats = false;  ///< Mirrored or not.
     bool isLinear = false;
 

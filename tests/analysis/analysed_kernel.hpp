@@ -10,18 +10,20 @@ namespace clcheck::test {
 /// The analyses of a kernel with a given body. No driver is involved.
 class AnalysedKernel {
 public:
-    explicit AnalysedKernel(const std::string& body, const Specialization& launch = {}, const std::string& helpers = "")
+    explicit AnalysedKernel(const std::string& body, const Specialization& launch = {}, const std::string& helpers = "",
+                            const std::string& version = "120")
         : request_{.source = {{.path = "test.cl",
                                .text = helpers +
                                        "\nkernel void run(global int *out, global const int *in, local int *tile, "
                                        "int n, uint count) {\nint lid = get_local_id(0), gid = get_global_id(0);\n" +
                                        body + "\n}\n"}},
-                   .device = {.macros = {DriverMacros{}}},
+                   .device = {.macros = {{.defined = {{"__OPENCL_C_VERSION__", version}, {"__IMAGE_SUPPORT__", "1"}}}}},
                    .specialization = launch},
           program_(request_),
           plan_(program_.tree(), parsedKernel(), request_) {}
 
     [[nodiscard]] const KernelPlan& plan() const { return plan_; }
+    [[nodiscard]] KernelSignature signature() const { return describeKernels(program_.tree(), request_).back(); }
 
     /// The last expression that is written so, before any implicit conversion.
     [[nodiscard]] const clang::Expr* expression(const std::string& text) const {

@@ -269,5 +269,119 @@ TEST(LoopProgress, LeavesSoundLoopsAlone) {
     EXPECT_EQ(doubtAbout("while (out[0] < n) out[0]++;"), "");
 }
 
+KernelSignature signatureOf(const std::string& body, const std::string& helpers = "") {
+    return AnalysedKernel(body, {}, helpers, "200").signature();
+}
+
+/// The fact must hold for each of the first bodies, and for none of the others.
+void expectFact(const std::function<bool(const KernelSignature&)>& fact, const std::vector<std::string>& holding,
+                const std::vector<std::string>& others, const std::string& helpers = "") {
+    for (const std::string& body : holding) {
+        EXPECT_TRUE(fact(signatureOf(body, helpers))) << body;
+    }
+    for (const std::string& body : others) {
+        EXPECT_FALSE(fact(signatureOf(body, helpers))) << body;
+    }
+}
+
+TEST(Effects, DataReachesAccessesThroughValuesAndControl) {
+    expectFact([](const KernelSignature& kernel) { return kernel.effects.accessesDependOnData; },
+               {"out[in[gid]] = 1;", "if (in[gid]) out[gid] = 1;", "if (in[gid]) return; out[gid] = 1;",
+                "int at = 0; if (in[gid]) at = 1; out[at] = 1;", "int a[2] = {in[0], 0}; out[a[n]] = 1;",
+                "int at; fetch(in, &at); out[at] = 1;", "out[gid] = in[0] && in[1];",
+                "int i = 0; while (i < n) { if (in[0] > i) break; i++; } out[i] = 1;",
+                "int v = in[0]; if (v) goto end; out[0] = 1; end:;", "vstore2((int2)0, in[0], out);",
+                "out[atomic_inc(tile)] = 1;", "int a[2] = {1, 2}; out[0] = a[in[0]];"},
+               {"out[gid] = in[gid] * 2;", "int v = in[gid]; if (v < 0) v = 0; out[gid] = v;",
+                "int s = 0; for (int i = 0; i < n; i++) { int v = in[i]; if (v < 0) continue; s += v; } out[0] = s;",
+                "int v; fetch(in, &v); out[gid] = v;", "out[table[n & 1]] = in[0];", "atomic_add(out, in[gid]);"},
+               "constant int table[2] = {1, 0}; void fetch(global const int *from, int *to) { *to = *from; }");
+}
+
+TEST(Effects, GroupSizeMattersOnlyToWhatAsksForGroups) {
+    const auto dependsOnGroups = [](const std::string& body) {
+        const InstrumentRequest request{
+            .source = {{.path = "test.cl", .text = "kernel void run(global int *out) { " + body + " }"}},
+            .device = {.macros = {{.defined = {{"__OPENCL_C_VERSION__", "200"}}}}}};
+        const ParsedProgram program(request);
+        EXPECT_TRUE(program.errors.empty()) << body;
+        return describeKernels(program.tree(), request).back().effects.dependsOnGroupSize;
+    };
+    for (const char* body :
+         {"out[get_local_id(0)] = 1;", "*out = get_num_groups(0);", "barrier(CLK_GLOBAL_MEM_FENCE);",
+          "local int x; x = 1;", "*out = work_group_any(1);", "*out = get_enqueued_local_size(0);",
+          "atomic_load_explicit((global atomic_int *)out, memory_order_relaxed, memory_scope_work_group);"}) {
+        EXPECT_TRUE(dependsOnGroups(body)) << body;
+    }
+    EXPECT_FALSE(dependsOnGroups("int group = get_global_size(0); atomic_add(out + get_global_id(0), group);"));
+}
+
+TEST(Effects, StoredAddressesAreWrittenThroughOrOnlyRead) {
+    expectFact([](const KernelSignature& kernel) { return kernel.effects.writesThroughStoredAddresses; },
+               {"((global Node *)in)->next->value = 1;", "atomic_inc((global int *)((global const ulong *)in)[0]);"},
+               {"out[gid] = ((global Node *)in)->next->value;", "out[gid] = in[gid];"},
+               "typedef struct Node { global struct Node *next; int value; } Node;");
+}
+
+TEST(Effects, MovingFloatsIsNoComputing) {
+    expectFact([](const KernelSignature& kernel) { return kernel.effects.computesWithFloats; },
+               {"((global float *)out)[0] += 1;", "out[0] = as_float(n);", "((global float *)out)[0] = n;",
+                "vstore_half(as_float(n), 0, (global half *)out);", "out[0] = as_int(sqrt(as_float(n)));"},
+               {"((global float *)out)[0] = ((global const float *)in)[0];", "((global float *)out)[0] = -1;",
+                "vstore2(vload2(0, (global const float *)in), 0, (global float *)out);"});
+}
+
+TEST(Effects, WrittenBytesVaryWhereTheWinnerOfAnAtomicWrites) {
+    expectFact(
+        [](const KernelSignature& kernel) { return kernel.parameters[0].writtenBytesVary; },
+        {"if (atomic_cmpxchg(tile, 0, 1) == 0) out[gid] = 1;", "if (atomic_inc(tile) > 3) return; out[gid] = 1;",
+         "out[atomic_inc(tile) + gid] = 1;", "int t = atomic_inc(tile); if (gid & 1) out[t] = 1;",
+         "out[atomic_add(tile, in[gid])] = 1;", "atomic_xchg(tile, gid); barrier(CLK_LOCAL_MEM_FENCE); out[*tile] = 1;",
+         "if (gid & 1) out[atomic_inc(tile)] = 1; else atomic_inc(tile);",
+         "for (int i = 0; i < 4; i++) out[4 * atomic_inc(tile) + i] = 1;",
+         "int t = atomic_inc(tile); if (in[gid]) return; out[t] = 1;"},
+        {"atomic_inc(&out[in[gid]]);", "if (in[gid] > 0) out[atomic_inc(tile)] = gid;",
+         "if (in[gid] < 0) return; const int t = atomic_add(tile, 2); if (t < n) out[t + 1] = gid;",
+         "out[gid] = atomic_inc(tile);", "append(out, tile, gid);",
+         "int old; do { old = out[gid / 2]; } while (atomic_cmpxchg(&out[gid / 2], old, old * 3) != old);"},
+        "void append(global int *list, local int *size, int value) { list[atomic_inc(size)] = value; }");
+}
+
+TEST(Effects, ParametersSayWhetherOnlyAtomicsTouchThem) {
+    expectFact([](const KernelSignature& kernel) { return kernel.parameters[0].isOnlyAtomic; },
+               {"atomic_inc(out); atomic_max(out + 1, n);"}, {"atomic_add(out, out[1]);", "tile[0] = 1;"});
+}
+
+TEST(Effects, ImagesKeepTheirQualifiers) {
+    const AnalysedKernel kernel(
+        "", {}, "kernel void first(image2d_t a, write_only image2d_t b, read_write image2d_t c) {}", "200");
+    const auto parameters = describeKernels(kernel.plan().tree, kernel.plan().request).front().parameters;
+    EXPECT_EQ(parameters[0].imageAccess, ImageQualifier::ReadOnly);
+    EXPECT_EQ(parameters[1].imageAccess, ImageQualifier::WriteOnly);
+    EXPECT_EQ(parameters[2].imageAccess, ImageQualifier::ReadWrite);
+}
+
+TEST(Effects, PollingIsWaitingAndNotRetrying) {
+    expectFact(
+        [](const KernelSignature& kernel) { return kernel.effects.pollsMemory; },
+        {"while (!*(volatile global int *)out) {}", "while (atomic_cmpxchg(out, 0, 1) != 0) {}", "while (!in[0]) {}",
+         "while (atomic_add(out, 0) < n) {}", "while (!peek(out)) {}",
+         "for (;;) { if (atomic_xchg(out, 1) == 0) break; }",
+         "int v; do { v = in[0]; mem_fence(CLK_GLOBAL_MEM_FENCE); } while (!v);", "again: if (!peek(out)) goto again;",
+         "int e = 0; while (!atomic_compare_exchange_weak((global atomic_int *)out, &e, 1)) e = 0;",
+         "int old; do { old = peek(out); } while (old == 0 || atomic_cmpxchg(out, old, old - 1) != old);",
+         "int old; do { old = out[1]; } while (atomic_cmpxchg(out, old, 1) != old);",
+         "do { if (lid == 0) *tile = peek(out); barrier(CLK_LOCAL_MEM_FENCE); } while (!*tile);"},
+        {"for (int i = 0; i < n; i++) out[gid] += peek(out + i);",
+         "for (int i = in[gid]; i < in[gid + 1]; i++) atomic_inc(out);", "while (atomic_inc(out) < n) {}",
+         "int i = 0; while (in[i]) i = in[i]; out[0] = i;",
+         "volatile global float *p = (global float *)out; union { int i; float f; } a, b;"
+         "do { a.f = *p; b.f = a.f + 1; } while (atomic_cmpxchg((volatile global int *)p, a.i, b.i) != a.i);",
+         "int seen = *out, e; do { e = seen; seen = atomic_cmpxchg(out, e, e * 3); } while (seen != e);",
+         "int old = *out; while (old < n) { int was = atomic_cmpxchg(out, old, n); if (was == old) break; old = was; }",
+         "int e = 0; while (!atomic_compare_exchange_weak((global atomic_int *)out, &e, e * 3)) {}"},
+        "int peek(global int *flag) { return atomic_or(flag, 0); }");
+}
+
 }  // namespace
 }  // namespace clcheck::test

@@ -65,5 +65,27 @@ TEST(Footprints, ListTheBytesThatALaunchReallyTouched) {
     EXPECT_THAT(touched[1].spans, ElementsAre(TouchedSpan{4, 8}, TouchedSpan{20, 24}));
 }
 
+TEST(Footprints, ListThePixelsThatASamplerReadsForCertain) {
+    TestKernel kernel(
+        "kernel void test(read_only image2d_t image, sampler_t sampler, float x, global float4* out) {\n"
+        "*out = read_imagef(image, sampler, (float2)(x, 0.5f)); }");
+    std::vector<cl_float> pixels(16);
+    const ImageArgument row{
+        cl::Image2D(kernel.context(), CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, 4, 1, 0, pixels.data())};
+    const auto readAt = [&](float x, cl_bool isNormalized, cl_addressing_mode addressing, cl_filter_mode filter) {
+        const SamplerArgument sampler{cl::Sampler(kernel.context(), isNormalized, addressing, filter)};
+        const auto touched = kernel
+                                 .runChecked({row, sampler, scalar(x), kernel.unwrittenBuffer(16)}, flatRange(1, 1),
+                                             {.footprintArguments = {0}})
+                                 .footprints;
+        return touched.empty() ? std::vector<TouchedSpan>{} : touched.front().spans;
+    };
+    EXPECT_THAT(readAt(1.5F, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{1, 2}));
+    EXPECT_THAT(readAt(2, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{1, 3}));
+    EXPECT_THAT(readAt(9, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{3, 4}));
+    EXPECT_THAT(readAt(0.6F, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST), ElementsAre(TouchedSpan{2, 3}));
+    EXPECT_THAT(readAt(1.6F, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST), IsEmpty());
+}
+
 }  // namespace
 }  // namespace clcheck::test

@@ -147,6 +147,16 @@ bool atomicWrites(const clang::CallExpr* call) {
     return !builtinOf(call).name.starts_with("atomic_load");
 }
 
+bool isAtomicInit(const clang::CallExpr* call) {
+    return builtinOf(call).name == "atomic_init";
+}
+
+bool comparesAndExchanges(const clang::Stmt* node) {
+    const Builtin builtin = builtinOf(node);
+    return builtin.kind == BuiltinKind::Atomic &&
+           (builtin.name.ends_with("_cmpxchg") || builtin.name.starts_with("atomic_compare_exchange"));
+}
+
 std::vector<AccessFacts> findAccesses(const KernelCode& code, const PointsTo& pointsTo) {
     return AccessFinder(code, pointsTo).find();
 }

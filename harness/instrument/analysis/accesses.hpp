@@ -24,6 +24,9 @@ bool atomicReads(const KernelCode& code, const clang::CallExpr* call);
 /// Whether what it leaves depends on what it finds.
 bool atomicUpdates(const clang::CallExpr* call);
 bool atomicWrites(const clang::CallExpr* call);
+/// Despite its name, `atomic_init` is a plain store.
+bool isAtomicInit(const clang::CallExpr* call);
+bool comparesAndExchanges(const clang::Stmt* node);
 
 /// Every access that the kernel's code can make.
 std::vector<AccessFacts> findAccesses(const KernelCode& code, const PointsTo& pointsTo);

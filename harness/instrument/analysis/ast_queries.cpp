@@ -128,6 +128,20 @@ const clang::FunctionDecl* calledDefinition(const clang::Stmt* node) {
     return call == nullptr || call->getDirectCallee() == nullptr ? nullptr : call->getDirectCallee()->getDefinition();
 }
 
+const clang::Expr* decidingChild(const clang::Stmt* node) {
+    if (const auto* branch = dyn_cast<clang::IfStmt>(node)) {
+        return branch->getCond();
+    }
+    if (const auto* selection = dyn_cast<clang::SwitchStmt>(node)) {
+        return selection->getCond();
+    }
+    if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(node)) {
+        return choice->getCond();
+    }
+    const auto* logical = dyn_cast<clang::BinaryOperator>(node);
+    return logical != nullptr && logical->isLogicalOp() ? logical->getLHS() : nullptr;
+}
+
 std::optional<Loop> asLoop(const clang::Stmt* node) {
     if (const auto* loop = dyn_cast<clang::ForStmt>(node)) {
         return Loop{loop->getInit(), loop->getCond(), loop->getInc(), loop->getBody()};

@@ -40,6 +40,8 @@ const clang::Expr* dereferencedPointer(const clang::Stmt* node);
 const clang::Expr* subscriptedObject(const clang::ArraySubscriptExpr* subscript);
 /// The definition of the user's function that a node calls.
 const clang::FunctionDecl* calledDefinition(const clang::Stmt* node);
+/// The child of an `if`, a `switch`, `?:`, `&&` or `||` that decides which of the others run.
+const clang::Expr* decidingChild(const clang::Stmt* node);
 
 struct Loop {
     const clang::Stmt* start = nullptr;

@@ -8,6 +8,7 @@ namespace clcheck {
 enum class BuiltinKind {
     None,  ///< Not a call of a built-in.
     Pure,
+    Opaque,   ///< Takes no pointer, but may give another value at each call, as a clock does.
     Barrier,  ///< Of a group or of a sub-group.
     Fence,
     Wait,

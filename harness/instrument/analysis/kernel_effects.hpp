@@ -1,9 +1,10 @@
 #pragma once
 
-#include "instrument/analysis/kernel_code.hpp"
+#include "instrument/analysis/influence.hpp"
+#include "instrument/analysis/kernel_plan.hpp"
 
 namespace clcheck {
 
-KernelEffects effectsOf(const KernelCode& code);
+KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence);
 
 }  // namespace clcheck

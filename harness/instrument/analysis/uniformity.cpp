@@ -130,20 +130,6 @@ private:
         reachesBarrier_ = reachesBarrier_ || (hasReturned_ != hadReturned && code_.teamWithin(node) >= waiting_);
     }
 
-    static const clang::Expr* decidingChild(const clang::Stmt* node) {
-        if (const auto* branch = dyn_cast<clang::IfStmt>(node)) {
-            return branch->getCond();
-        }
-        if (const auto* selection = dyn_cast<clang::SwitchStmt>(node)) {
-            return selection->getCond();
-        }
-        if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(node)) {
-            return choice->getCond();
-        }
-        const auto* logical = dyn_cast<clang::BinaryOperator>(node);
-        return logical != nullptr && logical->isLogicalOp() ? logical->getLHS() : nullptr;
-    }
-
     void walk(const clang::Stmt* node, bool diverged) {
         if (node == nullptr) {
             return;

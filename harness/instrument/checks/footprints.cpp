@@ -1,5 +1,8 @@
+#include <llvm/ADT/StringExtras.h>
+
+#include "instrument/analysis/image_plan.hpp"
 #include "instrument/checks/checks.hpp"
-#include "instrument/checks/sites.hpp"
+#include "instrument/checks/image_observer.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
 #include "instrument/runtime_text.hpp"
 #include "runtime/layout.h"
@@ -8,35 +11,15 @@ namespace clcheck {
 namespace {
 
 /// Marks what the launch touches in the arguments that the host's rules ask about.
-class Footprints : public Observer {
+class Footprints : public ImageObserver {
 public:
-    using Observer::Observer;
+    using ImageObserver::ImageObserver;
 
     void onRead(Read& read) override { mark(read.steps, read.place, false); }
     void onWrite(Write& write) override { mark(write.steps, write.place, true); }
 
-    /// Only whole coordinates name one pixel for certain.
-    void beforeBuiltin(BuiltinCall& call) override {
-        const bool writes = call.builtin.kind == BuiltinKind::ImageWrite;
-        if (!writes && call.builtin.kind != BuiltinKind::ImageRead) {
-            return;
-        }
-        const auto argument = imageArgument(cast<clang::CallExpr>(call.at)->getArg(0));
-        const Operand& at = call.operands[call.operands[1].type->isSamplerT() ? 2 : 1];
-        if (!argument || !isWanted(*argument) || !at.type->hasIntegerRepresentation()) {
-            return;
-        }
-        call.holdOperands(rewriter);
-        std::vector<std::string> coordinates;
-        for (const std::string& lane : laneSuffixes(rewriter.elementType(at.type).value_or(ElementType{}))) {
-            coordinates.push_back(at.text + lane);
-        }
-        coordinates.resize(3, "0");
-        call.steps.add(fmt::format("clc_step_on_pixel(clc->footprint{}, {}, {}, {}, {}, {})", *argument, writes,
-                                   coordinates[0], coordinates[1], coordinates[2], markFor(call.at)));
-    }
-
     void setUp(KernelEntry& entry) override {
+        ImageObserver::setUp(entry);
         for (unsigned argument = 0; argument < arguments().size(); ++argument) {
             if (isWanted(argument)) {
                 entry.field("__global uchar *", fmt::format("footprint{}", argument),
@@ -57,17 +40,35 @@ private:
         return argument < arguments().size() && arguments()[argument].wantsFootprint;
     }
 
-    /// The argument of the kernel, if it is the same on every way here.
-    [[nodiscard]] std::optional<unsigned> imageArgument(const clang::Expr* image) const {
-        const auto* parameter = dyn_cast_or_null<clang::ParmVarDecl>(namedVariable(image));
-        if (parameter == nullptr || rewriter.code.isKernelParameter(parameter)) {
-            return parameter == nullptr ? std::nullopt : std::optional(parameter->getFunctionScopeIndex());
+    void onImageAccess(const ImageAccess& access) override {
+        const auto isWantedImage = [&](unsigned argument) { return isWanted(argument); };
+        if (!access.isOfWholeImage() ||
+            std::ranges::none_of(argumentsBehind(rewriter.code, access.image), isWantedImage)) {
+            return;
         }
-        std::set<std::optional<unsigned>> passed;
-        for (const clang::Expr* argument : rewriter.code.argumentsFor(parameter)) {
-            passed.insert(imageArgument(argument));
+        access.call.holdOperands(rewriter);
+        const std::string footprint = ofImage(access.image, [&](unsigned argument) {
+            return isWanted(argument) ? fmt::format("clc->footprint{}", argument) : "(__global uchar *)0";
+        });
+        const auto [sides, isArray] = shapeOf(rewriter.context, access.image);
+        const Operand& at = access.coordinates();
+        std::vector<std::string> coordinates(3, "0");
+        for (unsigned axis = 0; axis < sides + (isArray ? 1 : 0); ++axis) {
+            coordinates[axis] = at.text + (at.type->isVectorType() ? fmt::format(".s{}", axis) : "");
         }
-        return passed.size() == 1 ? *passed.begin() : std::nullopt;
+        const std::string common =
+            fmt::format("{}, {}, {}", footprint, markFor(access.call.at), llvm::join(coordinates, ", "));
+        if (access.sampler == nullptr) {
+            access.call.steps.add(fmt::format("clc_step_on_pixel({}, {})", common, access.writes));
+            return;
+        }
+        const auto withFloats = [&](bool SamplerModes::*mode) {
+            return at.type->hasFloatingRepresentation() ? ofSampler(access.sampler, mode) : "false";
+        };
+        access.call.steps.add(fmt::format("clc_step_on_sample({}, {}, {}, {}, {}, {})", common, sides,
+                                          withFloats(&SamplerModes::isNormalized), withFloats(&SamplerModes::isLinear),
+                                          ofSampler(access.sampler, &SamplerModes::clampsToEdge),
+                                          ofSampler(access.sampler, &SamplerModes::repeats)));
     }
 
     std::size_t markFor(const clang::Expr* at) {

@@ -9,10 +9,12 @@ namespace {
 SamplerModes modesOfConstant(unsigned bits) {
     constexpr unsigned normalized = 1;
     constexpr unsigned addressingMask = 14;
+    constexpr unsigned clampToEdge = 2;
     constexpr unsigned repeat = 6;
     constexpr unsigned linear = 32;
     return {.isNormalized = (bits & normalized) != 0,
             .addressesNone = (bits & addressingMask) == 0,
+            .clampsToEdge = (bits & addressingMask) == clampToEdge,
             .repeats = (bits & addressingMask) >= repeat,
             .isLinear = (bits & linear) != 0};
 }
@@ -27,6 +29,12 @@ const clang::Expr* originalHandle(const clang::Expr* value) {
 }
 
 }  // namespace
+
+ImageShape shapeOf(const clang::ASTContext& context, const clang::Expr* image) {
+    const std::string type = image->getType().getCanonicalType().getAsString(context.getPrintingPolicy());
+    const auto has = [&](const char* part) { return type.find(part) != std::string::npos; };
+    return {.sides = has("image1d") ? 1U : (has("image3d") ? 3U : 2U), .isArray = has("_array")};
+}
 
 std::set<ImageObserver::Source> ImageObserver::sourcesOf(const clang::Expr* value) const {
     value = originalHandle(value);

@@ -13,7 +13,17 @@ struct ImageAccess {
 
     [[nodiscard]] unsigned coordinatePosition() const { return sampler == nullptr ? 1 : 2; }
     [[nodiscard]] const Operand& coordinates() const { return call.operands[coordinatePosition()]; }
+    /// More arguments choose a mipmap level or a sample, whose size is not the image's.
+    [[nodiscard]] bool isOfWholeImage() const {
+        return call.operands.size() == coordinatePosition() + (writes ? 2 : 1);
+    }
 };
+
+struct ImageShape {
+    unsigned sides = 0;
+    bool isArray = false;  ///< The coordinate after the sides then names a layer.
+};
+ImageShape shapeOf(const clang::ASTContext& context, const clang::Expr* image);
 
 /// For checks that depend on which image or sampler a call gets. A kernel cannot ask a sampler for its modes, so
 /// where a helper is called with several, the callers leave word of which in the work-item's state.

@@ -1,6 +1,5 @@
 #include "instrument/analysis/image_plan.hpp"
 #include "instrument/analysis/shadow_plan.hpp"
-#include "instrument/analysis/value_types.hpp"
 #include "instrument/checks/checks.hpp"
 #include "instrument/checks/image_observer.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
@@ -67,9 +66,8 @@ private:
 
     /// Of the pixels that a linear filter blends, the nearest has a weight for certain.
     std::string coordinatesOf(const ImageAccess& access, const std::string& extent) {
-        const std::string type = spellingOf(rewriter.context, access.image->getType());
-        const unsigned sides = type.starts_with("image1d") ? 1 : (type.starts_with("image3d") ? 3 : 2);
-        const unsigned axes = sides + (type.find("array") != std::string::npos ? 1 : 0);
+        const auto [sides, isArray] = shapeOf(rewriter.context, access.image);
+        const unsigned axes = sides + (isArray ? 1 : 0);
         const Operand& coordinates = access.coordinates();
         std::string list;
         for (unsigned axis = 0; axis < 3; ++axis) {
