@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
 clcheck_library(reports
-    SOURCES condense.cpp coverage.cpp device_differences.cpp diagnostic_text.cpp encodings.cpp
+    SOURCES checks_made.cpp condense.cpp coverage.cpp device_differences.cpp diagnostic_text.cpp encodings.cpp
             html.cpp junit.cpp kind_guide.cpp line_hash.cpp merge.cpp outcome.cpp
             patch_budget.cpp patches.cpp printable.cpp report_files.cpp results_json_reader.cpp results_json_writer.cpp
             sarif.cpp sarif_parts.cpp snippet.cpp source_paths.cpp terminal.cpp terminal_causes.cpp terminal_summary.cpp

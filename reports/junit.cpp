@@ -80,9 +80,12 @@ void addTest(pugi::xml_node suite, const RunResult& run, bool nameDevice) {
     const std::string diagnostics = renderRun(run, {.showsAllSites = true});
     if (run.verdict == Verdict::Fail) {
         addFailure(test, run, diagnostics);
-    } else if (run.verdict == Verdict::Skipped) {
+        return;
+    }
+    if (run.verdict == Verdict::Skipped) {
         setText(test.append_child("skipped"), "message", run.reason);
-    } else if (!diagnostics.empty()) {
+    }
+    if (!diagnostics.empty() && (run.verdict == Verdict::Pass || !run.findings.empty())) {
         test.append_child("system-out").text() = diagnostics.c_str();
     }
 }

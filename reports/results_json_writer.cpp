@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "reports/checks_made.hpp"
 #include "reports/condense.hpp"
 #include "reports/device_differences.hpp"
 #include "reports/encodings.hpp"
@@ -86,6 +87,7 @@ std::vector<RunResult> runsAsSaved(std::span<const RunResult> runs) {
     for (const RunResult& original : runs) {
         RunResult& run = saved.emplace_back(original);
         condenseOutputs(run, OutputDetail::Pictures);
+        run.checks = checksMadeIn(original).atAll;
         run.repositoryRoot = repositoryRootOf(run);
         run.sourceDirectory = absoluteSourcePath(run, "");
         for (auto& [name, text] : run.sources) {
@@ -112,6 +114,7 @@ std::string resultsToJson(std::span<const RunResult> runs) {
     file["runs"] = ObjectWriter(streams).encode(saved);
     for (std::size_t index = 0; index < saved.size(); ++index) {
         file["runs"][index]["outcome"] = nameOf(outcomeOf(saved[index]));
+        file["runs"][index]["checked_in_part"] = ObjectWriter(streams).encode(checksMadeIn(runs[index]).inPart());
     }
     file["device_differences"] = std::move(differences);
     file["streams"] = std::move(streams.texts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "causes/causes.hpp"
+#include "reports/checks_made.hpp"
 #include "reports/condense.hpp"
 #include "reports/coverage.hpp"
 #include "reports/device_differences.hpp"
@@ -64,7 +66,10 @@ std::string kindsFoundIn(const RunResult& run) {
     if (const std::size_t unreached = unreachedByPass(run).size(); unreached != 0) {
         appendToList(list, counted(unreached, "line") + " never ran");
     }
-    return run.verdict == Verdict::Skipped ? run.reason : list;
+    if (run.verdict == Verdict::Skipped || (run.verdict == Verdict::Fail && list.empty())) {
+        return run.findings.empty() ? run.reason : fmt::format("{}; {}", list, run.reason);
+    }
+    return list;
 }
 
 std::string outputStandingOf(const RunResult& run) {
@@ -145,34 +150,30 @@ std::string tablesByDevice(std::span<const RunResult> runs, TerminalStyle style)
     return text;
 }
 
+/// Leaves out the kinds that only say how a run ended.
+std::string lineOfChecks(std::string_view heading, const CheckSet& checks, bool hasHostProgram) {
+    std::string list;
+    for (const Selector& selector : checks.members()) {
+        const Kind kind = selector.kind;
+        if (kind <= Kind::Mismatch || isKernelCheck(kind) || (isAboutHost(kind) && hasHostProgram)) {
+            appendToList(list, nameOf(selector));
+        }
+    }
+    return list.empty() ? "" : fmt::format("{}: {}\n", heading, list);
+}
+
 std::string coverageOf(std::span<const RunResult> runs) {
-    CheckSet always;
-    for (const RunResult& run : runs) {
-        for (const Selector& selector : run.checks.complement().members()) {
-            always.remove(selector);
-        }
-    }
     const bool hasHostProgram = std::ranges::count(runs, "", &RunResult::caseFile) != 0;
-    CheckSet notAlways = always.complement();
-    for (const std::string_view name : kindNames) {
-        const Kind kind = *parseKind(name);
-        const bool isCheck = kind <= Kind::Mismatch || kind == Kind::Suspicious || kind == Kind::LaunchShape ||
-                             (isAboutHost(kind) && hasHostProgram);
-        if (!isCheck) {
-            always.remove(kind);
-            notAlways.remove(kind);
-        }
+    const ChecksMade made = checksMadeIn(runs);
+    CheckSet notMade = made.atAll.complement();
+    if (std::ranges::all_of(runs, isPartOfProgram)) {
+        // Only a case says what the host's types are.
+        notMade.add(Rule::HostSign);
+        notMade.add(Rule::HostScalarSign);
     }
-    std::string checked;
-    std::string leftOut;
-    for (const Selector& selector : always.members()) {
-        appendToList(checked, nameOf(selector));
-    }
-    for (const Selector& selector : notAlways.members()) {
-        appendToList(leftOut, nameOf(selector));
-    }
-    std::string text = checked.empty() ? "" : fmt::format("checked for: {}\n", checked);
-    text += leftOut.empty() ? "" : fmt::format("not checked for: {}\n", leftOut);
+    std::string text = lineOfChecks("checked for", made.wholly, hasHostProgram) +
+                       lineOfChecks("checked only in part", made.inPart(), hasHostProgram) +
+                       lineOfChecks("not checked for", notMade, hasHostProgram);
     const auto partlyUnchecked = std::count_if(runs.begin(), runs.end(), [](const RunResult& run) {
         return std::any_of(run.findings.begin(), run.findings.end(),
                            [](const Finding& finding) { return finding.kind == Kind::Unchecked; });

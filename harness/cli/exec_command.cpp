@@ -14,6 +14,7 @@
 #include "exec/layer_health.hpp"
 #include "exec/program_verdict.hpp"
 #include "exec/repeat_command.hpp"
+#include "reports/checks_made.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
 #include "support/console.hpp"
@@ -85,7 +86,8 @@ ExecOptions parseExecOptions(Command& command) {
     command.program(options.program);
     command.footer(
         "Findings go to standard error. Exit status: the program's own if that is not 0; else 1 on an error\n"
-        "finding, and 2 if the layer did not load, no kernel was launched or results were lost.");
+        "finding, and 2 if the layer did not load, no kernel was launched or could be\n"
+        "checked, or results were lost.");
     command.parse();
     if (!session.captureLaunches.empty() && options.captureFolder.empty()) {
         throw Error("--capture-launches needs --capture DIR");
@@ -148,7 +150,8 @@ void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string&
 }
 
 /// Empty when the run says something about the program.
-std::string whyNothingIsKnown(const LayerHealth& health, const std::vector<RunResult>& runs, bool hasLoader) {
+std::string whyNothingIsKnown(const LayerHealth& health, const std::vector<RunResult>& runs, const CheckSet& checks,
+                              bool hasLoader) {
     if (!health.hasLoaded()) {
         return std::string("the layer never loaded: the program made no OpenCL call, ") +
                (hasLoader ? "found no OpenCL platform, cleared its environment or has a loader of its own"
@@ -160,7 +163,16 @@ std::string whyNothingIsKnown(const LayerHealth& health, const std::vector<RunRe
     const bool isAllLeftOut = std::ranges::all_of(runs, [](const RunResult& run) {
         return run.checkedLaunches == 0 && run.findings.empty() && run.silenced.empty();
     });
-    return isAllLeftOut ? "--kernels and --launches leave out every launch" : "";
+    if (isAllLeftOut) {
+        return "--kernels and --launches leave out every launch";
+    }
+    const bool wantsKernelChecks = std::ranges::any_of(checks.members(), isKernelCheck, &Selector::kind);
+    const bool isNoneChecked = std::ranges::all_of(runs, std::logical_not(), &RunResult::checkedLaunches);
+    return wantsKernelChecks && isNoneChecked ? "no launch could be checked" : "";
+}
+
+bool hasError(const RunResult& run) {
+    return std::ranges::count(run.findings, Severity::Error, &Finding::severity) != 0;
 }
 
 /// A step that fails must cost neither the other steps nor the program's status.
@@ -191,20 +203,25 @@ int execCommand(Command& command) {
     Session& session = options.session;
     session.folder = std::filesystem::absolute(folder.path());
     session.captureFolder = options.captureFolder.empty() ? "" : prepareCaptureFolder(options.captureFolder);
+    ProgramKeeper keeper(session.folder);
     const LayerHealth health(session);
     appendSuppressions(session.suppressionFile(), suppressions);
 
-    const Ending ending = runChild(options.program, layerVariables(session, loader), options.timeout);
+    const Ending ending = runChild(keeper, options.program, layerVariables(session, loader), options.timeout);
 
-    auto runs = gatherResults(session, options.program, ending, suppressions);
+    const auto kernels = readKernelLogs(session.folder);
+    auto runs = gatherResults(kernels, session, options.program, ending, suppressions);
     const auto losses = health.messages(Trouble::LostResults);
-    const std::string whyUnknown = losses.empty() ? whyNothingIsKnown(health, runs, !loader.empty()) : losses.front();
+    const std::string whyUnknown =
+        losses.empty() ? whyNothingIsKnown(health, runs, session.checks, !loader.empty()) : losses.front();
     const std::string coverage = coverageLine(runs);
-    const bool hasLaunches = !runs.empty();
-    addHostRun(runs, session, options.program, ending, suppressions);
-    // An error of the host program says something, also when it is why nothing was launched.
-    const bool isExplained = losses.empty() && !hasLaunches && !runs.empty() && runs.front().verdict == Verdict::Fail;
-    judgeWholeProgram(runs, session.checks, ending, losses);
+    const std::string undoneWork = addHostRun(runs, kernels, session, options.program, ending, suppressions);
+    // An error says something, also when it is why nothing was launched or checked.
+    const bool isExplained = losses.empty() && std::ranges::any_of(runs, hasError);
+    judgeWholeProgram(runs, health.hasLoaded() ? session.checks : CheckSet::none(), ending, losses);
+    if (!undoneWork.empty() || !whyUnknown.empty()) {
+        withholdPasses(runs, undoneWork.empty() ? whyUnknown : undoneWork);
+    }
     findProgramCauses(runs);
     for (RunResult& run : runs) {
         run.reproduce = repeatCommand(command.arguments(), options.program.size());
@@ -225,6 +242,9 @@ int execCommand(Command& command) {
     }
     for (const std::string& message : health.messages(Trouble::Harmless)) {
         printTo(stderr, "clcheck: warning: {}\n", message);
+    }
+    if (!undoneWork.empty()) {
+        printTo(stderr, "clcheck: warning: {}\n", undoneWork);
     }
     if (!whyUnknown.empty()) {
         printTo(stderr, "clcheck: error: {}\n", whyUnknown);

@@ -1,7 +1,6 @@
 #include "exec/child_process.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +13,6 @@
 #include <thread>
 
 #include "exec/activity_watch.hpp"
-#include "support/error.hpp"
 #include "support/process_tree.hpp"
 
 namespace clcheck {
@@ -28,24 +26,6 @@ void raiseStackLimit() {
     getrlimit(RLIMIT_STACK, &limit);
     limit.rlim_cur = std::clamp<rlim_t>(kernelStackBytes, limit.rlim_cur, limit.rlim_max);
     setrlimit(RLIMIT_STACK, &limit);
-}
-
-pid_t spawnChild(std::vector<std::string> command, const sigset_t& signalMask) {
-    std::vector<char*> arguments(command.size() + 1);
-    std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &signalMask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    pid_t child = 0;
-    const int failure = posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    if (failure != 0) {
-        const bool isHere = command[0].find('/') == std::string::npos && access(arguments[0], X_OK) == 0;
-        throw Error(fmt::format("cannot start {}: {}{}", command[0], std::strerror(failure),
-                                isHere ? fmt::format("; for the one in this folder, write ./{}", command[0]) : ""));
-    }
-    return child;
 }
 
 /// Returns when one of the signals comes, or at the deadline. Gives a signal that asks the program to stop, or 0.
@@ -63,17 +43,6 @@ int relaySignal(const sigset_t& signals, const ProcessTree& tree, ChildClock::ti
         tree.send(signal);
     }
     return signal;
-}
-
-/// Also buries the orphans that we have adopted.
-std::optional<int> statusIfEnded(pid_t child) {
-    int status = 0;
-    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (ended == child) {
-            return status;
-        }
-    }
-    return std::nullopt;
 }
 
 /// A build in the background takes a moment to see that the program has ended.
@@ -122,7 +91,8 @@ std::string Ending::inWords() const {
     return fmt::format("exited with status {}{}", status, cause);
 }
 
-Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout) {
+Ending runChild(ProgramKeeper& keeper, const std::vector<std::string>& command, const Environment& variables,
+                std::optional<double> timeout) {
     for (const auto& [name, value] : variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }
@@ -132,9 +102,10 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     sigset_t inheritedMask;
     sigprocmask(SIG_BLOCK, &signals, &inheritedMask);
     std::signal(SIGCHLD, SIG_DFL);
-    const ProcessTree tree;
+    ProcessTree tree;
     ActivityWatch watch(inheritedSession().value());
-    const pid_t child = spawnChild(command, inheritedMask);
+    keeper.start(command, signals, inheritedMask);
+    tree.spare(keeper.process());
 
     auto deadline = ChildClock::time_point::max();
     if (timeout) {
@@ -147,7 +118,7 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
     auto forceAt = ChildClock::time_point::max();
     bool wasAskedToStop = false;
     std::optional<int> status;
-    while (!(status = statusIfEnded(child))) {
+    while (!(status = keeper.statusIfEnded())) {
         const auto building = watch.look();
         deadline += timeout ? building : ChildClock::duration::zero();
         if (ChildClock::now() >= deadline) {
@@ -162,7 +133,7 @@ Ending runChild(const std::vector<std::string>& command, const Environment& vari
         wasAskedToStop = wasAskedToStop || request != 0;
         forceAt = request == SIGTERM ? std::min(forceAt, ChildClock::now() + timeToShutDown) : forceAt;
     }
-    if (wasAskedToStop) {
+    if (wasAskedToStop || keeper.hasDied()) {
         tree.end(grace);
     }
     const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;

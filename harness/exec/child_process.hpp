@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "exec/program_keeper.hpp"
 #include "exec/session.hpp"
 
 namespace clcheck {
@@ -24,6 +25,7 @@ struct Ending {
 /// Runs the program with this process's input and output, and with a session's `variables` added to its environment.
 /// Signals that ask this process to stop go to all of the program's processes instead, and none outlives such an end or
 /// the time limit, which leaves out the builds of checked kernels. Throws Error when it cannot be started.
-Ending runChild(const std::vector<std::string>& command, const Environment& variables, std::optional<double> timeout);
+Ending runChild(ProgramKeeper& keeper, const std::vector<std::string>& command, const Environment& variables,
+                std::optional<double> timeout);
 
 }  // namespace clcheck

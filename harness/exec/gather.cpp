@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "exec/failed_work.hpp"
 #include "exec/host/host_run.hpp"
 #include "exec/host/program_places.hpp"
 #include "exec/kernel_log.hpp"
 #include "exec/source_names.hpp"
+#include "reports/checks_made.hpp"
 #include "reports/coverage.hpp"
 #include "support/text.hpp"
 #include "suppress/silence.hpp"
@@ -93,12 +95,13 @@ void nameVariants(std::vector<RunResult>& runs) {
 
 }  // namespace
 
-std::vector<RunResult> gatherResults(const Session& session, const std::vector<std::string>& command,
-                                     const Ending& ending, const std::vector<Suppression>& suppressions) {
+std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Session& session,
+                                     const std::vector<std::string>& command, const Ending& ending,
+                                     const std::vector<Suppression>& suppressions) {
     SourceNamer namer(command);
     ProgramPlaces places(namer);
     std::vector<RunResult> runs;
-    for (LoggedKernel& kernel : readKernelLogs(session.folder)) {
+    for (LoggedKernel& kernel : kernels) {
         RunResult& run = kernel.run;
         if (kernel.running + kernel.uncollected != 0) {
             run.uncheckedLaunches += kernel.running + kernel.uncollected;
@@ -128,18 +131,31 @@ std::vector<RunResult> gatherResults(const Session& session, const std::vector<s
     return runs;
 }
 
-void addHostRun(std::vector<RunResult>& runs, const Session& session, const std::vector<std::string>& command,
-                const Ending& ending, const std::vector<Suppression>& suppressions) {
-    auto [run, comesFirst] = gatherHostRun(readHostLogs(session.folder), runs.empty() || ending.status != 0, command);
+std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
+                       const std::vector<std::string>& command, const Ending& ending,
+                       const std::vector<Suppression>& suppressions) {
+    HostRun host = gatherHostRun(readHostLogs(session.folder), kernels, runs.empty() || ending.status != 0, command);
+    RunResult& run = host.run;
+    std::string undone = session.checks.has(Rule::FailedCall) ? "" : refusedKernelInWords(kernels);
     if (run.findings.empty()) {
-        return;
+        return undone;
     }
     run.device = runs.empty() ? "" : runs.front().device;
     run.driver = runs.empty() ? "" : runs.front().driver;
     run.checks = session.checks;
     silence(run, run.caseName, suppressions);
     judgeFindings(run, session.strict);
-    runs.insert(comesFirst ? runs.begin() : runs.end(), std::move(run));
+    for (const Finding& failure : host.undoneWork) {
+        const auto isIt = [&](const Finding& finding) { return gistOf(finding) == gistOf(failure); };
+        undone = undone.empty() && std::ranges::any_of(run.findings, isIt) ? undoneWorkInWords(failure) : undone;
+    }
+    for (const Selector& lost : checksLostIn(run)) {
+        for (RunResult& kernel : runs) {
+            kernel.checks.remove(lost);
+        }
+    }
+    runs.insert(host.comesFirst ? runs.begin() : runs.end(), std::move(run));
+    return undone;
 }
 
 std::string coverageLine(const std::vector<RunResult>& runs) {

@@ -31,7 +31,7 @@ struct KernelTally {
 namespace {
 
 LoggedKernel readKernelLog(std::filesystem::path path) {
-    LoggedKernel kernel{unpackRun(readFile(path))};
+    LoggedKernel kernel{.run = unpackRun(readFile(path)), .file = path};
     RunResult& run = kernel.run;
     KernelTally tally{};
     readFile(path.replace_extension(".tally")).copy(reinterpret_cast<char*>(&tally), sizeof tally);

@@ -50,6 +50,7 @@ struct LoggedKernel {
     std::uint64_t running = 0;      ///< Launches that the process was waiting for when it ended.
     std::uint64_t uncollected = 0;  ///< Launches that it had only enqueued.
     Location lastLaunch;
+    std::filesystem::path file;
 };
 
 /// In the order of their first launches.

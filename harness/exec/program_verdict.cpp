@@ -29,10 +29,10 @@ RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks) {
 void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, const Ending& ending,
                        const std::vector<std::string>& losses) {
     const bool wasCutShort = ending.timedOut || ending.crashed();
-    if (!wasCutShort && losses.empty()) {
+    if (ending.status == 0 && losses.empty()) {
         return;
     }
-    const std::string reason = wasCutShort ? "the program " + ending.inWords() : "clcheck has lost results";
+    const std::string reason = ending.status != 0 ? "the program " + ending.inWords() : "clcheck has lost results";
     std::vector<Finding> findings;
     if (wasCutShort && !isBlamedOnKernel(runs, ending.timedOut ? Kind::Timeout : Kind::Crash)) {
         findings.push_back(findingOf(ending.timedOut ? Rule::Timeout : Rule::Crash, {}, reason));
@@ -40,12 +40,16 @@ void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, con
     for (const std::string& loss : losses) {
         findings.push_back(findingOf(Rule::LostResults, {}, "the results are incomplete: " + loss));
     }
-    if (!findings.empty()) {
+    if (!findings.empty() || !wasCutShort) {
         RunResult& host = hostRunIn(runs, checks);
         host.findings.insert(host.findings.end(), findings.begin(), findings.end());
+        host.reason = host.verdict == Verdict::Fail && findings.empty() ? host.reason + "; " + reason : reason;
         host.verdict = Verdict::Fail;
-        host.reason = reason;
     }
+    withholdPasses(runs, reason);
+}
+
+void withholdPasses(std::vector<RunResult>& runs, const std::string& reason) {
     for (RunResult& run : runs) {
         if (run.verdict == Verdict::Pass) {
             run.verdict = Verdict::Skipped;

@@ -1,8 +1,13 @@
-add_library(clcheck-heap MODULE allocator.cpp block_table.cpp)
+clcheck_library(heap_tracking SOURCES block_table.cpp glibc_chunk.cpp tracking.cpp)
+
+add_library(clcheck-heap MODULE allocator.cpp)
 clcheck_configure_target(clcheck-heap)
-# Every allocation of the program comes through here, also in a build for debugging clcheck.
-target_compile_options(clcheck-heap PRIVATE -O2 -fno-builtin -fno-exceptions)
-target_link_libraries(clcheck-heap PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(clcheck-heap PRIVATE clcheck_heap_tracking ${CMAKE_DL_LIBS})
 target_link_options(clcheck-heap PRIVATE LINKER:--as-needed LINKER:-z,now)
-set_target_properties(clcheck-heap PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-                                              LIBRARY_OUTPUT_DIRECTORY ${CLCHECK_PRIVATE_DIR})
+set_target_properties(clcheck-heap PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLCHECK_PRIVATE_DIR})
+
+foreach(target clcheck_heap_tracking clcheck-heap)
+    # Every allocation of the program comes through here, also in a build for debugging clcheck.
+    target_compile_options(${target} PRIVATE -O2 -foptimize-sibling-calls -fno-builtin -fno-exceptions)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endforeach()

@@ -1,64 +1,77 @@
 // Preloaded into the program, this passes every allocation on to the allocator that it would have reached anyway. Only
 // if that is glibc's does it note the blocks: a sanitizer or another allocator has ways in that go past these
-// functions. It uses nothing of the C++ library, which a C program has not loaded.
+// functions. Those are reached by tail calls, so that the stacks which they record are the program's own. It uses
+// nothing of the C++ library, which a C program has not loaded.
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
 #include "heap/block_table.hpp"
+#include "heap/tracking.hpp"
 
 namespace clcheck::heap {
 namespace {
 
-struct Allocator {
-    decltype(&malloc) allocate;
+/// glibc has most functions under a second name, by which a program's own `malloc` can reach them.
+enum Names { Standard, Internal };
+
+struct NextAllocator : Allocator {
     decltype(&calloc) allocateZeroed;
-    decltype(&realloc) reallocate;
-    decltype(&free) release;
     decltype(&memalign) allocateAligned;
+    decltype(&valloc) allocateAtPage;
+    decltype(&pvalloc) allocatePages;
     decltype(&aligned_alloc) allocateAlignedC11;
     decltype(&posix_memalign) allocateAlignedPosix;
-    decltype(&malloc_usable_size) usableSize;
-    bool isGlibc;
 };
 
-Allocator nextAllocator;
-std::atomic<bool (*)(std::uintptr_t)> onFree;
+std::array<NextAllocator, 2> nextAllocators;
+bool isGlibc;
 
-template <typename Function>
-void findNext(Function& function, const char* name) {
-    function = reinterpret_cast<Function>(dlsym(RTLD_NEXT, name));
+void lookUp(Names names) {
+    const auto find = [&]<typename Function>(Function& function, const char* name, const char* internal = nullptr) {
+        void* symbol = dlsym(RTLD_NEXT, names == Internal && internal != nullptr ? internal : name);
+        function = reinterpret_cast<Function>(symbol);
+    };
+    NextAllocator& allocator = nextAllocators[names];
+    find(allocator.allocate, "malloc", "__libc_malloc");
+    find(allocator.allocateZeroed, "calloc", "__libc_calloc");
+    find(allocator.reallocate, "realloc", "__libc_realloc");
+    find(allocator.release, "free", "__libc_free");
+    find(allocator.allocateAligned, "memalign", "__libc_memalign");
+    find(allocator.allocateAtPage, "valloc", "__libc_valloc");
+    find(allocator.allocatePages, "pvalloc", "__libc_pvalloc");
+    find(allocator.allocateAlignedC11, "aligned_alloc");
+    find(allocator.allocateAlignedPosix, "posix_memalign");
+    find(allocator.usableSize, "malloc_usable_size");
 }
 
-/// Null while it is being looked up, which may itself allocate. That is over before the process has a second thread.
-const Allocator* next() {
+std::atomic<bool> isReady;
+
+/// Not inlined, since variables whose address is taken would cost its callers their tail calls.
+[[gnu::noinline]] bool getReady() {
     static std::atomic<bool> isLookedUp;
-    static std::atomic<bool> isReady;
-    if (!isReady.load(std::memory_order_acquire) && !isLookedUp.exchange(true)) {
-        findNext(nextAllocator.allocate, "malloc");
-        findNext(nextAllocator.allocateZeroed, "calloc");
-        findNext(nextAllocator.reallocate, "realloc");
-        findNext(nextAllocator.release, "free");
-        findNext(nextAllocator.allocateAligned, "memalign");
-        findNext(nextAllocator.allocateAlignedC11, "aligned_alloc");
-        findNext(nextAllocator.allocateAlignedPosix, "posix_memalign");
-        findNext(nextAllocator.usableSize, "malloc_usable_size");
+    if (!isLookedUp.exchange(true)) {
+        lookUp(Standard);
+        lookUp(Internal);
         // Some allocators define glibc's own names too.
         Dl_info allocator{};
         Dl_info glibc{};
-        nextAllocator.isGlibc = dladdr(reinterpret_cast<void*>(nextAllocator.allocate), &allocator) != 0 &&
-                                dladdr(dlsym(RTLD_NEXT, "gnu_get_libc_version"), &glibc) != 0 &&
-                                allocator.dli_fbase == glibc.dli_fbase;
+        isGlibc = dladdr(reinterpret_cast<void*>(nextAllocators[Standard].allocate), &allocator) != 0 &&
+                  dladdr(dlsym(RTLD_NEXT, "gnu_get_libc_version"), &glibc) != 0 &&
+                  allocator.dli_fbase == glibc.dli_fbase;
         isReady = true;
     }
-    return isReady.load(std::memory_order_acquire) ? &nextAllocator : nullptr;
+    return isReady;
+}
+
+/// Null while it is being looked up, which may itself allocate. That is over before the process has a second thread.
+const NextAllocator* next(Names names) {
+    return isReady.load(std::memory_order_acquire) || getReady() ? &nextAllocators[names] : nullptr;
 }
 
 alignas(std::max_align_t) std::array<std::byte, 4096> earlyMemory;
@@ -70,122 +83,126 @@ void* allocateEarly(std::size_t size) {
     return used <= earlyMemory.size() ? &earlyMemory[begin] : nullptr;
 }
 
-std::uintptr_t numberOf(const void* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
+/// `size` is what the program may use of the result.
+template <auto Function, typename... Arguments>
+void* allocateWith(Names names, std::size_t size, Arguments... arguments) {
+    const NextAllocator* allocator = next(names);
+    if (allocator == nullptr) {
+        return allocateEarly(size);
+    }
+    if (!isGlibc) {
+        return (allocator->*Function)(arguments...);
+    }
+    return noted((allocator->*Function)(arguments...), size);
 }
 
-void* noted(void* pointer, std::size_t size) {
-    if (pointer != nullptr && nextAllocator.isGlibc) {
-        addBlock(numberOf(pointer), size);
+void* reallocateWith(Names names, void* pointer, std::size_t size) {
+    const NextAllocator* allocator = next(names);
+    if (allocator == nullptr) {
+        return nullptr;
     }
-    return pointer;
+    return isGlibc ? reallocate(*allocator, pointer, size) : allocator->reallocate(pointer, size);
 }
 
-/// Returns the block whose turn it is to go instead, if any.
-Block linger(const Block& block) {
-    static std::array<std::atomic<std::uintptr_t>, 4096> lingering;
-    static std::atomic<std::size_t> count;
-    markBlock(block.begin, Mark::Lingering);
-    return blockFrom(lingering[count++ % lingering.size()].exchange(block.begin));
-}
-
-void release(void* pointer) {
-    Block block = blockFrom(numberOf(pointer));
-    if (block.mark == Mark::Lingering || (block.mark == Mark::Watched && onFree.load()(block.begin))) {
-        return;
-    }
-    if (block.mark == Mark::Lingers) {
-        block = linger(block);
-        pointer = reinterpret_cast<void*>(block.begin);
-    }
-    if (block.begin != 0) {
-        removeBlock(block);
-    }
-    if (numberOf(pointer) - numberOf(earlyMemory.data()) >= earlyMemory.size() && next() != nullptr) {
-        next()->release(pointer);
+void releaseWith(Names names, void* pointer) {
+    const NextAllocator* allocator = next(names);
+    const auto offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(&earlyMemory);
+    if (allocator != nullptr && offset >= earlyMemory.size()) {
+        isGlibc ? release(*allocator, pointer) : allocator->release(pointer);
     }
 }
 
-void* reallocate(void* pointer, std::size_t size) {
-    const Block block = blockFrom(numberOf(pointer));
-    if (block.mark != Mark::None) {
-        void* moved = size == 0 ? nullptr : malloc(size);
-        if (moved != nullptr) {
-            std::memcpy(moved, pointer, std::min(size, block.size));
-        }
-        if (moved != nullptr || size == 0) {
-            release(pointer);
-        }
-        return moved;
-    }
-    if (block.begin != 0) {
-        removeBlock(block);
-    }
-    void* moved = next() == nullptr ? nullptr : next()->reallocate(pointer, size);
-    if (moved == nullptr && size != 0) {
-        noted(pointer, block.size);
-    }
-    return noted(moved, size);
+std::size_t inWholePages(std::size_t size) {
+    const std::size_t page = getpagesize();
+    return (size + page - 1) / page * page;
 }
 
 }  // namespace
 }  // namespace clcheck::heap
 
-using clcheck::heap::next;
-using clcheck::heap::noted;
+using namespace clcheck::heap;
 
 #pragma GCC visibility push(default)
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name): the C library's.
 extern "C" {
 
 void* malloc(std::size_t size) noexcept {
-    return next() == nullptr ? clcheck::heap::allocateEarly(size) : noted(next()->allocate(size), size);
+    return allocateWith<&NextAllocator::allocate>(Standard, size, size);
+}
+
+void* __libc_malloc(std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocate>(Internal, size, size);
 }
 
 void* calloc(std::size_t count, std::size_t size) noexcept {
-    return next() == nullptr ? clcheck::heap::allocateEarly(count * size)
-                             : noted(next()->allocateZeroed(count, size), count * size);
+    return allocateWith<&NextAllocator::allocateZeroed>(Standard, count * size, count, size);
+}
+
+void* __libc_calloc(std::size_t count, std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocateZeroed>(Internal, count * size, count, size);
 }
 
 void* realloc(void* pointer, std::size_t size) noexcept {
-    return clcheck::heap::reallocate(pointer, size);
+    return reallocateWith(Standard, pointer, size);
+}
+
+void* __libc_realloc(void* pointer, std::size_t size) noexcept {
+    return reallocateWith(Internal, pointer, size);
 }
 
 void free(void* pointer) noexcept {
-    if (pointer != nullptr) {
-        clcheck::heap::release(pointer);
-    }
+    releaseWith(Standard, pointer);
+}
+
+void __libc_free(void* pointer) noexcept {
+    releaseWith(Internal, pointer);
 }
 
 void* memalign(std::size_t alignment, std::size_t size) noexcept {
-    return noted(next()->allocateAligned(alignment, size), size);
+    return allocateWith<&NextAllocator::allocateAligned>(Standard, size, alignment, size);
+}
+
+void* __libc_memalign(std::size_t alignment, std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocateAligned>(Internal, size, alignment, size);
+}
+
+void* valloc(std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocateAtPage>(Standard, size, size);
+}
+
+void* __libc_valloc(std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocateAtPage>(Internal, size, size);
+}
+
+void* pvalloc(std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocatePages>(Standard, inWholePages(size), size);
+}
+
+void* __libc_pvalloc(std::size_t size) noexcept {
+    return allocateWith<&NextAllocator::allocatePages>(Internal, inWholePages(size), size);
 }
 
 void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
-    return noted(next()->allocateAlignedC11(alignment, size), size);
+    return allocateWith<&NextAllocator::allocateAlignedC11>(Standard, size, alignment, size);
 }
 
 int posix_memalign(void** pointer, std::size_t alignment, std::size_t size) noexcept {
-    const int failure = next()->allocateAlignedPosix(pointer, alignment, size);
+    const auto allocate = next(Standard)->allocateAlignedPosix;
+    if (!isGlibc) {
+        return allocate(pointer, alignment, size);
+    }
+    const int failure = allocate(pointer, alignment, size);
     noted(failure == 0 ? *pointer : nullptr, size);
     return failure;
 }
 
-/// A program that asks may use all of it.
 std::size_t malloc_usable_size(void* pointer) noexcept {
-    using namespace clcheck::heap;
-    const std::size_t size = next()->usableSize(pointer);
-    if (const Block block = blockFrom(numberOf(pointer)); block.begin != 0) {
-        removeBlock(block);
-        addBlock(block.begin, size);
-        markBlock(block.begin, block.mark);
-    }
-    return size;
+    const NextAllocator& allocator = *next(Standard);
+    return isGlibc ? grantUsableSize(allocator, pointer) : allocator.usableSize(pointer);
 }
 
-extern const clcheck::heap::Hook clcheckHeapHook;
-const clcheck::heap::Hook clcheckHeapHook{clcheck::heap::findBlock, clcheck::heap::markBlock,
-                                          [](bool (*callback)(std::uintptr_t)) { clcheck::heap::onFree = callback; }};
+extern const Hook clcheckHeapHook;
+const Hook clcheckHeapHook{findLiveBlock, markBlock, setOnFree};
 }
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility pop

@@ -31,12 +31,16 @@ struct Level {
         return std::atomic_ref(entries[(address >> GranuleBits) % entries.size()]);
     }
 
-    void store(const Block& block) {
+    static Entry entryOf(const Block& block) {
         const std::uint64_t place = block.begin % granule >> alignmentBits;
-        at(block.begin)
-            .store(
-                block.size == 0 ? 0 : block.size << sizeShift | place << markBits | static_cast<unsigned>(block.mark),
-                std::memory_order_relaxed);
+        return block.size == 0 ? 0 : block.size << sizeShift | place << markBits | static_cast<unsigned>(block.mark);
+    }
+
+    void store(const Block& block) { at(block.begin).store(entryOf(block), std::memory_order_relaxed); }
+
+    void replace(const Block& old, const Block& block) {
+        Entry expected = entryOf(old);
+        at(old.begin).compare_exchange_strong(expected, entryOf(block), std::memory_order_relaxed);
     }
 
     Block load(std::uintptr_t address) {
@@ -77,22 +81,25 @@ Zone* createZone(std::uintptr_t address) {
     return zoneOf(address);
 }
 
-/// `size` chooses the level.
-void storeBlock(Zone& zone, std::size_t size, const Block& block) {
-    const auto storeIn = [&](auto& level) { return size < level.sizeLimit && (level.store(block), true); };
-    storeIn(zone.small) || storeIn(zone.medium) || storeIn(zone.large) || storeIn(zone.huge);
+void withLevelFor(Zone& zone, std::size_t size, const auto& action) {
+    const auto actOn = [&](auto& level) { return size < level.sizeLimit && (action(level), true); };
+    actOn(zone.small) || actOn(zone.medium) || actOn(zone.large) || actOn(zone.huge);
 }
 
+void replaceBlock(const Block& old, const Block& block) {
+    withLevelFor(*zoneOf(old.begin), old.size, [&](auto& level) { level.replace(old, block); });
+}
+
+/// It goes on past a block that ends before the address, since that may be a stale one inside the real one.
 template <typename AnyLevel>
-Block searchLevel(AnyLevel Zone::*level, std::uintptr_t address) {
+void searchLevel(AnyLevel Zone::*level, std::uintptr_t address, const auto& onFound) {
     for (std::uintptr_t back = 0; back <= AnyLevel::sizeLimit && back <= address; back += AnyLevel::granule) {
         Zone* zone = zoneOf(address - back);
         const Block block = zone == nullptr ? Block{} : (zone->*level).load(address - back);
-        if (block.begin != 0 && block.begin <= address) {
-            return address - block.begin < block.size ? block : Block{};
+        if (address - block.begin < block.size) {
+            onFound(block);
         }
     }
-    return {};
 }
 
 }  // namespace
@@ -101,7 +108,7 @@ void addBlock(std::uintptr_t begin, std::size_t size) {
     Zone* zone = zoneOf(begin);
     zone = zone != nullptr ? zone : createZone(begin);
     if (zone != nullptr) {
-        storeBlock(*zone, size, {begin, size});
+        withLevelFor(*zone, size, [&](auto& level) { level.store({begin, size}); });
     }
 }
 
@@ -115,19 +122,30 @@ Block blockFrom(std::uintptr_t begin) {
 }
 
 void removeBlock(const Block& block) {
-    storeBlock(*zoneOf(block.begin), block.size, {block.begin});
+    withLevelFor(*zoneOf(block.begin), block.size, [&](auto& level) { level.store({block.begin}); });
 }
 
-Block findBlock(std::uintptr_t address) {
-    Block block = blockFrom(address);
-    const auto isIn = [&](auto level) { return (block = searchLevel(level, address)).begin != 0; };
-    block.begin != 0 || isIn(&Zone::huge) || isIn(&Zone::large) || isIn(&Zone::medium) || isIn(&Zone::small);
-    return block;
+void evictBlock(const Block& block) {
+    replaceBlock(block, {block.begin});
+}
+
+std::span<Block> blocksAround(std::uintptr_t address, std::span<Block> room) {
+    std::size_t count = 0;
+    const auto keep = [&](const Block& block) {
+        if (count < room.size()) {
+            room[count++] = block;
+        }
+    };
+    searchLevel(&Zone::huge, address, keep);
+    searchLevel(&Zone::large, address, keep);
+    searchLevel(&Zone::medium, address, keep);
+    searchLevel(&Zone::small, address, keep);
+    return room.first(count);
 }
 
 void markBlock(std::uintptr_t begin, Mark mark) {
     if (const Block block = blockFrom(begin); block.begin != 0) {
-        storeBlock(*zoneOf(begin), block.size, {begin, block.size, mark});
+        replaceBlock(block, {begin, block.size, mark});
     }
 }
 

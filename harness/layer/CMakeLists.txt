@@ -8,7 +8,7 @@ clcheck_library(layer_parts
             launch/checked_launch.cpp launch/deferred_launches.cpp launch/host_gates.cpp launch/kernel_twin.cpp
             launch/service_queue.cpp
             model/call_stack.cpp model/launch_witness.cpp model/loaded_modules.cpp model/process_memory.cpp
-            model/python_frames.cpp model/shared_model.cpp
+            model/python_frames.cpp model/sanitizer_heap.cpp model/shared_model.cpp
             objects/binary_sources.cpp objects/byte_ranges.cpp objects/program_record.cpp objects/written_bytes.cpp
             shared/addressed_launch.cpp shared/allocations.cpp
             verify/argument_copies.cpp verify/result_comparison.cpp verify/verification_plan.cpp

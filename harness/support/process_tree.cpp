@@ -50,6 +50,7 @@ std::vector<pid_t> ProcessTree::members() const {
         }
     }
     found.erase(found.begin());
+    std::erase(found, spared_);
     return found;
 }
 

@@ -14,6 +14,9 @@ class ProcessTree {
 public:
     ProcessTree();
 
+    /// This one process does not count as a member, although those that it starts do.
+    void spare(pid_t process) { spared_ = process; }
+
     [[nodiscard]] bool isEmpty() const { return members().empty(); }
     void send(int signal) const;
     /// Asks all to stop, and kills those that are left after `grace`. Their statuses are lost.
@@ -25,6 +28,7 @@ private:
 
     /// A shell leaves us such children, as the `tee` of `2> >(tee log)`.
     std::set<pid_t> strangers_;
+    pid_t spared_ = 0;
 };
 
 }  // namespace clcheck

@@ -25,8 +25,12 @@ function whatWasChecked(run) {
     const applies = isHostRun(run) ? isOfHost : isOfKernel;
     const allKinds = [...document.querySelectorAll("footer dt")].map((term) => term.textContent ?? "");
     const isLeftOut = (/** @type {string} */ kind) => !run.checks.some((check) => check.split("/")[0] === kind);
+    const isShown = (/** @type {string} */ kind) => kind !== "unchecked" && applies(kind);
+    const isPartial = (/** @type {string} */ kind) =>
+        run.checked_in_part.some((check) => check === kind || check === kind.split("/")[0]);
     return [
-        ["Checked for", run.checks.filter((kind) => kind !== "unchecked" && applies(kind)).join(", ")],
+        ["Checked for", run.checks.filter((kind) => isShown(kind) && !isPartial(kind)).join(", ")],
+        ["Checked only in part", run.checked_in_part.filter(isShown).join(", ")],
         ["Not checked for", allKinds.filter((kind) => isLeftOut(kind) && applies(kind)).join(", ")],
     ];
 }

@@ -132,6 +132,7 @@ interface Run extends Trace {
     expect: { kind: string; rule?: string; line: number; found: boolean }[];
     allow: string[];
     checks: string[];
+    checked_in_part: string[];
     inputs: string;
     reproduce: string;
     kernel_output: string;

@@ -152,7 +152,7 @@ TEST_F(Exec, CachedBinaryIsPlainAndIsCheckedOnceItsSourceWasSeen) {
 
     const ExecResult stranger =
         exec({"cached-binary", path("saved")}, {}, {"env", "CLCHECK_CACHE_DIR=" + path("empty")});
-    EXPECT_EQ(stranger.status, 0);
+    EXPECT_EQ(stranger.status, 2);
     EXPECT_EQ(stranger.output, plain.output);
     EXPECT_THAT(stranger.findings(), ElementsAre("warning unchecked:0 x1"));
     EXPECT_EQ(stranger.lastLine(), "clcheck: 0 kernels and 0 launches checked; 1 kernel and 1 launch not checked\n");

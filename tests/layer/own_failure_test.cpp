@@ -40,8 +40,8 @@ TEST_F(ExecFailure, AProgramThatCrashedHasNoRunThatPassed) {
     }
 }
 
-TEST_F(ExecFailure, ACrashBeforeAnyLaunchClaimsOnlyTheChecksThatWereOn) {
-    EXPECT_THAT(execScript("kill -SEGV $$", {"--checks", "race"}).errors, HasSubstr("\nchecked for: race\n"));
+TEST_F(ExecFailure, ACrashBeforeAnyLaunchClaimsNoCheck) {
+    EXPECT_THAT(execScript("kill -SEGV $$", {"--checks", "race"}).errors, Not(HasSubstr("\nchecked for:")));
 }
 
 TEST_F(ExecFailure, TheTimeLimitEndsEveryProcess) {

@@ -69,9 +69,27 @@ TEST(Terminal, SummaryTellsCorrectFromFailingAsExpected) {
                     "blur +original +pass: fails as expected +1,203 wrong, 40 unwritten +out-of-bounds, 4 mismatch"));
     EXPECT_THAT(summary, testing::ContainsRegex("blur +fixed +pass: correct +matches +1 silenced"));
     EXPECT_THAT(summary, testing::ContainsRegex("fill +default +pass: no fault found +not compared"));
-    EXPECT_THAT(summary, HasSubstr("not checked for: race\n"));
+    EXPECT_THAT(summary, testing::ContainsRegex("checked only in part: [^\n]*race"));
     EXPECT_THAT(summary,
                 HasSubstr("5 runs: 3 passed (1 by failing as expected), 1 failed, 1 skipped; 1 finding silenced\n"));
+}
+
+TEST(Terminal, SummaryClaimsOnlyTheChecksThatWereMade) {
+    RunResult kernel{
+        .caseName = "blur", .checks = parseChecks("race,overflow,ordering,host-memory"), .checkedLaunches = 1};
+    RunResult host{.caseName = "(host)", .checks = kernel.checks};
+    const auto summary = [&] { return renderSummary(std::vector{kernel, host}, {}); };
+    EXPECT_THAT(summary(), HasSubstr("\nchecked for: overflow, race, host-memory, ordering\nnot checked for: "));
+
+    host.silenced = {findingOf(Rule::UncheckedKind, {}, "commands can happen unseen")};
+    host.silenced[0].object = "ordering";
+    kernel.findings = {findingOf(Rule::UncheckedKind, {}, "races in local memory are not checked: no room")};
+    EXPECT_THAT(summary(), HasSubstr("\nchecked for: overflow, host-memory\nchecked only in part: race, ordering\n"));
+
+    kernel.findings[0].object = "race";
+    host.silenced[0].object = "host-memory/overrun";
+    EXPECT_THAT(summary(), HasSubstr("\nchecked for: overflow, host-memory/changed, "));
+    EXPECT_THAT(summary(), testing::ContainsRegex("\nnot checked for: [^\n]*, race, "));
 }
 
 TEST(Terminal, SummaryPointsOutDevicesThatDifferOnTheSameInputs) {

@@ -67,7 +67,7 @@ std::vector<HostRecord> readHostLogs(const std::filesystem::path& folder) {
             const std::string bytes = readFile(path);
             RunResult run = unpackRun(std::string_view(bytes).substr(1));
             records.push_back({std::move(run.findings.at(0)), std::move(run.sources),
-                               static_cast<HostRecord::Standing>(bytes.at(0))});
+                               static_cast<HostRecord::Standing>(bytes.at(0)), path});
         }
     }
     return records;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/failed_work.hpp"
 #include "exec/host/program_places.hpp"
 #include "exec/session.hpp"
 
@@ -48,27 +49,33 @@ std::string gistOfPlaced(const Finding& finding) {
 
 }  // namespace
 
-HostRun gatherHostRun(Records records, bool gotNowhere, const std::vector<std::string>& command) {
+HostRun gatherHostRun(Records records, const std::vector<LoggedKernel>& kernels, bool gotNowhere,
+                      const std::vector<std::string>& command) {
     if (records.empty()) {
         return {};
     }
     SourceNamer namer(command);
     ProgramPlaces places(namer);
     HostRun host{.run = {.caseName = hostRunName, .variant = "default"}};
-    if (const auto leader = leadingFailure(records, gotNowhere); leader != records.end()) {
-        leader->standing = HostRecord::Standing::Ignored;
+    const auto leader = leadingFailure(records, gotNowhere);
+    const bool hasLeader = leader != records.end();
+    if (hasLeader) {
         std::rotate(records.begin(), leader, leader + 1);
         host.comesFirst = true;
     }
     std::map<std::string, std::size_t> indexByGist;
     for (HostRecord& record : records) {
-        if (record.standing == HostRecord::Standing::Probe) {
+        if (record.standing == HostRecord::Standing::Probe && !(hasLeader && &record == &records.front())) {
             continue;
         }
+        const bool isUndone = isWorkLeftUndone(record, kernels);
         RunResult one{.findings = {std::move(record.finding)}, .sources = std::move(record.sources)};
         namer.rename(one);
         places.locate(one);
         Finding& finding = one.findings.front();
+        if (isUndone) {
+            host.undoneWork.push_back(finding);
+        }
         const auto [entry, isNew] = indexByGist.emplace(gistOfPlaced(finding), host.run.findings.size());
         if (isNew) {
             host.comesFirst = host.comesFirst || finding.severity == Severity::Error;

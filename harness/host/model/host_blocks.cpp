@@ -53,7 +53,7 @@ bool HostBlocks::isSharedWithDevice(Span span) const {
 
 std::shared_ptr<WatchedBlock> HostBlocks::watch(std::size_t address) {
     const auto block = blockAt(address);
-    if (!block || block->origin != HostBlock::Origin::Heap) {
+    if (!block || block->origin != HostBlock::Origin::Heap || !process_.canWatch()) {
         return nullptr;
     }
     auto shared = watched(block->span.begin);

@@ -22,6 +22,9 @@ struct HostBlock {
     Span span;
     std::string symbol;  ///< Of a static object.
     CallSite created;    ///< Of a mapping, or of shared virtual memory.
+    /// An overrun of up to so many bytes harms nothing, or is a sanitizer's to stop, so no call is cut for it.
+    std::size_t slack = 0;
+    bool mayOwnSlack = false;  ///< Those bytes may be part of the block.
 };
 
 /// What the model asks of the process around it.
@@ -34,6 +37,8 @@ public:
     /// Where the frame ends that holds the address, if that is one of the current call's stack.
     [[nodiscard]] virtual std::optional<std::size_t> frameEndAbove(std::size_t address) = 0;
     [[nodiscard]] virtual bool isReadable(Span span) = 0;
+    /// Whether the model can be told when a heap block is freed. Ask only when that matters.
+    [[nodiscard]] virtual bool canWatch() { return true; }
     /// From now on, the model is told when the program frees the heap block that begins here, and keeps it.
     virtual void watch(std::size_t block) = 0;
     /// Frees the block, if the program has asked for that in the meantime.

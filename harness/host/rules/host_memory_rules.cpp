@@ -34,7 +34,10 @@ std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address
             "that is {} times too little: was a count of {}-byte elements given for bytes, or `sizeof` applied twice?",
             times, times);
     }
-    return Overrun{std::move(finding), room};
+    const bool isInSlack = size - room <= block->slack;
+    const bool isCertain = block->origin != HostBlock::Origin::StackFrame && !(isInSlack && block->mayOwnSlack);
+    finding.severity = isCertain ? Severity::Error : Severity::Warning;
+    return Overrun{std::move(finding), isInSlack || !isCertain ? size : room, isCertain};
 }
 
 std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const HostBlocks& blocks, CallSite wait) {

@@ -9,7 +9,9 @@ namespace clcheck::host {
 
 struct Overrun {
     Finding finding;
-    std::size_t room = 0;  ///< The bytes that there are from the pointer on.
+    std::size_t room = 0;  ///< The bytes that the call may still use from the pointer on.
+    /// Otherwise the extent is a guess: the finding is a warning, and the call must go on as it is.
+    bool isCertain = true;
 };
 
 /// For a call that would use `size` bytes from `address` on.

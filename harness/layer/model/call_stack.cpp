@@ -6,10 +6,10 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -28,15 +28,29 @@ struct Return {
     const std::uintptr_t* slot = nullptr;  ///< Where it stands on the stack, if the processor keeps it there.
 };
 
-/// Where the frames of one stack meet, the innermost first.
-struct FrameBorders {
-    std::array<std::uintptr_t, deepestStack> addresses;
-    std::size_t count;
+/// A word of the stack, which may by now belong to any variable.
+[[gnu::no_sanitize_address]] std::uintptr_t wordAt(const std::uintptr_t* slot) {
+    return *slot;
+}
 
-    void add(const std::uintptr_t* slot) { addresses.at(count++) = reinterpret_cast<std::uintptr_t>(slot + 1); }
-};
+/// What a frame pointer holds in the function that returns through this slot.
+std::uintptr_t framePointerFor(const std::uintptr_t* slot) {
+    return reinterpret_cast<std::uintptr_t>(slot - 1);
+}
 
-thread_local FrameBorders lastBorders;
+/// A frame whose size varies, as with an array of variable length, can hold an old return address just where its own
+/// stood before. But it has a frame pointer, which one of its callees saves among the registers that it pushes first.
+const std::uintptr_t* savedFramePointer(const void* top, std::span<const Return> callees, const Return& frame) {
+    constexpr int mostPushes = 6;
+    for (auto callee = callees.rbegin(); callee != callees.rend(); ++callee) {
+        for (const std::uintptr_t* slot = callee->slot - 1; slot >= callee->slot - mostPushes && slot >= top; --slot) {
+            if (wordAt(slot) == framePointerFor(frame.slot)) {
+                return slot;
+            }
+        }
+    }
+    return nullptr;
+}
 
 struct NativeStack {
     std::string placeholder;
@@ -49,6 +63,7 @@ struct NativeStack {
 struct Branch {
     std::uintptr_t address = 0;
     const std::uintptr_t* nextSlot = nullptr;
+    const std::uintptr_t* framePointer = nullptr;  ///< Where it is saved, if the next frame has one.
     std::vector<Branch> callers;
     NativeStack* stack = nullptr;  ///< At the last frame.
 };
@@ -62,17 +77,18 @@ struct KnownStacks {
     NativeStack* recognise(const void* top) {
         const auto root = byTop.find(top);
         Branch* branch = root == byTop.end() ? nullptr : &root->second;
-        lastBorders.count = 0;
         while (branch != nullptr && branch->nextSlot != nullptr) {
-            lastBorders.add(branch->nextSlot);
-            const auto caller = std::ranges::find(branch->callers, *branch->nextSlot, &Branch::address);
+            if (branch->framePointer != nullptr && wordAt(branch->framePointer) != framePointerFor(branch->nextSlot)) {
+                return nullptr;
+            }
+            const auto caller = std::ranges::find(branch->callers, wordAt(branch->nextSlot), &Branch::address);
             branch = caller == branch->callers.end() ? nullptr : &*caller;
         }
         return branch == nullptr ? nullptr : branch->stack;
     }
 
     void remember(const void* top, const std::vector<Return>& returns, NativeStack& stack) {
-        if (!std::ranges::all_of(returns, [](const Return& frame) { return *frame.slot == frame.address; })) {
+        if (!std::ranges::all_of(returns, [](const Return& frame) { return wordAt(frame.slot) == frame.address; })) {
             return;
         }
         // Each new thread, and each depth of a recursion, has other places.
@@ -80,8 +96,9 @@ struct KnownStacks {
             byTop.clear();
         }
         Branch* branch = &byTop[top];
-        for (const Return& frame : returns) {
-            // A frame whose size varies, as with an array of variable length.
+        for (std::size_t depth = 0; depth < returns.size(); ++depth) {
+            const Return& frame = returns[depth];
+            branch->framePointer = savedFramePointer(top, std::span(returns).first(depth), frame);
             if (std::exchange(branch->nextSlot, frame.slot) != frame.slot) {
                 branch->callers.clear();
             }
@@ -105,10 +122,6 @@ std::vector<Return> unwindAbove(const void* top) {
         },
         &returns);
     std::erase_if(returns, [&](const Return& frame) { return frame.slot < top; });
-    lastBorders.count = 0;
-    for (const Return& frame : returns) {
-        lastBorders.add(frame.slot);
-    }
     return returns;
 }
 
@@ -154,12 +167,23 @@ const std::string& placeholderWithPython(NativeStack& native, const PythonStack&
 }  // namespace
 
 std::optional<std::size_t> endOfCallersFrame(std::size_t address) {
-    for (std::size_t outer = 1; outer < lastBorders.count; ++outer) {
-        if (lastBorders.addresses[outer - 1] <= address && address < lastBorders.addresses[outer]) {
-            return lastBorders.addresses[outer];
-        }
+    struct Search {
+        std::uintptr_t address;
+        std::optional<std::size_t> end;
+    } search{address};
+    if (address < reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    _Unwind_Backtrace(
+        [](_Unwind_Context* context, void* state) {
+            auto& [sought, end] = *static_cast<Search*>(state);
+            if (const std::uintptr_t border = _Unwind_GetCFA(context); border > sought) {
+                end = border;
+            }
+            return end ? _URC_END_OF_STACK : _URC_NO_REASON;
+        },
+        &search);
+    return search.end;
 }
 
 [[gnu::noinline]] host::CallSite currentCallSite() {

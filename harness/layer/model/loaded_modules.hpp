@@ -14,6 +14,7 @@ struct LoadedModule {
     std::uintptr_t base = 0;  ///< What was added to the addresses in its file.
 };
 
+bool isInModule(std::uintptr_t address);
 std::optional<LoadedModule> moduleAt(std::uintptr_t address);
 
 /// The static object around the address, by the symbol table of its module. Not for several threads at once.

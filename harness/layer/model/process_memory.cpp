@@ -5,12 +5,17 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <limits>
 
 #include "layer/model/call_stack.hpp"
 #include "layer/model/loaded_modules.hpp"
+#include "layer/model/sanitizer_heap.hpp"
+#include "layer/settings.hpp"
 
 namespace clcheck::layer {
 namespace {
+
+constexpr std::size_t endlessSlack = std::numeric_limits<std::size_t>::max();
 
 /// A program with an allocator of its own does not come through the hook.
 bool isInCharge(const heap::Hook& hook) {
@@ -23,8 +28,8 @@ bool isInCharge(const heap::Hook& hook) {
 
 }  // namespace
 
-ProcessMemory::ProcessMemory(bool (*onFree)(std::uintptr_t))
-    : hook_(static_cast<const heap::Hook*>(dlsym(RTLD_DEFAULT, heap::hookSymbol))) {
+ProcessMemory::ProcessMemory(bool (*onFree)(std::uintptr_t), std::function<void(Finding)> report)
+    : hook_(static_cast<const heap::Hook*>(dlsym(RTLD_DEFAULT, heap::hookSymbol))), report_(std::move(report)) {
     if (hook_ != nullptr && isInCharge(*hook_)) {
         hook_->setOnFree(onFree);
     } else {
@@ -32,16 +37,44 @@ ProcessMemory::ProcessMemory(bool (*onFree)(std::uintptr_t))
     }
 }
 
-heap::Block ProcessMemory::heapBlockAt(std::size_t address) const {
-    return hook_ == nullptr ? heap::Block{} : hook_->find(address);
+heap::LiveBlock ProcessMemory::heapBlockAt(std::size_t address) const {
+    return hook_ == nullptr ? heap::LiveBlock{} : hook_->find(address);
 }
 
 std::optional<host::HostBlock> ProcessMemory::blockAt(std::size_t address) {
-    const heap::Block block = heapBlockAt(address);
-    if (block.begin == 0 || block.mark == heap::Mark::Lingering) {
-        return staticObjectAt(address);
+    if (const heap::LiveBlock block = heapBlockAt(address); block.begin != 0 && block.mark != heap::Mark::Lingering) {
+        return host::HostBlock{.span = {block.begin, block.begin + block.size},
+                               .slack = block.isGuess ? endlessSlack : block.slack,
+                               .mayOwnSlack = block.mayOwnSlack};
     }
-    return host::HostBlock{.span = {block.begin, block.begin + block.size}};
+    auto object = staticObjectAt(address);
+    return object || hook_ != nullptr ? object : foreignBlockAt(address);
+}
+
+std::optional<host::HostBlock> ProcessMemory::foreignBlockAt(std::size_t address) {
+    if (!settings().session.checks.has(Kind::HostMemory) || address == 0 || isInModule(address) ||
+        endOfCallersFrame(address)) {
+        return std::nullopt;
+    }
+    if (const auto span = sanitizerBlockAt(address)) {
+        return host::HostBlock{.span = *span, .slack = endlessSlack};
+    }
+    // Other allocators tell only rounded sizes, and may crash when they are asked about memory that is not theirs.
+    if (!hasSanitizerHeap()) {
+        reportLoss(Kind::HostMemory,
+                   "transfers are not checked against the size and the lifetime of heap blocks, because the program's "
+                   "allocations do not go through clcheck to the C library's allocator");
+    }
+    return std::nullopt;
+}
+
+void ProcessMemory::reportLoss(const Selector& lost, const std::string& message) {
+    if (settings().session.checks.has(lost) && reportedLosses_.insert(nameOf(lost)).second) {
+        Finding finding = findingOf(Rule::UncheckedKind, {}, message,
+                                    "to have this checked, also run the program with the C library's allocator");
+        finding.object = nameOf(lost);
+        report_(std::move(finding));
+    }
 }
 
 std::optional<std::size_t> ProcessMemory::frameEndAbove(std::size_t address) {
@@ -51,6 +84,14 @@ std::optional<std::size_t> ProcessMemory::frameEndAbove(std::size_t address) {
 bool ProcessMemory::isReadable(host::Span span) {
     const std::size_t first = span.begin - span.begin % getpagesize();
     return msync(reinterpret_cast<void*>(first), span.end - first, MS_ASYNC) == 0;
+}
+
+bool ProcessMemory::canWatch() {
+    if (hook_ == nullptr) {
+        reportLoss(Rule::FreedInUse,
+                   "whether memory is freed while OpenCL uses it is not checked, because a sanitizer has the heap");
+    }
+    return hook_ != nullptr;
 }
 
 void ProcessMemory::watch(std::size_t block) {

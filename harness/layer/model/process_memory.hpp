@@ -1,18 +1,25 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
 #include "heap/heap_hook.hpp"
 #include "host/model/host_memory.hpp"
+#include "model/selector.hpp"
 
 namespace clcheck::layer {
 
-/// The memory of this process. It knows the heap only where the allocator hook is preloaded and in charge.
+/// The memory of this process. It knows the heap where the allocator hook is preloaded and in charge, or from a
+/// sanitizer.
 class ProcessMemory : public host::HostMemory {
 public:
-    explicit ProcessMemory(bool (*onFree)(std::uintptr_t block));
+    /// `report` hears of the checks that are lost for want of that knowledge.
+    ProcessMemory(bool (*onFree)(std::uintptr_t block), std::function<void(Finding)> report);
 
     std::optional<host::HostBlock> blockAt(std::size_t address) override;
     std::optional<std::size_t> frameEndAbove(std::size_t address) override;
     bool isReadable(host::Span span) override;
+    bool canWatch() override;
     void watch(std::size_t block) override;
     void unwatch(std::size_t block, bool isFreed) override;
 
@@ -22,9 +29,13 @@ public:
     [[nodiscard]] bool isStillAllocated(const void* handle) const;
 
 private:
-    [[nodiscard]] heap::Block heapBlockAt(std::size_t address) const;
+    [[nodiscard]] heap::LiveBlock heapBlockAt(std::size_t address) const;
+    std::optional<host::HostBlock> foreignBlockAt(std::size_t address);
+    void reportLoss(const Selector& lost, const std::string& message);
 
     const heap::Hook* hook_;
+    std::function<void(Finding)> report_;
+    std::set<std::string> reportedLosses_;
 };
 
 }  // namespace clcheck::layer

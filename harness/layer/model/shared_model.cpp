@@ -39,7 +39,7 @@ bool onWatchedFree(std::uintptr_t block) {
 }  // namespace
 
 SharedModel::SharedModel()
-    : memory(onWatchedFree),
+    : memory(onWatchedFree, [this](Finding finding) { record({.finding = std::move(finding)}); }),
       checker(memory, [this](Finding finding) { record({.finding = std::move(finding)}); }),
       log(settings().session.folder) {
     modelledProcess = getpid();

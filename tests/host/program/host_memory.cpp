@@ -41,7 +41,8 @@ void pastTheEnd() {
 }
 
 void pastTheFrame() {
-    std::vector<char> elements(1 << 16);
+    // The call is passed on, so it must stay within the stack.
+    std::vector<char> elements(2 << 10);
     std::array<char, 1 << 10> onStack{};
     cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, elements.size(), elements.data(), nullptr);
     // The second round's stack is a known one.
@@ -155,6 +156,7 @@ void missingWaits() {
 
 void hostMemory() {
     pastTheEnd();
+    [[maybe_unused]] const volatile std::array<char, 2 << 10> stackToRead{};
     pastTheFrame();
     rowsPastTheEnd();
     changedSources();
