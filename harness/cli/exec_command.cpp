@@ -75,9 +75,10 @@ ExecOptions parseExecOptions(Command& command) {
                    oneRangeInto(session.captureRange));
     command.option("--timeout", "SECONDS", "Stop the program after this long (default: never)",
                    [&options](const std::string& text) { options.timeout = parseSeconds(text); });
-    command.flag("--exact", "Let every launch without a fault leave the plain kernel's result, to the last bit",
+    command.flag("--exact",
+                 "Warn of every launch that cannot leave the plain kernel's result, also if it has only integers",
                  session.isExact);
-    command.flag("--no-wait", "Never wait for a kernel when it is enqueued; for kernels that wait for the host",
+    command.flag("--no-wait", "Never wait for a checked kernel when it is enqueued; faults then keep their effect",
                  session.neverWaits);
     command.option("--loader", "FILE|own",
                    "The libOpenCL.so.1 to use; 'own' keeps the program's (default: the system's)", options.loader);
@@ -94,9 +95,6 @@ ExecOptions parseExecOptions(Command& command) {
     }
     if (!session.captureRange.empty() && (options.captureFolder.empty() || !session.captureLaunches.empty())) {
         throw Error("--capture-range needs --capture DIR, and does not go with --capture-launches");
-    }
-    if (session.isExact && session.neverWaits) {
-        throw Error("--exact runs kernels on copies, where one that needs --no-wait would never see the host's writes");
     }
     session.checks = options.check.checks;
     // These need the host's types, roles or a reference, which only a case has.

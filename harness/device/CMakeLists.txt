@@ -4,9 +4,9 @@ clcheck_library(device_list SOURCES device_list.cpp driver_failures.cpp
 clcheck_library(device
                 SOURCES addressed_memory.cpp background_build.cpp build_timer.cpp checked_kernel.cpp
                         checked_launch.cpp checked_program.cpp describe.cpp device_traits.cpp driver_build.cpp
-                        fill.cpp footprints.cpp hidden_arguments.cpp instrumenter.cpp launch.cpp
+                        fill.cpp footprints.cpp group_size.cpp hidden_arguments.cpp instrumenter.cpp launch.cpp
                         launch_fit.cpp launch_shape.cpp line_coverage.cpp macro_probe.cpp memory_views.cpp own_wait.cpp
-                        program_cache.cpp program_state.cpp scratch_pool.cpp tier_policy.cpp tuning.cpp
+                        program_cache.cpp program_state.cpp scratch_pool.cpp stand_ins.cpp tier_policy.cpp tuning.cpp
                 USES clcheck_faults clcheck_protocol OpenCL::OpenCL)
 add_dependencies(clcheck_device clcheck-build clcheck-instrument)
 

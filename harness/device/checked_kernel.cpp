@@ -67,8 +67,6 @@ public:
         return pending;
     }
 
-    bool takeNewsOfTunedForm() { return tuning_.takeNewsOfTunedForm(); }
-
     ProgramCache programs;
 
 private:
@@ -78,8 +76,7 @@ private:
         const bool mayRepeat = options.mayBlock && !hasRaced_ && canRunTwice_ &&
                                !updatesImageMemory(signature_, shape.arguments) &&
                                !shape.updatesAddressedMemory(signature_);
-        const Passes passes =
-            tuning_.choose(programs, shape, {options.form, mayRepeat, guessesOwnership_, options.mayChangeForm});
+        const Passes passes = tuning_.choose(programs, shape, {options.form, mayRepeat, guessesOwnership_});
         bool suspectsRace = false;
         if (passes.screen) {
             if (auto finished = screen(*launch, shape, passes, suspectsRace)) {
@@ -201,10 +198,6 @@ CheckedKernel::~CheckedKernel() = default;
 PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
                                      const Range& range, const LaunchOptions& options) {
     return implementation_->enqueue(queue, arguments, range, options);
-}
-
-bool CheckedKernel::takeNewsOfTunedForm() {
-    return implementation_->takeNewsOfTunedForm();
 }
 
 double CheckedKernel::instrumentSeconds() const {

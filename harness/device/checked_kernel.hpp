@@ -40,8 +40,7 @@ struct LaunchOptions {
     std::vector<cl::Event> waitFor;
     /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
     bool mayBlock = true;
-    /// Whether this may be the first launch of a form that was built in the background.
-    bool mayChangeForm = true;
+
     /// For tests: the form of the checks, in place of the one that the launch is worth.
     std::optional<TierPolicy::Choice> form;
     /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
@@ -72,9 +71,6 @@ public:
     /// Throws cl::Error when the driver refuses the arguments or the range.
     PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                           const LaunchOptions& options = {});
-
-    /// True once after a launch that might not change its form has left the tuned one unused.
-    bool takeNewsOfTunedForm();
 
     [[nodiscard]] double instrumentSeconds() const;
     [[nodiscard]] double buildSeconds() const;

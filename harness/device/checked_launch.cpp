@@ -62,7 +62,12 @@ void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& s
         if (object.isWritten && (isRead || source.usesAtomics)) {
             const auto& argument =
                 std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
-            save(argument.buffer, 0, placement.size);
+            if (argument.standIn() == nullptr) {
+                save(argument.buffer, 0, placement.size);
+            } else if (isRead) {
+                snapshots_.push_back(
+                    {argument.standIn, 0, placement.size, std::make_shared<cl::Buffer>(argument.buffer)});
+            }
             if (object.hasWrittenMap && argument.writtenMap() != nullptr) {
                 save(argument.writtenMap, placement.offsetInParent, placement.size);
             }

@@ -62,7 +62,7 @@ void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
                 throw cl::Error(status, "clSetKernelArg");
             }
         } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
-            kernel.setArg(index, sizeof(cl_mem), &buffer->buffer());
+            kernel.setArg(index, sizeof(cl_mem), buffer->standIn() != nullptr ? &buffer->standIn() : &buffer->buffer());
         } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
             kernel.setArg(index, sizeof(cl_mem), &image->image());
         } else {

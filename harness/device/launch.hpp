@@ -28,6 +28,8 @@ struct BufferArgument {
     cl::Buffer writtenMap;
     std::optional<ElementType> hostType;
     std::optional<AddressedMemory> addressed;  ///< In place of the buffer.
+    /// If not null, the kernel gets this. It is at least as large, and `buffer` still gives the size and the overlaps.
+    cl::Buffer standIn;
 };
 
 struct ImageArgument {

@@ -25,24 +25,12 @@ Range Tuning::withGroupSize(Range range) {
     return range;
 }
 
-bool Tuning::adopts(const Specialization& form, bool mayChange) {
-    const std::lock_guard lock(mutex_);
-    if (std::ranges::count(adopted_, form) != 0) {
-        return true;
-    }
-    if (mayChange) {
-        adopted_.push_back(form);
-    }
-    hasHeldBack_ = !mayChange;
-    return mayChange;
-}
-
 /// The quick form names the faults of a launch of middling length, until it has lost more than the tuned one costs.
-Tier Tuning::detailAfterScreening(const LaunchShape& shape, const Circumstances& launch) {
+Tier Tuning::detailAfterScreening(const Circumstances& launch) {
     if (launch.mayRepeat) {
         hasScreened_ = true;
     }
-    const bool staysQuick = hasScreened_ && !(policy_.isTuningDue() && adopts(shape.general, launch.mayChangeForm));
+    const bool staysQuick = hasScreened_ && !policy_.isTuningDue();
     return staysQuick ? Tier::Quick : Tier::Tuned;
 }
 
@@ -54,15 +42,14 @@ Passes Tuning::choose(ProgramCache& programs, const LaunchShape& shape, const Ci
     const bool screens = launch.mayRepeat && choice.isWorthScreening;
     const Passes atOnce{screens ? std::optional(choice.tier) : std::nullopt, choice.tier};
     if (choice.tier == Tier::Tuned && choice.isWorthScreening && !choice.isWorthSecondTunedBuild) {
-        return {atOnce.screen, detailAfterScreening(shape, launch)};
+        return {atOnce.screen, detailAfterScreening(launch)};
     }
     if (choice.tier == Tier::Tuned || launch.forced || wantedTier_ || !(policy_.isTuningDue() || programs.wasTuned())) {
         return atOnce;
     }
     const Pass first = launch.mayRepeat ? Pass::Screen : Pass::Detail;
     const Range range = withGroupSize(shape.range);
-    if (programs.prepareTuned(first, shape, launch.guessesOwnership, range) &&
-        adopts(launch.mayRepeat ? shape.narrow : shape.general, launch.mayChangeForm)) {
+    if (programs.prepareTuned(first, shape, launch.guessesOwnership, range)) {
         // If screening finds a fault, the quick form names it without another build.
         return launch.mayRepeat ? Passes{Tier::Tuned, Tier::Quick} : Passes{std::nullopt, Tier::Tuned};
     }

@@ -19,30 +19,25 @@ public:
         std::optional<TierPolicy::Choice> forced;
         bool mayRepeat = false;
         bool guessesOwnership = true;
-        bool mayChangeForm = true;
     };
 
     Tuning(KernelWeight weight, const KernelSignature& signature) : policy_(weight), signature_(signature) {}
 
     Passes choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch);
     void countQuickLaunch(double seconds) { policy_.countQuickLaunch(seconds); }
-    bool takeNewsOfTunedForm() { return hasHeldBack_.exchange(false); }
     /// What the driver chose for a global size.
     void noteGroupSize(const std::array<std::size_t, 3>& global, std::optional<std::array<std::size_t, 3>> group);
 
 private:
     [[nodiscard]] std::size_t writtenBytes(const LaunchShape& shape) const;
     Range withGroupSize(Range range);
-    bool adopts(const Specialization& form, bool mayChange);
-    Tier detailAfterScreening(const LaunchShape& shape, const Circumstances& launch);
+    Tier detailAfterScreening(const Circumstances& launch);
 
     TierPolicy policy_;
     const KernelSignature& signature_;
     std::optional<Tier> wantedTier_ = tierOfEnvironment();
     std::mutex mutex_;
     Range lastDetailed_;
-    std::vector<Specialization> adopted_;
-    std::atomic<bool> hasHeldBack_ = false;
     std::atomic<bool> hasScreened_ = false;
 };
 

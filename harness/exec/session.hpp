@@ -27,7 +27,7 @@ struct Session {
     bool strict = false;
     bool announcesErrors = false;  ///< With a line on standard error, as soon as they are found.
     bool neverWaits = false;
-    bool isExact = false;  ///< Every launch without a fault leaves the plain kernel's result.
+    bool isExact = false;  ///< Warn whenever the checked kernel computes, and not only where floats could differ.
     bool countsLines = false;
     std::string kernels;   ///< For KernelFilter.
     std::string launches;  ///< For LaunchNumbers, as are the next two.

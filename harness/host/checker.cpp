@@ -7,6 +7,8 @@
 
 #include "host/rules/access_rules.hpp"
 #include "host/rules/host_memory_rules.hpp"
+#include "host/rules/lifetime_rules.hpp"
+#include "host/rules/lost_checks.hpp"
 
 namespace clcheck::host {
 
@@ -31,54 +33,86 @@ Attempt Checker::begin(Request& request) {
         const auto* awaited = objects_.detailsOf<CommandPointer>(event);
         awaited != nullptr ? command->clock.join((*awaited)->clock) : command->clock.add(Tick::ofNewGate());
     }
+    command->clock.join(queue->before(request.fence));
+    Attempt attempt{.command = command, .predecessors = command->clock, .isMapping = request.isMapping};
     if (request.runsHostCode) {
         command->clock.add(Tick::ofNewGate());
     }
     command->tick = queue->enqueue(command->clock, request.fence);
+    everything_.add(command->tick);
     timeline_.addCommand(command);
 
-    Attempt attempt{.command = command, .isMapping = request.isMapping};
     for (Touch& touch : request.touches) {
         attempt.accesses.push_back(addAccess(attempt, touch.memory, touch.way != Touch::Way::Read,
                                              Region(touch.region).shiftedBy(touch.memory.span.begin)));
+        attempt.accesses.back()->isHostSide = touch.isHostSide;
         checkAgainstMappings(request, touch, *attempt.accesses.back(), attempt);
+    }
+    if (request.touches.size() == 2 && request.transfers.empty()) {
+        const auto hostSpan = [&](std::size_t side) {
+            return request.touches[side].memory.storage->hostSpanOf(attempt.accesses[side]->region.hull());
+        };
+        if (hostSpan(0).overlaps(hostSpan(1))) {
+            if (auto finding =
+                    checkAliasedHostPointers(*command, request.touches[0].memory, request.touches[1].memory)) {
+                attempt.findings.push_back(std::move(*finding));
+            }
+        }
     }
     for (Transfer& transfer : request.transfers) {
         beginTransfer(transfer, request, attempt);
     }
     if (kernel != nullptr) {
+        const std::size_t rivalsBefore = rivals_.size();
         beginLaunch(request, *kernel, attempt);
         const ObjectPointer& context = objects_.find(request.queue)->parent;
-        attempt.launch->mayBeUnordered = knowsOrder_ && (!queue->isInOrder() || !context || context->queues > 1);
+        attempt.launch->mayBeUnordered =
+            !queue->isInOrder() || !context || context->queues > 1 || rivals_.size() > rivalsBefore;
     }
     return attempt;
 }
 
+void Checker::findRivals(Attempt& attempt, const std::shared_ptr<Storage>& storage, const AccessPointer& access) {
+    constexpr std::size_t mostRivals = 4096;
+    const Command& command = *attempt.command;
+    const Span hull = access->region.hull();
+    bool isComplete = !storage->forgottenHull.overlaps(hull) || attempt.predecessors.follows(storage->forgotten);
+    for (const AccessPointer& other : storage->outstanding) {
+        if ((access->isWrite || other->isWrite) && other->command != attempt.command &&
+            other->region.hull().overlaps(hull) && !attempt.predecessors.follows(other->command->tick)) {
+            isComplete = isComplete && rivals_.size() < mostRivals;
+            if (rivals_.size() < mostRivals) {
+                rivals_.push_back({storage, other, access, command.clock.isGated() || other->command->clock.isGated()});
+            }
+        }
+    }
+    if (!isComplete) {
+        attempt.findings.push_back(lostCheck(
+            "ordering",
+            command.name() +
+                " is not compared with all earlier commands on its memory object, because too many are outstanding",
+            command.site));
+    }
+}
+
 AccessPointer Checker::addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region) {
-    constexpr std::size_t mostRivals = 512;
     const Command& command = *attempt.command;
     Storage& storage = *memory.storage;
     auto access = std::make_shared<Access>(Access{attempt.command, isWrite, std::move(region)});
-    for (const AccessPointer& other : storage.outstanding) {
-        if ((isWrite || other->isWrite) && !command.clock.follows(other->command->tick) && knowsOrder_ &&
-            other->region.hull().overlaps(access->region.hull()) && rivals_.size() < mostRivals) {
-            rivals_.push_back(
-                {memory.storage, other, access, command.clock.isGated() || other->command->clock.isGated()});
-        }
-    }
+    findRivals(attempt, memory.storage, access);
     storage.addAccess(access);
     // Programs free a block right after they have unmapped it, and no driver minds.
-    if (storage.isShared && !attempt.isMapping) {
-        storage.users.add(command.tick);
+    if (!storage.isShared || !attempt.isMapping) {
+        storage.users.join(command.clock);
     }
-    if (storage.hostBlock) {
-        storage.users.add(command.tick);
-        if (storage.hostBlock->freed && attempt.findings.empty()) {
-            attempt.findings.push_back(freedUnderBuffer(storage, &command));
-        }
+    if (storage.hostBlock && storage.hostBlock->freed && attempt.findings.empty()) {
+        attempt.findings.push_back(freedUnderBuffer(storage, &command));
     }
     if (isWrite) {
         blocks_.distrustMappings(&storage, {});
+    }
+    if (isWrite && storage.hostAddress != 0) {
+        stopHashing(storage.hostSpanOf(access->region.hull()), command.site);
     }
     return access;
 }
@@ -87,11 +121,18 @@ void Checker::checkAgainstMappings(const Request& request, const Touch& touch, c
     for (const Mapping& mapping : blocks_.mappings()) {
         // A transfer between a buffer and its own mapping is how some programs publish pinned memory.
         const auto staysInside = [&](const Transfer& transfer) { return transfer.host.hull().overlaps(mapping.host); };
-        if (mapping.storage != touch.memory.storage || request.isMapping ||
+        if (mapping.storage != touch.memory.storage || touch.isHostSide ||
             std::ranges::any_of(request.transfers, staysInside)) {
             continue;
         }
-        if (auto finding = checkMappedRegion(access, mapping)) {
+        std::optional<Finding> finding;
+        if (request.isMapping) {
+            finding = request.isUnmap ? std::nullopt : checkOverlappingMaps(access, mapping);
+        } else {
+            finding = checkMappedRegion(access, mapping);
+            finding = finding ? finding : checkMappedObject(access, touch.memory, mapping);
+        }
+        if (finding) {
             attempt.findings.push_back(std::move(*finding));
         }
     }
@@ -100,7 +141,7 @@ void Checker::checkAgainstMappings(const Request& request, const Touch& touch, c
 void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
     if (!attempt.command) {
         if (isAccepted) {
-            loseTrackOfOrder();
+            forgetOutstanding(request.function, request.site);
         }
         return;
     }
@@ -109,7 +150,7 @@ void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
         const Touch& touch = request.touches[index];
         access->state = isAccepted ? Access::State::Exact : Access::State::Unknown;
         touch.memory.storage->settle(access);
-        if (isAccepted) {
+        if (isAccepted && !touch.isHostSide) {
             rememberTouch(request, touch, *access);
         }
     }
@@ -158,6 +199,10 @@ void Checker::wait(const Clock& clock, CallSite site) {
         }
     }
     std::erase_if(transfers_, isOver);
+    std::erase_if(draining_, [](const auto& storage) { return storage->users.isComplete(); });
+    while (!unrecorded_.empty() && unrecorded_.front()->command->tick.isComplete()) {
+        unrecorded_.pop_front();
+    }
     timeline_.addWait(clock, site);
     judgeRivals();
 }
@@ -168,20 +213,27 @@ void Checker::release(const ObjectPointer& object, CallSite site) {
         if (!memory->isSubBuffer && object->children == 0) {
             judgeFirstParts(*memory->storage);
         }
-        // The callback tells the program that these are over.
-        for (const AccessPointer& access : memory->storage->outstanding) {
-            if (memory->storage->hasDestructorCallback) {
-                wait(access->command->clock, site);
-            }
+        if (object->type == ObjectType::Memory) {
+            report(checkReleaseBehindUserEvent(*memory, site));
+        }
+        if (memory->storage->hostAddress != 0 && !memory->storage->users.isComplete() &&
+            std::ranges::count(draining_, memory->storage) == 0) {
+            draining_.push_back(memory->storage);
         }
     }
     objects_.release(object, site);
 }
 
-void Checker::loseTrackOfOrder() {
-    knowsOrder_ = false;
-    rivals_.clear();
+void Checker::forgetOutstanding(std::string_view function, CallSite site) {
+    if (!everything_.isComplete()) {
+        report(lostCheck("ordering",
+                         std::string(function) +
+                             " may wait for earlier commands in ways that clcheck cannot see, so they count as over",
+                         site));
+    }
+    everything_.completeCommands();
     transfers_.clear();
+    wait({}, site);
 }
 
 }  // namespace clcheck::host

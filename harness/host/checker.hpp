@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <span>
@@ -20,7 +21,9 @@ struct Touch {
 
     Memory memory;
     Way way = Way::Read;
-    Region region;  ///< From the start of the memory object.
+    Region region;            ///< From the start of the memory object.
+    bool isHostSide = false;  ///< The object is the memory that a transfer takes for the host's.
+    const void* handle = nullptr;
 };
 
 /// A command as the program asks for it.
@@ -34,6 +37,7 @@ struct Request {
     bool isBlocking = false;
     bool runsHostCode = false;
     bool isMapping = false;  ///< A map or an unmap, which may concern a region that is mapped.
+    bool isUnmap = false;
     std::vector<Touch> touches;
     std::vector<Transfer> transfers;  ///< Only their regions and directions.
     const void* kernel = nullptr;
@@ -43,7 +47,8 @@ struct Request {
 
 /// A command that the driver has yet to accept or refuse.
 struct Attempt {
-    CommandPointer command;               ///< Null when the model does not know the queue.
+    CommandPointer command;  ///< Null when the model does not know the queue.
+    Clock predecessors;
     std::vector<AccessPointer> accesses;  ///< One for each touch.
     std::shared_ptr<Launch> launch;
     std::vector<Finding> findings;  ///< These stand only if it is accepted.
@@ -66,11 +71,16 @@ public:
     void end(const Request& request, Attempt& attempt, bool isAccepted);
 
     /// The arguments whose footprints the launch should record.
-    std::vector<std::size_t> planFootprints(const Launch& launch, const KernelSignature& kernel);
+    static std::vector<std::size_t> planFootprints(const Launch& launch, const KernelSignature& kernel);
     /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the
     /// kernel. `kernel` has no parameters when its source is unknown.
-    std::vector<Finding> endLaunch(const Launch& launch, const KernelSignature& kernel,
+    std::vector<Finding> endLaunch(const std::shared_ptr<Launch>& launch, const KernelSignature& kernel,
                                    std::span<const Footprint> footprints);
+    /// The outstanding launches that had no footprints, since no command could be unordered with them. A new queue ends
+    /// that.
+    std::deque<std::shared_ptr<Launch>> takeUnrecordedLaunches(CallSite newQueue);
+    /// For one of those. Without footprints, it counts as possibly touching all that it could.
+    static void recordLate(const Launch& launch, const std::optional<std::vector<Footprint>>& footprints);
 
     /// For a map command that was accepted. Its request has one touch.
     void map(const Request& request, const CommandPointer& command, const void* handle, Span host);
@@ -85,12 +95,14 @@ public:
     bool free(std::size_t block, CallSite site);
     void exit();
 
-    /// Commands or waits can now happen unseen, so no more is said about their order.
-    void loseTrackOfOrder();
-    [[nodiscard]] bool knowsOrder() const { return knowsOrder_; }
+    /// The call may have waited for any outstanding command, or ordered it. Later commands are checked as ever.
+    void forgetOutstanding(std::string_view function, CallSite site);
 
 private:
     AccessPointer addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region);
+    void findRivals(Attempt& attempt, const std::shared_ptr<Storage>& storage, const AccessPointer& access);
+    /// For a command that changes these bytes of the host's memory in its turn.
+    void stopHashing(Span host, CallSite site);
     void beginLaunch(const Request& request, const Kernel& kernel, Attempt& attempt);
     void beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt);
     void checkAgainstMappings(const Request& request, const Touch& touch, const Access& access, Attempt& attempt);
@@ -103,11 +115,14 @@ private:
     HostBlocks blocks_;
     ObjectTable objects_;
     std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
-    Clock forgottenFills_;             ///< Reads into the host's memory that were dropped from `transfers_`.
+    Clock forgottenFills_;             ///< Commands that may change the host's memory, and are not in `transfers_`.
     std::vector<Rivals> rivals_;
     Timeline timeline_;
-    std::map<std::pair<const std::string*, std::string>, std::uint64_t> costlyLaunches_;  ///< By site and kernel.
-    bool knowsOrder_ = true;
+    Clock everything_;
+    std::deque<std::shared_ptr<Launch>> unrecorded_;
+    Clock forgottenLaunches_;  ///< Those that were dropped from `unrecorded_`.
+    /// Released objects whose commands may still use the host's memory.
+    std::vector<std::shared_ptr<Storage>> draining_;
     Report report_;
 };
 

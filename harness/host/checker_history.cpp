@@ -9,7 +9,7 @@ namespace clcheck::host {
 
 void Checker::rememberTouch(const Request& request, const Touch& touch, const Access& access) {
     Storage& storage = *touch.memory.storage;
-    const bool isCertain = knowsOrder_ && !access.command->clock.isGated();
+    const bool isCertain = !access.command->clock.isGated();
     if (touch.way == Touch::Way::Read) {
         if (isCertain && storage.isBlank) {
             report(blankImageRead(*access.command, touch.memory, ""));

@@ -5,17 +5,18 @@
 #include "host/checker.hpp"
 #include "host/rules/access_rules.hpp"
 #include "host/rules/host_memory_rules.hpp"
+#include "host/rules/lost_checks.hpp"
 
 namespace clcheck::host {
 
 void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt) {
-    constexpr std::size_t mostTransfers = 128;
+    constexpr std::size_t mostTransfers = 4096;
     transfer.command = attempt.command;
     const Span hull = transfer.host.hull();
     if (transfer.fillsHost) {
         blocks_.distrustMappings(nullptr, hull);
     }
-    if (!knowsOrder_ || transfer.host.empty()) {
+    if (transfer.host.empty()) {
         return;
     }
     bool isBeingFilled = !forgottenFills_.isComplete();
@@ -48,6 +49,10 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
         if (transfers_.front().fillsHost) {
             forgottenFills_.add(transfers_.front().command->tick);
         }
+        report(lostCheck(
+            "host-memory",
+            "too many transfers are outstanding, so the host's memory of the oldest is not watched until its wait",
+            transfers_.front().command->site));
         transfers_.erase(transfers_.begin());
     }
     transfers_.push_back(std::move(outstanding));
@@ -58,12 +63,22 @@ void Checker::judgeSource(const Transfer& transfer, CallSite site) const {
                               "the host changes the source, before this call", site));
 }
 
+void Checker::stopHashing(Span host, CallSite site) {
+    for (Transfer& transfer : transfers_) {
+        if (transfer.host.hull().overlaps(host)) {
+            judgeSource(transfer, site);
+            transfer.hash.reset();
+        }
+    }
+}
+
 void Checker::map(const Request& request, const CommandPointer& command, const void* handle, Span host) {
     const Touch& touch = request.touches.front();
     Mapping mapping{.command = command,
                     .handle = handle,
                     .storage = touch.memory.storage,
                     .region = Region(touch.region).shiftedBy(touch.memory.span.begin),
+                    .objectSpan = touch.memory.span,
                     .host = host,
                     .isWritable = touch.way != Touch::Way::Read};
     const auto isShared = [&](const Mapping& other) { return other.storage == mapping.storage && other.isWritable; };
@@ -81,13 +96,8 @@ void Checker::unmap(const void* handle, std::size_t address, CallSite site) {
         return;
     }
     // Transfers that were enqueued before the unmap may still run, but the memory is no longer there to look at.
-    for (Transfer& transfer : transfers_) {
-        if (transfer.host.hull().overlaps(mapping->host)) {
-            judgeSource(transfer, site);
-            transfer.hash.reset();
-        }
-    }
-    report(knowsOrder_ ? checkUnmap(*mapping, blocks_, site) : std::nullopt);
+    stopHashing(mapping->host, site);
+    report(checkUnmap(*mapping, blocks_, site));
     blocks_.removeMapping(mapping);
 }
 
@@ -106,7 +116,7 @@ bool Checker::free(std::size_t block, CallSite site) {
         }
     }
     for (const auto& storage : blocks_.storagesIn(watched->span)) {
-        if (knowsOrder_ && storage->hostBlock == watched && !storage->users.isComplete()) {
+        if (storage->hostBlock == watched && !storage->users.isComplete()) {
             report(freedUnderBuffer(*storage, nullptr));
         }
     }
@@ -120,7 +130,12 @@ void Checker::exit() {
     for (const auto& [handle, object] : objects_.all()) {
         if (const auto* memory = std::get_if<Memory>(&object->details)) {
             judgeFirstParts(*memory->storage);
+            draining_.push_back(memory->storage);
         }
+    }
+    for (const auto& storage : std::exchange(draining_, {})) {
+        report(checkLaunchAwaited(*storage));
+        storage->lastWritingLaunch = nullptr;
     }
 }
 

@@ -8,9 +8,10 @@
 
 #include "device/build_timer.hpp"
 #include "device/own_wait.hpp"
-#include "layer/hooks/hooks.hpp"
+#include "layer/callbacks/gates.hpp"
+#include "layer/callbacks/held_callbacks.hpp"
+#include "layer/hooks/hook.hpp"
 #include "layer/launch/deferred_launches.hpp"
-#include "layer/launch/host_gates.hpp"
 #include "layer/settings.hpp"
 
 namespace clcheck::layer {
@@ -31,25 +32,15 @@ void enlargeThreadStacks() {
 
 void leaveParentsWork() {
     forgetDeferredLaunches();
+    forgetHeldCallbacks();
     forgetOtherThreadsGates();
 }
 
-void installHooks(Dispatch& table) {
+void prepareProcess() {
     enlargeThreadStacks();
     watchForStalls(mayDriverBeStalled);
     watchBuilds([](bool isStart) { settings().activity->setBuilding(isStart); });
     pthread_atfork(nullptr, nullptr, leaveParentsWork);
-    hookPlatforms(table);
-    hookPrograms(table);
-    hookKernels(table);
-    hookBuffers(table);
-    hookEvents(table);
-    hookCallbacks(table);
-    hookDestructors(table);
-    hookLaunches(table);
-    hookExtensions(table);
-    hookReferenceCounts(table);
-    hookHostModel(table);
 }
 
 cl_int answerLayerQuery(const void* answer, std::size_t size, std::size_t room, void* value, std::size_t* sizeOut) {
@@ -100,6 +91,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     static Dispatch table{};
     *entriesOut = std::min(entries, dispatchEntries);
     std::memcpy(&table, target, *entriesOut * sizeof(void*));
+    prepareProcess();
     installHooks(table);
     *tableOut = &table;
     return CL_SUCCESS;

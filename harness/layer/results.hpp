@@ -6,8 +6,6 @@
 #include <string>
 
 #include "exec/kernel_log.hpp"
-#include "layer/launch/batching.hpp"
-#include "layer/verify/verification_plan.hpp"
 
 namespace clcheck::layer {
 
@@ -19,8 +17,6 @@ struct KernelResults {
     KernelLog log;
     std::atomic<std::uint64_t>& launchesOfName;  ///< Kernels of one name are numbered together, as filters see them.
     std::atomic<bool> isCaptured = false;
-    VerificationPlan verification;
-    Batching batching;
 };
 
 /// `kernel` gives the name, the device and the sources; `fingerprint` tells builds apart.

@@ -202,7 +202,7 @@ CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
 CLCHECK_RULE(UncheckedKernel, Unchecked, "kernel", Warning, "A kernel or a launch ran without checks.", "")
 CLCHECK_RULE(UncheckedKind, Unchecked, "kind", Warning, "One kind of check could not be made in a kernel.", "")
 CLCHECK_RULE(InexactResult, Unchecked, "inexact", Warning,
-    "A launch had to leave the checked kernel's result, where the plain one's was wanted.", "")
+    "A kernel cannot run twice, so the program got the checked kernel's result.", "")
 CLCHECK_RULE(LostResults, Unchecked, "lost-results", Error,
     "A failure of clcheck's own left launches unchecked, or lost what was found.",
     "mend the cause and run again; if a disk is full, TMPDIR names another folder")
@@ -214,6 +214,8 @@ CLCHECK_SITE_RULE(TooManyBarriers, Unchecked, "barrier-count", Warning,
     "A launch passes more barriers than the race check can count.", "")
 
 CLCHECK_RULE(FailedCall, ApiMisuse, "failed-call", Warning, "An OpenCL call fails.", "")
+CLCHECK_RULE(InvalidAccepted, ApiMisuse, "invalid-accepted", Error,
+    "This driver accepts a call that the specification makes an error.", "")
 CLCHECK_RULE(UseAfterRelease, ApiMisuse, "use-after-release", Error,
     "A call is given an object whose last reference the program has released.",
     "release an object after its last use, or retain it for each place that keeps its handle")
@@ -223,6 +225,9 @@ CLCHECK_RULE(ReleasedArgument, ApiMisuse, "released-argument", Error,
 CLCHECK_RULE(ExtraRelease, ApiMisuse, "extra-release", Error,
     "An object is released more often than it was created and retained.",
     "pair each release with a creation or a retain; a query gives no reference")
+CLCHECK_RULE(ReleasedBeforeUserEvent, ApiMisuse, "release-before-user-event", Warning,
+    "A memory object is released while a command that uses it waits for a user event.",
+    "OpenCL leaves this undefined, and some drivers hang in the release; call clSetUserEventStatus first")
 CLCHECK_RULE(ReadOnlyWritten, ApiMisuse, "read-only-written", Error,
     "A kernel writes to memory that was created with `CL_MEM_READ_ONLY`.",
     "these flags say what kernels do, not the host; create it with `CL_MEM_READ_WRITE`")
@@ -232,12 +237,18 @@ CLCHECK_RULE(WriteOnlyRead, ApiMisuse, "write-only-read", Error,
 CLCHECK_RULE(MappedRegion, ApiMisuse, "mapped-region", Error,
     "A command uses a region that is mapped for writing, or writes one that is mapped for reading.",
     "call clEnqueueUnmapMemObject first; until then the device may have another copy than the host")
+CLCHECK_RULE(MappedObject, ApiMisuse, "mapped-object", Warning,
+    "A command uses a memory object while another part of it is mapped.",
+    "OpenCL counts the whole object as mapped; unmap it first, or give each part a sub-buffer of its own")
 CLCHECK_RULE(ReadMapWritten, ApiMisuse, "read-map-written", Warning,
     "The host writes to a region that it has mapped for reading only.",
     "add `CL_MAP_WRITE`, or the change may never reach the device")
 CLCHECK_RULE(AliasedImage, ApiMisuse, "aliased-image", Error,
     "One image is read and written as two arguments of a launch.",
     "reads may or may not see the writes; write to a second image")
+CLCHECK_RULE(AliasedHostPointer, ApiMisuse, "aliased-host-pointer", Error,
+    "A command reads and writes the same host memory through two objects with `CL_MEM_USE_HOST_PTR`.",
+    "a device may keep a copy for each object; pass one object twice, or sub-buffers of one")
 
 CLCHECK_RULE(HostOverrun, HostMemory, "overrun", Error,
     "A transfer or a host pointer runs past the end of the host's memory.",
@@ -251,11 +262,17 @@ CLCHECK_RULE(ShortTransfer, HostMemory, "short-transfer", Warning,
     "A transfer's size looks like a count of elements, or like `sizeof` of a pointer.",
     "give the size in bytes: the count of elements times `sizeof` of one element")
 CLCHECK_RULE(NotAwaited, HostMemory, "not-awaited", Warning,
-    "Nothing waits for a non-blocking read or map.",
+    "Nothing waits for a non-blocking read or map, or for a launch that writes the host's memory.",
     "the data may not be there yet; pass `CL_TRUE`, or call clFinish or clWaitForEvents before using it")
+CLCHECK_RULE(UsedBeforeWait, HostMemory, "used-before-wait", Warning,
+    "The host touches the target of a non-blocking read before anything waits for the read.",
+    "the data may not be there yet; pass `CL_TRUE`, or move the wait in front of the first use")
 
 CLCHECK_RULE(UnorderedCommands, Ordering, "commands", Error,
     "Two commands touch one byte of a memory object, one writes, and nothing orders them.",
+    "put the event of one into the wait list of the other")
+CLCHECK_RULE(PossiblyUnordered, Ordering, "possible", Warning,
+    "Nothing orders two commands on one memory object, and it is not known whether they conflict.",
     "put the event of one into the wait list of the other")
 CLCHECK_RULE(UnorderedTransfers, Ordering, "host-bytes", Error,
     "Two transfers touch one byte of the host's memory, one writes, and nothing orders them.",

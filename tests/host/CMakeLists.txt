@@ -1,5 +1,6 @@
 add_executable(host_stage program/access.cpp program/bindings.cpp program/endings.cpp program/failures.cpp
-                          program/history.cpp program/host_memory.cpp program/kernels.cpp program/lifetimes.cpp
+                          program/hidden_order.cpp program/history.cpp program/host_code.cpp
+                          program/host_memory.cpp program/kernels.cpp program/lifetimes.cpp
                           program/ordering.cpp program/shared_memory.cpp program/sources.cpp program/stage.cpp
                           program/unified_memory.cpp)
 clcheck_configure_target(host_stage)

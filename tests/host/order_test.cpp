@@ -79,8 +79,7 @@ INSTANTIATE_TEST_SUITE_P(Model, RandomProgram, testing::Values(1U, 2U));
 
 TEST_F(ModelTest, ALaunchIsJudgedWhenItsFootprintsArrive) {
     const void* memory = create(ObjectType::Memory, buffer);
-    const void* kernel =
-        create(ObjectType::Kernel, Kernel{"fill", {{.isSet = true, .object = checker.objects().find(memory)}}});
+    const void* kernel = create(ObjectType::Kernel, Kernel{"fill", {{.object = checker.objects().find(memory)}}});
     const KernelSignature signature{.name = "fill", .parameters = {{.name = "cells", .isWritten = true}}};
     const auto race = [&](const std::vector<Footprint>& footprints) {
         const void* launched = enqueue({.queue = newQueue(), .kernel = kernel});
@@ -88,7 +87,7 @@ TEST_F(ModelTest, ALaunchIsJudgedWhenItsFootprintsArrive) {
         waitFor(touch(newQueue(), Way::Read, {8, 16}));
         waitFor(launched);
         EXPECT_THAT(takeRules(), IsEmpty());
-        checker.endLaunch(*launch, signature, footprints);
+        checker.endLaunch(launch, signature, footprints);
         return takeRules();
     };
     EXPECT_THAT(race({{0, true, Region(Span{15, 20})}}), ElementsAre("ordering/commands"));
@@ -120,11 +119,33 @@ TEST_F(ModelTest, ARefusedCommandTouchesNothing) {
     EXPECT_THAT(takeRules(), IsEmpty());
 }
 
-TEST_F(ModelTest, NothingIsSaidAboutOrderOnceCommandsGoUnseen) {
+TEST_F(ModelTest, AnUnseenCommandIsMentionedAndExcusesOnlyEarlierOnes) {
     touch(newQueue(), Way::Write, {0, 8});
     enqueue({.queue = &process});
     touch(newQueue(), Way::Write, {0, 8});
-    EXPECT_THAT(takeRules(), IsEmpty());
+    EXPECT_THAT(takeRules(), ElementsAre("unchecked/kind"));
+    touch(newQueue(), Way::Write, {0, 8});
+    EXPECT_THAT(takeRules(), ElementsAre("ordering/commands"));
+}
+
+TEST_F(ModelTest, AConflictIsFoundOrMentionedHoweverManyCommandsLieBetween) {
+    buffer = Memory::create({}, CL_MEM_READ_WRITE, 1000, std::nullopt);
+    for (const std::size_t commands : {200, 1000}) {
+        const void* queue = newQueue(false);
+        std::vector<const void*> events;
+        events.reserve(commands);
+        for (std::size_t byte = 0; byte < commands; ++byte) {
+            events.push_back(touch(queue, Way::Write, {byte, byte + 1}));
+        }
+        EXPECT_THAT(takeRules(), IsEmpty());
+        for (std::size_t byte = 0; byte < 50; ++byte) {
+            events.push_back(touch(queue, Way::Read, {byte, byte + 1}));
+            EXPECT_THAT(takeRules(), ElementsAre(commands == 200 ? "ordering/commands" : "unchecked/kind")) << byte;
+        }
+        for (const void* event : events) {
+            waitFor(event);
+        }
+    }
 }
 
 TEST_F(ModelTest, AFreedBlockIsKeptUntilItsTransferIsOver) {
@@ -155,7 +176,7 @@ TEST_F(ModelTest, AProgramThatNeverWaitsDoesNotMakeTheModelGrow) {
         const ObjectPointer event = checker.objects().find(touch(queue, Way::Read, {index % 60, index % 60 + 1}));
         checker.release(event, {});
     }
-    EXPECT_LE(buffer.storage->outstanding.size(), 64U);
+    EXPECT_LE(buffer.storage->outstanding.size(), 256U);
     EXPECT_LE(checker.objects().all().size(), 5000U);
     EXPECT_THAT(takeRules(), IsEmpty());
 }

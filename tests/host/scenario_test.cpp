@@ -93,8 +93,8 @@ TEST_P(HostScenario, FindsWhatItsCommentsSayAndNothingElse) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Exec, HostScenario,
-                         testing::Values("access", "bindings", "failures", "history", "host_memory", "lifetimes",
-                                         "ordering", "sources"),
+                         testing::Values("access", "bindings", "failures", "hidden_order", "history", "host_code",
+                                         "host_memory", "lifetimes", "ordering", "sources"),
                          [](const auto& scenario) { return scenario.param; });
 
 class SharedMemoryScenario : public HostScenario {};

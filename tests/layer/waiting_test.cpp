@@ -1,10 +1,10 @@
-// What the program waits for under exec: builds, which no time limit counts, and launches, which may come in batches.
+// What the program waits for under exec: builds, which no time limit counts, and checked launches.
 
 #include <thread>
 
 #include "exec/activity_watch.hpp"
 #include "exec_fixture.hpp"
-#include "layer/launch/batching.hpp"
+#include "tests/device_features.hpp"
 
 namespace clcheck {
 namespace {
@@ -32,24 +32,37 @@ TEST(ActivityWatch, SaysWhatIsGoingOnAndForHowLong) {
     EXPECT_EQ(progressText({"blur", false, 3s}), "clcheck: running `blur` with checks, 3 s");
 }
 
-TEST(Batching, IsEarnedByBriefCleanLaunchesAndLostByAFinding) {
-    layer::Batching batching;
-    const Range tiny{.global = {256, 1, 1}};
-    EXPECT_FALSE(batching.admits(tiny));
-    for (int launch = 0; launch < 100; ++launch) {
-        batching.count(false, 1e-4);
-    }
-    EXPECT_TRUE(batching.admits(tiny));
-    EXPECT_FALSE(batching.admits({.global = {1 << 20, 1, 1}}));
-    batching.count(true, 0);
-    EXPECT_FALSE(batching.admits(tiny));
-}
-
-TEST_F(Exec, AFaultInABatchSurvivesACrashAfterTheWait) {
-    const ExecResult result = exec({"overrun-in-batch"});
+TEST_F(Exec, AFaultAmongManyLaunchesSurvivesACrashAfterTheWait) {
+    const ExecResult result = exec({"overrun-among-many"});
     EXPECT_THAT(result.findings(), testing::Contains(errorAt("store", "out-of-bounds", 1)));
     EXPECT_THAT(result.errors, testing::HasSubstr("first seen in launch 150"));
 }
 
 }  // namespace
+TEST_F(Exec, AnyWaitCollectsWhatWasNotWaitedForAtItsLaunch) {
+    CLCHECK_TEST_NEEDS(test::hasSharedMemory());
+    EXPECT_THAT(exec({"overrun-then-shared-copy"}, {"--no-wait"}).findings(),
+                testing::ElementsAre(errorAt("store", "out-of-bounds", 1)));
+}
+
+TEST_F(Exec, WritesTakeTheirPlaceAmongLaunchesThatAreHeldUp) {
+    for (const char* order : {"in-order", "out-of-order"}) {
+        for (const char* mistake : {"late-fill", "copy-of-nothing"}) {
+            EXPECT_THAT(exec({"held-up", order, mistake}).findings(),
+                        testing::ElementsAre(errorAt("load", "uninitialized", 64)))
+                << order << mistake;
+        }
+        expectInvisible({"held-up", order, "none"}, 1);
+    }
+}
+
+TEST_F(Exec, AProgramsOwnCacheOfBinariesDoesNotHideItsSource) {
+    ASSERT_EQ(runProcess({LAYER_HOST, "cache-by-driver", path("")}).output.substr(0, 6), "built\n");
+    for (const char* origin : {"built\n", "cached\n"}) {
+        const ExecResult result = exec({"cache-by-driver", path("")});
+        EXPECT_THAT(result.output, testing::StartsWith(origin));
+        EXPECT_THAT(result.findings(), testing::ElementsAre(errorAt("store", "out-of-bounds", 1)));
+    }
+}
+
 }  // namespace clcheck

@@ -130,8 +130,12 @@ void diagnoseImage(Diagnosis& diagnosis, const cl_image_format* format, const cl
                       "the pointer to the {} is null", format == nullptr ? "format" : "description");
         return;
     }
-    if (diagnosis.status() == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
-        diagnosis.add(diagnosis.status(), "the device has no such image of the format {}", formatInWords(*format))
+    // Some drivers give the code for an invalid format to one that they merely lack.
+    if (diagnosis.status() == CL_IMAGE_FORMAT_NOT_SUPPORTED ||
+        (diagnosis.status() == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR && isValidFormat(*format))) {
+        diagnosis
+            .add(diagnosis.status(), "the device does not support such an image in the format {}",
+                 formatInWords(*format))
             .help = "clGetSupportedImageFormats lists those that it has";
     }
     const auto shape = shapeOf(*format, *description);
@@ -139,9 +143,12 @@ void diagnoseImage(Diagnosis& diagnosis, const cl_image_format* format, const cl
         diagnosis.add(CL_INVALID_IMAGE_DESCRIPTOR, "{:#x} is no type of image", description->image_type);
         return;
     }
+    if (!isValidFormat(*format)) {
+        diagnosis
+            .add(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "{} is no valid format of core OpenCL", formatInWords(*format))
+            .help = format->image_channel_order == CL_RGB ? "CL_RGB goes only with packed types; use CL_RGBA" : "";
+    }
     if (shape->pixels.unit == 0) {
-        diagnosis.add(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "{} is no valid format", formatInWords(*format)).help =
-            format->image_channel_order == CL_RGB ? "CL_RGB goes only with packed types; use CL_RGBA" : "";
         return;
     }
     diagnoseImageSize(diagnosis, *shape, device);
@@ -200,6 +207,20 @@ void diagnoseDeviceType(Diagnosis& diagnosis, cl_device_type type) {
         diagnosis.add(CL_DEVICE_NOT_FOUND, "the platform has no device of CL_DEVICE_TYPE_{}", names.at(type)).help =
             "look through every platform; `clcheck devices` lists them";
     }
+}
+
+Finding failedSharedAllocation(std::string_view function, cl_mem_flags flags, std::size_t size,
+                               const DeviceLimits& device, CallSite site) {
+    Diagnosis diagnosis(CL_SUCCESS);
+    if ((flags & CL_MEM_SVM_ATOMICS) != 0 && (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0) {
+        diagnosis.add(CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
+    }
+    diagnoseMemoryFlags(diagnosis, flags & kernelAccessFlags, nullptr);
+    diagnoseBufferSize(diagnosis, size, device);
+    diagnosis
+        .add(CL_INVALID_VALUE, "the device may lack such memory, that alignment, or room for {}", counted(size, "byte"))
+        .help = "CL_DEVICE_SVM_CAPABILITIES says which sorts it has";
+    return diagnosis.firstViolation(Rule::FailedCall, fmt::format("{} gave null", function), site);
 }
 
 }  // namespace clcheck::host

@@ -20,4 +20,8 @@ void diagnoseSampler(Diagnosis& diagnosis, bool isNormalized, cl_addressing_mode
 void diagnoseCallback(Diagnosis& diagnosis, bool hasCallback, const void* userData);
 void diagnoseDeviceType(Diagnosis& diagnosis, cl_device_type type);
 
+/// For an allocation of shared memory that has given null, which comes with no code.
+Finding failedSharedAllocation(std::string_view function, cl_mem_flags flags, std::size_t size,
+                               const DeviceLimits& device, CallSite site);
+
 }  // namespace clcheck::host

@@ -21,19 +21,21 @@ Finding Diagnosis::finding(std::string_view function, CallSite site) const {
     return finding;
 }
 
-Finding Diagnosis::firstViolation(const std::string& outcome, CallSite site) const {
+Finding Diagnosis::firstViolation(Rule rule, const std::string& outcome, CallSite site) const {
     const Violation& violation = violations_.front();
-    Finding finding = findingOf(Rule::FailedCall, site.location(), outcome + ": " + violation.reason, violation.help);
+    Finding finding = findingOf(rule, site.location(), outcome + ": " + violation.reason, violation.help);
     finding.notes = violation.notes;
     return finding;
 }
 
 Finding Diagnosis::findingIfFatal(std::string_view function, CallSite site) const {
-    return firstViolation(fmt::format("{} did not return", function), site);
+    return firstViolation(Rule::FailedCall, fmt::format("{} did not return", function), site);
 }
 
 Finding Diagnosis::findingIfAccepted(std::string_view function, CallSite site) const {
-    return firstViolation(fmt::format("{} should have failed with {}", function, openClErrorName(status_)), site);
+    return firstViolation(
+        Rule::InvalidAccepted,
+        fmt::format("{} should have failed with {}", function, openClErrorName(violations_.front().status)), site);
 }
 
 }  // namespace clcheck::host

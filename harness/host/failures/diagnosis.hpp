@@ -46,11 +46,11 @@ public:
     /// For a call that `isExplained`, and that the driver has accepted all the same.
     [[nodiscard]] Finding findingIfAccepted(std::string_view function, CallSite site) const;
 
+    [[nodiscard]] Finding firstViolation(Rule rule, const std::string& outcome, CallSite site) const;
+
     std::map<std::string, std::string> sources;  ///< The kernel files that notes point into.
 
 private:
-    [[nodiscard]] Finding firstViolation(const std::string& outcome, CallSite site) const;
-
     cl_int status_;
     std::vector<Violation> violations_;
     std::string arguments_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/failures/handles.hpp"
 #include "host/rules/wording.hpp"
 #include "support/text.hpp"
 
@@ -66,6 +67,42 @@ void diagnoseValueArgument(Diagnosis& diagnosis, const Parameter& parameter, std
     } else if (value == nullptr) {
         diagnosis.add(CL_INVALID_ARG_VALUE, "`{}` is {}, and the pointer to its value is null", parameter.name,
                       typeInWords(parameter));
+    }
+}
+
+/// Leaves alone what only an extension or the driver's version decides.
+void diagnoseAccepted(Diagnosis& diagnosis, const Parameter& parameter, const KernelArgument& argument,
+                      bool seesAllCreations) {
+    const ArgumentValue& value = *argument.value;
+    const void* bytes = value.bytes.empty() ? nullptr : value.bytes.data();
+    const Object* object = argument.object.get();
+    if (parameter.kind == ParameterKind::Other) {
+        return;
+    }
+    if (value.setPointer != nullptr || parameter.kind == ParameterKind::Local) {
+        if (parameter.kind != ParameterKind::Buffer && bytes != nullptr) {
+            diagnosis.add(CL_INVALID_ARG_VALUE, "`{}` is {}, and {} was passed for it", parameter.name,
+                          parameter.kind == ParameterKind::Local ? "local memory" : typeInWords(parameter),
+                          value.setPointer != nullptr ? "a pointer to shared memory" : "a value");
+        }
+        return;
+    }
+    if (parameter.kind == ParameterKind::Value) {
+        diagnoseValueArgument(diagnosis, parameter, value.size, bytes, object);
+        return;
+    }
+    const auto* memory = object == nullptr ? nullptr : std::get_if<Memory>(&object->details);
+    bool fits = value.size == sizeof(void*);
+    if (value.handle() == nullptr) {
+        fits = parameter.kind == ParameterKind::Buffer && (fits || bytes == nullptr);
+    } else if (object == nullptr) {
+        fits = fits && !seesAllCreations;
+    } else {
+        fits = fits && (parameter.kind == ParameterKind::Sampler) == (object->type == ObjectType::Sampler) &&
+               (memory == nullptr || memory->image.has_value() == (parameter.kind == ParameterKind::Image));
+    }
+    if (!fits) {
+        diagnoseHandleArgument(diagnosis, parameter, value.size, bytes, object);
     }
 }
 
@@ -140,7 +177,7 @@ void diagnoseArguments(Diagnosis& diagnosis, const KernelFacts& facts, const Dev
         const KernelArgument& argument = facts.kernel.arguments[index];
         const Parameter* parameter = facts.parameter(index);
         const auto* memory = argument.object ? std::get_if<Memory>(&argument.object->details) : nullptr;
-        if (!argument.isSet) {
+        if (!argument.value) {
             Violation& violation = diagnosis.add(CL_INVALID_KERNEL_ARGS, "{} of `{}` was never set",
                                                  facts.parameterName(index), facts.kernel.name);
             violation.help = fmt::format("call clSetKernelArg with the index {} first", index);
@@ -193,21 +230,35 @@ void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_
     }
 }
 
-std::optional<Finding> checkAcceptedHandles(const Launch& launch, const KernelSignature& kernel) {
-    for (std::size_t index = 0; index < std::min(launch.arguments.size(), kernel.parameters.size()); ++index) {
-        const LaunchArgument& argument = launch.arguments[index];
-        const Parameter& parameter = kernel.parameters[index];
-        if (argument.noHandle && (parameter.kind == ParameterKind::Buffer || parameter.kind == ParameterKind::Image)) {
-            Diagnosis diagnosis(CL_INVALID_MEM_OBJECT);
-            const void* const value = reinterpret_cast<const void*>(argument.bits);
-            diagnoseHandleArgument(diagnosis, parameter, sizeof value, &value, nullptr);
-            Finding finding = diagnosis.findingIfAccepted("clSetKernelArg", *argument.noHandle);
-            finding.notes.push_back(
-                {fmt::format("`{}` is launched here", kernel.name), launch.command->site.location()});
-            return finding;
+std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const KernelSignature& signature,
+                                                    bool seesAllCreations, CallSite launch) {
+    std::vector<InvalidArgument> invalid;
+    const auto& arguments = std::get<Kernel>(kernel.details).arguments;
+    for (std::size_t index = 0; index < arguments.size() && arguments.size() == signature.parameters.size(); ++index) {
+        const auto& [value, object, refused] = arguments[index];
+        const Parameter& parameter = signature.parameters[index];
+        if (!value) {
+            continue;
+        }
+        Diagnosis diagnosis(CL_SUCCESS);
+        diagnoseAccepted(diagnosis, parameter, arguments[index], seesAllCreations);
+        const bool isUnusable = diagnosis.isExplained() && parameter.kind != ParameterKind::Value;
+        if (object && parameter.kind != ParameterKind::Value && object->type != ObjectType::SharedVirtual &&
+            object->context != nullptr && kernel.context != nullptr && object->context != kernel.context) {
+            diagnosis
+                .add(invalidStatusOf(object->type), "`{}` is given {} that belongs to another context than the kernel",
+                     parameter.name, withArticle(nounOf(object->type)))
+                .notes = {{"it is created here", object->created.location()},
+                          {"the kernel is created here", kernel.created.location()}};
+        }
+        if (diagnosis.isExplained()) {
+            Finding finding = diagnosis.findingIfAccepted(
+                value->setPointer == nullptr ? "clSetKernelArg" : "clSetKernelArgSVMPointer", value->site);
+            finding.notes.push_back({fmt::format("`{}` is launched here", signature.name), launch.location()});
+            invalid.push_back({std::move(finding), isUnusable});
         }
     }
-    return std::nullopt;
+    return invalid;
 }
 
 void diagnoseLaunch(Diagnosis& diagnosis, const KernelFacts& facts, const LaunchCall& call, const KernelLimits& kernel,

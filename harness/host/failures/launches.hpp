@@ -21,8 +21,14 @@ struct KernelFacts {
 void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_t index, std::size_t size,
                       const void* value, const Object* object);
 
-/// Some drivers take any value for a buffer or an image, and crash at the launch.
-std::optional<Finding> checkAcceptedHandles(const Launch& launch, const KernelSignature& kernel);
+struct InvalidArgument {
+    Finding finding;
+    bool isUnusable = false;  ///< No checked launch can be made with it.
+};
+
+/// Drivers accept wrong sizes, kinds and contexts, and some take any value for a buffer. `kernel` is being launched.
+std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const KernelSignature& signature,
+                                                    bool seesAllCreations, CallSite launch);
 
 struct LaunchCall {
     cl_uint dimensions = 1;

@@ -4,8 +4,8 @@
 
 namespace clcheck::host {
 
-Tick Tick::ofNewGate() {
-    return {std::make_shared<Lane>(Lane{.last = 1, .isGate = true}), 1};
+Tick Tick::ofNewGate(bool isUserEvent) {
+    return {std::make_shared<Lane>(Lane{.last = 1, .isGate = true, .isUserEvent = isUserEvent}), 1};
 }
 
 void Clock::add(const Tick& tick) {
@@ -35,6 +35,14 @@ void Clock::complete() const {
     }
 }
 
+void Clock::completeCommands() const {
+    for (const Tick& tick : ticks_) {
+        if (!tick.lane->isGate) {
+            tick.lane->completed = std::max(tick.lane->completed, tick.number);
+        }
+    }
+}
+
 bool Clock::holds(const Tick& tick) const {
     return std::ranges::any_of(
         ticks_, [&](const Tick& known) { return known.lane == tick.lane && known.number >= tick.number; });
@@ -42,6 +50,10 @@ bool Clock::holds(const Tick& tick) const {
 
 bool Clock::follows(const Tick& tick) const {
     return tick.isComplete() || holds(tick);
+}
+
+bool Clock::follows(const Clock& other) const {
+    return std::ranges::all_of(other.ticks_, [&](const Tick& tick) { return follows(tick); });
 }
 
 bool Clock::isComplete() const {
@@ -52,8 +64,11 @@ bool Clock::isGated() const {
     return std::ranges::any_of(ticks_, [](const Tick& tick) { return tick.lane->isGate && !tick.isComplete(); });
 }
 
+bool Clock::awaitsUserEvent() const {
+    return std::ranges::any_of(ticks_, [](const Tick& tick) { return tick.lane->isUserEvent && !tick.isComplete(); });
+}
+
 Tick QueueOrder::enqueue(Clock& clock, Fence fence) {
-    clock.join(isInOrder_ || fence.followsAll ? everything_ : lastBarrier_);
     const std::shared_ptr<Lane>& lane = laneAfter(clock);
     Tick tick{lane, ++lane->last};
     clock.add(tick);
@@ -65,7 +80,7 @@ Tick QueueOrder::enqueue(Clock& clock, Fence fence) {
 }
 
 const std::shared_ptr<Lane>& QueueOrder::laneAfter(const Clock& clock) {
-    // Beyond this many, commands share a lane. That invents an order, which can hide a fault but never make one up.
+    // Beyond this many, commands share a lane. That invents an order for those that wait for one of them.
     constexpr std::size_t mostLanes = 64;
     const auto free = std::ranges::find_if(lanes_, [&](const auto& lane) { return clock.follows({lane, lane->last}); });
     if (free != lanes_.end()) {

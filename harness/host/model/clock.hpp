@@ -16,13 +16,14 @@ struct Lane {
     std::uint64_t last = 0;
     std::uint64_t completed = 0;  ///< The host has waited for the commands up to this one.
     bool isGate = false;          ///< Host code decides when it ends, and may wait for anything first.
+    bool isUserEvent = false;     ///< Such a gate, which the program opens by a call.
 };
 
 struct Tick {
     std::shared_ptr<Lane> lane;
     std::uint64_t number = 0;
 
-    static Tick ofNewGate();
+    static Tick ofNewGate(bool isUserEvent = false);
     [[nodiscard]] bool isComplete() const { return number <= lane->completed; }
 };
 
@@ -33,13 +34,18 @@ public:
     void join(const Clock& other);
     /// Notes that the host has waited for all of it.
     void complete() const;
+    /// The same, but for the gates.
+    void completeCommands() const;
 
     [[nodiscard]] bool holds(const Tick& tick) const;
     /// Whether the command is in the set, or the host has waited for it.
     [[nodiscard]] bool follows(const Tick& tick) const;
+    [[nodiscard]] bool follows(const Clock& other) const;
     [[nodiscard]] bool isComplete() const;
+    [[nodiscard]] bool isEmpty() const { return ticks_.empty(); }
     /// Until the gate opens, more may come to lie before these commands.
     [[nodiscard]] bool isGated() const;
+    [[nodiscard]] bool awaitsUserEvent() const;
 
 private:
     std::vector<Tick> ticks_;
@@ -55,7 +61,11 @@ class QueueOrder {
 public:
     explicit QueueOrder(bool isInOrder) : isInOrder_(isInOrder) {}
 
-    /// `clock` holds the command's wait list, and gains what the queue puts before it, and the command itself.
+    /// What the queue puts before its next command.
+    [[nodiscard]] const Clock& before(Fence fence) const {
+        return isInOrder_ || fence.followsAll ? everything_ : lastBarrier_;
+    }
+    /// `clock` holds all that comes before the command, and gains the command itself.
     Tick enqueue(Clock& clock, Fence fence);
 
     [[nodiscard]] bool isInOrder() const { return isInOrder_; }

@@ -31,9 +31,10 @@ using CommandPointer = std::shared_ptr<const Command>;
 /// A command's reads, or its writes, in one memory object.
 struct Access {
     enum class State {
-        Awaited,  ///< The driver has yet to accept the command, or the kernel to tell what it touched.
-        Exact,    ///< It touches each byte of `region`.
-        Unknown,  ///< It may touch none.
+        Awaited,   ///< The driver has yet to accept the command, or the kernel to tell what it touched.
+        Exact,     ///< It touches each byte of `region`.
+        Possible,  ///< It may touch any byte of `region`, and that is worth a warning.
+        Unknown,   ///< It may touch none.
     };
 
     CommandPointer command;
@@ -41,6 +42,9 @@ struct Access {
     Region region;  ///< Within the storage.
     State state = State::Awaited;
     std::string parameter;
+    bool isHostSide = false;  ///< The object is the memory that a transfer takes for the host's.
+    bool mayBeAtomic = false;
+    bool isOnlyAtomic = false;
 };
 
 using AccessPointer = std::shared_ptr<Access>;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "host/model/argument_value.hpp"
 #include "host/model/memory.hpp"
 
 namespace clcheck::host {
@@ -17,15 +19,16 @@ struct Footprint {
 
 /// An argument as it was when the kernel was enqueued.
 struct LaunchArgument {
-    std::uint64_t bits = 0;
-    std::optional<CallSite> sized;
-    std::optional<CallSite> noHandle;
+    std::shared_ptr<const ArgumentValue> value;  ///< Null if it was never set.
     std::optional<Memory> memory;
-    std::vector<Mapping> mappings;  ///< Those that were open on it.
+    std::vector<Mapping> mappings;  ///< Those that were open on it, or on an object that shares its bytes.
     AccessPointer read;
     AccessPointer write;
     bool wasBlank = false;
-    bool hasFootprints = false;  ///< Whether the lack of one means that nothing was touched.
+    bool mayRead = false;  ///< By its parameter, as is the next.
+    bool mayWrite = false;
+    std::uint64_t writesBefore = 0;  ///< The `writeCount` of its storage.
+    bool hasFootprints = false;      ///< Whether the lack of one means that nothing was touched.
 };
 
 struct Launch {
@@ -34,6 +37,10 @@ struct Launch {
     std::size_t groupSize = 0;  ///< 0 when the driver chooses.
     std::vector<LaunchArgument> arguments;
     bool mayBeUnordered = false;  ///< With another command, now or later.
+    /// For one that ran checked: runs it again on copies, for the footprints of all of its arguments. It is told
+    /// whether what the launch read is unchanged, and gives nothing where the footprints would not be those of the
+    /// launch.
+    std::function<std::optional<std::vector<Footprint>>(const Launch&, bool readsAreUnchanged)> repeat;
 };
 
 }  // namespace clcheck::host

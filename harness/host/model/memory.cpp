@@ -61,6 +61,19 @@ std::size_t pixelBytesOf(const cl_image_format& format) {
     }
 }
 
+bool isValidFormat(const cl_image_format& format) {
+    switch (format.image_channel_order) {
+        case CL_sRGB:
+        case CL_sRGBx:
+            return format.image_channel_data_type == CL_UNORM_INT8;
+        case CL_Rx:
+        case CL_RGx:
+            return pixelBytesOf({CL_R, format.image_channel_data_type}) != 0;
+        default:
+            return pixelBytesOf(format) != 0;
+    }
+}
+
 std::optional<ImageShape> shapeOf(const cl_image_format& format, const cl_image_desc& description) {
     ImageShape shape{.type = description.image_type, .format = format, .pixels = {.unit = pixelBytesOf(format)}};
     const std::size_t width = description.image_width;
@@ -105,29 +118,38 @@ bool ImageShape::holds(const Triple& origin, const Triple& sides) const {
 }
 
 void Storage::addAccess(const AccessPointer& access) {
-    constexpr std::size_t mostOutstanding = 64;
+    constexpr std::size_t mostOutstanding = 256;
     std::erase_if(outstanding, [](const AccessPointer& old) { return old->command->tick.isComplete(); });
     if (outstanding.size() == mostOutstanding) {
+        const Span hull = outstanding.front()->region.hull();
+        forgottenHull = forgotten.isComplete()
+                            ? hull
+                            : Span{std::min(hull.begin, forgottenHull.begin), std::max(hull.end, forgottenHull.end)};
+        forgotten.add(outstanding.front()->command->tick);
         outstanding.erase(outstanding.begin());
     }
     outstanding.push_back(access);
 }
 
 void Storage::settle(const AccessPointer& access) {
-    if (access->state != Access::State::Exact) {
+    if (access->state == Access::State::Unknown) {
         std::erase(outstanding, access);
+    }
+    if (access->state != Access::State::Exact) {
         return;
     }
     // Whatever is not ordered with the old access is not ordered with this one either.
     std::erase_if(outstanding, [&](const AccessPointer& old) {
         return old->command != access->command && old->state == Access::State::Exact &&
-               (access->isWrite || !old->isWrite) && access->command->clock.follows(old->command->tick) &&
+               (access->isWrite || !old->isWrite) && access->mayBeAtomic == old->mayBeAtomic &&
+               access->isHostSide == old->isHostSide && access->command->clock.follows(old->command->tick) &&
                access->region.contains(old->region);
     });
 }
 
 void Storage::remember(const Change& change) {
     constexpr std::size_t longestHistory = 4;
+    ++writeCount;
     Change merged = change;
     const auto same = std::ranges::find_if(history, [&](const Change& old) {
         return old.command->site == change.command->site && old.effect == change.effect &&

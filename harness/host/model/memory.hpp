@@ -49,8 +49,8 @@ struct Storage {
     std::optional<ImageShape> image;
     std::size_t hostAddress = 0;  ///< With CL_MEM_USE_HOST_PTR.
     std::shared_ptr<WatchedBlock> hostBlock;
-    bool isShared = false;  ///< A block of shared virtual memory.
-    bool hasDestructorCallback = false;
+    bool isShared = false;         ///< A block of shared virtual memory.
+    bool isFineGrained = false;    ///< Such a block, which the host may use without a map.
     std::size_t elementBytes = 0;  ///< As the last kernel saw it.
 
     bool isBlank = false;  ///< Of an image: no command can have written a pixel.
@@ -58,9 +58,14 @@ struct Storage {
     std::array<std::optional<FirstPart>, 2> firstParts;
 
     std::vector<AccessPointer> outstanding;  ///< Those that the host has not waited for; the latest few.
+    Clock forgotten;                         ///< The commands of those that had to make room.
+    Span forgottenHull;
     Clock users;
+    CommandPointer lastWritingLaunch;
+    std::uint64_t writeCount = 0;
     std::vector<Change> history;  ///< The latest few, oldest first.
 
+    [[nodiscard]] Span hostSpanOf(Span part) const { return {hostAddress + part.begin, hostAddress + part.end}; }
     void addAccess(const AccessPointer& access);
     /// Forgets what the access has made needless, now that its state is known.
     void settle(const AccessPointer& access);
@@ -85,7 +90,8 @@ struct Mapping {
     CommandPointer command;
     const void* handle = nullptr;
     std::shared_ptr<Storage> storage;
-    Region region;  ///< Within the storage.
+    Region region;    ///< Within the storage.
+    Span objectSpan;  ///< The mapped memory object, within the storage.
     Span host;
     bool isWritable = false;
     std::optional<std::uint64_t> hash;  ///< Of a region that nothing is allowed to change.
@@ -97,6 +103,8 @@ inline constexpr cl_mem_flags hostPointerFlags = CL_MEM_USE_HOST_PTR | CL_MEM_CO
 
 /// 0 for a format that is not valid, or that only an extension knows.
 std::size_t pixelBytesOf(const cl_image_format& format);
+/// Whether the specification has the format, whatever devices do.
+bool isValidFormat(const cl_image_format& format);
 /// Tightly packed. Empty for a type that is no image's.
 std::optional<ImageShape> shapeOf(const cl_image_format& format, const cl_image_desc& description);
 

@@ -20,6 +20,9 @@ const ObjectPointer& ObjectTable::create(ObjectType type, const void* handle, Ca
         ++entry->references;
         return entry;
     }
+    if (entry) {
+        orphanAttachment(*entry);
+    }
     entry = std::make_shared<Object>(Object{.type = type, .handle = handle, .created = site});
     entry->context = type == ObjectType::Context ? handle : nullptr;
     if (parent && parent->isAlive()) {
@@ -68,30 +71,50 @@ void ObjectTable::endCallback(const ObjectPointer& object) {
 }
 
 void ObjectTable::forgetTheDead() {
-    mostDead_ = 0;
+    seesAllCreations_ = false;
     for (const ObjectPointer& object : std::exchange(dead_, {})) {
         forget(object);
     }
 }
 
-void ObjectTable::buryIfDead(ObjectPointer object) {
-    while (object && !object->isAlive()) {
-        const bool isQueue = object->type == ObjectType::Queue;
-        object->details = {};
-        dead_.push_back(object);
-        object = std::move(object->parent);
-        if (object) {
-            --object->children;
-            object->queues -= isQueue ? 1 : 0;
-        }
+void ObjectTable::keepDeviceAlive(const ObjectPointer& context, const void* device) const {
+    if (const ObjectPointer& object = find(device, ObjectType::Device); object && object->isAlive()) {
+        ++object->children;
+        context->devices.push_back(object);
     }
-    for (; dead_.size() > mostDead_; dead_.pop_front()) {
+}
+
+void ObjectTable::orphanAttachment(Object& object) {
+    if (object.attachment) {
+        orphans_.push_back(std::move(object.attachment));
+    }
+}
+
+void ObjectTable::buryIfDead(const ObjectPointer& object) {
+    constexpr std::size_t mostDead = 4096;
+    if (object->isAlive()) {
+        return;
+    }
+    object->details = {};
+    orphanAttachment(*object);
+    dead_.push_back(object);
+    std::vector<ObjectPointer> kept = std::move(object->devices);
+    if (object->parent) {
+        object->parent->queues -= object->type == ObjectType::Queue ? 1 : 0;
+        kept.push_back(std::move(object->parent));
+    }
+    for (const ObjectPointer& other : kept) {
+        --other->children;
+        buryIfDead(other);
+    }
+    for (; dead_.size() > mostDead; dead_.pop_front()) {
         forget(dead_.front());
     }
 }
 
 void ObjectTable::forget(const ObjectPointer& object) {
     if (const auto entry = objects_.find(object->handle); entry != objects_.end() && entry->second == object) {
+        orphanAttachment(*object);
         objects_.erase(entry);
     }
 }

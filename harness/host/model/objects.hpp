@@ -1,11 +1,14 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 #include <variant>
 #include <vector>
 
+#include "host/model/argument_value.hpp"
 #include "host/model/memory.hpp"
 
 namespace clcheck::host {
@@ -16,17 +19,18 @@ struct Object;
 using ObjectPointer = std::shared_ptr<Object>;
 
 struct KernelArgument {
-    bool isSet = false;
-    std::uint64_t bits = 0;  ///< The value, if it has 8 bytes or fewer.
-    ObjectPointer object;    ///< The memory object or sampler whose handle the value is. OpenCL does not retain it.
-    std::optional<CallSite> sized;     ///< For local memory, whose size is in `bits`.
-    std::optional<CallSite> noHandle;  ///< For a value with the size of a handle that is not null, and none.
-    std::optional<CallSite> refused;   ///< The last attempt to set it, if that failed.
+    std::shared_ptr<const ArgumentValue> value;  ///< Null until it is set.
+    ObjectPointer object;  ///< The memory object or sampler whose handle the value is. OpenCL does not retain it.
+    std::optional<CallSite> refused;  ///< The last attempt to set it, if that failed.
 };
+
+/// The settings by which a kernel reaches shared memory that is no argument.
+using SharedMemoryGrants = std::map<cl_kernel_exec_info, std::vector<std::byte>>;
 
 struct Kernel {
     std::string name;
     std::vector<KernelArgument> arguments;
+    SharedMemoryGrants grants;
 };
 
 struct Program {
@@ -45,9 +49,12 @@ struct Object {
     bool isLent = false;
     std::size_t queues = 0;  ///< The children that are queues.
     ObjectPointer parent;
+    std::vector<ObjectPointer> devices;  ///< The sub-devices that a context keeps alive.
     const void* context = nullptr;
     /// An event has its command. A dead object has nothing, nor has one that the model does not look into.
     std::variant<std::monostate, QueueOrder, Memory, Kernel, Program, CommandPointer> details;
+    /// What the layer keeps for the object and cannot be modelled without a driver, such as checked kernels.
+    std::shared_ptr<void> attachment;
 
     [[nodiscard]] bool isAlive() const { return references + children != 0; }
     /// A copy that holds nothing of the model.
@@ -75,21 +82,26 @@ public:
     /// A callback will be given the object, and may use it whatever became of the program's references.
     void holdForCallback(const ObjectPointer& object);
     void endCallback(const ObjectPointer& object);
+    void keepDeviceAlive(const ObjectPointer& context, const void* device) const;
+    /// The attachments of objects that have died. Destroying them calls the driver, which the model must not.
+    std::vector<std::shared_ptr<void>> takeOrphans() { return std::exchange(orphans_, {}); }
 
     /// From now on its handle is an unknown one.
     void forget(const ObjectPointer& object);
-    /// Objects can now come from calls that are not seen, and so take the handle of a dead one.
+    /// A call that is not understood may have made objects, and given them the handles of dead ones.
     void forgetTheDead();
-    [[nodiscard]] bool seesAllCreations() const { return mostDead_ != 0; }
+    [[nodiscard]] bool seesAllCreations() const { return seesAllCreations_; }
 
     [[nodiscard]] const std::unordered_map<const void*, ObjectPointer>& all() const { return objects_; }
 
 private:
-    void buryIfDead(ObjectPointer object);
+    void buryIfDead(const ObjectPointer& object);
+    void orphanAttachment(Object& object);
 
     std::unordered_map<const void*, ObjectPointer> objects_;
     std::deque<ObjectPointer> dead_;
-    std::size_t mostDead_ = 4096;
+    std::vector<std::shared_ptr<void>> orphans_;
+    bool seesAllCreations_ = true;
 };
 
 }  // namespace clcheck::host

@@ -11,6 +11,25 @@ bool forbids(const Memory& memory, bool isWrite) {
     return (memory.flags & (isWrite ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0;
 }
 
+/// Behind a gate, either may come to run after an unmap that is yet to be enqueued.
+bool clashesWith(const Access& access, const Mapping& mapping) {
+    return (access.isWrite || mapping.isWritable) && !access.command->clock.isGated() &&
+           !mapping.command->clock.isGated();
+}
+
+Note stillMappedNote(const Mapping& mapping) {
+    return {"it is mapped here, and not unmapped since", mapping.command->site.location()};
+}
+
+Finding aliasedImage(const Launch& launch, const KernelSignature& kernel, std::size_t reader, std::size_t writer) {
+    Finding finding = findingOf(Rule::AliasedImage, launch.command->site.location(),
+                                fmt::format("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
+                                            kernel.parameters[reader].name, kernel.parameters[writer].name));
+    finding.object = kernel.parameters[writer].name;
+    finding.notes = {creationNote("the image", *launch.arguments[writer].memory)};
+    return finding;
+}
+
 }  // namespace
 
 bool needsFootprints(const Launch& launch, std::size_t argument, const Parameter& parameter) {
@@ -44,9 +63,7 @@ std::optional<Finding> checkAccessFlags(const Launch& launch, const KernelSignat
 }
 
 std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& mapping) {
-    // Behind a gate, either may come to run after an unmap that is yet to be enqueued.
-    if ((!access.isWrite && !mapping.isWritable) || access.command->clock.isGated() ||
-        mapping.command->clock.isGated()) {
+    if (!clashesWith(access, mapping)) {
         return std::nullopt;
     }
     const Region shared = access.region.sharedWith(mapping.region);
@@ -61,8 +78,40 @@ std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& ma
                               access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
                               partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
     finding.object = access.parameter;
-    finding.notes = {{"it is mapped here, and not unmapped since", mapping.command->site.location()}};
+    finding.notes = {stillMappedNote(mapping)};
     finding.origin = Note{"this map is not undone before a command uses the region", mapping.command->site.location()};
+    return finding;
+}
+
+std::optional<Finding> checkMappedObject(const Access& access, const Memory& memory, const Mapping& mapping) {
+    // Shared virtual memory is mapped by the region.
+    if (!clashesWith(access, mapping) || memory.storage->isShared || !memory.span.overlaps(mapping.objectSpan)) {
+        return std::nullopt;
+    }
+    Finding finding =
+        findingOf(Rule::MappedObject, access.command->site.location(),
+                  fmt::format("{} {} {} while the host has a part of the same {} mapped for {}: {}",
+                              access.command->name(), access.isWrite ? "writes" : "reads",
+                              access.parameter.empty() ? withArticle(nounOf(memory)) : "`" + access.parameter + "`",
+                              nounOf(*mapping.storage), mapping.isWritable ? "writing" : "reading",
+                              partInWords(*mapping.storage, mapping.region)));
+    finding.object = access.parameter;
+    finding.notes = {stillMappedNote(mapping)};
+    return finding;
+}
+
+std::optional<Finding> checkOverlappingMaps(const Access& access, const Mapping& mapping) {
+    const Region shared = access.region.sharedWith(mapping.region);
+    if (!access.isWrite || !mapping.isWritable || !clashesWith(access, mapping) || mapping.storage->isShared ||
+        shared.empty()) {
+        return std::nullopt;
+    }
+    Finding finding = findingOf(
+        Rule::InvalidAccepted, access.command->site.location(),
+        fmt::format("{} should have failed with CL_INVALID_OPERATION: the host has {} mapped for writing already",
+                    access.command->function, partInWords(*mapping.storage, shared)),
+        "each map may get a copy of its own, and the last unmap then wins; unmap the first, or use its pointer");
+    finding.notes = {stillMappedNote(mapping)};
     return finding;
 }
 
@@ -74,37 +123,55 @@ std::vector<Finding> checkMappedArguments(const Launch& launch, const KernelSign
         for (const Mapping& mapping : argument.mappings) {
             // No kernel may be given memory that is all the host's to write, whichever bytes it then picks.
             const bool isAllMapped = mapping.isWritable && mapping.region.contains(Region(argument.memory->span));
+            std::optional<Finding> inRegion;
+            std::optional<Finding> inObject;
             for (const AccessPointer& access : {argument.write, argument.read}) {
                 const bool isInCode = access->isWrite ? parameter.isWritten : parameter.isRead;
-                const bool isCertain =
-                    access->state == Access::State::Exact || (!argument.hasFootprints && isAllMapped && isInCode);
-                if (auto finding = isCertain ? checkMappedRegion(*access, mapping) : std::nullopt) {
-                    findings.push_back(std::move(*finding));
-                    break;
+                if (access->state == Access::State::Exact || (!argument.hasFootprints && isAllMapped && isInCode)) {
+                    inRegion = inRegion ? inRegion : checkMappedRegion(*access, mapping);
+                    inObject = inObject ? inObject : checkMappedObject(*access, *argument.memory, mapping);
                 }
+            }
+            if (inRegion || inObject) {
+                findings.push_back(inRegion ? *inRegion : *inObject);
             }
         }
     }
     return findings;
 }
 
-std::vector<Finding> checkAliasedImages(const Launch& launch, const KernelSignature& kernel) {
+std::optional<Finding> checkAliasedHostPointers(const Command& command, const Memory& one, const Memory& other) {
+    if (one.storage == other.storage || one.storage->hostAddress == 0 || other.storage->hostAddress == 0) {
+        return std::nullopt;
+    }
+    Finding finding =
+        findingOf(Rule::AliasedHostPointer, command.site.location(),
+                  fmt::format("{} uses two memory objects that lie in the same host memory, and writes one of them",
+                              command.name()));
+    finding.notes = {creationNote("one", one), creationNote("the other", other)};
+    return finding;
+}
+
+std::vector<Finding> checkAliasedArguments(const Launch& launch, const KernelSignature& kernel) {
     std::vector<Finding> findings;
     for (std::size_t writer = 0; writer < launch.arguments.size(); ++writer) {
         const auto& written = launch.arguments[writer].memory;
-        if (!written || !written->image || !kernel.parameters[writer].isWritten) {
-            continue;
-        }
-        for (std::size_t reader = 0; reader < launch.arguments.size(); ++reader) {
-            const auto& read = launch.arguments[reader].memory;
-            if (reader != writer && read && read->image && kernel.parameters[reader].isRead &&
-                read->storage == written->storage && read->span.overlaps(written->span)) {
-                Finding& finding = findings.emplace_back(
-                    findingOf(Rule::AliasedImage, launch.command->site.location(),
-                              fmt::format("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
-                                          kernel.parameters[reader].name, kernel.parameters[writer].name)));
-                finding.object = kernel.parameters[writer].name;
-                finding.notes = {creationNote("the image", *written)};
+        for (std::size_t user = 0; written && kernel.parameters[writer].isWritten && user < launch.arguments.size();
+             ++user) {
+            const auto& used = launch.arguments[user].memory;
+            const Parameter& parameter = kernel.parameters[user];
+            if (user == writer || !used || (!parameter.isRead && (!parameter.isWritten || user < writer))) {
+                continue;
+            }
+            // With one qualifier for both, it is one image under two names.
+            if (used->image && written->image && parameter.isRead &&
+                parameter.imageAccess != kernel.parameters[writer].imageAccess && used->storage == written->storage &&
+                used->span.overlaps(written->span)) {
+                findings.push_back(aliasedImage(launch, kernel, user, writer));
+            } else if (used->storage->hostSpanOf(used->span).overlaps(written->storage->hostSpanOf(written->span))) {
+                if (auto finding = checkAliasedHostPointers(*launch.command, *used, *written)) {
+                    findings.push_back(std::move(*finding));
+                }
             }
         }
     }

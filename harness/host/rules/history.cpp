@@ -26,7 +26,7 @@ std::string doubtAboutSize(const Launch& launch, const KernelSignature& kernel, 
     for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
         const LaunchArgument& other = launch.arguments[index];
         const bool isScalar = kernel.parameters[index].kind == ParameterKind::Value;
-        isCount = isCount || (isScalar && other.bits == size) ||
+        isCount = isCount || (isScalar && other.value && other.value->number() == size) ||
                   (other.memory && other.memory->span.size() == size * elementBytes);
     }
     if (isCount && elementBytes > 1) {
@@ -123,11 +123,11 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
         }
     }
     if (isParameter && finding.kind == Kind::OutOfBounds && parameter->kind == ParameterKind::Local) {
-        const LaunchArgument& local = launch.arguments[index];
-        const bool isCount = parameter->type.size > 1 && local.bits != 0 && launch.groupSize == local.bits;
-        finding.notes.push_back({fmt::format("`{}` is given {} here{}", finding.object, counted(local.bits, "byte"),
-                                             isCount ? countForBytes(local.bits, parameter->type.size) : ""),
-                                 local.sized.value_or(CallSite{}).location()});
+        const ArgumentValue& local = *launch.arguments[index].value;
+        const bool isCount = parameter->type.size > 1 && local.size != 0 && launch.groupSize == local.size;
+        finding.notes.push_back({fmt::format("`{}` is given {} here{}", finding.object, counted(local.size, "byte"),
+                                             isCount ? countForBytes(local.size, parameter->type.size) : ""),
+                                 local.site.location()});
         if (isCount) {
             finding.origin = finding.notes.back();
             finding.help = sizeInBytesHelp;
@@ -142,7 +142,9 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
 
 std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPart& part) {
     const bool isCount = storage.elementBytes > 1 && part.size * storage.elementBytes == storage.size;
-    if (!isCount && !(part.size == sizeof(void*) && part.isHostAsLarge)) {
+    // One element may well be all that is wanted.
+    const bool isSizeOfPointer = part.size == sizeof(void*) && part.isHostAsLarge && storage.elementBytes != part.size;
+    if (!isCount && !isSizeOfPointer) {
         return std::nullopt;
     }
     Finding finding =

@@ -104,4 +104,26 @@ std::optional<Finding> checkAwaited(const Transfer& transfer) {
                                  counted(transfer.host.byteCount(), "byte")));
 }
 
+std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
+    const CommandPointer& launch = storage.lastWritingLaunch;
+    if ((storage.hostAddress == 0 && !storage.isFineGrained) || !launch || launch->tick.isComplete()) {
+        return std::nullopt;
+    }
+    Finding finding = findingOf(
+        Rule::NotAwaited, launch->site.location(),
+        fmt::format("{} writes memory that the host shares, and nothing ever waits for it", launch->name()),
+        storage.isShared ? "the data may not be there yet; call clFinish before using it"
+                         : "the data may not be there yet; map the object with a blocking call before using it");
+    finding.notes = {{fmt::format("the {} is created here", nounOf(storage)), storage.created.location()}};
+    return finding;
+}
+
+Finding usedBeforeWait(const Command& read, CallSite seenAt) {
+    Finding finding = findingOf(
+        Rule::UsedBeforeWait, read.site.location(),
+        fmt::format("{} does not block, and the host touches its target before anything waits for it", read.function));
+    finding.notes = {{"that has happened by the time of this call", seenAt.location()}};
+    return finding;
+}
+
 }  // namespace clcheck::host

@@ -31,4 +31,10 @@ Finding freedUnderBuffer(const Storage& storage, const Command* user);
 /// For a transfer that is outstanding when the program ends.
 std::optional<Finding> checkAwaited(const Transfer& transfer);
 
+/// For memory that is left when the program ends.
+std::optional<Finding> checkLaunchAwaited(const Storage& storage);
+
+/// The host has touched the read's target by the time of `seenAt`.
+Finding usedBeforeWait(const Command& read, CallSite seenAt);
+
 }  // namespace clcheck::host

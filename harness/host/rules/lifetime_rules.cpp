@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "host/rules/wording.hpp"
 
 namespace clcheck::host {
@@ -37,6 +39,23 @@ Finding releasedArgument(const Object& object, const std::string& kernel, const 
                                   fmt::format("`{}` is launched with {} set to {} that has been released", kernel,
                                               parameter, withArticle(nounOf(object.type)))),
                         object);
+}
+
+std::optional<Finding> checkReleaseBehindUserEvent(const Memory& memory, CallSite site) {
+    const auto& accesses = memory.storage->outstanding;
+    const auto held = std::ranges::find_if(accesses, [&](const AccessPointer& access) {
+        return access->command->clock.awaitsUserEvent() && access->region.hull().overlaps(memory.span);
+    });
+    if (held == accesses.end()) {
+        return std::nullopt;
+    }
+    const Command& user = *(*held)->command;
+    Finding finding =
+        findingOf(Rule::ReleasedBeforeUserEvent, site.location(),
+                  fmt::format("{} is released while {}, which uses it, waits for a user event that is not set yet",
+                              withArticle(nounOf(memory)), user.name()));
+    finding.notes = {{"that command is enqueued here", user.site.location()}};
+    return finding;
 }
 
 }  // namespace clcheck::host

@@ -13,4 +13,7 @@ Finding extraRelease(const Object& object, std::string_view function, CallSite s
 /// `parameter` is such as "`dst`" or "argument 2".
 Finding releasedArgument(const Object& object, const std::string& kernel, const std::string& parameter, CallSite site);
 
+/// For the last release of the object.
+std::optional<Finding> checkReleaseBehindUserEvent(const Memory& memory, CallSite site);
+
 }  // namespace clcheck::host

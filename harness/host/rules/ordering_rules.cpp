@@ -12,6 +12,10 @@ const char* verbOf(bool isWrite) {
     return isWrite ? "writes" : "reads";
 }
 
+const char* verbOf(const Access& access) {
+    return access.state == Access::State::Exact ? verbOf(access.isWrite) : (access.isWrite ? "may write" : "may read");
+}
+
 /// `what` goes on from the second command's name, and `firstDoes` from the first's.
 Finding unordered(Rule rule, const Command& first, const Command& second, const std::string& what,
                   const std::string& firstDoes) {
@@ -33,9 +37,19 @@ Finding unordered(Rule rule, const Command& first, const Command& second, const 
 std::optional<Finding> checkRivals(const Rivals& rivals) {
     const Access& first = *rivals.first;
     const Access& second = *rivals.second;
-    if (first.state != Access::State::Exact || second.state != Access::State::Exact) {
+    // The order of transfers in the host's memory has a rule of its own.
+    if (first.state == Access::State::Unknown || second.state == Access::State::Unknown ||
+        (first.isHostSide && second.isHostSide)) {
         return std::nullopt;
     }
+    // A buffer may not be changed from two queues at once, even with atomics.
+    const bool allowsAtomics = rivals.storage->isShared || first.command->queue == second.command->queue;
+    const bool mayBeAtomics = allowsAtomics && first.mayBeAtomic && second.mayBeAtomic;
+    // In fine-grained memory they can order the plain accesses as well.
+    if (mayBeAtomics && (rivals.storage->isFineGrained || (first.isOnlyAtomic && second.isOnlyAtomic))) {
+        return std::nullopt;
+    }
+    const bool isCertain = first.state == Access::State::Exact && second.state == Access::State::Exact && !mayBeAtomics;
     const Region shared = first.region.sharedWith(second.region);
     if (shared.empty()) {
         return std::nullopt;
@@ -45,11 +59,14 @@ std::optional<Finding> checkRivals(const Rivals& rivals) {
     const auto through = [](const Access& access) {
         return access.parameter.empty() ? "" : fmt::format(" as `{}`", access.parameter);
     };
-    Finding finding = unordered(Rule::UnorderedCommands, *first.command, *second.command,
-                                fmt::format("{} {} of {}{}", verbOf(second.isWrite), partInWords(storage, shared),
-                                            withArticle(noun), through(second)),
-                                verbOf(first.isWrite) + through(first));
+    Finding finding = unordered(
+        isCertain ? Rule::UnorderedCommands : Rule::PossiblyUnordered, *first.command, *second.command,
+        fmt::format("{} {} of {}{}", verbOf(second), partInWords(storage, shared), withArticle(noun), through(second)),
+        verbOf(first) + through(first));
     finding.object = second.parameter.empty() ? first.parameter : second.parameter;
+    if (mayBeAtomics) {
+        finding.notes.push_back({"both kernels use atomics; if only those meet in these bytes, nothing is wrong"});
+    }
     finding.notes.push_back({fmt::format("the {} is created here", noun), storage.created.location()});
     return finding;
 }

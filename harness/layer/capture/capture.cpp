@@ -41,7 +41,7 @@ bool mayBeCaptured(const Launch& launch) {
 Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options) {
     // A later launch of a range may use other parts of a buffer.
     const bool isInRange = launch.numberInRange != 0;
-    const BufferViews views = viewAsBuffers(launch, arguments, true);
+    const BufferViews views = viewAsBuffers(launch, arguments);
     if (!views.obstacle.empty() || !options.reachedMemory.empty()) {
         return {.numberInRange = launch.numberInRange,
                 .obstacle = views.obstacle.empty() ? "it follows pointers that are stored in memory" : views.obstacle};

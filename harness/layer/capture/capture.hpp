@@ -1,7 +1,7 @@
 #pragma once
 
 #include "layer/capture/capture_snapshot.hpp"
-#include "layer/launch/checked_launch.hpp"
+#include "layer/launch/launch.hpp"
 
 namespace clcheck::layer {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <exception>
 #include <type_traits>
 #include <utility>
@@ -38,6 +40,21 @@ State& processWide() {
     return *state;
 }
 
+/// Unlike a `thread_local`, it is still there for the destructors of the program's static objects.
+template <typename State>
+State& perThread() {
+    static const pthread_key_t key = [] {
+        pthread_key_t made{};
+        pthread_key_create(&made, [](void* state) { delete static_cast<State*>(state); });
+        return made;
+    }();
+    auto* state = static_cast<State*>(pthread_getspecific(key));
+    if (state == nullptr) {
+        pthread_setspecific(key, state = new State);
+    }
+    return *state;
+}
+
 /// Tells `exec`, which fails unless this is a call that the driver has refused.
 void reportLayerFailure(const std::exception& failure);
 
@@ -51,9 +68,13 @@ void contained(const Work& work) noexcept {
     }
 }
 
+/// Throws if the entry has a hook already.
+void claimEntry(const void* entry);
+
 /// Puts `hook(next, arguments...)` in place of an entry, where `next` calls what was there. Hooks capture nothing.
 template <auto Entry, typename Hook>
 void intercept(auto& table, Hook /*hook*/) {
+    claimEntry(&(table.*Entry));
     static const auto previous = table.*Entry;
     static constexpr auto next = [](auto... arguments) {
         const OwnCalls theProgramsCall(false);
@@ -68,31 +89,6 @@ void intercept(auto& table, Hook /*hook*/) {
             return Hook{}(next, arguments...);
         };
     }
-}
-
-/// Calls `observer(arguments...)` before the entry.
-template <auto Entry, typename Observer>
-void before(Dispatch& table, Observer /*observer*/) {
-    intercept<Entry>(table, [](auto next, auto... arguments) {
-        contained([&] { Observer{}(arguments...); });
-        return next(arguments...);
-    });
-}
-
-/// Calls `observer(arguments...)` when the entry has succeeded. What an entry creates comes as the first argument.
-template <auto Entry, typename Observer>
-void after(auto& table, Observer /*observer*/) {
-    intercept<Entry>(table, [](auto next, auto... arguments) {
-        const auto result = next(arguments...);
-        if constexpr (std::is_pointer_v<decltype(result)>) {
-            if (result != nullptr) {
-                contained([&] { Observer{}(result, arguments...); });
-            }
-        } else if (result == CL_SUCCESS) {
-            contained([&] { Observer{}(arguments...); });
-        }
-        return result;
-    });
 }
 
 }  // namespace clcheck::layer

@@ -1,44 +1,83 @@
-// Records each kernel object's arguments. The objects themselves stay the plain ones.
+// Kernels and their arguments. The objects themselves stay the plain ones.
 
-#include <algorithm>
-#include <array>
-#include <span>
+#include <cstring>
+#include <sstream>
 
-#include "layer/hooks/hooks.hpp"
-#include "layer/objects/kernel_record.hpp"
+#include "host/failures/builds.hpp"
+#include "layer/hooks/driver_facts.hpp"
+#include "layer/hooks/hook.hpp"
+#include "layer/hooks/kernel_arguments.hpp"
+#include "layer/objects/program_record.hpp"
 
 namespace clcheck::layer {
 namespace {
 
-/// A kernel keeps its program alive, and the program can get the handle back from it.
-void addKernel(cl_kernel kernel, const KernelRecord& record) {
-    programs().retain(record.programHandle);
-    kernels().add(kernel, std::make_shared<KernelRecord>(record));
+void followKernel(cl_kernel handle, cl_program program) {
+    const cl::Kernel kernel(handle, true);
+    host::Kernel details{kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                         std::vector<host::KernelArgument>(kernel.getInfo<CL_KERNEL_NUM_ARGS>())};
+    const auto record = attachmentOf<ProgramRecord>(program);
+    attach<KernelRecord>(handle, KernelRecord{record ? record : std::make_shared<ProgramRecord>(Builds{}),
+                                              kernel.getInfo<CL_KERNEL_CONTEXT>()()});
+    Model().objects().find(handle)->details = std::move(details);
 }
 
-void recordKernel(cl_kernel kernel, cl_program program) {
-    if (!programs().find(program)) {
-        programs().add(program, std::make_shared<ProgramRecord>(Builds{}));
+void explainKernelCreation(host::Diagnosis& diagnosis, cl_program handle, const char* name) {
+    const auto program = detailsOf<host::Program>(handle);
+    std::vector<std::string> names;
+    if (program && diagnosis.status() == CL_INVALID_KERNEL_NAME) {
+        std::istringstream list(cl::Program(handle, true).getInfo<CL_PROGRAM_KERNEL_NAMES>());
+        for (std::string one; std::getline(list, one, ';');) {
+            names.push_back(one);
+        }
     }
-    const cl::Kernel wrapper(kernel, true);
-    addKernel(kernel, {.name = wrapper.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-                       .context = wrapper.getInfo<CL_KERNEL_CONTEXT>()(),
-                       .programHandle = program,
-                       .program = programs().find(program),
-                       .arguments = std::vector<RawArgument>(wrapper.getInfo<CL_KERNEL_NUM_ARGS>())});
+    if (program) {
+        diagnoseKernelCreation(diagnosis, *program, name, names);
+    }
 }
 
-void recordArgument(cl_kernel kernel, cl_uint index, size_t size, const void* value,
-                    RawArgument::PointerSetter setPointer = nullptr) {
-    const auto record = kernels().find(kernel);
-    if (record && index < record->arguments.size()) {
-        RawArgument& argument = record->arguments[index];
-        const auto* bytes = static_cast<const std::byte*>(value);
-        argument.state = setPointer == nullptr ? RawArgument::State::Set : RawArgument::State::SharedVirtualMemory;
-        argument.setPointer = setPointer;
-        argument.size = size;
-        argument.bytes.assign(bytes, bytes + (bytes == nullptr ? 0 : size));
-    }
+void hookKernelCreation(Dispatch& table) {
+    hook<CLCHECK_ENTRY(clCreateKernel)>(table, [](Call& call, cl_program program, const char* name, auto) {
+        call.onSuccess = [program](void* kernel) { followKernel(static_cast<cl_kernel>(kernel), program); };
+        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+            name == nullptr ? void(diagnosis.add(CL_INVALID_VALUE, "the name is null"))
+                            : explainKernelCreation(diagnosis, program, name);
+        };
+    });
+    hook<CLCHECK_ENTRY(clCreateKernelsInProgram)>(
+        table, [](Call& call, cl_program program, cl_uint room, cl_kernel* created, cl_uint*& countOut) {
+            const auto ownCount = std::make_shared<cl_uint>();
+            countOut = countOut != nullptr ? countOut : ownCount.get();
+            call.onSuccess = [=, site = call.site(), keptAlive = ownCount](void*) {
+                for (cl_kernel kernel : std::span(created, created == nullptr ? 0 : std::min(room, *countOut))) {
+                    {
+                        const Model model;
+                        model.objects().create(host::ObjectType::Kernel, kernel, site, model.objects().find(program));
+                    }
+                    followKernel(kernel, program);
+                }
+            };
+            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+                explainKernelCreation(diagnosis, program, nullptr);
+                cl_uint count = 0;
+                if (diagnosis.status() == CL_INVALID_VALUE &&
+                    clCreateKernelsInProgram(program, 0, nullptr, &count) == CL_SUCCESS) {
+                    diagnosis.add(CL_INVALID_VALUE, "there is room for {} of the program's {} kernels", room, count);
+                }
+            };
+        });
+    hook<CLCHECK_ENTRY(clCloneKernel)>(table, [](Call& call, cl_kernel original, auto) {
+        if (const Model model; const auto& object = model.objects().find(original)) {
+            call.setParent(object->parent ? object->parent->handle : nullptr);
+        }
+        call.onSuccess = [original](void* clone) {
+            const Model model;
+            if (const auto* kernel = model.objects().detailsOf<host::Kernel>(original)) {
+                model.objects().find(clone)->details = *kernel;
+                model.objects().find(clone)->attachment = attachmentOf<KernelRecord>(original);
+            }
+        };
+    });
 }
 
 constexpr std::array<cl_kernel_exec_info, 8> sharedMemorySettings{CL_KERNEL_EXEC_INFO_SVM_PTRS,
@@ -50,63 +89,28 @@ constexpr std::array<cl_kernel_exec_info, 8> sharedMemorySettings{CL_KERNEL_EXEC
                                                                   CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
                                                                   CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
 
-void recordExecInfo(cl_kernel kernel, cl_kernel_exec_info setting, size_t size, const void* value) {
-    const auto record = kernels().find(kernel);
-    if (!record || std::ranges::count(sharedMemorySettings, setting) == 0) {
+void recordExecInfo(cl_kernel handle, cl_kernel_exec_info setting, size_t size, const void* value) {
+    const Model model;
+    auto* kernel = model.objects().detailsOf<host::Kernel>(handle);
+    if (kernel == nullptr || std::ranges::count(sharedMemorySettings, setting) == 0) {
         return;
     }
     // Each is a flag or a list of pointers.
     const std::span bytes(static_cast<const std::byte*>(value), value == nullptr ? 0 : size);
     if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
-        record->sharedMemoryGrants[setting].assign(bytes.begin(), bytes.end());
+        kernel->grants[setting].assign(bytes.begin(), bytes.end());
     } else {
-        record->sharedMemoryGrants.erase(setting);
+        kernel->grants.erase(setting);
     }
-}
-
-void hookKernelLifetimes(Dispatch& table) {
-    after<&Dispatch::clCreateKernel>(
-        table, [](cl_kernel kernel, cl_program program, auto...) { recordKernel(kernel, program); });
-    intercept<&Dispatch::clCreateKernelsInProgram>(
-        table, [](auto next, cl_program program, cl_uint room, cl_kernel* created, cl_uint* countOut) {
-            cl_uint ownCount = 0;
-            cl_uint* count = countOut != nullptr ? countOut : &ownCount;
-            const cl_int status = next(program, room, created, count);
-            if (status == CL_SUCCESS && created != nullptr) {
-                for (cl_kernel kernel : std::span(created, std::min(room, *count))) {
-                    contained([&] { recordKernel(kernel, program); });
-                }
-            }
-            return status;
-        });
-    after<&Dispatch::clCloneKernel>(table, [](cl_kernel clone, cl_kernel original, cl_int*) {
-        if (const auto record = kernels().find(original)) {
-            addKernel(clone, *record);
-        }
-    });
-    after<&Dispatch::clRetainKernel>(table, [](cl_kernel kernel) { kernels().retain(kernel); });
-    before<&Dispatch::clReleaseKernel>(table, [](cl_kernel kernel) {
-        if (const auto record = kernels().release(kernel)) {
-            programs().release(record->programHandle);
-        }
-    });
 }
 
 }  // namespace
 
-void recordSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer, RawArgument::PointerSetter setter) {
-    recordArgument(kernel, index, sizeof pointer, &pointer, setter);
-}
-
 void hookKernels(Dispatch& table) {
-    hookKernelLifetimes(table);
-    after<&Dispatch::clSetKernelArg>(table, [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-        recordArgument(kernel, index, size, value);
-    });
-    after<&Dispatch::clSetKernelArgSVMPointer>(table, [](cl_kernel kernel, cl_uint index, const void* pointer) {
-        recordSharedPointer(kernel, index, pointer, clSetKernelArgSVMPointer);
-    });
-    after<&Dispatch::clSetKernelExecInfo>(table, [](auto... arguments) { recordExecInfo(arguments...); });
+    hookKernelCreation(table);
+    hook<CLCHECK_ENTRY(clSetKernelArg)>(table, [](Call& call, auto... arguments) { setArgument(call, arguments...); });
+    hook<CLCHECK_ENTRY(clSetKernelExecInfo)>(
+        table, [](Call& call, auto... arguments) { call.onSuccess = [=](void*) { recordExecInfo(arguments...); }; });
 }
 
 }  // namespace clcheck::layer

@@ -1,31 +1,28 @@
 #include <algorithm>
-#include <span>
 
+#include "layer/callbacks/gates.hpp"
 #include "layer/capture/capture_range.hpp"
-#include "layer/hooks/hooks.hpp"
-#include "layer/launch/checked_launch.hpp"
+#include "layer/hooks/driver_facts.hpp"
+#include "layer/hooks/hook.hpp"
+#include "layer/hooks/initialisation.hpp"
+#include "layer/hooks/kernel_arguments.hpp"
 #include "layer/launch/deferred_launches.hpp"
-#include "layer/objects/buffer_record.hpp"
+#include "layer/launch/repeatability.hpp"
+#include "layer/launch/watched_launch.hpp"
 #include "layer/objects/own_objects.hpp"
+#include "layer/settings.hpp"
 #include "layer/shared/addressed_launch.hpp"
 
 namespace clcheck::layer {
 namespace {
 
-struct LaunchCall {
-    cl_command_queue queue;
-    cl_kernel kernel;
-    std::optional<Range> range;  ///< Empty when it is invalid or has no work-items.
-    cl_uint waitCount;
-    const cl_event* waitList;
-    cl_event* event;
-};
-
-std::optional<Range> rangeOf(cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local) {
+/// Empty when it is invalid or has no work-items.
+std::optional<Range> rangeOf(const host::LaunchCall& sizes, bool isTask) {
+    const auto& [dimensions, offset, global, local] = sizes;
     if (dimensions < 1 || dimensions > 3 || global == nullptr || std::count(global, global + dimensions, 0) != 0) {
         return std::nullopt;
     }
-    Range range{.dimensions = dimensions};
+    Range range{.dimensions = dimensions, .isTask = isTask};
     std::copy_n(global, dimensions, range.global.begin());
     if (offset != nullptr) {
         std::copy_n(offset, dimensions, range.offset.begin());
@@ -37,24 +34,28 @@ std::optional<Range> rangeOf(cl_uint dimensions, const size_t* offset, const siz
     return range;
 }
 
-/// Empty for a call that runs no kernel, and that is best answered by the driver.
-std::optional<Launch> understand(const LaunchCall& call) try {
-    Launch launch{.handle = call.kernel, .kernel = kernels().find(call.kernel)};
-    if (!launch.kernel || !call.range || call.queue == nullptr || (call.waitCount == 0) != (call.waitList == nullptr)) {
+/// Empty for a call that is best answered by the driver.
+std::optional<Launch> understand(Call& call, cl_kernel handle, const Range& range) try {
+    const auto kernel = attachmentOf<KernelRecord>(handle);
+    auto waitFor = call.waitList();
+    if (!kernel || !waitFor || !call.witness()) {
         return std::nullopt;
     }
-    launch.queue = cl::CommandQueue(call.queue, true);
-    if (launch.queue.getInfo<CL_QUEUE_CONTEXT>()() != launch.kernel->context) {
+    Launch launch{.handle = handle,
+                  .kernel = *kernel,
+                  .queue = call.queue(),
+                  .range = range,
+                  .waitFor = std::move(*waitFor),
+                  .isHeldUp = call.isHeldUp(),
+                  .witness = call.witness()};
+    if (launch.queue.getInfo<CL_QUEUE_CONTEXT>()() != kernel->context) {
         return std::nullopt;
     }
-    for (cl_event event : std::span(call.waitList, call.waitCount)) {
-        if (launch.waitFor.emplace_back(event, true).getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0) {
-            return std::nullopt;
-        }
+    if (const Model model; const auto* details = model.objects().detailsOf<host::Kernel>(handle)) {
+        launch.grants = details->grants;
     }
     launch.device = launch.queue.getInfo<CL_QUEUE_DEVICE>()();
-    launch.range = *call.range;
-    launch.twin = launch.kernel->program->twinOf(launch.kernel->name, launch.kernel->context, launch.device);
+    launch.twin = kernel->program->twinOf(call.command()->kernel, kernel->context, launch.device);
     launch.twin->prepare();
     attachProgramState(launch);
     launch.number = ++launch.twin->results().launchesOfName;
@@ -64,62 +65,107 @@ std::optional<Launch> understand(const LaunchCall& call) try {
     return std::nullopt;
 }
 
-/// Nothing is known of what a plain launch writes, so it counts as writing all that it could.
-void markArgumentsWritten(const KernelRecord& kernel) {
-    for (const RawArgument& argument : kernel.arguments) {
-        markWhollyWritten(argument.handle<cl_mem>());
+/// Reports them at once, since the launch may crash. Returns whether it can be checked all the same.
+bool checkArguments(Call& call, cl_kernel handle, const KernelSignature& signature) {
+    const Model model;
+    bool isUsable = true;
+    for (auto& [finding, isUnusable] : checkAcceptedArguments(*model.objects().find(handle), signature,
+                                                              model.objects().seesAllCreations(), call.site())) {
+        model.checker().report(std::move(finding));
+        isUsable = isUsable && !isUnusable;
     }
+    return isUsable;
+}
+
+/// Nothing is known of it, so it counts as writing all that it could, and as able to wait for the host.
+void followUncheckedLaunch(Call& call, const Launch& launch, std::vector<Finding> obstacles) {
+    std::vector<const void*> handles;
+    for (const host::LaunchArgument& argument : launch.arguments()) {
+        handles.push_back(argument.value ? argument.value->handle() : nullptr);
+    }
+    followWholeWrites(call, handles);
+    const bool mayHoldQueue = sharesMemoryWithHost(launch.witness.launch());
+    if (mayHoldQueue) {
+        call.needEvent();
+        closeGate(Gate::Hold);
+    }
+    call.afterDriver([&call, launch, mayHoldQueue, obstacles = std::move(obstacles)](cl_int status) mutable {
+        if (mayHoldQueue && status == CL_SUCCESS) {
+            const cl::Event done(call.event(), true);
+            deferLaunch(launch.queue, done, done, [] { openGate(Gate::Hold); });
+        } else if (mayHoldQueue) {
+            openGate(Gate::Hold);
+        }
+        if (status == CL_SUCCESS) {
+            launch.witness.complete(launch.twin->signature(), {}, {}, obstacles);
+            launch.twin->recordLaunch(false, launch.number, obstacles, {});
+            if (launch.numberInRange != 0) {
+                leaveOutOfCapturedRange(launch);
+            }
+        }
+    });
 }
 
 /// The plain launch is also the answer to whatever goes wrong, so that the program gets the driver's own error code.
-template <typename PlainLaunch>
-cl_int launchKernel(const LaunchCall& call, const PlainLaunch& launchPlain) {
-    std::optional<Launch> launch;
-    Substitution substitution;
-    contained([&] {
-        const std::shared_lock inUse(ownObjects().users);
-        ownObjects().lastLauncher = std::this_thread::get_id();
-        collectFinishedLaunches();
-        launch = understand(call);
-        substitution = launch ? substitute(*launch) : Substitution{};
-    });
-    if (substitution.event() != nullptr) {
-        if (call.event != nullptr) {
-            *call.event = std::exchange(substitution.event(), nullptr);
-        }
-        return CL_SUCCESS;
+void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
+    const std::shared_lock inUse(ownObjects().users);
+    ownObjects().lastLauncher = std::this_thread::get_id();
+    collectFinishedLaunches();
+    const std::optional<Launch> launch = understand(call, kernel, range);
+    if (!launch) {
+        call.onSuccess = [&call](void*) {
+            Model().checker().report(findingOf(
+                Rule::UncheckedKernel, call.site().location(),
+                "this launch ran unchecked, because clcheck does not know its queue, its kernel or its events"));
+        };
+        return;
     }
-    const cl_int status = launchPlain(launch ? launch->handle : call.kernel);
-    if (status == CL_SUCCESS && launch) {
-        contained([&] {
-            markArgumentsWritten(*launch->kernel);
-            launch->witness.complete(launch->twin->signature(), {}, substitution.obstacles);
-            launch->twin->recordLaunch(false, launch->number, substitution.obstacles, {});
-            if (launch->numberInRange != 0) {
-                leaveOutOfCapturedRange(*launch);
-            }
-        });
+    cl_kernel own = std::exchange(kernel, launch->handle);
+    // The driver has yet to retain it.
+    call.afterDriver([keptAlive = launch->homeKernel](cl_int) {});
+    const KernelTwin& twin = *launch->twin;
+    const bool isLeftOut = !settings().launches.empty() && !settings().launches.contains(launch->number);
+    if (isLeftOut || twin.checked() == nullptr) {
+        followUncheckedLaunch(call, *launch,
+                              twin.obstacle() && !isLeftOut ? std::vector{*twin.obstacle()} : std::vector<Finding>());
+    } else if (!checkArguments(call, own, twin.signature())) {
+        Finding obstacle = uncheckedBecause("an argument is not of the kind that its parameter takes");
+        obstacle.location = twin.signature().location;
+        followUncheckedLaunch(call, *launch, {obstacle});
+    } else if (auto obstacles = watchLaunch(call, *launch); !obstacles.empty()) {
+        followUncheckedLaunch(call, *launch, std::move(obstacles));
     }
-    return status;
+}
+
+void followLaunch(Call& call, cl_command_queue queue, cl_kernel& kernel, const host::LaunchCall& sizes, bool isTask) {
+    checkArgumentLifetimes(call, kernel);
+    if (const auto range = rangeOf(sizes, isTask)) {
+        host::Request& request = call.request();
+        request.kernel = kernel;
+        request.workItems = range->workItems();
+        request.groupSize = range->local ? (*range->local)[0] * (*range->local)[1] * (*range->local)[2] : 0;
+        call.beforeDriver = [&call, &kernel, range] { checkLaunch(call, kernel, *range); };
+    }
+    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+        const auto facts = factsOf(kernel);
+        const host::KernelLimits kernelLimits = limitsOf(kernel, queue);
+        const host::DeviceLimits deviceLimits = limitsOf(queue);
+        const Model model;
+        diagnoseLaunch(diagnosis, facts.value_or(host::KernelFacts{}), sizes, kernelLimits, deviceLimits);
+    };
 }
 
 }  // namespace
 
 void hookLaunches(Dispatch& table) {
-    intercept<&Dispatch::clEnqueueNDRangeKernel>(
-        table,
-        [](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
-           const size_t* global, const size_t* local, cl_uint waitCount, const cl_event* waitList, cl_event* event) {
-            return launchKernel({queue, kernel, rangeOf(dimensions, offset, global, local), waitCount, waitList, event},
-                                [&](cl_kernel plain) {
-                                    return next(queue, plain, dimensions, offset, global, local, waitCount, waitList,
-                                                event);
-                                });
+    hook<CLCHECK_ENTRY(clEnqueueNDRangeKernel)>(
+        table, [](Call& call, cl_command_queue queue, cl_kernel& kernel, cl_uint dimensions, auto offset, auto global,
+                  auto local, auto...) {
+            followLaunch(call, queue, kernel, {dimensions, offset, global, local}, false);
         });
-    intercept<&Dispatch::clEnqueueTask>(table, [](auto next, cl_command_queue queue, cl_kernel kernel,
-                                                  cl_uint waitCount, const cl_event* waitList, cl_event* event) {
-        return launchKernel({queue, kernel, Range{.local = {{1, 1, 1}}, .isTask = true}, waitCount, waitList, event},
-                            [&](cl_kernel plain) { return next(queue, plain, waitCount, waitList, event); });
+    hook<CLCHECK_ENTRY(clEnqueueTask)>(table, [](Call& call, cl_command_queue queue, cl_kernel& kernel, auto...) {
+        static constexpr std::size_t one = 1;
+        followLaunch(call, queue, kernel, {.global = &one, .local = &one}, true);
     });
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "exec/session.hpp"
-#include "layer/hooks/hooks.hpp"
+#include "layer/hooks/hook.hpp"
 
 namespace clcheck::layer {
 namespace {

@@ -1,257 +1,229 @@
-// Records what each program is built from. The program objects themselves stay the plain ones.
+// Programs and their builds.
 
 #include <mutex>
-#include <span>
 
 #include "device/describe.hpp"
-#include "layer/hooks/build_callback.hpp"
-#include "layer/hooks/hooks.hpp"
-#include "layer/objects/binary_sources.hpp"
-#include "layer/objects/program_record.hpp"
-#include "layer/settings.hpp"
-#include "support/build_options.hpp"
+#include "exec/session.hpp"
+#include "host/failures/builds.hpp"
+#include "host/failures/creations.hpp"
+#include "layer/callbacks/build_callback.hpp"
+#include "layer/callbacks/destructors.hpp"
+#include "layer/hooks/driver_facts.hpp"
+#include "layer/hooks/hook.hpp"
+#include "layer/objects/program_builds.hpp"
 
 namespace clcheck::layer {
 namespace {
 
-using Headers = std::map<std::string, std::string>;
+void setProgram(const void* handle, const host::Program& program) {
+    const Model model;
+    if (const auto& object = model.objects().find(handle, host::ObjectType::Program); object && object->isAlive()) {
+        object->details = program;
+    }
+}
 
 template <typename Item>
 std::span<const Item> listOf(const Item* items, cl_uint count) {
     return {items, items == nullptr ? 0 : count};
 }
 
-std::string joinStrings(cl_uint count, const char** strings, const size_t* lengths) {
-    std::string text;
-    for (cl_uint index = 0; index < count; ++index) {
-        std::string_view part = lengths == nullptr || lengths[index] == 0
-                                    ? std::string_view(strings[index])
-                                    : std::string_view(strings[index], lengths[index]);
-        // Many programs count the terminator in.
-        text += part.substr(0, part.find('\0'));
-    }
-    return text;
+/// `origin()` gives the program's text, or its builds.
+template <typename Origin>
+void followProgram(Call& call, bool isBuilt, const Origin& origin) {
+    call.onSuccess = [=](void* program) {
+        setProgram(program, {.isBuilt = isBuilt});
+        attach<ProgramRecord>(program, origin());
+    };
 }
 
-std::vector<cl::Device> devicesOfBuild(cl_program program, std::span<const cl_device_id> named) {
-    std::vector<cl::Device> devices;
-    for (cl_device_id device : named) {
-        devices.emplace_back(device, true);
-    }
-    return devices.empty() ? cl::Program(program, true).getInfo<CL_PROGRAM_DEVICES>() : devices;
-}
-
-bool mayInclude(std::string_view text) {
-    for (auto hash = text.find('#'); hash != std::string_view::npos; hash = text.find('#', hash + 1)) {
-        if (text.substr(std::min(text.find_first_not_of(" \t", hash + 1), text.size())).starts_with("include")) {
-            return true;
+/// The driver's log, and Clang's opinion if the program is one piece of source.
+void readBuild(cl_program handle, host::BuildFacts& facts, host::Diagnosis& diagnosis) {
+    const cl::Program program(handle, true);
+    for (const cl::Device& device : program.getInfo<CL_PROGRAM_DEVICES>()) {
+        if (facts.log.find_first_not_of(" \n") != std::string::npos) {
+            return;
+        }
+        facts.log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+        const auto record = attachmentOf<ProgramRecord>(handle);
+        if (record && record->text() && diagnosis.status() == CL_BUILD_PROGRAM_FAILURE) {
+            const SourceUnit unit{.path = std::filesystem::current_path() / placeholderName(*record->text()),
+                                  .text = *record->text(),
+                                  .options = facts.options};
+            ProgramDescription description = describeProgram({unit}, device);
+            facts.errors = std::move(description.buildErrors);
+            diagnosis.sources = std::move(description.files);
         }
     }
-    return false;
 }
 
-/// By the time of a launch, the program may have left its folder, or deleted or rewritten its headers.
-SourceUnit snapshotUnit(const std::string& text, const char* options, const Headers& headers,
-                        const cl::Device& device) {
-    const auto folder = std::filesystem::current_path();
-    const auto makeAbsolute = [&](const std::filesystem::path& path) { return (folder / path).lexically_normal(); };
-    SourceUnit unit{.path = folder / placeholderName(text),
-                    .text = text,
-                    .options = replaceIncludeFolders(options == nullptr ? "" : options, makeAbsolute),
-                    .headers = headers};
-    if (mayInclude(text)) {
-        // Drivers look in the current folder for either form of #include.
-        unit.options += " " + includeOption(folder);
-        for (auto& [name, contents] : describeProgram({unit}, device).files) {
-            if (name != unit.path && name.starts_with('/')) {
-                unit.headers[name] = std::move(contents);
+/// `built` is null for a link, whose program is the call's result.
+void explainBuild(Call& call, cl_program built, const char* options, bool hasCallback, const void* userData) {
+    call.onFailure = [=, site = call.site()](host::Diagnosis& diagnosis, void* linked) {
+        cl_program program = built != nullptr ? built : static_cast<cl_program>(linked);
+        host::BuildFacts facts{.options = options == nullptr ? "" : options};
+        diagnoseCallback(diagnosis, hasCallback, userData);
+        if (isLive(program, host::ObjectType::Program)) {
+            facts.hasKernels = !hasCallback && Model().objects().find(program)->children != 0;
+            if (!facts.hasKernels) {
+                setProgram(program, {.failedBuild = site});
             }
+            contained([&] { readBuild(program, facts, diagnosis); });
         }
-        unit.snapshotFolder = folder;
-    }
-    return unit;
+        diagnoseBuild(diagnosis, facts);
+    };
 }
 
-Headers embeddedHeaders(std::span<const cl_program> headerPrograms, const char** names) {
+/// Lets a callback use the program, whatever has become of the program's references by then.
+class Loan {
+public:
+    void begin(const void* handle) {
+        const Model model;
+        if (const auto& object = model.objects().find(handle); object && object->isAlive()) {
+            model.objects().holdForCallback(program_ = object);
+        }
+    }
+
+    void end() {
+        if (const Model model; program_) {
+            model.objects().endCallback(std::exchange(program_, nullptr));
+        }
+    }
+
+private:
+    host::ObjectPointer program_;
+};
+
+struct BuildCall {
+    cl_program program;
+    std::span<const cl_device_id> devices;
+    const char* options;
     Headers headers;
-    for (std::size_t index = 0; names != nullptr && index < headerPrograms.size(); ++index) {
-        const auto header = programs().find(headerPrograms[index]);
-        if (header && header->text() && names[index] != nullptr) {
-            headers.emplace(names[index], *header->text());
-        }
-    }
-    return headers;
-}
+    bool isExecutable;
+};
 
-/// The build is recorded first, because its callback may launch kernels.
-template <typename Start>
-cl_int recordBuild(cl_program program, std::span<const cl_device_id> devices, const char* options,
-                   const Headers& headers, const Start& start) {
-    const auto record = programs().find(program);
-    if (!record || !record->text()) {
-        return start();
-    }
-    const Builds earlier = record->builds();
-    Builds builds = earlier;
-    try {
-        for (const cl::Device& device : devicesOfBuild(program, devices)) {
-            builds[device()] = buildFrom({snapshotUnit(*record->text(), options, headers, device)});
-        }
-    } catch (const std::exception& failure) {
-        builds = {{nullptr, buildWithoutSource("source that could not be read: " + explainObstacle(failure))}};
-    }
-    record->setBuilds(builds);
-    const cl_int status = start();
-    if (status != CL_SUCCESS) {
-        record->setBuilds(earlier);
-    }
-    return status;
-}
-
-/// One that lets the linker change the arithmetic of a unit that was compiled without it. The checked kernel is not
-/// linked.
-std::string linkOnlyOption(const std::string& linkOptions, const ProgramSource& units) {
-    for (const BuildOption& option : splitBuildOptions(linkOptions)) {
-        const bool isInAll = std::ranges::all_of(units, [&](const SourceUnit& unit) {
-            return std::ranges::count(splitBuildOptions(unit.options), option.flag, &BuildOption::flag) != 0;
+void followBuild(Call& call, const BuildCall& build, BuildCallback& notify, void*& data) {
+    call.onSuccess = [program = build.program, isBuilt = build.isExecutable](void*) {
+        setProgram(program, {.isBuilt = isBuilt});
+    };
+    explainBuild(call, build.program, build.options, notify != nullptr, data);
+    // The build is recorded first, because its callback may launch kernels.
+    if (const auto record = attachmentOf<ProgramRecord>(build.program); record && record->text()) {
+        call.afterDriver([record, earlier = record->builds()](cl_int status) {
+            if (status != CL_SUCCESS) {
+                record->setBuilds(earlier);
+            }
         });
-        if (option.changesArithmetic() && !isInAll) {
-            return option.flag;
-        }
+        record->setBuilds(buildsOfSource(build.program, *record, build.devices, build.options, build.headers));
     }
-    return {};
-}
-
-std::shared_ptr<const Build> linkedBuild(std::span<const cl_program> inputs, const std::string& options,
-                                         cl_device_id device) {
-    ProgramSource units;
-    for (cl_program input : inputs) {
-        const auto record = programs().find(input);
-        auto build = record ? record->buildFor(device) : buildWithoutSource("calls that clcheck could not follow");
-        if (build->obstacle) {
-            return build;
-        }
-        units.insert(units.end(), build->source.begin(), build->source.end());
+    if (notify != nullptr) {
+        const auto loan = std::make_shared<Loan>();
+        loan->begin(build.program);
+        call.afterDriver([loan](cl_int status) {
+            if (status != CL_SUCCESS) {
+                loan->end();
+            }
+        });
+        relayBuildCallback(notify, data, {}, [loan] { loan->end(); });
     }
-    if (const std::string option = linkOnlyOption(options, units); !option.empty()) {
-        return buildWithoutSource("units that got `" + option + "` only when they were linked",
-                                  "compile each unit with that option too");
-    }
-    return buildFrom(std::move(units));
 }
 
 /// The callback can get the new program before clLinkProgram returns it, or after. Whichever is first records it.
-class Link {
-public:
-    Link(std::span<const cl_device_id> devices, std::span<const cl_program> inputs, const char* options)
-        : devices_(devices.begin(), devices.end()),
-          inputs_(inputs.begin(), inputs.end()),
-          options_(options == nullptr ? "" : options) {}
+struct Link {
+    cl_context context;
+    host::CallSite site;
+    std::vector<cl_device_id> devices;
+    std::string options;
+    bool hasCallback;
+    std::vector<std::shared_ptr<ProgramRecord>> inputs;
+    Loan loan;
+    std::once_flag recorded;
 
     void record(cl_program program) {
         if (program == nullptr) {
             return;
         }
-        std::call_once(recorded_, [&] {
-            Builds builds;
-            for (const cl::Device& device : devicesOfBuild(program, devices_)) {
-                builds[device()] = linkedBuild(inputs_, options_, device());
+        std::call_once(recorded, [&] {
+            Builds builds = buildsOfLink(program, devices, std::exchange(inputs, {}), options);
+            const Model model;
+            model.objects().create(host::ObjectType::Program, program, site, model.objects().find(context))->details =
+                host::Program{.isBuilt = true};
+            attach<ProgramRecord>(program, std::move(builds));
+            if (hasCallback) {
+                loan.begin(program);
             }
-            programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
         });
     }
-
-private:
-    std::vector<cl_device_id> devices_;
-    std::vector<cl_program> inputs_;
-    std::string options_;
-    std::once_flag recorded_;
 };
 
-void recordBinaries(cl_program program, std::span<const cl_device_id> devices, const size_t* sizes,
-                    const unsigned char** binaries) {
-    Builds builds;
-    for (std::size_t index = 0; index < devices.size(); ++index) {
-        auto source = recallSource({reinterpret_cast<const char*>(binaries[index]), sizes[index]});
-        builds[devices[index]] =
-            source ? buildFrom(std::move(*source))
-                   : buildWithoutSource("a binary whose source clcheck has not seen",
-                                        "if the program caches binaries, empty that cache: binaries that are built "
-                                        "under 'clcheck exec' are checked in later runs too");
+void followLink(Call& call, cl_context context, std::span<const cl_device_id> devices, const char* options,
+                std::span<const cl_program> inputs, BuildCallback& notify, void*& data) {
+    const std::shared_ptr<Link> link(new Link{
+        context, call.site(), {devices.begin(), devices.end()}, options == nullptr ? "" : options, notify != nullptr});
+    for (cl_program input : inputs) {
+        link->inputs.push_back(attachmentOf<ProgramRecord>(input));
     }
-    programs().add(program, std::make_shared<ProgramRecord>(std::move(builds)));
-}
-
-void rememberBinaries(cl_program program, const char* const* binaries) {
-    const auto record = programs().find(program);
-    const cl::Program wrapper(program, true);
-    const auto devices = wrapper.getInfo<CL_PROGRAM_DEVICES>();
-    const auto sizes = wrapper.getInfo<CL_PROGRAM_BINARY_SIZES>();
-    for (std::size_t index = 0; record && index < std::min(devices.size(), sizes.size()); ++index) {
-        const auto build = record->buildFor(devices[index]());
-        if (!build->obstacle && binaries[index] != nullptr && sizes[index] != 0) {
-            rememberSource({binaries[index], sizes[index]}, build->source);
-        }
+    call.leaveCreationToHook();
+    explainBuild(call, nullptr, options, notify != nullptr, data);
+    call.onSuccess = [link](void* program) { link->record(static_cast<cl_program>(program)); };
+    // A link that fails can give a program too, for its log.
+    call.onFailure = [link, explain = call.onFailure](host::Diagnosis& diagnosis, void* program) {
+        link->record(static_cast<cl_program>(program));
+        link->inputs.clear();
+        explain(diagnosis, program);
+    };
+    if (notify != nullptr) {
+        relayBuildCallback(
+            notify, data, [link](cl_program program) { link->record(program); }, [link] { link->loan.end(); });
     }
 }
 
-void recordWithoutSource(cl_program program, const std::string& origin) {
-    programs().add(program, std::make_shared<ProgramRecord>(Builds{{nullptr, buildWithoutSource(origin)}}));
-}
-
-void hookProgramLifetimes(Dispatch& table) {
-    after<&Dispatch::clCreateProgramWithSource>(
-        table, [](cl_program program, cl_context, cl_uint count, const char** strings, const size_t* lengths, cl_int*) {
-            programs().add(program, std::make_shared<ProgramRecord>(joinStrings(count, strings, lengths)));
+void hookBuilds(Dispatch& table) {
+    hook<CLCHECK_ENTRY(clBuildProgram)>(table, [](Call& call, cl_program program, cl_uint count, auto devices,
+                                                  const char* options, auto& notify, void*& data) {
+        followBuild(call, {program, listOf(devices, count), options, {}, true}, notify, data);
+    });
+    hook<CLCHECK_ENTRY(clCompileProgram)>(
+        table, [](Call& call, cl_program program, cl_uint count, auto devices, const char* options, cl_uint headerCount,
+                  auto headers, const char** names, auto& notify, void*& data) {
+            followBuild(
+                call,
+                {program, listOf(devices, count), options, embeddedHeaders(listOf(headers, headerCount), names), false},
+                notify, data);
         });
-    after<&Dispatch::clCreateProgramWithBinary>(
-        table, [](cl_program program, cl_context, cl_uint count, const cl_device_id* devices, const size_t* sizes,
-                  const unsigned char** binaries,
-                  auto...) { recordBinaries(program, listOf(devices, count), sizes, binaries); });
-    after<&Dispatch::clCreateProgramWithIL>(
-        table, [](cl_program program, auto...) { recordWithoutSource(program, "SPIR-V"); });
-    after<&Dispatch::clCreateProgramWithBuiltInKernels>(
-        table, [](cl_program program, auto...) { recordWithoutSource(program, "the device's built-in kernels"); });
-    after<&Dispatch::clRetainProgram>(table, [](cl_program program) { programs().retain(program); });
-    before<&Dispatch::clReleaseProgram>(table, [](cl_program program) { programs().release(program); });
+    hook<CLCHECK_ENTRY(clLinkProgram)>(
+        table, [](Call& call, cl_context context, cl_uint count, auto devices, const char* options, cl_uint inputCount,
+                  auto inputs, auto& notify, void*& data, auto) {
+            followLink(call, context, listOf(devices, count), options, listOf(inputs, inputCount), notify, data);
+        });
 }
 
 }  // namespace
 
 void hookPrograms(Dispatch& table) {
-    hookProgramLifetimes(table);
-    intercept<&Dispatch::clBuildProgram>(table, [](auto next, cl_program program, cl_uint count,
-                                                   const cl_device_id* devices, const char* options, auto... callback) {
-        const BuildCallback relay = relayed({callback...});
-        return recordBuild(program, listOf(devices, count), options, {},
-                           [&] { return next(program, count, devices, options, relay.notify, relay.data); });
+    hook<CLCHECK_ENTRY(clCreateProgramWithSource)>(
+        table, [](Call& call, auto, cl_uint count, auto strings, auto lengths, auto) {
+            followProgram(call, false, [=] { return joinSource(count, strings, lengths); });
+            call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseSources(diagnosis, count, strings); };
+        });
+    hook<CLCHECK_ENTRY(clCreateProgramWithBinary)>(
+        table, [](Call& call, auto, cl_uint count, auto devices, const size_t* sizes, auto binaries, auto...) {
+            followProgram(call, false, [=] { return buildsOfBinaries(listOf(devices, count), sizes, binaries); });
+            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+                diagnoseBinaries(diagnosis, count, sizes, binaries);
+            };
+        });
+    hook<CLCHECK_ENTRY(clCreateProgramWithIL)>(table, [](Call& call, auto...) {
+        followProgram(call, false, [] { return Builds{{nullptr, buildWithoutSource("SPIR-V")}}; });
     });
-    intercept<&Dispatch::clCompileProgram>(
-        table, [](auto next, cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                  cl_uint headerCount, const cl_program* headers, const char** names, auto... callback) {
-            const BuildCallback relay = relayed({callback...});
-            return recordBuild(program, listOf(devices, count), options,
-                               embeddedHeaders(listOf(headers, headerCount), names), [&] {
-                                   return next(program, count, devices, options, headerCount, headers, names,
-                                               relay.notify, relay.data);
-                               });
+    hook<CLCHECK_ENTRY(clCreateProgramWithBuiltInKernels)>(table, [](Call& call, auto...) {
+        followProgram(call, true, [] {
+            return Builds{{nullptr, buildWithoutSource("the device's built-in kernels")}};
         });
-    intercept<&Dispatch::clLinkProgram>(
-        table, [](auto next, cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
-                  cl_uint inputCount, const cl_program* inputs, auto notify, void* data, cl_int* status) {
-            const auto link = std::make_shared<Link>(listOf(devices, count), listOf(inputs, inputCount), options);
-            const BuildCallback relay = relayed({notify, data}, [link](cl_program program) { link->record(program); });
-            cl_program program =
-                next(context, count, devices, options, inputCount, inputs, relay.notify, relay.data, status);
-            contained([&] { link->record(program); });
-            return program;
-        });
-    after<&Dispatch::clGetProgramInfo>(table,
-                                       [](cl_program program, cl_program_info query, size_t, void* value, size_t*) {
-                                           if (query == CL_PROGRAM_BINARIES && value != nullptr) {
-                                               rememberBinaries(program, static_cast<const char* const*>(value));
-                                           }
-                                       });
+    });
+    hook<CLCHECK_ENTRY(clSetProgramSpecializationConstant)>(table);
+    hook<CLCHECK_ENTRY(clSetProgramReleaseCallback)>(
+        table, [](Call& call, auto&... arguments) { relayDestructor(call, arguments...); });
+    hookBuilds(table);
 }
 
 }  // namespace clcheck::layer

@@ -9,8 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "layer/callbacks/gates.hpp"
 #include "layer/hooks/intercept.hpp"
-#include "layer/launch/host_gates.hpp"
 
 namespace clcheck::layer {
 namespace {

@@ -84,7 +84,11 @@ CheckedKernel& KernelTwin::checkedAndSilent() {
 
 Timings KernelTwin::takeSetUpSeconds() {
     const std::lock_guard lock(mutex_);
-    const Timings total{.instrument = checked_->instrumentSeconds(), .build = checked_->buildSeconds()};
+    Timings total{.instrument = checked_->instrumentSeconds(), .build = checked_->buildSeconds()};
+    if (silent_) {
+        total.instrument += silent_->instrumentSeconds();
+        total.build += silent_->buildSeconds();
+    }
     const Timings taken = std::exchange(setUpTaken_, total);
     return {.instrument = total.instrument - taken.instrument, .build = total.build - taken.build};
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "device/checked_kernel.hpp"
+#include "layer/launch/footprint_memo.hpp"
 #include "layer/results.hpp"
 
 namespace clcheck::layer {
@@ -17,7 +18,7 @@ struct Build {
     std::optional<Finding> obstacle;  ///< Why there is no source.
 };
 
-/// Stands beside a kernel of the program on one device, and is launched in its place.
+/// Stands beside a kernel of the program on one device, and is launched before it.
 class KernelTwin {
 public:
     KernelTwin(std::shared_ptr<const Build> build, std::string name, cl_context context, cl_device_id device);
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] CheckedKernel* checked() const { return checked_.get(); }
     /// The same kernel with its calls of printf turned off.
     CheckedKernel& checkedAndSilent();
+    [[nodiscard]] FootprintMemo& footprints() { return footprints_; }
 
     /// The time spent on instrumenting and building since the last call.
     Timings takeSetUpSeconds();
@@ -58,6 +60,7 @@ private:
     std::unique_ptr<CheckedKernel> silent_;
     KernelResults* results_ = nullptr;
     Timings setUpTaken_;
+    FootprintMemo footprints_;
 };
 
 }  // namespace clcheck::layer

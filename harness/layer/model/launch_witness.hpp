@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "device/footprints.hpp"
 #include "host/model/launch.hpp"
@@ -14,24 +13,21 @@ namespace clcheck::layer {
 /// When the last copy goes without `complete`, nothing is known of the launch.
 class LaunchWitness {
 public:
-    /// That of the launch which this thread is enqueueing. Its functions do nothing if the model has none.
-    static LaunchWitness current();
-    /// Makes it the current one, until it is withdrawn.
-    static LaunchWitness offer(std::shared_ptr<host::Launch> launch);
-    void withdraw() const;
+    LaunchWitness() = default;
+    explicit LaunchWitness(std::shared_ptr<host::Launch> launch);
 
-    [[nodiscard]] std::string_view sitePlaceholder() const;
-    /// Reports an argument that should be a memory object and is none, and says whether there is one.
-    [[nodiscard]] bool reportFalseHandle(const KernelSignature& kernel) const;
-    /// For LaunchOptions. Call it once.
-    [[nodiscard]] std::vector<std::size_t> wantedFootprints(const KernelSignature& kernel) const;
-    /// `touched` is empty for a launch that ran unchecked.
-    void complete(const KernelSignature& kernel, std::span<const TouchedMemory> touched,
-                  std::vector<Finding>& findings) const;
+    explicit operator bool() const { return state_ != nullptr; }
+    /// Its command and its arguments' values and memory do not change, and may be read without the model's lock.
+    [[nodiscard]] host::Launch& launch() const;
+    /// `recorded` are the arguments whose footprints are in `touched`.
+    void complete(const KernelSignature& kernel, std::span<const std::size_t> recorded,
+                  std::span<const TouchedMemory> touched, std::vector<Finding>& findings) const;
 
 private:
     struct State;
     std::shared_ptr<State> state_;
 };
+
+std::vector<host::Footprint> footprintsOf(const host::Launch& launch, std::span<const TouchedMemory> touched);
 
 }  // namespace clcheck::layer

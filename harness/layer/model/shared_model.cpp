@@ -57,6 +57,16 @@ HostRecord* SharedModel::record(const HostRecord& record) {
     return &kept;
 }
 
-Model::Model() : shared_(processWide<SharedModel>()), lock_(shared_.mutex) {}
+Model::Model() : shared_(processWide<SharedModel>()), lock_(shared_.mutex) {
+    ++shared_.lockDepth;
+}
+
+Model::~Model() {
+    if (--shared_.lockDepth == 0) {
+        const OwnCalls own(true);
+        const auto orphans = objects().takeOrphans();
+        lock_.unlock();
+    }
+}
 
 }  // namespace clcheck::layer

@@ -18,6 +18,7 @@ struct SharedModel {
     HostRecord* record(const HostRecord& record);
 
     std::recursive_mutex mutex;
+    unsigned lockDepth = 0;
     ProcessMemory memory;
     host::Checker checker;
     HostLog log;
@@ -33,6 +34,10 @@ struct SharedModel {
 class Model {
 public:
     Model();
+    /// Destroys the attachments of the objects that have died, once the lock is free.
+    ~Model();
+    Model(const Model&) = delete;
+    Model& operator=(const Model&) = delete;
 
     SharedModel* operator->() const { return &shared_; }
     [[nodiscard]] host::Checker& checker() const { return shared_.checker; }
@@ -41,7 +46,7 @@ public:
 
 private:
     SharedModel& shared_;
-    std::lock_guard<std::recursive_mutex> lock_;
+    std::unique_lock<std::recursive_mutex> lock_;
 };
 
 /// A copy, which can be used without the lock.
@@ -50,6 +55,37 @@ std::optional<Details> detailsOf(const void* handle) {
     const Model model;
     const auto* details = model.objects().detailsOf<Details>(handle);
     return details == nullptr ? std::nullopt : std::optional(*details);
+}
+
+/// An attachment's class names the type of object that has it, as `owner`. Null if the object has none.
+template <typename Attachment>
+std::shared_ptr<Attachment> attachmentOf(const void* handle) {
+    const Model model;
+    const host::ObjectPointer& object = model.objects().find(handle, Attachment::owner);
+    return object ? std::static_pointer_cast<Attachment>(object->attachment) : nullptr;
+}
+
+/// Makes it if the object is alive and has none yet.
+template <typename Attachment, typename... Arguments>
+std::shared_ptr<Attachment> attach(const void* handle, Arguments&&... arguments) {
+    const Model model;
+    const host::ObjectPointer& object = model.objects().find(handle, Attachment::owner);
+    if (object && object->isAlive() && !object->attachment) {
+        object->attachment = std::make_shared<Attachment>(std::forward<Arguments>(arguments)...);
+    }
+    return attachmentOf<Attachment>(handle);
+}
+
+template <typename Attachment>
+std::vector<std::shared_ptr<Attachment>> allAttachments() {
+    const Model model;
+    std::vector<std::shared_ptr<Attachment>> found;
+    for (const auto& [handle, object] : model.objects().all()) {
+        if (object->type == Attachment::owner && object->attachment) {
+            found.push_back(std::static_pointer_cast<Attachment>(object->attachment));
+        }
+    }
+    return found;
 }
 
 }  // namespace clcheck::layer

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <random>
+
 #include "support/cache.hpp"
 
 namespace clcheck::layer {
@@ -47,6 +49,20 @@ std::optional<ProgramSource> recallSource(std::string_view binary) try {
 
 std::string fingerprintOf(const ProgramSource& source) {
     return contentHash(encodeSource(source));
+}
+
+const std::string& driverVersionSuffix() {
+    static const auto* const suffix = new std::string([] {
+        constexpr std::string_view key = "the suffix of the driver's version";
+        const CacheLock turn(key);
+        if (auto known = readCached(CacheTopic::BinarySources, key)) {
+            return *known;
+        }
+        std::string made = "+clcheck." + contentHash(std::to_string(std::random_device()())).substr(0, 8);
+        writeCached(CacheTopic::BinarySources, key, made);
+        return made;
+    }());
+    return *suffix;
 }
 
 }  // namespace clcheck::layer

@@ -15,4 +15,8 @@ std::optional<ProgramSource> recallSource(std::string_view binary);
 /// Equal only for the same text, options and headers.
 std::string fingerprintOf(const ProgramSource& source);
 
+/// It names clcheck's cache, so a program whose binaries go by the driver's version keeps only such as that cache
+/// knows.
+const std::string& driverVersionSuffix();
+
 }  // namespace clcheck::layer

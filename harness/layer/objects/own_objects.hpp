@@ -4,6 +4,8 @@
 #include <shared_mutex>
 #include <thread>
 
+#include "device/scratch_pool.hpp"
+#include "host/model/objects.hpp"
 #include "layer/hooks/intercept.hpp"
 
 namespace clcheck::layer {
@@ -18,5 +20,16 @@ struct OwnObjects {
 inline OwnObjects& ownObjects() {
     return processWide<OwnObjects>();
 }
+
+/// What is attached to an in-order queue. Its next launch can use these buffers while the last has yet to run.
+struct QueueScratch {
+    static constexpr auto owner = host::ObjectType::Queue;
+
+    std::shared_ptr<ScratchPool> pool;
+};
+
+/// Some drivers count an object's children among its references. Before the program looks, the layer gives up the
+/// children that it made; they are made again when they are needed.
+void releaseOwnObjects();
 
 }  // namespace clcheck::layer

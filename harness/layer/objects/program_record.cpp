@@ -1,9 +1,25 @@
 #include "layer/objects/program_record.hpp"
 
+#include "layer/model/shared_model.hpp"
 #include "layer/objects/binary_sources.hpp"
 #include "layer/objects/weak_cache.hpp"
 
 namespace clcheck::layer {
+
+namespace {
+
+std::atomic<bool> hasNewBuilds = false;
+
+}  // namespace
+
+ProgramRecord::ProgramRecord(Builds builds) : builds_(std::move(builds)) {
+    hasNewBuilds = true;
+}
+
+std::vector<std::shared_ptr<ProgramRecord>> programsBuiltSinceLastLook() {
+    return hasNewBuilds.exchange(false) ? allAttachments<ProgramRecord>()
+                                        : std::vector<std::shared_ptr<ProgramRecord>>();
+}
 
 Builds ProgramRecord::builds() const {
     const std::lock_guard lock(mutex_);
@@ -15,6 +31,7 @@ void ProgramRecord::setBuilds(Builds builds) {
         const std::lock_guard lock(mutex_);
         builds_ = std::move(builds);
     }
+    hasNewBuilds = true;
     dropTwins();
     const std::lock_guard lock(statesMutex_);
     states_.clear();

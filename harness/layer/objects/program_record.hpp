@@ -8,20 +8,23 @@
 #include <vector>
 
 #include "device/program_state.hpp"
+#include "host/model/objects.hpp"
 #include "layer/hooks/intercept.hpp"
 #include "layer/launch/kernel_twin.hpp"
-#include "layer/objects/registry.hpp"
 
 namespace clcheck::layer {
 
 /// By device. A null device stands for all that are not named.
 using Builds = std::map<cl_device_id, std::shared_ptr<const Build>>;
 
+/// What is attached to a program.
 class ProgramRecord {
 public:
+    static constexpr auto owner = host::ObjectType::Program;
+
     /// A program from source, which is yet to be built.
     explicit ProgramRecord(std::string text) : text_(std::move(text)) {}
-    explicit ProgramRecord(Builds builds) : builds_(std::move(builds)) {}
+    explicit ProgramRecord(Builds builds);
 
     [[nodiscard]] const std::optional<std::string>& text() const { return text_; }
 
@@ -45,9 +48,16 @@ private:
     std::map<cl_device_id, std::shared_ptr<const ProgramState>> states_;
 };
 
-inline Registry<cl_program, ProgramRecord>& programs() {
-    return processWide<Registry<cl_program, ProgramRecord>>();
-}
+/// What is attached to a kernel.
+struct KernelRecord {
+    static constexpr auto owner = host::ObjectType::Kernel;
+
+    std::shared_ptr<ProgramRecord> program;
+    cl_context context = nullptr;
+};
+
+/// Empty when no build has been recorded since the last call.
+std::vector<std::shared_ptr<ProgramRecord>> programsBuiltSinceLastLook();
 
 std::shared_ptr<const Build> buildFrom(ProgramSource source);
 /// `origin` goes on from "the program was made from".

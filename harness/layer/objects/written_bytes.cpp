@@ -5,7 +5,6 @@
 
 #include "device/fill.hpp"
 #include "device/launch.hpp"
-#include "device/own_wait.hpp"
 #include "layer/launch/deferred_launches.hpp"
 
 namespace clcheck::layer {
@@ -15,18 +14,31 @@ WrittenBytes::WrittenBytes(cl_context context, std::size_t size, bool isInitiali
     known_.add({0, isInitialised ? size : 0});
 }
 
-void WrittenBytes::markWritten(const std::vector<ByteSpan>& spans) {
+void WrittenBytes::markWritten(const std::vector<ByteSpan>& spans, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
     for (const ByteSpan& span : spans) {
-        addKnown(span);
+        addKnown(span, place);
     }
     if (map_.buffer() != nullptr) {
         queue_.flush();
     }
 }
 
-void WrittenBytes::addKnown(ByteSpan span) {
-    if (known_.covers(span)) {
+void WrittenBytes::fillMap(ByteSpan span, cl_uchar mark, QueuePlace* place) {
+    if (place == nullptr) {
+        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, mark);
+        return;
+    }
+    if (map_.ready() != nullptr) {
+        place->waitFor.push_back(map_.ready);
+    }
+    place->waitFor = {fillBytes(place->queue, map_.buffer, span.begin, span.size, mark, place->waitFor)};
+    place->isUsed = true;
+}
+
+void WrittenBytes::addKnown(ByteSpan span, QueuePlace* place) {
+    // The command that made it known may be held up in another queue.
+    if (known_.covers(span) && place == nullptr) {
         return;
     }
     known_.add(span);
@@ -34,24 +46,34 @@ void WrittenBytes::addKnown(ByteSpan span) {
     if (isWhole() && !hasDeferredLaunches()) {
         dropMap();
     } else if (map_.buffer() != nullptr) {
-        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, 1);
+        fillMap(span, 1, place);
     }
 }
 
-void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device) {
+void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device,
+                            QueuePlace* place) {
     std::unique_lock lock(mutex_, std::defer_lock);
     std::unique_lock sourceLock(source.mutex_, std::defer_lock);
     &source == this ? lock.lock() : std::lock(lock, sourceLock);
     for (const auto& [from, to] : spans) {
         if (!isTracked_ || source.known_.covers(from)) {
-            addKnown({to, from.size});
+            addKnown({to, from.size}, place);
             continue;
         }
         source.createMap(device);
         createMap(device);
         known_.remove({to, from.size});
-        queue_.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size, nullptr, &map_.ready);
-        source.map_.ready = map_.ready;
+        if (place == nullptr) {
+            queue_.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size, nullptr, &map_.ready);
+            source.map_.ready = map_.ready;
+        } else {
+            std::ranges::copy_if(std::array{map_.ready, source.map_.ready}, std::back_inserter(place->waitFor),
+                                 [](const cl::Event& ready) { return ready() != nullptr; });
+            cl::Event copied;
+            place->queue.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size, &place->waitFor,
+                                           &copied);
+            *place = {place->queue, {copied}, true};
+        }
         launchesWithMap_ = 1;
     }
     if (map_.buffer() != nullptr) {
@@ -59,14 +81,18 @@ void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>&
     }
 }
 
-void WrittenBytes::markUnwritten(ByteSpan span) {
+void WrittenBytes::markUnwritten(ByteSpan span, cl_device_id device, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
     if (!isTracked_) {
         return;
     }
+    // A launch that is enqueued later may still run first.
+    if (place != nullptr) {
+        createMap(device);
+    }
     known_.remove(span);
     if (map_.buffer() != nullptr) {
-        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, 0);
+        fillMap(span, 0, place);
         queue_.flush();
     }
 }
@@ -102,7 +128,7 @@ void WrittenBytes::stopTracking() {
 WrittenMap WrittenBytes::mapForLaunch(cl_device_id device, bool mayBlock) {
     const std::lock_guard lock(mutex_);
     // Looking costs a read from the device, and some buffers are never filled, so it is done ever more rarely.
-    if (map_.buffer() != nullptr && mayBlock && std::has_single_bit(launchesWithMap_)) {
+    if (map_.buffer() != nullptr && mayBlock && !hasDeferredLaunches() && std::has_single_bit(launchesWithMap_)) {
         learnWrittenPrefix();
     }
     if (isWhole()) {
@@ -115,15 +141,6 @@ WrittenMap WrittenBytes::mapForLaunch(cl_device_id device, bool mayBlock) {
         map_.ready = cl::Event();
     }
     return map_;
-}
-
-void WrittenBytes::settle() {
-    std::unique_lock lock(mutex_);
-    const cl::Event ready = map_.ready;
-    lock.unlock();
-    if (ready() != nullptr) {
-        waitUnlessStalled(ready, std::chrono::milliseconds(250));
-    }
 }
 
 void WrittenBytes::moveToHost() {

@@ -21,33 +21,39 @@ struct WrittenMap {
     cl::Event ready;
 };
 
+/// A place among the program's own commands. While launches are in flight, a map must change there and not at once.
+struct QueuePlace {
+    cl::CommandQueue queue;
+    std::vector<cl::Event> waitFor;  ///< Each change puts itself in place of these.
+    bool isUsed = false;
+};
+
 /// Which bytes of a buffer have been written. Commands of the host are kept as ranges. A map on the device exists only
 /// from the first launch on a partly written buffer until the buffer is seen to be wholly written.
 ///
-/// A write counts from the moment it is enqueued. That is early, which can hide a fault but never invent one.
+/// Without a `place`, no launch may be in flight.
 class WrittenBytes {
 public:
     WrittenBytes(cl_context context, std::size_t size, bool isInitialised);
 
-    void markWritten(const std::vector<ByteSpan>& spans);
-    /// The copy is as initialised as its source. No launch may be in flight.
-    void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device);
-    /// The contents are undefined again. No launch may be in flight.
-    void markUnwritten(ByteSpan span);
+    void markWritten(const std::vector<ByteSpan>& spans, QueuePlace* place = nullptr);
+    /// The copy is as initialised as its source.
+    void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device, QueuePlace* place);
+    /// The contents are undefined again.
+    void markUnwritten(ByteSpan span, cl_device_id device, QueuePlace* place);
     /// The parts of the span that nothing has written. It waits for the device, and no launch may be in flight.
     std::vector<ByteSpan> gapsIn(ByteSpan span);
     /// For memory that can be written in ways that the layer does not see.
     void stopTracking();
 
     WrittenMap mapForLaunch(cl_device_id device, bool mayBlock);
-    /// Waits until the map shows every write that was marked; only for a moment, if the driver may never get to it.
-    void settle();
     /// Gives up all OpenCL objects, and loses no knowledge. No launch may be in flight.
     void moveToHost();
 
 private:
     [[nodiscard]] bool isWhole() const { return known_.covers({0, size_}); }
-    void addKnown(ByteSpan span);
+    void addKnown(ByteSpan span, QueuePlace* place = nullptr);
+    void fillMap(ByteSpan span, cl_uchar mark, QueuePlace* place);
     void createMap(cl_device_id device);
     void learnWrittenPrefix();
     void dropMap();

@@ -31,7 +31,7 @@ ProgramState createState(const Launch& launch) {
         if (launch.twin->source().empty()) {
             return;
         }
-        const cl::Context context(launch.kernel->context, true);
+        const cl::Context context(launch.kernel.context, true);
         const cl::Device device(launch.device, true);
         state = ProgramState(describeVariables(launch.twin->source(), device));
         if (hasSelectedUser(state.variables()) && !areVariablesReachedUnseen && !mixesSubDevices(context)) {
@@ -42,23 +42,23 @@ ProgramState createState(const Launch& launch) {
 }
 
 /// A list may name a block that has been freed since, which the driver then refuses, and nothing needs.
-void repeatGrants(const KernelRecord::Grants& grants, cl_kernel kernel) {
+void repeatGrants(const host::SharedMemoryGrants& grants, cl_kernel kernel) {
     for (const auto& [setting, bytes] : grants) {
         clSetKernelExecInfo(kernel, setting, bytes.size(), bytes.data());
     }
 }
 
 /// One that fails stays unset, so that the launch fails as the program's own would.
-void repeatArguments(const KernelRecord& record, cl_kernel kernel) {
-    for (cl_uint index = 0; index < record.arguments.size(); ++index) {
-        const RawArgument& raw = record.arguments[index];
-        if (raw.state == RawArgument::State::SharedVirtualMemory) {
-            raw.setPointer(kernel, index, raw.handle<void*>());
-        } else if (raw.state == RawArgument::State::Set) {
-            clSetKernelArg(kernel, index, raw.size, raw.bytes.empty() ? nullptr : raw.bytes.data());
+void repeatArguments(const Launch& launch, cl_kernel kernel) {
+    for (cl_uint index = 0; index < launch.arguments().size(); ++index) {
+        const auto& value = launch.arguments()[index].value;
+        if (value && value->setPointer != nullptr) {
+            value->setPointer(kernel, index, value->handle());
+        } else if (value) {
+            clSetKernelArg(kernel, index, value->size, value->bytes.empty() ? nullptr : value->bytes.data());
         }
     }
-    repeatGrants(record.sharedMemoryGrants, kernel);
+    repeatGrants(launch.grants, kernel);
 }
 
 std::optional<host::Span> extentAround(const void* pointer, bool followsStoredAddresses) {
@@ -83,16 +83,6 @@ std::optional<Allocation> allocationOf(const Argument& argument) {
     return memory == nullptr ? std::nullopt : allocations().find(reinterpret_cast<const void*>(memory->address));
 }
 
-/// Whether the host may use such memory while the kernel runs.
-bool mayMeetHost(const std::vector<Argument>& arguments, const LaunchOptions& options) {
-    const auto isFine = [](const Argument& argument) {
-        const auto allocation = allocationOf(argument);
-        return addressedIn(argument) != nullptr && !(allocation && allocation->isCoarse);
-    };
-    return std::ranges::any_of(arguments, isFine) ||
-           std::ranges::count(options.reachedMemory, Addressed::Blocks, &AddressedMemory::kind) != 0;
-}
-
 bool liesInHostMemory(const Argument& argument) {
     cl_mem memory = memoryOf(argument);
     return memory != nullptr && (cl::Memory(rootOf(memory), true).getInfo<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR) != 0;
@@ -101,11 +91,11 @@ bool liesInHostMemory(const Argument& argument) {
 }  // namespace
 
 void attachProgramState(Launch& launch) {
-    launch.state = launch.kernel->program->stateOn(launch.device, [&] { return createState(launch); });
-    launch.standIn = launch.state->plainKernel(launch.kernel->name);
-    if (launch.standIn() != nullptr) {
-        repeatArguments(*launch.kernel, launch.standIn());
-        launch.handle = launch.standIn();
+    launch.state = launch.kernel.program->stateOn(launch.device, [&] { return createState(launch); });
+    launch.homeKernel = launch.state->plainKernel(launch.twin->name());
+    if (launch.homeKernel() != nullptr) {
+        repeatArguments(launch, launch.homeKernel());
+        launch.handle = launch.homeKernel();
     }
 }
 
@@ -114,11 +104,11 @@ void leaveVariablesWhereTheyAre() {
 }
 
 bool hasUnseenVariables(const Launch& launch) {
-    return areVariablesReachedUnseen && launch.state->variables().userNamed(launch.kernel->name) != nullptr;
+    return areVariablesReachedUnseen && launch.state->variables().userNamed(launch.twin->name()) != nullptr;
 }
 
-std::optional<BufferArgument> bindSharedPointer(const RawArgument& raw, const KernelSignature& kernel) {
-    const void* pointer = raw.handle<void*>();
+std::optional<BufferArgument> bindSharedPointer(const void* pointer, host::PointerSetter setter,
+                                                const KernelSignature& kernel) {
     if (pointer == nullptr) {
         return BufferArgument{};
     }
@@ -127,34 +117,22 @@ std::optional<BufferArgument> bindSharedPointer(const RawArgument& raw, const Ke
         return std::nullopt;
     }
     const std::size_t start = host::addressOf(pointer) - extent->begin;
-    const auto bind = [set = raw.setPointer, pointer](cl_kernel taker, cl_uint index) {
-        return set(taker, index, pointer);
-    };
+    const auto bind = [setter, pointer](cl_kernel taker, cl_uint index) { return setter(taker, index, pointer); };
     return BufferArgument{.addressed = AddressedMemory{start == 0 ? Addressed::AtStart : Addressed::InsideBlock,
                                                        extent->begin, extent->size(), start, bind}};
 }
 
-void offerAddressedMemory(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options) {
-    const KernelSignature& kernel = launch.twin->signature();
-    HostOffer offer{.blocks = [&] { return allocations().blocksOf(launch.kernel->context); }};
-    if (const auto& grants = launch.kernel->sharedMemoryGrants; !grants.empty()) {
+std::vector<AddressedMemory> memoryReachedBy(const Launch& launch) {
+    HostOffer offer{.blocks = [&] { return allocations().blocksOf(launch.kernel.context); }};
+    if (const auto& grants = launch.grants; !grants.empty()) {
         offer.grant = [grants](cl_kernel checked) { repeatGrants(grants, checked); };
     }
-    options.reachedMemory = launch.state->memoryReachedBy(kernel, launch.queue, offer);
-    if ((kernel.usesAtomics || kernel.effects.pollsMemory) && mayMeetHost(arguments, options)) {
-        // It may wait for the host, which acts only when this call has returned.
-        options.mayBlock = false;
-    }
-    // Atomics can order what no queue orders.
-    std::erase_if(options.footprintArguments, [&](std::size_t index) {
-        const auto allocation = kernel.usesAtomics ? allocationOf(arguments[index]) : std::nullopt;
-        return allocation && allocation->hasAtomics;
-    });
+    return launch.state->memoryReachedBy(launch.twin->signature(), launch.queue, offer);
 }
 
-BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arguments, bool needsAll) {
+BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arguments) {
     const KernelSignature& kernel = launch.twin->signature();
-    if (launch.standIn() != nullptr && (needsAll || launch.state->variables().userNamed(kernel.name)->mayChange)) {
+    if (launch.homeKernel() != nullptr) {
         return {.obstacle = "it uses variables that the program's launches change"};
     }
     if (std::ranges::none_of(arguments, addressedIn)) {
@@ -163,12 +141,9 @@ BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arg
     if (kernel.effects.followsStoredAddresses || std::ranges::any_of(arguments, liesInHostMemory)) {
         return {.obstacle = "it may reach shared virtual memory in more than one way"};
     }
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        needsAll = needsAll || (addressedIn(arguments[index]) != nullptr && kernel.parameters[index].isWritten);
-    }
     BufferViews views{arguments};
     std::map<std::size_t, cl::Buffer> buffers;
-    for (std::size_t index = 0; needsAll && index < arguments.size(); ++index) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
         const AddressedMemory* memory = addressedIn(arguments[index]);
         if (memory == nullptr) {
             continue;
@@ -178,7 +153,7 @@ BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arg
             return {.obstacle = "`" + kernel.parameters[index].name + "` is not the start of a block from clSVMAlloc"};
         }
         const auto entry =
-            buffers.try_emplace(memory->address, cl::Context(launch.kernel->context, true), CL_MEM_USE_HOST_PTR,
+            buffers.try_emplace(memory->address, cl::Context(launch.kernel.context, true), CL_MEM_USE_HOST_PTR,
                                 memory->size, reinterpret_cast<void*>(memory->address));
         views.arguments[index] = BufferArgument{.buffer = entry.first->second};
     }

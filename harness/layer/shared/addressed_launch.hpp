@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layer/launch/checked_launch.hpp"
+#include "layer/launch/launch.hpp"
 
 // The parts of a launch that concern shared virtual memory and the program's variables.
 namespace clcheck::layer {
@@ -14,18 +14,18 @@ void leaveVariablesWhereTheyAre();
 bool hasUnseenVariables(const Launch& launch);
 
 /// For a pointer that was set as shared memory. Empty when the extent of what it points into is not known.
-std::optional<BufferArgument> bindSharedPointer(const RawArgument& raw, const KernelSignature& kernel);
+std::optional<BufferArgument> bindSharedPointer(const void* pointer, host::PointerSetter setter,
+                                                const KernelSignature& kernel);
 
-/// Adds what the kernel reaches beyond its arguments, and takes away what such memory rules out.
-void offerAddressedMemory(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options);
+/// What the kernel reaches beyond its arguments.
+std::vector<AddressedMemory> memoryReachedBy(const Launch& launch);
 
 struct BufferViews {
     std::vector<Argument> arguments;
     std::string obstacle;  ///< Why there are none.
 };
 
-/// Only buffers are copied, so this puts a buffer over each block among the arguments, if any of them is written or
-/// `needsAll` is set. Throws cl::Error.
-BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arguments, bool needsAll);
+/// Only buffers are captured, so this puts a buffer over each block among the arguments. Throws cl::Error.
+BufferViews viewAsBuffers(const Launch& launch, const std::vector<Argument>& arguments);
 
 }  // namespace clcheck::layer

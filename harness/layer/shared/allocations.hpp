@@ -15,9 +15,9 @@ namespace clcheck::layer {
 struct Allocation {
     SharedBlock block;
     cl_context context = nullptr;
-    bool isCoarse = false;    ///< The host must map it to use it.
-    bool hasAtomics = false;  ///< Commands and the host may meet in it through atomics.
+    bool isCoarse = false;  ///< The host must map it to use it.
     bool isUnified = false;
+    bool isOnDevice = false;  ///< Unified memory that the host cannot use.
 };
 
 /// The program's blocks. The latest that it has freed are held back from the driver, so that nothing else gets their

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compare/launch_difference.hpp"
+#include "device/group_size.hpp"
 #include "reports/coverage.hpp"
 #include "runner/launch/host_types.hpp"
 #include "runner/launch/launch_error.hpp"
@@ -149,8 +150,14 @@ void Launcher::launchChecked(DeviceMemory& memory) {
         const auto arguments = memory.argumentsOf(launch());
         const auto reached = memory.variables().stateOf(*program).memoryReachedBy(kernel, parts_.session.queue);
         const bool countsLines = record.settings().countsLines;
+        Range range = rangeOfLaunch(spec(), kernel);
+        if (!range.local) {
+            cl::Kernel plain = memory.variables().plainKernel(*program, kernel.name);
+            setArguments(plain, arguments);
+            range = withPlainGroupSize(range, parts_.session.queue, plain(), kernel);
+        }
         const PendingLaunch pending =
-            checked->enqueue(parts_.session.queue, arguments, rangeOfLaunch(spec(), kernel),
+            checked->enqueue(parts_.session.queue, arguments, range,
                              {.onKernelEnqueued = watch,
                               .reachedMemory = reached,
                               .observation = countsLines ? Observation::Counts : Observation::Lines});

@@ -35,6 +35,7 @@ void commandsOnMappedRegions() {
     LAUNCH(marker(buffer), count);
 
     void* upper = MAP(buffer, CL_MAP_WRITE, bytes / 2, bytes / 2);
+    // expect api-misuse/mapped-object: a part of the same buffer mapped for writing: bytes 128 to 255
     LAUNCH(marker(buffer), count / 2);
     // expect api-misuse/mapped-region: bytes 128 to 131
     LAUNCH(marker(buffer), count / 2 + 1);

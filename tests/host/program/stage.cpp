@@ -85,8 +85,9 @@ void skipUnless(bool isSupported) {
 int main(int argc, char** argv) {
     using namespace stage;
     const std::map<std::string, void (*)()> scenarios{
-        {"access", accessRules},     {"bindings", bindings},   {"failures", failures}, {"history", history},
-        {"host_memory", hostMemory}, {"lifetimes", lifetimes}, {"ordering", ordering}};
+        {"access", accessRules},       {"bindings", bindings},   {"failures", failures},
+        {"hidden_order", hiddenOrder}, {"host_code", hostCode},  {"history", history},
+        {"host_memory", hostMemory},   {"lifetimes", lifetimes}, {"ordering", ordering}};
     const std::map<std::string, void (*)(const std::string&)> readingFiles{
         {"sources", sources}, {"shared_memory", sharedMemory}, {"unified_memory", unifiedMemory}};
     const std::string name = argc > 1 ? argv[1] : "";

@@ -49,6 +49,8 @@ void skipUnless(bool isSupported);
 
 void accessRules();
 void failures();
+void hiddenOrder();
+void hostCode();
 void history();
 void hostMemory();
 void lifetimes();

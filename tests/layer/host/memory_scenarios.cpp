@@ -121,6 +121,36 @@ void initialise(const Words& words) {
     rig.print(dst);
 }
 
+/// A fill, a copy and a launch that reads the copy wait for a user event. The second word names a mistake.
+void heldUp(const Words& words) {
+    Rig rig;
+    if (words.at(0) == "out-of-order") {
+        rig.queue = cl::CommandQueue(rig.context, rig.device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    }
+    const cl::Buffer first = rig.uninitialised();
+    const cl::Buffer second = words.at(1) == "late-fill" ? rig.uninitialised() : rig.filled();
+    const cl::Buffer dst = rig.filled();
+    const cl::Kernel kernel = rig.addOneKernel(second, dst);
+    cl::UserEvent gate(rig.context);
+    std::vector<cl::Event> last{gate};
+    const auto chain = [&](const auto& enqueue) {
+        cl::Event done;
+        enqueue(&done);
+        last = {done};
+    };
+    if (words.at(1) == "none") {
+        chain([&](cl::Event* done) { rig.queue.enqueueFillBuffer(first, 5, 0, bytes, &last, done); });
+    }
+    if (words.at(1) != "late-fill") {
+        chain([&](cl::Event* done) { rig.queue.enqueueCopyBuffer(first, second, 0, 0, bytes, &last, done); });
+    }
+    chain([&](cl::Event* done) { rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16, &last, done); });
+    rig.queue.enqueueFillBuffer(second, 7, 0, bytes, &last);
+    gate.setStatus(CL_COMPLETE);
+    rig.queue.finish();
+    rig.print(dst);
+}
+
 /// Five launches of two programs, of which one sees a buffer as another type. The host writes before the fourth.
 void chain(const Words& /*words*/) {
     const Rig rig;
@@ -144,7 +174,8 @@ void chain(const Words& /*words*/) {
 
 Scenarios memoryScenarios() {
     return {{"bindings", bindings}, {"overlap", overlap},       {"host-pointer", hostPointer},
-            {"image", image},       {"initialise", initialise}, {"chain", chain}};
+            {"image", image},       {"initialise", initialise}, {"chain", chain},
+            {"held-up", heldUp}};
 }
 
 }  // namespace host

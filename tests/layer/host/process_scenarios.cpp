@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <iostream>
 
 #include "rig.hpp"
@@ -34,7 +35,7 @@ void overrunAndEnd(const Words& words) {
 }
 
 /// One launch among many tiny ones overruns, and the program dies right after its wait.
-void overrunInBatch(const Words& /*words*/) {
+void overrunAmongMany(const Words& /*words*/) {
     const Rig rig;
     const cl::Buffer src = rig.filled();
     const cl::Buffer dst = rig.filled();
@@ -43,6 +44,39 @@ void overrunInBatch(const Words& /*words*/) {
     }
     rig.queue.finish();
     std::raise(SIGKILL);
+}
+
+/// Its only wait is a blocking copy of shared memory, and it ends without its exit handlers.
+void overrunThenSharedCopy(const Words& /*words*/) {
+    const Rig rig;
+    const cl::Buffer src = rig.filled();
+    const cl::Buffer pool = rig.filled(counting(2 * elements));
+    const cl::Buffer dst = part(pool, 0, elements - 1);
+    void* block = clSVMAlloc(rig.context(), CL_MEM_READ_WRITE, bytes, 0);
+    rig.addOne(src, dst);
+    clEnqueueSVMMemcpy(rig.queue(), CL_TRUE, block, counting().data(), bytes, 0, nullptr, nullptr);
+    std::_Exit(0);
+}
+
+/// Keeps its binary in the folder that the word names, under the driver's version.
+void cacheByDriver(const Words& words) {
+    Rig rig;
+    const std::string file =
+        words.at(0) + std::to_string(std::hash<std::string>()(rig.device.getInfo<CL_DRIVER_VERSION>()));
+    const std::string cached = contentsOf(file);
+    std::cout << (cached.empty() ? "built\n" : "cached\n");
+    if (cached.empty()) {
+        // No other test may have shown this binary to clcheck.
+        const cl::Program program(rig.context,
+                                  contentsOf(HOST_KERNELS) + "kernel void only_" + std::to_string(getpid()) + "() {}");
+        program.build();
+        const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+        std::ofstream(file, std::ios::binary) << std::string(binary.begin(), binary.end());
+    } else {
+        rig.program = cl::Program(rig.context, {rig.device}, {{cached.begin(), cached.end()}});
+        rig.program.build();
+    }
+    rig.overrun();
 }
 
 /// With "late", the kernel has had a clean launch before files stop growing.
@@ -73,7 +107,9 @@ void openLoader(const Words& /*words*/) {
 Scenarios processScenarios() {
     return {{"overrun", overrun},
             {"overrun-and", overrunAndEnd},
-            {"overrun-in-batch", overrunInBatch},
+            {"overrun-among-many", overrunAmongMany},
+            {"overrun-then-shared-copy", overrunThenSharedCopy},
+            {"cache-by-driver", cacheByDriver},
             {"overrun-without-files", overrunWithoutFiles},
             {"no-launch", noLaunch},
             {"dlopen", openLoader}};

@@ -1,0 +1,119 @@
+#include "layer/model/watchpoints.hpp"
+
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+
+#include "host/rules/host_memory_rules.hpp"
+#include "layer/hooks/intercept.hpp"
+#include "layer/model/shared_model.hpp"
+#include "layer/settings.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+std::atomic<bool> areWatchpointsRefused = false;
+
+class Watchpoint {
+public:
+    Watchpoint() = default;
+    ~Watchpoint() {
+        if (descriptor_ >= 0 && ioctl(descriptor_, PERF_EVENT_IOC_DISABLE) == 0) {
+            close(descriptor_);
+        }
+    }
+    Watchpoint(const Watchpoint&) = delete;
+    Watchpoint& operator=(const Watchpoint&) = delete;
+
+    void aimAt(std::size_t address) {
+        perf_event_attr event{};
+        event.type = PERF_TYPE_BREAKPOINT;
+        event.size = sizeof event;
+        event.bp_type = HW_BREAKPOINT_RW;
+        event.bp_addr = address;
+        event.bp_len = HW_BREAKPOINT_LEN_1;
+        event.exclude_kernel = event.exclude_hv = 1;
+        // The request also fails if the program has closed the descriptor, which is then no longer ours.
+        if (descriptor_ < 0 || ioctl(descriptor_, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &event) != 0) {
+            descriptor_ = static_cast<int>(syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
+            areWatchpointsRefused = descriptor_ < 0 && errno != ENOSPC;
+        }
+    }
+
+    void stop() const { ioctl(descriptor_, PERF_EVENT_IOC_DISABLE); }
+
+    /// Since the last call.
+    bool wasHit() {
+        std::uint64_t hits = hits_;
+        std::uint64_t id = 0;
+        return ioctl(descriptor_, PERF_EVENT_IOC_ID, &id) == 0 &&
+               read(descriptor_, &hits, sizeof hits) == sizeof hits && std::exchange(hits_, hits) != hits;
+    }
+
+private:
+    int descriptor_ = -1;
+    std::uint64_t hits_ = 0;
+};
+
+struct WatchedTarget {
+    host::CommandPointer read;
+    Watchpoint first;
+    Watchpoint last;
+
+    bool wasTouched() {
+        const bool wasFirstHit = first.wasHit();
+        return last.wasHit() || wasFirstHit;
+    }
+
+    [[nodiscard]] bool isOutstanding() const {
+        const Model model;
+        return !read->tick.isComplete();
+    }
+
+    void stop() {
+        read = nullptr;
+        first.stop();
+        last.stop();
+    }
+};
+
+using WatchedTargets = std::array<WatchedTarget, 2>;
+
+}  // namespace
+
+void watchTarget(const host::CommandPointer& read, host::Span target) {
+    if (areWatchpointsRefused || !settings().session.checks.has(Rule::UsedBeforeWait)) {
+        return;
+    }
+    auto& [older, newer] = perThread<WatchedTargets>();
+    WatchedTarget& watched = older.read && older.isOutstanding() ? newer : older;
+    watched.read = read;
+    watched.first.aimAt(target.begin);
+    watched.last.aimAt(target.end - 1);
+}
+
+void judgeWatchedTargets(const std::function<host::CallSite()>& site) {
+    for (WatchedTarget& target : perThread<WatchedTargets>()) {
+        // If another thread has waited meanwhile, that may have come first.
+        if (target.read && target.wasTouched() && target.isOutstanding()) {
+            const Finding finding = usedBeforeWait(*target.read, site());
+            Model().checker().report(finding);
+            target.stop();
+        }
+    }
+}
+
+void resumeWatching() {
+    for (WatchedTarget& target : perThread<WatchedTargets>()) {
+        if (target.read) {
+            target.isOutstanding() ? void(target.wasTouched()) : target.stop();
+        }
+    }
+}
+
+}  // namespace clcheck::layer
