@@ -10,11 +10,11 @@ namespace {
 
 constexpr std::size_t manyCount = 1 << 16;
 
-cl_command_queue other;
+cl_command_queue later;
 
 void finishAll() {
     clFinish(queue);
-    clFinish(other);
+    clFinish(later);
 }
 
 cl_event launchWithEvent(cl_command_queue in, cl_kernel kernel) {
@@ -33,16 +33,16 @@ void queueThatComesLate() {
     Numbers numbers{};
     cl_mem buffer = zeros();
     LAUNCH(marker(buffer, count / 2), count / 2);
-    other = newQueue(CL_QUEUE_PROFILING_ENABLE);
-    READ(other, buffer, CL_TRUE, bytes / 2, numbers.data());
+    later = newQueue(CL_QUEUE_PROFILING_ENABLE);
+    READ(later, buffer, CL_TRUE, bytes / 2, numbers.data());
     // expect ordering/commands: reads bytes 128 to 131 of a buffer, which the launch of `mark` writes
-    READ(other, buffer, CL_TRUE, bytes / 2 + 4, numbers.data());
+    READ(later, buffer, CL_TRUE, bytes / 2 + 4, numbers.data());
     finishAll();
 }
 
 void queriesAreNoWaits() {
     cl_mem buffer = zeros();
-    cl_event done = launchWithEvent(other, marker(buffer));
+    cl_event done = launchWithEvent(later, marker(buffer));
     // Checking this one gives the other time to end.
     LAUNCH(kernelOf("add_one", {zeros(), zeros()}), count);
     require(statusOf(done) >= CL_COMPLETE);
@@ -52,8 +52,8 @@ void queriesAreNoWaits() {
     finishAll();
     require(statusOf(done) == CL_COMPLETE);
 
-    done = launchWithEvent(other, marker(buffer));
-    clFlush(other);
+    done = launchWithEvent(later, marker(buffer));
+    clFlush(later);
     while (statusOf(done) != CL_COMPLETE) {
     }
     FILL(queue, buffer, 0, bytes, nullptr);
@@ -63,8 +63,8 @@ void queriesAreNoWaits() {
 void idleCallbacksAreNoWaits() {
     cl_mem buffer = zeros();
     clSetEventCallback(
-        launchWithEvent(other, marker(buffer)), CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr);
-    clFlush(other);
+        launchWithEvent(later, marker(buffer)), CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr);
+    clFlush(later);
     LAUNCH(kernelOf("add_one", {zeros(), zeros()}), count);
     // expect ordering/commands: which the launch of `mark` writes
     FILL(queue, buffer, 0, bytes, nullptr);
@@ -96,7 +96,7 @@ void lookUpsAndLoopsEndNoCheck() {
         LAUNCH(kernel, manyCount);
     }
     // expect ordering/commands: reads bytes 0 to 262,143
-    READ(other, buffer, CL_TRUE, manyCount * sizeof(int), many.data());
+    READ(later, buffer, CL_TRUE, manyCount * sizeof(int), many.data());
     finishAll();
 
     clReleaseKernel(kernel);
@@ -109,7 +109,7 @@ void hostSidesOfTransfers() {
     cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, lent.data(), nullptr);
     LAUNCH(marker(buffer), count);
     // expect ordering/commands: clEnqueueWriteBuffer reads bytes 0 to 255
-    WRITE(other, zeros(), CL_TRUE, bytes, lent.data());
+    WRITE(later, zeros(), CL_TRUE, bytes, lent.data());
     finishAll();
 }
 
