@@ -58,16 +58,16 @@ TEST_P(FaultyRandomHosts, HaveTheirFaultFoundAndNoOther) {
     const ExecResult result = exec({seed, fault.name});
     SCOPED_TRACE("random_host " + seed + " " + fault.name + "\n" + result.errors);
     EXPECT_EQ(result.status, 1);
-    std::vector<Kind> kinds;
+    std::vector<std::string_view> kinds;
     bool isFound = false;
     for (const RunResult& run : result.runs) {
         for (const Finding& finding : run.findings) {
-            kinds.push_back(finding.kind);
+            kinds.push_back(nameOf(finding.kind));
             isFound = isFound || (fault.expected.matches(finding) && finding.severity == Severity::Error);
         }
     }
     EXPECT_TRUE(isFound);
-    EXPECT_THAT(kinds, Each(fault.expected.kind));
+    EXPECT_THAT(kinds, Each(nameOf(fault.expected.kind)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, FaultyRandomHosts,

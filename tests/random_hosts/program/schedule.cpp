@@ -31,7 +31,8 @@ const Queue& Schedule::newQueue(bool isInOrder) {
     const cl_command_queue_properties reordering =
         isInOrder ? 0 : device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     const cl_command_queue_properties profiling = dice_.oneIn(2) ? CL_QUEUE_PROFILING_ENABLE : 0;
-    return queues_.emplace_back(Queue{cl::CommandQueue(context_, device, reordering | profiling), reordering == 0});
+    return queues_.emplace_back(
+        Queue{cl::CommandQueue(context_, device, reordering | profiling), reordering == 0, profiling != 0});
 }
 
 const Queue& Schedule::anyQueue() {
@@ -142,7 +143,7 @@ void Schedule::await(const Issued& command) {
 void Schedule::glanceAt(const Issued& command) {
     cl::Event event = command.event;
     command.queue->handle.flush();
-    const std::size_t way = dice_.below(3);
+    const std::size_t way = dice_.below(command.queue->hasProfiling ? 3 : 2);
     if (way == 0) {
         event.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) {});
     }

@@ -28,6 +28,7 @@ private:
 struct Queue {
     cl::CommandQueue handle;
     bool isInOrder = true;
+    bool hasProfiling = false;
 };
 
 /// A command that has been enqueued.

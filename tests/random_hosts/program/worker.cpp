@@ -105,9 +105,15 @@ void Worker::addStore(bool isFilled) {
     Store& store = *stores_.emplace_back(std::make_unique<Store>());
     const std::size_t size = shared_.length * sizeof(cl_uint);
     if (isFilled) {
-        store.lent = randomValues(shared_.length);
+        // Intel's runtime refuses the sub-buffers of host memory that is not aligned.
+        constexpr std::size_t alignment = 4096;
+        store.lent.resize(shared_.length + alignment / sizeof(cl_uint));
+        void* memory = store.lent.data();
+        std::size_t room = size + alignment;
+        std::ranges::copy(randomValues(shared_.length),
+                          static_cast<cl_uint*>(std::align(alignment, size, memory, room)));
         const cl_mem_flags flags = dice_.oneIn(3) ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
-        store.whole = cl::Buffer(shared_.context, flags, size, store.lent.data());
+        store.whole = cl::Buffer(shared_.context, flags, size, memory);
     } else {
         store.whole = cl::Buffer(shared_.context, dice_.oneIn(3) ? CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE, size);
     }
