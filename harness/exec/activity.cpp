@@ -18,7 +18,8 @@ struct ActivityRecord {
     std::atomic<bool> isBuilding;
     std::atomic<bool> hasLine;
     std::atomic<ActivityClock::rep> since;
-    std::array<char, 64> kernel;  ///< Its last byte stays 0.
+    std::array<std::atomic<char>, 64>
+        kernel;  ///< Its last byte stays 0. Threads that launch at once can mix their names.
 };
 
 }  // namespace
@@ -27,7 +28,10 @@ Activity::Activity(const Session& session) : file_(session.folder / "activity", 
 
 void Activity::enterLaunch(std::string_view kernel) const {
     ActivityRecord& record = *file_.as<ActivityRecord>();
-    record.kernel.at(kernel.copy(record.kernel.data(), record.kernel.size() - 1)) = 0;
+    kernel = kernel.substr(0, record.kernel.size() - 1);
+    for (std::size_t index = 0; index <= kernel.size(); ++index) {
+        record.kernel.at(index).store(index < kernel.size() ? kernel[index] : '\0', std::memory_order_relaxed);
+    }
     setBuilding(false);
 }
 
@@ -53,7 +57,8 @@ std::optional<Activity::Current> Activity::current() const {
     if (process == 0 || kill(process, 0) != 0) {
         return std::nullopt;
     }
-    return Current{record.kernel.data(), record.isBuilding,
+    const std::string letters(record.kernel.begin(), record.kernel.end());
+    return Current{letters.substr(0, letters.find('\0')), record.isBuilding,
                    ActivityClock::now().time_since_epoch() - ActivityClock::duration(record.since)};
 }
 
