@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "setup.h"
@@ -75,6 +76,31 @@ __attribute__((noinline)) static void makeTable(void) {
     (void)table;
 }
 
+static int unguarded;
+
+/// Each thread has a buffer of its own, so that the driver's locks do not order them.
+static void* countAndAsk(void* buffer) {
+    static int turn;
+    const int place = __atomic_fetch_add(&turn, 1, __ATOMIC_RELAXED);
+    size_t size = 0;
+    usleep(place * 100000);
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    ++unguarded;
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    return NULL;
+}
+
+static void race(void) {
+    pthread_t threads[2];
+    cl_mem buffers[2] = {numbers, clCreateBuffer(context, CL_MEM_READ_WRITE, BYTES, NULL, NULL)};
+    for (int index = 0; index < 2; ++index) {
+        pthread_create(&threads[index], NULL, countAndAsk, buffers[index]);
+    }
+    for (int index = 0; index < 2; ++index) {
+        pthread_join(threads[index], NULL);
+    }
+}
+
 int main(int count, char** arguments) {
     const char* scenario = count > 1 ? arguments[1] : "";
     if (strcmp(scenario, "leak") == 0) {
@@ -98,6 +124,8 @@ int main(int count, char** arguments) {
         arraysOfVariableLength();
     } else if (strcmp(scenario, "linker-set") == 0) {
         readInto(__start_settings, 2);
+    } else if (strcmp(scenario, "race") == 0) {
+        race();
     } else if (strcmp(scenario, "heap") == 0) {
         int* block = calloc(100, sizeof(int));
         readInto(block + 1, count > 2 ? 100 : 99);

@@ -90,5 +90,15 @@ TEST_F(Allocations, ASanitizerTellsTheSizeAndKeepsItsOwnVerdict) {
     EXPECT_THAT(wrong.errors, HasSubstr("heap-buffer-overflow"));
 }
 
+TEST_F(Allocations, OurLocksHideNoRaceFromThreadSanitizer) {
+    build({"-fsanitize=thread"});
+    const std::string race = "Location is global 'unguarded'";
+    if (runProcess({path("app"), "race"}).errors.find(race) == std::string::npos) {
+        GTEST_SKIP() << "ThreadSanitizer does not see this race with this driver or kernel";
+    }
+    EXPECT_THAT(run({"race"}).errors, HasSubstr(race));
+    EXPECT_EQ(run({"heap"}).status, runProcess({path("app"), "heap"}).status);
+}
+
 }  // namespace
 }  // namespace clcheck

@@ -10,6 +10,8 @@
 // After the bindings, which choose the version of the API.
 #include <CL/cl_layer.h>
 
+#include "layer/model/sanitizer_blinds.hpp"
+
 namespace clcheck::layer {
 
 using Dispatch = cl_icd_dispatch;
@@ -17,7 +19,7 @@ using Dispatch = cl_icd_dispatch;
 /// While one says `true`, the OpenCL calls of this thread are clcheck's own and pass through the layer untouched.
 class OwnCalls {
 public:
-    explicit OwnCalls(bool own) : before_(std::exchange(flag(), own)) {}
+    explicit OwnCalls(bool own) : before_(std::exchange(flag(), own)), hidden_(own) {}
     ~OwnCalls() { flag() = before_; }
     OwnCalls(const OwnCalls&) = delete;
     OwnCalls& operator=(const OwnCalls&) = delete;
@@ -31,6 +33,7 @@ private:
     }
 
     bool before_;
+    HiddenWork hidden_;
 };
 
 /// Never destroyed: programs call OpenCL from the destructors of their static objects.

@@ -16,6 +16,7 @@
 #include "layer/hooks/intercept.hpp"
 #include "layer/model/loaded_modules.hpp"
 #include "layer/model/python_frames.hpp"
+#include "layer/model/sanitizer_blinds.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -69,7 +70,7 @@ struct Branch {
 };
 
 struct KnownStacks {
-    std::mutex mutex;
+    HiddenMutex<std::mutex> mutex;
     std::unordered_map<const void*, Branch> byTop;
     std::size_t pathCount = 0;
     std::map<std::vector<std::uintptr_t>, NativeStack> byAddresses;
@@ -188,6 +189,7 @@ std::optional<std::size_t> endOfCallersFrame(std::size_t address) {
 
 [[gnu::noinline]] host::CallSite currentCallSite() {
     const void* top = __builtin_frame_address(0);
+    const HiddenWork hidden(true);
     auto& known = processWide<KnownStacks>();
     std::unique_lock lock(known.mutex);
     NativeStack* native = known.recognise(top);

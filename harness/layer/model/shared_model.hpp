@@ -7,6 +7,7 @@
 #include "host/checker.hpp"
 #include "host/failures/handles.hpp"
 #include "layer/model/process_memory.hpp"
+#include "layer/model/sanitizer_blinds.hpp"
 
 namespace clcheck::layer {
 
@@ -17,7 +18,7 @@ struct SharedModel {
     /// Leaves out what the user does not ask for. Returns the finding's record, if it has one.
     HostRecord* record(const HostRecord& record);
 
-    std::recursive_mutex mutex;
+    HiddenMutex<std::recursive_mutex> mutex;
     unsigned lockDepth = 0;
     ProcessMemory memory;
     host::Checker checker;
@@ -45,8 +46,9 @@ public:
     [[nodiscard]] host::HostBlocks& blocks() const { return shared_.checker.blocks(); }
 
 private:
+    HiddenWork hidden_{true};
     SharedModel& shared_;
-    std::unique_lock<std::recursive_mutex> lock_;
+    std::unique_lock<HiddenMutex<std::recursive_mutex>> lock_;
 };
 
 /// A copy, which can be used without the lock.
