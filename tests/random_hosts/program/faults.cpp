@@ -32,6 +32,7 @@ void Worker::bumpWrongly(cl_uint stride, cl_uint shift, std::size_t launchesBefo
     wrong.table = cl::Buffer(shared_.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table.size() * sizeof(cl_uint),
                              table.data());
     launchMany(schedule_.anyQueue(), usual, launchesBefore, wrong);
+    schedule_.openGates();
 }
 
 void Worker::readUnwritten(std::size_t launchesBefore) {
@@ -43,6 +44,7 @@ void Worker::readUnwritten(std::size_t launchesBefore) {
         fill(allButLast);
     }
     launchMany(schedule_.anyQueue(), usual, launchesBefore, wrong);
+    schedule_.openGates();
 }
 
 void Worker::dropDependency(std::size_t launchesBefore) {

@@ -63,7 +63,7 @@ public:
 
     /// A user event that stays pending until the host next needs a command to end.
     cl::Event newGate();
-    /// Call it before anything that blocks.
+    /// Call it before anything that blocks. OpenCL also wants it before an object other than an event goes.
     void openGates();
     /// The same, but another thread may open them while this one blocks.
     void openGatesSoon();
