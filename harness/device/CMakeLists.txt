@@ -2,7 +2,7 @@ clcheck_library(device_list SOURCES device_list.cpp driver_failures.cpp
                 USES clcheck_support OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 clcheck_library(device
-                SOURCES addressed_memory.cpp background_build.cpp build_timer.cpp checked_kernel.cpp
+                SOURCES addressed_memory.cpp background_build.cpp build_timer.cpp call_probe.cpp checked_kernel.cpp
                         checked_launch.cpp checked_program.cpp describe.cpp device_traits.cpp driver_build.cpp
                         fill.cpp footprints.cpp hidden_arguments.cpp instrumenter.cpp launch.cpp
                         launch_fit.cpp launch_shape.cpp line_coverage.cpp macro_probe.cpp memory_views.cpp own_wait.cpp

@@ -19,12 +19,23 @@ std::string poclSpecialization(const Range& range) {
                        std::ranges::max(range.global) < smallGridLimit ? "-smallgrid" : "");
 }
 
+std::string builderPath() {
+    return installPrefix() / "lib" / "clcheck" / "clcheck-build";
+}
+
 }  // namespace
 
 void startBackgroundBuild(const DriverBuild& build, const Range& range) {
-    runProcess({installPrefix() / "lib" / "clcheck" / "clcheck-build", std::to_string(getpid()),
-                driverIdentity(build.device), build.options, poclSpecialization(range)},
+    runProcess({builderPath(), std::to_string(getpid()), driverIdentity(build.device), build.options,
+                poclSpecialization(range)},
                build.text);
+}
+
+std::optional<std::string> logOfFailingBuild(const DriverBuild& build) {
+    const std::string log =
+        runProcess({builderPath(), std::to_string(getpid()), driverIdentity(build.device), build.options}, build.text)
+            .output;
+    return log.empty() ? std::nullopt : std::optional(log);
 }
 
 }  // namespace clcheck

@@ -10,4 +10,8 @@ namespace clcheck {
 /// size, for which PoCL compiles.
 void startBackgroundBuild(const DriverBuild& build, const Range& range);
 
+/// Has `clcheck-build` try the build, and waits for it. Empty unless the driver refuses the source. A driver's compiler
+/// counts its errors on standard error, so a build that is likely to fail must not be made in the user's process.
+std::optional<std::string> logOfFailingBuild(const DriverBuild& build);
+
 }  // namespace clcheck

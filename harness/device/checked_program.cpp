@@ -52,12 +52,17 @@ void CheckedProgram::build(const cl::Context& context, const cl::Device& device)
     if (kernel() != nullptr || !isUsable()) {
         return;
     }
+    const DriverBuild wanted{device, source_.text, source_.options};
+    std::optional<std::string> log =
+        source_.mayNotBuild && !wanted.hasBinary() ? logOfFailingBuild(wanted) : std::nullopt;
     try {
-        kernel = cl::Kernel(DriverBuild{device, source_.text, source_.options}.load(context), "clc_kernel");
+        kernel = log ? cl::Kernel() : cl::Kernel(wanted.load(context), "clc_kernel");
     } catch (const cl::BuildError& failure) {
         const auto logs = failure.getBuildLog();
-        source_.failure =
-            "the driver does not build its checked form: " + firstError(logs.empty() ? "" : logs.front().second);
+        log = logs.empty() ? "" : logs.front().second;
+    }
+    if (log) {
+        source_.failure = "the driver does not build its checked form: " + firstError(*log);
     }
 }
 

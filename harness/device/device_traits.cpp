@@ -24,7 +24,7 @@ constexpr const char* firstQuestions =
     "__opencl_c_program_scope_global_variables __opencl_c_read_write_images __opencl_c_work_group_collective_functions "
     "cl_khr_fp16 cl_khr_fp64 cl_khr_depth_images cl_clang_storage_class_specifiers "
     "cl_amd_fp64 __ENDIAN_LITTLE__ __FAST_RELAXED_MATH__ FP_FAST_FMA FP_FAST_FMAF __clang__ __cplusplus "
-    "CL_VERSION_1_1 CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 ";
+    "CL_VERSION_1_1 CL_VERSION_1_2 CL_VERSION_2_0 CL_VERSION_3_0 CL_VERSION_3_1 ";
 
 std::set<std::string> wordsOf(const std::string& text) {
     std::istringstream stream(text);
@@ -64,6 +64,8 @@ DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) 
                         .isCpu = isCpu(device),
                         .runsGroupsSerially = isPocl && isCpu(device),
                         .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
+    // The drivers for CPUs pass arguments in ordinary memory, and take more than they say.
+    traits.parameterBytes = traits.isCpu ? noLimit : device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
     for (const SourceUnit& unit : source) {
         traits.macros.push_back(firstMacros(device, unit.options));
     }
@@ -95,10 +97,11 @@ DeviceTraits typicalTraits(const ProgramSource& source) {
                      "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics")) {
             macros[name] = "1";
         }
-        const std::map<std::string, std::string> laterVersions{{"-cl-std=CL2.0", "200"}, {"-cl-std=CL3.0", "300"}};
-        const auto later = laterVersions.find(languageOption(unit.options));
+        // As in "-cl-std=CL3.1".
+        const std::string option = languageOption(unit.options);
+        const bool isLater = option.size() == 13 && option[10] >= '2' && option[10] <= '9';
         macros["__OPENCL_VERSION__"] = macros["__OPENCL_C_VERSION__"] =
-            later == laterVersions.end() ? "120" : later->second;
+            isLater ? std::string{option[10], option[12], '0'} : "120";
     }
     return traits;
 }

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <sstream>
 
+#include "device/call_probe.hpp"
 #include "device/driver_build.hpp"
 #include "device/own_wait.hpp"
 #include "protocol/encoding.hpp"
@@ -140,7 +141,13 @@ void askDriver(const cl::Device& device, const std::string& buildOptions, const 
     std::set<std::string> open = questions;
     std::erase_if(open, [&](const std::string& question) { return known.knows(question); });
     if (!open.empty()) {
-        readAnswers(runProbe(device, open, options), open, known);
+        std::set<std::string> calls = open;
+        std::erase_if(calls, [](const std::string& question) { return !question.starts_with(callQuestionMark); });
+        std::erase_if(open, [&](const std::string& question) { return calls.contains(question); });
+        if (!open.empty()) {
+            readAnswers(runProbe(device, open, options), open, known);
+        }
+        askAboutCalls(device, options, std::move(calls), known);
         writeCached(CacheTopic::Devices, key, encode(known));
     }
     // Only these, so that what other programs have asked does not change this one's request.

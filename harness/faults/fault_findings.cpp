@@ -56,6 +56,7 @@ bool wasMadeHarmless(const Site& site) {
         case Rule::MissingReturn:
         case Rule::BarrierDivergence:
         case Rule::GroupArguments:
+        case Rule::PartialSubGroup:
         case Rule::CopyNotAwaited:
         case Rule::InvalidEvent:
             return true;

@@ -100,6 +100,13 @@ void describeImageBounds(Finding& finding, const Site& site, const FaultContext&
 }
 
 void describeMissingWorkItem(Finding& finding, const Site& site, const FaultContext& context) {
+    if (context.record.values[0] < context.record.values[1]) {
+        finding.message =
+            fmt::format("`{}` takes its value from work-item {} of its sub-group, which does not take part in the call",
+                        site.operation, context.record.values[0]);
+        finding.help = "let the whole sub-group make the call, and guard only the use of its result";
+        return;
+    }
     finding.message = fmt::format("`{}` takes its value from work-item {} of a {} that has {}", site.operation,
                                   grouped(static_cast<std::int64_t>(context.record.values[0])), teamOf(site),
                                   grouped(context.record.values[1]));

@@ -118,6 +118,12 @@ Conflict conflictOf(std::uint64_t conflict, bool isLocal, bool isImage) {
             return {Rule::RaceCopyPending, "no wait for the copy lies between them"};
         case CLC_RACE_LOCAL_FENCE:
             return {Rule::RaceLocalFence, "only a local fence lies between them"};
+        case CLC_RACE_USED_ATOMIC_READ:
+            return {Rule::RaceAtomicRead, "the read is not atomic, and its value reaches an output"};
+        case CLC_RACE_USED_SAME_VALUE:
+            return {
+                Rule::RaceSameValue,
+                "all writers store one value, but nothing orders the read with them, and its value reaches an output"};
         case CLC_RACE_ATOMIC_READ:
             return {Rule::RaceAtomicRead, "the read is not atomic"};
         case CLC_RACE_SAME_VALUE:
@@ -162,11 +168,39 @@ void describeReleasedEvent(Finding& finding, const Site& /*site*/, const FaultCo
         fmt::format("event {} of this `wait_group_events` was released by an earlier wait", context.record.values[0]);
 }
 
+void describeImageNotFenced(Finding& finding, const Site& /*site*/, const FaultContext& context) {
+    finding.object = context.object(context.record.values[1]).name;
+    finding.message = fmt::format("read {} after writing it, with no image fence between, so it may get the old colour",
+                                  namePixel(context, context.record.values[1], context.record.values[0]));
+}
+
+void describeRestrictAliased(Finding& finding, const Site& site, const FaultContext& context) {
+    const MemoryObject& own = context.object(context.record.values[1]);
+    const MemoryObject& other = context.object(context.record.values[2]);
+    finding.object = own.name;
+    finding.message = fmt::format(
+        "`{}` and `{}` are bound to one buffer despite `restrict`: the launch changes {}, and also touches it through "
+        "`{}`",
+        own.name, other.name, namePartInLaunch(context, own, context.record.values[0], site.limit), other.name);
+    const MemoryObject& later = own.parameter > other.parameter ? own : other;
+    const MemoryObject& earlier = own.parameter > other.parameter ? other : own;
+    finding.origin =
+        Note{fmt::format("`restrict` promises that `{}` and `{}` share no memory", earlier.name, later.name),
+             later.location};
+}
+
+void describePartialSubGroup(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.message = fmt::format("`{}` is undefined in a partial sub-group, and this one has {} of {} work-items",
+                                  site.operation, context.record.values[0], context.record.values[1]);
+}
+
 void describeGroupArguments(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message = fmt::format("argument {} of this `{}` differs between the work-items of a {}",
                                   context.record.values[0] + 1, site.operation, teamOf(site));
     if (site.operation.ends_with("broadcast")) {
         finding.help = "a broadcast has one source for all; a shuffle lets each work-item name its own";
+    } else if (site.operation.ends_with("rotate")) {
+        finding.help = "a rotation has one distance for all; a shuffle lets each work-item name its own source";
     } else if (site.operation.starts_with("intel_")) {
         finding.help = "give the start of the whole block; the function adds each work-item's own offset";
     }
@@ -198,6 +232,7 @@ Finding describeRace(const FaultContext& context) {
                                             verbOf(first.kind), part, first.location.line, reader.nameOf(second),
                                             verbOf(second.kind), second.location.line, cause.reason),
                                 cause.help);
+    finding.severity = conflict < CLC_RACE_FIRST_WARNING ? Severity::Error : Severity::Warning;
     finding.count = context.record.count;
     finding.workItem = reader.globalIdOf(first);
     finding.object = object.name;

@@ -146,6 +146,21 @@ void describeDanglingResult(Finding& finding, const Site& site, const FaultConte
         fmt::format("`{}` returns a pointer into its own `{}`, which ends with the call", site.operation, site.text);
 }
 
+void describeUnsequenced(Finding& finding, const Site& site, const FaultContext& /*context*/) {
+    finding.message = fmt::format("`{}` changes `{}`, and this expression also uses it in no defined order",
+                                  site.operation, site.text);
+}
+
+void describeUndefinedArguments(Finding& finding, const Site& site, const FaultContext& context) {
+    const char* reason = site.operation == "clamp"        ? "its minimum {} is above its maximum {}"
+                         : site.operation == "smoothstep" ? "its first edge {} is not below its second, {}"
+                                                          : "offset {} and count {} reach beyond {} bits";
+    finding.message =
+        fmt::format("`{}` is undefined{}, since {}", site.operation, inLane(site, context.record.values[2]),
+                    fmt::format(fmt::runtime(reason), operandOf(site, context),
+                                shown(context.record.values[1], site.operandType), site.limit));
+}
+
 void describeShiftCount(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message =
         fmt::format("the shift count {} wraps to {}, since `{}` has {} bits", operandOf(site, context),

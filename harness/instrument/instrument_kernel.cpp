@@ -12,6 +12,7 @@
 #include "instrument/describe_kernels.hpp"
 #include "instrument/driver_options.hpp"
 #include "instrument/facts/find_facts.hpp"
+#include "instrument/parameter_space.hpp"
 #include "instrument/rewrite/program_text.hpp"
 
 namespace clcheck {
@@ -26,6 +27,7 @@ void planShadows(KernelPlan& plan) {
     planRaceCells(plan);
     planImageShadows(plan);
     planLedgers(plan);
+    planExtraWords(plan);
     planWrittenMaps(plan);
 }
 
@@ -80,6 +82,7 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     refuseCopiesOfChangingVariables(plan);
     planShadows(plan);
     CheckedSource checked = needsPredication(plan) ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
+    requireRoomForParameters(plan, checked);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
         checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);
@@ -102,6 +105,7 @@ CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentReq
     try {
         CheckedSource checked = instrument(tree, *kernel, request);
         checked.options = driverOptionsFor(program, *kernel);
+        checked.mayNotBuild = !program.accepts(checked.text);
         return checked;
     } catch (const Unsupported& reason) {
         return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};

@@ -21,7 +21,7 @@ CLCHECK_SITE_RULE(ImageBounds, OutOfBounds, "image", Error,
     "clamp the coordinate, or use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`")
 // id, size
 CLCHECK_SITE_RULE(MissingWorkItem, OutOfBounds, "work-item", Error,
-    "A broadcast or a shuffle takes its value from a work-item that does not exist.",
+    "A broadcast or a shuffle takes its value from a work-item that does not exist or does not take part.",
     "ids end one below the size, and a last group or sub-group can be smaller than the others")
 
 // left, right, lane
@@ -117,6 +117,15 @@ CLCHECK_SITE_RULE(InvalidEvent, Race, "invalid-event", Error, "`wait_group_event
 // index in the list
 CLCHECK_SITE_RULE(ReleasedEvent, Race, "released-event", Warning,
     "`wait_group_events` is given an event that an earlier wait has released.", "wait for each event once")
+// pixel, image
+CLCHECK_SITE_RULE(ImageNotFenced, Race, "image-fence", Error,
+    "A work-item reads a pixel that it has written, and no image fence lies between.",
+    "put `atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item)` before the read, "
+    "or keep the colour in a variable")
+// offset, object, the other object
+CLCHECK_SITE_RULE(RestrictAliased, Race, "restrict", Error,
+    "Memory that a launch changes is touched through a `restrict` parameter and through another.",
+    "the compiler may reorder these accesses; remove `restrict`, or give each parameter its own buffer")
 CLCHECK_RULE(RaceLocalFence, Race, "local-fence", Warning,
     "Only a barrier without `CLK_GLOBAL_MEM_FENCE` orders two accesses to global memory.",
     "add `CLK_GLOBAL_MEM_FENCE` to the barrier")
@@ -140,6 +149,10 @@ CLCHECK_SITE_RULE(BarrierDivergence, BarrierDivergence, "not-reached", Error,
 CLCHECK_SITE_RULE(GroupArguments, BarrierDivergence, "arguments-differ", Error,
     "Work-items give different arguments to an async copy, a wait, a broadcast or a block access.",
     "the group makes one copy together, so leave local and global ids out of the arguments")
+// size, full size
+CLCHECK_SITE_RULE(PartialSubGroup, BarrierDivergence, "partial-sub-group", Error,
+    "A block read or write is made by a sub-group that is smaller than the others.",
+    "make the group's size a multiple of the sub-group's, or access the elements one by one there")
 
 CLCHECK_RULE(AxisNotAsked, LaunchShape, "repeated-stores", Warning,
     "The kernel cannot tell the work-items or groups of a dimension apart, so they repeat each other's stores.", "")
@@ -176,6 +189,13 @@ CLCHECK_SITE_RULE(VectorWithoutType, Suspicious, "comma-list", Warning,
 CLCHECK_SITE_RULE(DanglingResult, Suspicious, "dangling-result", Warning,
     "A function returns a pointer into its own variable.",
     "let the caller pass the memory in, or return a struct or a vector")
+CLCHECK_SITE_RULE(Unsequenced, Suspicious, "unsequenced", Warning,
+    "An expression changes a variable and uses it again, with no order between the two.",
+    "make the change a statement of its own")
+// the two arguments, lane
+CLCHECK_SITE_RULE(UndefinedArguments, Suspicious, "undefined-arguments", Warning,
+    "The result of a built-in function is undefined for its arguments.",
+    "devices give different results here; correct the arguments, or treat this case apart")
 CLCHECK_RULE(LaunchesDiffer, Suspicious, "launches-differ", Warning,
     "The checked and the plain kernel give different results, and no check found a fault.",
     "the cause can be a fault that the checks miss, or one in clcheck or in the driver; another device may tell which")

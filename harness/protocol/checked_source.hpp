@@ -134,7 +134,8 @@ struct CheckedSource {
     unsigned ballotWords = 0;              ///< Of local memory, in which its groups find out whether they act together.
     bool spillsLocalCells = false;
     bool usesAtomics = false;
-    bool canRunTwice = true;  ///< False when it has effects that cannot be undone, such as printf.
+    bool canRunTwice = true;   ///< False when it has effects that cannot be undone, such as printf.
+    bool mayNotBuild = false;  ///< Clang finds an error in its text.
     CoverageMap coverage;
     std::vector<Probe> probes;
 };

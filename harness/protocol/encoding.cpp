@@ -33,7 +33,7 @@ CLCHECK_FIELDS(KernelSignature, name, parameters, requiredGroupSize, usesDouble,
 CLCHECK_FIELDS(ProgramDescription, kernels, buildErrors, files)
 CLCHECK_FIELDS(DriverMacros, defined, undefined, canAskDriver)
 CLCHECK_FIELDS(DeviceTraits, macros, addressBits, largestGroup, hasLongAtomics, allowsShortGroups, isCpu,
-               runsGroupsSerially, searchesWorkingFolderFirst)
+               runsGroupsSerially, searchesWorkingFolderFirst, parameterBytes)
 CLCHECK_FIELDS(SamplerModes, isNormalized, addressesNone, clampsToEdge, repeats, isLinear)
 CLCHECK_FIELDS(ArgumentFacts, storage, hasWrittenMap, hostSignDiffers, sampler, channels, valueLimit, wantsFootprint,
                addressed)
@@ -64,7 +64,7 @@ CLCHECK_FIELDS(Probe, kind, location, text, target, declaration, type, isPointer
 CLCHECK_FIELDS(FlagRows, count, length)
 CLCHECK_FIELDS(CheckedSource, flagRows, failure, failureLocation, text, options, hiddenParameters, sites, raceSites,
                objects, images, unchecked, facts, raceSiteBits, footprintSites, ballotWords, spillsLocalCells,
-               usesAtomics, canRunTwice, coverage, probes)
+               usesAtomics, canRunTwice, mayNotBuild, coverage, probes)
 CLCHECK_FIELDS(KernelWeight, checks, steps)
 CLCHECK_FIELDS(ProgramVariable, name, size)
 CLCHECK_FIELDS(VariableUser, kernel, variables, mayChange, holdsPointers)

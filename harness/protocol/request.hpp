@@ -13,7 +13,8 @@
 namespace clcheck {
 
 /// What the driver's preprocessor says under one unit's options. A question is a macro's name, a feature test such as
-/// `__has_builtin(x)`, or "-D" and then a definition among the options, as it is spelled there.
+/// `__has_builtin(x)`, or "-D" and then a definition among the options, as it is spelled there. One about a
+/// function that Clang lacks, as "?mix(float2,float2,float)", has the type of the call's result for its answer.
 struct DriverMacros {
     std::map<std::string, std::string> defined;  ///< The text that each expands to.
     std::set<std::string> undefined;
@@ -23,6 +24,9 @@ struct DriverMacros {
         return defined.contains(question) || undefined.contains(question);
     }
 };
+
+inline constexpr char callQuestionMark = '?';
+inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};
 
 /// What the instrumenter must know about the device and its compiler.
 struct DeviceTraits {
@@ -35,9 +39,8 @@ struct DeviceTraits {
     /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
     bool runsGroupsSerially = false;
     bool searchesWorkingFolderFirst = false;  ///< Before the folders of -I, for every #include.
+    std::uint64_t parameterBytes = noLimit;   ///< For all parameters of a kernel together.
 };
-
-inline constexpr std::uint64_t noLimit = ~std::uint64_t{0};
 
 struct SamplerModes {
     bool isNormalized = false;

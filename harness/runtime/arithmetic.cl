@@ -62,6 +62,9 @@
     CLC_VECTOR_OPERATION(sub, T, U, S, -, CLC_DIFFERENCE_OVERFLOWED(S)) \
     CLC_VECTOR_OPERATION(mul, T, U, S, *, CLC_PRODUCT_OVERFLOWED(S))
 
+#define CLC_DIFFERENCE(T, U) \
+    CLC_INLINE U clc_difference_##T(T a, T b) { return (U)(as_##U(max(a, b)) - as_##U(min(a, b))); }
+
 // Dividing by zero gives 0. Dividing the lowest value by -1 gives what dividing by 1 does, which is the wrapped result.
 #define CLC_SCALAR_DIVISION(name, operation, T, is_signed)                               \
     CLC_CHECK T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b)  \

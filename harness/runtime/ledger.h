@@ -94,6 +94,8 @@ CLC_INLINE uint clc_judge(uint earlier, uint what, uint distance, uint gap, bool
         const bool reaches = distance <= CLC_SCOPE_IN(earlier) && distance <= CLC_SCOPE_IN(what);
         return reaches ? 0 : gap < CLC_RACE_FIRST_WARNING ? CLC_RACE_SCOPE : gap;
     }
+    if (gap >= CLC_RACE_FIRST_WARNING)
+        return gap;
     if ((theirs | mine) == (CLC_READ | CLC_ATOMIC))
         return CLC_RACE_ATOMIC_READ;
     return is_repeated && (theirs | mine) == (CLC_READ | CLC_WRITE) ? CLC_RACE_SAME_VALUE : gap;

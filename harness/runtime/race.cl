@@ -73,16 +73,20 @@ CLC_INLINE uint clc_classify(uint found, uint others_site, uint site)
 {
     const uint conflict = found & ((1u << CLC_CLASH_SHIFT) - 1), clash = found >> CLC_CLASH_SHIFT;
     const uint theirs = clc_race_traits(others_site), mine = clc_race_traits(site);
+    const bool may_be_handed_over = (theirs & CLC_BEFORE_RELEASE) && (mine & CLC_AFTER_ACQUIRE);
+    const bool spoils_output = ((mine | theirs) & CLC_REACHES_OUTPUT) && !may_be_handed_over;
+    if (spoils_output && (conflict == CLC_RACE_ATOMIC_READ || conflict == CLC_RACE_SAME_VALUE))
+        return conflict == CLC_RACE_ATOMIC_READ ? CLC_RACE_USED_ATOMIC_READ : CLC_RACE_USED_SAME_VALUE;
     if (conflict >= CLC_RACE_FIRST_WARNING)
         return conflict;
     if (mine & theirs & CLC_TEST_AND_SET)
-        return CLC_RACE_TEST_AND_SET;
+        return spoils_output ? CLC_RACE_USED_SAME_VALUE : CLC_RACE_TEST_AND_SET;
     // Once a vector has had several writes, the last one does not show which lanes the others named.
     const bool may_differ = !(mine & theirs & CLC_LANES) || (clash == CLC_MIXED && CLC_KINDS_OF(mine) == CLC_WRITE &&
                                                              CLC_KINDS_OF(theirs) == CLC_WRITE);
     if ((mine & CLC_LANES) && (theirs & CLC_LANES) && may_differ)
         return CLC_RACE_OTHER_LANES;
-    return (theirs & CLC_BEFORE_RELEASE) && (mine & CLC_AFTER_ACQUIRE) ? CLC_RACE_HANDSHAKE : conflict;
+    return may_be_handed_over ? CLC_RACE_HANDSHAKE : conflict;
 }
 
 // A race is counted at its write, whichever access came first, and once per cell, so that results repeat.

@@ -36,11 +36,13 @@ bool isHoisted(const std::string& loop) {
     request.device.runsGroupsSerially = true;
     const CheckedSource checked = askInstrumenter(request).checked;
     EXPECT_EQ(checked.failure, "");
-    return checked.text.find("clc_span_is_inside") != std::string::npos;
+    EXPECT_FALSE(checked.mayNotBuild) << loop;
+    return checked.text.find("&& clc_span_is_inside") != std::string::npos;
 }
 
 TEST(HoistedChecks, NeedAnIndexThatIsKnownBeforeTheLoop) {
     EXPECT_TRUE(isHoisted("for (int i = first; i < last; i++) sum += in[own * scale + i];"));
+    EXPECT_FALSE(isHoisted("for (int i = 0; i < 16; i++) sum += own >> i & 1;"));
     EXPECT_FALSE(isHoisted("for (int i = first; i < last; i++) sum += in[i + shift++];"));
     EXPECT_FALSE(isHoisted("for (int i = first; i < last; i++) { sum += in[i]; last += scale; }"));
     EXPECT_FALSE(isHoisted("for (int i = first; i < last; i++) { sum += in[i]; i += scale; }"));

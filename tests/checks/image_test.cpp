@@ -106,6 +106,17 @@ TEST(Samplers, OneThatDoesNotAddressNeedsCoordinatesInside) {
     EXPECT_THAT(read.with(true, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, 1.5F), IsEmpty());
 }
 
+TEST(Samplers, ALinearFilterThatDoesNotAddressMustStayBetweenTheCentres) {
+    SampledRead read("read_imagef(image, sampler, (float2)(x, 0.5f))", CL_FLOAT);
+    for (const float inside : {0.5F, 2.0F, 3.5F}) {
+        EXPECT_THAT(read.with(false, CL_ADDRESS_NONE, CL_FILTER_LINEAR, inside), IsEmpty());
+    }
+    for (const float outside : {0.0F, 0.4F, 3.6F}) {
+        EXPECT_THAT(read.with(false, CL_ADDRESS_NONE, CL_FILTER_LINEAR, outside), ElementsAre(Rule::ImageBounds));
+    }
+    EXPECT_THAT(read.with(true, CL_ADDRESS_NONE, CL_FILTER_LINEAR, 0.95F), ElementsAre(Rule::ImageBounds));
+}
+
 TEST(Samplers, RepeatingNeedsNormalisedCoordinates) {
     SampledRead read("read_imagef(image, sampler, (float2)(x, 0.5f))", CL_FLOAT);
     EXPECT_THAT(read.with(true, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_LINEAR), IsEmpty());

@@ -23,6 +23,20 @@ cl::Buffer part(cl::Buffer whole, std::size_t offset, std::size_t size) {
     return whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
 
+TEST(Launch, RestrictIsBrokenOnlyByBytesThatTwoParametersTouch) {
+    TestKernel kernel(R"(kernel void add(global const int *restrict from, global int *to, int shift) {
+        to[get_global_id(0)] = from[get_global_id(0) + shift] + 1;
+    })");
+    const BufferArgument both = kernel.buffer(std::vector<cl_int>(32));
+    for (const LaunchOptions& options : {screenedAndTuned, detailedAndQuick}) {
+        EXPECT_EQ(listed(kernel.runChecked({both, both, scalar(16)}, flatRange(16, 8), options).findings), "");
+        const auto findings = kernel.runChecked({both, both, scalar(0)}, flatRange(16, 8), options).findings;
+        ASSERT_EQ(findings.size(), 1U) << listed(findings);
+        EXPECT_EQ(findings[0].rule, Rule::RestrictAliased);
+        EXPECT_THAT(findings[0].message, HasSubstr("`to` and `from`"));
+    }
+}
+
 TEST(Launch, ArgumentsRaceOnlyWhereTheyOverlap) {
     TestKernel kernel(shiftKernel);
     const BufferArgument whole = kernel.buffer(std::vector<cl_int>(3072));

@@ -65,6 +65,11 @@ bool deviceHas(const std::string& feature) {
     if (feature == "short-groups") {
         return device.getInfo<CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT>() != CL_FALSE;
     }
+    if (feature == "opencl-c-3.1") {
+        return std::ranges::any_of(device.getInfo<CL_DEVICE_OPENCL_C_ALL_VERSIONS>(), [](const cl_name_version& known) {
+            return known.version >= CL_MAKE_VERSION(3, 1, 0);
+        });
+    }
     std::string names = " " + device.getInfo<CL_DEVICE_EXTENSIONS>() + " ";
     for (const cl_name_version& known : device.getInfo<CL_DEVICE_OPENCL_C_FEATURES>()) {
         names += std::string(known.name) + " ";

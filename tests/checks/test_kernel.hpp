@@ -59,7 +59,7 @@ inline const LaunchOptions detailedAndTuned{.form = {{Tier::Tuned, false}}};
 inline const LaunchOptions screenedAndQuick{.form = {{Tier::Quick, true}}};
 inline const LaunchOptions detailedAndQuick{.form = {{Tier::Quick, false}}};
 
-/// Whether the test device has an extension, a feature of OpenCL C 3.0, or `short-groups`.
+/// Whether the test device has an extension, a feature of OpenCL C 3.0, `short-groups` or `opencl-c-3.1`.
 bool deviceHas(const std::string& feature);
 Range flatRange(std::size_t global, std::size_t local);
 /// One line per finding, for failure messages and comparisons.

@@ -1,5 +1,6 @@
 // clcheck-build OWNER DRIVER OPTIONS GROUP: builds the source on standard input, and puts its binary into the cache.
 // See startBackgroundBuild. Whatever goes wrong, the owner only stays with the form that it has.
+// Without GROUP it stays in the foreground, and prints the log if the build fails; see logOfFailingBuild.
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,6 +9,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <iostream>
 #include <thread>
 
 #include "device/device_list.hpp"
@@ -36,17 +38,38 @@ void buildForCache(const std::string& driver, const std::string& options, const 
     }
 }
 
+void printLogIfRefused(const std::string& driver, const std::string& options, const std::string& text) try {
+    for (const DeviceInfo& info : listDevices()) {
+        if (const DriverBuild build{openDevice(info), text, options}; driverIdentity(build.device) == driver) {
+            static_cast<void>(build.load(cl::Context(build.device)));
+            return;
+        }
+    }
+} catch (const cl::BuildError& failure) {
+    for (const auto& [device, log] : failure.getBuildLog()) {
+        std::cout << log << std::endl;
+    }
+}
+
 }  // namespace
 }  // namespace clcheck
 
 int main(int count, char** arguments) try {
+    if (count != 4 && count != 5) {
+        return 2;
+    }
     // Without a parent it is not among the children that the owner's program waits for, and keeps none of its pipes.
-    if (count != 5 || fork() != 0) {
-        return count == 5 ? 0 : 2;
+    const bool isInBackground = count == 5;
+    if (isInBackground && fork() != 0) {
+        return 0;
     }
     closefrom(STDERR_FILENO + 1);
     std::thread(clcheck::endWith, std::stoi(arguments[1])).detach();
     unsetenv("OPENCL_LAYERS");
+    if (!isInBackground) {
+        clcheck::printLogIfRefused(arguments[2], arguments[3], clcheck::readFile("/dev/stdin"));
+        std::_Exit(0);
+    }
     setenv("POCL_BINARY_SPECIALIZE_WG", arguments[4], 1);
     // One build at a time leaves the other cores to the program.
     flock(open("/proc/self/exe", O_RDONLY | O_CLOEXEC), LOCK_EX);

@@ -178,12 +178,15 @@ void adviseOnRace(Finding& finding, const FaultContext& context, std::uint64_t o
             "only the end of a launch orders groups: write to another buffer than is read, and give each step that "
             "needs other groups' results its own launch";
     }
-    const bool isInGroup = finding.rule == Rule::RaceInGroup || finding.rule == Rule::RaceSameValue;
+    const bool isOneGroup = memory.space == AddressSpace::Local || context.launch.global == context.launch.local;
+    // A read that only guesses what an atomic will find needs no barrier.
+    const bool readsTotal = finding.rule == Rule::RaceAtomicRead && finding.severity == Severity::Error && isOneGroup;
+    const bool isInGroup = finding.rule == Rule::RaceInGroup || finding.rule == Rule::RaceSameValue || readsTotal;
     if ((isInGroup || finding.rule == Rule::RaceLocalFence) && advisor.blameFence()) {
         return;
     }
     // A site keeps one race, so one within a group can hide others, which a barrier would leave.
-    if (isInGroup && (memory.space == AddressSpace::Local || context.launch.global == context.launch.local)) {
+    if (isInGroup && isOneGroup) {
         advisor.blameMissingBarrier();
     }
 }

@@ -47,7 +47,7 @@ private:
                 AccessFacts& access = addPointee(call, index);
                 access.reads = atomicReads(code_, call);
                 access.writes = atomicWrites(call);
-                access.isAtomic = index == 0;
+                access.isAtomic = index == 0 && !isAtomicInit(call);
             } else if (builtin.kind == BuiltinKind::BlockRead || builtin.kind == BuiltinKind::BlockWrite) {
                 AccessFacts& access = addPointee(call, index);
                 access.targets = access.targets.movedBy(access.size);

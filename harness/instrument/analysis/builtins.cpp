@@ -72,6 +72,25 @@ void readVectorShape(Builtin& builtin) {
     builtin.stride = builtin.wantsVectorAlignment && builtin.lanes == 3 ? 4 : builtin.lanes;
 }
 
+bool isDeclaredForeign(const clang::FunctionDecl* function) {
+    const auto* annotation = function->getAttr<clang::AnnotateAttr>();
+    return annotation != nullptr && annotation->getAnnotation().str() == foreignAnnotation;
+}
+
+/// A function that only the driver knows belongs to the family that its name suggests if it also has its shape.
+BuiltinKind kindOfForeign(const clang::CallExpr* call, BuiltinKind suggested) {
+    const auto leadsToMemory = [](const clang::Expr* argument) {
+        return argument->getType()->isPointerType() || argument->getType()->isImageType();
+    };
+    const auto count = std::count_if(call->arg_begin(), call->arg_end(), leadsToMemory);
+    if (count == 0) {
+        return suggested == BuiltinKind::Collective ? suggested : BuiltinKind::Opaque;
+    }
+    const bool takesPointerFirst =
+        suggested == BuiltinKind::Atomic || suggested == BuiltinKind::BlockRead || suggested == BuiltinKind::BlockWrite;
+    return takesPointerFirst && call->getArg(0)->getType()->isPointerType() ? suggested : BuiltinKind::UnknownPointers;
+}
+
 }  // namespace
 
 Builtin builtinOf(const clang::Stmt* node) {
@@ -88,6 +107,11 @@ Builtin builtinOf(const clang::Stmt* node) {
     } else if (std::any_of(call->arg_begin(), call->arg_end(),
                            [](const clang::Expr* argument) { return argument->getType()->isPointerType(); })) {
         builtin.kind = BuiltinKind::UnknownPointers;
+    }
+    if (isDeclaredForeign(call->getDirectCallee())) {
+        builtin.isForeign = true;
+        const BuiltinKind suggested = std::exchange(builtin.kind, kindOfForeign(call, builtin.kind));
+        builtin.team = builtin.kind == suggested ? builtin.team : Team::None;
     }
     const bool isBlock = builtin.kind == BuiltinKind::BlockRead || builtin.kind == BuiltinKind::BlockWrite;
     if (isBlock && (call->getNumArgs() == 0 || !call->getArg(0)->getType()->isPointerType())) {

@@ -31,6 +31,9 @@ enum class BuiltinKind {
 /// The work-items that must all reach a call.
 enum class Team { None, SubGroup, Group };
 
+/// Marks the declarations of the built-ins that only the driver knows.
+inline constexpr std::string_view foreignAnnotation = "clcheck-foreign";
+
 struct Builtin {
     BuiltinKind kind = BuiltinKind::None;
     std::string name;
@@ -38,6 +41,7 @@ struct Builtin {
     unsigned stride = 1;  ///< How many elements their offset counts in.
     bool wantsVectorAlignment = false;
     Team team = Team::None;
+    bool isForeign = false;
 
     [[nodiscard]] bool isCollective() const {
         return kind == BuiltinKind::Collective || kind == BuiltinKind::BlockRead || kind == BuiltinKind::BlockWrite;

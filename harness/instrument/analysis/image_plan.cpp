@@ -89,7 +89,7 @@ void planImageShadows(KernelPlan& plan) {
         if (!image.isWritten || !plan.request.checks.has(Kind::Race) || !launch.tracksGlobalRaces) {
             continue;
         }
-        if (mayGuess && std::ranges::all_of(image.accesses, isOwn)) {
+        if (mayGuess && !image.isRead && std::ranges::all_of(image.accesses, isOwn)) {
             image.ownStretch.emplace();
         } else if (!launch.isKnownToFault) {
             image.hasPlainAccess = true;

@@ -33,6 +33,21 @@ Influence::Touch touchThrough(const clang::CallExpr* call, BuiltinKind kind, uns
     return touch;
 }
 
+Influence::Reached spreadAlong(const std::vector<std::vector<Influence::Vertex>>& edges,
+                               std::vector<Influence::Vertex> open,
+                               const std::function<bool(Influence::Vertex)>& stopsAt) {
+    Influence::Reached reached(edges.size());
+    while (!open.empty()) {
+        const Influence::Vertex vertex = open.back();
+        open.pop_back();
+        if (!reached[vertex] && !(stopsAt && stopsAt(vertex))) {
+            open.insert(open.end(), edges[vertex].begin(), edges[vertex].end());
+        }
+        reached[vertex] = true;
+    }
+    return reached;
+}
+
 }  // namespace
 
 Influence::Influence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo)
@@ -45,7 +60,13 @@ Influence::Influence(const KernelCode& code, const ObjectTable& objects, const P
 
 Influence::Vertex Influence::addVertex() {
     targets_.emplace_back();
+    sources_.emplace_back();
     return static_cast<Vertex>(targets_.size() - 1);
+}
+
+void Influence::link(Vertex source, Vertex target) {
+    targets_[source].push_back(target);
+    sources_[target].push_back(source);
 }
 
 Influence::Vertex Influence::vertexFor(const void* key) {
@@ -213,7 +234,7 @@ void Influence::noteTouch(Touch touch, const clang::VarDecl* variable) {
         }
         if (touch.writes) {
             link(vertexFor(touch.at), holder);
-            link(regionOf(touch.at), holder);
+            link(regionOf(touch.at), vertexFor(touch.at));
         }
     }
     touch.objects.erase(nullObject);
@@ -223,16 +244,11 @@ void Influence::noteTouch(Touch touch, const clang::VarDecl* variable) {
 }
 
 Influence::Reached Influence::from(std::vector<Vertex> sources, const std::function<bool(Vertex)>& stopsAt) const {
-    Reached reached(targets_.size());
-    while (!sources.empty()) {
-        const Vertex vertex = sources.back();
-        sources.pop_back();
-        if (!reached[vertex] && !(stopsAt && stopsAt(vertex))) {
-            sources.insert(sources.end(), targets_[vertex].begin(), targets_[vertex].end());
-        }
-        reached[vertex] = true;
-    }
-    return reached;
+    return spreadAlong(targets_, std::move(sources), stopsAt);
+}
+
+Influence::Reached Influence::to(std::vector<Vertex> targets, const std::function<bool(Vertex)>& stopsAt) const {
+    return spreadAlong(sources_, std::move(targets), stopsAt);
 }
 
 bool Influence::reachesAddress(const Reached& reached, const Touch& touch) const {

@@ -31,16 +31,20 @@ public:
 
     Influence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo);
 
+    [[nodiscard]] bool knows(const clang::Stmt* node) const { return values_.contains(node); }
     /// For an lvalue it stands for the address.
     [[nodiscard]] Vertex valueOf(const clang::Stmt* node) const { return values_.at(node); }
     [[nodiscard]] Vertex regionOf(const clang::Stmt* node) const { return regionOfNode_.at(node); }
     /// The region of a loop's condition, which decides whether there is another round.
     [[nodiscard]] Vertex roundsOf(const clang::Stmt* loop) const { return rounds_.at(loop); }
+    [[nodiscard]] bool isRegion(Vertex vertex) const { return regions_.contains(vertex); }
     [[nodiscard]] const Region& region(Vertex vertex) const { return regions_.at(vertex); }
     [[nodiscard]] const std::vector<Touch>& touches() const { return touches_; }
 
     /// Those for which `stopsAt` holds are reached, and pass nothing on.
     [[nodiscard]] Reached from(std::vector<Vertex> sources, const std::function<bool(Vertex)>& stopsAt = {}) const;
+    /// The same against the flow: what can bear on the targets.
+    [[nodiscard]] Reached to(std::vector<Vertex> targets, const std::function<bool(Vertex)>& stopsAt) const;
     [[nodiscard]] bool reachesAddress(const Reached& reached, const Touch& touch) const;
 
 private:
@@ -53,7 +57,7 @@ private:
     Vertex addVertex();
     Vertex vertexFor(const void* key);
     Vertex addRegion(const clang::Expr* condition, std::vector<Vertex> within);
-    void link(Vertex source, Vertex target) { targets_[source].push_back(target); }
+    void link(Vertex source, Vertex target);
     std::vector<Vertex> holdersOf(const std::set<unsigned>& objects, const clang::VarDecl* variable);
     std::vector<Vertex> holdersOf(const clang::VarDecl* variable);
 
@@ -72,6 +76,7 @@ private:
     const PointsTo& pointsTo_;
     const clang::FunctionDecl* function_ = nullptr;
     std::vector<std::vector<Vertex>> targets_;
+    std::vector<std::vector<Vertex>> sources_;
     std::unordered_map<const void*, Vertex> values_;  ///< Of nodes, variables and the results of functions.
     std::unordered_map<unsigned, Vertex> contents_;
     std::unordered_map<const clang::Stmt*, Vertex> regionOfNode_;

@@ -32,6 +32,10 @@ bool bringsPointersAsData(const clang::ParmVarDecl* parameter) {
 bool dependsOnOrder(const KernelCode& code, const clang::Stmt* node) {
     const Builtin builtin = builtinOf(node);
     const auto isNamed = [&](std::string_view part) { return builtin.name.find(part) != std::string::npos; };
+    // What a clock gives differs between runs in the same way.
+    if (builtin.kind == BuiltinKind::Opaque && (!builtin.isForeign || cast<clang::CallExpr>(node)->getNumArgs() == 0)) {
+        return true;
+    }
     return builtin.kind == BuiltinKind::Atomic &&
            (code.isValueUsed(cast<clang::Expr>(node)) || isNamed("xchg") || isNamed("exchange") || isNamed("store"));
 }

@@ -26,6 +26,9 @@ struct Object : MemoryObject {
     bool hasAsyncAccess = false;
     bool hasNarrowAtomics = false;  ///< Their scope may not hold all work-items that reach it.
     bool hasLedger = false;         ///< Its cells are ledgers; see runtime/ledger.h.
+    bool tracksOwnWrites = false;   ///< An image whose cells end with a word for checks/race/own_pixels.cpp.
+    /// Set where it overlaps another argument despite `restrict`. Its cells have a word for checks/race/restrict.cpp.
+    std::optional<unsigned> restrictParty;
     std::vector<const clang::Expr*> accesses;
     std::optional<OwnStretch> ownStretch;  ///< Takes the place of race cells while screening.
 

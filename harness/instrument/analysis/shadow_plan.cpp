@@ -7,6 +7,24 @@
 namespace clcheck {
 namespace {
 
+/// Each `restrict` parameter is a party, and all others together are one. Says whether there is such a parameter.
+bool numberRestrictParties(KernelPlan& plan, const std::vector<unsigned>& ids) {
+    constexpr unsigned lastParty = 30;
+    const auto isRestrict = [&](unsigned id) {
+        const auto index = static_cast<unsigned>(plan.objects[id].parameter);
+        return index < plan.code.kernel()->getNumParams() &&
+               plan.code.kernel()->getParamDecl(index)->getType().isRestrictQualified();
+    };
+    if (std::ranges::none_of(ids, isRestrict)) {
+        return false;
+    }
+    unsigned parties = 0;
+    for (const unsigned id : ids) {
+        plan.objects[id].restrictParty = isRestrict(id) ? std::min(++parties, lastParty) : 0;
+    }
+    return true;
+}
+
 /// Buffers that overlap share their cells, and so their granule.
 void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     if (ids.size() == 1 && isTouchedElementwise(plan, plan.objects[ids.front()])) {
@@ -35,6 +53,10 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     }
     if (launch.isKnownToFault) {
         return;
+    }
+    if (ids.size() > 1 && all.isWritten && plan.request.checks.has(Rule::RestrictAliased) &&
+        numberRestrictParties(plan, ids)) {
+        all.hasPlainAccess = true;
     }
     for (const unsigned id : ids) {
         plan.objects[id].granule = all.granule;
@@ -70,6 +92,16 @@ void planRaceCells(KernelPlan& plan) {
     }
     for (const auto& [storage, ids] : storages) {
         planStorage(plan, ids);
+    }
+}
+
+void planExtraWords(KernelPlan& plan) {
+    for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
+        plan.objects[id].cellWords += plan.objects[id].restrictParty ? 1 : 0;
+    }
+    for (auto& [argument, image] : plan.images) {
+        image.tracksOwnWrites = image.isRead && image.cellWords != 0 && plan.request.checks.has(Rule::ImageNotFenced);
+        image.cellWords += image.tracksOwnWrites ? 1 : 0;
     }
 }
 

@@ -6,6 +6,8 @@ namespace clcheck {
 
 /// Decides which objects get race cells.
 void planRaceCells(KernelPlan& plan);
+/// Lengthens the cells and ledgers for the checks that keep a word in them.
+void planExtraWords(KernelPlan& plan);
 /// Decides which objects get a map of what was written.
 void planWrittenMaps(KernelPlan& plan);
 bool checksUnwrittenReads(const KernelPlan& plan);

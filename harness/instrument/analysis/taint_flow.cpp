@@ -142,7 +142,8 @@ bool TaintFlow::reachesUncached(const clang::Expr* value) const {
                                    [&](unsigned argument) { return images_.at(argument).hasWrittenMap; });
     }
     const bool computes = builtin == BuiltinKind::None || builtin == BuiltinKind::Pure ||
-                          builtin == BuiltinKind::SecondResult || builtin == BuiltinKind::Collective;
+                          builtin == BuiltinKind::Opaque || builtin == BuiltinKind::SecondResult ||
+                          builtin == BuiltinKind::Collective;
     // What goes into the address of an lvalue is reported there.
     return computes && value->isPRValue() && std::ranges::any_of(evaluatedChildren(value), [&](const auto* child) {
                return reaches(dyn_cast<clang::Expr>(child));

@@ -40,7 +40,7 @@ private:
     /// Whether it gives all of the team one value, whatever they pass.
     [[nodiscard]] bool unifies(const Builtin& builtin) const {
         const std::string& name = builtin.name;
-        return builtin.kind == BuiltinKind::Collective && builtin.team >= team_ &&
+        return builtin.kind == BuiltinKind::Collective && builtin.team >= team_ && !builtin.isForeign &&
                name.find("scan") == std::string::npos;
     }
 

@@ -10,6 +10,11 @@ std::unique_ptr<Observer> checkImageBounds(Rewriter& rewriter);
 std::unique_ptr<Observer> checkImageUse(Rewriter& rewriter);
 std::unique_ptr<Observer> followPixels(Rewriter& rewriter);
 std::unique_ptr<Observer> checkCollectiveArguments(Rewriter& rewriter);
+std::unique_ptr<Observer> checkShuffleSources(Rewriter& rewriter);
+std::unique_ptr<Observer> checkOwnPixels(Rewriter& rewriter);
+std::unique_ptr<Observer> checkRestrict(Rewriter& rewriter);
+std::unique_ptr<Observer> checkSequence(Rewriter& rewriter);
+std::unique_ptr<Observer> checkBuiltinArguments(Rewriter& rewriter);
 std::unique_ptr<Observer> keepOrder(Rewriter& rewriter);
 std::unique_ptr<Observer> checkAsyncCopies(Rewriter& rewriter);
 std::unique_ptr<Observer> checkRaces(Rewriter& rewriter);
@@ -33,11 +38,17 @@ std::unique_ptr<Observer> checkDanglingResult(Rewriter& rewriter);
 /// Bounds come first, since they find the object of a pointer that went through memory. A pixel is found before its
 /// races and its taint, and a write is marked before its taint is added.
 inline constexpr auto allChecks = std::to_array<ObserverFactory>({
-    checkBounds,         checkAlignment,   checkImageBounds, checkImageUse,  followPixels,     checkCollectiveArguments,
-    keepOrder,           checkAsyncCopies, checkRaces,       checkHostSign,  keepWrittenMaps,  followTaint,
-    checkMissingReturn,  checkOverflow,    checkFastProduct, checkDivision,  checkTruncation,  checkSignedness,
-    checkShiftCount,     checkNewNan,      checkFiniteMath,  keepFootprints, checkAlwaysFalse, checkCommaList,
-    checkDanglingResult, markCoverage,     recordSteps,
+    checkBounds,      checkAlignment,        checkImageBounds,
+    checkImageUse,    followPixels,          checkCollectiveArguments,
+    keepOrder,        checkAsyncCopies,      checkRaces,
+    checkOwnPixels,   checkRestrict,         checkHostSign,
+    keepWrittenMaps,  followTaint,           checkMissingReturn,
+    checkOverflow,    checkFastProduct,      checkDivision,
+    checkTruncation,  checkSignedness,       checkShiftCount,
+    checkNewNan,      checkFiniteMath,       keepFootprints,
+    checkAlwaysFalse, checkCommaList,        checkDanglingResult,
+    checkSequence,    checkBuiltinArguments, checkShuffleSources,
+    markCoverage,     recordSteps,
 });
 
 }  // namespace clcheck

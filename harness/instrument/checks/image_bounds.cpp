@@ -23,8 +23,7 @@ private:
         BuiltinCall& call = access.call;
         const std::string isBounded =
             access.sampler == nullptr ? "true" : ofSampler(access.sampler, &SamplerModes::addressesNone);
-        // More arguments choose a mipmap level or a sample, whose size is not the image's.
-        if (isBounded == "false" || call.operands.size() != access.coordinatePosition() + (access.writes ? 2 : 1)) {
+        if (isBounded == "false" || !access.isOfWholeImage()) {
             return;
         }
         call.holdOperands(rewriter);
@@ -34,13 +33,25 @@ private:
             const std::string size = rewriter.hold(call.steps, "int", sizes[axis]);
             std::string at = coordinates.text + (coordinates.type->isVectorType() ? fmt::format(".s{}", axis) : "");
             if (coordinates.type->hasFloatingRepresentation()) {
-                at += fmt::format(" * ({} ? {} : 1)", ofSampler(access.sampler, &SamplerModes::isNormalized), size);
-                at = rewriter.hold(call.steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", at));
+                at = outermostPixel(access, at, size);
             }
             call.conditions.push_back(rewriter.require(fmt::format("!{} || (uint){} < (uint){}", isBounded, at, size),
                                                        siteOf(Rule::ImageBounds, access), call.at,
                                                        {at, size, std::to_string(axis)}));
         }
+    }
+
+    /// Of the pixels along one side that count in the result, one that lies outside if any does. Devices keep a linear
+    /// filter's weights in 8 bits, so a smaller one may count as none.
+    std::string outermostPixel(const ImageAccess& access, const std::string& coordinate, const std::string& size) {
+        Steps& steps = access.call.steps;
+        const std::string position =
+            rewriter.hold(steps, "float",
+                          fmt::format("{} * ({} ? {} : 1)", coordinate,
+                                      ofSampler(access.sampler, &SamplerModes::isNormalized), size));
+        const std::string edge = fmt::format("{0} + ({1} ? ({0} < 0.5f ? -127.0f : 127.0f) / 256 : 0)", position,
+                                             ofSampler(access.sampler, &SamplerModes::isLinear));
+        return rewriter.hold(steps, "int", rewriter.callBuiltin("convert_int_sat_rtn", "int", "float", edge));
     }
 
     std::vector<std::string> sizesOf(const ImageAccess& access) {

@@ -36,6 +36,9 @@ public:
     void beforeBuiltin(BuiltinCall& call) override {
         const std::string& name = call.builtin.name;
         const clang::QualType type = call.type;
+        if (name == "abs" || name == "abs_diff") {
+            computeWithoutOverflow(call);
+        }
         if ((name != "mul24" && name != "mad24") || !type->hasSignedIntegerRepresentation() ||
             !rewriter.checks(Rule::Overflow)) {
             return;
@@ -52,6 +55,22 @@ public:
             call.steps.add("(void)(" +
                            rewriteArithmetic(rewriter, clang::BO_Add, product, call.operands[2], type, call.at) + ")");
         }
+    }
+
+private:
+    /// PoCL computes these with signed arithmetic. Its optimiser then takes the top bit of the result for 0, and drops
+    /// the checks on what is made of it.
+    void computeWithoutOverflow(BuiltinCall& call) {
+        const auto type = rewriter.elementType(call.operands[0].type);
+        if (!type || !isSignedInteger(type->scalar)) {
+            return;
+        }
+        const std::string name = type->name();
+        rewriter.define(fmt::format("CLC_DIFFERENCE({}, {})", name, withSign(*type, false).name()));
+        call.form = [name](const std::vector<Operand>& operands) {
+            return fmt::format("clc_difference_{0}({1}, {2})", name, operands[0].text,
+                               operands.size() > 1 ? operands[1].text : "(" + name + ")0");
+        };
     }
 };
 

@@ -33,6 +33,46 @@ bool becomesLane(const KernelCode& code, const clang::Expr* value) {
     return list != nullptr && list->getType()->isVectorType();
 }
 
+/// Whether nothing is done with the value but to store it, perhaps by way of variables and helpers.
+bool isOnlyCopiedToMemory(const KernelCode& code, const clang::Expr* value, std::set<const clang::VarDecl*>& seen) {
+    const auto onlyPassesOn = [&](const clang::VarDecl* variable) {
+        if (!code.isPlainVariable(variable) || code.facts(variable).uses.empty()) {
+            return false;
+        }
+        return !seen.insert(variable).second ||
+               std::ranges::all_of(code.facts(variable).uses, [&](const clang::Expr* use) {
+                   const clang::Stmt* outer = code.user(use);
+                   while (isa<clang::Expr>(outer) && readPlace(outer) == nullptr && changedPlace(outer) == nullptr) {
+                       outer = code.user(outer);
+                   }
+                   return readPlace(outer) != nullptr
+                              ? isOnlyCopiedToMemory(code, cast<clang::Expr>(outer), seen)
+                              : !isa<clang::CompoundAssignOperator, clang::UnaryOperator>(outer);
+               });
+    };
+    const clang::Stmt* consumer = code.user(value);
+    if (const auto* conversion = dyn_cast<clang::CastExpr>(consumer)) {
+        return sizeOf(code.context(), conversion->getType()) == sizeOf(code.context(), value->getType()) &&
+               isOnlyCopiedToMemory(code, conversion, seen);
+    }
+    if (const auto* binary = dyn_cast<clang::BinaryOperator>(consumer)) {
+        const clang::VarDecl* variable = rootVariable(binary->getLHS());
+        const bool isVariable = variable != nullptr && spaceOf(variable->getType()) == AddressSpace::Private;
+        return binary->getOpcode() == clang::BO_Assign && !code.isValueUsed(binary) &&
+               (!isVariable || onlyPassesOn(variable));
+    }
+    if (const clang::FunctionDecl* callee = calledDefinition(consumer)) {
+        return std::ranges::any_of(callee->parameters(), [&](const clang::ParmVarDecl* parameter) {
+            return code.encloses(cast<clang::CallExpr>(consumer)->getArg(parameter->getFunctionScopeIndex()), value) &&
+                   onlyPassesOn(parameter);
+        });
+    }
+    return builtinOf(consumer).kind == BuiltinKind::VectorStore ||
+           std::ranges::any_of(declaredVariables(consumer), [&](const clang::VarDecl* variable) {
+               return code.encloses(variable->getInit(), value) && onlyPassesOn(variable);
+           });
+}
+
 std::string checkSignChange(Rewriter& rewriter, const Operand& value, const IntegerConversion& conversion) {
     const bool isSigned = isSignedInteger(conversion.from);
     const bool isSmall = sizeOf(conversion.from) < 4;
@@ -43,7 +83,9 @@ std::string checkSignChange(Rewriter& rewriter, const Operand& value, const Inte
     Site site{.rule = isSmall ? Rule::SignChange : Rule::TooLargeForSigned, .type = std::string(nameOf(conversion.to))};
     if (isSigned && sizeOf(conversion.to) == sizeOf(conversion.from)) {
         site.rule = Rule::NegativeAsBits;
-    } else if (becomesLane(rewriter.code, conversion.at)) {
+    } else if (std::set<const clang::VarDecl*> seen;
+               becomesLane(rewriter.code, conversion.at) ||
+               isOnlyCopiedToMemory(rewriter.code, conversion.at->IgnoreParens(), seen)) {
         site.severity = Severity::Warning;
     }
     return checkValue(rewriter, value, isSigned ? "{0} >= 0" : "(" + site.type + "){0} >= 0", site, conversion.at);

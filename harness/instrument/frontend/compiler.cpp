@@ -72,7 +72,7 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(std::vector<std::string> a
                                                       const std::map<std::string, std::string>& files,
                                                       std::vector<Finding>& errors, Locator locator,
                                                       const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>& disk) {
-    arguments.insert(arguments.end(), {"-nostdsysteminc", "-nobuiltininc", "-include", baseHeaderPath});
+    arguments.insert(arguments.begin(), {"-nostdsysteminc", "-nobuiltininc", "-include", baseHeaderPath});
     std::vector<const char*> words;
     words.reserve(arguments.size());
     for (const auto& argument : arguments) {

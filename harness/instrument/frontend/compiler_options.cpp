@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "support/build_options.hpp"
@@ -13,16 +14,23 @@ bool isExtension(std::string_view macro) {
     return macro.starts_with("cl_") || macro.starts_with("__opencl_c_");
 }
 
+/// OpenCL C 3.1 only adds built-ins, which Clang has as extensions. The driver is asked about any others.
+const char* nearestKnownVersion(long version) {
+    const std::array<std::pair<long, const char*>, 4> known{{{300, "3.0"}, {200, "2.0"}, {120, "1.2"}, {110, "1.1"}}};
+    const auto* nearest = std::ranges::find_if(known, [&](const auto& entry) { return entry.first <= version; });
+    return nearest == known.end() ? "1.0" : nearest->second;
+}
+
 std::vector<std::string> deviceLanguage(const DriverMacros& macros, long version, unsigned addressBits) {
     std::string extensions = "-cl-ext=-all";
     for (const auto& [name, value] : macros.defined) {
         extensions += isExtension(name) ? ",+" + name : "";
     }
-    return {
-        "-x", "cl", "-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
-        fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10), extensions, "-fdeclare-opencl-builtins", "-w",
-        // Drivers accept what only newer versions of Clang refuse.
-        "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-function-pointer-types", "-ferror-limit", "20"};
+    return {"-x", "cl", "-triple", addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
+            fmt::format("-cl-std=CL{}", nearestKnownVersion(version)), extensions, "-fdeclare-opencl-builtins", "-w",
+            // Drivers accept what only newer versions of Clang refuse.
+            "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-function-pointer-types", "-ferror-limit",
+            "20"};
 }
 
 std::string macroOption(const BuildOption& option, const DriverMacros& macros) {

@@ -65,7 +65,8 @@ std::string definitionOf(const std::string& name, const std::string& text, const
 }
 
 bool isMacroToSet(const std::string& question, const std::set<std::string>& defined) {
-    return !question.starts_with("-D") && question != "__FILE__" && !defined.contains(question);
+    return !question.starts_with("-D") && !question.starts_with(callQuestionMark) && question != "__FILE__" &&
+           !defined.contains(question);
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ struct FlatSource {
     };
 
     std::string text;
+    std::string declarations;  ///< Of built-ins that Clang lacks. It reads them first, and the driver never does.
     std::vector<Token> tokens;
     std::map<std::string, std::string> files;
 

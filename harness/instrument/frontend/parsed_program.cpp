@@ -1,27 +1,14 @@
 #include "instrument/frontend/parsed_program.hpp"
 
-#include <clang/Basic/CharInfo.h>
-
 #include <algorithm>
 
 #include "instrument/frontend/detach_unit.hpp"
+#include "instrument/frontend/foreign_functions.hpp"
 #include "instrument/frontend/link_units.hpp"
 #include "instrument/frontend/preprocess.hpp"
 #include "instrument/frontend/widen_floats.hpp"
 
 namespace clcheck {
-namespace {
-
-std::string undeclaredName(const std::string& message) {
-    const std::size_t open = message.find('\'');
-    if (open == std::string::npos || (message.find("undeclared") > open && !message.starts_with("unknown type name"))) {
-        return {};
-    }
-    const std::string name = message.substr(open + 1, message.find('\'', open + 1) - open - 1);
-    return clang::isValidAsciiIdentifier(name) ? name : "";
-}
-
-}  // namespace
 
 ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
     std::vector<FlatSource> units;
@@ -58,16 +45,22 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
         languageForDriver_ += " " + language.back();
     }
     parse(language, request.device.macros.front());
-    errors.insert(errors.end(), tree_->errors().begin(), tree_->errors().end());
     askAboutUndeclaredNames(request.device);
+    if (!tree_->errors().empty() && errors.empty() && macroQuestions.empty()) {
+        const auto unit = static_cast<unsigned>(latest - options_.begin());
+        declareForeignFunctions(unit, request.device.macros[unit]);
+    }
+    errors.insert(errors.end(), tree_->errors().begin(), tree_->errors().end());
 }
 
 /// NVIDIA's compiler has generic pointers in every version, and kernels that were written for it rely on them.
 void ParsedProgram::parse(const std::vector<std::string>& language, const DriverMacros& macros) {
+    language_ = language;
     tree_ = std::make_unique<SyntaxTree>(source_, language);
     if (!tree_->errors().empty() && macros.defined.contains("__NV_CL_C_VERSION")) {
         if (auto generic = std::make_unique<SyntaxTree>(source_, withGenericPointers(language));
             generic->errors().empty()) {
+            language_ = withGenericPointers(language);
             tree_ = std::move(generic);
         }
     }
@@ -83,6 +76,22 @@ void ParsedProgram::askAboutUndeclaredNames(const DeviceTraits& device) {
             }
         }
     }
+}
+
+void ParsedProgram::declareForeignFunctions(unsigned unit, const DriverMacros& macros) {
+    ForeignFunctions foreign =
+        macros.canAskDriver ? findForeignFunctions(*tree_, language_, macros) : ForeignFunctions{};
+    if (!foreign.questions.empty()) {
+        macroQuestions[unit] = std::move(foreign.questions);
+    } else if (!foreign.declarations.empty()) {
+        source_.declarations = std::move(foreign.declarations);
+        parse(std::vector(language_), macros);
+    }
+}
+
+bool ParsedProgram::accepts(const std::string& text) const {
+    const FlatSource source{.text = text, .declarations = source_.declarations, .tokens = {{}}};
+    return SyntaxTree(source, language_).errors().empty();
 }
 
 const CompilerOptions& ParsedProgram::optionsAt(const clang::Decl* declaration) const {

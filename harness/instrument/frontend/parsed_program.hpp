@@ -22,11 +22,15 @@ public:
     [[nodiscard]] const CompilerOptions& optionsAt(const clang::Decl* declaration) const;
     /// For the driver: what says which language all units are written in.
     [[nodiscard]] const std::string& languageForDriver() const { return languageForDriver_; }
+    /// Whether Clang finds no error in another text in the same language.
+    [[nodiscard]] bool accepts(const std::string& text) const;
 
 private:
     void parse(const std::vector<std::string>& language, const DriverMacros& macros);
     void askAboutUndeclaredNames(const DeviceTraits& device);
+    void declareForeignFunctions(unsigned unit, const DriverMacros& macros);
 
+    std::vector<std::string> language_;
     std::vector<CompilerOptions> options_;
     std::string languageForDriver_;
     FlatSource source_;

@@ -15,8 +15,11 @@ SyntaxTree::SyntaxTree(const FlatSource& source, const std::vector<std::string>&
         open += (source.spelling(token) == "(" ? 1 : 0) - (source.spelling(token) == ")" ? 1 : 0);
     }
     const std::string path = "/clcheck-flat/source.cl";
+    const std::string header = "/clcheck-flat/declarations.h";
+    std::vector<std::string> arguments = languageOptions;
+    arguments.insert(arguments.end(), {"-include", header});
     compiler_ =
-        makeCompiler(languageOptions, path, {{path, source.text}}, errors_,
+        makeCompiler(arguments, path, {{path, source.text}, {header, source.declarations}}, errors_,
                      [this](const clang::SourceManager&, clang::SourceLocation where) { return locate(where); });
     clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
     preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), preprocessor.getLangOpts());
@@ -50,7 +53,7 @@ void SyntaxTree::completeSpaceCasts(clang::Stmt* node) {
                                                clang::CK_LValueToRValue, pointer, nullptr, clang::VK_PRValue, {}));
     }
     auto* name = dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImpCasts());
-    if (name != nullptr && name->getLocation().isInvalid()) {
+    if (name != nullptr && name->getLocation().isInvalid() && source_.tokens.size() > 2) {
         const auto& sources = compiler_->getSourceManager();
         const auto& token = *std::prev(&source_.tokenAt(span(pointer).begin), 2);
         name->setLocation(sources.getComposedLoc(sources.getMainFileID(), token.offset));

@@ -79,29 +79,46 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     return access.steps().then(access.outlined(call->getType(), store));
 }
 
+std::string rewriteAtomicInit(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
+    const HeldCall held = holdArguments(rewriter, call, name);
+    Place place = held.places.begin()->second;
+    place.type = held.arguments.back().type;
+    MemoryAccess access(rewriter, place, AccessKind::Write);
+    Steps steps = held.steps;
+    steps.add(access.steps());
+    return steps.then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.back().text).then(held.text())));
+}
+
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
     const HeldCall held = holdArguments(rewriter, call, name);
     const bool reads = atomicReads(rewriter.code, call);
     const bool writes = atomicWrites(call);
     Steps steps = held.steps;
     Steps before;
+    Steps onFailure;
     Place variable;
     std::vector<std::string> conditions;
     for (const auto& [position, place] : held.places) {
-        // A second pointer is the expected value of a compare-and-exchange.
-        MemoryAccess access(rewriter, place, position == 0 ? AccessKind::Atomic : AccessKind::Write);
+        MemoryAccess access(rewriter, place, position == 0 ? AccessKind::Atomic : AccessKind::Read);
         steps.add(access.steps());
         conditions.push_back(access.allowed());
-        before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
-        before.add(writes ? access.beforeWrite("", true) : Steps{});
-        variable = position == 0 ? access.place() : variable;
+        if (position == 0) {
+            before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
+            before.add(writes ? access.beforeWrite("", true) : Steps{});
+            variable = access.place();
+        } else {
+            // The expected value of a compare-and-exchange, which only a failure replaces.
+            before.add(access.beforeRead(nullptr));
+            onFailure = access.beforeWrite("", true);
+        }
     }
     AtomicCall atomic{call, variable, before};
     rewriter.notify(&Observer::onAtomic, atomic);
     std::string operation = held.text();
-    if (!atomic.after.empty()) {
+    if (!atomic.after.empty() || !onFailure.empty()) {
         operation = rewriter.hold(atomic.before, call->getType(), operation);
         atomic.before.add(atomic.after);
+        atomic.before.add(onFailure.empty() ? "" : onlyIf("!" + operation, onFailure.then("(void)0")));
     }
     operation = atomic.before.then(operation);
     const std::string allowed = allOf(conditions);
@@ -166,7 +183,8 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
         case BuiltinKind::VectorStore:
             return rewriteVectorStore(rewriter, call, builtin);
         case BuiltinKind::Atomic:
-            return rewriteAtomic(rewriter, call, builtin.name);
+            return isAtomicInit(call) ? rewriteAtomicInit(rewriter, call, builtin.name)
+                                      : rewriteAtomic(rewriter, call, builtin.name);
         case BuiltinKind::SecondResult:
             return rewriteSecondResult(rewriter, call, builtin.name);
         case BuiltinKind::AsyncCopy:
@@ -177,7 +195,8 @@ std::string rewriteBuiltinCall(Rewriter& rewriter, const clang::CallExpr* call) 
         case BuiltinKind::Pure:
             return rewriteComputation(rewriter, call, builtin);
         case BuiltinKind::UnknownPointers:
-            rewriter.noteUnchecked(call, fmt::format("what `{}` does with its pointers is not checked", builtin.name));
+            rewriter.noteUnchecked(
+                call, fmt::format("what `{}` does with the memory that it is given is not checked", builtin.name));
             return rewriteChildren(rewriter, call);
         default:
             return rewriteChildren(rewriter, call);

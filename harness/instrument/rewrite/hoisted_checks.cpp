@@ -43,7 +43,6 @@ public:
         if (conditions_.size() == counterConditions) {
             return std::nullopt;
         }
-        rewriter_.define(std::string(embedded::spansRuntime));
         return HoistedChecks{steps_.then(allOf(conditions_)), std::move(covered_)};
     }
 
@@ -58,6 +57,8 @@ private:
             return false;
         }
         const std::string first = fitted(pointAt(rewriter_.text.nameOf(loop_.counter)), loop_.counter->getType());
+        // The temporary is declared even if no index turns out to have a span.
+        rewriter_.define(std::string(embedded::spansRuntime));
         counter_ = rewriter_.hold(steps_, "clc_span",
                                   fmt::format("clc_span_of_rounds({}, {}, {}, {})", first, *bound,
                                               loop_.test->getOpcode() == clang::BO_LE, *stride));

@@ -4,7 +4,7 @@ __kernel void test(__global int *out)
     if (get_local_id(0) == 0)
         total = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_inc(&total);                     // warning: race/atomic-read "on line 9"
+    atomic_inc(&total);                     // error: race/atomic-read "on line 9"
     if (get_local_id(0) == 0)
         out[get_group_id(0)] = total;
 }

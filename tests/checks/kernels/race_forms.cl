@@ -9,7 +9,7 @@ __kernel void test(__global int *a, __global int *b, __global int *c, __global i
     if (!d[0]) d[0] = 1;  // warning: race
     if (g & 1) e[g / 2].x = g; else e[g / 2].y = g;  // warning: race
     f[g] = g;
-    atomic_inc(h);  // warning: race
+    atomic_inc(h);  // error: race
     s += h[0];
     i2[g] = g;  // warning: race
     one = 1;

@@ -14,7 +14,7 @@ __kernel void test(__global int *out, __local int *given)
     last = l;                       // error: race
     if (!flag)
         flag = 1;                   // warning: race
-    atomic_inc(&count);             // warning: race "not atomic"
+    atomic_inc(&count);             // error: race "not atomic"
     value += count;
     other[l] += l;
     fenced[l] = l;                  // error: race "local fence"

@@ -62,6 +62,12 @@ unsigned RaceSites::add(const Place& place, AccessKind kind, unsigned kinds) {
     traits |= !rewriter_.isScreening() && isTestAndSet(rewriter_, place.at) ? CLC_TEST_AND_SET : 0;
     traits |= handshakes_.mayBeReleased(place.at) ? CLC_BEFORE_RELEASE : 0;
     traits |= handshakes_.mayFollowAcquire(place.at) ? CLC_AFTER_ACQUIRE : 0;
+    if (kinds == CLC_READ && !rewriter_.isScreening()) {
+        if (!reach_) {
+            reach_.emplace(rewriter_.plan);
+        }
+        traits |= reach_->reachesOutput(place.at, place.origin.targets.objects) ? CLC_REACHES_OUTPUT : 0;
+    }
     traits_.push_back(traits);
     rewriter_.result.raceSites.push_back(
         {rewriter_.plan.tree.locate(place.at), kind, place.isAsyncCopy, place.at->getType().isVolatileQualified()});

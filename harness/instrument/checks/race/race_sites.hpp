@@ -1,6 +1,7 @@
 #pragma once
 
 #include "instrument/analysis/handshakes.hpp"
+#include "instrument/analysis/read_reach.hpp"
 #include "instrument/rewrite/rewriter.hpp"
 
 namespace clcheck {
@@ -18,6 +19,7 @@ public:
 private:
     Rewriter& rewriter_;
     Handshakes handshakes_;
+    std::optional<ReadReach> reach_;
     std::vector<unsigned> traits_;
 };
 

@@ -23,7 +23,7 @@ std::string taintStoredByBuiltin(Taints& taints, const Write& write) {
     if (builtin.kind == BuiltinKind::SecondResult) {
         return taints.of(call);
     }
-    if (write.kind != AccessKind::Atomic) {
+    if (write.kind != AccessKind::Atomic && !isAtomicInit(call)) {
         return {};
     }
     if (!atomicUpdates(call)) {

@@ -312,8 +312,8 @@ std::string Taints::of(const clang::Expr* value) {
         return ofBinary(binary);
     }
     const BuiltinKind builtin = builtinOf(value).kind;
-    const bool computes =
-        builtin == BuiltinKind::Pure || builtin == BuiltinKind::SecondResult || builtin == BuiltinKind::Collective;
+    const bool computes = builtin == BuiltinKind::Pure || builtin == BuiltinKind::Opaque ||
+                          builtin == BuiltinKind::SecondResult || builtin == BuiltinKind::Collective;
     return computes ? ofBuiltin(cast<clang::CallExpr>(value)) : "";
 }
 
