@@ -6,6 +6,7 @@
 #include <cctype>
 #include <sstream>
 
+#include "device/background_build.hpp"
 #include "device/call_probe.hpp"
 #include "device/driver_build.hpp"
 #include "device/own_wait.hpp"
@@ -87,12 +88,22 @@ std::string probeSource(const std::set<std::string>& questions) {
                         mostAnswerBytes);
 }
 
+/// Such a definition cannot be the argument of a macro.
+bool leavesParenthesisOpen(const BuildOption& option) {
+    return std::ranges::count(option.value, '(') != std::ranges::count(option.value, ')');
+}
+
 std::string runProbe(const cl::Device& device, const std::set<std::string>& questions, std::string options) {
     for (const std::string& question : questions) {
         options += question.starts_with("-D") ? " " + question.substr(2) : "";
     }
+    const std::string source = probeSource(questions);
+    if (std::ranges::any_of(splitBuildOptions(options), leavesParenthesisOpen) &&
+        logOfFailingBuild({device, source, options})) {
+        options = "-w";
+    }
     const cl::Context context(device);
-    const cl::Program program(context, probeSource(questions));
+    const cl::Program program(context, source);
     try {
         program.build(device, options.c_str());
     } catch (const cl::Error&) {

@@ -152,6 +152,7 @@ void describeUnsequenced(Finding& finding, const Site& site, const FaultContext&
 }
 
 void describeUndefinedArguments(Finding& finding, const Site& site, const FaultContext& context) {
+    finding.object = site.operation;
     const char* reason = site.operation == "clamp"        ? "its minimum {} is above its maximum {}"
                          : site.operation == "smoothstep" ? "its first edge {} is not below its second, {}"
                                                           : "offset {} and count {} reach beyond {} bits";

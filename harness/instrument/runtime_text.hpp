@@ -24,6 +24,7 @@ extern const std::string_view raceCellRuntime;
 extern const std::string_view raceTouchRuntime;
 extern const std::string_view raceAccessRuntime;
 extern const std::string_view raceHalvesRuntime;
+extern const std::string_view restrictRuntime;
 extern const std::string_view orderRuntime;
 extern const std::string_view handshakeRuntime;
 extern const std::string_view ledgerRuntime;

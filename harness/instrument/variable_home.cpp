@@ -122,6 +122,10 @@ VariableHome describeVariableHome(const ParsedProgram& program) {
         home.text = fmt::format("{}\n__kernel void {}(__global ulong *clc_addresses)\n{{\n{}}}\n",
                                 hoister.hoistedProgram(), addressKernel, addresses);
         home.options = fmt::format("{} {} -w", program.languageForDriver(), llvm::join(options, " "));
+        // It names a type that only one function knows, say. A driver would print that it has failed.
+        if (!program.accepts(home.text)) {
+            home.text.clear();
+        }
     }
     return home;
 }

@@ -60,6 +60,8 @@ TEST(DriverFit, ProbesThatFailLeaveStandardErrorAlone) {
     DriverMacros macros;
     testing::internal::CaptureStderr();
     askDriver(device, "", {"?abs(int2)", "?get_work_dim()", "?acme_nothing(int)"}, macros);
+    DriverMacros unbalanced;
+    askDriver(device, "-D__OPEN=(", {"__OPEN"}, unbalanced);
     const auto log = logOfFailingBuild({device, "kernel void run() { acme_nothing; }", "-w"});
     EXPECT_THAT(testing::internal::GetCapturedStderr(), IsEmpty());
     EXPECT_THAT(macros.defined,

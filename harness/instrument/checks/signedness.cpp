@@ -55,6 +55,16 @@ bool isOnlyCopiedToMemory(const KernelCode& code, const clang::Expr* value, std:
         return sizeOf(code.context(), conversion->getType()) == sizeOf(code.context(), value->getType()) &&
                isOnlyCopiedToMemory(code, conversion, seen);
     }
+    if (const auto* list = dyn_cast<clang::InitListExpr>(consumer)) {
+        return isOnlyCopiedToMemory(code, list, seen);
+    }
+    if (isa<clang::ReturnStmt>(consumer)) {
+        const auto holdsIt = [&](const clang::FunctionDecl* function) {
+            return code.encloses(function->getBody(), consumer);
+        };
+        return std::ranges::all_of(code.callsOf(*std::ranges::find_if(code.functions(), holdsIt)),
+                                   [&](const clang::CallExpr* call) { return isOnlyCopiedToMemory(code, call, seen); });
+    }
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(consumer)) {
         const clang::VarDecl* variable = rootVariable(binary->getLHS());
         const bool isVariable = variable != nullptr && spaceOf(variable->getType()) == AddressSpace::Private;

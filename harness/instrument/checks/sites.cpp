@@ -17,6 +17,12 @@ std::string bitsOf(const std::string& value, Scalar type) {
     return fmt::format(fmt::runtime(type == Scalar::Double ? "as_ulong({})" : "as_uint((float){})"), value);
 }
 
+std::string requireOfCells(Rewriter& rewriter, const std::string& condition, Site site, const clang::Expr* at,
+                           std::vector<std::string> values) {
+    return rewriter.isScreening() ? fmt::format("clc_suspect_race(clc, !({}))", condition)
+                                  : rewriter.require(condition, std::move(site), at, std::move(values));
+}
+
 Site accessSite(const Rewriter& rewriter, Rule rule, const Place& place, AccessKind kind) {
     return {.rule = rule,
             .access = kind,

@@ -8,6 +8,9 @@ namespace clcheck {
 /// The value, with a step that reports the site when the condition on it fails. The condition names it `{0}`.
 std::string checkValue(Rewriter& rewriter, const Operand& value, const std::string& condition, Site site,
                        const clang::Expr* at);
+/// As Rewriter::require, for a check that needs race cells. Screening must say so, or the next pass would have none.
+std::string requireOfCells(Rewriter& rewriter, const std::string& condition, Site site, const clang::Expr* at,
+                           std::vector<std::string> values);
 Site accessSite(const Rewriter& rewriter, Rule rule, const Place& place, AccessKind kind);
 /// The bits of a floating-point value, for the log.
 std::string bitsOf(const std::string& value, Scalar type);

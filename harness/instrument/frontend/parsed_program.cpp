@@ -90,7 +90,7 @@ void ParsedProgram::declareForeignFunctions(unsigned unit, const DriverMacros& m
 }
 
 bool ParsedProgram::accepts(const std::string& text) const {
-    const FlatSource source{.text = text, .declarations = source_.declarations, .tokens = {{}}};
+    const FlatSource source{.text = text, .declarations = source_.declarations};
     return SyntaxTree(source, language_).errors().empty();
 }
 

@@ -53,7 +53,7 @@ void SyntaxTree::completeSpaceCasts(clang::Stmt* node) {
                                                clang::CK_LValueToRValue, pointer, nullptr, clang::VK_PRValue, {}));
     }
     auto* name = dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImpCasts());
-    if (name != nullptr && name->getLocation().isInvalid() && source_.tokens.size() > 2) {
+    if (name != nullptr && name->getLocation().isInvalid() && !source_.tokens.empty()) {
         const auto& sources = compiler_->getSourceManager();
         const auto& token = *std::prev(&source_.tokenAt(span(pointer).begin), 2);
         name->setLocation(sources.getComposedLoc(sources.getMainFileID(), token.offset));

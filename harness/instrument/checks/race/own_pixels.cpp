@@ -2,6 +2,7 @@
 
 #include "instrument/analysis/synchronization.hpp"
 #include "instrument/checks/checks.hpp"
+#include "instrument/checks/sites.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
 #include "runtime/layout.h"
 
@@ -28,8 +29,8 @@ public:
             const std::string step =
                 call.builtin.kind == BuiltinKind::ImageWrite
                     ? word + " = clc->image_stamp"
-                    : rewriter.require(word + " != clc->image_stamp", {.rule = Rule::ImageNotFenced}, call.at,
-                                       {origin.offset.unknown, std::to_string(id)});
+                    : requireOfCells(rewriter, word + " != clc->image_stamp", {.rule = Rule::ImageNotFenced}, call.at,
+                                     {origin.offset.unknown, std::to_string(id)});
             call.steps.add(onlyIf(allOf({call.pixel->isInside, origin.isAmong({id})}), step));
         }
     }

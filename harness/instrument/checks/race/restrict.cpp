@@ -2,11 +2,12 @@
 // touches both through that parameter and through another.
 
 #include "instrument/checks/checks.hpp"
+#include "instrument/checks/sites.hpp"
+#include "instrument/runtime_text.hpp"
 
 namespace clcheck {
 namespace {
 
-/// One word of a granule's cell has a bit for each party that has touched it, and its top bit for a write.
 class RestrictCheck : public Observer {
 public:
     using Observer::Observer;
@@ -23,15 +24,7 @@ private:
             if (!object.restrictParty || place.laneSize != 0) {
                 continue;
             }
-            rewriter.define(
-                R"(CLC_CHECK uint clc_join_parties(__global ulong *word, uint words, size_t count, uint own) {
-    uint others = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint old = atomic_or((volatile __global uint *)(word + i * words), own);
-        others |= (old | own) != old && (old | own) >> 31 ? old & ~own & 0x7fffffffu : 0;
-    }
-    return others;
-})");
+            rewriter.define(std::string(embedded::restrictRuntime));
             const std::string offset = place.origin.offset.text();
             const std::string word = fmt::format("clc->cells{} + ({} / {} + 1) * {} - {}", id, offset, object.granule,
                                                  object.cellWords, object.hasAsyncAccess ? 2 : 1);
@@ -43,8 +36,8 @@ private:
             const Site site{.rule = Rule::RestrictAliased,
                             .access = writes ? AccessKind::Write : AccessKind::Read,
                             .limit = object.granule};
-            const std::string report = rewriter.require(others + " == 0", site, place.at,
-                                                        {offset, std::to_string(id), otherObject(id, others)});
+            const std::string report = requireOfCells(rewriter, others + " == 0", site, place.at,
+                                                      {offset, std::to_string(id), otherObject(id, others)});
             steps.add(onlyIf(place.origin.isAmong({id}), own.then(report)));
         }
         return steps;
