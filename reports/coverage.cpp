@@ -22,14 +22,18 @@ std::string lcovRecord(const std::string& file, const std::vector<LineCoverage>&
     std::size_t branchesHit = 0;
     std::size_t linesHit = 0;
     for (const LineCoverage& line : lines) {
-        for (std::size_t index = 0; index < line.branches.size(); ++index) {
+        // LCOV 2 refuses a line that ran while none of its branches did, as where `&&` cuts a `?:` short.
+        const bool isContradictory =
+            line.count != 0 && std::ranges::all_of(line.branches, [](std::uint64_t taken) { return taken == 0; });
+        const std::size_t listed = isContradictory ? 0 : line.branches.size();
+        for (std::size_t index = 0; index < listed; ++index) {
             const std::uint64_t taken = line.branches[index];
             const bool wasEvaluated = taken != 0 || line.branches.at(index ^ 1U) != 0;
             branchText += fmt::format("BRDA:{},{},{},{}\n", line.line, index / 2, index % 2,
                                       wasEvaluated ? std::to_string(taken) : "-");
             branchesHit += taken != 0 ? 1 : 0;
         }
-        branches += line.branches.size();
+        branches += listed;
         lineText += fmt::format("DA:{},{}\n", line.line, line.count);
         linesHit += line.count != 0 ? 1 : 0;
     }

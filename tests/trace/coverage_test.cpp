@@ -62,6 +62,14 @@ TEST_F(Coverage, ExploreVariesAnInputThatReachesNewLines) {
                 testing::HasSubstr("1 line never ran on any input: modes.cl:9\n"));
 }
 
+TEST(CoverageReport, LcovGetsNoBranchesForALineThatRanWithoutReachingOne) {
+    std::vector<RunResult> runs(1);
+    runs[0].coverage = {{"a.cl", 1, 8, {0, 0}}, {"a.cl", 2, 8, {8, 0, 0, 0}}, {"a.cl", 3, 0, {0, 0}}};
+    EXPECT_THAT(resultsToLcov(runs),
+                testing::EndsWith("a.cl\nBRDA:2,0,0,8\nBRDA:2,0,1,0\nBRDA:2,1,0,-\nBRDA:2,1,1,-\nBRDA:3,0,0,-\n"
+                                  "BRDA:3,0,1,-\nBRF:6\nBRH:1\nDA:1,8\nDA:2,8\nDA:3,0\nLF:3\nLH:2\nend_of_record\n"));
+}
+
 TEST(CoverageReport, JudgesOnlyLinesThatNoLaunchCanHaveRun) {
     std::vector<RunResult> kernels(2);
     kernels[0].coverage = {{"a.cl", 1, 0}, {"a.cl", 2, 0}, {"a.cl", 4, 0}, {"b.h", 5, 0}, {"b.h", 9, 0}};
