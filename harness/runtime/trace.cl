@@ -42,18 +42,25 @@ CLC_COLD void clc_trace_sign(__global ulong *trace, ulong block, ulong writer, u
 }
 
 CLC_COLD void clc_trace_record(__global ulong *trace, uint window, uint step, uint probe, uint object, ulong offset,
-                               ulong bits)
+                               ulong bytes, ulong bits)
 {
     __global ulong *own = trace + window;
     const ulong index = step - own[CLC_WINDOW_FIRST];
     if (window == 0 || index >= own[CLC_WINDOW_SIZE])
         return;
     __global ulong *record = trace + own[CLC_WINDOW_LOG] + index * CLC_RECORD_WORDS;
-    const ulong cell = clc_trace_cell(trace, own[CLC_WINDOW_BLOCK], object, offset);
     record[CLC_RECORD_PROBE] = (ulong)object << 32 | probe;
     record[CLC_RECORD_OFFSET] = offset;
     record[CLC_RECORD_BITS] = bits;
-    record[CLC_RECORD_WRITER] = cell == 0 ? 0 : trace[cell];
+    const ulong first = clc_trace_cell(trace, own[CLC_WINDOW_BLOCK], object, offset);
+    const ulong last = bytes == 0 ? first : clc_trace_cell(trace, own[CLC_WINDOW_BLOCK], object, offset + bytes - 1);
+    uint next = CLC_RECORD_WRITERS;
+    for (ulong cell = first, previous = 0; first != 0 && cell <= last && next < CLC_RECORD_WORDS; cell++) {
+        if (trace[cell] != 0 && trace[cell] != previous)
+            record[next++] = previous = trace[cell];
+    }
+    while (next < CLC_RECORD_WORDS)
+        record[next++] = 0;
 }
 
 #define clc_sign(clc, object, offset, bytes) \

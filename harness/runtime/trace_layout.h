@@ -39,11 +39,12 @@
 #define CLC_WINDOW_STEPS 5
 #define CLC_WINDOW_WORDS 6
 
-// A step is one lane of one probe. Its record has the object above the probe, and for a load the shadow's cell.
+// A step is one lane of one probe. Its record has the object above the probe, and for a load the first few
+// different cells that the shadow has for its bytes, and then zeros.
 #define CLC_RECORD_PROBE 0
 #define CLC_RECORD_OFFSET 1
 #define CLC_RECORD_BITS 2
-#define CLC_RECORD_WRITER 3
-#define CLC_RECORD_WORDS 4
+#define CLC_RECORD_WRITERS 3
+#define CLC_RECORD_WORDS 7
 
 #endif

@@ -47,8 +47,8 @@ void addRemark(TraceStep& step, const std::string& remark) {
 /// Chooses the steps of one element's trace among those that are fetched, nearest first.
 class Pruner {
 public:
-    Pruner(const Recording& recording, Moment writer) : recording_(recording), nodes_(1) {
-        if (writer.worker != 0) {
+    Pruner(const Recording& recording, const std::vector<Moment>& writers) : recording_(recording), nodes_(1) {
+        for (const Moment writer : writers) {
             push({.store = writer});
         }
         while (!queue_.empty() && size() < mostShown) {
@@ -229,17 +229,21 @@ private:
 };
 
 Trace finish(const Recording& recording, const StoredElement& element, std::vector<TraceStep> steps) {
-    if (steps.empty() && element.writer.worker != 0) {
-        const TracedLaunch& launch = recording.launchOf(element.writer.worker);
+    if (steps.empty() && !element.writers.empty()) {
+        const Moment writer = element.writers.front();
+        const TracedLaunch& launch = recording.launchOf(writer.worker);
         steps.push_back({.launch = launch.number,
                          .kernel = launch.kernel,
-                         .workItem = launch.workItemOf(element.writer.worker),
+                         .workItem = launch.workItemOf(writer.worker),
                          .expression = element.name,
                          .value = element.value,
-                         .remark = recording.lacks(element.writer) ? "there was no time to follow it"
-                                                                   : "the work-item goes another way from run to run"});
+                         .remark = recording.lacks(writer) ? "there was no time to follow it"
+                                                           : "the work-item goes another way from run to run"});
     } else if (steps.empty()) {
         steps.push_back({.expression = element.name, .value = element.value, .remark = "no launch has stored it"});
+    } else if (element.writers.size() > 1) {
+        addRemark(steps.front(), fmt::format("the host reads {} as {}, whose bytes come from {} stores", element.name,
+                                             element.value, element.writers.size()));
     } else {
         TraceStep& store = steps.front();
         if (store.value.empty()) {
@@ -258,7 +262,7 @@ std::vector<Trace> traceElements(Recording& recording, const std::vector<StoredE
         std::vector<Trace> traces;
         std::set<Moment> wanted;
         for (const StoredElement& element : elements) {
-            const Pruner pruner(recording, element.writer);
+            const Pruner pruner(recording, element.writers);
             traces.push_back(finish(recording, element, pruner.steps()));
             wanted.insert(pruner.wanted().begin(), pruner.wanted().end());
         }

@@ -165,8 +165,10 @@ std::span<const Record> Step::records() const {
 std::vector<Moment> Step::writers() const {
     std::vector<Moment> found;
     for (const Record& record : probe().kind == ProbeKind::Load ? records() : std::span<const Record>{}) {
-        if (record.writer.worker != 0 && std::ranges::count(found, record.writer) == 0) {
-            found.push_back(record.writer);
+        for (const Moment writer : record.writers) {
+            if (writer.worker != 0 && std::ranges::count(found, writer) == 0) {
+                found.push_back(writer);
+            }
         }
     }
     return found;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <span>
@@ -22,7 +23,7 @@ struct Record {
     std::uint32_t object = 0;
     std::uint64_t offset = 0;
     std::uint64_t bits = 0;
-    Moment writer;
+    std::array<Moment, 4> writers;  ///< The bytes of one value can come from several stores.
 };
 
 /// How the elements of an argument are named.

@@ -48,6 +48,26 @@ picture = { type = "float4", shape = [2, 4], role = "inout", fill = 0 }
                 ElementsAre("1 (5) 6: i = get_global_id(0) -> 5", HasSubstr("only its first 2 steps are shown")));
 }
 
+TEST_F(Traces, ShowEachStoreThatLeftAByteOfAValue) {
+    write("paint.cl", R"(__kernel void paint(__global uint* dst, __global uint* copy) {
+    int i = get_global_id(0);
+    dst[i] = 0x01010101u;
+    ((__global uchar*)dst)[4 * i + 1] = 7;
+    copy[i] = dst[i];
+})");
+    write("case.toml", R"(source = "paint.cl"
+global = [4]
+[args]
+dst = { shape = 4, role = "out", expected = 0x01010801 }
+copy = { shape = 4, role = "out" }
+)");
+    const std::vector<testing::Matcher<std::string>> stores{StartsWith("1 (2) 3: "), StartsWith("1 (2) 4: ")};
+    EXPECT_THAT(stepsIn(trace("--checks race --element 'dst[2]'")), testing::IsSupersetOf(stores));
+    EXPECT_THAT(stepsIn(trace("--checks race --element 'copy[2]'")), testing::IsSupersetOf(stores));
+    const Finding mismatch = run(std::string("case.toml") + onTestDevice, 1).at(0).findings.at(0);
+    EXPECT_EQ(mismatch.origin.value().location.line, 4U);
+}
+
 TEST_F(Traces, WorkAtFullSizeAndThroughFaults) {
     write("case.toml", R"(source = "scale.cl"
 global = [1048576]

@@ -203,7 +203,8 @@ private:
 
     std::string recordPlace(unsigned probe, const std::string& object, const std::string& offset, std::uint64_t bytes) {
         probes_[probe].bytes = bytes;
-        return fmt::format("clc_step(clc, 1, clc_trace_record(clc_at(clc), {}, {}, {}, 0))", probe, object, offset);
+        return fmt::format("clc_step(clc, 1, clc_trace_record(clc_at(clc), {}, {}, {}, {}, 0))", probe, object, offset,
+                           bytes);
     }
 
     std::string recordPointer(unsigned probe, const Origin& origin) {
@@ -224,7 +225,8 @@ private:
         for (unsigned lane = 0; const std::string& suffix : laneSuffixes(*type)) {
             order |= std::uint64_t{lane < where.lanes.size() ? where.lanes[lane] : lane} << (4 * lane);
             body += fmt::format(
-                "clc_trace_record(trace, window, step + {}, probe, object, offset + (order >> {} & 15) * bytes, {}); ",
+                "clc_trace_record(trace, window, step + {}, probe, object, offset + (order >> {} & 15) * bytes, "
+                "bytes, {}); ",
                 lane, 4 * lane, isFloating(type->scalar) ? bitsOf("value" + suffix, type->scalar) : "value" + suffix);
             ++lane;
         }

@@ -112,11 +112,12 @@ void Tracer::traceRequest() {
     for (const std::size_t slot : element_->slots) {
         const BufferState& state = states_.front();
         const auto part = storedElement(element_->bufferName, grid, {element_->element, slot}, state.contents, state);
-        if (stored.size() < mostStores && std::ranges::count(stored, part.writer, &trace::StoredElement::writer) == 0) {
+        if (stored.size() < mostStores &&
+            std::ranges::count(stored, part.writers, &trace::StoredElement::writers) == 0) {
             stored.push_back(part);
         }
     }
-    if (stored.size() == 1 && element_->slots.size() == grid.slots().size() && stored.front().writer.worker != 0) {
+    if (stored.size() == 1 && element_->slots.size() == grid.slots().size() && !stored.front().writers.empty()) {
         stored.front().name = element_->bufferName + grid.subscript(element_->element);
     }
     traceElements(stored);

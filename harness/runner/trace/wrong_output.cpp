@@ -19,8 +19,15 @@ trace::StoredElement storedElement(const std::string& bufferName, const ValueGri
                                    const std::vector<std::byte>& contents, const BufferState& state) {
     const Slot& slot = grid.slots()[place.slot];
     const std::size_t byte = place.element * grid.elementSize() + slot.offset;
-    return {bufferName + grid.subscript(place.element) + slot.suffix, trace::numberText(&contents[byte], slot.scalar),
-            state.writerOf(byte)};
+    trace::StoredElement stored{bufferName + grid.subscript(place.element) + slot.suffix,
+                                trace::numberText(&contents[byte], slot.scalar)};
+    for (std::size_t part = byte; part < byte + sizeOf(slot.scalar); part += state.cellBytes) {
+        const trace::Moment writer = state.writerOf(part);
+        if (writer.worker != 0 && std::ranges::count(stored.writers, writer) == 0) {
+            stored.writers.push_back(writer);
+        }
+    }
+    return stored;
 }
 
 WrongOutput::WrongOutput(const OutputComparison& output, const HostBuffer& buffer, const BufferState& state)
@@ -48,6 +55,20 @@ WrongOutput::WrongOutput(const OutputComparison& output, const HostBuffer& buffe
 
 std::size_t WrongOutput::byteOf(ValuePlace place) const {
     return place.element * grid_.elementSize() + grid_.slots()[place.slot].offset;
+}
+
+/// Where the bytes of a number have stores of their own, that of a wrong byte is the one to blame.
+trace::Moment WrongOutput::writerOf(ValuePlace place) const {
+    const std::size_t first = byteOf(place);
+    trace::Moment any;
+    for (std::size_t byte = first; byte < first + sizeOf(grid_.slots()[place.slot].scalar); ++byte) {
+        const trace::Moment writer = state_.writerOf(byte);
+        if (writer.worker != 0 && output_.actual.bytes[byte] != output_.expected.bytes[byte]) {
+            return writer;
+        }
+        any = any.worker != 0 ? any : writer;
+    }
+    return any;
 }
 
 WrongOutput::Miss WrongOutput::missAt(std::size_t element) const {

@@ -31,7 +31,7 @@ private:
 
     [[nodiscard]] Miss missAt(std::size_t element) const;
     [[nodiscard]] double relativeError(const Miss& miss) const;
-    [[nodiscard]] trace::Moment writerOf(ValuePlace place) const { return state_.writerOf(byteOf(place)); }
+    [[nodiscard]] trace::Moment writerOf(ValuePlace place) const;
 
     const OutputComparison& output_;
     const BufferState& state_;
