@@ -186,13 +186,14 @@ Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) c
     variant.caseName = name_;
     variant.name = id.name;
     variant.caseFile = path_;
-    variant.keys = keysOf(std::move(table), id, variant.params);
     for (const auto& param : variant.params) {
         variant.settingNames.push_back(param.name);
     }
     for (const auto& coordinate : id.point) {
         variant.settingNames.push_back(coordinate.key);
     }
+    std::ranges::move(argumentSettings(table), std::back_inserter(variant.settingNames));
+    variant.keys = keysOf(std::move(table), id, variant.params);
     if (const Node* own = variantTable(id.declaredAs); own != nullptr && root_.find("variants")->children.size() > 1) {
         const Node* ownArguments = own->find("args");
         for (auto& argument : variant.arguments) {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "case/node.hpp"
+#include "case/toml_text.hpp"
 
 namespace clcheck {
 namespace {
@@ -52,7 +52,38 @@ void useEdgeValuesInBuffer(Node& buffer) {
     }
 }
 
+/// The numbers that an entry of [args] spells out. Null when it has none.
+Node* numbersOf(Node& argument) {
+    if (!argument.isTable()) {
+        return &argument;
+    }
+    return argument.find("value") != nullptr ? argument.find("value") : argument.find("values");
+}
+
+void setNumbers(Node& numbers, const std::string& setting, const std::string& text) {
+    const Node parsed = parseToml("value = " + text, "--set " + setting);
+    Node value = *parsed.find("value");
+    value.key = numbers.key;
+    numbers = std::move(value);
+}
+
 }  // namespace
+
+std::string argumentSetting(const std::string& name) {
+    return "args." + name;
+}
+
+std::vector<std::string> argumentSettings(Node& variant) {
+    std::vector<std::string> settings;
+    if (Node* arguments = variant.find("args")) {
+        for (Node& argument : arguments->children) {
+            if (numbersOf(argument) != nullptr) {
+                settings.push_back(argumentSetting(argument.key));
+            }
+        }
+    }
+    return settings;
+}
 
 std::vector<std::string> Overrides::asOptions() const {
     std::vector<std::string> words;
@@ -92,6 +123,10 @@ void Overrides::applyTo(Node& variant) const {
         return;
     }
     for (auto& argument : arguments->children) {
+        if (const auto setting = params.find(argumentSetting(argument.key));
+            setting != params.end() && numbersOf(argument) != nullptr) {
+            setNumbers(*numbersOf(argument), setting->first, setting->second);
+        }
         if (argument.isTable() && edges) {
             useEdgeValuesInBuffer(argument);
         }

@@ -14,7 +14,8 @@ struct Node;
 
 /// Changes to a case from the command line.
 struct Overrides {
-    std::map<std::string, std::string> params;  ///< Expressions. Names that a variant lacks are ignored.
+    /// Expressions, or TOML values for an `argumentSetting`. Names that a variant lacks are ignored.
+    std::map<std::string, std::string> params;
     std::optional<std::uint64_t> seed;
     Shape local;         ///< For every launch with that many dimensions.
     bool edges = false;  ///< Random contents become edge values.
@@ -25,5 +26,10 @@ struct Overrides {
     /// Makes all changes but those to params in a variant's table.
     void applyTo(Node& variant) const;
 };
+
+/// The name under which --set changes the numbers that an entry of [args] spells out.
+std::string argumentSetting(const std::string& name);
+/// Those that a variant's table has.
+std::vector<std::string> argumentSettings(Node& variant);
 
 }  // namespace clcheck

@@ -113,7 +113,7 @@ struct Variant {
     std::filesystem::path directory;  ///< Absolute, as are the paths of data files and of the reference.
     std::filesystem::path reference;
     std::vector<Param> params;
-    std::vector<std::string> settingNames;  ///< What --set can change: the params and the keys of the matrix.
+    std::vector<std::string> settingNames;  ///< What --set can change: params, keys of the matrix and arguments.
     std::vector<ArgumentSpec> arguments;
     std::vector<LaunchSpec> launches;
     std::vector<Expectation> expectations;

@@ -39,13 +39,14 @@ std::vector<std::string> CaseOptions::replayOptions(const DeviceChoice& chosen) 
 
 void addCaseOptions(Command& command, CaseOptions& options) {
     command.option("--variant", "NAME", "Take only this variant; may be repeated", options.selection.variants);
-    command.option("--set", "PARAM=VALUE", "Give a param this value; may be repeated", [&](const std::string& text) {
-        const std::size_t sign = text.find('=');
-        if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
-            throw Error(fmt::format("'{}' is not of the form PARAM=VALUE", text));
-        }
-        options.selection.overrides.params[text.substr(0, sign)] = text.substr(sign + 1);
-    });
+    command.option("--set", "PARAM=VALUE", "Give a param, or args.NAME, this value; may be repeated",
+                   [&](const std::string& text) {
+                       const std::size_t sign = text.find('=');
+                       if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
+                           throw Error(fmt::format("'{}' is not of the form PARAM=VALUE", text));
+                       }
+                       options.selection.overrides.params[text.substr(0, sign)] = text.substr(sign + 1);
+                   });
     addDeviceOption(command, options.device);
     addCheckOptions(command, options.checks);
     command.option("--timeout", "SECONDS", "Limit for each launch and for the reference (default: the case's, or 60)",
