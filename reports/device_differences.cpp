@@ -3,28 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <tuple>
 
 #include "model/array_values.hpp"
 #include "reports/condense.hpp"
-#include "reports/encodings.hpp"
+#include "reports/patches.hpp"
 #include "support/text.hpp"
 
 namespace clcheck {
 namespace {
-
-/// Empty when the patch is damaged.
-std::string actualBytesOf(const Patch& patch, std::size_t cellSize) {
-    const std::size_t size = Grid{patch.size}.cells() * cellSize;
-    std::string actual = decompressBytes(patch.actual, size).value_or("");
-    const std::string expected = decompressBytes(patch.expected, size).value_or("");
-    if (actual.size() == expected.size()) {
-        std::transform(actual.begin(), actual.end(), expected.begin(), actual.begin(), std::bit_xor<char>());
-    }
-    return actual;
-}
 
 struct DifferenceTally {
     std::uint64_t compared = 0;

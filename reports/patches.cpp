@@ -185,4 +185,14 @@ std::vector<Patch> cutPatches(const OutputComparison& output, const OutputExcerp
     return PatchCutter(output, excerpt).cut();
 }
 
+std::string actualBytesOf(const Patch& patch, std::size_t cellSize) {
+    const std::size_t size = Grid{patch.size}.cells() * cellSize;
+    std::string actual = decompressBytes(patch.actual, size).value_or("");
+    const std::string expected = decompressBytes(patch.expected, size).value_or("");
+    if (actual.size() == expected.size()) {
+        std::transform(actual.begin(), actual.end(), expected.begin(), actual.begin(), std::bit_xor<char>());
+    }
+    return actual;
+}
+
 }  // namespace clcheck

@@ -10,6 +10,9 @@ namespace clcheck {
 /// megabytes hold: those with the excerpt's landmarks, those with other faults, the rest.
 std::vector<Patch> cutPatches(const OutputComparison& output, const OutputExcerpt& excerpt);
 
+/// Empty when the patch is damaged.
+std::string actualBytesOf(const Patch& patch, std::size_t cellSize);
+
 /// Drops the least telling patches of these condensed runs until the distinct streams take at most `budget` bytes.
 void fitPatchesInto(std::size_t budget, std::vector<RunResult>& runs);
 

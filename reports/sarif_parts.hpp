@@ -13,7 +13,7 @@ using SarifJson = nlohmann::ordered_json;
 
 SarifJson sarifMessage(std::string_view words);
 SarifJson sarifLocation(const Location& location, const RunResult& run);
-/// All edits together, since only that is proven.
+/// All edits together, since only that is validated.
 SarifJson sarifFix(const Fix& fix, const RunResult& run);
 /// One for each kind, in the order of the kinds.
 SarifJson sarifRules();

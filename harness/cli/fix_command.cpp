@@ -29,13 +29,13 @@ void parseFixOptions(Command& command, FixOptions& options) {
     command.option("--seed", "N", "Seed of the generated inputs and of the search (default: the case's, or 1)",
                    [&](const std::string& text) { options.selection.overrides.seed = parseWholeNumber(text); });
     command.option("--patch", "FILE", "Write the patch there, for 'git apply'", options.patchFile);
-    command.flag("--apply", "Change the files, if the patch is proven", options.applies);
-    command.option("--budget", "SECONDS", "Search this long at most; a proof may take 40% more (default: 60)",
+    command.flag("--apply", "Change the files, if the patch is validated", options.applies);
+    command.option("--budget", "SECONDS", "Search this long at most; validation may take 40% more (default: 60)",
                    [&](const std::string& text) { options.budgetSeconds = parseSeconds(text); });
     command.flag("--verbose", "Print what each step of the search gave", options.isVerbose);
     command.footer(
         "Of several variants, the first with an error is mended.\n"
-        "Exit status: 0 a patch is proven, or nothing is to mend; 1 none is; 2 clcheck could not do the job.");
+        "Exit status: 0 a patch is validated, or nothing is to mend; 1 none is; 2 clcheck could not do the job.");
     command.parse();
 }
 
@@ -74,8 +74,9 @@ public:
             subject.id = *id;
             subject.start = Clock::now();
             if (mendVariant(subject)) {
-                progress_.print(
-                    std::next(id) == ids.end() ? "" : "The variants after it were not run; --variant picks one.\n");
+                progress_.print(std::next(id) == ids.end()
+                                    ? ""
+                                    : "The variants after it were not searched; --variant picks one.\n");
                 break;
             }
         }
@@ -128,16 +129,17 @@ private:
         }
         writeReports(results_, options_.reports);
         if (interruption() != 0) {
+            progress_.print("Interrupted: the search was cut short, and no patch was written or applied.\n");
             return 128 + interruption();
         }
         if (!options_.patchFile.empty() && files_) {
             writeFileAtomically(options_.patchFile, files_->diff());
         }
-        if (options_.applies && files_) {
-            if (isMended) {
-                files_->write();
-            }
-            progress_.print(isMended ? "Applied.\n" : "Not applied, since it is not proven; --patch FILE saves it.\n");
+        if (options_.applies && files_ && isMended) {
+            files_->write();
+            progress_.print("Applied.\n");
+        } else if (options_.applies && files_) {
+            progress_.print("Not applied, since it is not validated; --patch FILE saves it.\n");
         }
         return isMended ? exitPassed : exitFailed;
     }

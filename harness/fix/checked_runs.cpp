@@ -13,17 +13,21 @@
 namespace clcheck::fix {
 namespace {
 
-/// A patch that is found late would be lost without the time to prove it.
-constexpr double proofDeadline = 1.4;
+/// A patch that is found late would be lost without the time to validate it.
+constexpr double validationDeadline = 1.4;
 
-CheckedRun judgeRun(const Overrides& input, JobOutcome outcome, bool strict) {
+CheckedRun judgeRun(const Overrides& input, JobOutcome outcome, bool strict,
+                    const std::set<std::string>& racedObjects) {
     CheckedRun run{input, std::move(outcome.result), std::move(outcome.error)};
     if (run.refusal.empty() && run.result.verdict == Verdict::Skipped) {
         run.refusal = run.result.reason;
     }
     for (const Finding& finding : run.result.findings) {
         const auto allows = [&](const Selector& selector) { return selector.matches(finding); };
-        if ((strict || finding.severity == Severity::Error) && std::ranges::none_of(run.result.allowed, allows)) {
+        // An edit that only turns a race into one of the sort that is a warning has not ended it.
+        const bool isSoftened = finding.kind == Kind::Race && racedObjects.contains(finding.object);
+        if ((strict || isSoftened || finding.severity == Severity::Error) &&
+            std::ranges::none_of(run.result.allowed, allows)) {
             run.errors.push_back(finding);
         }
     }
@@ -57,6 +61,16 @@ std::set<Kind> CheckedRun::kinds() const {
     return all;
 }
 
+bool CheckedRun::hasOnlyWrongOutputs() const {
+    return refusal.empty() && std::ranges::all_of(errors, [](const Finding& error) {
+               return error.rule == Rule::Mismatch || error.kind == Kind::UnwrittenOutput;
+           });
+}
+
+bool CheckedRun::comparesAllOutputs() const {
+    return std::ranges::none_of(result.outputs, &std::string::empty, &OutputComparison::tolerance);
+}
+
 std::string CheckedRun::summary() const {
     std::string text = refusal;
     for (const Kind kind : kinds()) {
@@ -82,15 +96,15 @@ double CheckedRun::badness() const {
     return sum;
 }
 
-void CheckedRuns::runAll(const std::vector<std::pair<Files, Overrides>>& runs, const RunSettings& settings,
-                         std::optional<Clock::time_point> deadline, const std::string& activity,
-                         const Watcher& watch) const {
+void CheckedRuns::runAll(const VariantId& id, const std::vector<std::pair<Files, Overrides>>& runs,
+                         const RunSettings& settings, std::optional<Clock::time_point> deadline,
+                         const std::string& activity, const Watcher& watch) const {
     std::map<Files, Draft> drafts;
     std::vector<Job> jobs;
     std::vector<std::string> refusals;
     for (const auto& [files, input] : runs) {
         try {
-            Variant variant = drafts.try_emplace(files, subject_, files).first->second.variant(input);
+            Variant variant = drafts.try_emplace(files, subject_, files).first->second.variant(id, input);
             std::string command = replayCommand(variant, input, subject_.replayOptions);
             jobs.push_back({std::move(variant), subject_.device, std::move(command)});
             refusals.emplace_back();
@@ -107,7 +121,7 @@ void CheckedRuns::runAll(const std::vector<std::pair<Files, Overrides>>& runs, c
         return goesOn;
     };
     const auto onOutcome = [&](std::size_t /*index*/, JobOutcome outcome) {
-        goesOn = watch(judgeRun(runs[next++].second, std::move(outcome), settings.strict));
+        goesOn = watch(judgeRun(runs[next++].second, std::move(outcome), settings.strict, racedObjects_));
         return passRefused();
     };
     const auto onProgress = [&](std::size_t ended, const std::string& /*activity*/) {
@@ -124,6 +138,8 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
     settings_ = subject_.run;
     settings_.savesOutputs = false;
     settings_.tracesMismatches = true;
+    // Where no comparison can tell that an edit skips the work, the counts of branches do.
+    settings_.countsLines = settings_.countsLines || inputs_.oracle == Oracle::None;
     // A kernel that hangs must leave time for the search.
     settings_.timeoutSeconds =
         subject_.run.timeoutSeconds.value_or(std::min(caseLimit, std::max(shortestLimit, subject_.budgetSeconds / 4)));
@@ -132,16 +148,22 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
         runs.emplace_back(Files{}, *inputs_.small);
     }
     std::vector<CheckedRun> outcomes;
-    runAll(runs, settings_, std::nullopt, "running the variant as it is",
+    runAll(subject_.id, runs, settings_, std::nullopt, "running the variant as it is",
            [&](CheckedRun run) { return !outcomes.emplace_back(std::move(run)).isClean(); });
     const RunResult& own = outcomes.front().result;
     const double slowest = std::max({own.seconds.checkedKernel, own.seconds.plainKernel, own.seconds.reference});
     if (!outcomes.front().has(Kind::BuildError)) {
         settings_.timeoutSeconds = std::min(*settings_.timeoutSeconds, std::max(2 * shortestLimit, 20 * slowest));
     }
+    settings_.countsLines = !outcomes.front().comparesAllOutputs() || inputs_.oracle == Oracle::None;
     settings_.detail = OutputDetail::Summary;
     settings_.tracesMismatches = false;
     uncheckedLaunches_ = own.uncheckedLaunches;
+    for (const Finding& error : outcomes.front().errors) {
+        if (error.kind == Kind::Race) {
+            racedObjects_.insert(error.object);
+        }
+    }
     return outcomes;
 }
 
@@ -152,20 +174,21 @@ std::vector<CheckedRun> CheckedRuns::run(const std::vector<Patch>& patches, cons
         runs.emplace_back(patch.files(), input);
     }
     std::vector<CheckedRun> outcomes;
-    runAll(runs, settings_, subject_.after((1 + proofDeadline) / 2), "checking an edit", [&](CheckedRun run) {
-        if (run.refusal.empty() && run.result.uncheckedLaunches > 0 && uncheckedLaunches_ == 0) {
-            run.refusal = "the patched kernel cannot be checked";
-        }
-        outcomes.push_back(std::move(run));
-        return true;
-    });
+    runAll(subject_.id, runs, settings_, subject_.after((1 + validationDeadline) / 2), "checking an edit",
+           [&](CheckedRun run) {
+               if (run.refusal.empty() && run.result.uncheckedLaunches > 0 && uncheckedLaunches_ == 0) {
+                   run.refusal = "the patched kernel cannot be checked";
+               }
+               outcomes.push_back(std::move(run));
+               return true;
+           });
     return outcomes;
 }
 
-Proof CheckedRuns::prove(const Patch& patch, const Overrides& known) {
+Validation CheckedRuns::validate(const Patch& patch, const std::optional<Overrides>& known) {
     const Files files = patch.files();
     std::vector<std::pair<Files, Overrides>> runs;
-    const bool needsOwn = known.asOptions() != inputs_.own.asOptions();
+    const bool needsOwn = !known || known->asOptions() != inputs_.own.asOptions();
     runs.insert(runs.end(), needsOwn ? 1 : 0, {files, inputs_.own});
     for (const auto* list : {&inputs_.seeds, &inputs_.explored}) {
         for (const Overrides& input : *list) {
@@ -173,28 +196,56 @@ Proof CheckedRuns::prove(const Patch& patch, const Overrides& known) {
         }
     }
     const std::size_t ofOwnSize = runs.size() - inputs_.explored.size();
-    const Clock::time_point deadline = subject_.after(proofDeadline);
-    Proof proof{.holdsOnOwnSize = true};
+    const std::size_t legal = runs.size();
+    for (const Variation& variation : inputs_.variations) {
+        runs.insert(runs.end(), variation.judges() ? 1 : 0, {files, variation.input});
+    }
+    Validation validation{.holdsOnOwnSize = true};
     std::size_t index = 0;
-    runAll(runs, settings_, deadline, "proving a patch", [&](CheckedRun run) {
+    runAll(subject_.id, runs, settings_, subject_.after(validationDeadline), "validating a patch", [&](CheckedRun run) {
         const bool isOwn = needsOwn && index == 0;
+        // A scalar that the kernel cannot take shows in the checks, or in elements that nothing writes.
+        const bool seemsIllegal = index >= legal && run.kinds() != std::set{Kind::Mismatch};
         const bool isOfOwnSize = index++ < ofOwnSize;
-        if (!run.refusal.empty() && (isOwn || Clock::now() > deadline || interruption() != 0)) {
-            proof.isFinished = proof.holdsOnOwnSize = false;
+        if (!run.refusal.empty() && (isOwn || isCutShort())) {
+            validation.isFinished = validation.holdsOnOwnSize = false;
         } else if (run.isClean()) {
-            proof.passed += isOwn ? 0 : 1;
-        } else if (!isOwn && isInconclusive(run) && !(isOfOwnSize && run.has(Kind::Mismatch))) {
-            ++proof.inconclusive;
+            validation.passed.insert(validation.passed.end(), isOwn ? 0 : 1, run.input);
+        } else if (seemsIllegal || (!isOwn && isInconclusive(run) && !(isOfOwnSize && run.has(Kind::Mismatch)))) {
+            ++validation.inconclusive;
         } else {
-            ++proof.failed;
-            proof.holdsOnOwnSize = proof.holdsOnOwnSize && !isOfOwnSize;
-            if (!proof.failure) {
-                proof.failure = std::move(run);
+            ++validation.failed;
+            validation.holdsOnOwnSize = validation.holdsOnOwnSize && !isOfOwnSize;
+            if (!validation.failure) {
+                validation.failure = std::move(run);
             }
         }
-        return proof.holdsOnOwnSize;
+        return validation.holdsOnOwnSize;
     });
-    return proof;
+    validation.isFinished = validation.isFinished && (validation.failure || index == runs.size());
+    return validation;
+}
+
+std::vector<CheckedRun> CheckedRuns::runForValues(const VariantId& id, const Files& files,
+                                                  const std::vector<Overrides>& inputs) const {
+    RunSettings settings = settings_;
+    settings.detail = OutputDetail::Pictures;
+    settings.timeoutSeconds = id.name == subject_.id.name ? settings_.timeoutSeconds : subject_.run.timeoutSeconds;
+    std::vector<std::pair<Files, Overrides>> runs;
+    runs.reserve(inputs.size());
+    for (const Overrides& input : inputs) {
+        runs.emplace_back(files, input);
+    }
+    std::vector<CheckedRun> outcomes;
+    runAll(id, runs, settings, subject_.after(validationDeadline), "comparing outputs", [&](CheckedRun run) {
+        outcomes.push_back(std::move(run));
+        return true;
+    });
+    return outcomes;
+}
+
+bool CheckedRuns::isCutShort() const {
+    return Clock::now() > subject_.after(validationDeadline) || interruption() != 0;
 }
 
 }  // namespace clcheck::fix

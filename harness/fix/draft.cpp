@@ -1,5 +1,6 @@
 #include "fix/draft.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace clcheck::fix {
@@ -22,22 +23,29 @@ Draft::Draft(const Subject& subject, const Files& patched)
         }
     };
     addFolders(caseFolder);
+    std::vector<std::filesystem::path> changed;
     for (const auto& [name, text] : patched) {
-        const std::filesystem::path path = (caseFolder / name).lexically_normal();
+        const std::filesystem::path path = changed.emplace_back((caseFolder / name).lexically_normal());
         addFolders(path.parent_path());
+        addFolders(std::filesystem::weakly_canonical(path).parent_path());
         writeFileAtomically(inTree(path), text);
     }
     // The links come last, so that nothing is ever written through one.
     for (const std::filesystem::path& folder : folders) {
         std::error_code ignored;
         for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-            std::filesystem::create_symlink(entry.path(), inTree(entry.path()), ignored);
+            // Another name of a changed file must show the change too.
+            const auto same = std::ranges::find_if(changed, [&](const std::filesystem::path& path) {
+                return std::filesystem::equivalent(path, entry.path(), ignored);
+            });
+            std::filesystem::create_symlink(same == changed.end() ? entry.path() : inTree(*same), inTree(entry.path()),
+                                            ignored);
         }
     }
 }
 
-Variant Draft::variant(const Overrides& input) const {
-    Variant variant = file_.instantiate(subject_.id, input);
+Variant Draft::variant(const VariantId& id, const Overrides& input) const {
+    Variant variant = file_.instantiate(id, input);
     for (LaunchSpec& launch : variant.launches) {
         for (std::string& source : launch.sources) {
             const std::filesystem::path path = source;

@@ -16,7 +16,8 @@ public:
     Draft(const Subject& subject, const Files& patched);
 
     /// Throws Error when the patched case refuses the input.
-    [[nodiscard]] Variant variant(const Overrides& input) const;
+    [[nodiscard]] Variant variant(const Overrides& input) const { return variant(subject_.id, input); }
+    [[nodiscard]] Variant variant(const VariantId& id, const Overrides& input) const;
 
 private:
     const Subject& subject_;

@@ -72,6 +72,12 @@ Oracle oracleOf(const Variant& variant, const CheckSet& checks) {
     return std::ranges::any_of(variant.arguments, hasExpected) ? Oracle::ExpectedValues : Oracle::None;
 }
 
+bool sharesBuilds(const Variant& first, const Variant& second) {
+    return std::ranges::equal(first.launches, second.launches, [](const LaunchSpec& one, const LaunchSpec& other) {
+        return one.local == other.local && one.options == other.options;
+    });
+}
+
 }  // namespace
 
 Inputs chooseInputs(const Subject& subject) {
@@ -81,7 +87,10 @@ Inputs chooseInputs(const Subject& subject) {
     const bool isLarge = workItemsOf(original) >= largeLaunch && space.instantiate(space.start());
     const std::optional<Overrides> small = isLarge ? smallInput(space) : std::nullopt;
     inputs.small = inputs.oracle == Oracle::ExpectedValues ? std::nullopt : small;
-    const Overrides base = small.value_or(space.start());
+    const Overrides& base = inputs.base = small.value_or(space.start());
+    for (const SearchedParam& searched : space.params()) {
+        inputs.sizes.insert(inputs.sizes.end(), searched.isSize ? 1 : 0, searched.param.name);
+    }
     for (std::uint64_t step = 1; space.variesData() && step <= 2; ++step) {
         inputs.seeds.emplace_back(base).seed = original.seed + step;
     }
@@ -98,13 +107,27 @@ Inputs chooseInputs(const Subject& subject) {
     }
     inputs.forScreening.assign(inputs.seeds.begin(), inputs.seeds.begin() + std::ssize(inputs.seeds) / 2);
     for (const Overrides& trial : inputs.explored) {
-        const bool keepsGroups = std::ranges::equal(space.instantiate(trial)->launches, original.launches, {},
-                                                    &LaunchSpec::local, &LaunchSpec::local);
-        if (keepsGroups && inputs.forScreening.size() < screenedInputs) {
+        if (sharesBuilds(*space.instantiate(trial), original) && inputs.forScreening.size() < screenedInputs) {
             inputs.forScreening.push_back(trial);
         }
     }
     return inputs;
+}
+
+void addVariations(const Subject& subject, Inputs& inputs) {
+    inputs.variations = listVariations(subject, inputs.base, inputs.explored);
+    if (inputs.oracle != Oracle::Reference) {
+        return;
+    }
+    askReference(subject, inputs.base, inputs.variations);
+    const Variant base = subject.file.instantiate(subject.id, inputs.base);
+    std::set<std::string> screened;
+    for (const Variation& variation : inputs.variations) {
+        if (variation.judges() && sharesBuilds(subject.file.instantiate(subject.id, variation.input), base) &&
+            screened.insert(variation.name).second) {
+            inputs.forScreening.push_back(variation.input);
+        }
+    }
 }
 
 std::string describe(const Overrides& input) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fix/subject.hpp"
+#include "fix/variations.hpp"
 
 namespace clcheck::fix {
 
@@ -14,11 +14,16 @@ struct Inputs {
     std::optional<Overrides> small;   ///< For the search, where the case's own is large.
     std::vector<Overrides> seeds;     ///< Other data of the same size.
     std::vector<Overrides> explored;  ///< As `clcheck explore` would pick them.
-    /// Some of those two lists, which need no further compilation.
+    std::vector<Variation> variations;
+    /// Some of those three lists, which need no further compilation.
     std::vector<Overrides> forScreening;
+    Overrides base;                  ///< What the three lists differ from.
+    std::vector<std::string> sizes;  ///< The params that are sizes.
 };
 
 Inputs chooseInputs(const Subject& subject);
+/// Adds the variations, which takes runs of the reference. Throws Error.
+void addVariations(const Subject& subject, Inputs& inputs);
 
 /// As options of `clcheck run`.
 std::string describe(const Overrides& input);

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "fix/ask_instrumenter.hpp"
+#include "fix/ask_worker.hpp"
 #include "fix/case_edits.hpp"
-#include "fix/draft.hpp"
+#include "fix/case_sizes.hpp"
 #include "model/array_values.hpp"
 #include "runner/execute_job.hpp"
-#include "runner/process/interruption.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -38,7 +38,7 @@ void noteValue(LaunchFacts& facts, const std::string& name, const HostValue& val
     }
 }
 
-std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workload) {
+std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workload, const CaseSizes& sizes) {
     std::vector<LaunchFacts> launches;
     for (std::size_t index = 0; index < workload.launches.size(); ++index) {
         const auto& [signature, bindings] = workload.launches[index];
@@ -56,29 +56,33 @@ std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workloa
                 noteValue(facts, name, *value);
                 type = value->element.type;
             } else if (const auto* part = std::get_if<BufferBinding>(&bindings[parameter])) {
-                facts.shapes[name] = workload.buffers[part->buffer].contents.shape;
                 type = workload.buffers[part->buffer].element.type;
             }
             if (type) {
                 facts.hostTypes[name] = type->name();
             }
         }
+        sizes.describe(workload, index, facts);
     }
     return launches;
 }
 
-EditResponse listInWorker(const Subject& subject, const Variant& variant, const std::string& caseText,
+EditResponse listInWorker(const Subject& subject, const Draft& draft, const std::string& caseText,
                           const CheckedRun& run) {
+    const Variant variant = draft.variant(run.input);
+    const CaseSizes sizes(draft, run.input, caseText);
     enterCaseFolder(variant.directory);
     const DeviceSession session(subject.device.index);
     const ParsedVariant parsed(variant, session);
     const EditRequest request{
         .symptoms = symptomsOf(run),
-        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer)),
+        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer), sizes),
         .explanations = explanationsOf(run)};
     EditResponse all{listCaseEdits(subject, caseText, request, parsed.signatures)};
     for (const InstrumentRequest& program : parsed.programs) {
-        std::ranges::move(askAboutEdits(program, request).candidates, std::back_inserter(all.candidates));
+        EditResponse response = askAboutEdits(program, request);
+        std::ranges::move(response.candidates, std::back_inserter(all.candidates));
+        all.isCutShort = all.isCutShort || response.isCutShort;
     }
     return all;
 }
@@ -101,39 +105,27 @@ std::map<std::pair<std::string, unsigned>, int> discountsByLine(const CheckedRun
 
 }  // namespace
 
-std::vector<Candidate> listCandidates(const Subject& subject, const Files& originals, const Patch& patch,
-                                      const CheckedRun& run) {
+EditResponse listCandidates(const Subject& subject, const Files& originals, const Patch& patch, const CheckedRun& run) {
     Files texts = patch.files();
     const Draft draft(subject, texts);
-    const Variant variant = draft.variant(run.input);
     texts.insert(originals.begin(), originals.end());
-    Worker worker([&](const Channel& channel) {
-        channel.send(MessageType::Result, encode(listInWorker(subject, variant, texts.at(subject.caseName()), run)));
+    const std::optional<std::string> answer = askWorker(subject, "listing edits", [&] {
+        return encode(listInWorker(subject, draft, texts.at(subject.caseName()), run));
     });
-    std::vector<Candidate> candidates;
-    while (!worker.isSilent() && Clock::now() < subject.after(1) && interruption() == 0) {
-        subject.onProgress("listing edits");
-        for (const auto& [type, payload] : worker.receive(std::chrono::milliseconds(100))) {
-            if (type == MessageType::Refusal) {
-                throw Error(payload);
-            }
-            if (type == MessageType::Result) {
-                candidates = decodeEditResponse(payload).candidates;
-            }
-        }
-    }
+    EditResponse listed = answer ? decodeEditResponse(*answer) : EditResponse{};
+    std::vector<Candidate>& candidates = listed.candidates;
     auto discounts = discountsByLine(run);
     for (Candidate& candidate : candidates) {
         candidate.cost -= candidate.choices.empty() ? 0 : discounts[{candidate.edits.front().file, candidate.line}];
     }
-    std::ranges::stable_sort(candidates, {}, &Candidate::cost);
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& one) { return std::pair(one.cost, one.skipsWork); });
     std::set<std::pair<std::vector<TextEdit>, NumberKind>> seen;
     std::erase_if(candidates, [&](const Candidate& candidate) {
         const auto isForeign = [&](const TextEdit& edit) { return !originals.contains(edit.file); };
         return std::ranges::any_of(candidate.edits, isForeign) ||
                !seen.emplace(candidate.edits, candidate.numberKind).second;
     });
-    return candidates;
+    return listed;
 }
 
 }  // namespace clcheck::fix

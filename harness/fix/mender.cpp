@@ -8,6 +8,7 @@
 
 #include "case/input_file.hpp"
 #include "fix/list_candidates.hpp"
+#include "fix/objections/skipped_work.hpp"
 #include "fix/patch/user_files.hpp"
 #include "fix/screen/batch_search.hpp"
 #include "runner/process/interruption.hpp"
@@ -28,7 +29,7 @@ std::size_t rightOutputsOf(const CheckedRun& run) {
 
 /// Passing the input at hand comes before all else.
 double distanceOf(const Stage& stage) {
-    return stage.proof ? -1 - static_cast<double>(stage.proof->passed) : stage.run.badness();
+    return stage.validation ? -1 - static_cast<double>(stage.validation->passed.size()) : stage.run.badness();
 }
 
 std::string summaryOf(const std::vector<Candidate>& candidates) {
@@ -60,113 +61,171 @@ const CheckedRun& Mender::runOriginal() {
 }
 
 bool Mender::isOver() const {
-    return isProven_ || Clock::now() > subject_.after(1) || interruption() != 0;
+    return isSettled_ || Clock::now() > subject_.after(1) || interruption() != 0;
 }
 
 Search Mender::search() {
-    search_.oracle = inputs_.oracle;
     const CheckedRun& small = original_.back();
     const bool smallShowsAll =
         small.refusal.empty() &&
         std::ranges::all_of(original_.front().errors, [&](const Finding& error) { return small.has(error.kind); });
     stage_ = Stage{Patch(originals_), smallShowsAll ? small : original_.front()};
     try {
-        while (auto next = isOver() ? std::nullopt : advance()) {
-            if (next->proof) {
-                mendedInputs_.push_back(stage_->run.input);
+        addVariations(subject_, inputs_);
+        while (!isOver()) {
+            const std::size_t spared = spared_.size();
+            std::optional<Stage> next = advance();
+            if (next) {
+                mendedInputs_.insert(mendedInputs_.end(), next->validation ? 1 : 0, stage_->run.input);
+                stage_ = std::move(next);
+                keepIfBeyondDoubt();
+            } else if (spared_.size() == spared) {
+                break;
             }
-            stage_ = std::move(next);
-            keepIfBeyondDoubt();
-        }
-        if (isProven_) {
-            dropNeedlessEdits();
         }
     } catch (const Error& error) {
         search_.trouble = error.what();
     }
-    search_.ranOutOfTime = !isProven_ && Clock::now() > subject_.after(1);
+    if (!isSettled_ && isOver()) {
+        search_.cut = interruption() != 0 ? Cut::Interruption : Cut::Time;
+    }
+    search_.inputs = inputs_;
     return std::move(search_);
 }
 
 /// A later edit may have made an earlier one needless.
-void Mender::dropNeedlessEdits() {
-    const std::vector<std::size_t> steps = search_.offer->patch.uncertainSteps();
+void Mender::dropNeedlessEdits(Stage& passed) {
+    const std::vector<std::size_t> steps = passed.patch.uncertainSteps();
     for (const std::size_t step : steps) {
-        if (step == steps.back() || Clock::now() > subject_.after(1) || interruption() != 0) {
+        if (step == steps.back() || isOver()) {
             return;
         }
-        const Patch shorter = search_.offer->patch.without(step);
-        const auto passes = [&](const Overrides& input) { return runs_.run({shorter}, input).front().isClean(); };
+        const Patch shorter = passed.patch.without(step);
+        const auto passes = [&](const Overrides& input) {
+            const std::vector<CheckedRun> runs = runs_.run({shorter}, input);
+            return !runs.empty() && runs.front().isClean();
+        };
         if (!passes(stage_->run.input) || !std::ranges::all_of(mendedInputs_, passes)) {
             continue;
         }
-        if (Proof proof = runs_.prove(shorter, stage_->run.input); proof.holds()) {
+        if (Validation validation = runs_.validate(shorter, stage_->run.input); validation.holds()) {
             subject_.onStep("dropped an edit that the later ones made needless");
-            search_.offer->patch = shorter;
-            search_.offer->proof = std::move(proof);
+            passed.patch = shorter;
+            passed.validation = std::move(validation);
         }
     }
 }
 
+/// Ends the search with a patch that has passed all its inputs, unless another must be better.
+void Mender::settle(Stage passed) {
+    dropNeedlessEdits(passed);
+    SideEffects effects = findSideEffects(subject_, runs_, passed.patch);
+    if (!effects.harm.empty()) {
+        subject_.onStep("the patch " + effects.harm);
+        for (const FixEdit& edit : passed.patch.describe()) {
+            search_.harmful.push_back({fmt::format("to {} mends this variant, but {}", edit.message, effects.harm),
+                                       {edit.location.file, edit.location.line}});
+        }
+        spared_.merge(passed.patch.sharedWith());
+        return;
+    }
+    Contest contest = holdContest(subject_, inputs_, runs_, passed.patch, passed.forks);
+    if (runs_.isCutShort()) {
+        passed.validation->isFinished = false;
+        search_.refuted = std::move(passed);
+        return;
+    }
+    if (contest.isLost) {
+        subject_.onStep("another edit matches the reference on more inputs");
+        return;
+    }
+    isSettled_ = true;
+    search_.isValidated = !contest.tie && effects.untested.empty();
+    search_.offer = contest.tie ? std::nullopt : std::optional(std::move(passed));
+    search_.sideEffects = std::move(effects);
+    search_.contest = std::move(contest);
+}
+
 /// An edit that only brings the output closer may be no step toward the right code.
 void Mender::keepIfBeyondDoubt() {
-    const std::optional<Proof>& proof = stage_->proof;
-    const bool mostlyHolds = proof && proof->holdsOnOwnSize && proof->passed > proof->failed;
+    const std::optional<Validation>& validation = stage_->validation;
+    const bool mostlyHolds = validation && validation->holdsOnOwnSize && validation->passed.size() > validation->failed;
     const bool mendsAnOutput = mendedInputs_.empty() && rightOutputsOf(stage_->run) > rightOutputsOf(original_.front());
     if (stage_->isCertain || mostlyHolds || mendsAnOutput) {
         search_.offer = stage_;
     }
 }
 
-std::optional<Stage> Mender::advance() {
-    next_.reset();
-    std::vector<Candidate> switched;
-    std::vector<Candidate> unbuilt;
-    for (Candidate& candidate : listCandidates(subject_, originals_, stage_->patch, stage_->run)) {
-        // With nothing to compare with, an edit that deletes the work would pass as well as any.
-        const bool canBeJudged = candidate.basis != Basis::Search || !stage_->run.input.ignoreExpected;
-        if (candidate.basis == Basis::Search && inputs_.oracle == Oracle::None) {
+/// Whether a comparison would notice an edit that deletes the work.
+bool Mender::isCompared() const {
+    const CheckedRun& run = stage_->run;
+    return inputs_.oracle != Oracle::None && (original_.front().comparesAllOutputs() || run.has(Kind::Mismatch));
+}
+
+/// Those that can share a build, and those that need their own.
+std::pair<Mender::Edits, Mender::Edits> Mender::listUsable() {
+    EditResponse response = listCandidates(subject_, originals_, stage_->patch, stage_->run);
+    if (response.isCutShort) {
+        search_.trouble = "the kernels are too long for the edits of their later parts and macros to be listed";
+    }
+    field_ = {};
+    Edits switched;
+    Edits unbuilt;
+    for (Candidate& candidate : response.candidates) {
+        const bool isGuess = candidate.basis == Basis::Search;
+        if ((!isCompared() && (isGuess || candidate.skipsWork)) || (isGuess && stage_->run.input.ignoreExpected) ||
+            std::ranges::find_first_of(candidate.sharedWith, spared_) != candidate.sharedWith.end()) {
             continue;
         }
-        if (canBeJudged && !candidate.choices.empty() && candidate.basis != Basis::Certain) {
+        if (candidate.numberKind == NumberKind::None && (!isGuess || candidate.choices.empty())) {
+            field_.listed.push_back(candidate);
+        }
+        if (!candidate.choices.empty() && candidate.basis != Basis::Certain) {
             switched.push_back(std::move(candidate));
-        } else if (canBeJudged && candidate.numberKind == NumberKind::None) {
+        } else if (candidate.numberKind == NumberKind::None) {
             unbuilt.push_back(std::move(candidate));
         }
     }
+    return {std::move(switched), std::move(unbuilt)};
+}
+
+std::optional<Stage> Mender::advance() {
+    next_.reset();
+    const std::size_t spared = spared_.size();
+    auto [switched, unbuilt] = listUsable();
     subject_.onStep(fmt::format("to mend: {}; {} edits to switch between, {} to build", stage_->run.summary(),
                                 switched.size(), unbuilt.size()));
     tryCertain(unbuilt);
     if (next_ || isOver()) {
-        return isProven_ ? std::nullopt : std::move(next_);
+        return isSettled_ ? std::nullopt : std::move(next_);
     }
     constexpr int likelyCost = 14;
     tryBuilds(unbuilt, likelyCost, 2);
     std::vector<Candidate> remedies;
     std::ranges::copy_if(switched, std::back_inserter(remedies),
                          [](const Candidate& candidate) { return candidate.basis == Basis::Remedy; });
-    if (!stage_->patch.isEmpty() && !hasCure()) {
+    if (!stage_->patch.isEmpty() && !hasCure() && !isSettled_) {
         tryBuilds(remedies, likelyCost, 2);
     }
     // Where one mistake has been mended, no single edit will mend all, and a remedy that works is the best step.
-    if (isProven_ || (!stage_->patch.isEmpty() && hasCure())) {
-        return isProven_ ? std::nullopt : std::move(next_);
+    if (isSettled_ || (!stage_->patch.isEmpty() && hasCure())) {
+        return isSettled_ ? std::nullopt : std::move(next_);
     }
-    const bool canCompare = inputs_.oracle != Oracle::None && !stage_->run.input.ignoreExpected &&
-                            !stage_->run.has(Kind::BuildError) && !stage_->run.has(Kind::LaunchError);
+    const bool canCompare = isCompared() && !stage_->run.input.ignoreExpected && !stage_->run.has(Kind::BuildError) &&
+                            !stage_->run.has(Kind::LaunchError);
     if (!canCompare || !tryScreening(switched, unbuilt)) {
         std::ranges::move(remedies, std::back_inserter(unbuilt));
         std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
     }
-    while (!next_ && !unbuilt.empty() && !isOver()) {
+    while (!next_ && !unbuilt.empty() && !isOver() && spared_.size() == spared) {
         tryBuilds(unbuilt, INT_MAX, 2);
     }
-    return isProven_ ? std::nullopt : std::move(next_);
+    return isSettled_ ? std::nullopt : std::move(next_);
 }
 
 /// Whether the best step so far mends the input at hand, or ends one kind of error and brings no other.
 bool Mender::hasCure() const {
-    if (!next_ || next_->proof) {
+    if (!next_ || next_->validation) {
         return next_.has_value();
     }
     const std::set<Kind> before = stage_->run.kinds();
@@ -201,13 +260,14 @@ void Mender::tryBuilds(std::vector<Candidate>& unbuilt, int highestCost, std::si
 
 /// False when the output cannot tell the candidates apart.
 bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Candidate>& unbuilt) {
-    constexpr std::size_t mostProofs = 3;
+    constexpr std::size_t mostValidations = 3;
     constexpr int plausibleCost = 16;
     const Draft draft(subject_, stage_->patch.files());
     std::vector<Overrides> inputs{stage_->run.input};
     inputs.insert(inputs.end(), mendedInputs_.begin(), mendedInputs_.end());
     inputs.insert(inputs.end(), inputs_.forScreening.begin(), inputs_.forScreening.end());
     std::vector<Attempt> helpful;
+    const std::size_t spared = spared_.size();
     for (bool isFirst = true; !candidates.empty() && !isOver(); isFirst = false) {
         std::vector<std::span<const Candidate>> batches;
         while (!candidates.empty() && batches.size() < subject_.workers) {
@@ -216,6 +276,7 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
         }
         const Screened screened = screen(subject_, draft, inputs, batches);
         search_.tried += screened.tried;
+        search_.cut = Clock::now() > subject_.after(1) ? Cut::Time : search_.cut;
         subject_.onStep(fmt::format(
             "ran {} edits; {}", screened.tried,
             screened.attempts.empty() ? "none helps " + screened.trouble
@@ -225,30 +286,35 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
         if (screened.isBlind || screened.tried == 0) {
             return false;
         }
+        std::ranges::copy(screened.attempts, std::back_inserter(field_.attempts));
         const auto isRight = [](const Attempt& attempt) {
             return attempt.lossShare == 0 && !attempt.failsOnOtherInput;
         };
         std::set<std::vector<TextEdit>> right;
         for (const Attempt& attempt : screened.attempts) {
             // Numbers that were only on the way to the shortest have seen no other input.
-            const bool isSettled = !attempt.isFitted || attempt.otherInputsPassed > 0 || inputs.size() == 1;
-            if (isRight(attempt) && isSettled && right.insert(attempt.candidates.front().edits).second &&
-                right.size() <= mostProofs && !isProven_) {
+            const bool isFinal = !attempt.isFitted || attempt.otherInputsPassed > 0 || inputs.size() == 1;
+            if (isRight(attempt) && isFinal && right.insert(attempt.candidates.front().edits).second &&
+                right.size() <= mostValidations && !isSettled_) {
                 check({attempt.candidates});
             } else if (!isRight(attempt) && !(attempt.isFitted && attempt.lossShare > 0)) {
                 helpful.push_back(attempt);
             }
         }
-        search_.rivals = isProven_ ? right.size() - 1 : 0;
+        search_.rivals = isSettled_ ? right.size() - 1 : 0;
+        // The edits that were passed over for one that does harm get their turn in another step.
+        if (spared_.size() > spared) {
+            return true;
+        }
         std::ranges::stable_sort(helpful, isBetter);
         search_.closest = stage_->patch.isEmpty() ? helpful : search_.closest;
-        if (isFirst && !(next_ && next_->proof)) {
+        if (isFirst && !(next_ && next_->validation)) {
             tryBuilds(unbuilt, plausibleCost, 2);
         }
         // Where one mistake has been mended, there are likely more, and each needs a part of the time.
         const bool hasStep = next_ || (!helpful.empty() && helpful.front().lossShare < worthwhileLoss);
         if (hasStep &&
-            (!stage_->patch.isEmpty() || (next_ && next_->proof) || Clock::now() > subject_.after(patience))) {
+            (!stage_->patch.isEmpty() || (next_ && next_->validation) || Clock::now() > subject_.after(patience))) {
             break;
         }
     }
@@ -258,6 +324,16 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
     return true;
 }
 
+std::vector<Fork> Mender::forksWith(const Edits& edits) const {
+    std::vector<Fork> forks = stage_->forks;
+    for (const Candidate& chosen : edits) {
+        for (const Candidate& rival : chosen.basis == Basis::Certain ? Edits{} : field_.rivalsOf(chosen)) {
+            forks.push_back({stage_->patch, chosen, rival});
+        }
+    }
+    return forks;
+}
+
 void Mender::check(const std::vector<Edits>& choices) {
     std::vector<Patch> patches;
     patches.reserve(choices.size());
@@ -265,17 +341,23 @@ void Mender::check(const std::vector<Edits>& choices) {
         patches.push_back(stage_->patch.with(edits));
     }
     std::vector<CheckedRun> runs = runs_.run(patches, stage_->run.input);
-    for (std::size_t index = 0; index < runs.size() && !isProven_; ++index) {
+    for (std::size_t index = 0; index < runs.size() && !isSettled_; ++index) {
         const bool isCertain = choices[index].front().basis == Basis::Certain;
-        Stage next{patches[index], std::move(runs[index]), {}, stage_->isCertain && isCertain};
+        Stage next{
+            patches[index], std::move(runs[index]), {}, stage_->isCertain && isCertain, forksWith(choices[index])};
         subject_.onStep(fmt::format("{} -> {}", summaryOf(choices[index]), next.run.summary()));
+        if (!isCertain && !isCompared() && skipsAllWork(choices[index].front(), stage_->run, next.run)) {
+            subject_.onStep("no work-item would do the work any more");
+            continue;
+        }
         if (next.run.isClean()) {
-            next.proof = runs_.prove(next.patch, next.run.input);
-            next.run = next.proof->failure.value_or(next.run);
-            subject_.onStep(fmt::format("other inputs: {} pass, {} fail", next.proof->passed, next.proof->failed));
+            next.validation = runs_.validate(next.patch, next.run.input);
+            next.run = next.validation->failure.value_or(next.run);
+            subject_.onStep(
+                fmt::format("other inputs: {} pass, {} fail", next.validation->passed.size(), next.validation->failed));
         }
         // One fault can hide another, so a certain edit may well leave more errors than there were.
-        if (isCertain && !next.proof && next.run.refusal.empty() &&
+        if (isCertain && !next.validation && next.run.refusal.empty() &&
             (!next.run.has(Kind::BuildError) || next.run.badness() < stage_->run.badness())) {
             next_ = std::move(next);
         } else {
@@ -285,17 +367,17 @@ void Mender::check(const std::vector<Edits>& choices) {
 }
 
 void Mender::consider(Stage next) {
-    if (next.proof && next.proof->holds()) {
-        search_.offer = std::move(next);
-        isProven_ = true;
+    if (next.validation && next.validation->holds()) {
+        settle(std::move(next));
         return;
     }
-    if (next.proof && (!search_.refuted || distanceOf(next) < distanceOf(*search_.refuted))) {
+    if (next.validation && (!search_.refuted || distanceOf(next) < distanceOf(*search_.refuted))) {
         search_.refuted = next;
     }
     constexpr double noticeable = 0.09;
-    const bool isStep = next.proof ? next.proof->failure && (!stage_->proof || distanceOf(next) < distanceOf(*stage_))
-                                   : next.run.badness() < stage_->run.badness() - noticeable;
+    const bool isStep =
+        next.validation ? next.validation->failure && (!stage_->validation || distanceOf(next) < distanceOf(*stage_))
+                        : next.run.badness() < stage_->run.badness() - noticeable;
     if (isStep && (!next_ || distanceOf(next) < distanceOf(*next_))) {
         next_ = std::move(next);
     }

@@ -1,30 +1,38 @@
 #pragma once
 
-#include "fix/checked_runs.hpp"
-#include "fix/screen/screening.hpp"
+#include "fix/objections/other_variants.hpp"
+#include "fix/objections/rivals.hpp"
 
 namespace clcheck::fix {
 
 /// A patch, and how far it gets.
 struct Stage {
     Patch patch;
-    CheckedRun run;              ///< Of the patched files, on an input that still fails if there is one.
-    std::optional<Proof> proof;  ///< If the input before that one passes.
-    bool isCertain = true;       ///< The code is wrong without each of the edits.
+    CheckedRun run;                        ///< Of the patched files, on an input that still fails if there is one.
+    std::optional<Validation> validation;  ///< If the input before that one passes.
+    bool isCertain = true;                 ///< The code is wrong without each of the edits.
+    std::vector<Fork> forks;
 };
 
+/// Why a search ended before it had tried all that it could.
+enum class Cut { None, Time, Interruption };
+
 struct Search {
-    Oracle oracle = Oracle::None;
-    std::optional<Stage> offer;    ///< A proven patch, or else the part of one that is beyond doubt.
+    Inputs inputs;
+    bool isValidated = false;    ///< The offer passed all its inputs, and nothing speaks against it.
+    std::optional<Stage> offer;  ///< A patch that passed all its inputs, or else the part of one that is beyond doubt.
+    SideEffects sideEffects;     ///< Of an offer that passed.
     std::optional<Stage> refuted;  ///< A patch that fits the case's own input, and not enough others.
-    std::size_t rivals = 0;        ///< Larger edits that gave the right output too.
+    std::vector<Note> harmful;     ///< Edits that would do for this variant, and break another.
+    Contest contest;
+    std::size_t rivals = 0;  ///< Other edits that gave the right output too.
     std::size_t tried = 0;
     std::vector<Attempt> closest;  ///< Of the unpatched variant; the best first.
-    bool ranOutOfTime = false;
+    Cut cut = Cut::None;
     std::string trouble;  ///< What kept candidates from being tried.
 };
 
-/// Mends one mistake after another, until a patch is proven, nothing helps, or the budget is spent.
+/// Mends one mistake after another, until a patch is validated, nothing helps, or the budget is spent.
 class Mender {
 public:
     explicit Mender(const Subject& subject);
@@ -40,13 +48,17 @@ private:
     using Edits = std::vector<Candidate>;
 
     std::optional<Stage> advance();
+    std::pair<Edits, Edits> listUsable();
     void tryCertain(const std::vector<Candidate>& candidates);
     void tryBuilds(std::vector<Candidate>& unbuilt, int highestCost, std::size_t most);
     bool tryScreening(std::span<const Candidate> candidates, std::vector<Candidate>& unbuilt);
     void check(const std::vector<Edits>& choices);
     void consider(Stage next);
+    void settle(Stage passed);
     void keepIfBeyondDoubt();
-    void dropNeedlessEdits();
+    void dropNeedlessEdits(Stage& passed);
+    [[nodiscard]] std::vector<Fork> forksWith(const Edits& edits) const;
+    [[nodiscard]] bool isCompared() const;
     [[nodiscard]] bool hasCure() const;
     [[nodiscard]] bool isOver() const;
 
@@ -58,8 +70,10 @@ private:
     std::optional<Stage> stage_;
     std::optional<Stage> next_;
     std::vector<Overrides> mendedInputs_;
+    Field field_;
+    std::set<std::string> spared_;  ///< Kernels whose code must stay, since an edit of it has done harm.
     Search search_;
-    bool isProven_ = false;
+    bool isSettled_ = false;
 };
 
 }  // namespace clcheck::fix

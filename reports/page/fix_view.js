@@ -73,7 +73,7 @@ export function fixSection(run) {
                     {},
                     fix.edits.map((edit) => h("li", {}, prose(edit.message), " (", linkToLine(run, edit), ")")),
                 ),
-            fix.proof && labelled(fix.patch ? "proof" : "search", prose(fix.proof)),
+            fix.proof && labelled(fix.patch ? "tested" : "search", prose(fix.proof)),
             fix.left.map((note) => noteLine(run, fix.patch ? "left" : "closest", note)),
             fix.patch && download(fix.patch),
         ),

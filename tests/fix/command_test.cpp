@@ -1,56 +1,11 @@
-#include "../cli/project.hpp"
+#include <csignal>
+
+#include "fix_project.hpp"
 
 namespace clcheck {
 namespace {
 
 using testing::HasSubstr;
-
-class FixCommand : public Project {
-protected:
-    /// The budget is so large that no result depends on the machine's speed.
-    [[nodiscard]] Fix mend(const std::string& arguments, int status) const {
-        const ProcessResult result = shell("clcheck fix --budget 3000 --timeout 200 --json results.json " + arguments);
-        EXPECT_EQ(result.status, status) << result.output << result.errors;
-        return results().back().fix.value();
-    }
-
-    /// A case for `body`, which has `src`, `dst`, `n` and the id `i`.
-    void writeCase(const std::string& body, const std::string& top = "", const std::string& ofOutput = "") const {
-        write("k.cl",
-              "kernel void k(global const int* src, global int* dst, int n) {\n"
-              "    int i = get_global_id(0);\n" +
-                  body + "\n}\n");
-        write("k.toml", top + R"(
-source = "k.cl"
-global = [4]
-local = [4]
-[args]
-src = { values = [3, 9, 4, 20] }
-n = 4
-dst = { shape = 4, role = "out")" +
-                            ofOutput + " }\n");
-    }
-
-    /// A case for scale.cl, whose size may change.
-    void writeCaseWithReference() const {
-        write("scale.cpp", R"(#include <clcheck/reference.hpp>
-void reference(clcheck::Args& args) {
-    for (int i = 0; i < args.param("n"); ++i) args.output<int>("dst")[i] = args.input<int>("src")[i] * 2;
-})");
-        write("scale.toml", R"toml(source = "scale.cl"
-reference = "scale.cpp"
-global = ["round_up(n, 4)"]
-local = [4]
-[params]
-n = { value = 2, choices = [2, 3, 9] }
-[args]
-src = { shape = "n", range = [-99, 99] }
-dst = { shape = "n", role = "out" }
-factor = 2
-n = "n"
-)toml");
-    }
-};
 
 TEST_F(FixCommand, APatchThatFitsOnlyTheCasesInputIsPassedOver) {
     writeCaseWithReference();
@@ -105,6 +60,19 @@ TEST_F(FixCommand, AnOperandMovesAcrossTheParenthesisOfACall) {
     EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = min(src[i], 5) + 7 * i;"));
     writeCase("    dst[i] = 5 * i - max(src[i], -3);", "", ", expected = [-3, -3, 6, -3]");
     EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = max(5 * i - src[i], -3);"));
+}
+
+TEST_F(FixCommand, ASearchThatIsCutShortSaysSo) {
+    writeCase("    dst[i] = -src[i];", "", ", expected = [3, 9, 4, 7919]");
+    const ProcessResult late = shell("clcheck fix k.toml --budget 0.001");
+    EXPECT_EQ(late.status, 1);
+    EXPECT_THAT(late.output, HasSubstr("The search was cut short after 0 edits, since the time was up"));
+    const ProcessResult stopped = shell(
+        "clcheck fix k.toml --verbose --budget 3000 > log & "
+        "until grep -qs 'to mend:' log || ! kill -0 $!; do sleep 0.02; done; kill -TERM $!; wait $!");
+    EXPECT_EQ(stopped.status, 128 + SIGTERM);
+    EXPECT_THAT(read("log"), HasSubstr("by an interruption"));
+    EXPECT_THAT(read("log"), testing::Not(HasSubstr("None of")));
 }
 
 TEST_F(FixCommand, BadRequestsAreRefused) {

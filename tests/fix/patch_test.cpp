@@ -68,6 +68,15 @@ TEST(Patch, AnUncertainEditCanBeTakenBack) {
     EXPECT_EQ(patch.without(patch.uncertainSteps().front()).files().at("k.cl"), "AA b CC");
 }
 
+TEST(Patch, AnEarlierEditCanBeExchangedForItsRival) {
+    const Files originals{{"k.cl", "a b c"}};
+    const Patch taken = Patch(originals).with({replacing(2, 1, "BB")});
+    const Patch other = Patch(originals).with({replacing(0, 1, "AAA")});
+    EXPECT_EQ(taken.with({replacing(5, 1, "C")}).exchanging(taken, other).value().files().at("k.cl"), "AAA b C");
+    EXPECT_FALSE(taken.with({replacing(2, 1, "X")}).exchanging(taken, other));
+    EXPECT_FALSE(taken.with({replacing(0, 1, "X")}).exchanging(taken, other));
+}
+
 TEST(Patch, ANumberIsWrittenAsItsTypeNeeds) {
     Candidate term = replacing(0, 1, "a + " + std::string(openNumber));
     term.numberKind = NumberKind::Float;
@@ -88,15 +97,18 @@ TEST(UserFiles, NothingIsWrittenOverAFileThatChangedMeanwhile) {
     EXPECT_EQ(readFile(folder.path() / "k.cl"), "the user's new work");
 }
 
-TEST(UserFiles, LinksAndPermissionsStay) {
+TEST(UserFiles, LinksOwnerAndPermissionsStay) {
     namespace fs = std::filesystem;
     const TemporaryDirectory folder;
-    const Files originals{{"k.cl", "k"}};
+    const Files originals{{"k.cl", "long"}};
     const fs::perms permissions = fs::perms::owner_all | fs::perms::group_read;
-    writeFileAtomically(folder.path() / "real.cl", "k");
+    writeFileAtomically(folder.path() / "real.cl", "long");
     fs::permissions(folder.path() / "real.cl", permissions);
     fs::create_symlink("real.cl", folder.path() / "k.cl");
-    UserFiles(Patch(originals).with({replacing(0, 1, "l")}), originals, folder.path()).write();
+    fs::create_hard_link(folder.path() / "real.cl", folder.path() / "second.cl");
+    UserFiles(Patch(originals).with({replacing(0, 4, "l")}), originals, folder.path()).write();
+    // One file has one owner, and only root could give it another for the test.
+    EXPECT_TRUE(fs::equivalent(folder.path() / "real.cl", folder.path() / "second.cl"));
     EXPECT_TRUE(fs::is_symlink(folder.path() / "k.cl"));
     EXPECT_EQ(readFile(folder.path() / "real.cl"), "l");
     EXPECT_EQ(fs::status(folder.path() / "real.cl").permissions(), permissions);

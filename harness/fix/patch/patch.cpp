@@ -24,7 +24,8 @@ Patch Patch::with(const std::vector<Candidate>& candidates) const {
     for (const Candidate& candidate : candidates) {
         const std::size_t step = candidate.basis == Basis::Certain ? 0 : ++longer.steps_;
         for (const TextEdit& edit : candidate.edits) {
-            added.push_back({edit, candidate.message, step});
+            added.push_back({edit, candidate.message, step,
+                             step == 0 ? std::vector<std::string>{} : candidate.sharedWith, candidate.isFitted});
         }
     }
     // From the end, so that the offsets of the others stay true.
@@ -46,6 +47,45 @@ Patch Patch::without(std::size_t step) const {
     Patch shorter = *this;
     std::erase_if(shorter.changes_, [&](const Change& change) { return change.step == step; });
     return shorter;
+}
+
+std::optional<Patch> Patch::exchanging(const Patch& taken, const Patch& other) const {
+    const auto has = [](const Patch& patch, const Change& change) {
+        return std::ranges::count(patch.changes_, change.edit, &Change::edit) > 0;
+    };
+    if (!std::ranges::all_of(taken.changes_, [&](const Change& own) { return has(other, own) || has(*this, own); })) {
+        return std::nullopt;
+    }
+    Patch exchanged = *this;
+    std::erase_if(exchanged.changes_, [&](const Change& change) { return has(taken, change) && !has(other, change); });
+    for (const Change& added : other.changes_) {
+        if (has(taken, added)) {
+            continue;
+        }
+        if (std::ranges::any_of(exchanged.changes_, [&](const Change& kept) {
+                return kept.edit.file == added.edit.file && kept.edit.offset < added.edit.end() &&
+                       added.edit.offset < kept.edit.end();
+            })) {
+            return std::nullopt;
+        }
+        exchanged.changes_.push_back(added);
+    }
+    std::ranges::stable_sort(exchanged.changes_, {}, [](const Change& change) {
+        return std::tie(change.edit.file, change.edit.offset, change.edit.length);
+    });
+    return exchanged;
+}
+
+std::set<std::string> Patch::sharedWith() const {
+    std::set<std::string> kernels;
+    for (const Change& change : changes_) {
+        kernels.insert(change.sharedWith.begin(), change.sharedWith.end());
+    }
+    return kernels;
+}
+
+bool Patch::hasFittedNumber() const {
+    return std::ranges::any_of(changes_, &Change::isFitted);
 }
 
 void Patch::add(Change added) {
@@ -77,6 +117,8 @@ void Patch::add(Change added) {
         begin = std::min(begin, from);
         end = std::max(end, to);
         shiftAfter = shift;
+        added.isFitted = added.isFitted || change.isFitted;
+        added.sharedWith.insert(added.sharedWith.end(), change.sharedWith.begin(), change.sharedWith.end());
         if (message.find(change.message) == std::string::npos) {
             message = change.message.ends_with(message) ? change.message
                                                         : fmt::format("{}; then {}", change.message, message);
@@ -94,7 +136,8 @@ void Patch::add(Change added) {
         shift += other.file == edit.file ? other.text.size() - other.length : 0;
     }
     kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position),
-                {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0});
+                {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0,
+                 std::move(added.sharedWith), added.isFitted});
     changes_ = std::move(kept);
 }
 
@@ -122,8 +165,8 @@ Files Patch::files() const {
 std::vector<FixEdit> Patch::describe() const {
     std::vector<FixEdit> edits;
     edits.reserve(changes_.size());
-    for (const auto& [edit, message, step] : changes_) {
-        edits.push_back({locate(edit, originals_->at(edit.file)), edit.text, message});
+    for (const Change& change : changes_) {
+        edits.push_back({locate(change.edit, originals_->at(change.edit.file)), change.edit.text, change.message});
     }
     return edits;
 }
@@ -165,6 +208,7 @@ Candidate withNumber(Candidate candidate, double number) {
     const bool isOffByOne = candidate.numberKind == NumberKind::Integer && std::abs(number - candidate.number) == 1;
     candidate.cost += isOffByOne ? 0 : 4 + static_cast<int>(text.size() / 2);
     candidate.numberKind = NumberKind::None;
+    candidate.isFitted = !isOffByOne;
     return candidate;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 
 #include "fix/protocol/candidate.hpp"
 #include "model/fix.hpp"
@@ -20,6 +22,12 @@ public:
     /// A number for each candidate that was not certain, and that no later one has edited again. The oldest first.
     [[nodiscard]] std::vector<std::size_t> uncertainSteps() const;
     [[nodiscard]] Patch without(std::size_t step) const;
+    /// This patch has grown from `taken`. Gives what it would be had it grown from `other`, if no later edit touches
+    /// the place where the two differ.
+    [[nodiscard]] std::optional<Patch> exchanging(const Patch& taken, const Patch& other) const;
+    /// The kernels that are not launched and whose code it changes, leaving out edits that are certain.
+    [[nodiscard]] std::set<std::string> sharedWith() const;
+    [[nodiscard]] bool hasFittedNumber() const;
 
     [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
     /// Only those that it changes.
@@ -34,6 +42,8 @@ private:
         TextEdit edit;
         std::string message;
         std::size_t step = 0;  ///< 0 for one that must stay.
+        std::vector<std::string> sharedWith;
+        bool isFitted = false;
     };
 
     void add(Change added);

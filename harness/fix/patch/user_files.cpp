@@ -3,19 +3,30 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 
 #include "fix/patch/unified_diff.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/write_signals.hpp"
 
 namespace clcheck::fix {
 namespace {
 
+/// In place, since a new file would lose the old one's owner, hard links and access lists.
 void replaceContents(const std::filesystem::path& path, std::string_view contents) {
-    const auto permissions = std::filesystem::status(path).permissions();
-    writeFileAtomically(path, contents);
-    std::error_code ignored;
-    std::filesystem::permissions(path, permissions, ignored);
+    const NoWriteSignals quiet;
+    // Without truncating first, so that a full disk cannot leave the file empty.
+    std::FILE* file = std::fopen(path.c_str(), "r+be");
+    const bool isWritten = file != nullptr &&
+                           std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+                           std::fflush(file) == 0 && ftruncate(fileno(file), static_cast<off_t>(contents.size())) == 0;
+    const int reason = errno;
+    if (file == nullptr || std::fclose(file) != 0 || !isWritten) {
+        throw Error("cannot write " + path.string() + ": " + std::strerror(isWritten ? errno : reason));
+    }
 }
 
 }  // namespace
@@ -56,9 +67,11 @@ std::string UserFiles::diff() const {
 
 void UserFiles::write() const {
     for (const Entry& entry : entries_) {
-        // Renaming would get past a file that is meant to be read-only.
         if (access(entry.path.c_str(), W_OK) != 0) {
             throw Error("cannot write " + entry.path.string() + ": it is read-only");
+        }
+        if (readFile(entry.path) != entry.contents) {
+            throw Error(entry.path.string() + " has changed since the search began");
         }
     }
     auto entry = entries_.begin();
@@ -67,7 +80,8 @@ void UserFiles::write() const {
             replaceContents(entry->path, withEdits(entry->contents, entry->edits));
         }
     } catch (const Error&) {
-        std::for_each(entries_.begin(), entry, [](const Entry& done) { replaceContents(done.path, done.contents); });
+        std::for_each(entries_.begin(), std::next(entry),
+                      [](const Entry& done) { replaceContents(done.path, done.contents); });
         throw;
     }
 }

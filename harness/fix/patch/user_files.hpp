@@ -15,7 +15,7 @@ public:
     /// What the diff's paths are relative to: the working folder if it holds all files, else the nearest that does.
     [[nodiscard]] const std::filesystem::path& root() const { return root_; }
     [[nodiscard]] std::string diff() const;
-    /// Replaces each file at once. If one cannot be written, the others are restored, and Error is thrown.
+    /// Each file keeps its owner and links. If one cannot be written, all are restored, and Error is thrown.
     void write() const;
 
 private:

@@ -60,6 +60,9 @@ struct Candidate {
     NumberKind numberKind = NumberKind::None;
     double number = 0;           ///< The value of `openNumber` that changes nothing.
     bool steersControl = false;  ///< It may do good only together with another of this sort.
+    bool skipsWork = false;      ///< It leaves work undone that may be wanted, which only a comparison can tell.
+    bool isFitted = false;       ///< The search has chosen its number, which is more than 1 off the old one.
+    std::vector<std::string> sharedWith;  ///< Kernels that are not launched, and use the code that it changes.
 };
 
 /// The text from `begin` on, with those edits made that lie in it. They must not overlap.

@@ -12,11 +12,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextEdit, file, offset, length, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, file, begin, end, type, ownType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Choice, site, text, wrapsOriginal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, edits, message, line, cost, basis, choices, definition, numberKind,
-                                   number, steersControl)
+                                   number, steersControl, skipsWork, sharedWith)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, rule, location, object, otherLine)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFacts, kernel, global, integers, hostTypes, shapes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, text, names, factors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, value, isLiteral, bounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferSizes, dimensions, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFacts, kernel, global, integers, hostTypes, buffers, unrounded,
+                                   literalIntegers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditRequest, program, wantsGuards, symptoms, launches, explanations)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditResponse, candidates, guardedText, options, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditResponse, candidates, guardedText, options, errors, isCutShort)
 
 namespace {
 

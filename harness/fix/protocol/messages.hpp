@@ -21,13 +21,34 @@ struct Symptom {
     [[nodiscard]] Kind kind() const { return infoOf(rule).kind; }
 };
 
+/// An expression over a case's integers, in OpenCL C.
+struct Bound {
+    std::string text;
+    std::vector<std::string> names;
+    std::vector<std::string> factors;  ///< Two, if it is a product.
+};
+
+/// A size of a buffer or of a launch.
+struct Size {
+    std::size_t value = 0;
+    bool isLiteral = false;     ///< No param changes it, so only its value says what it stands for.
+    std::vector<Bound> bounds;  ///< They stay equal to it when the params change.
+};
+
+struct BufferSizes {
+    std::vector<Size> dimensions;
+    Size elements;
+};
+
 /// What the case gives a kernel at its first launch.
 struct LaunchFacts {
     std::string kernel;
     std::vector<std::size_t> global;
     std::map<std::string, std::int64_t> integers;  ///< Also those of the case that the kernel does not take.
     std::map<std::string, std::string> hostTypes;
-    std::map<std::string, std::vector<std::size_t>> shapes;
+    std::map<std::string, BufferSizes> buffers;
+    std::vector<Size> unrounded;  ///< By axis, what the launch was rounded up from. Without bounds if it was not.
+    std::vector<std::string> literalIntegers;  ///< Those that no param changes.
 };
 
 struct EditRequest {
@@ -43,6 +64,7 @@ struct EditResponse {
     std::string guardedText;  ///< All units as one, to be built with `options`. Empty when there are errors.
     std::string options;
     std::vector<Location> errors;
+    bool isCutShort = false;  ///< The code is too long for all its candidates to be listed.
 };
 
 std::string encode(const EditRequest& request);

@@ -121,10 +121,8 @@ public:
             return;
         }
         std::optional<int> costOfRight;
-        // Beyond this, no candidate could be the smallest, nor much of a rival.
-        constexpr int costMargin = 8;
         for (std::size_t index = 0; index < batch_.size(); ++index) {
-            if (costOfRight && batch_[index].cost > *costOfRight + costMargin) {
+            if (costOfRight && batch_[index].cost > *costOfRight + rivalMargin) {
                 break;
             }
             const bool isOpen = batch_[index].numberKind != NumberKind::None;

@@ -19,6 +19,9 @@ struct Measures {
 /// Its findings are the measures that it has asked for.
 void searchBatch(std::span<const Candidate> batch, const SwitchedSource& source, const Measures& measures);
 
+/// An edit that costs more than another by over this much is no rival of it.
+inline constexpr int rivalMargin = 8;
+
 /// A share of the loss that is worth an edit.
 inline constexpr double worthwhileLoss = 0.85;
 

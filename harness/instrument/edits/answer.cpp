@@ -4,6 +4,7 @@
 
 #include "instrument/edits/guard_program.hpp"
 #include "instrument/edits/proposals.hpp"
+#include "instrument/edits/shared_code.hpp"
 #include "instrument/frontend/parsed_program.hpp"
 #include "protocol/encoding.hpp"
 
@@ -13,14 +14,15 @@ namespace {
 // More than could be tried in minutes.
 constexpr std::size_t mostSearchedNodes = 4000;
 
-std::vector<Candidate> listCandidates(const ParsedProgram& program, const fix::EditRequest& request) {
+fix::EditResponse listCandidates(const ParsedProgram& program, const fix::EditRequest& request) {
     Editor editor(program.tree(), request);
     proposeTypes(editor);
     if (!program.errors.empty()) {
-        return editor.take();
+        return {.candidates = editor.take()};
     }
     proposeInitialisers(editor);
     proposeBounds(editor);
+    proposeStrictComparisons(editor);
     proposeSynchronisation(editor);
     std::vector<const clang::Stmt*> nodes = editor.code.nodes();
     nodes.resize(std::min(nodes.size(), mostSearchedNodes));
@@ -32,10 +34,13 @@ std::vector<Candidate> listCandidates(const ParsedProgram& program, const fix::E
             }
         }
     }
-    if (nodes.size() < mostSearchedNodes) {
+    const bool isCutShort = nodes.size() == mostSearchedNodes;
+    if (!isCutShort) {
         proposeMacroEdits(editor);
     }
-    return editor.take();
+    fix::EditResponse response{.candidates = editor.take(), .isCutShort = isCutShort};
+    markSharedCode(editor, response.candidates);
+    return response;
 }
 
 fix::EditResponse guard(const ParsedProgram& program) {
@@ -63,7 +68,7 @@ fix::EditResponse answer(const fix::EditRequest& request) {
         macros.canAskDriver = false;
     }
     const ParsedProgram program(parsed);
-    return request.wantsGuards ? guard(program) : fix::EditResponse{.candidates = listCandidates(program, request)};
+    return request.wantsGuards ? guard(program) : listCandidates(program, request);
 }
 
 }  // namespace clcheck::edits

@@ -1,55 +1,17 @@
 // Guards, clamps and loop limits for an access out of bounds, and a guard for a division by zero.
 
 #include <algorithm>
-#include <numeric>
 
 #include "instrument/analysis/builtins.hpp"
 #include "instrument/edits/case_values.hpp"
 #include "instrument/edits/proposals.hpp"
+#include "instrument/edits/surplus_guards.hpp"
 
 namespace clcheck::edits {
 namespace {
 
-std::size_t elementsOf(const std::vector<std::size_t>& shape) {
-    return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
-}
-
-/// A `return` for the work-items past the end of a buffer with this shape.
-void guardKernel(Editor& editor, const CaseValues& values, const clang::FunctionDecl* kernel,
-                 const std::vector<std::size_t>& shape) {
-    const auto& global = values.launch().global;
-    std::string test;
-    std::vector<std::string> names;
-    const clang::Stmt* last = nullptr;
-    for (const auto& [variable, declaration] : variablesOf(editor, kernel)) {
-        const clang::Expr* id =
-            declaration == nullptr || !variable->hasInit() ? nullptr : variable->getInit()->IgnoreParenCasts();
-        if (calleeName(id) != "get_global_id" || editor.code.parent(declaration) != kernel->getBody()) {
-            continue;
-        }
-        const auto axis = constantInteger(editor.tree.context(), cast<clang::CallExpr>(id)->getArg(0));
-        const std::size_t launched = axis && *axis < std::ssize(global) ? global[axis->getZExtValue()] : 0;
-        // The largest size that the launch covers is the one that it was rounded up from.
-        std::set<std::size_t, std::greater<>> sizes(shape.begin(), shape.end());
-        sizes.insert(global.size() == 1 ? elementsOf(shape) : shape.back());
-        const auto size = sizes.lower_bound(launched);
-        const auto bounds = size == sizes.end() ? std::vector<Bound>{} : values.boundsEqualTo(*size);
-        if (!bounds.empty()) {
-            test += fmt::format("{}{} >= {}", test.empty() ? "" : " || ", variable->getNameAsString(), bounds[0].text);
-            names.insert(names.end(), bounds[0].names.begin(), bounds[0].names.end());
-            last = declaration;
-        }
-    }
-    if (last != nullptr) {
-        std::vector<Change> changes{{endOf(editor.text.statement(last)),
-                                     fmt::format("{}if ({}) return;", editor.text.lineBreakAt(last), test)}};
-        std::string message = fmt::format("let the surplus work-items return, where `{}`", test);
-        values.take(names, changes, message);
-        editor.addRemedy(changes, 13, message);
-    }
-}
-
-void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const std::string& limit) {
+/// Unless the work-items that it stops are surplus, the index may just be the wrong one.
+void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const std::string& limit, bool isSurplus) {
     const clang::Expr* index = access->getIdx()->IgnoreImpCasts();
     const std::string below = editor.operand(index, Adding) + " < " + limit;
     const std::string inside = editor.operand(index, Adding) + " >= 0 && " + below;
@@ -60,17 +22,22 @@ void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const 
     }
     for (int cost = 20; const std::string& test : {below, inside}) {
         if (editor.code.isValue(access)) {
-            editor.addRemedy(
-                {editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)}, ++cost,
-                fmt::format("take 0 for {} outside the buffer", quoted));
+            editor
+                .addRemedy({editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)},
+                           ++cost, fmt::format("take 0 for {} outside the buffer", quoted))
+                .skipsWork = !isSurplus;
         } else if (editor.code.isDiscarded(store) && isa<clang::CompoundStmt>(editor.code.parent(store))) {
-            editor.addRemedy({editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store)))}, ++cost,
-                             fmt::format("store to {} only inside the buffer", quoted));
+            editor
+                .addRemedy({editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store)))}, ++cost,
+                           fmt::format("store to {} only inside the buffer", quoted))
+                .skipsWork = !isSurplus;
         }
     }
     if (editor.code.isValue(access) && editor.typeName(index->getType()) == "int") {
-        editor.addRemedy({editor.wrap(index, fmt::format("clamp(@, 0, {} - 1)", limit))}, 23,
-                         fmt::format("clamp the index of {}", quoted));
+        editor
+            .addRemedy({editor.wrap(index, fmt::format("clamp(@, 0, {} - 1)", limit))}, 23,
+                       fmt::format("clamp the index of {}", quoted))
+            .skipsWork = true;
     }
 }
 
@@ -104,18 +71,20 @@ void mendAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const c
     const CaseValues values(editor, function);
     limitLoops(editor, access, values.launch().global.size());
     if (const auto* array = editor.tree.context().getAsConstantArrayType(object->getType())) {
-        guardAccess(editor, access, std::to_string(array->getSize().getZExtValue()));
+        guardAccess(editor, access, std::to_string(array->getSize().getZExtValue()), false);
     }
-    const auto shape = values.launch().shapes.find(object->getNameAsString());
-    if (shape == values.launch().shapes.end() || shape->second.empty()) {
+    const auto buffer = values.launch().buffers.find(object->getNameAsString());
+    if (buffer == values.launch().buffers.end() || buffer->second.dimensions.empty()) {
         return;
     }
     if (!anyNode(function->getBody(), [](const clang::Stmt* node) { return builtinOf(node).team != Team::None; })) {
-        guardKernel(editor, values, function, shape->second);
+        proposeSurplusGuards(editor, values, access, buffer->second);
     }
-    for (const Bound& bound : values.boundsEqualTo(elementsOf(shape->second))) {
+    const bool isSurplus =
+        globalIdAxis(editor, access->getIdx()) && !storesToLargerBuffer(editor, values, function, buffer->second);
+    for (const Bound& bound : values.boundsOf(buffer->second.elements)) {
         if (std::ranges::find_first_of(bound.names, values.untaken()) == bound.names.end()) {
-            guardAccess(editor, access, bound.text);
+            guardAccess(editor, access, bound.text, isSurplus);
         }
     }
 }

@@ -24,29 +24,52 @@ CaseValues::CaseValues(const Editor& editor, const clang::FunctionDecl* function
     }
 }
 
-std::vector<Bound> CaseValues::boundsEqualTo(std::size_t value) const {
-    std::vector<Bound> bounds;
-    for (const auto& [name, number] : launch_.integers) {
-        if (std::cmp_equal(number, value)) {
-            bounds.push_back({name, {name}});
+/// The divisors are the constants by which the kernel itself multiplies or divides integers.
+std::vector<Bound> CaseValues::quotientsEqualTo(std::size_t value) const {
+    std::set<std::int64_t> divisors;
+    forEachNode(function_->getBody(), [&](const clang::Stmt* node) {
+        const auto* binary = dyn_cast<clang::BinaryOperator>(node);
+        if (binary == nullptr || !binary->getType()->isIntegerType()) {
+            return;
         }
-        for (const int part : {2, 4}) {
-            if (std::cmp_equal(number / part, value)) {
-                bounds.push_back({fmt::format("{} / {}", name, part), {name}});
+        constexpr std::int64_t widestShift = 30;
+        for (const clang::Expr* side : {binary->getLHS(), binary->getRHS()}) {
+            const auto constant = constantInteger(editor_.tree.context(), side);
+            const std::int64_t number = constant ? constant->getLimitedValue(INT32_MAX) : 0;
+            if (binary->isMultiplicativeOp() && number > 1) {
+                divisors.insert(number);
+            } else if (binary->isShiftOp() && side == binary->getRHS() && number > 0 && number <= widestShift) {
+                divisors.insert(std::int64_t{1} << number);
             }
         }
-        for (const auto& [other, factor] : launch_.integers) {
-            if (other <= name && number > 1 && factor > 1 && value % number == 0 &&
-                std::cmp_equal(value / number, factor)) {
-                bounds.push_back({fmt::format("{} * {}", name, other), {name, other}});
+    });
+    std::vector<Bound> bounds;
+    for (const auto& [name, number] : launch_.integers) {
+        for (const std::int64_t divisor : divisors) {
+            if (std::ranges::count(launch_.literalIntegers, name) > 0 && std::cmp_equal(number / divisor, value)) {
+                bounds.push_back({fmt::format("{} / {}", name, divisor), {name}});
             }
         }
     }
-    std::ranges::stable_sort(bounds, {}, [&](const Bound& bound) {
-        const auto isNew = [&](const std::string& name) { return std::ranges::count(untaken_, name) > 0; };
-        return std::tuple(std::ranges::count_if(bound.names, isNew), bound.text.find('/') != std::string::npos,
-                          bound.names.size());
+    return bounds;
+}
+
+std::vector<Bound> CaseValues::boundsOf(const fix::Size& size) const {
+    std::vector<Bound> bounds = size.bounds;
+    std::erase_if(bounds, [&](const Bound& bound) {
+        return !std::ranges::all_of(bound.names, [&](const auto& name) { return launch_.integers.contains(name); });
     });
+    if (bounds.empty() && size.isLiteral) {
+        bounds = quotientsEqualTo(size.value);
+    }
+    const auto rank = [&](const Bound& bound) {
+        const auto isNew = [&](const std::string& name) { return std::ranges::count(untaken_, name) > 0; };
+        const bool isName = bound.names.size() == 1 && bound.names.front() == bound.text;
+        return std::tuple(std::ranges::count_if(bound.names, isNew), !isName, bound.factors.empty());
+    };
+    std::ranges::stable_sort(bounds, {}, rank);
+    bounds.erase(std::ranges::find_if(bounds, [&](const Bound& bound) { return rank(bound) != rank(bounds.front()); }),
+                 bounds.end());
     return bounds;
 }
 

@@ -4,11 +4,7 @@
 
 namespace clcheck::edits {
 
-/// An expression over a case's integers.
-struct Bound {
-    std::string text;
-    std::vector<std::string> names;
-};
+using fix::Bound;
 
 /// What the case tells about the arguments of one function. It knows nothing of a function that is no kernel.
 class CaseValues {
@@ -18,13 +14,14 @@ public:
     [[nodiscard]] const fix::LaunchFacts& launch() const { return launch_; }
     /// The case's integers whose names mean nothing in the kernel.
     [[nodiscard]] const std::vector<std::string>& untaken() const { return untaken_; }
-    /// One integer, its half or quarter, or a product of two, with that value. Those that the kernel has already come
-    /// first.
-    [[nodiscard]] std::vector<Bound> boundsEqualTo(std::size_t value) const;
+    /// The size's bounds that the kernel can name with the fewest new parameters. Nothing tells several apart.
+    [[nodiscard]] std::vector<Bound> boundsOf(const fix::Size& size) const;
     /// Adds a parameter for each of the names that the kernel lacks, and says so.
     void take(const std::vector<std::string>& names, std::vector<Change>& changes, std::string& message) const;
 
 private:
+    [[nodiscard]] std::vector<Bound> quotientsEqualTo(std::size_t value) const;
+
     const Editor& editor_;
     const clang::FunctionDecl* function_;
     fix::LaunchFacts launch_;

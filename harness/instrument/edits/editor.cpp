@@ -166,8 +166,10 @@ Candidate& Editor::add(const std::vector<Change>& changes, int cost, std::string
     return candidates_.emplace_back(std::move(candidate));
 }
 
-void Editor::addRemedy(const std::vector<Change>& changes, int cost, std::string message, Basis basis) {
-    add(changes, cost, std::move(message)).basis = basis;
+Candidate& Editor::addRemedy(const std::vector<Change>& changes, int cost, std::string message, Basis basis) {
+    Candidate& candidate = add(changes, cost, std::move(message));
+    candidate.basis = basis;
+    return candidate;
 }
 
 int Editor::costGiven(int usual, std::initializer_list<std::string_view> explanations) const {

@@ -47,7 +47,8 @@ public:
     /// The result may be adjusted until the next call. A candidate that cannot be written is dropped.
     Candidate& add(const std::vector<Change>& changes, int cost, std::string message = {});
     Candidate& add(const Change& change, int cost) { return add(std::vector{change}, cost); }
-    void addRemedy(const std::vector<Change>& changes, int cost, std::string message, Basis basis = Basis::Remedy);
+    Candidate& addRemedy(const std::vector<Change>& changes, int cost, std::string message,
+                         Basis basis = Basis::Remedy);
     /// The usual cost, or a low one if the output has one of these explanations, which such an edit would answer.
     [[nodiscard]] int costGiven(int usual, std::initializer_list<std::string_view> explanations) const;
     /// Lets the search choose the candidate's `openNumber`.

@@ -21,6 +21,7 @@ bool isOperand(const Editor& editor, const clang::Expr* node);
 void proposeTypes(Editor& editor);
 void proposeInitialisers(Editor& editor);
 void proposeBounds(Editor& editor);
+void proposeStrictComparisons(Editor& editor);
 void proposeSynchronisation(Editor& editor);
 
 }  // namespace clcheck::edits

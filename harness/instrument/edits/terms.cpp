@@ -27,6 +27,12 @@ void addVariables(Editor& editor, const clang::Expr* node, bool endsSum, bool en
             editor.add(editor.wrap(node, "@ * " + name, Multiplying), cost + (isSameSort ? 1 : 8));
             editor.add(editor.wrap(node, "@ / " + name, Multiplying), cost + (isReal(node) ? 1 : 12));
         }
+        if (endsProduct && isReal(node) && type->isRealFloatingType() && isa<clang::ParmVarDecl>(variable)) {
+            // Where a fitted number would do, this one also holds for the parameter's other values.
+            const std::string pattern = fmt::format("@ * {} * {}", name, fix::openNumber);
+            const int scaledCost = editor.costGiven(variable->isReferenced() ? 46 : 38, {"scaled"});
+            editor.leaveOpen(editor.add(editor.wrap(node, pattern, Multiplying), scaledCost), node->getType(), 1);
+        }
         if (!endsSum || !isSameSort || editor.typeName(type) != editor.typeName(node->getType())) {
             continue;
         }
