@@ -103,7 +103,7 @@ private:
                     }
                     return outcome;
                 },
-                launch->lastEvent()};
+                launch->lastEvent(), launch->faultFlag()};
     }
 
     /// Screens the launch, and counts its faults if it has any. Empty, with the inputs restored, when it takes the

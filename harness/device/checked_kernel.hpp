@@ -34,6 +34,9 @@ struct PendingLaunch {
     std::function<LaunchOutcome()> collect;
     /// Once this has ended, `collect` waits for nothing on the queue. Null when that holds already.
     cl::Event lastEvent;
+    /// Once `lastEvent` has ended: whether there are faults to collect. It calls no driver, and keeps nothing of it
+    /// alive.
+    std::function<bool()> hasFaults;
 };
 
 struct LaunchOptions {

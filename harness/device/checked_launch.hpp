@@ -25,6 +25,10 @@ public:
     /// Clears the shadows, and enqueues the kernel and the read of its log's header.
     cl::Event run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape);
     [[nodiscard]] const cl::Event& lastEvent() const { return commands_.back(); }
+    /// For PendingLaunch::hasFaults, of a detailed run.
+    [[nodiscard]] std::function<bool()> faultFlag() const {
+        return [flags = sharedFlags_] { return (*flags)[CLC_LOG_DIRTY] != 0; };
+    }
     /// Waits for the last run, and says whether it met a fault.
     bool foundFaults();
     /// After `foundFaults`: whether a run that cannot name races suspects one.
@@ -74,7 +78,9 @@ private:
     std::vector<Snapshot> snapshots_;
     std::shared_ptr<CheckedProgram> program_;
     HiddenMemory memory_;
-    std::array<cl_ulong, CLC_LOG_OWNERS> flags_{};
+    using Flags = std::array<cl_ulong, CLC_LOG_OWNERS>;
+    std::shared_ptr<Flags> sharedFlags_ = std::make_shared<Flags>();
+    Flags& flags_ = *sharedFlags_;
     std::vector<cl_uint> flagRows_;
 };
 

@@ -76,7 +76,10 @@ void Checker::findRivals(Attempt& attempt, const std::shared_ptr<Storage>& stora
     constexpr std::size_t mostRivals = 4096;
     const Command& command = *attempt.command;
     const Span hull = access->region.hull();
-    bool isComplete = !storage->forgottenHull.overlaps(hull) || attempt.predecessors.follows(storage->forgotten);
+    const auto isClearOf = [&](const ForgottenAccesses& forgotten) {
+        return !forgotten.hull.overlaps(hull) || attempt.predecessors.follows(forgotten.commands);
+    };
+    bool isComplete = isClearOf(storage->forgotten[1]) && (!access->isWrite || isClearOf(storage->forgotten[0]));
     for (const AccessPointer& other : storage->outstanding) {
         if ((access->isWrite || other->isWrite) && other->command != attempt.command &&
             other->region.hull().overlaps(hull) && !attempt.predecessors.follows(other->command->tick)) {

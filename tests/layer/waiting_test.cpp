@@ -65,4 +65,12 @@ TEST_F(Exec, AProgramsOwnCacheOfBinariesDoesNotHideItsSource) {
     }
 }
 
+TEST_F(Exec, AFaultThatIsNotWaitedForIsNamedBeforeThePlainKernelCrashes) {
+    CLCHECK_TEST_NEEDS((test::deviceNumber(CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL) != 0 &&
+                       test::deviceNumber(CL_DEVICE_MAX_COMPUTE_UNITS) > 1);
+    const ExecResult result =
+        exec({"update", "kernel void k(global int* a, global int* b) { b[1L << 44] = 0; }"}, {"--no-wait"});
+    EXPECT_THAT(result.findings(), testing::Contains(testing::StartsWith("error out-of-bounds:1"))) << result.errors;
+}
+
 }  // namespace clcheck

@@ -12,7 +12,7 @@ namespace {
 using Records = std::vector<HostRecord>;
 
 bool isFailedCall(const HostRecord& record) {
-    return record.finding.rule == Rule::FailedCall;
+    return record.finding.rule == Rule::FailedCall || record.finding.rule == Rule::InvalidAccepted;
 }
 
 /// The first of the failed calls that led to this one, as its notes tell.

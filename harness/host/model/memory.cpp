@@ -121,11 +121,11 @@ void Storage::addAccess(const AccessPointer& access) {
     constexpr std::size_t mostOutstanding = 256;
     std::erase_if(outstanding, [](const AccessPointer& old) { return old->command->tick.isComplete(); });
     if (outstanding.size() == mostOutstanding) {
-        const Span hull = outstanding.front()->region.hull();
-        forgottenHull = forgotten.isComplete()
-                            ? hull
-                            : Span{std::min(hull.begin, forgottenHull.begin), std::max(hull.end, forgottenHull.end)};
-        forgotten.add(outstanding.front()->command->tick);
+        const Access& oldest = *outstanding.front();
+        auto& [commands, hull] = forgotten[oldest.isWrite ? 1 : 0];
+        const Span added = oldest.region.hull();
+        hull = commands.isComplete() ? added : Span{std::min(added.begin, hull.begin), std::max(added.end, hull.end)};
+        commands.add(oldest.command->tick);
         outstanding.erase(outstanding.begin());
     }
     outstanding.push_back(access);

@@ -42,6 +42,11 @@ struct FirstPart {
     bool isHostAsLarge = false;  ///< The host's block is known to have room for all of the buffer.
 };
 
+struct ForgottenAccesses {
+    Clock commands;
+    Span hull;
+};
+
 /// The bytes behind a memory object, which its sub-buffers and the images made from it share.
 struct Storage {
     CallSite created;
@@ -57,9 +62,8 @@ struct Storage {
     /// The last read and the last write, while no later one has gone further.
     std::array<std::optional<FirstPart>, 2> firstParts;
 
-    std::vector<AccessPointer> outstanding;  ///< Those that the host has not waited for; the latest few.
-    Clock forgotten;                         ///< The commands of those that had to make room.
-    Span forgottenHull;
+    std::vector<AccessPointer> outstanding;      ///< Those that the host has not waited for; the latest few.
+    std::array<ForgottenAccesses, 2> forgotten;  ///< The reads and the writes that had to make room.
     Clock users;
     CommandPointer lastWritingLaunch;
     std::uint64_t writeCount = 0;

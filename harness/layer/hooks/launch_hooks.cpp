@@ -71,7 +71,7 @@ bool checkArguments(Call& call, cl_kernel handle, const KernelSignature& signatu
     bool isUsable = true;
     for (auto& [finding, isUnusable] : checkAcceptedArguments(*model.objects().find(handle), signature,
                                                               model.objects().seesAllCreations(), call.site())) {
-        model.checker().report(std::move(finding));
+        model->record({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored});
         isUsable = isUsable && !isUnusable;
     }
     return isUsable;

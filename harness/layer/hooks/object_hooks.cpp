@@ -12,6 +12,16 @@
 namespace clcheck::layer {
 namespace {
 
+/// The program's last reference to a sub-device that a context keeps alive. Intel's runtime gives out no more after
+/// that one, and checked launches need them.
+struct DeviceReference {
+    static constexpr auto owner = host::ObjectType::Device;
+
+    explicit DeviceReference(cl_device_id handle) : device(handle, false) {}
+
+    cl::Device device;
+};
+
 void retainObject(Call& call, const void* handle) {
     call.onSuccess = [handle](void*) {
         const Model model;
@@ -45,6 +55,12 @@ void releaseObject(Call& call, Handle handle) {
     const Model model;
     if (const host::ObjectPointer object = find(model)) {
         model->memory.reserveHandle(handle);
+        if constexpr (std::is_same_v<Handle, cl_device_id>) {
+            if (object->children != 0) {
+                attach<DeviceReference>(handle, handle);
+                call.answer(CL_SUCCESS);
+            }
+        }
         model.checker().release(object, site);
     }
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <deque>
+#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -89,6 +90,23 @@ void startCollectorIfNeeded(DeferredLaunches& deferred) {
     }
 }
 
+/// Reading the findings takes another of the driver's threads, which there may not be.
+void CL_CALLBACK collectInQueue(void* arguments) {
+    static std::atomic<bool> hasTimedOut = false;
+    const std::unique_ptr<std::function<bool()>> hasFaults(*static_cast<std::function<bool()>**>(arguments));
+    contained([&] {
+        if ((*hasFaults)() && !hasTimedOut) {
+            std::packaged_task<void()> task([] {
+                const OwnCalls own(true);
+                collectAfterWaiting();
+            });
+            const auto finished = task.get_future();
+            std::thread(std::move(task)).detach();
+            hasTimedOut = finished.wait_for(std::chrono::seconds(2)) == std::future_status::timeout;
+        }
+    });
+}
+
 }  // namespace
 
 void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
@@ -101,6 +119,21 @@ void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl:
     deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
     ++deferred.count;
     startCollectorIfNeeded(deferred);
+}
+
+cl::Event collectBeforeNextCommand(const cl::CommandQueue& queue, const cl::Event& last,
+                                   std::function<bool()> hasFaults) {
+    if ((queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_EXECUTION_CAPABILITIES>() & CL_EXEC_NATIVE_KERNEL) == 0) {
+        return last;
+    }
+    auto* argument = new std::function<bool()>(std::move(hasFaults));
+    cl::Event collected;
+    if (clEnqueueNativeKernel(queue(), collectInQueue, &argument, sizeof(void*), 0, nullptr, nullptr, 1, &last(),
+                              &collected()) != CL_SUCCESS) {
+        delete argument;
+        return last;
+    }
+    return collected;
 }
 
 bool hasDeferredLaunches() {

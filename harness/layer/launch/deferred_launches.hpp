@@ -10,6 +10,11 @@ namespace clcheck::layer {
 void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl::Event& last,
                  std::function<void()> collect);
 
+/// On a CPU, a fault in the plain kernel can take the process down with the findings. This enqueues a command after
+/// `last` that collects them first, if `hasFaults`. It gives `last` where the device cannot run such a command.
+cl::Event collectBeforeNextCommand(const cl::CommandQueue& queue, const cl::Event& last,
+                                   std::function<bool()> hasFaults);
+
 bool hasDeferredLaunches();
 
 /// Collects the launches that have ended, unless that could block.

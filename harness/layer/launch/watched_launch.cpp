@@ -176,15 +176,16 @@ private:
     /// What the checked kernel will find is not known yet, so the plain one runs in any case.
     void followWithoutWaiting(const PendingLaunch& pending, const std::shared_ptr<StandIns>& standIns) {
         report_->markDeferred();
-        call_.afterDriver([=, queue = launch_.queue, report = report_](cl_int status) {
-            deferLaunch(queue, pending.kernelEvent, pending.lastEvent, [pending, standIns, report, status] {
-                report->collect(pending);
-                if (status == CL_SUCCESS) {
-                    report->record();
-                }
-            });
-        });
-        call_.followOwnCommand(pending.lastEvent);
+        const auto isRefused = std::make_shared<std::atomic<bool>>(false);
+        call_.afterDriver([isRefused](cl_int status) { *isRefused = status != CL_SUCCESS; });
+        deferLaunch(launch_.queue, pending.kernelEvent, pending.lastEvent,
+                    [pending, standIns, isRefused, report = report_] {
+                        report->collect(pending);
+                        if (!*isRefused) {
+                            report->record();
+                        }
+                    });
+        call_.followOwnCommand(collectBeforeNextCommand(launch_.queue, pending.lastEvent, pending.hasFaults));
         markUncertainWrites(false, true);
     }
 

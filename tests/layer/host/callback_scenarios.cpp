@@ -118,7 +118,8 @@ void contextOutlivedByLaunch(const Words& /*words*/) {
             rig.context(), [](cl_context, void* data) { Meeting::attend(data); }, &meeting);
         cl::UserEvent gate(rig.context);
         enqueueSlowFills(rig);
-        rig.addOne(rig.filled(), rig.filled(), elements, {gate});
+        const cl::Buffer data = rig.filled();
+        rig.addOne(data, data, elements, {gate});
         gate.setStatus(CL_COMPLETE);
     }
     meeting.await();
