@@ -19,7 +19,8 @@ std::string repeated(const std::string& text, int count) {
 }
 
 std::string kernelAround(const std::string& expression) {
-    return "int next(int x) { return x + 1; }\nkernel void run(global const int *in, global int *out) {\n"
+    return "int next(int x) { return x + 1; } int tick(int *count) { return (*count)++; }\n"
+           "kernel void run(global const int *in, global int *out) {\n"
            "int x = in[0], y = in[1], count = 0; float f = x; int2 v = x;\nout[0] = " +
            expression + ";\nout[1] = count;\n}";
 }
@@ -63,7 +64,7 @@ TEST(LongExpressions, AreNotNestedDeeply) {
 
 TEST(LongExpressions, KeepTheirValueAndTheirChecks) {
     TestKernel kernel(
-        kernelAround("x" + repeated(" + y * next(count++ & 1) - x", 20) + "\n+ in[y]" + repeated(" + x", 260)));
+        kernelAround("x" + repeated(" + y * next(tick(&count) & 1) - x", 20) + "\n+ in[y]" + repeated(" + x", 260)));
     const BufferArgument out = kernel.buffer(std::vector<cl_int>(2));
     const auto findings = kernel.runChecked({kernel.buffer(std::vector<cl_int>{1, 2}), out}, flatRange(1, 1)).findings;
     EXPECT_THAT(listed(findings), testing::StartsWith("5: error: out-of-bounds"));

@@ -27,6 +27,11 @@ ShuffleFlow::ShuffleFlow(const KernelCode& code) : code_(code) {
     }
 }
 
+bool ShuffleFlow::mayMissShuffledLanes(const clang::Stmt* node) const {
+    const clang::Expr* place = readPlace(node);
+    return hasMixedVectors_ && place != nullptr && !isa<clang::DeclRefExpr>(place);
+}
+
 const clang::Decl* ShuffleFlow::holderReadBy(const clang::Stmt* node) {
     const clang::Expr* place = readPlace(node);
     return place != nullptr ? static_cast<const clang::Decl*>(rootVariable(place)) : calledDefinition(node);
@@ -61,6 +66,7 @@ void ShuffleFlow::spread(const clang::Stmt* node, const clang::FunctionDecl* fun
     }
     if (isShuffle(builtinOf(node)) || holds(holderReadBy(node)) || (hasCarrier && computes(node))) {
         carriers_.insert(node);
+        hasMixedVectors_ = hasMixedVectors_ || isa<clang::InitListExpr>(node);
     }
     for (const clang::VarDecl* variable : declaredVariables(node)) {
         flow(variable->getInit(), variable);

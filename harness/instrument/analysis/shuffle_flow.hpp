@@ -15,6 +15,8 @@ public:
     [[nodiscard]] bool carries(const clang::Stmt* node) const { return carriers_.contains(node); }
     /// For variables, and for the results of functions.
     [[nodiscard]] bool holds(const clang::Decl* holder) const { return holders_.contains(holder); }
+    /// Whether it reads some lanes of a variable, while only some lanes of a vector may come from a shuffle.
+    [[nodiscard]] bool mayMissShuffledLanes(const clang::Stmt* node) const;
 
     /// The variable that the node reads, or the helper whose result it is.
     [[nodiscard]] static const clang::Decl* holderReadBy(const clang::Stmt* node);
@@ -28,6 +30,7 @@ private:
     const KernelCode& code_;
     std::unordered_set<const clang::Stmt*> carriers_;
     std::unordered_set<const clang::Decl*> holders_;
+    bool hasMixedVectors_ = false;
 };
 
 }  // namespace clcheck

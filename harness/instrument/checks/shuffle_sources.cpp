@@ -70,7 +70,7 @@ public:
     }
 
     void onValue(const clang::Expr* value, std::string& text) override {
-        if (isLeaf(value)) {
+        if (isLeaf(value) && !flow_.mayMissShuffledLanes(value)) {
             Steps steps;
             const clang::Decl* holder = ShuffleFlow::holderReadBy(value);
             text = isa<clang::CallExpr>(value) ? rewriter.hold(steps, value->getType(), text) : text;

@@ -16,6 +16,8 @@ __kernel void test(__global int *out, __global int *out_dropped)
     int g = get_global_id(0), lane = get_sub_group_local_id(), keep = lane == 3 ? 0 : -1;
     int next = sub_group_shuffle_down(g, 1), sum = g + next;
     out_dropped[g] = (next & keep) + (next | ~keep) + next * (lane < 3) + bitselect(0, next, keep) + next_or_zero(sum);
+    int2 pair = (int2)(next, g);
+    out_dropped[g] = pair.y;
     int beyond = sub_group_non_uniform_broadcast(g, 4);
     out_dropped[g] = get_sub_group_size() > 4 ? beyond : sub_group_rotate(g, -1);
     out[g] = sub_group_shuffle_up(g, 1) & keep;             // error: out-of-bounds/work-item "work-item -1"
