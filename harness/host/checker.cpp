@@ -76,7 +76,10 @@ void Checker::findRivals(Attempt& attempt, const std::shared_ptr<Storage>& stora
     constexpr std::size_t mostRivals = 4096;
     const Command& command = *attempt.command;
     const Span hull = access->region.hull();
-    bool isComplete = !storage->forgottenHull.overlaps(hull) || attempt.predecessors.follows(storage->forgotten);
+    bool isComplete = std::ranges::none_of(storage->forgotten, [&](const ForgottenAccesses& old) {
+        return (access->isWrite || old.isWrite) && old.hull.overlaps(hull) &&
+               !attempt.predecessors.follows(old.commands);
+    });
     for (const AccessPointer& other : storage->outstanding) {
         if ((access->isWrite || other->isWrite) && other->command != attempt.command &&
             other->region.hull().overlaps(hull) && !attempt.predecessors.follows(other->command->tick)) {
@@ -86,13 +89,18 @@ void Checker::findRivals(Attempt& attempt, const std::shared_ptr<Storage>& stora
             }
         }
     }
-    if (!isComplete) {
-        attempt.findings.push_back(lostCheck(
+    access->missesRivals = !isComplete;
+}
+
+void Checker::settle(Storage& storage, const AccessPointer& access) {
+    if (std::exchange(access->missesRivals, false) && access->state != Access::State::Unknown) {
+        report(lostCheck(
             "ordering",
-            command.name() +
+            access->command->name() +
                 " is not compared with all earlier commands on its memory object, because too many are outstanding",
-            command.site));
+            access->command->site));
     }
+    storage.settle(access);
 }
 
 AccessPointer Checker::addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region) {
@@ -149,7 +157,7 @@ void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
         const AccessPointer& access = attempt.accesses[index];
         const Touch& touch = request.touches[index];
         access->state = isAccepted ? Access::State::Exact : Access::State::Unknown;
-        touch.memory.storage->settle(access);
+        settle(*touch.memory.storage, access);
         if (isAccepted && !touch.isHostSide) {
             rememberTouch(request, touch, *access);
         }

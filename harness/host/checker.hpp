@@ -70,8 +70,8 @@ public:
     Attempt begin(Request& request);
     void end(const Request& request, Attempt& attempt, bool isAccepted);
 
-    /// The arguments whose footprints the launch should record.
-    static std::vector<std::size_t> planFootprints(const Launch& launch, const KernelSignature& kernel);
+    /// The arguments whose footprints the launch should record. It is known from now on which it cannot write.
+    std::vector<std::size_t> planFootprints(const Launch& launch, const KernelSignature& kernel);
     /// Once a launch has run or been refused, before `end` or long after. Returns the findings that belong to the
     /// kernel. `kernel` has no parameters when its source is unknown.
     std::vector<Finding> endLaunch(const std::shared_ptr<Launch>& launch, const KernelSignature& kernel,
@@ -100,6 +100,8 @@ public:
 
 private:
     AccessPointer addAccess(Attempt& attempt, const Memory& memory, bool isWrite, Region region);
+    /// For an access whose state has become known.
+    void settle(Storage& storage, const AccessPointer& access);
     void findRivals(Attempt& attempt, const std::shared_ptr<Storage>& storage, const AccessPointer& access);
     /// For a command that changes these bytes of the host's memory in its turn.
     void stopHashing(Span host, CallSite site);

@@ -99,7 +99,14 @@ std::vector<std::size_t> Checker::planFootprints(const Launch& launch, const Ker
         if (needsFootprints(launch, index, kernel.parameters[index])) {
             wanted.push_back(index);
         }
+        // The launch may have long to wait. Until then each later one that reads the same input would be its rival.
+        if (const LaunchArgument& argument = launch.arguments[index];
+            argument.memory && !kernel.parameters[index].isWritten) {
+            argument.write->state = Access::State::Unknown;
+            settle(*argument.memory->storage, argument.write);
+        }
     }
+    judgeRivals();
     return wanted;
 }
 
@@ -113,7 +120,7 @@ std::vector<Finding> Checker::endLaunch(const std::shared_ptr<Launch>& launch, c
     bool isUnrecorded = false;
     for (std::size_t index = 0; index < launch->arguments.size(); ++index) {
         LaunchArgument& argument = launch->arguments[index];
-        if (!argument.memory || argument.write->state != Access::State::Awaited) {
+        if (!argument.memory || argument.read->state != Access::State::Awaited) {
             continue;
         }
         const Parameter parameter = isUnderstood ? kernel.parameters[index] : Parameter{};
@@ -127,7 +134,7 @@ std::vector<Finding> Checker::endLaunch(const std::shared_ptr<Launch>& launch, c
             access->parameter = parameter.name;
             access->mayBeAtomic = kernel.usesAtomics;
             access->isOnlyAtomic = parameter.isOnlyAtomic;
-            argument.memory->storage->settle(access);
+            settle(*argument.memory->storage, access);
         }
         if (!isUnderstood) {
             ++argument.memory->storage->writeCount;

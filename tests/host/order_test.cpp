@@ -181,6 +181,17 @@ TEST_F(ModelTest, AProgramThatNeverWaitsDoesNotMakeTheModelGrow) {
     EXPECT_THAT(takeRules(), IsEmpty());
 }
 
+TEST_F(ModelTest, AForgottenAccessCostsOnlyTheCommandsThatCouldConflictWithIt) {
+    for (int count = 0; count < 300; ++count) {
+        touch(newQueue(), Way::Read, {0, 32});
+    }
+    touch(newQueue(), Way::Read, {0, 32});
+    touch(newQueue(), Way::Write, {32, 64});
+    EXPECT_THAT(takeRules(), IsEmpty());
+    touch(newQueue(), Way::Write, {0, 32});
+    EXPECT_THAT(takeRules(), testing::Contains("unchecked/kind"));
+}
+
 TEST_F(ModelTest, ALentHandleLastsAsLongAsAChildHoldsItsObject) {
     const void* handle = create(ObjectType::Context);
     const ObjectPointer context = checker.objects().find(handle);

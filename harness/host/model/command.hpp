@@ -45,6 +45,7 @@ struct Access {
     bool isHostSide = false;  ///< The object is the memory that a transfer takes for the host's.
     bool mayBeAtomic = false;
     bool isOnlyAtomic = false;
+    bool missesRivals = false;  ///< It may conflict with accesses that are not kept.
 };
 
 using AccessPointer = std::shared_ptr<Access>;

@@ -5,6 +5,24 @@
 namespace clcheck::host {
 namespace {
 
+/// Reads stay apart from writes, and a few parts from each other, since those need no order among themselves.
+void forget(const Access& access, std::vector<ForgottenAccesses>& forgotten) {
+    constexpr std::size_t mostGroups = 16;
+    const Span hull = access.region.hull();
+    std::erase_if(forgotten, [](const ForgottenAccesses& old) { return old.commands.isComplete(); });
+    const auto same = std::ranges::find_if(forgotten, [&](const ForgottenAccesses& old) {
+        const bool isSamePart = old.hull.begin == hull.begin && old.hull.end == hull.end;
+        return old.isWrite == access.isWrite && (isSamePart || forgotten.size() >= mostGroups);
+    });
+    ForgottenAccesses& group =
+        same != forgotten.end() ? *same : forgotten.emplace_back(ForgottenAccesses{hull, access.isWrite});
+    group.hull = {std::min(hull.begin, group.hull.begin), std::max(hull.end, group.hull.end)};
+    group.commands.add(access.command->tick);
+}
+
+}  // namespace
+namespace {
+
 std::size_t channelsOf(cl_channel_order order) {
     switch (order) {
         case CL_R:
@@ -121,11 +139,7 @@ void Storage::addAccess(const AccessPointer& access) {
     constexpr std::size_t mostOutstanding = 256;
     std::erase_if(outstanding, [](const AccessPointer& old) { return old->command->tick.isComplete(); });
     if (outstanding.size() == mostOutstanding) {
-        const Span hull = outstanding.front()->region.hull();
-        forgottenHull = forgotten.isComplete()
-                            ? hull
-                            : Span{std::min(hull.begin, forgottenHull.begin), std::max(hull.end, forgottenHull.end)};
-        forgotten.add(outstanding.front()->command->tick);
+        forget(*outstanding.front(), forgotten);
         outstanding.erase(outstanding.begin());
     }
     outstanding.push_back(access);

@@ -42,6 +42,13 @@ struct FirstPart {
     bool isHostAsLarge = false;  ///< The host's block is known to have room for all of the buffer.
 };
 
+/// Outstanding accesses that had to make room for later ones.
+struct ForgottenAccesses {
+    Span hull;
+    bool isWrite = false;
+    Clock commands;
+};
+
 /// The bytes behind a memory object, which its sub-buffers and the images made from it share.
 struct Storage {
     CallSite created;
@@ -58,8 +65,7 @@ struct Storage {
     std::array<std::optional<FirstPart>, 2> firstParts;
 
     std::vector<AccessPointer> outstanding;  ///< Those that the host has not waited for; the latest few.
-    Clock forgotten;                         ///< The commands of those that had to make room.
-    Span forgottenHull;
+    std::vector<ForgottenAccesses> forgotten;
     Clock users;
     CommandPointer lastWritingLaunch;
     std::uint64_t writeCount = 0;

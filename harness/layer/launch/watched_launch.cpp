@@ -64,7 +64,7 @@ public:
 
 private:
     void planFootprints() {
-        report_->footprintArguments = host::Checker::planFootprints(launch_.witness.launch(), kernel_);
+        report_->footprintArguments = Model().checker().planFootprints(launch_.witness.launch(), kernel_);
         report_->footprintKey = FootprintMemo::keyOf(kernel_, arguments_, range_, report_->footprintArguments);
         report_->knownFootprints = launch_.twin->footprints().recall(report_->footprintKey);
         if (!report_->knownFootprints) {
