@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "layer/callbacks/gates.hpp"
+#include "layer/detached_thread.hpp"
 #include "layer/launch/deferred_launches.hpp"
 #include "layer/model/shared_model.hpp"
 
@@ -38,6 +39,7 @@ public:
             since_ = now;
             sleeps_ = 0;
             spinStart_.reset();
+            firstPause_.reset();
         }
         if (work - firstWork_ > mostWork) {
             return true;
@@ -47,6 +49,11 @@ public:
             return now - since_ > 1s && isClosed(Gate::Hold);
         }
         const auto used = thread.processorTimeIfRunning();
+        if (const auto pause = used ? std::nullopt : thread.numberOfPause()) {
+            // One short pause waits for nothing, but a loop of them may.
+            firstPause_ = firstPause_.value_or(*pause);
+            return *pause != *firstPause_ || now - since_ > deliberatePause;
+        }
         if (!used) {
             return ++sleeps_ > 2;
         }
@@ -61,6 +68,7 @@ private:
     std::uint64_t lastWork_;
     std::chrono::steady_clock::time_point since_ = std::chrono::steady_clock::now();
     std::optional<std::chrono::nanoseconds> spinStart_;
+    std::optional<std::uint64_t> firstPause_;
     int sleeps_ = 0;
 };
 
@@ -103,7 +111,7 @@ void deliver(HeldCallbacks& held, const std::function<bool(Waiting&)>& isDue) {
         }
     });
     held.lastDelivery = delivery.get_future();
-    std::thread(std::move(delivery)).detach();
+    startDetached(std::move(delivery));
 }
 
 void deliverAndWait(const std::function<bool(Waiting&)>& isDue) {
@@ -152,7 +160,7 @@ void holdCallback(HeldCallback callback) {
     held.waiting.emplace_back(std::move(callback));
     ++held.unfinished;
     if (!std::exchange(held.hasLookout, true)) {
-        std::thread(lookOut).detach();
+        startDetached(lookOut);
     }
 }
 

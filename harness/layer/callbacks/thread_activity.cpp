@@ -1,6 +1,7 @@
 #include "layer/callbacks/thread_activity.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <ctime>
@@ -32,6 +33,22 @@ std::optional<std::chrono::nanoseconds> ThreadActivity::processorTimeIfRunning()
         return std::nullopt;
     }
     return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+std::optional<std::uint64_t> ThreadActivity::numberOfPause() const {
+    const std::string task = "/proc/self/task/" + std::to_string(id_);
+    long call = -1;
+    std::ifstream(task + "/syscall") >> call;
+    if (call != SYS_clock_nanosleep && call != SYS_nanosleep) {
+        return std::nullopt;
+    }
+    std::ifstream status(task + "/status");
+    for (std::string word; status >> word;) {
+        if (std::uint64_t switches = 0; word == "voluntary_ctxt_switches:" && status >> switches) {
+            return switches;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace clcheck::layer

@@ -9,6 +9,9 @@
 
 namespace clcheck::layer {
 
+/// So long a pause is the program's way of letting the device finish.
+inline constexpr std::chrono::milliseconds deliberatePause(100);
+
 /// What one of the program's threads is doing with OpenCL. Other threads may read it.
 class ThreadActivity {
 public:
@@ -31,6 +34,8 @@ public:
     }
     /// Empty when the thread sleeps or has ended, as opposed to waiting for a processor.
     [[nodiscard]] std::optional<std::chrono::nanoseconds> processorTimeIfRunning() const;
+    /// While the thread sleeps for a set time, and not until it is woken, a number that differs for each such pause.
+    [[nodiscard]] std::optional<std::uint64_t> numberOfPause() const;
 
 private:
     pid_t id_;

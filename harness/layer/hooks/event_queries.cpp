@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "layer/callbacks/gates.hpp"
+#include "layer/callbacks/thread_activity.hpp"
 #include "layer/launch/deferred_launches.hpp"
 
 namespace clcheck::layer {
@@ -24,8 +25,6 @@ bool isOutstanding(const host::Command& command) {
 }  // namespace
 
 void followStatusQuery(Call& call, cl_event event, cl_int& status) {
-    // So long a pause is the program's way of letting the device finish.
-    constexpr std::chrono::milliseconds deliberatePause(100);
     constexpr std::size_t mostSites = 8;
     const auto command = detailsOf<host::CommandPointer>(event);
     const auto queries = command && isOutstanding(**command) ? attach<StatusQueries>(event) : nullptr;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "layer/callbacks/gates.hpp"
+#include "layer/detached_thread.hpp"
 #include "layer/hooks/intercept.hpp"
 
 namespace clcheck::layer {
@@ -85,7 +86,7 @@ void collectUntilNoneIsLeft() {
 /// The caller holds `mutex`.
 void startCollectorIfNeeded(DeferredLaunches& deferred) {
     if (deferred.wantsCollector && deferred.count != 0 && !std::exchange(deferred.hasCollector, true)) {
-        std::thread(collectUntilNoneIsLeft).detach();
+        startDetached(collectUntilNoneIsLeft);
     }
 }
 
