@@ -204,8 +204,9 @@ Validation CheckedRuns::validate(const Patch& patch, const std::optional<Overrid
     std::size_t index = 0;
     runAll(subject_.id, runs, settings_, subject_.after(validationDeadline), "validating a patch", [&](CheckedRun run) {
         const bool isOwn = needsOwn && index == 0;
+        const bool isVariation = index >= legal;
         // A scalar that the kernel cannot take shows in the checks, or in elements that nothing writes.
-        const bool seemsIllegal = index >= legal && run.kinds() != std::set{Kind::Mismatch};
+        const bool seemsIllegal = isVariation && run.kinds() != std::set{Kind::Mismatch};
         const bool isOfOwnSize = index++ < ofOwnSize;
         if (!run.refusal.empty() && (isOwn || isCutShort())) {
             validation.isFinished = validation.holdsOnOwnSize = false;
@@ -215,6 +216,7 @@ Validation CheckedRuns::validate(const Patch& patch, const std::optional<Overrid
             ++validation.inconclusive;
         } else {
             ++validation.failed;
+            validation.failsOnScalar = validation.failsOnScalar || isVariation;
             validation.holdsOnOwnSize = validation.holdsOnOwnSize && !isOfOwnSize;
             if (!validation.failure) {
                 validation.failure = std::move(run);

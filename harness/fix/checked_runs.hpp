@@ -30,6 +30,7 @@ struct CheckedRun {
 struct Validation {
     bool isFinished = true;
     bool holdsOnOwnSize = false;    ///< With the case's data, and with other seeds.
+    bool failsOnScalar = false;     ///< It fits only some values of one.
     std::vector<Overrides> passed;  ///< Inputs other than the case's own.
     std::size_t failed = 0;
     std::size_t inconclusive = 0;       ///< They were refused or seem illegal, or only float noise differs.

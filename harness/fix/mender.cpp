@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 #include <set>
+#include <utility>
 
 #include "case/input_file.hpp"
 #include "fix/list_candidates.hpp"
@@ -149,6 +150,9 @@ void Mender::settle(Stage passed) {
 /// An edit that only brings the output closer may be no step toward the right code.
 void Mender::keepIfBeyondDoubt() {
     const std::optional<Validation>& validation = stage_->validation;
+    if (!stage_->isCertain && validation && (validation->failsOnScalar || stage_->patch.hasFittedNumber())) {
+        return;
+    }
     const bool mostlyHolds = validation && validation->holdsOnOwnSize && validation->passed.size() > validation->failed;
     const bool mendsAnOutput = mendedInputs_.empty() && rightOutputsOf(stage_->run) > rightOutputsOf(original_.front());
     if (stage_->isCertain || mostlyHolds || mendsAnOutput) {
@@ -192,18 +196,29 @@ std::pair<Mender::Edits, Mender::Edits> Mender::listUsable() {
 std::optional<Stage> Mender::advance() {
     next_.reset();
     const std::size_t spared = spared_.size();
-    auto [switched, unbuilt] = listUsable();
+    Edits switched;
+    Edits unbuilt;
+    std::tie(switched, unbuilt) = listUsable();
     subject_.onStep(fmt::format("to mend: {}; {} edits to switch between, {} to build", stage_->run.summary(),
                                 switched.size(), unbuilt.size()));
     tryCertain(unbuilt);
     if (next_ || isOver()) {
         return isSettled_ ? std::nullopt : std::move(next_);
     }
-    constexpr int likelyCost = 14;
-    tryBuilds(unbuilt, likelyCost, 2);
     std::vector<Candidate> remedies;
     std::ranges::copy_if(switched, std::back_inserter(remedies),
                          [](const Candidate& candidate) { return candidate.basis == Basis::Remedy; });
+    const auto buildRemediesToo = [&] {
+        std::ranges::copy(std::exchange(remedies, {}), std::back_inserter(unbuilt));
+        std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
+    };
+    const bool canCompare = isCompared() && !stage_->run.input.ignoreExpected && !stage_->run.has(Kind::BuildError) &&
+                            !stage_->run.has(Kind::LaunchError);
+    if (!canCompare) {
+        buildRemediesToo();
+    }
+    constexpr int likelyCost = 14;
+    tryBuilds(unbuilt, likelyCost, 2);
     if (!stage_->patch.isEmpty() && !hasCure() && !isSettled_) {
         tryBuilds(remedies, likelyCost, 2);
     }
@@ -211,11 +226,8 @@ std::optional<Stage> Mender::advance() {
     if (isSettled_ || (!stage_->patch.isEmpty() && hasCure())) {
         return isSettled_ ? std::nullopt : std::move(next_);
     }
-    const bool canCompare = isCompared() && !stage_->run.input.ignoreExpected && !stage_->run.has(Kind::BuildError) &&
-                            !stage_->run.has(Kind::LaunchError);
-    if (!canCompare || !tryScreening(switched, unbuilt)) {
-        std::ranges::move(remedies, std::back_inserter(unbuilt));
-        std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
+    if (canCompare && !tryScreening(switched, unbuilt)) {
+        buildRemediesToo();
     }
     while (!next_ && !unbuilt.empty() && !isOver() && spared_.size() == spared) {
         tryBuilds(unbuilt, INT_MAX, 2);

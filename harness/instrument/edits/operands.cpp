@@ -80,6 +80,12 @@ void editConstant(Editor& editor, const clang::Expr* node, double value) {
         if (fits) {
             editor.add(editor.replace(node, other->getNameAsString()), other->isReferenced() ? 15 : 9);
         }
+        // A fitted constant would hold for only one value of a parameter that was forgotten.
+        if (fits && !other->isReferenced() && isa<clang::ParmVarDecl>(other)) {
+            const std::string multiple = fmt::format("{} * {}", other->getNameAsString(), fix::openNumber);
+            editor.leaveOpen(editor.add(editor.replace(node, multiple, Multiplying), 20),
+                             editor.code.converted(node)->getType(), 1);
+        }
     }
     if (isInteger(node) && value > 1) {
         for (const char* query : {"(int)get_local_size(0)", "(int)get_global_size(0)"}) {
