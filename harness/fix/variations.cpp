@@ -208,12 +208,13 @@ std::string compareReferences(const std::vector<Variant>& variants, std::size_t 
     const DeviceSession session(device);
     const ParsedVariant parsed(variants.front(), session);
     const auto digestOf = [&](const Variant& variant, ReferenceProcess& reference) -> std::string {
-        if (variant.launches.size() != parsed.signatures.size()) {
-            return "other launches";
-        }
         try {
-            Workload workload = makeWorkload(variant, parsed.signatures, session.info.largestBuffer);
-            reference.start(parsed.signatures, session.info.largestBuffer);
+            // A param may change how often launches are repeated.
+            const std::vector<KernelSignature> signatures = variant.launches.size() == parsed.signatures.size()
+                                                                ? parsed.signatures
+                                                                : ParsedVariant(variant, session).signatures;
+            Workload workload = makeWorkload(variant, signatures, session.info.largestBuffer);
+            reference.start(signatures, session.info.largestBuffer);
             const bool hasFailed = reference.finish(workload).failure.has_value();
             std::string digest;
             for (const HostBuffer& buffer : workload.buffers) {

@@ -39,7 +39,7 @@ Varied variedIn(const Validation& validation, const Inputs& inputs) {
     std::set<std::string> names;
     for (const Overrides& input : validation.passed) {
         for (const auto& [setting, value] : input.params) {
-            if (!inputs.own.params.contains(setting)) {
+            if (!inputs.own.params.contains(setting) || inputs.own.params.at(setting) != value) {
                 names.insert(setting.substr(setting.starts_with(prefix) ? prefix.size() : 0));
             }
         }
@@ -201,6 +201,11 @@ Fix describeSearch(const Search& search, const RunResult& original) {
                 listed(quoted(untested)));
         }
         fix.proof += describeValidation(search);
+        for (const OutputComparison& output : original.outputs) {
+            if (output.tolerance.empty() && search.inputs.oracle != Oracle::None) {
+                fix.proof += fmt::format(" `{}` has no expected values, so it is unconfirmed.", output.name);
+            }
+        }
         fix.proof +=
             original.expectations.empty() ? "" : " The variant's `expect` still lists the findings that are gone.";
         return fix;

@@ -102,9 +102,23 @@ TEST_F(FixJustification, NoGuardTakesThePlaceOfTheWork) {
     }
 }
 
+TEST_F(FixJustification, AnOutputThatIsNotComparedKeepsItsWorkToo) {
+    writeKernel("kernel void k(global int* dst, global int* acc, int n) {\n    dst[0] = -n;\n    acc[n] = 1;\n}",
+                "global = [1]\n[args]\ndst = { role = 'out', expected = [3] }\nacc = { shape = 2, role = 'inout' }\n"
+                "n = 3\n");
+    EXPECT_EQ(mend("k.toml", 1).patch, "");
+}
+
 TEST_F(FixJustification, ALoopThatGoesOneTooFarNeedsNoReference) {
     writeCase("    int sum = 0;\n    for (int j = i; j <= n; ++j) sum += src[j];\n    dst[i] = sum;");
     EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    for (int j = i; j < n; ++j)"));
+}
+
+TEST_F(FixJustification, AnAtomicThatLeavesAPlainReadRacingIsNoFix) {
+    writeCase(
+        "    local int tile[4];\n    tile[i] = src[i];\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    tile[i] += i > 0 ? tile[i - 1] : 0;\n    barrier(CLK_LOCAL_MEM_FENCE);\n    dst[i] = tile[i];");
+    EXPECT_EQ(mend("k.toml", 1).patch, "");
 }
 
 TEST_F(FixJustification, AnotherVariantStaysRight) {
