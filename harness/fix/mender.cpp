@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 #include <set>
+#include <utility>
 
 #include "case/input_file.hpp"
 #include "fix/list_candidates.hpp"
@@ -93,62 +94,12 @@ Search Mender::search() {
     return std::move(search_);
 }
 
-/// A later edit may have made an earlier one needless.
-void Mender::dropNeedlessEdits(Stage& passed) {
-    const std::vector<std::size_t> steps = passed.patch.uncertainSteps();
-    for (const std::size_t step : steps) {
-        if (step == steps.back() || isOver()) {
-            return;
-        }
-        const Patch shorter = passed.patch.without(step);
-        const auto passes = [&](const Overrides& input) {
-            const std::vector<CheckedRun> runs = runs_.run({shorter}, input);
-            return !runs.empty() && runs.front().isClean();
-        };
-        if (!passes(stage_->run.input) || !std::ranges::all_of(mendedInputs_, passes)) {
-            continue;
-        }
-        if (Validation validation = runs_.validate(shorter, stage_->run.input); validation.holds()) {
-            subject_.onStep("dropped an edit that the later ones made needless");
-            passed.patch = shorter;
-            passed.validation = std::move(validation);
-        }
-    }
-}
-
-/// Ends the search with a patch that has passed all its inputs, unless another must be better.
-void Mender::settle(Stage passed) {
-    dropNeedlessEdits(passed);
-    SideEffects effects = findSideEffects(subject_, runs_, passed.patch);
-    if (!effects.harm.empty()) {
-        subject_.onStep("the patch " + effects.harm);
-        for (const FixEdit& edit : passed.patch.describe()) {
-            search_.harmful.push_back({fmt::format("to {} mends this variant, but {}", edit.message, effects.harm),
-                                       {edit.location.file, edit.location.line}});
-        }
-        spared_.merge(passed.patch.sharedWith());
-        return;
-    }
-    Contest contest = holdContest(subject_, inputs_, runs_, passed.patch, passed.forks);
-    if (runs_.isCutShort()) {
-        passed.validation->isFinished = false;
-        search_.refuted = std::move(passed);
-        return;
-    }
-    if (contest.isLost) {
-        subject_.onStep("another edit matches the reference on more inputs");
-        return;
-    }
-    isSettled_ = true;
-    search_.isValidated = !contest.tie && effects.untested.empty();
-    search_.offer = contest.tie ? std::nullopt : std::optional(std::move(passed));
-    search_.sideEffects = std::move(effects);
-    search_.contest = std::move(contest);
-}
-
 /// An edit that only brings the output closer may be no step toward the right code.
 void Mender::keepIfBeyondDoubt() {
     const std::optional<Validation>& validation = stage_->validation;
+    if (!stage_->isCertain && validation && (validation->failsOnScalar || stage_->patch.hasFittedNumber())) {
+        return;
+    }
     const bool mostlyHolds = validation && validation->holdsOnOwnSize && validation->passed.size() > validation->failed;
     const bool mendsAnOutput = mendedInputs_.empty() && rightOutputsOf(stage_->run) > rightOutputsOf(original_.front());
     if (stage_->isCertain || mostlyHolds || mendsAnOutput) {
@@ -158,8 +109,9 @@ void Mender::keepIfBeyondDoubt() {
 
 /// Whether a comparison would notice an edit that deletes the work.
 bool Mender::isCompared() const {
-    const CheckedRun& run = stage_->run;
-    return inputs_.oracle != Oracle::None && (original_.front().comparesAllOutputs() || run.has(Kind::Mismatch));
+    // A finding may lie on the way to an output that is not compared, and go away with its store.
+    return inputs_.oracle != Oracle::None && (original_.front().comparesAllOutputs() ||
+                                              (stage_->run.has(Kind::Mismatch) && stage_->run.hasOnlyWrongOutputs()));
 }
 
 /// Those that can share a build, and those that need their own.
@@ -192,18 +144,29 @@ std::pair<Mender::Edits, Mender::Edits> Mender::listUsable() {
 std::optional<Stage> Mender::advance() {
     next_.reset();
     const std::size_t spared = spared_.size();
-    auto [switched, unbuilt] = listUsable();
+    Edits switched;
+    Edits unbuilt;
+    std::tie(switched, unbuilt) = listUsable();
     subject_.onStep(fmt::format("to mend: {}; {} edits to switch between, {} to build", stage_->run.summary(),
                                 switched.size(), unbuilt.size()));
     tryCertain(unbuilt);
     if (next_ || isOver()) {
         return isSettled_ ? std::nullopt : std::move(next_);
     }
-    constexpr int likelyCost = 14;
-    tryBuilds(unbuilt, likelyCost, 2);
     std::vector<Candidate> remedies;
     std::ranges::copy_if(switched, std::back_inserter(remedies),
                          [](const Candidate& candidate) { return candidate.basis == Basis::Remedy; });
+    const auto buildRemediesToo = [&] {
+        std::ranges::copy(std::exchange(remedies, {}), std::back_inserter(unbuilt));
+        std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
+    };
+    const bool canCompare = isCompared() && !stage_->run.input.ignoreExpected && !stage_->run.has(Kind::BuildError) &&
+                            !stage_->run.has(Kind::LaunchError);
+    if (!canCompare) {
+        buildRemediesToo();
+    }
+    constexpr int likelyCost = 14;
+    tryBuilds(unbuilt, likelyCost, 2);
     if (!stage_->patch.isEmpty() && !hasCure() && !isSettled_) {
         tryBuilds(remedies, likelyCost, 2);
     }
@@ -211,11 +174,8 @@ std::optional<Stage> Mender::advance() {
     if (isSettled_ || (!stage_->patch.isEmpty() && hasCure())) {
         return isSettled_ ? std::nullopt : std::move(next_);
     }
-    const bool canCompare = isCompared() && !stage_->run.input.ignoreExpected && !stage_->run.has(Kind::BuildError) &&
-                            !stage_->run.has(Kind::LaunchError);
-    if (!canCompare || !tryScreening(switched, unbuilt)) {
-        std::ranges::move(remedies, std::back_inserter(unbuilt));
-        std::ranges::stable_sort(unbuilt, {}, &Candidate::cost);
+    if (canCompare && !tryScreening(switched, unbuilt)) {
+        buildRemediesToo();
     }
     while (!next_ && !unbuilt.empty() && !isOver() && spared_.size() == spared) {
         tryBuilds(unbuilt, INT_MAX, 2);
