@@ -19,6 +19,10 @@ inline bool isRusticl() {
     return testDeviceInfo().platform == "rusticl";
 }
 
+inline bool isNvidia() {
+    return testDeviceInfo().platform == "NVIDIA CUDA";
+}
+
 /// The test device's answer to a query for a number or for flags; 0 if it does not know the query.
 inline std::uint64_t deviceNumber(cl_device_info query) {
     const cl::Device device = openDevice(testDeviceInfo());
@@ -31,10 +35,13 @@ inline bool hasSharedMemory(cl_device_svm_capabilities sort = CL_DEVICE_SVM_COAR
     return (deviceNumber(CL_DEVICE_SVM_CAPABILITIES) & sort) != 0;
 }
 
+inline bool isCpu() {
+    return (deviceNumber(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 /// Such as clcheck shares between a program's kernels.
 inline bool hasProgramVariables() {
-    return deviceNumber(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0 &&
-           (deviceNumber(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+    return deviceNumber(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0 && isCpu();
 }
 
 }  // namespace clcheck::test

@@ -79,6 +79,8 @@ void askAboutCalls(const cl::Device& device, const std::string& options, std::se
         const std::vector<std::string> types = resultTypes(device);
         const std::vector<std::string> calls = takeCalls(questions);
         std::string source;
+        // NVIDIA's compiler would take any name for a function that gives `int`.
+        source += "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n";
         for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
             source += fmt::format("#ifdef {0}\n#pragma OPENCL EXTENSION {0} : enable\n#endif\n", extension);
         }

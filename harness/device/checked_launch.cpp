@@ -190,6 +190,17 @@ void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
     awaitEndOf(CL_SUBMITTED);
 }
 
+/// NVIDIA's driver refuses a buffer for an argument that has once been set to shared virtual memory.
+void CheckedLaunch::renewKernelIfNeeded(const LaunchShape& shape) {
+    std::vector<bool> addressed(shape.arguments.size());
+    std::ranges::transform(shape.arguments, addressed.begin(),
+                           [](const Argument& argument) { return addressedIn(argument) != nullptr; });
+    if (!program_->addressedArguments.empty() && program_->addressedArguments != addressed) {
+        program_->renewKernel();
+    }
+    program_->addressedArguments = std::move(addressed);
+}
+
 cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const LaunchShape& shape) {
     program_ = std::move(program);
     memory_.cells.clear();
@@ -206,6 +217,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     {
         const std::lock_guard lock(program_->mutex);
         prepareLog();
+        renewKernelIfNeeded(shape);
         setArguments(program_->kernel, shape.arguments);
         setHiddenArguments(*program_, shape, memory_);
         kernelEvent = enqueueRange(queue_, program_->kernel, shape.range, waitFor_);

@@ -57,6 +57,7 @@ private:
 
     void follow(const cl::Event& event);
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
+    void renewKernelIfNeeded(const LaunchShape& shape);
     void prepareLog();
     void fetchFlags();
     void foldFlagRows();

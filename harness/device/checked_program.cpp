@@ -56,7 +56,10 @@ void CheckedProgram::build(const cl::Context& context, const cl::Device& device)
     std::optional<std::string> log =
         source_.mayNotBuild && !wanted.hasBinary() ? logOfFailingBuild(wanted) : std::nullopt;
     try {
-        kernel = log ? cl::Kernel() : cl::Kernel(wanted.load(context), "clc_kernel");
+        if (!log) {
+            built_ = wanted.load(context);
+            renewKernel();
+        }
     } catch (const cl::BuildError& failure) {
         const auto logs = failure.getBuildLog();
         log = logs.empty() ? "" : logs.front().second;
@@ -64,6 +67,10 @@ void CheckedProgram::build(const cl::Context& context, const cl::Device& device)
     if (log) {
         source_.failure = "the driver does not build its checked form: " + firstError(*log);
     }
+}
+
+void CheckedProgram::renewKernel() {
+    kernel = cl::Kernel(built_, "clc_kernel");
 }
 
 bool CheckedProgram::prepareInBackground(const cl::Device& device, const Range& range) {

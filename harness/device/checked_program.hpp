@@ -23,6 +23,8 @@ public:
     /// Whether `build` would take next to no time. If not, it has the build done in the background for this range,
     /// provided that its group size is known.
     bool prepareInBackground(const cl::Device& device, const Range& range);
+    /// Makes `kernel` a new object, with no argument set. The caller holds `mutex`.
+    void renewKernel();
     /// Whether the driver may compile the kernel when it is launched so. The caller holds `mutex`.
     bool compilesAtLaunch(const Range& range);
 
@@ -38,12 +40,14 @@ public:
     /// Arguments are set and the kernel is enqueued under this lock.
     std::mutex mutex;
     cl::Kernel kernel;
+    std::vector<bool> addressedArguments;  ///< Those that `kernel` was last given by their address.
     std::vector<cl::Buffer> cleanLogs;
 
 private:
     [[nodiscard]] std::size_t localCellWords(const LaunchShape& shape) const;
 
     CheckedSource source_;
+    cl::Program built_;
     bool isScreen_;
     std::size_t stripes_ = 1;
     bool isOnPocl_;

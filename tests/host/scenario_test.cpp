@@ -113,6 +113,7 @@ INSTANTIATE_TEST_SUITE_P(Exec, SharedMemoryScenario, testing::Values("shared_mem
                          [](const auto& scenario) { return scenario.param; });
 
 TEST_F(Exec, PythonsOwnLinesAreNamed) {
+    CLCHECK_TEST_USES_DEFAULT_DEVICE();
     const ExecResult result = clcheck("exec", {"--", "/usr/bin/python3", programFolder + "/in_python.py"});
     EXPECT_THAT(differences(result, "", {"in_python.py"}), IsEmpty()) << result.errors;
     EXPECT_EQ(result.status, 1);

@@ -11,6 +11,9 @@ class LockedLaunch : public Exec, public testing::WithParamInterface<std::string
 
 TEST_P(LockedLaunch, DoesNotWaitForACallbackThatWantsTheLock) {
     CLCHECK_TEST_NEEDS(GetParam() != "svm-free" || test::hasSharedMemory());
+    if (GetParam() == "svm-free" && test::isNvidia()) {
+        GTEST_SKIP() << "the driver waits for the callback, so the program hangs without clcheck too";
+    }
     expectInvisible({"locked-launch", GetParam()}, 3);
     // Then the callback holds up all of PoCL.
     const ExecResult result = exec({"locked-launch", GetParam()}, {"--exact"}, {"env", "POCL_MAX_PTHREAD_COUNT=1"});

@@ -1,5 +1,6 @@
 #include "exec/child_environment.hpp"
 #include "exec_fixture.hpp"
+#include "tests/device_features.hpp"
 
 namespace clcheck {
 namespace {
@@ -92,14 +93,16 @@ TEST_F(Exec, LoaderWithoutLayersOnThePathIsOverruled) {
     }
     writeFileAtomically(path("sdk/libOpenCL.so.1"), loader);
     writeFileAtomically(path("sdk/libOpenCL.so"), loader);
-    const Words withSdk{"env", "LD_LIBRARY_PATH=" + path("sdk")};
+    const Words withSdk{"env", "LD_LIBRARY_PATH=" + path("sdk") + ":" + inheritedVariable("LD_LIBRARY_PATH")};
     const ExecResult result = exec({"dlopen"}, {}, withSdk);
     EXPECT_THAT(result.findings(), overruns(1));
     EXPECT_THAT(result.output, testing::StartsWith("same same "));
-    EXPECT_EQ(exec({"dlopen"}, {"--loader", "own"}, withSdk).status, 2);
+    // That loader need not find the chosen device.
+    EXPECT_EQ(exec({"dlopen"}, {"--loader", "own"}, {"env", "-u", "CLCHECK_TEST_DEVICE", withSdk.back()}).status, 2);
 }
 
 TEST_F(Exec, DriversNamedInAVariableAreFoundOnce) {
+    CLCHECK_TEST_USES_DEFAULT_DEVICE();
     const Words named{"env", "-u", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES=libpocl.so.2"};
     std::filesystem::create_directory(path("no vendors"));
     Words alone = named;
@@ -148,7 +151,9 @@ TEST_F(Exec, CachedBinaryIsPlainAndIsCheckedOnceItsSourceWasSeen) {
     EXPECT_THAT(exec({"cached-binary", path("saved")}).findings(), overruns(1));
     EXPECT_THAT(exec({"cached-binary", path("saved")}).findings(), overruns(1));
     const ProcessResult plain = runProcess({LAYER_HOST, "cached-binary", path("saved")});
-    EXPECT_THAT(plain.output, HasSubstr(" 62 63 64 96 ")) << "the plain kernel writes past the sub-buffer";
+    if (test::isCpu()) {
+        EXPECT_THAT(plain.output, HasSubstr(" 62 63 64 96 ")) << "the plain kernel writes past the sub-buffer";
+    }
 
     const ExecResult stranger =
         exec({"cached-binary", path("saved")}, {}, {"env", "CLCHECK_CACHE_DIR=" + path("empty")});

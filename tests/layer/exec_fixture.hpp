@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -40,3 +41,9 @@ private:
 std::string errorAt(const std::string& comment, const std::string& kind, std::uint64_t count);
 
 }  // namespace clcheck
+
+/// For a test of another project's program, or of the system's own drivers, which does not choose the test device.
+#define CLCHECK_TEST_USES_DEFAULT_DEVICE()                       \
+    if (std::getenv("CLCHECK_TEST_DEVICE") != nullptr) {         \
+        GTEST_SKIP() << "it would not run on the chosen device"; \
+    }

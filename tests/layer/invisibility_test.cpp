@@ -1,4 +1,5 @@
 #include "exec_fixture.hpp"
+#include "tests/device_features.hpp"
 
 namespace clcheck {
 namespace {
@@ -45,6 +46,9 @@ TEST_F(Exec, CallbackMayTakeLocksAndLaunch) {
 }
 
 TEST_F(Exec, OutOfOrderQueueRunsPastAHeldLaunch) {
+    if (test::isNvidia()) {
+        GTEST_SKIP() << "a held launch holds up the whole queue, so the program hangs without clcheck too";
+    }
     expectInvisible({"out-of-order"}, 9);
 }
 

@@ -76,7 +76,7 @@ TEST_F(PlainResult, WhatTheWinnersOfAtomicsWriteCountsAsWritten) {
 }
 
 TEST_F(PlainResult, AKernelMayWaitForTheHostWhileOthersAreEnqueued) {
-    CLCHECK_TEST_NEEDS(test::deviceNumber(CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU);
+    CLCHECK_TEST_NEEDS(test::isCpu());
     expectInvisible({"spin-on-host-memory"}, 2);
 }
 

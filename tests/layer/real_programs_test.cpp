@@ -9,6 +9,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST_F(Exec, PyopenclIsCheckedOnItsSecondRunToo) {
+    CLCHECK_TEST_USES_DEFAULT_DEVICE();
     for (int run = 0; run < 2; ++run) {
         const ExecResult result =
             clcheck("exec", {"--", "/usr/bin/python3", CLCHECK_SOURCE_DIR "/tests/layer/pyopencl_program.py"},
@@ -22,6 +23,7 @@ TEST_F(Exec, PyopenclIsCheckedOnItsSecondRunToo) {
 }
 
 TEST_F(Exec, ClblastPassesItsOwnTest) {
+    CLCHECK_TEST_USES_DEFAULT_DEVICE();
     const ExecResult result = clcheck("exec", {"--", "clblast_test_xaxpy", "-q"});
     EXPECT_EQ(result.status, 0) << result.output << result.errors;
     EXPECT_THAT(result.findings(), testing::IsEmpty());

@@ -102,7 +102,7 @@ void CL_CALLBACK collectInQueue(void* arguments) {
                 collectAfterWaiting();
             });
             const auto finished = task.get_future();
-            std::thread(std::move(task)).detach();
+            startDetached(std::move(task));
             hasTimedOut = finished.wait_for(std::chrono::seconds(2)) == std::future_status::timeout;
         }
     });

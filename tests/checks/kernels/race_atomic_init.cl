@@ -3,6 +3,9 @@
 __kernel void test(__global int *out)
 {
     __local atomic_int early, fenced;
+    if (get_local_id(0) == 0)
+        atomic_init(&early, 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
         atomic_init(&early, 0);     // error: race/in-group "`early`"
         atomic_init(&fenced, 0);

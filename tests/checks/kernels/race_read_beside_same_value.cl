@@ -9,6 +9,8 @@ __kernel void test(__global int *out, __global int *flags)
         used = 1;       // error: race "one value"
         dropped = 1;    // warning: race/same-value
     }
+    // This puts the reads last on any device, and orders no local memory.
+    barrier(CLK_GLOBAL_MEM_FENCE);
     int unused = l == 7 ? dropped : 0;
     out[g] = l == 7 ? used : 0;
     if (!flags[0])

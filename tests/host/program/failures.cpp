@@ -36,6 +36,10 @@ void argumentsAndLaunches() {
     clSetKernelArg(kernel, 0, bytes, Numbers{}.data());
     // expect api-misuse/failed-call: `tile` is local memory, and a value was passed for it
     clSetKernelArg(kernel, 3, sizeof years, &years);
+    // NVIDIA's driver crashes at the launch unless these are set.
+    cl_sampler sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, nullptr);
+    clSetKernelArg(kernel, 3, bytes, nullptr);
+    clSetKernelArg(kernel, 4, sizeof(cl_sampler), &sampler);
     const std::size_t items = 600;
     const std::size_t required = 8;
     // expect api-misuse/failed-call: `factor` of `scale` was never set

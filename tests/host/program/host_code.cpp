@@ -9,12 +9,6 @@
 namespace stage {
 namespace {
 
-bool deviceHas(cl_device_info query, cl_bitfield wanted) {
-    cl_bitfield offered = 0;
-    clGetDeviceInfo(device, query, sizeof offered, &offered, nullptr);
-    return (offered & wanted) != 0;
-}
-
 void hostCodeFollowsEarlierCommands() {
     cl_mem buffer = zeros();
     if (deviceHas(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL)) {

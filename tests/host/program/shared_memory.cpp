@@ -92,7 +92,10 @@ void sharedMappings() {
     SVM_UNMAP(block);
     clSVMFree(context, block);
 
-    if (int* fine = static_cast<int*>(clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, bytes, 0))) {
+    // expect api-misuse/failed-call: clSVMAlloc gave null: CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER
+    require(clSVMAlloc(context, CL_MEM_SVM_ATOMICS, bytes, 0) == nullptr);
+    if (deviceHas(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) {
+        int* fine = static_cast<int*>(clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, bytes, 0));
         SVM_MAP(CL_MAP_WRITE, fine, bytes);
         LAUNCH_SINGLY(withNumber(pointing("stamp", {fine}), 0), count);
         clFinish(queue);

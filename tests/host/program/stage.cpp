@@ -67,6 +67,12 @@ cl_kernel marker(cl_mem buffer, int first, int step) {
     return kernel;
 }
 
+bool deviceHas(cl_device_info query, cl_bitfield wanted) {
+    cl_bitfield offered = 0;
+    clGetDeviceInfo(device, query, sizeof offered, &offered, nullptr);
+    return (offered & wanted) != 0;
+}
+
 void require(bool condition) {
     if (!condition) {
         std::fputs("a requirement of the scenario does not hold\n", stderr);

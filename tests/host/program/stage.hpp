@@ -42,6 +42,7 @@ cl_mem subBuffer(cl_mem whole, std::size_t offset, std::size_t size, cl_mem_flag
 cl_kernel kernelOf(const char* name, std::initializer_list<cl_mem> memory);
 /// `mark`, which writes every `step`th element from `first` on.
 cl_kernel marker(cl_mem buffer, int first = 0, int step = 1);
+bool deviceHas(cl_device_info query, cl_bitfield wanted);
 /// Ends the program unless the condition holds.
 void require(bool condition);
 /// Ends the program with status 77 unless the device has what the scenario needs.
