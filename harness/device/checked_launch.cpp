@@ -192,9 +192,10 @@ void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
 
 /// NVIDIA's driver refuses a buffer for an argument that has once been set to shared virtual memory.
 void CheckedLaunch::renewKernelIfNeeded(const LaunchShape& shape) {
-    std::vector<bool> addressed(shape.arguments.size());
-    std::ranges::transform(shape.arguments, addressed.begin(),
-                           [](const Argument& argument) { return addressedIn(argument) != nullptr; });
+    std::vector<bool> addressed;
+    for (const Argument& argument : shape.arguments) {
+        addressed.push_back(addressedIn(argument) != nullptr);
+    }
     if (!program_->addressedArguments.empty() && program_->addressedArguments != addressed) {
         program_->renewKernel();
     }
