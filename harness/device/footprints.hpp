@@ -16,7 +16,7 @@ struct TouchedSpan {
 };
 
 /// What one site of a launch really read, or really wrote, through one argument. What several sites touch is listed
-/// for one of them. Pixels that are read with float coordinates are left out.
+/// for one of them.
 struct TouchedMemory {
     std::size_t argument = 0;
     bool isWrite = false;
