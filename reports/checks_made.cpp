@@ -108,6 +108,11 @@ ChecksMade checksMadeIn(const RunResult& run) {
         made.remove(Kind::Mismatch);
     }
     CheckSet wholly = made;
+    for (const auto& [kind, reason] : run.assumptions) {
+        if (const auto selector = parseSelector(kind)) {
+            wholly.remove(*selector);
+        }
+    }
     for (const Finding* finding : uncheckedFindingsOf(run)) {
         if (!lostIn(*finding)) {
             removeGap(wholly, *finding);

@@ -143,6 +143,7 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("expect", run.expectations);
     field("allow", run.allowed);
     field("checks", run.checks);
+    field("assumptions", run.assumptions);
     field("inputs", run.inputs);
     field("case_keys", run.caseKeys);
     field("reproduce", run.reproduce);

@@ -174,6 +174,13 @@ std::string coverageOf(std::span<const RunResult> runs) {
     std::string text = lineOfChecks("checked for", made.wholly, hasHostProgram) +
                        lineOfChecks("checked only in part", made.inPart(), hasHostProgram) +
                        lineOfChecks("not checked for", notMade, hasHostProgram);
+    std::map<std::string, std::string> assumptions;
+    for (const RunResult& run : runs) {
+        assumptions.insert(run.assumptions.begin(), run.assumptions.end());
+    }
+    for (const auto& [kind, reason] : assumptions) {
+        text += fmt::format("assumed for {}: {}\n", kind, reason);
+    }
     const auto partlyUnchecked = std::count_if(runs.begin(), runs.end(), [](const RunResult& run) {
         return std::any_of(run.findings.begin(), run.findings.end(),
                            [](const Finding& finding) { return finding.kind == Kind::Unchecked; });

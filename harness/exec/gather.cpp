@@ -49,6 +49,7 @@ void mergeLaunches(RunResult& run, const RunResult& more, bool countsLines) {
         }
     }
     run.sources.insert(more.sources.begin(), more.sources.end());
+    run.assumptions.insert(more.assumptions.begin(), more.assumptions.end());
     addCoverage(run.coverage, more.coverage, countsLines);
     run.checkedLaunches += more.checkedLaunches;
     run.uncheckedLaunches += more.uncheckedLaunches;

@@ -20,6 +20,7 @@ struct KernelTally {
     std::uint64_t checked;
     std::uint64_t unchecked;
     std::array<std::int64_t, 2> inFlight;  ///< By Watch.
+    std::array<bool, 2> isAssumed;         ///< By Assumption.
     double instrumentSeconds;
     double buildSeconds;
     double kernelSeconds;
@@ -43,6 +44,13 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
     }
     for (std::size_t index = 0; index < std::min(run.findings.size(), tally.repeats.size()); ++index) {
         run.findings[index].count += tally.repeats[index];
+    }
+    if (tally.isAssumed[static_cast<int>(Assumption::Written)]) {
+        run.assumptions["uninitialized"] =
+            "memory that may be written unseen, such as mapped or shared memory, has been written";
+    }
+    if (tally.isAssumed[static_cast<int>(Assumption::Ordered)]) {
+        run.assumptions["ordering"] = "commands on memory that a kernel reaches through stored pointers are in order";
     }
     run.checkedLaunches = tally.checked;
     run.uncheckedLaunches = tally.unchecked;
@@ -71,6 +79,11 @@ void KernelLog::countInFlight(Watch watch, int change) {
 void KernelLog::noteLaunchSite(std::string_view placeholder) {
     const std::lock_guard lock(mutex_);
     tally_->lastLaunch[placeholder.copy(tally_->lastLaunch.data(), tally_->lastLaunch.size() - 1)] = 0;
+}
+
+void KernelLog::noteAssumption(Assumption assumption) {
+    const std::lock_guard lock(mutex_);
+    tally_->isAssumed[static_cast<int>(assumption)] = true;
 }
 
 void KernelLog::countLaunch(bool checked, const Timings& seconds) {

@@ -17,6 +17,9 @@ struct KernelTally;
 /// How a launch in flight is being watched.
 enum class Watch { Waiting, Deferred };
 
+/// What a check of a launch has to take for granted.
+enum class Assumption { Written, Ordered };
+
 /// The results of one kernel in one process. They are in files at every moment, so that they outlive a crash;
 /// the counters are mapped, so that a launch with nothing new costs no system call.
 class KernelLog {
@@ -29,6 +32,7 @@ public:
     /// The stack of the launch that starts, for when the process ends before it does.
     void noteLaunchSite(std::string_view placeholder);
     void countLaunch(bool checked, const Timings& seconds);
+    void noteAssumption(Assumption assumption);
 
     /// Returns the findings at sites that had none before. Throws Error.
     std::vector<Finding> add(const std::vector<Finding>& findings, std::uint64_t launchNumber);

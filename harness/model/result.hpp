@@ -48,6 +48,8 @@ struct RunResult {
     std::vector<Expectation> expectations;
     std::vector<Selector> allowed;
     CheckSet checks;
+    /// By kind, what its check had to take for granted. That is no fault of the program's, so it has no warning.
+    std::map<std::string, std::string> assumptions;
     std::string mainSource;                      ///< The key in `sources` of the file that holds the kernel.
     std::map<std::string, std::string> sources;  ///< Text by the name that locations use.
     std::string sourceDirectory;                 ///< What relative names in `sources` are relative to.

@@ -9,6 +9,33 @@
 namespace clcheck::host {
 namespace {
 
+/// The start of the type's name in a kernel, which may go on with `depth` or `msaa`.
+std::string_view kernelTypeOf(const ImageShape& image) {
+    switch (image.type) {
+        case CL_MEM_OBJECT_IMAGE1D:
+            return "image1d";
+        case CL_MEM_OBJECT_IMAGE1D_BUFFER:
+            return "image1d_buffer";
+        case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+            return "image1d_array";
+        case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+            return "image2d_array";
+        case CL_MEM_OBJECT_IMAGE3D:
+            return "image3d";
+        default:
+            return "image2d";
+    }
+}
+
+bool hasOtherShape(const Parameter& parameter, const Memory& memory) {
+    if (parameter.kind != ParameterKind::Image || !memory.image) {
+        return false;
+    }
+    const std::string_view type = parameter.type.spelling;
+    return type.substr(0, std::min({type.find("_msaa"), type.find("_depth"), type.rfind("_t")})) !=
+           kernelTypeOf(*memory.image);
+}
+
 void diagnoseHandleArgument(Diagnosis& diagnosis, const Parameter& parameter, std::size_t size, const void* value,
                             const Object* object) {
     const bool isSampler = parameter.kind == ParameterKind::Sampler;
@@ -36,6 +63,11 @@ void diagnoseHandleArgument(Diagnosis& diagnosis, const Parameter& parameter, st
             .add(invalid, "`{}` takes {}, and {} was passed", parameter.name, wanted,
                  withArticle(memory != nullptr ? nounOf(*memory) : nounOf(object->type)))
             .notes = {{"it is created here", object->created.location()}};
+    } else if (isImage && hasOtherShape(parameter, *memory)) {
+        diagnosis
+            .add(invalid, "`{}` is an `{}`, and the image that was passed is for an `{}_t`", parameter.name,
+                 parameter.type.spelling, kernelTypeOf(*memory->image))
+            .notes = {creationNote("it", *memory)};
     } else if (isImage && ((parameter.isRead && (memory->flags & CL_MEM_WRITE_ONLY) != 0) ||
                            (parameter.isWritten && (memory->flags & CL_MEM_READ_ONLY) != 0))) {
         diagnosis
@@ -99,7 +131,8 @@ void diagnoseAccepted(Diagnosis& diagnosis, const Parameter& parameter, const Ke
         fits = fits && !seesAllCreations;
     } else {
         fits = fits && (parameter.kind == ParameterKind::Sampler) == (object->type == ObjectType::Sampler) &&
-               (memory == nullptr || memory->image.has_value() == (parameter.kind == ParameterKind::Image));
+               (memory == nullptr || (memory->image.has_value() == (parameter.kind == ParameterKind::Image) &&
+                                      !hasOtherShape(parameter, *memory)));
     }
     if (!fits) {
         diagnoseHandleArgument(diagnosis, parameter, value.size, bytes, object);
@@ -231,7 +264,7 @@ void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_
 }
 
 std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const KernelSignature& signature,
-                                                    bool seesAllCreations, CallSite launch) {
+                                                    bool seesAllCreations, bool sharesAllMemory, CallSite launch) {
     std::vector<InvalidArgument> invalid;
     const auto& arguments = std::get<Kernel>(kernel.details).arguments;
     for (std::size_t index = 0; index < arguments.size() && arguments.size() == signature.parameters.size(); ++index) {
@@ -243,11 +276,13 @@ std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const 
         Diagnosis diagnosis(CL_SUCCESS);
         diagnoseAccepted(diagnosis, parameter, arguments[index], seesAllCreations);
         const bool isUnusable = diagnosis.isExplained() && parameter.kind != ParameterKind::Value;
-        if (object && parameter.kind != ParameterKind::Value && object->type != ObjectType::SharedVirtual &&
+        const bool isBlock = object && object->type == ObjectType::SharedVirtual;
+        if (object && parameter.kind != ParameterKind::Value && !(isBlock && sharesAllMemory) &&
             object->context != nullptr && kernel.context != nullptr && object->context != kernel.context) {
             diagnosis
-                .add(invalidStatusOf(object->type), "`{}` is given {} that belongs to another context than the kernel",
-                     parameter.name, withArticle(nounOf(object->type)))
+                .add(isBlock ? CL_INVALID_ARG_VALUE : invalidStatusOf(object->type),
+                     "`{}` is given {} that belongs to another context than the kernel", parameter.name,
+                     withArticle(nounOf(object->type)))
                 .notes = {{"it is created here", object->created.location()},
                           {"the kernel is created here", kernel.created.location()}};
         }

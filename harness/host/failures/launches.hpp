@@ -27,8 +27,9 @@ struct InvalidArgument {
 };
 
 /// Drivers accept wrong sizes, kinds and contexts, and some take any value for a buffer. `kernel` is being launched.
+/// To a device that `sharesAllMemory` with the host, a block of another context is as good as any.
 std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const KernelSignature& signature,
-                                                    bool seesAllCreations, CallSite launch);
+                                                    bool seesAllCreations, bool sharesAllMemory, CallSite launch);
 
 struct LaunchCall {
     cl_uint dimensions = 1;

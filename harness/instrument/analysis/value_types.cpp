@@ -43,7 +43,8 @@ std::string spellingOf(const clang::ASTContext& context, clang::QualType type) {
     }
     clang::PrintingPolicy policy = context.getPrintingPolicy();
     policy.AnonymousTagLocations = false;
-    const std::string spelling = type.getUnqualifiedType().getAsString(policy);
+    const std::string spelling =
+        (type->isImageType() ? type.getCanonicalType() : type).getUnqualifiedType().getAsString(policy);
     return type->isImageType() ? spelling.substr(spelling.rfind(' ') + 1) : spelling;
 }
 

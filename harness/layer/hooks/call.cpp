@@ -177,11 +177,18 @@ void Call::begin() {
             witness_ = LaunchWitness(std::move(attempt_.launch));
         }
     }
+    std::optional<OwnEvents> own;
+    if (attempt_.command && isHeldUp()) {
+        own.emplace();
+    }
     if (request_ && !request_->touches.empty()) {
         contained([&] { followWrites(*this); });
     }
     if (beforeDriver) {
         beforeDriver();
+    }
+    if (own && !own->events.empty()) {
+        deferLaunch(queue(), own->events.back(), own->events.back(), [kept = own->events] {});
     }
     if (request_ && request_->isBlocking) {
         markAsWait();

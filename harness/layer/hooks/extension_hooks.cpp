@@ -38,7 +38,7 @@ struct Extensions {
 
 void recordCommandBuffer() {
     for (const auto& buffer : allAttachments<BufferRecord>()) {
-        buffer->written->markWritten({buffer->span});
+        buffer->written->assumeWritten({buffer->span});
     }
     KernelLog& log = resultsOf({.caseName = "(command buffers)"}, "").log;
     log.add({uncheckedBecause("it was enqueued in a command buffer (cl_khr_command_buffer)")}, 1);

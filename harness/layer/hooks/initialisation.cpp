@@ -66,6 +66,14 @@ void changeWritten(Call& call, const std::shared_ptr<BufferRecord>& record, cons
             // Until then, later changes must take their places too.
             deferLaunch(place.queue, place.waitFor.front(), place.waitFor.front(), [] {});
         }
+        // Intel's CPU runtime returns from a blocking write before it has run, and so before the change.
+        if (place.isUsed && call.request().isBlocking && !call.isHeldUp()) {
+            call.afterDriver([changed = place.waitFor.front()](cl_int status) {
+                if (status == CL_SUCCESS) {
+                    changed.wait();
+                }
+            });
+        }
     }
 }
 
@@ -84,6 +92,9 @@ void followWrite(Call& call, const host::Touch& target, const host::Touch* sourc
         changeWritten(call, record, [=, pairs = paired(spansOf(source->region, *from), spans)](QueuePlace* place) {
             written->copyFrom(*from->written, pairs, device(), place);
         });
+    } else if (call.request().isMapping ||
+               (from && !from->written->isKnownToBeWritten(spansOf(source->region, *from)))) {
+        changeWritten(call, record, [=](QueuePlace* place) { written->assumeWritten(spans, place); });
     } else {
         changeWritten(call, record, [=](QueuePlace* place) { written->markWritten(spans, place); });
     }
@@ -128,7 +139,7 @@ void followWholeWrites(Call& call, const std::vector<const void*>& handles, bool
         if (const auto record = attachmentOf<BufferRecord>(handle)) {
             changeWritten(
                 call, record,
-                [whole = record.get()](QueuePlace* place) { whole->written->markWritten({whole->span}, place); },
+                [whole = record.get()](QueuePlace* place) { whole->written->assumeWritten({whole->span}, place); },
                 isBehindOwnCommand);
         }
     }

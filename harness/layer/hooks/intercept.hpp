@@ -10,6 +10,7 @@
 // After the bindings, which choose the version of the API.
 #include <CL/cl_layer.h>
 
+#include "layer/hooks/own_events.hpp"
 #include "layer/model/sanitizer_blinds.hpp"
 
 namespace clcheck::layer {
@@ -86,7 +87,7 @@ void intercept(auto& table, Hook /*hook*/) {
     if (previous != nullptr) {
         table.*Entry = [](auto... arguments) {
             if (OwnCalls::active()) {
-                return previous(arguments...);
+                return OwnEvents::pass(previous, arguments...);
             }
             const OwnCalls own(true);
             return Hook{}(next, arguments...);

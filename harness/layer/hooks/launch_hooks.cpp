@@ -66,11 +66,15 @@ std::optional<Launch> understand(Call& call, cl_kernel handle, const Range& rang
 }
 
 /// Reports them at once, since the launch may crash. Returns whether it can be checked all the same.
-bool checkArguments(Call& call, cl_kernel handle, const KernelSignature& signature) {
+bool checkArguments(Call& call, cl_kernel handle, cl_device_id device, const KernelSignature& signature) {
+    cl_device_svm_capabilities sharing = 0;
+    clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof sharing, &sharing, nullptr);
+    const bool sharesAllMemory = (sharing & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
     const Model model;
     bool isUsable = true;
-    for (auto& [finding, isUnusable] : checkAcceptedArguments(*model.objects().find(handle), signature,
-                                                              model.objects().seesAllCreations(), call.site())) {
+    for (auto& [finding, isUnusable] :
+         checkAcceptedArguments(*model.objects().find(handle), signature, model.objects().seesAllCreations(),
+                                sharesAllMemory, call.site())) {
         model->record({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored});
         isUsable = isUsable && !isUnusable;
     }
@@ -128,7 +132,7 @@ void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
     if (isLeftOut || twin.checked() == nullptr) {
         followUncheckedLaunch(call, *launch,
                               twin.obstacle() && !isLeftOut ? std::vector{*twin.obstacle()} : std::vector<Finding>());
-    } else if (!checkArguments(call, own, twin.signature())) {
+    } else if (!checkArguments(call, own, launch->device, twin.signature())) {
         Finding obstacle = uncheckedBecause("an argument is not of the kind that its parameter takes");
         obstacle.location = twin.signature().location;
         followUncheckedLaunch(call, *launch, {obstacle});

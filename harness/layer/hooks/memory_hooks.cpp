@@ -31,7 +31,8 @@ std::optional<PaddedCopy> padIfShort(Call& call, cl_mem_flags& flags, void*& poi
     if (!overrun) {
         return std::nullopt;
     }
-    const bool isOurs = overrun->isCertain && !((flags & CL_MEM_USE_HOST_PTR) != 0 && allocations().find(pointer));
+    const bool isOurs = overrun->isCertain && overrun->room < needed &&
+                        !((flags & CL_MEM_USE_HOST_PTR) != 0 && allocations().find(pointer));
     const std::shared_ptr<void> copy(isOurs ? std::calloc(touched, 1) : nullptr, std::free);
     if (!copy) {
         return PaddedCopy{std::move(overrun->finding)};

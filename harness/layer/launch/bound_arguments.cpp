@@ -83,4 +83,19 @@ void addWrittenMaps(std::vector<Argument>& arguments, cl_device_id device, Launc
     }
 }
 
+bool mayReadUntrackedBytes(const std::vector<Argument>& arguments, const KernelSignature& kernel) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        cl_mem handle = memoryOf(arguments[index]);
+        if (std::holds_alternative<ImageArgument>(arguments[index]) && parentOf(handle) != nullptr) {
+            handle = rootOf(handle);
+        }
+        const auto record = handle == nullptr ? nullptr : attachmentOf<BufferRecord>(handle);
+        if (kernel.parameters[index].isRead &&
+            (record ? record->written->restsOnAssumption() : addressedIn(arguments[index]) != nullptr)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace clcheck::layer

@@ -16,5 +16,7 @@ struct UnsupportedArgument : std::runtime_error {
 std::vector<Argument> bindArguments(const host::Launch& launch, const KernelSignature& kernel);
 /// Gives them the maps of their written bytes, and adds what those wait for to `options`.
 void addWrittenMaps(std::vector<Argument>& arguments, cl_device_id device, LaunchOptions& options);
+/// Whether the kernel may read bytes of which it is only assumed that they have been written.
+bool mayReadUntrackedBytes(const std::vector<Argument>& arguments, const KernelSignature& kernel);
 
 }  // namespace clcheck::layer

@@ -41,6 +41,7 @@ public:
           report_(std::make_shared<LaunchReport>(launch, Watch::Waiting)) {
         options_.mayBlock = permit_.isUnlimited();
         addWrittenMaps(arguments_, launch.device, options_);
+        noteAssumptions();
         planFootprints();
         if (mayBeCaptured(launch)) {
             contained([&] { report_->snapshot = prepareCapture(launch, arguments_, options_); });
@@ -63,6 +64,18 @@ public:
     }
 
 private:
+    void noteAssumptions() {
+        const CheckSet& checks = settings().session.checks;
+        const bool reachesBlocks =
+            std::ranges::count(options_.reachedMemory, Addressed::Blocks, &AddressedMemory::kind) != 0;
+        if (checks.has(Kind::Uninitialized) && (reachesBlocks || mayReadUntrackedBytes(arguments_, kernel_))) {
+            launch_.twin->results().log.noteAssumption(Assumption::Written);
+        }
+        if (checks.has(Kind::Ordering) && reachesBlocks) {
+            launch_.twin->results().log.noteAssumption(Assumption::Ordered);
+        }
+    }
+
     void planFootprints() {
         report_->footprintArguments = Model().checker().planFootprints(launch_.witness.launch(), kernel_);
         report_->footprintKey = FootprintMemo::keyOf(kernel_, arguments_, range_, report_->footprintArguments);

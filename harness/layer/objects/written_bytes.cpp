@@ -24,6 +24,18 @@ void WrittenBytes::markWritten(const std::vector<ByteSpan>& spans, QueuePlace* p
     }
 }
 
+void WrittenBytes::assumeWritten(const std::vector<ByteSpan>& spans, QueuePlace* place) {
+    if (!isKnownToBeWritten(spans)) {
+        restsOnAssumption_ = true;
+    }
+    markWritten(spans, place);
+}
+
+bool WrittenBytes::isKnownToBeWritten(const std::vector<ByteSpan>& spans) {
+    const std::lock_guard lock(mutex_);
+    return !restsOnAssumption_ && std::ranges::all_of(spans, [&](ByteSpan span) { return known_.covers(span); });
+}
+
 void WrittenBytes::fillMap(ByteSpan span, cl_uchar mark, QueuePlace* place) {
     if (place == nullptr) {
         map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, mark);
@@ -55,6 +67,7 @@ void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>&
     std::unique_lock lock(mutex_, std::defer_lock);
     std::unique_lock sourceLock(source.mutex_, std::defer_lock);
     &source == this ? lock.lock() : std::lock(lock, sourceLock);
+    restsOnAssumption_ = restsOnAssumption_ || source.restsOnAssumption_ || (!isTracked_ && !source.isWhole());
     for (const auto& [from, to] : spans) {
         if (!isTracked_ || source.known_.covers(from)) {
             addKnown({to, from.size}, place);
@@ -122,6 +135,7 @@ std::vector<ByteSpan> WrittenBytes::gapsIn(ByteSpan span) {
 void WrittenBytes::stopTracking() {
     const std::lock_guard lock(mutex_);
     isTracked_ = false;
+    restsOnAssumption_ = restsOnAssumption_ || !isWhole();
     addKnown({0, size_});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -37,6 +38,11 @@ public:
     WrittenBytes(cl_context context, std::size_t size, bool isInitialised);
 
     void markWritten(const std::vector<ByteSpan>& spans, QueuePlace* place = nullptr);
+    /// For a command that may or may not write each of these bytes.
+    void assumeWritten(const std::vector<ByteSpan>& spans, QueuePlace* place = nullptr);
+    /// Whether some bytes count as written only because nothing is known of them.
+    [[nodiscard]] bool restsOnAssumption() const { return restsOnAssumption_; }
+    [[nodiscard]] bool isKnownToBeWritten(const std::vector<ByteSpan>& spans);
     /// The copy is as initialised as its source.
     void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device, QueuePlace* place);
     /// The contents are undefined again.
@@ -61,6 +67,7 @@ private:
     std::mutex mutex_;
     std::size_t size_;
     bool isTracked_ = true;
+    std::atomic<bool> restsOnAssumption_ = false;
     ByteRanges known_;  ///< Certainly written. The map, if there is one, knows of more.
     std::shared_ptr<ServiceQueue> service_;
     cl::CommandQueue queue_;  ///< Null unless there is a map.

@@ -1,0 +1,63 @@
+// What `exec` says where it cannot see what the program does, or where a command never runs.
+
+#include "tests/exec/own_program.hpp"
+
+namespace clcheck {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class UnseenEffects : public OwnProgram {
+protected:
+    /// The statements have `kernel`, which reads and writes all of the new `buffer`, and 16 `numbers`.
+    ExecResult runWithBuffer(const std::string& statements) {
+        return runC(R"(
+            cl_kernel kernel = build_kernel("kernel void step(global uint* a) { a[get_global_id(0)] += 1; }", "step");
+            cl_uint numbers[16] = {0};
+            const size_t count = 16;
+            cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof numbers, NULL, NULL);
+            clSetKernelArg(kernel, 0, sizeof buffer, &buffer);)" +
+                    statements);
+    }
+
+    const std::string write_ = "clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 64, numbers, 0, NULL, NULL);";
+    const std::string launch_ = "clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL);";
+};
+
+TEST_F(UnseenEffects, MemoryThatWasOnlyMappedIsCheckedInPart) {
+    const std::string map = R"(
+        void* mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, NULL);
+        memset(mapped, 0, 64);
+        clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL);)";
+    const ExecResult result = runWithBuffer(map + launch_);
+    EXPECT_THAT(result.findings(), testing::IsEmpty());
+    EXPECT_THAT(result.errors, HasSubstr("\nchecked only in part: uninitialized\n"));
+    EXPECT_THAT(result.runs.at(0).assumptions, testing::ElementsAre(testing::Key("uninitialized")));
+    EXPECT_THAT(runWithBuffer(write_ + map + launch_).errors, Not(HasSubstr("only in part")));
+}
+
+TEST_F(UnseenEffects, ALaunchBehindAFailedUserEventFailsAsItDoesAlone) {
+    const ExecResult result = runWithBuffer(write_ + launch_ + R"(
+        clFinish(queue);
+        cl_event done, gate = clCreateUserEvent(context, NULL);
+        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 1, &gate, &done);
+        clSetUserEventStatus(gate, -5);
+        printf("%d", clWaitForEvents(1, &done));
+        return 0;)");
+    EXPECT_EQ(result.output, runProcess({path("app")}).output);
+    EXPECT_EQ(result.status, 0) << result.errors;
+}
+
+TEST_F(UnseenEffects, ALaunchThatCannotBeRepeatedMayConflictWithALateQueue) {
+    const ExecResult result = runWithBuffer(write_ + R"(
+        cl_event gate = clCreateUserEvent(context, NULL);
+        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL);
+        cl_command_queue late = clCreateCommandQueue(context, device, 0, NULL);
+        clEnqueueReadBuffer(late, buffer, CL_TRUE, 0, 64, numbers, 0, NULL, NULL);
+        clSetUserEventStatus(gate, CL_COMPLETE);)");
+    EXPECT_THAT(result.errors, HasSubstr("[ordering]: "));
+}
+
+}  // namespace
+}  // namespace clcheck
