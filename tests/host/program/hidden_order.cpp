@@ -1,6 +1,7 @@
 // Missing orders that a quick device, a query or a callback must not hide.
 
 #include <array>
+#include <thread>
 #include <vector>
 
 #include "stage.hpp"
@@ -66,6 +67,14 @@ void idleCallbacksAreNoWaits() {
         launchWithEvent(later, marker(buffer)), CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr);
     clFlush(later);
     LAUNCH(kernelOf("add_one", {zeros(), zeros()}), count);
+    // expect ordering/commands: which the launch of `mark` writes
+    FILL(queue, buffer, 0, bytes, nullptr);
+    finishAll();
+
+    clSetEventCallback(
+        launchWithEvent(later, marker(buffer)), CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr);
+    clFlush(later);
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
     // expect ordering/commands: which the launch of `mark` writes
     FILL(queue, buffer, 0, bytes, nullptr);
     finishAll();
