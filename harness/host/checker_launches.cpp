@@ -70,6 +70,7 @@ void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt&
         }
         argument.memory = *memory;
         Storage& storage = *memory->storage;
+        argument.sharedAddress = storage.isShared ? storage.sharedAddress + memory->span.begin : 0;
         // A buffer over shared virtual memory gives the kernel a pointer into the block, which is good for all of it.
         const Span span = argument.memory->span =
             storage.isShared && !memory->image ? Span{0, storage.size} : memory->span;

@@ -1,5 +1,10 @@
 // What `exec` says where it cannot see what the program does, or where a command never runs.
 
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include "tests/exec/own_program.hpp"
 
 namespace clcheck {
@@ -13,7 +18,7 @@ protected:
     /// The statements have `kernel`, which reads and writes all of the new `buffer`, and 16 `numbers`.
     ExecResult runWithBuffer(const std::string& statements) {
         return runC(R"(
-            cl_kernel kernel = build_kernel("kernel void step(global uint* a) { a[get_global_id(0)] += 1; }", "step");
+            cl_kernel kernel = build_kernel("kernel void bump(global uint* a) { a[get_global_id(0)] += 1; }", "bump");
             cl_uint numbers[16] = {0};
             const size_t count = 16;
             cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof numbers, NULL, NULL);
@@ -35,6 +40,24 @@ TEST_F(UnseenEffects, MemoryThatWasOnlyMappedIsCheckedInPart) {
     EXPECT_THAT(result.errors, HasSubstr("\nchecked only in part: uninitialized\n"));
     EXPECT_THAT(result.runs.at(0).assumptions, testing::ElementsAre(testing::Key("uninitialized")));
     EXPECT_THAT(runWithBuffer(write_ + map + launch_).errors, Not(HasSubstr("only in part")));
+}
+
+TEST_F(UnseenEffects, ATargetThatIsUsedBeforeItsWaitIsNamed) {
+    int watched = 0;
+    perf_event_attr probe{};
+    probe.type = PERF_TYPE_BREAKPOINT;
+    probe.size = sizeof probe;
+    probe.exclude_kernel = probe.exclude_hv = 1;
+    probe.bp_type = HW_BREAKPOINT_RW;
+    probe.bp_addr = reinterpret_cast<std::uintptr_t>(&watched);
+    probe.bp_len = HW_BREAKPOINT_LEN_1;
+    if (close(static_cast<int>(syscall(SYS_perf_event_open, &probe, 0, -1, -1, 0))) != 0) {
+        GTEST_SKIP() << "the system allows no hardware breakpoints";
+    }
+    const std::string read = write_ + "clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 64, numbers, 0, NULL, NULL);";
+    const std::string use = R"(printf("%u", numbers[0]);)";
+    EXPECT_THAT(runWithBuffer(read + use + "clFinish(queue);").errors, HasSubstr("touches its target before"));
+    EXPECT_THAT(runWithBuffer(read + "clFinish(queue);" + use).findings(), testing::IsEmpty());
 }
 
 TEST_F(UnseenEffects, ALaunchBehindAFailedUserEventFailsAsItDoesAlone) {

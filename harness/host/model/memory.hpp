@@ -56,9 +56,10 @@ struct Storage {
     std::optional<ImageShape> image;
     std::size_t hostAddress = 0;  ///< With CL_MEM_USE_HOST_PTR.
     std::shared_ptr<WatchedBlock> hostBlock;
-    bool isShared = false;         ///< A block of shared virtual memory.
-    bool isFineGrained = false;    ///< Such a block, which the host may use without a map.
-    std::size_t elementBytes = 0;  ///< As the last kernel saw it.
+    bool isShared = false;          ///< A block of shared virtual memory.
+    std::size_t sharedAddress = 0;  ///< Where it starts.
+    bool isFineGrained = false;     ///< Such a block, which the host may use without a map.
+    std::size_t elementBytes = 0;   ///< As the last kernel saw it.
 
     bool isBlank = false;  ///< Of an image: no command can have written a pixel.
     /// The last read and the last write, while no later one has gone further.

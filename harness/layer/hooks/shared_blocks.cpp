@@ -26,6 +26,7 @@ void followAllocation(void* pointer, Allocation allocation, cl_mem_flags flags) 
     const Model model;
     host::Memory memory = host::Memory::create(site, flags & host::kernelAccessFlags, block.size, std::nullopt);
     memory.storage->isShared = true;
+    memory.storage->sharedAddress = block.address;
     memory.storage->isFineGrained = !allocation.isCoarse && !allocation.isOnDevice;
     model.blocks().addSharedVirtual({block.address, block.address + block.size}, site);
     model.objects()

@@ -31,13 +31,12 @@ Argument bindArgument(const host::LaunchArgument& argument, const Parameter& par
             return ValueArgument{value.bytes};
         case ParameterKind::Local:
             return LocalArgument{value.size};
-        case ParameterKind::Buffer: {
-            const cl::Buffer buffer(value.handle<cl_mem>(), true);
-            const bool liesInSharedBlock = argument.memory && argument.memory->storage->isShared;
-            return liesInSharedBlock
-                       ? bindPointer(buffer.getInfo<CL_MEM_HOST_PTR>(), clSetKernelArgSVMPointer, parameter, kernel)
-                       : BufferArgument{.buffer = buffer};
-        }
+        case ParameterKind::Buffer:
+            if (argument.sharedAddress != 0) {
+                return bindPointer(reinterpret_cast<const void*>(argument.sharedAddress), clSetKernelArgSVMPointer,
+                                   parameter, kernel);
+            }
+            return BufferArgument{.buffer = cl::Buffer(value.handle<cl_mem>(), true)};
         case ParameterKind::Image:
             return ImageArgument{cl::Memory(value.handle<cl_mem>(), true)};
         case ParameterKind::Sampler:

@@ -75,6 +75,15 @@ void pointersIntoBlocks() {
     LAUNCH_SINGLY(pointing("copy", {block, sharedZeros(CL_MEM_READ_ONLY)}), count);
 }
 
+void buffersOverBlocks() {
+    int* block = sharedZeros();
+    cl_mem whole = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, block, nullptr);
+    LAUNCH_SINGLY(withNumber(kernelOf("stamp", {whole}), 0), 1);
+    // It has the bounds of the block.
+    LAUNCH_SINGLY(withNumber(kernelOf("stamp", {subBuffer(whole, bytes / 2, bytes / 2)}), -1), 2);
+    require(sharedValueAt(block) == 7 && sharedValueAt(block + 31) == 7 && sharedValueAt(block + 32) == 7);
+}
+
 void sharedMappings() {
     int* block = sharedZeros();
     cl_kernel kernel = withNumber(pointing("stamp", {block}), 0);
@@ -131,6 +140,7 @@ void sharedMemory(const std::string& folder) {
     buildListKernels(folder);
     storedPointers();
     pointersIntoBlocks();
+    buffersOverBlocks();
     sharedMappings();
     sharedOrder();
 }
