@@ -20,7 +20,7 @@ struct KernelTally {
     std::uint64_t checked;
     std::uint64_t unchecked;
     std::array<std::int64_t, 2> inFlight;  ///< By Watch.
-    std::array<bool, 2> isAssumed;         ///< By Assumption.
+    std::array<bool, 3> isAssumed;         ///< By Assumption.
     double instrumentSeconds;
     double buildSeconds;
     double kernelSeconds;
@@ -30,6 +30,12 @@ struct KernelTally {
 };
 
 namespace {
+
+/// By Assumption, each with the kind of its check.
+constexpr auto assumptionsInWords = std::to_array<std::pair<const char*, const char*>>(
+    {{"uninitialized", "memory that may be written unseen, such as mapped or shared memory, has been written"},
+     {"ordering", "commands on memory that a kernel reaches through stored pointers are in order"},
+     {"host-memory", "the host leaves memory that it shares with a kernel alone until it has waited"}});
 
 LoggedKernel readKernelLog(std::filesystem::path path) {
     LoggedKernel kernel{.run = unpackRun(readFile(path)), .file = path};
@@ -45,12 +51,10 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
     for (std::size_t index = 0; index < std::min(run.findings.size(), tally.repeats.size()); ++index) {
         run.findings[index].count += tally.repeats[index];
     }
-    if (tally.isAssumed[static_cast<int>(Assumption::Written)]) {
-        run.assumptions["uninitialized"] =
-            "memory that may be written unseen, such as mapped or shared memory, has been written";
-    }
-    if (tally.isAssumed[static_cast<int>(Assumption::Ordered)]) {
-        run.assumptions["ordering"] = "commands on memory that a kernel reaches through stored pointers are in order";
+    for (std::size_t index = 0; index < assumptionsInWords.size(); ++index) {
+        if (tally.isAssumed[index]) {
+            run.assumptions.emplace(assumptionsInWords[index]);
+        }
     }
     run.checkedLaunches = tally.checked;
     run.uncheckedLaunches = tally.unchecked;

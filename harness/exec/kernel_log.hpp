@@ -18,7 +18,7 @@ struct KernelTally;
 enum class Watch { Waiting, Deferred };
 
 /// What a check of a launch has to take for granted.
-enum class Assumption { Written, Ordered };
+enum class Assumption { Written, Ordered, Untouched };
 
 /// The results of one kernel in one process. They are in files at every moment, so that they outlive a crash;
 /// the counters are mapped, so that a launch with nothing new costs no system call.

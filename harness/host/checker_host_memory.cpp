@@ -97,7 +97,12 @@ void Checker::unmap(const void* handle, std::size_t address, CallSite site) {
     }
     // Transfers that were enqueued before the unmap may still run, but the memory is no longer there to look at.
     stopHashing(mapping->host, site);
-    report(checkUnmap(*mapping, blocks_, site));
+    // A map needs no wait if it only serves commands.
+    const bool servesTransfer = std::ranges::any_of(
+        transfers_, [&](const Transfer& transfer) { return transfer.host.hull().overlaps(mapping->host); });
+    if (mapping->command->tick.isComplete() || !servesTransfer) {
+        report(checkUnmap(*mapping, blocks_, site));
+    }
     blocks_.removeMapping(mapping);
 }
 

@@ -285,8 +285,8 @@ CLCHECK_RULE(NotAwaited, HostMemory, "not-awaited", Warning,
     "Nothing waits for a non-blocking read or map, or for a launch that writes the host's memory.",
     "the data may not be there yet; pass `CL_TRUE`, or call clFinish or clWaitForEvents before using it")
 CLCHECK_RULE(UsedBeforeWait, HostMemory, "used-before-wait", Warning,
-    "The host touches the target of a non-blocking read before anything waits for the read.",
-    "the data may not be there yet; pass `CL_TRUE`, or move the wait in front of the first use")
+    "The host touches the memory of a read, a map or a launch before anything waits for that command.",
+    "the command may not have run yet; move the wait in front of the first use")
 
 CLCHECK_RULE(UnorderedCommands, Ordering, "commands", Error,
     "Two commands touch one byte of a memory object, one writes, and nothing orders them.",

@@ -56,8 +56,15 @@ TEST_F(UnseenEffects, ATargetThatIsUsedBeforeItsWaitIsNamed) {
     }
     const std::string read = write_ + "clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 64, numbers, 0, NULL, NULL);";
     const std::string use = R"(printf("%u", numbers[0]);)";
-    EXPECT_THAT(runWithBuffer(read + use + "clFinish(queue);").errors, HasSubstr("touches its target before"));
+    EXPECT_THAT(runWithBuffer(read + use + "clFinish(queue);").errors, HasSubstr("touches its memory before"));
     EXPECT_THAT(runWithBuffer(read + "clFinish(queue);" + use).findings(), testing::IsEmpty());
+
+    const std::string lend = R"(buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof numbers, numbers, NULL);
+                                clSetKernelArg(kernel, 0, sizeof buffer, &buffer);)" +
+                             launch_;
+    EXPECT_THAT(runWithBuffer(lend + use).errors,
+                HasSubstr("the launch of `bump` does not block, and the host touches"));
+    EXPECT_THAT(runWithBuffer(lend + "clFinish(queue);" + use).findings(), testing::IsEmpty());
 }
 
 TEST_F(UnseenEffects, ALaunchBehindAFailedUserEventFailsAsItDoesAlone) {

@@ -276,6 +276,14 @@ std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const 
         Diagnosis diagnosis(CL_SUCCESS);
         diagnoseAccepted(diagnosis, parameter, arguments[index], seesAllCreations);
         const bool isUnusable = diagnosis.isExplained() && parameter.kind != ParameterKind::Value;
+        if (value->setPointer != nullptr && value->number() != 0 && !object && seesAllCreations && !sharesAllMemory) {
+            diagnosis
+                .add(CL_INVALID_ARG_VALUE,
+                     "`{}` is given a pointer into no block of shared virtual memory, and the device does not share "
+                     "all of the host's memory",
+                     parameter.name)
+                .help = "allocate it with clSVMAlloc";
+        }
         const bool isBlock = object && object->type == ObjectType::SharedVirtual;
         if (object && parameter.kind != ParameterKind::Value && !(isBlock && sharesAllMemory) &&
             object->context != nullptr && kernel.context != nullptr && object->context != kernel.context) {

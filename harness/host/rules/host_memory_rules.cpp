@@ -118,10 +118,10 @@ std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
     return finding;
 }
 
-Finding usedBeforeWait(const Command& read, CallSite seenAt) {
+Finding usedBeforeWait(const Command& command, CallSite seenAt) {
     Finding finding = findingOf(
-        Rule::UsedBeforeWait, read.site.location(),
-        fmt::format("{} does not block, and the host touches its target before anything waits for it", read.function));
+        Rule::UsedBeforeWait, command.site.location(),
+        fmt::format("{} does not block, and the host touches its memory before anything waits for it", command.name()));
     finding.notes = {{"that has happened by the time of this call", seenAt.location()}};
     return finding;
 }

@@ -35,6 +35,6 @@ std::optional<Finding> checkAwaited(const Transfer& transfer);
 std::optional<Finding> checkLaunchAwaited(const Storage& storage);
 
 /// The host has touched the read's target by the time of `seenAt`.
-Finding usedBeforeWait(const Command& read, CallSite seenAt);
+Finding usedBeforeWait(const Command& command, CallSite seenAt);
 
 }  // namespace clcheck::host

@@ -132,7 +132,7 @@ void* followExtension(cl_platform_id platform, const char* name, void* function)
     if (extension.has("GlobalVariable") || extension.has("CommandNDRangeKernel")) {
         leaveVariablesWhereTheyAre();
     }
-    if (extension.has("Enqueue") || extension.has("Create") || extension.has("Import") ||
+    if (extension.has("Enqueue") || extension.has("Create") || extension.has("Import") || extension.has("Alloc") ||
         extension.has("SetKernelArg")) {
         contained([&] { function = relayFor(extension); });
     }

@@ -69,7 +69,10 @@ std::optional<Launch> understand(Call& call, cl_kernel handle, const Range& rang
 bool checkArguments(Call& call, cl_kernel handle, cl_device_id device, const KernelSignature& signature) {
     cl_device_svm_capabilities sharing = 0;
     clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof sharing, &sharing, nullptr);
-    const bool sharesAllMemory = (sharing & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
+    cl_bitfield unifiedSharing = 0;
+    clGetDeviceInfo(device, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, sizeof unifiedSharing, &unifiedSharing,
+                    nullptr);
+    const bool sharesAllMemory = (sharing & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 || unifiedSharing != 0;
     const Model model;
     bool isUsable = true;
     for (auto& [finding, isUnusable] :

@@ -1,6 +1,7 @@
 #include "layer/hooks/hook.hpp"
 #include "layer/hooks/initialisation.hpp"
 #include "layer/hooks/touches.hpp"
+#include "layer/model/watchpoints.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -42,6 +43,9 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
         if (call.command()) {
             Model().checker().map(call.request(), call.command(), handle,
                                   {host::addressOf(pointer), host::addressOf(pointer) + size});
+        }
+        if (call.command() && isBlocking == CL_FALSE && rowPitch == nullptr) {
+            watchTarget(call.command(), {host::addressOf(pointer), host::addressOf(pointer) + size});
         }
         if (flags == CL_MAP_READ) {
             checkReadBack(call, handle);

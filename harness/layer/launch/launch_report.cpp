@@ -26,7 +26,8 @@ void LaunchReport::collect(const PendingLaunch& pending) {
         outcome_ = pending.collect();
     } catch (const cl::Error& failure) {
         hasRun_ = false;
-        outcome_.findings = {uncheckedBecause("the launch did not complete: " + inWords(failure))};
+        outcome_.findings = {findingOf(Rule::UncheckedKernel, {},
+                                       "a launch failed or was cancelled, so it has no findings: " + inWords(failure))};
     }
     seconds_ = twin_->takeSetUpSeconds();
     seconds_.checkedKernel = outcome_.deviceSeconds;

@@ -10,6 +10,7 @@
 #include "layer/launch/late_footprints.hpp"
 #include "layer/launch/launch_report.hpp"
 #include "layer/launch/repeatability.hpp"
+#include "layer/model/watchpoints.hpp"
 #include "layer/objects/own_objects.hpp"
 #include "layer/settings.hpp"
 #include "layer/shared/addressed_launch.hpp"
@@ -24,6 +25,10 @@ struct ShownLaunch {
     ShownLaunch(const ShownLaunch&) = delete;
     ShownLaunch& operator=(const ShownLaunch&) = delete;
 };
+
+bool isOpenToHost(const host::LaunchArgument& argument) {
+    return argument.memory && (argument.memory->storage->hostAddress != 0 || argument.memory->storage->isShared);
+}
 
 class WatchedLaunch {
 public:
@@ -59,6 +64,7 @@ public:
             allowLateFootprints(launch_, range_,
                                 standIns && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory);
             standIns ? followWatch(pending, standIns) : followReplacement(pending);
+            watchHostPointers();
         });
         return {};
     }
@@ -71,8 +77,31 @@ private:
         if (checks.has(Kind::Uninitialized) && (reachesBlocks || mayReadUntrackedBytes(arguments_, kernel_))) {
             launch_.twin->results().log.noteAssumption(Assumption::Written);
         }
+        if (checks.has(Kind::HostMemory) && std::ranges::any_of(launch_.witness.launch().arguments, isOpenToHost)) {
+            launch_.twin->results().log.noteAssumption(Assumption::Untouched);
+        }
         if (checks.has(Kind::Ordering) && reachesBlocks) {
             launch_.twin->results().log.noteAssumption(Assumption::Ordered);
+        }
+    }
+
+    void watchHostPointers() {
+        if (launch_.isHeldUp || kernel_.effects.pollsMemory) {
+            return;
+        }
+        const host::Launch& launch = launch_.witness.launch();
+        for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+            const auto& memory = launch.arguments[index].memory;
+            const Parameter& parameter = kernel_.parameters[index];
+            if (memory && memory->storage->hostAddress != 0 && !memory->image &&
+                launch.arguments[index].mappings.empty() && (parameter.isRead || parameter.isWritten)) {
+                call_.afterDriver([&call = call_, span = memory->storage->hostSpanOf(memory->span),
+                                   writes = parameter.isWritten](cl_int status) {
+                    if (status == CL_SUCCESS) {
+                        watchTarget(call.command(), span, writes);
+                    }
+                });
+            }
         }
     }
 

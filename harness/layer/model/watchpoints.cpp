@@ -30,11 +30,11 @@ public:
     Watchpoint(const Watchpoint&) = delete;
     Watchpoint& operator=(const Watchpoint&) = delete;
 
-    void aimAt(std::size_t address) {
+    void aimAt(std::size_t address, bool countsReads) {
         perf_event_attr event{};
         event.type = PERF_TYPE_BREAKPOINT;
         event.size = sizeof event;
-        event.bp_type = HW_BREAKPOINT_RW;
+        event.bp_type = countsReads ? HW_BREAKPOINT_RW : HW_BREAKPOINT_W;
         event.bp_addr = address;
         event.bp_len = HW_BREAKPOINT_LEN_1;
         event.exclude_kernel = event.exclude_hv = 1;
@@ -61,7 +61,7 @@ private:
 };
 
 struct WatchedTarget {
-    host::CommandPointer read;
+    host::CommandPointer command;
     Watchpoint first;
     Watchpoint last;
 
@@ -72,11 +72,11 @@ struct WatchedTarget {
 
     [[nodiscard]] bool isOutstanding() const {
         const Model model;
-        return !read->tick.isComplete();
+        return !command->tick.isComplete();
     }
 
     void stop() {
-        read = nullptr;
+        command = nullptr;
         first.stop();
         last.stop();
     }
@@ -86,22 +86,22 @@ using WatchedTargets = std::array<WatchedTarget, 2>;
 
 }  // namespace
 
-void watchTarget(const host::CommandPointer& read, host::Span target) {
+void watchTarget(const host::CommandPointer& command, host::Span target, bool commandWrites) {
     if (areWatchpointsRefused || !settings().session.checks.has(Rule::UsedBeforeWait)) {
         return;
     }
     auto& [older, newer] = perThread<WatchedTargets>();
-    WatchedTarget& watched = older.read && older.isOutstanding() ? newer : older;
-    watched.read = read;
-    watched.first.aimAt(target.begin);
-    watched.last.aimAt(target.end - 1);
+    WatchedTarget& watched = older.command && older.isOutstanding() ? newer : older;
+    watched.command = command;
+    watched.first.aimAt(target.begin, commandWrites);
+    watched.last.aimAt(target.end - 1, commandWrites);
 }
 
 void judgeWatchedTargets(const std::function<host::CallSite()>& site) {
     for (WatchedTarget& target : perThread<WatchedTargets>()) {
         // If another thread has waited meanwhile, that may have come first.
-        if (target.read && target.wasTouched() && target.isOutstanding()) {
-            const Finding finding = usedBeforeWait(*target.read, site());
+        if (target.command && target.wasTouched() && target.isOutstanding()) {
+            const Finding finding = usedBeforeWait(*target.command, site());
             Model().checker().report(finding);
             target.stop();
         }
@@ -110,7 +110,7 @@ void judgeWatchedTargets(const std::function<host::CallSite()>& site) {
 
 void resumeWatching() {
     for (WatchedTarget& target : perThread<WatchedTargets>()) {
-        if (target.read) {
+        if (target.command) {
             target.isOutstanding() ? void(target.wasTouched()) : target.stop();
         }
     }
