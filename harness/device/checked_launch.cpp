@@ -193,6 +193,7 @@ void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
 /// NVIDIA's driver refuses a buffer for an argument that has once been set to shared virtual memory.
 void CheckedLaunch::renewKernelIfNeeded(const LaunchShape& shape) {
     std::vector<bool> addressed;
+    addressed.reserve(shape.arguments.size());
     for (const Argument& argument : shape.arguments) {
         addressed.push_back(addressedIn(argument) != nullptr);
     }

@@ -12,8 +12,9 @@ using testing::StartsWith;
 class Allocations : public Exec {
 protected:
     void build(Words flags = {}) {
-        flags.insert(flags.begin(), {C_COMPILER, "-g", "-w", CLCHECK_SOURCE_DIR "/tests/exec/allocations.c", "-I",
-                                     CLCHECK_SOURCE_DIR "/hosts", "-o", path("app"), "-lOpenCL"});
+        const std::string root = CLCHECK_SOURCE_DIR;
+        flags.insert(flags.begin(), {C_COMPILER, "-g", "-w", root + "/tests/exec/allocations.c", "-I", root + "/hosts",
+                                     "-o", path("app"), "-lOpenCL"});
         const ProcessResult result = runProcess(flags);
         ASSERT_EQ(result.status, 0) << result.errors;
     }

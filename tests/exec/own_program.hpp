@@ -25,8 +25,9 @@ protected:
             }
             int main(void) { set_up(); const size_t tooLarge = 1 << 20; )" +
                                                statements + " return clFinish(queue); }");
-        const ProcessResult build = runProcess(
-            {C_COMPILER, "-g", path("app.c"), "-I", CLCHECK_SOURCE_DIR "/hosts", "-o", path("app"), "-lOpenCL"});
+        const ProcessResult build =
+            runProcess({C_COMPILER, "-g", path("app.c"), "-I", std::string(CLCHECK_SOURCE_DIR) + "/hosts", "-o",
+                        path("app"), "-lOpenCL"});
         EXPECT_EQ(build.status, 0) << build.errors;
         options.insert(options.end(), {"--junit", path("a.xml"), "--", path("app")});
         return clcheck("exec", options);
