@@ -100,6 +100,12 @@ void describeImageBounds(Finding& finding, const Site& site, const FaultContext&
 }
 
 void describeMissingWorkItem(Finding& finding, const Site& site, const FaultContext& context) {
+    if (site.type == "cluster") {
+        finding.message = fmt::format("`{}` is undefined for clusters of {} in sub-groups of {}", site.operation,
+                                      grouped(context.record.values[0]), context.record.values[1]);
+        finding.help = "a cluster's size must be a power of two, and at most `get_max_sub_group_size()`";
+        return;
+    }
     if (context.record.values[0] < context.record.values[1]) {
         finding.message =
             fmt::format("`{}` takes its value from work-item {} of its sub-group, which does not take part in the call",

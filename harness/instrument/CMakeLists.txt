@@ -28,6 +28,7 @@ clcheck_embed(clcheck_instrumenter sharedBlocksRuntime ../runtime/shared_blocks.
 clcheck_embed(clcheck_instrumenter arithmeticRuntime ../runtime/arithmetic.cl)
 clcheck_embed(clcheck_instrumenter spansRuntime ../runtime/spans.cl)
 clcheck_embed(clcheck_instrumenter shufflesRuntime ../runtime/shuffles.cl)
+clcheck_embed(clcheck_instrumenter shuffleStoresRuntime ../runtime/shuffle_stores.cl)
 clcheck_embed(clcheck_instrumenter writtenMapRuntime ../runtime/written_map.cl)
 clcheck_embed(clcheck_instrumenter taintRuntime ../runtime/taint.cl)
 clcheck_embed(clcheck_instrumenter footprintRuntime ../runtime/footprint.cl)

@@ -11,6 +11,7 @@ extern const std::string_view sharedBlocksRuntime;
 extern const std::string_view arithmeticRuntime;
 extern const std::string_view spansRuntime;
 extern const std::string_view shufflesRuntime;
+extern const std::string_view shuffleStoresRuntime;
 extern const std::string_view writtenMapRuntime;
 extern const std::string_view taintRuntime;
 extern const std::string_view footprintRuntime;

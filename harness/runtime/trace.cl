@@ -66,6 +66,11 @@ CLC_COLD void clc_trace_record(__global ulong *trace, uint window, uint step, ui
 #define clc_sign(clc, object, offset, bytes) \
     clc_trace_sign((clc)->trace, (clc)->block, (ulong)(clc)->worker << 32 | (clc)->steps, object, offset, bytes)
 
+// An atomic update is recorded before it signs, so that its record names the stores that it builds on.
+#define clc_atomic_step(clc, probe, object, offset, bytes)                                                 \
+    (clc_trace_record(clc_at(clc), probe, object, offset, bytes, 0), clc_sign(clc, object, offset, bytes), \
+     (void)(clc)->steps++)
+
 // A test in place spares most work-items the call, but so many branches take long to compile in a large kernel.
 #define clc_step(clc, lanes, record) \
     ((CLC_TRACE_TESTS_IN_PLACE && !CLC_UNLIKELY((clc)->window) ? (void)0 : record), (void)((clc)->steps += (lanes)))

@@ -44,6 +44,11 @@ void addRemark(TraceStep& step, const std::string& remark) {
     step.remark += (step.remark.empty() ? "" : "; ") + remark;
 }
 
+/// The order of a launch's atomics changes from run to run, so a further run could not follow it.
+bool isOfRival(Step atomic, Moment store) {
+    return store.worker != atomic.moment().worker && store.worker >= atomic.history->launch.firstWorker;
+}
+
 /// Chooses the steps of one element's trace among those that are fetched, nearest first.
 class Pruner {
 public:
@@ -161,6 +166,14 @@ private:
                 pushSource(step.at(link.event), like);
             }
         }
+        for (const Moment store : step.updatedStores()) {
+            if (!isOfRival(step, store)) {
+                Candidate earlier = like;
+                earlier.step = {};
+                earlier.store = store;
+                push(earlier);
+            }
+        }
     }
 
     /// A load is shown only where it is the end of the way: nothing has stored what it reads.
@@ -188,6 +201,9 @@ private:
         step.depth = depth;
         if (node.step.probe().kind == ProbeKind::Load) {
             addRemark(step, originOfUnstored(node.step));
+        }
+        if (std::ranges::any_of(node.step.updatedStores(), [&](Moment store) { return isOfRival(node.step, store); })) {
+            addRemark(step, "what other work-items stored there before is not followed");
         }
         if (node.isIndirect) {
             addRemark(step, "further back");

@@ -16,6 +16,18 @@ std::size_t lanesOf(const Probe& probe) {
     return probe.type ? probe.type->lanes : 1;
 }
 
+std::vector<Moment> otherWritersIn(Step step) {
+    std::vector<Moment> found;
+    for (const Record& record : step.records()) {
+        for (const Moment writer : record.writers) {
+            if (writer.worker != 0 && writer != step.moment() && std::ranges::count(found, writer) == 0) {
+                found.push_back(writer);
+            }
+        }
+    }
+    return found;
+}
+
 /// Goes through the records once, and keeps the latest event of each probe, variable and private byte.
 class EventReader {
 public:
@@ -163,15 +175,11 @@ std::span<const Record> Step::records() const {
 }
 
 std::vector<Moment> Step::writers() const {
-    std::vector<Moment> found;
-    for (const Record& record : probe().kind == ProbeKind::Load ? records() : std::span<const Record>{}) {
-        for (const Moment writer : record.writers) {
-            if (writer.worker != 0 && std::ranges::count(found, writer) == 0) {
-                found.push_back(writer);
-            }
-        }
-    }
-    return found;
+    return probe().kind == ProbeKind::Load ? otherWritersIn(*this) : std::vector<Moment>{};
+}
+
+std::vector<Moment> Step::updatedStores() const {
+    return probe().kind == ProbeKind::Store && probe().isAtomic ? otherWritersIn(*this) : std::vector<Moment>{};
 }
 
 AddressSpace Step::space() const {

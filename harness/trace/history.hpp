@@ -104,6 +104,8 @@ struct Step {
     }
     /// Of a load: the stores to local or global memory that it sees, each once.
     [[nodiscard]] std::vector<Moment> writers() const;
+    /// Of an atomic update: the stores whose value it changes, each once.
+    [[nodiscard]] std::vector<Moment> updatedStores() const;
     [[nodiscard]] AddressSpace space() const;
     /// 0 where no value is recorded.
     [[nodiscard]] double number(std::size_t lane) const;

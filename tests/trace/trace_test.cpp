@@ -68,6 +68,33 @@ copy = { shape = 4, role = "out" }
     EXPECT_EQ(mismatch.origin.value().location.line, 4U);
 }
 
+TEST_F(Traces, GoOnBehindAnAtomicUpdate) {
+    write("mark.cl", R"(__kernel void mark(__global int* own, __global int* swapped, __global int* total) {
+    int i = get_global_id(0);
+    own[i] = 1;
+    atomic_add(own + i, 2);
+    atomic_or(own + i, 64);
+    swapped[i] = 1;
+    atomic_xchg(swapped + i, 5);
+    atomic_inc(total);
+})");
+    write("case.toml", R"(source = "mark.cl"
+global = [4]
+local = [4]
+[args]
+own = { shape = 4, role = "out" }
+swapped = { shape = 4, role = "out" }
+total = { shape = 1, role = "inout", fill = 0 }
+)");
+    EXPECT_THAT(stepsIn(trace("--element 'own[2]'")),
+                testing::IsSupersetOf({StartsWith("1 (2) 5: "), StartsWith("1 (2) 4: "), StartsWith("1 (2) 3: ")}));
+    EXPECT_THAT(stepsIn(trace("--element 'swapped[2]'")), testing::Not(Contains(StartsWith("1 (2) 6: "))));
+    // Work-items that run at once may all look before any has signed.
+    if (std::getenv("CLCHECK_TEST_DEVICE") == nullptr) {
+        EXPECT_THAT(stepsIn(trace("--element 'total[0]'")).at(0), HasSubstr("stored there before is not followed"));
+    }
+}
+
 TEST_F(Traces, WorkAtFullSizeAndThroughFaults) {
     write("case.toml", R"(source = "scale.cl"
 global = [1048576]

@@ -103,6 +103,16 @@ std::vector<Influence::Vertex> Influence::holdersOf(const clang::VarDecl* variab
     return holdersOf({objects_.ofVariable(variable).value_or(nullObject)}, variable);
 }
 
+std::vector<Influence::Vertex> Influence::contentsOf(const std::set<unsigned>& objects) const {
+    std::vector<Vertex> contents;
+    for (const unsigned id : objects) {
+        if (const auto found = contents_.find(id); found != contents_.end()) {
+            contents.push_back(found->second);
+        }
+    }
+    return contents;
+}
+
 Influence::Jumps Influence::walk(const clang::Stmt* node, Vertex region) {
     if (node == nullptr) {
         return {};

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] bool knows(const clang::Stmt* node) const { return values_.contains(node); }
     /// For an lvalue it stands for the address.
     [[nodiscard]] Vertex valueOf(const clang::Stmt* node) const { return values_.at(node); }
+    /// What the objects hold, of those that the code touches.
+    [[nodiscard]] std::vector<Vertex> contentsOf(const std::set<unsigned>& objects) const;
     [[nodiscard]] Vertex regionOf(const clang::Stmt* node) const { return regionOfNode_.at(node); }
     /// The region of a loop's condition, which decides whether there is another round.
     [[nodiscard]] Vertex roundsOf(const clang::Stmt* loop) const { return rounds_.at(loop); }

@@ -4,7 +4,8 @@
 
 namespace clcheck {
 
-KernelCode::KernelCode(const clang::FunctionDecl* kernel) : kernel_(kernel) {
+KernelCode::KernelCode(const clang::FunctionDecl* kernel, bool shufflesWait)
+    : kernel_(kernel), shufflesWait_(shufflesWait) {
     addFunction(kernel);
     forEachNode([&](const clang::Stmt* node) { noteMissingInitializers(node); });
 }
@@ -28,9 +29,8 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
     ancestry_[node] = {.root = parent == nullptr ? node : ancestry_.at(parent).root, .entered = visits_++};
     noteVariables(node);
     hasGoto_ = hasGoto_ || isa<clang::GotoStmt>(node);
-    const Builtin builtin = builtinOf(node);
-    builtins_.insert(builtin.kind);
-    Team team = builtin.team;
+    builtins_.insert(builtinOf(node).kind);
+    Team team = teamOf(node);
     if (const clang::FunctionDecl* callee = calledDefinition(node)) {
         addFunction(callee);
         callers_[callee].push_back(cast<clang::CallExpr>(node));
@@ -44,6 +44,12 @@ void KernelCode::index(const clang::Stmt* node, const clang::Stmt* parent) {
     if (team != Team::None) {
         teams_[node] = team;
     }
+}
+
+Team KernelCode::teamOf(const clang::Stmt* node) const {
+    const Builtin builtin = builtinOf(node);
+    const bool isShuffle = builtin.kind == BuiltinKind::Collective && builtin.name.find("shuffle") != std::string::npos;
+    return shufflesWait_ && isShuffle ? Team::SubGroup : builtin.team;
 }
 
 Team KernelCode::teamWithin(const clang::Stmt* node) const {

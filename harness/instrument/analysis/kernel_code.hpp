@@ -20,7 +20,8 @@ struct VariableFacts {
 class KernelCode {
 public:
     /// Throws Unsupported for recursion and blocks.
-    explicit KernelCode(const clang::FunctionDecl* kernel);
+    /// `shufflesWait` is for a driver that makes shuffles out of barriers, so that all work-items must reach them.
+    explicit KernelCode(const clang::FunctionDecl* kernel, bool shufflesWait = false);
 
     [[nodiscard]] const clang::ASTContext& context() const { return kernel_->getASTContext(); }
     [[nodiscard]] const clang::FunctionDecl* kernel() const { return kernel_; }
@@ -43,6 +44,8 @@ public:
     [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;
     /// The variables into whose scope a goto or a switch can lead without passing their declaration.
     [[nodiscard]] std::vector<const clang::VarDecl*> variablesSkippedBy(const clang::Stmt* jump) const;
+    /// The team that must reach this call of a built-in.
+    [[nodiscard]] Team teamOf(const clang::Stmt* node) const;
     /// The widest team that must reach any call within the node, also through the user's functions.
     [[nodiscard]] Team teamWithin(const clang::Stmt* node) const;
     /// Whether a barrier, or another call at which work-items wait for each other, can run within the node.
@@ -71,6 +74,7 @@ private:
     void noteVariables(const clang::Stmt* node);
 
     const clang::FunctionDecl* kernel_;
+    bool shufflesWait_;
     std::vector<const clang::FunctionDecl*> functions_;
     std::unordered_map<const clang::FunctionDecl*, std::vector<const clang::CallExpr*>> callers_;
     std::unordered_map<const clang::Stmt*, const clang::Stmt*> parents_;

@@ -7,7 +7,7 @@ namespace clcheck {
 KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted)
     : tree(syntax),
       request(wanted),
-      code(kernel),
+      code(kernel, wanted.device.runsGroupsSerially),
       objects(syntax, code, wanted.specialization.arguments),
       pointsTo(code, objects),
       ranges(code, wanted.specialization),

@@ -1,6 +1,7 @@
 #include "instrument/analysis/read_reach.hpp"
 
 #include "instrument/analysis/retry_loop.hpp"
+#include "instrument/analysis/written_address.hpp"
 
 namespace clcheck {
 namespace {
@@ -14,11 +15,21 @@ bool assignsConstant(const KernelCode& code, const clang::Expr* change) {
 }  // namespace
 
 bool ReadReach::reachesOutput(const clang::Expr* place, const std::set<unsigned>& objects) {
-    if (!known_.contains(objects)) {
-        known_[objects] = reachOf(objects);
+    const Influence::Touch read{.objects = objects};
+    const auto address = addressOfPlace(plan_, place);
+    Atomics elsewhere;
+    for (const Influence::Touch& touch : influence_.touches()) {
+        if (touch.isAtomic && sharesObject(touch, read) &&
+            areOtherElements(address, addressInPointer(plan_, touch.address.front()))) {
+            elsewhere.insert(touch.at);
+        }
+    }
+    const auto [entry, isNew] = known_.try_emplace({objects, elsewhere});
+    if (isNew) {
+        entry->second = reachOf(objects, elsewhere);
     }
     // A guess that a retry loop corrects is gone when the loop ends, though its variable lives on.
-    const Reach& reach = known_[objects];
+    const Reach& reach = entry->second;
     return influence_.knows(place) && reach.toOutputs[influence_.valueOf(place)] &&
            !reach.toRetries[influence_.valueOf(place)];
 }
@@ -31,7 +42,13 @@ bool ReadReach::isRetried(const clang::Expr* atomic) const {
     return comparesAndExchanges(atomic) && loop != nullptr && retriesExchange(plan_, loop);
 }
 
-ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects) const {
+std::vector<Influence::Vertex> ReadReach::guessOf(const clang::CallExpr* exchange) const {
+    const clang::Expr* expected = exchange->getArg(1);
+    return expected->getType()->isPointerType() ? influence_.contentsOf(plan_.pointsTo.ofPointer(expected).objects)
+                                                : std::vector{influence_.valueOf(expected)};
+}
+
+ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects, const Atomics& elsewhere) const {
     using Vertex = Influence::Vertex;
     const Influence::Touch read{.objects = objects};
     std::vector<Vertex> outputs;
@@ -42,15 +59,16 @@ ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects) const {
     for (const Influence::Touch& touch : influence_.touches()) {
         const Vertex value = influence_.valueOf(touch.at);
         const bool isOwn = sharesObject(touch, read);
+        const bool isOnThatPlace = isOwn && touch.isAtomic && !elsewhere.contains(touch.at);
         if (isOwn && touch.isAtomic) {
             atomics.push_back(value);
-            if (isRetried(touch.at)) {
-                guesses.push_back(influence_.valueOf(cast<clang::CallExpr>(touch.at)->getArg(1)));
+            if (isOnThatPlace && isRetried(touch.at)) {
+                std::ranges::copy(guessOf(cast<clang::CallExpr>(touch.at)), std::back_inserter(guesses));
             }
         } else if (isOwn) {
             plainAccesses.insert(value);
         }
-        if (isOwn && (touch.isAtomic || assignsConstant(plan_.code, touch.at))) {
+        if (isOnThatPlace || (isOwn && assignsConstant(plan_.code, touch.at))) {
             harmless.insert(value);
         } else if (touch.writes && touchesSpace(touch, plan_.objects, {AddressSpace::Global})) {
             outputs.push_back(value);

@@ -11,21 +11,24 @@ public:
     explicit ReadReach(const KernelPlan& plan) : plan_(plan), influence_(plan.code, plan.objects, plan.pointsTo) {}
 
     /// Whether what is read there can reach global memory, an image or `printf`. It does not count that it decides
-    /// whether, or with what, an atomic on the same object is tried, or whether that object is set to a constant.
+    /// whether, or with what, an atomic on the same place is tried, or whether its object is set to a constant.
     bool reachesOutput(const clang::Expr* place, const std::set<unsigned>& objects);
 
 private:
+    using Atomics = std::set<const clang::Expr*>;
+
     struct Reach {
         Influence::Reached toOutputs;
         Influence::Reached toRetries;
     };
 
-    [[nodiscard]] Reach reachOf(const std::set<unsigned>& objects) const;
+    [[nodiscard]] Reach reachOf(const std::set<unsigned>& objects, const Atomics& elsewhere) const;
+    [[nodiscard]] std::vector<Influence::Vertex> guessOf(const clang::CallExpr* exchange) const;
     [[nodiscard]] bool isRetried(const clang::Expr* atomic) const;
 
     const KernelPlan& plan_;
     Influence influence_;
-    std::map<std::set<unsigned>, Reach> known_;
+    std::map<std::pair<std::set<unsigned>, Atomics>, Reach> known_;
 };
 
 }  // namespace clcheck

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "instrument/analysis/atomic_order.hpp"
+#include "instrument/analysis/written_address.hpp"
 
 namespace clcheck {
 namespace {
@@ -17,7 +18,12 @@ const clang::Expr* sameBitsAs(const clang::Expr* value) {
 class Exchange {
 public:
     Exchange(const KernelPlan& plan, const clang::Stmt* loop, const clang::CallExpr* call)
-        : plan_(plan), code_(plan.code), loop_(loop), call_(call), givesTruth_(call->getType()->isBooleanType()) {}
+        : plan_(plan),
+          code_(plan.code),
+          loop_(loop),
+          call_(call),
+          target_(addressInPointer(plan, call->getArg(0))),
+          givesTruth_(call->getType()->isBooleanType()) {}
 
     [[nodiscard]] bool isRetried() const {
         const auto* address = dyn_cast<clang::UnaryOperator>(sameBitsAs(call_->getArg(1)));
@@ -77,31 +83,20 @@ private:
                });
     }
 
-    [[nodiscard]] std::string placeText(const clang::Expr* place) const {
-        const auto* unary = dyn_cast<clang::UnaryOperator>(place);
-        return unary != nullptr && unary->getOpcode() == clang::UO_Deref ? pointeeText(unary->getSubExpr())
-                                                                         : plan_.tree.text(place);
-    }
-
-    [[nodiscard]] std::string pointeeText(const clang::Expr* pointer) const {
-        pointer = sameBitsAs(pointer);
-        if (const clang::VarDecl* variable = namedVariable(pointer); code_.isFixed(variable) && variable->hasInit()) {
-            return pointeeText(variable->getInit());
-        }
-        const auto* unary = dyn_cast<clang::UnaryOperator>(pointer);
-        return unary != nullptr && unary->getOpcode() == clang::UO_AddrOf
-                   ? placeText(unary->getSubExpr()->IgnoreParens())
-                   : "*" + plan_.tree.text(pointer);
+    [[nodiscard]] bool isTarget(const clang::Expr* pointer) const {
+        return (target_ && addressInPointer(plan_, pointer) == target_) ||
+               plan_.tree.text(sameBitsAs(pointer)) == plan_.tree.text(sameBitsAs(call_->getArg(0)));
     }
 
     [[nodiscard]] bool isLastSeen(const clang::Expr* value, int copies) const {
         value = sameBitsAs(value);
-        const std::string target = pointeeText(call_->getArg(0));
         if (builtinOf(value).kind == BuiltinKind::Atomic) {
-            return !value->getType()->isBooleanType() && pointeeText(cast<clang::CallExpr>(value)->getArg(0)) == target;
+            return !value->getType()->isBooleanType() && isTarget(cast<clang::CallExpr>(value)->getArg(0));
         }
+        const clang::Expr* pointer = isa<clang::UnaryOperator>(value) ? dereferencedPointer(value) : nullptr;
         return value->isGLValue() && copies < mostCopies &&
-               (placeText(value) == target || holdsLastSeen(value, false, copies));
+               ((target_ && addressOfPlace(plan_, value) == target_) || (pointer != nullptr && isTarget(pointer)) ||
+                holdsLastSeen(value, false, copies));
     }
 
     [[nodiscard]] bool isResult(const clang::Expr* value) const {
@@ -165,6 +160,7 @@ private:
     const KernelCode& code_;
     const clang::Stmt* loop_;
     const clang::CallExpr* call_;
+    std::optional<WrittenAddress> target_;
     bool givesTruth_;  ///< As the functions of OpenCL C 2.0 do, which leave what they find in their second argument.
 };
 

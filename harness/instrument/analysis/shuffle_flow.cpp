@@ -18,6 +18,12 @@ bool isShuffle(const Builtin& builtin) {
     return names.contains(builtin.name);
 }
 
+bool passesValuesOn(const Builtin& builtin) {
+    const auto has = [&](const char* part) { return builtin.name.find(part) != std::string::npos; };
+    return isShuffle(builtin) || (builtin.kind == BuiltinKind::Collective && !builtin.isForeign && !has("ballot") &&
+                                  (has("_broadcast") || has("_reduce_") || has("_scan_")));
+}
+
 ShuffleFlow::ShuffleFlow(const KernelCode& code) : code_(code) {
     for (std::size_t known = SIZE_MAX; known != carriers_.size() + holders_.size();) {
         known = carriers_.size() + holders_.size();
@@ -64,7 +70,9 @@ void ShuffleFlow::spread(const clang::Stmt* node, const clang::FunctionDecl* fun
         spread(child, function);
         hasCarrier = hasCarrier || carries(child);
     }
-    if (isShuffle(builtinOf(node)) || holds(holderReadBy(node)) || (hasCarrier && computes(node))) {
+    const Builtin builtin = builtinOf(node);
+    if (isShuffle(builtin) || holds(holderReadBy(node)) ||
+        (hasCarrier && (computes(node) || passesValuesOn(builtin)))) {
         carriers_.insert(node);
         hasMixedVectors_ = hasMixedVectors_ || isa<clang::InitListExpr>(node);
     }

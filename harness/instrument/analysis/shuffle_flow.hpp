@@ -7,6 +7,9 @@ namespace clcheck {
 /// Whether it gives another work-item's value, and an undefined one where that work-item does not take part.
 bool isShuffle(const Builtin& builtin);
 
+/// Whether its result is made of values that other work-items pass: a shuffle, a broadcast, a reduction or a scan.
+bool passesValuesOn(const Builtin& builtin);
+
 /// Which values can come from a shuffle, over all runs, without having passed through memory.
 class ShuffleFlow {
 public:

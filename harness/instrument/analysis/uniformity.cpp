@@ -109,7 +109,7 @@ private:
 
     void noteCall(const clang::CallExpr* call, bool isApart) {
         const clang::FunctionDecl* callee = calledDefinition(call);
-        const bool waits = (callee != nullptr ? code_.teamWithin(callee->getBody()) : builtinOf(call).team) >= waiting_;
+        const bool waits = (callee != nullptr ? code_.teamWithin(callee->getBody()) : code_.teamOf(call)) >= waiting_;
         reachesBarrier_ = reachesBarrier_ || (waits && isApart);
         for (unsigned index = 0; callee != nullptr && index < callee->getNumParams(); ++index) {
             if (varies(call->getArg(index))) {

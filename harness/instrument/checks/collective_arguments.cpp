@@ -16,6 +16,9 @@ public:
         if (name.starts_with("intel_sub_group_block_")) {
             requireFullSubGroup(collective);
         }
+        if (name.starts_with("sub_group_clustered_")) {
+            checkClusterSize(collective);
+        }
         if (collective.builtin.kind != BuiltinKind::Collective) {
             checkBlockAddress(collective);
         } else if (name == "sub_group_non_uniform_broadcast" ||
@@ -42,6 +45,17 @@ private:
             collective.own.add(rewriter.require(size + " == " + fullSize,
                                                 {.rule = Rule::PartialSubGroup, .operation = collective.builtin.name},
                                                 collective.call, {size, fullSize}));
+        }
+    }
+
+    void checkClusterSize(Collective& collective) {
+        if (rewriter.checks(Rule::MissingWorkItem)) {
+            const std::string size = "(uint)(" + collective.arguments.back().text + ")";
+            const std::string fullSize = query("get_max_sub_group_size");
+            collective.own.add(rewriter.require(
+                fmt::format("({0} - 1 < {1} && ({0} & ({0} - 1)) == 0)", size, fullSize),
+                {.rule = Rule::MissingWorkItem, .operation = collective.builtin.name, .type = "cluster"},
+                collective.call, {size, fullSize}));
         }
     }
 

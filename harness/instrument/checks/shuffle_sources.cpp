@@ -1,8 +1,11 @@
 // A shuffle from a work-item that does not exist, or does not take part, gives an undefined value. Correct code makes
 // such values and drops them, so each is followed through variables, arithmetic and helpers to where it is used.
 
-#include "instrument/analysis/shuffle_flow.hpp"
+#include <llvm/ADT/StringExtras.h>
+
+#include "instrument/analysis/operand_effect.hpp"
 #include "instrument/checks/checks.hpp"
+#include "instrument/checks/shuffle_stores.hpp"
 #include "instrument/checks/uninitialized/uses.hpp"
 #include "instrument/rewrite/expressions.hpp"
 #include "instrument/rewrite/kernel_entry.hpp"
@@ -11,63 +14,35 @@
 namespace clcheck {
 namespace {
 
-/// An operand whose value decides whether another counts, and the value with which it drops that other.
-struct Mask {
-    const clang::Expr* operand = nullptr;
-    std::string dropping;
-};
-
-std::optional<Mask> maskOver(const clang::Expr* consumer, const clang::Stmt* operand) {
-    if (const auto* binary = dyn_cast<clang::BinaryOperator>(consumer)) {
-        const clang::Expr* other = operand == binary->getLHS() ? binary->getRHS() : binary->getLHS();
-        const auto operation = binary->isCompoundAssignmentOp()
-                                   ? clang::BinaryOperator::getOpForCompoundAssignment(binary->getOpcode())
-                                   : binary->getOpcode();
-        if (operation == clang::BO_And || operation == clang::BO_Mul || operation == clang::BO_LAnd) {
-            return Mask{other, "== 0"};
-        }
-        if (operation == clang::BO_LOr || operation == clang::BO_Or) {
-            return Mask{other, operation == clang::BO_Or ? "== -1" : "!= 0"};
-        }
-        return std::nullopt;
-    }
-    const std::string name = builtinOf(consumer).name;
-    const auto* call = dyn_cast<clang::CallExpr>(consumer);
-    if (call == nullptr || call->getNumArgs() < 2 || (operand != call->getArg(0) && operand != call->getArg(1))) {
-        const auto* choice = dyn_cast<clang::ConditionalOperator>(consumer);
-        const bool isEager = choice != nullptr && choice->getCond()->getType()->isVectorType();
-        return isEager ? std::optional(Mask{choice->getCond()}) : std::nullopt;
-    }
-    const bool isFirst = operand == call->getArg(0);
-    const std::map<std::string_view, const char*> droppingFirst{
-        {"select", "!= 0"}, {"bitselect", "== -1"}, {"mix", "== 1"}};
-    if (const auto found = droppingFirst.find(name); found != droppingFirst.end()) {
-        return Mask{call->getArg(2), isFirst ? found->second : "== 0"};
-    }
-    const bool multiplies = name == "fma" || name == "mad" || name == "mul24" || name == "mad24";
-    return multiplies ? std::optional(Mask{call->getArg(isFirst ? 1 : 0), "== 0"}) : std::nullopt;
-}
-
 /// Each read of a mark goes into a temporary. These are cleared before the expression and combined after it, so that
 /// the user's arithmetic stays whole and an arm that does not run adds nothing. See runtime/shuffles.cl for the marks.
 class ShuffleSourceCheck : public Observer {
 public:
-    explicit ShuffleSourceCheck(Rewriter& owner) : Observer(owner), flow_(owner.code) {}
+    explicit ShuffleSourceCheck(Rewriter& owner) : Observer(owner), flow_(owner.code), stores_(owner, flow_) {}
 
     void onCollective(Collective& collective) override {
-        if (!isShuffle(collective.builtin)) {
+        if (!flow_.carries(collective.call)) {
             return;
         }
-        rewriter.define(std::string(embedded::shufflesRuntime));
         const std::string& name = collective.builtin.name;
-        const Site site{.rule = Rule::MissingWorkItem, .operation = name};
-        const unsigned number = rewriter.addSite(site, collective.call);
-        rewriter.addSite({.rule = site.rule, .severity = Severity::Warning, .operation = name}, collective.call);
-        // Sums and scans shuffle up or down past the end on purpose, and branch on what they get.
-        const bool isRelative = name.starts_with("sub_group") && (name.ends_with("_up") || name.ends_with("_down"));
-        collective.together.add(fmt::format("{} = clc_shuffle_mark({}, {}, {}, {})", fieldOf(collective.call), number,
-                                            isRelative, sourceOf(collective), collective.isOn));
+        std::string mark = exchangeMarks(collective);
+        if (isShuffle(collective.builtin)) {
+            const Site site{.rule = Rule::MissingWorkItem, .operation = name};
+            const unsigned number = rewriter.addSite(site, collective.call);
+            rewriter.addSite({.rule = site.rule, .severity = Severity::Warning, .operation = name}, collective.call);
+            // Sums and scans shuffle up or down past the end on purpose, and branch on what they get.
+            const bool isRelative = name.starts_with("sub_group") && (name.ends_with("_up") || name.ends_with("_down"));
+            mark = fmt::format("clc_shuffle_mark({}, {}, {}, {})", number, isRelative, sourceOf(collective), mark);
+        }
+        for (unsigned index = valueCount(collective); index < collective.arguments.size(); ++index) {
+            mark = joined(mark, doubted(passedMark(collective.call->getArg(index))));
+        }
+        collective.together.add(fieldOf(collective.call) + " = " + mark);
     }
+
+    void onRead(Read& read) override { read.steps.add(stores_.beforeAccess(read.place, false)); }
+    void onWrite(Write& write) override { write.steps.add(stores_.beforeAccess(write.place, true)); }
+    void atKernelExit(Steps& steps) override { steps.add(stores_.atExit()); }
 
     void onValue(const clang::Expr* value, std::string& text) override {
         if (isLeaf(value) && !flow_.mayMissShuffledLanes(value)) {
@@ -76,6 +51,15 @@ public:
             text = isa<clang::CallExpr>(value) ? rewriter.hold(steps, value->getType(), text) : text;
             steps.add(temporaryFor(value) + " = " + (holder != nullptr ? fieldOf(holder) : fieldOf(value)));
             text = steps.then(text);
+        }
+        if (const clang::Expr* skippable = skippableAfter(value)) {
+            masks_.erase(skippable);
+            if (isSafeToEvaluate(rewriter.code, skippable)) {
+                Steps steps;
+                text = rewriter.hold(steps, value->getType(), text);
+                masks_[skippable] = rewriter.hold(steps, "bool", "(" + rewriter.text.of(skippable) + ") != 0");
+                text = steps.then(text);
+            }
         }
         if (decidesOverCarrier(value)) {
             Steps steps;
@@ -111,9 +95,62 @@ public:
         for (const std::string& name : fields_) {
             entry.field("uint", name, "0");
         }
+        stores_.setUp(entry);
+    }
+
+    void addRuntime(std::string& text) const override {
+        text += fields_.empty() ? "" : embedded::shufflesRuntime;
+        text += stores_.remembersAny() ? embedded::shuffleStoresRuntime : "";
     }
 
 private:
+    /// Intel's shuffles up and down take two values, and all others one.
+    static unsigned valueCount(const Collective& collective) {
+        return collective.builtin.name.starts_with("intel_") && collective.arguments.size() > 2 ? 2 : 1;
+    }
+
+    [[nodiscard]] std::string passedMark(const clang::Expr* argument) const {
+        const auto passed = passedMarks_.find(argument);
+        return passed == passedMarks_.end() ? "" : passed->second;
+    }
+
+    /// Sends the marks the way that the values go, with a call of the same family.
+    std::string exchangeMarks(Collective& collective) {
+        const bool isShuffled = isShuffle(collective.builtin);
+        bool isNeeded = isShuffled && collective.isOn != "true";
+        std::vector<std::string> arguments;
+        for (unsigned index = 0; index < collective.arguments.size(); ++index) {
+            const std::string mark = passedMark(collective.call->getArg(index));
+            const bool isValue = index < valueCount(collective);
+            isNeeded = isNeeded || (isValue && !mark.empty());
+            arguments.push_back(isValue ? fmt::format("(uint)({} ? {} : {})", collective.isOn,
+                                                      mark.empty() ? "0" : mark, isShuffled ? "CLC_MARK_IS_OFF" : "0")
+                                        : collective.arguments[index].text);
+        }
+        if (!isNeeded) {
+            return "0u";
+        }
+        std::string name = collective.builtin.name;
+        const bool combines = !isShuffled && name.find("broadcast") == std::string::npos;
+        const bool isSum = name.ends_with("_add");
+        if (combines) {
+            name = name.substr(0, std::min(name.find("_logical"), name.rfind('_'))) + "_max";
+        }
+        const std::string mark =
+            rewriter.hold(collective.together, "uint", fmt::format("{}({})", name, llvm::join(arguments, ", ")));
+        collective.together.add("clc_spacer()");
+        return combines && !isSum ? doubted(mark) : mark;
+    }
+
+    /// The right side of the `&&` or `||` whose left side this carrier is. It masks the carrier even when it is
+    /// skipped.
+    [[nodiscard]] const clang::Expr* skippableAfter(const clang::Expr* value) const {
+        const auto* logical = dyn_cast_or_null<clang::BinaryOperator>(rewriter.code.parent(value));
+        const bool isLeft = logical != nullptr && logical->isLogicalOp() && logical->getType()->isScalarType() &&
+                            logical->getLHS() == value;
+        return isLeft && flow_.carries(value) ? logical->getRHS()->IgnoreParens() : nullptr;
+    }
+
     /// For a variable, a function's result, or a shuffle, which predication may make ahead of its statement.
     std::string fieldOf(const void* holder) {
         return "clc->" + *fields_.insert(fmt::format("stray{}", rewriter.numberFor(holder))).first;
@@ -132,11 +169,13 @@ private:
 
     [[nodiscard]] bool decidesOverCarrier(const clang::Expr* value) const {
         const auto* consumer = dyn_cast_or_null<clang::Expr>(rewriter.code.user(value));
-        return consumer != nullptr && value->getType()->isScalarType() &&
+        const auto* binary = dyn_cast_or_null<clang::BinaryOperator>(consumer);
+        const bool isSkippable = binary != nullptr && skippableAfter(binary->getLHS()) == value;
+        return consumer != nullptr && value->getType()->isScalarType() && !isSkippable &&
                std::ranges::any_of(evaluatedChildren(consumer), [&](const clang::Stmt* operand) {
                    const bool isMarked = flow_.carries(operand) || (operand == changedPlace(consumer) &&
                                                                     flow_.holds(namedVariable(changedPlace(consumer))));
-                   const auto mask = isMarked ? maskOver(consumer, operand) : std::nullopt;
+                   const auto mask = isMarked ? maskOver(rewriter.plan, consumer, operand) : std::nullopt;
                    return mask && mask->operand->IgnoreParens() == value;
                });
     }
@@ -163,9 +202,20 @@ private:
         return one.empty() || other.empty() ? one + other : fmt::format("clc_either_mark({}, {})", one, other);
     }
 
+    static std::string doubted(const std::string& mark) { return mark.empty() ? "" : "clc_doubted_mark(" + mark + ")"; }
+
+    /// What is left of an operand's mark in the consumer's result.
+    [[nodiscard]] std::string passed(const clang::Expr* consumer, const clang::Stmt* operand, std::string mark) const {
+        const auto effect = mark.empty() ? OperandEffect::Kept : effectOf(rewriter.plan, consumer, operand);
+        if (effect != OperandEffect::Kept) {
+            mark = effect == OperandEffect::Unknown ? doubted(mark) : "clc_narrowed_mark(" + mark + ")";
+        }
+        return masked(consumer, operand, std::move(mark));
+    }
+
     /// Which lanes a vector drops is not followed, so it counts as dropping all.
     [[nodiscard]] std::string masked(const clang::Expr* consumer, const clang::Stmt* operand, std::string mark) const {
-        const auto mask = mark.empty() ? std::nullopt : maskOver(consumer, operand);
+        const auto mask = mark.empty() ? std::nullopt : maskOver(rewriter.plan, consumer, operand);
         if (!mask) {
             return mark;
         }
@@ -173,11 +223,12 @@ private:
         if (held == masks_.end()) {
             const bool isNeverDropping =
                 mask->operand->getType()->isScalarType() && isConstant(rewriter, mask->operand);
-            return isNeverDropping || mask->operand->isGLValue() ? mark : "";
+            const bool isUnseen = mask->operand->isGLValue() || skippableAfter(cast<clang::Expr>(operand)) != nullptr;
+            return isNeverDropping || isUnseen ? mark : "";
         }
         // An undefined value masks nothing for certain, not even itself.
         const std::string ownMark = isLeaf(mask->operand) ? markOf(mask->operand) : "";
-        return fmt::format("({} {}{} ? 0u : {})", held->second, mask->dropping,
+        return fmt::format("({}{} ? 0u : {})", fmt::format(fmt::runtime(mask->dropping), held->second),
                            ownMark.empty() ? "" : " && !" + ownMark, mark);
     }
 
@@ -193,7 +244,7 @@ private:
         }
         std::string mark;
         for (const clang::Stmt* operand : evaluatedChildren(value)) {
-            mark = joined(mark, masked(cast<clang::Expr>(value), operand, markOf(operand)));
+            mark = joined(mark, passed(cast<clang::Expr>(value), operand, markOf(operand)));
         }
         return mark;
     }
@@ -226,8 +277,14 @@ private:
         return mark.empty() ? "" : fmt::format("clc_use_shuffled(clc, {}, CLC_SHUFFLED_{})", mark, use);
     }
 
-    static std::string reportStore(const std::string& mark, clang::QualType place) {
-        return report(mark, spaceOf(place) == AddressSpace::Global ? "IS_OUTPUT" : "IS_KEPT");
+    [[nodiscard]] std::string reportStore(const std::string& mark, const clang::Expr* call,
+                                          const clang::Expr* pointer) const {
+        if (spaceOf(pointer->getType()->getPointeeType()) != AddressSpace::Global) {
+            return report(mark, "IS_KEPT");
+        }
+        const bool mayBeReplaced = builtinOf(call).kind != BuiltinKind::Atomic &&
+                                   stores_.mayBeReplaced(call, rewriter.pointsTo.ofPointer(pointer));
+        return report(mayBeReplaced ? doubted(mark) : mark, "IS_OUTPUT");
     }
 
     void followChange(const clang::Expr* change, std::string& text) {
@@ -237,13 +294,15 @@ private:
         }
         const clang::Expr* place = changedPlace(change);
         const clang::VarDecl* variable = rootVariable(place);
-        std::string mark = markOf(assignment->getRHS());
+        std::string mark = passed(change, assignment->getRHS(), markOf(assignment->getRHS()));
         if (!flow_.holds(variable)) {
-            finish(change, assignment->getRHS(), reportStore(mark, place->getType()), text);
+            const bool isOutput = !mark.empty() && spaceOf(place->getType()) == AddressSpace::Global;
+            finish(change, assignment->getRHS(),
+                   isOutput ? stores_.afterAssignment(change, mark) : report(mark, "IS_KEPT"), text);
             return;
         }
         if (assignment->isCompoundAssignmentOp()) {
-            mark = joined(masked(change, assignment->getLHS(), fieldOf(variable)), mark);
+            mark = joined(passed(change, assignment->getLHS(), fieldOf(variable)), mark);
         }
         // A variable has one mark, which a change of some lanes may have made stale.
         const bool isMarked = !mark.empty() && isa<clang::DeclRefExpr>(place);
@@ -263,7 +322,7 @@ private:
         if (isa<clang::ReturnStmt>(consumer)) {
             return fieldOf(rewriter.scope.function) + " = " + mark;
         }
-        if (calledDefinition(consumer) != nullptr) {
+        if (calledDefinition(consumer) != nullptr || passesValuesOn(builtinOf(consumer))) {
             return (passedMarks_[value] = rewriter.temporary("uint")) + " = " + mark;
         }
         if (const auto decision = decisionMadeBy(rewriter.code, value->IgnoreParens())) {
@@ -276,15 +335,14 @@ private:
         for (const clang::Stmt* argument : evaluatedChildren(consumer)) {
             if (builtin.kind != BuiltinKind::None && cast<clang::Expr>(argument)->getType()->isPointerType() &&
                 !cast<clang::Expr>(argument)->getType()->isFunctionPointerType()) {
-                return reportStore(mark, cast<clang::Expr>(argument)->getType()->getPointeeType());
+                return reportStore(mark, cast<clang::Expr>(consumer), cast<clang::Expr>(argument));
             }
         }
-        // Another work-item's value is not followed.
-        const bool isPassedOn = isShuffle(builtin) || builtin.name.find("broadcast") != std::string::npos;
-        return isPassedOn ? "" : report(mark, builtin.isCollective() ? "DECIDES" : "IS_KEPT");
+        return report(mark, "IS_KEPT");
     }
 
     ShuffleFlow flow_;
+    ShuffledStores stores_;
     std::set<std::string> fields_;
     std::unordered_map<const clang::Stmt*, std::string> temporaries_;
     std::unordered_map<const clang::Expr*, std::string> masks_;

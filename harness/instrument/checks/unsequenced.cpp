@@ -12,18 +12,43 @@ bool endsAtSequencePoint(const clang::Stmt* outer, const clang::Stmt* operand) {
 
 /// Whether its operands run one after the other, or only one of them does.
 bool ordersOperands(const clang::Stmt* node) {
-    return isa<clang::InitListExpr>(node) || endsAtSequencePoint(node, *node->child_begin());
+    // The operands of a vector literal are evaluated as a function's arguments are.
+    const auto* list = dyn_cast<clang::InitListExpr>(node);
+    return list != nullptr ? !list->getType()->isVectorType() : endsAtSequencePoint(node, *node->child_begin());
 }
 
-/// The expression in which a change of a variable and another use of it have no order, as `t[j] + j++`.
-const clang::Expr* unorderedAround(const KernelCode& code, const clang::Expr* change) {
+bool isWrittenAlike(const KernelPlan& plan, const clang::Stmt* node, const clang::Expr* place) {
+    if (node == nullptr || node->getStmtClass() != place->getStmtClass()) {
+        return false;
+    }
+    return isa<clang::DeclRefExpr>(place) ? namedVariable(cast<clang::Expr>(node)) == namedVariable(place)
+                                          : plan.tree.text(node) == plan.tree.text(place);
+}
+
+/// Whether the node is the place, or reads a whole of which the place is a part.
+bool usesPlace(const KernelPlan& plan, const clang::Stmt* node, const clang::Expr* place) {
+    for (const clang::Expr* whole = enclosingPlace(place); whole != nullptr; whole = enclosingPlace(whole)) {
+        if (isWrittenAlike(plan, readPlace(node), whole)) {
+            return true;
+        }
+    }
+    return isWrittenAlike(plan, node, place);
+}
+
+/// The expression in which a change of a place and another use of it have no order, as `t[j] + j++`.
+const clang::Expr* unorderedAround(const KernelPlan& plan, const clang::Expr* change) {
+    const KernelCode& code = plan.code;
     const clang::Expr* place = changedPlace(change);
-    const clang::VarDecl* variable = place == nullptr ? nullptr : namedVariable(place);
-    const auto namesIt = [&](const clang::Stmt* node) {
-        return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
-    };
+    // With effects of its own, the same text may mean another place each time.
+    if (place == nullptr || anyNode(place, [](const clang::Stmt* node) {
+            return changedPlace(node) != nullptr ||
+                   (isa<clang::CallExpr>(node) && builtinOf(node).kind != BuiltinKind::Pure);
+        })) {
+        return nullptr;
+    }
+    const auto namesIt = [&](const clang::Stmt* node) { return usesPlace(plan, node, place); };
     bool isDone = false;
-    for (const clang::Stmt* part = change; variable != nullptr && llvm::isa_and_nonnull<clang::Expr>(code.parent(part));
+    for (const clang::Stmt* part = change; llvm::isa_and_nonnull<clang::Expr>(code.parent(part));
          part = code.parent(part)) {
         const auto* outer = cast<clang::Expr>(code.parent(part));
         const auto clashes = [&](const clang::Stmt* other) {
@@ -51,7 +76,7 @@ private:
     Steps stepsFor(const clang::Expr* value) {
         Steps steps;
         if (const clang::Expr* around =
-                rewriter.checks(Rule::Unsequenced) ? unorderedAround(rewriter.code, value) : nullptr) {
+                rewriter.checks(Rule::Unsequenced) ? unorderedAround(rewriter.plan, value) : nullptr) {
             const Site site{.rule = Rule::Unsequenced,
                             .operation = rewriter.plan.tree.text(value),
                             .text = rewriter.plan.tree.text(changedPlace(value))};

@@ -25,6 +25,12 @@ bool isTraceable(clang::QualType type) {
     return !type->isVoidType() && !type->getBaseElementTypeUnsafe()->isOpenCLSpecificType();
 }
 
+bool buildsOnOldValue(const clang::Expr* atomic) {
+    const std::string name = builtinOf(atomic).name;
+    return !name.ends_with("_xchg") && !name.starts_with("atomic_exchange") && !name.starts_with("atomic_store") &&
+           !name.starts_with("atomic_flag");
+}
+
 /// Puts a probe on each store, load, condition, call and return; see runtime/trace.cl.
 class StepRecorder : public ImageObserver {
 public:
@@ -54,13 +60,19 @@ public:
             return;
         }
         const Whereabouts where = whereIs(place);
+        probes_[probe].isAtomic = write.value.empty();
+        if (write.kind == AccessKind::Atomic && place.space != AddressSpace::Private && buildsOnOldValue(place.at)) {
+            probes_[probe].bytes = place.size;
+            write.steps.add(
+                fmt::format("clc_atomic_step(clc, {}, {}, {}, {})", probe, where.object, where.offset, place.size));
+            return;
+        }
         for (const unsigned lane : place.lanes.empty() ? std::vector{0U} : place.lanes) {
             const std::string sign =
                 fmt::format("clc_sign(clc, {}, {} + {}, {})", where.object, where.offset, lane * place.laneSize,
                             place.lanes.empty() ? place.size : place.laneSize);
             write.steps.add(place.space == AddressSpace::Private ? "" : sign);
         }
-        probes_[probe].isAtomic = write.value.empty();
         write.steps.add(write.value.empty() ? recordPlace(probe, where.object, where.offset, place.size)
                                             : record(probe, place.type, write.value, where));
     }

@@ -77,7 +77,9 @@ std::string hoistBarrier(Rewriter& rewriter, const clang::CallExpr* call) {
 std::string hoistCollective(Rewriter& rewriter, const clang::CallExpr* call) {
     const Collective collective = prepareCollective(rewriter, call, true);
     rewriter.evaluated[call] = {.value = collective.result};
-    return whenOn(collective.own) + countArrivals(rewriter, call) + ";\n" + collective.together.asStatement();
+    // Any work-items may make a shuffle.
+    const std::string count = collective.builtin.team == Team::None ? "" : countArrivals(rewriter, call) + ";\n";
+    return whenOn(collective.own) + count + collective.together.asStatement();
 }
 
 std::string hoistGroupCall(Rewriter& rewriter, const clang::CallExpr* call) {
@@ -165,7 +167,7 @@ std::string hoistBarriers(Rewriter& rewriter, const clang::Stmt* node) {
     if (builtin == BuiltinKind::AsyncCopy || builtin == BuiltinKind::Wait) {
         return text + hoistGroupCall(rewriter, cast<clang::CallExpr>(node));
     }
-    if (builtinOf(node).team != Team::None) {
+    if (rewriter.code.teamOf(node) != Team::None) {
         return text + hoistCollective(rewriter, cast<clang::CallExpr>(node));
     }
     const clang::FunctionDecl* callee = calledDefinition(node);

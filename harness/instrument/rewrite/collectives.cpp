@@ -58,6 +58,11 @@ Collective prepareCollective(Rewriter& rewriter, const clang::CallExpr* call, bo
             operand.text = rewriter.hold(collective.own, type, operand.text);
         }
     }
+    if (mayBeOff && collective.builtin.team == Team::None) {
+        // A work-item that is switched off has not evaluated a shuffle's source, and the driver indexes memory with it.
+        Operand& source = collective.arguments.back();
+        source.text = fmt::format("({})(clc_off ? 0 : {})", rewriter.typeName(source.type), source.text);
+    }
     rewriter.notify(&Observer::onCollective, collective);
     if (isBlock) {
         accessBlock(rewriter, collective, block);

@@ -11,7 +11,8 @@ int next_or_zero(int next)
 }
 
 __attribute__((intel_reqd_sub_group_size(4)))
-__kernel void test(__global int *out, __global int *out_dropped)
+__kernel void test(__global int *out, __global int *out_dropped, __global int *out_masked, __global int *out_next,
+                   __global int *out_shuffled, __global int *out_broadcast)
 {
     int g = get_global_id(0), lane = get_sub_group_local_id(), keep = lane == 3 ? 0 : -1;
     int next = sub_group_shuffle_down(g, 1), sum = g + next;
@@ -20,13 +21,13 @@ __kernel void test(__global int *out, __global int *out_dropped)
     out_dropped[g] = pair.y;
     int beyond = sub_group_non_uniform_broadcast(g, 4);
     out_dropped[g] = get_sub_group_size() > 4 ? beyond : sub_group_rotate(g, -1);
-    out[g] = sub_group_shuffle_up(g, 1) & keep;             // error: out-of-bounds/work-item "work-item -1"
-    out[g] = neighbour(g);
+    out_masked[g] = sub_group_shuffle_up(g, 1) & keep;      // error: out-of-bounds/work-item "work-item -1"
+    out_next[g] = neighbour(g);
     out[g] = sub_group_non_uniform_broadcast(g, 3 - lane);  // error: barrier-divergence/arguments-differ
     out[g] = sub_group_rotate(g, lane);                     // error: barrier-divergence/arguments-differ
     if (lane < 2) {
         out[g] = sub_group_shuffle_xor(g, 1);
-        out[g] = sub_group_shuffle(g, lane + 2);            // error: out-of-bounds/work-item "does not take part"
-        out[g] = sub_group_non_uniform_broadcast(g, 3);     // error: out-of-bounds/work-item "does not take part"
+        out_shuffled[g] = sub_group_shuffle(g, lane + 2);   // error: out-of-bounds/work-item "does not take part"
+        out_broadcast[g] = sub_group_non_uniform_broadcast(g, 3);   // error: out-of-bounds/work-item "does not take part"
     }
 }
