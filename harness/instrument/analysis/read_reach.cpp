@@ -30,16 +30,40 @@ bool ReadReach::reachesOutput(const clang::Expr* place, const std::set<unsigned>
     }
     // A guess that a retry loop corrects is gone when the loop ends, though its variable lives on.
     const Reach& reach = entry->second;
-    return influence_.knows(place) && reach.toOutputs[influence_.valueOf(place)] &&
-           !reach.toRetries[influence_.valueOf(place)];
+    if (!influence_.knows(place)) {
+        return false;
+    }
+    const Influence::Vertex vertex = influence_.valueOf(place);
+    return (reach.toRetries[vertex] ? reach.toOutputsUncorrected : reach.toOutputs)[vertex];
 }
 
-bool ReadReach::isRetried(const clang::Expr* atomic) const {
+const clang::Stmt* ReadReach::retryLoopOf(const clang::Expr* atomic) const {
     const clang::Stmt* loop = atomic;
     while (loop != nullptr && !asLoop(loop)) {
         loop = plan_.code.parent(loop);
     }
-    return comparesAndExchanges(atomic) && loop != nullptr && retriesExchange(plan_, loop);
+    return comparesAndExchanges(atomic) && loop != nullptr && retriesExchange(plan_, loop) ? loop : nullptr;
+}
+
+void ReadReach::addCorrectedReads(const clang::Stmt* loop, std::set<Influence::Vertex>& reads) const {
+    std::set<const clang::VarDecl*> renewed;
+    forEachNode(loop, [&](const clang::Stmt* node) {
+        const auto* unary = dyn_cast<clang::UnaryOperator>(node);
+        const bool takesAddress = unary != nullptr && unary->getOpcode() == clang::UO_AddrOf;
+        if (const clang::Expr* place = takesAddress ? unary->getSubExpr() : changedPlace(node)) {
+            renewed.insert(rootVariable(place));
+        }
+    });
+    renewed.erase(nullptr);
+    plan_.code.forEachNode([&](const clang::Stmt* node) {
+        const clang::Expr* place = readPlace(node);
+        const clang::VarDecl* variable = place == nullptr ? nullptr : rootVariable(place);
+        if (variable != nullptr && spaceOf(variable->getType()) == AddressSpace::Private &&
+            (plan_.code.encloses(loop, node) ||
+             (renewed.contains(variable) && plan_.tree.span(node).begin > plan_.tree.span(loop).begin))) {
+            reads.insert(influence_.valueOf(node));
+        }
+    });
 }
 
 std::vector<Influence::Vertex> ReadReach::guessOf(const clang::CallExpr* exchange) const {
@@ -55,6 +79,7 @@ ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects, const Ato
     std::vector<Vertex> atomics;
     std::vector<Vertex> guesses;
     std::set<Vertex> harmless;
+    std::set<Vertex> corrected;
     std::set<Vertex> plainAccesses;
     for (const Influence::Touch& touch : influence_.touches()) {
         const Vertex value = influence_.valueOf(touch.at);
@@ -62,7 +87,8 @@ ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects, const Ato
         const bool isOnThatPlace = isOwn && touch.isAtomic && !elsewhere.contains(touch.at);
         if (isOwn && touch.isAtomic) {
             atomics.push_back(value);
-            if (isOnThatPlace && isRetried(touch.at)) {
+            if (const clang::Stmt* loop = isOnThatPlace ? retryLoopOf(touch.at) : nullptr) {
+                addCorrectedReads(loop, corrected);
                 std::ranges::copy(guessOf(cast<clang::CallExpr>(touch.at)), std::back_inserter(guesses));
             }
         } else if (isOwn) {
@@ -88,7 +114,9 @@ ReadReach::Reach ReadReach::reachOf(const std::set<unsigned>& objects, const Ato
     const auto leavesVariables = [&](Vertex vertex) {
         return harmless.contains(vertex) || influence_.isRegion(vertex);
     };
-    return {influence_.to(std::move(outputs), isHarmless), influence_.to(std::move(guesses), leavesVariables)};
+    const auto isCorrected = [&](Vertex vertex) { return corrected.contains(vertex) || isHarmless(vertex); };
+    return {influence_.to(outputs, isHarmless), influence_.to(std::move(guesses), leavesVariables),
+            influence_.to(outputs, isCorrected)};
 }
 
 }  // namespace clcheck

@@ -20,11 +20,15 @@ private:
     struct Reach {
         Influence::Reached toOutputs;
         Influence::Reached toRetries;
+        Influence::Reached toOutputsUncorrected;  ///< Not by way of what a retry loop corrects.
     };
 
     [[nodiscard]] Reach reachOf(const std::set<unsigned>& objects, const Atomics& elsewhere) const;
     [[nodiscard]] std::vector<Influence::Vertex> guessOf(const clang::CallExpr* exchange) const;
-    [[nodiscard]] bool isRetried(const clang::Expr* atomic) const;
+    /// Null unless the atomic is the compare-and-exchange of such a loop.
+    [[nodiscard]] const clang::Stmt* retryLoopOf(const clang::Expr* atomic) const;
+    /// Adds the reads, from the loop's start on, of the variables that its rounds renew.
+    void addCorrectedReads(const clang::Stmt* loop, std::set<Influence::Vertex>& reads) const;
 
     const KernelPlan& plan_;
     Influence influence_;

@@ -182,7 +182,7 @@ private:
 
     static std::string sourceOf(const Collective& collective) {
         const std::string& name = collective.builtin.name;
-        const std::string last = "(uint)(" + collective.arguments.back().text + ")";
+        std::string last = "(uint)(" + collective.arguments.back().text + ")";
         if (name.ends_with("_rotate")) {
             return fmt::format("clc_rotated_lane({}, {})", collective.arguments[1].text,
                                collective.arguments.size() > 2 ? last : "0");
