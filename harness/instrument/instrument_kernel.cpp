@@ -40,7 +40,10 @@ bool needsPredication(const KernelPlan& plan) {
     const bool mayDiverge =
         !request.specialization.elidesChecks ||
         !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, request.device.runsGroupsSerially);
-    return (mayDiverge && request.checks.has(Kind::BarrierDivergence)) ||
+    // There only predication can tell which work-items take part in a shuffle.
+    const bool findsAbsentSources = request.device.runsGroupsSerially && request.checks.has(Rule::MissingWorkItem) &&
+                                    plan.code.uses(BuiltinKind::Collective);
+    return (mayDiverge && (request.checks.has(Kind::BarrierDivergence) || findsAbsentSources)) ||
            (request.device.runsGroupsSerially && mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
 }
 
