@@ -1,6 +1,6 @@
 // The mark on a value from a shuffle is 0 if the value is defined. Otherwise it has the shuffle's site, whether that is
-// one up or down, how much of its effect is left, and in the low bits the work-item that was named. The next site is the
-// shuffle's warning.
+// one up or down, how much of its effect is left, and in the low bits the work-item that was named. The next site is
+// the shuffle's warning.
 
 #define CLC_MARK_IS_RELATIVE 0x1000u
 #define CLC_MARK_IS_NARROWED 0x2000u
