@@ -40,7 +40,12 @@ private:
 
     void requireFullSubGroup(Collective& collective) {
         if (rewriter.checks(Rule::PartialSubGroup)) {
-            const std::string size = query("get_sub_group_size");
+            // PoCL gives the full size for a short last sub-group too.
+            rewriter.define(
+                "CLC_INLINE uint clc_true_sub_group_size(void) { return min(get_sub_group_size(), "
+                "(uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)) - "
+                "get_sub_group_id() * get_max_sub_group_size()); }");
+            const std::string size = "clc_true_sub_group_size()";
             const std::string fullSize = query("get_max_sub_group_size");
             collective.own.add(rewriter.require(size + " == " + fullSize,
                                                 {.rule = Rule::PartialSubGroup, .operation = collective.builtin.name},
