@@ -65,7 +65,11 @@ public:
              const std::set<std::string>& expressions)
         : samples_(std::move(samples)), launch_(launch) {
         for (const auto& [name, value] : facts.integers) {
-            formulas_.push_back({{name, {name}}, integerNamed(name, value)});
+            Formula& integer = formulas_.emplace_back(Formula{{name, {name}}, integerNamed(name, value)});
+            // Nothing parts a constant from a size that it merely equals, unless the case spells the size with it.
+            if (isConstant(integer.series) && (!expressions.contains(name) || evaluate(name) != integer.series)) {
+                integer.bound.assumed = {name};
+            }
         }
         integers_ = formulas_.size();
         std::vector<std::string> shortestFirst(expressions.begin(), expressions.end());
@@ -192,6 +196,8 @@ private:
                                   first->bound.names,
                                   {first->bound.text, second->bound.text}};
                     std::ranges::copy(second->bound.names, std::back_inserter(product.names));
+                    product.assumed = first->bound.assumed;
+                    std::ranges::copy(second->bound.assumed, std::back_inserter(product.assumed));
                     size.bounds.push_back(std::move(product));
                 }
             }

@@ -158,6 +158,7 @@ std::vector<CheckedRun> CheckedRuns::runOriginal() {
     settings_.countsLines = !outcomes.front().comparesAllOutputs() || inputs_.oracle == Oracle::None;
     settings_.detail = OutputDetail::Summary;
     settings_.tracesMismatches = false;
+    originalKinds_ = outcomes.front().kinds();
     uncheckedLaunches_ = own.uncheckedLaunches;
     for (const Finding& error : outcomes.front().errors) {
         if (error.kind == Kind::Race) {

@@ -51,6 +51,8 @@ public:
     /// Runs whose outputs keep their values, of any variant. One for each input, unless the search is cut short.
     [[nodiscard]] std::vector<CheckedRun> runForValues(const VariantId& id, const Files& files,
                                                        const std::vector<Overrides>& inputs) const;
+    /// Of the errors of the unpatched variant.
+    [[nodiscard]] const std::set<Kind>& originalKinds() const { return originalKinds_; }
     /// Whether no more runs can be made.
     [[nodiscard]] bool isCutShort() const;
 
@@ -64,6 +66,7 @@ private:
     const Inputs& inputs_;
     RunSettings settings_;
     std::size_t uncheckedLaunches_ = 0;
+    std::set<Kind> originalKinds_;
     std::set<std::string> racedObjects_;  ///< In the unpatched variant.
 };
 

@@ -123,7 +123,9 @@ void addVariations(const Subject& subject, Inputs& inputs) {
     const Variant base = subject.file.instantiate(subject.id, inputs.base);
     std::set<std::string> screened;
     for (const Variation& variation : inputs.variations) {
-        if (variation.judges() && sharesBuilds(subject.file.instantiate(subject.id, variation.input), base) &&
+        // Only the checks can tell that new data is illegal, and screening has none.
+        if (variation.judges() && !variation.isData &&
+            sharesBuilds(subject.file.instantiate(subject.id, variation.input), base) &&
             screened.insert(variation.name).second) {
             inputs.forScreening.push_back(variation.input);
         }

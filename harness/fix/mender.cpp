@@ -9,6 +9,7 @@
 
 #include "case/input_file.hpp"
 #include "fix/list_candidates.hpp"
+#include "fix/objections/coincidences.hpp"
 #include "fix/objections/skipped_work.hpp"
 #include "fix/patch/user_files.hpp"
 #include "fix/screen/batch_search.hpp"
@@ -74,13 +75,13 @@ Search Mender::search() {
     try {
         addVariations(subject_, inputs_);
         while (!isOver()) {
-            const std::size_t spared = spared_.size();
+            const std::size_t restricted = restrictions();
             std::optional<Stage> next = advance();
             if (next) {
                 mendedInputs_.insert(mendedInputs_.end(), next->validation ? 1 : 0, stage_->run.input);
                 stage_ = std::move(next);
                 keepIfBeyondDoubt();
-            } else if (spared_.size() == spared) {
+            } else if (restrictions() == restricted) {
                 break;
             }
         }
@@ -98,6 +99,10 @@ Search Mender::search() {
 void Mender::keepIfBeyondDoubt() {
     const std::optional<Validation>& validation = stage_->validation;
     if (!stage_->isCertain && validation && (validation->failsOnScalar || stage_->patch.hasFittedNumber())) {
+        return;
+    }
+    if (!unfoundedBounds(stage_->patch, inputs_).empty() ||
+        !namesBehindNumbers(subject_, originals_, stage_->patch).empty()) {
         return;
     }
     const bool mostlyHolds = validation && validation->holdsOnOwnSize && validation->passed.size() > validation->failed;
@@ -129,6 +134,15 @@ std::pair<Mender::Edits, Mender::Edits> Mender::listUsable() {
             std::ranges::find_first_of(candidate.sharedWith, spared_) != candidate.sharedWith.end()) {
             continue;
         }
+        if (!isCompared() && candidate.inventsValue) {
+            search_.guesses.push_back(
+                {fmt::format("to {} would be a guess, since nothing in the code gives that value", candidate.message),
+                 stage_->patch.original({candidate.edits.front().file, candidate.line})});
+            continue;
+        }
+        if (avoidsNumbers_ && (candidate.numberKind != NumberKind::None || candidate.chosenNumber != 0)) {
+            continue;
+        }
         if (candidate.numberKind == NumberKind::None && (!isGuess || candidate.choices.empty())) {
             field_.listed.push_back(candidate);
         }
@@ -143,7 +157,7 @@ std::pair<Mender::Edits, Mender::Edits> Mender::listUsable() {
 
 std::optional<Stage> Mender::advance() {
     next_.reset();
-    const std::size_t spared = spared_.size();
+    const std::size_t restricted = restrictions();
     Edits switched;
     Edits unbuilt;
     std::tie(switched, unbuilt) = listUsable();
@@ -177,7 +191,7 @@ std::optional<Stage> Mender::advance() {
     if (canCompare && !tryScreening(switched, unbuilt)) {
         buildRemediesToo();
     }
-    while (!next_ && !unbuilt.empty() && !isOver() && spared_.size() == spared) {
+    while (!next_ && !unbuilt.empty() && !isOver() && restrictions() == restricted) {
         tryBuilds(unbuilt, INT_MAX, 2);
     }
     return isSettled_ ? std::nullopt : std::move(next_);
@@ -227,7 +241,7 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
     inputs.insert(inputs.end(), mendedInputs_.begin(), mendedInputs_.end());
     inputs.insert(inputs.end(), inputs_.forScreening.begin(), inputs_.forScreening.end());
     std::vector<Attempt> helpful;
-    const std::size_t spared = spared_.size();
+    const std::size_t restricted = restrictions();
     for (bool isFirst = true; !candidates.empty() && !isOver(); isFirst = false) {
         std::vector<std::span<const Candidate>> batches;
         while (!candidates.empty() && batches.size() < subject_.workers) {
@@ -255,7 +269,8 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
             // Numbers that were only on the way to the shortest have seen no other input.
             const bool isFinal = !attempt.isFitted || attempt.otherInputsPassed > 0 || inputs.size() == 1;
             if (isRight(attempt) && isFinal && right.insert(attempt.candidates.front().edits).second &&
-                right.size() <= mostValidations && !isSettled_) {
+                right.size() <= mostValidations && !isSettled_ &&
+                !(avoidsNumbers_ && attempt.candidates.front().chosenNumber != 0)) {
                 check({attempt.candidates});
             } else if (!isRight(attempt) && !(attempt.isFitted && attempt.lossShare > 0)) {
                 helpful.push_back(attempt);
@@ -263,7 +278,7 @@ bool Mender::tryScreening(std::span<const Candidate> candidates, std::vector<Can
         }
         search_.rivals = isSettled_ ? right.size() - 1 : 0;
         // The edits that were passed over for one that does harm get their turn in another step.
-        if (spared_.size() > spared) {
+        if (restrictions() > restricted) {
             return true;
         }
         std::ranges::stable_sort(helpful, isBetter);

@@ -24,6 +24,7 @@ struct Search {
     SideEffects sideEffects;     ///< Of an offer that passed.
     std::optional<Stage> refuted;  ///< A patch that fits the case's own input, and not enough others.
     std::vector<Note> harmful;     ///< Edits that would do for this variant, and break another.
+    std::vector<Note> guesses;     ///< Edits that may well do, and that nothing shows to be right.
     Contest contest;
     std::size_t rivals = 0;  ///< Other edits that gave the right output too.
     std::size_t tried = 0;
@@ -56,6 +57,10 @@ private:
     void consider(Stage next);
     void settle(Stage passed);
     void keepIfBeyondDoubt();
+    void noteGuess(const Patch& patch, const std::string& reason);
+    [[nodiscard]] bool restsOnCoincidence(const Stage& passed, const SideEffects& effects);
+    /// It grows when edits are ruled out, which makes another step worth its time.
+    [[nodiscard]] std::size_t restrictions() const { return spared_.size() + (avoidsNumbers_ ? 1 : 0); }
     void dropNeedlessEdits(Stage& passed);
     [[nodiscard]] std::vector<Fork> forksWith(const Edits& edits) const;
     [[nodiscard]] bool isCompared() const;
@@ -71,7 +76,9 @@ private:
     std::optional<Stage> next_;
     std::vector<Overrides> mendedInputs_;
     Field field_;
-    std::set<std::string> spared_;  ///< Kernels whose code must stay, since an edit of it has done harm.
+    std::set<std::string> spared_;    ///< Kernels whose code must stay, since an edit of it has done harm.
+    bool avoidsNumbers_ = false;      ///< A number of the search's own choice has fitted this variant's values only.
+    std::set<std::string> suspects_;  ///< The names that such a number may have stood for.
     Search search_;
     bool isSettled_ = false;
 };

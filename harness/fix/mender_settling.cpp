@@ -1,10 +1,11 @@
 // What the mender does with a patch that has passed all its inputs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "fix/mender.hpp"
+#include "fix/objections/coincidences.hpp"
 
 namespace clcheck::fix {
 
@@ -31,6 +32,29 @@ void Mender::dropNeedlessEdits(Stage& passed) {
     }
 }
 
+void Mender::noteGuess(const Patch& patch, const std::string& reason) {
+    subject_.onStep("the patch " + reason);
+    for (const FixEdit& edit : patch.describe()) {
+        search_.guesses.push_back({fmt::format("to {} passes, but the patch {}", edit.message, reason),
+                                   {edit.location.file, edit.location.line}});
+    }
+}
+
+/// A number that equals a name cannot be told from it until the name has had another value, and neither can the edit
+/// that takes the number's place.
+bool Mender::restsOnCoincidence(const Stage& passed, const SideEffects& effects) {
+    std::set<std::string> names = namesBehindNumbers(subject_, originals_, passed.patch);
+    names.insert(suspects_.begin(), suspects_.end());
+    names = neverParted(std::move(names), subject_, inputs_, runs_, passed.patch, *passed.validation, effects);
+    if (names.empty() || runs_.isCutShort()) {
+        return false;
+    }
+    noteGuess(passed.patch, fmt::format("may fit only this value of `{}`", fmt::join(names, "`, `")));
+    suspects_.merge(names);
+    avoidsNumbers_ = true;
+    return true;
+}
+
 /// Ends the search with a patch that has passed all its inputs, unless another must be better.
 void Mender::settle(Stage passed) {
     dropNeedlessEdits(passed);
@@ -42,6 +66,10 @@ void Mender::settle(Stage passed) {
                                        {edit.location.file, edit.location.line}});
         }
         spared_.merge(passed.patch.sharedWith());
+        avoidsNumbers_ = avoidsNumbers_ || (effects.isCellLeft && !passed.patch.chosenNumbers().empty());
+        return;
+    }
+    if (restsOnCoincidence(passed, effects)) {
         return;
     }
     Contest contest = holdContest(subject_, inputs_, runs_, passed.patch, passed.forks);
@@ -55,6 +83,13 @@ void Mender::settle(Stage passed) {
         return;
     }
     isSettled_ = true;
+    // Whatever else might pass would be another way to use the same bound.
+    if (const auto names = unfoundedBounds(passed.patch, inputs_); !names.empty() && !contest.tie) {
+        noteGuess(passed.patch, fmt::format("takes `{}` for a size only because the values are equal; if it is one, "
+                                            "give both as one param",
+                                            fmt::join(names, "`, `")));
+        return;
+    }
     search_.isValidated = !contest.tie && effects.untested.empty();
     search_.offer = contest.tie ? std::nullopt : std::optional(std::move(passed));
     search_.sideEffects = std::move(effects);

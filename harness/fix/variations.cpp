@@ -13,7 +13,6 @@
 #include "fix/ask_worker.hpp"
 #include "runner/execute_job.hpp"
 #include "runner/process/reference_process.hpp"
-#include "support/cache.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -42,12 +41,18 @@ std::string tomlNumber(Number number) {
     return isWhole ? std::to_string(static_cast<std::int64_t>(number)) : fmt::format("{}", static_cast<double>(number));
 }
 
-/// Neighbouring numbers go different ways, so that equal ones part.
-std::string changedNumbers(const Numbers& numbers, bool isList, std::size_t& turn) {
-    std::vector<std::string> texts;
-    for (const Number number : numbers) {
-        texts.push_back(tomlNumber(neighbourOf(number, turn++ % 2 == 1)));
+/// Neighbouring numbers go different ways, so that equal ones part. A kernel may rely on the order of a table.
+std::string changedNumbers(Numbers numbers, bool isList, std::size_t& turn) {
+    const bool isTable =
+        isList && numbers.size() > 2 && numbers.front() < numbers.back() && std::ranges::is_sorted(numbers);
+    for (Number& number : numbers) {
+        number = neighbourOf(number, turn++ % 2 == 1);
     }
+    if (isTable) {
+        std::ranges::sort(numbers);
+    }
+    std::vector<std::string> texts;
+    std::ranges::transform(numbers, std::back_inserter(texts), tomlNumber);
     return isList || texts.size() > 1 ? fmt::format("[{}]", fmt::join(texts, ", ")) : texts.front();
 }
 
@@ -80,22 +85,6 @@ const Contents* contentsOf(const ArgumentSpec& argument) {
     return buffer != nullptr && buffer->contents && (buffer->role == Role::In || buffer->role == Role::InOut)
                ? &*buffer->contents
                : nullptr;
-}
-
-Numbers numbersIn(const ArgumentSpec& argument) {
-    const Contents* contents = contentsOf(argument);
-    if (const auto* numbers = contents == nullptr ? nullptr : std::get_if<Numbers>(&contents->source)) {
-        return *numbers;
-    }
-    Numbers all;
-    if (const auto* records = contents == nullptr ? nullptr : std::get_if<std::vector<Record>>(&contents->source)) {
-        for (const Record& record : *records) {
-            for (const auto& field : record) {
-                all.insert(all.end(), field.second.begin(), field.second.end());
-            }
-        }
-    }
-    return all;
 }
 
 /// Of buffers and launches. 1 is the size of too much to mean anything.
@@ -184,9 +173,11 @@ private:
         }
         const bool isData = std::holds_alternative<BufferSpec>(argument.form);
         const bool isTied =
-            varies || isData || std::ranges::any_of(numbers, [&](Number number) { return isFixedSize(number); });
+            varies || (!isData && std::ranges::any_of(numbers, [&](Number number) { return isFixedSize(number); }));
         for (const std::size_t turn : {0, 1}) {
-            add({argument.name, base_, isTied, varies}, argumentSetting(argument.name),
+            const auto value =
+                numbers.size() == 1 ? std::optional(neighbourOf(numbers.front(), turn == 1)) : std::nullopt;
+            add({argument.name, base_, isTied, varies, false, isData, value}, argumentSetting(argument.name),
                 changedContents(*contentsOf(argument), isData, turn));
         }
     }
@@ -198,8 +189,31 @@ private:
     std::vector<Variation> variations_;
 };
 
-/// For each variant but the first, '1' if the reference gives other outputs than for the first.
-std::string compareReferences(const std::vector<Variant>& variants, std::size_t device) {
+/// What the reference gives for one buffer.
+struct Expected {
+    std::string bytes;
+    std::string start;  ///< What the buffer held before.
+    std::size_t elementSize = 1;
+
+    bool operator==(const Expected& other) const { return bytes == other.bytes; }
+};
+
+bool endsAfter(Number count, const Expected& changed, const Expected& own) {
+    const Number size = count * static_cast<Number>(own.elementSize);
+    if (count < 1 || count != std::floor(count) || size >= static_cast<Number>(changed.bytes.size())) {
+        return false;
+    }
+    const std::string_view head = std::string_view(changed.bytes).substr(0, static_cast<std::size_t>(size));
+    const std::string_view tail = std::string_view(changed.bytes).substr(head.size());
+    const bool isBlank = tail.substr(own.elementSize) == tail.substr(0, tail.size() - own.elementSize);
+    return changed != own && own.bytes.starts_with(head) && (isBlank || changed.start.ends_with(tail));
+}
+
+enum Answer : char { Ignored = '0', Followed, Ends };
+
+/// An Answer for each variation. The first variant is what they differ from.
+std::string compareReferences(const std::vector<Variant>& variants, const std::vector<Variation>& variations,
+                              std::size_t device) {
     enterCaseFolder(variants.front().directory);
     std::list<ReferenceProcess> references;
     for (const Variant& variant : variants) {
@@ -207,7 +221,7 @@ std::string compareReferences(const std::vector<Variant>& variants, std::size_t 
     }
     const DeviceSession session(device);
     const ParsedVariant parsed(variants.front(), session);
-    const auto digestOf = [&](const Variant& variant, ReferenceProcess& reference) -> std::string {
+    const auto outputsOf = [&](const Variant& variant, ReferenceProcess& reference) -> std::vector<Expected> {
         try {
             // A param may change how often launches are repeated.
             const std::vector<KernelSignature> signatures = variant.launches.size() == parsed.signatures.size()
@@ -216,26 +230,54 @@ std::string compareReferences(const std::vector<Variant>& variants, std::size_t 
             Workload workload = makeWorkload(variant, signatures, session.info.largestBuffer);
             reference.start(signatures, session.info.largestBuffer);
             const bool hasFailed = reference.finish(workload).failure.has_value();
-            std::string digest;
+            const auto asText = [](const auto& bytes) {
+                return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+            };
+            std::vector<Expected> outputs;
             for (const HostBuffer& buffer : workload.buffers) {
-                digest += contentHash({reinterpret_cast<const char*>(buffer.expected.data()), buffer.expected.size()});
+                if (!hasFailed && !buffer.expected.empty()) {
+                    outputs.push_back({asText(buffer.expected), asText(buffer.contents.bytes), buffer.element.size});
+                }
             }
-            return hasFailed ? "" : digest;
+            return outputs;
         } catch (const Error&) {
             return {};
         }
     };
     auto reference = references.begin();
-    const std::string own = digestOf(variants.front(), *reference);
+    const std::vector<Expected> own = outputsOf(variants.front(), *reference);
     std::string answers;
     for (std::size_t index = 1; index < variants.size(); ++index) {
-        const std::string digest = digestOf(variants[index], *++reference);
-        answers += !own.empty() && !digest.empty() && digest != own ? '1' : '0';
+        const std::vector<Expected> outputs = outputsOf(variants[index], *++reference);
+        const auto ends = [&](const Expected& changed, const Expected& before) {
+            return endsAfter(variations[index - 1].value.value_or(0), changed, before);
+        };
+        if (own.empty() || outputs.empty() || outputs == own) {
+            answers += Ignored;
+        } else {
+            answers += std::ranges::equal(outputs, own, ends) ? Ends : Followed;
+        }
     }
     return answers;
 }
 
 }  // namespace
+
+std::vector<Number> numbersIn(const ArgumentSpec& argument) {
+    const Contents* contents = contentsOf(argument);
+    if (const auto* numbers = contents == nullptr ? nullptr : std::get_if<Numbers>(&contents->source)) {
+        return *numbers;
+    }
+    Numbers all;
+    if (const auto* records = contents == nullptr ? nullptr : std::get_if<std::vector<Record>>(&contents->source)) {
+        for (const Record& record : *records) {
+            for (const auto& field : record) {
+                all.insert(all.end(), field.second.begin(), field.second.end());
+            }
+        }
+    }
+    return all;
+}
 
 std::vector<Variation> listVariations(const Subject& subject, const Overrides& base,
                                       const std::vector<Overrides>& explored) {
@@ -251,10 +293,11 @@ void askReference(const Subject& subject, const Overrides& base, std::vector<Var
         variants.push_back(subject.file.instantiate(subject.id, variation.input));
     }
     const std::string answers = askWorker(subject, "running the reference with other scalars", [&] {
-                                    return compareReferences(variants, subject.device.index);
+                                    return compareReferences(variants, variations, subject.device.index);
                                 }).value_or("");
     for (std::size_t index = 0; index < answers.size(); ++index) {
-        variations[index].isFollowed = answers[index] == '1';
+        variations[index].isFollowed = answers[index] != Ignored;
+        variations[index].endsReference = answers[index] == Ends;
     }
 }
 

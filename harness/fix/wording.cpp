@@ -128,6 +128,9 @@ std::string describeFailure(const Search& search) {
     if (!search.trouble.empty()) {
         return fmt::format("The search was cut short after {}, since the others could not be tried.", tried);
     }
+    if (!search.guesses.empty()) {
+        return "An edit that nothing shows to be right is not offered.";
+    }
     if (search.offer) {
         return "No edit mends the rest.";
     }
@@ -135,7 +138,7 @@ std::string describeFailure(const Search& search) {
         return "No edit is known that these findings alone would justify.";
     }
     return fmt::format("None of {} mends the variant{}.", tried,
-                       search.harmful.empty() ? "" : " without breaking another");
+                       search.harmful.empty() ? "" : " and is right for the others too");
 }
 
 void noteErrors(Fix& fix, const Stage& stage) {
@@ -150,14 +153,22 @@ void noteErrors(Fix& fix, const Stage& stage) {
     }
 }
 
-void noteClosest(Fix& fix, const Search& search) {
-    constexpr std::size_t mostLines = 3;
-    std::set<std::pair<std::string, unsigned>> lines;
-    for (const Note& note : search.harmful) {
-        if (lines.emplace(note.location.file, note.location.line).second) {
-            fix.left.push_back(note);
+using Lines = std::set<std::pair<std::string, unsigned>>;
+
+void noteRefused(Fix& fix, const Search& search, Lines& lines) {
+    for (const auto* notes : {&search.harmful, &search.guesses}) {
+        for (const Note& note : *notes) {
+            if (lines.emplace(note.location.file, note.location.line).second) {
+                fix.left.push_back(note);
+            }
         }
     }
+}
+
+void noteClosest(Fix& fix, const Search& search) {
+    constexpr std::size_t mostLines = 3;
+    Lines lines;
+    noteRefused(fix, search, lines);
     if (search.refuted) {
         const Stage& stage = *search.refuted;
         const std::string verdict =
@@ -222,7 +233,8 @@ Fix describeSearch(const Search& search, const RunResult& original) {
     }
     if (offer) {
         noteErrors(fix, *offer);
-        std::ranges::copy(search.harmful, std::back_inserter(fix.left));
+        Lines lines;
+        noteRefused(fix, search, lines);
     }
     fix.proof += describeFailure(search);
     const bool lacksReference = search.inputs.oracle == Oracle::None && search.cut == Cut::None;

@@ -62,6 +62,11 @@ TEST_F(FixCommand, AnOperandMovesAcrossTheParenthesisOfACall) {
     EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = max(5 * i - src[i], -3);"));
 }
 
+TEST_F(FixCommand, ASumInAShiftGetsParentheses) {
+    writeCase("#define SHIFT 1\n    dst[i] = (src[i] >> SHIFT) + SHIFT * i;", "", ", expected = [0, 3, 3, 8]");
+    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("src[i] >> (SHIFT + 1)"));
+}
+
 TEST_F(FixCommand, ASearchThatIsCutShortSaysSo) {
     writeCase("    dst[i] = -src[i];", "", ", expected = [3, 9, 4, 7919]");
     const ProcessResult late = shell("clcheck fix k.toml --budget 0.001");

@@ -31,9 +31,14 @@ TEST(Variations, AScalarThatAParamGivesChangesWithIt) {
                 testing::ElementsAre("gain=3", "gain=7"));
 }
 
-TEST(Variations, SizesAndDataAreTied) {
+TEST(Variations, SizesAreTiedAndDataIsNot) {
     EXPECT_THAT(variationsOf("[args]\nn = 64\nrows = { values = [0, 6] }"),
-                testing::ElementsAre("args.n=32!", "args.n=128!", "args.rows=[1, 8]!", "args.rows=[3, 4]!"));
+                testing::ElementsAre("args.n=32!", "args.n=128!", "args.rows=[1, 8]", "args.rows=[3, 4]"));
+}
+
+TEST(Variations, ASortedTableStaysSorted) {
+    EXPECT_THAT(variationsOf("[args]\nedges = { values = [5, 6, 7] }"),
+                testing::ElementsAre("args.edges=[3, 5, 8]", "args.edges=[4, 7, 9]"));
 }
 
 TEST(Variations, ScalarsThatAreAlwaysEqualArePartedAndOthersLeftAlone) {

@@ -52,12 +52,66 @@ std::string harmBetween(const CheckedRun& before, const CheckedRun& after) {
     return {};
 }
 
+/// Other data, a few other sizes, and other values of each scalar.
+std::vector<Overrides> variedInputs(Subject subject, const VariantId& id) {
+    constexpr std::size_t mostExplored = 3;
+    subject.id = id;
+    subject.given = {};
+    const Inputs inputs = chooseInputs(subject);
+    std::vector<Overrides> varied = inputs.explored;
+    varied.resize(std::min(varied.size(), mostExplored));
+    // What those few leave alone needs a variation.
+    std::ranges::transform(listVariations(subject, inputs.base, varied), std::back_inserter(varied), &Variation::input);
+    varied.insert(varied.end(), inputs.seeds.begin(), inputs.seeds.begin() + std::ssize(inputs.seeds) / 2);
+    return varied;
+}
+
+/// Such an input may be illegal or unknown to the reference, so the unpatched code is the measure.
+std::string harmOnVariedInputs(const Subject& subject, const CheckedRuns& runs, const VariantId& id, const Files& files,
+                               bool wasClean) {
+    std::vector<CheckedRun> after = runs.runForValues(id, files, variedInputs(subject, id));
+    std::erase_if(after, [](const CheckedRun& run) { return run.isClean() && run.comparesAllOutputs(); });
+    std::vector<Overrides> inputs;
+    std::ranges::transform(after, std::back_inserter(inputs), &CheckedRun::input);
+    const std::vector<CheckedRun> before = runs.runForValues(id, {}, inputs);
+    for (std::size_t index = 0; index < before.size(); ++index) {
+        const CheckedRun& old = before[index];
+        const CheckedRun& now = after[index];
+        std::string harm = harmBetween(old, now);
+        if (harm.empty() && wasClean && old.has(Kind::Mismatch) && old.hasOnlyWrongOutputs() &&
+            now.hasOnlyWrongOutputs() && !std::ranges::equal(old.result.outputs, now.result.outputs, haveSameValues)) {
+            harm = "its output changes, and does not become right";
+        }
+        if (!harm.empty()) {
+            return harm == now.summary() ? harm : fmt::format("{} on {}", harm, describe(now.input));
+        }
+    }
+    return {};
+}
+
+bool runSameKernels(const Variant& first, const Variant& second) {
+    const auto kernelsOf = [](const Variant& variant) {
+        std::set<std::pair<std::vector<std::string>, std::string>> kernels;
+        for (const LaunchSpec& launch : variant.launches) {
+            kernels.emplace(launch.sources, launch.kernel);
+        }
+        return kernels;
+    };
+    return kernelsOf(first) == kernelsOf(second);
+}
+
+/// Whether an error of a kind that the patch is meant to end was there, and still is.
+bool staysFaulty(const CheckedRuns& runs, const CheckedRun& before, const CheckedRun& after) {
+    return std::ranges::any_of(runs.originalKinds(), [&](Kind kind) { return before.has(kind) && after.has(kind); });
+}
+
 }  // namespace
 
 SideEffects findSideEffects(const Subject& subject, const CheckedRuns& runs, const Patch& patch) {
     const Files files = patch.files();
     const Draft draft(subject, files);
     std::set<std::string> untested = patch.sharedWith();
+    const Variant own = subject.file.instantiate(subject.id, subject.given);
     SideEffects effects;
     for (const VariantId& id : subject.file.variants()) {
         if (id.name == subject.id.name && subject.given.params.empty()) {
@@ -76,12 +130,32 @@ SideEffects findSideEffects(const Subject& subject, const CheckedRuns& runs, con
             }
         }
         const std::vector<CheckedRun> after = runs.runForValues(id, files, {Overrides{}});
-        const bool isRight = !after.empty() && after.front().isClean() && after.front().comparesAllOutputs();
-        const std::vector<CheckedRun> before = isRight ? after : runs.runForValues(id, {}, {Overrides{}});
+        const std::vector<CheckedRun> before = runs.runForValues(id, {}, {Overrides{}});
         if (runs.isCutShort()) {
             return effects;
         }
-        if (const std::string harm = harmBetween(before.front(), after.front()); !harm.empty()) {
+        const bool isCell =
+            id.declaredAs == subject.id.declaredAs && id.name != subject.id.name && runSameKernels(own, *variant);
+        if (isCell && staysFaulty(runs, before.front(), after.front())) {
+            effects.isCellLeft = true;
+            effects.harm = fmt::format("leaves '{}' with the same fault: {}", id.name, after.front().summary());
+            return effects;
+        }
+        std::string harm = harmBetween(before.front(), after.front());
+        // Another cell with the same build and reference would only repeat the patch's validation.
+        const bool isRepetition =
+            isCell && variant->reference == own.reference &&
+            std::ranges::equal(own.launches, variant->launches, {}, &LaunchSpec::options, &LaunchSpec::options);
+        if (harm.empty() && after.front().refusal.empty() && !isRepetition) {
+            harm = harmOnVariedInputs(subject, runs, id, files, before.front().isClean());
+        }
+        if (runs.isCutShort()) {
+            return effects;
+        }
+        if (isCell && after.front().isClean() && after.front().comparesAllOutputs()) {
+            effects.rightCells.push_back(id);
+        }
+        if (!harm.empty()) {
             effects.harm = fmt::format("breaks the variant '{}': {}", id.name, harm);
             return effects;
         }

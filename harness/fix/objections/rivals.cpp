@@ -20,11 +20,12 @@ std::string withoutNumbers(std::string text) {
     return text;
 }
 
-/// The inputs on which validation compares no output.
+/// The inputs on which validation may have compared no output.
 std::vector<Variation> unjudgedInputs(const Inputs& inputs) {
     constexpr std::size_t mostOfOneSort = 4;
     std::vector<Variation> unjudged;
-    std::ranges::copy_if(inputs.variations, std::back_inserter(unjudged), std::not_fn(&Variation::judges));
+    std::ranges::copy_if(inputs.variations, std::back_inserter(unjudged),
+                         [](const Variation& variation) { return !variation.judges() || variation.isData; });
     if (inputs.oracle == Oracle::Reference) {
         return unjudged;
     }

@@ -24,8 +24,13 @@ Patch Patch::with(const std::vector<Candidate>& candidates) const {
     for (const Candidate& candidate : candidates) {
         const std::size_t step = candidate.basis == Basis::Certain ? 0 : ++longer.steps_;
         for (const TextEdit& edit : candidate.edits) {
-            added.push_back({edit, candidate.message, step,
-                             step == 0 ? std::vector<std::string>{} : candidate.sharedWith, candidate.isFitted});
+            added.push_back({edit,
+                             candidate.message,
+                             step,
+                             step == 0 ? std::vector<std::string>{} : candidate.sharedWith,
+                             candidate.isFitted,
+                             candidate.chosenNumber == 0 ? std::set<double>{} : std::set{candidate.chosenNumber},
+                             {candidate.assumedBounds.begin(), candidate.assumedBounds.end()}});
         }
     }
     // From the end, so that the offsets of the others stay true.
@@ -88,6 +93,22 @@ bool Patch::hasFittedNumber() const {
     return std::ranges::any_of(changes_, &Change::isFitted);
 }
 
+std::set<double> Patch::chosenNumbers() const {
+    std::set<double> numbers;
+    for (const Change& change : changes_) {
+        numbers.insert(change.chosenNumbers.begin(), change.chosenNumbers.end());
+    }
+    return numbers;
+}
+
+std::set<std::string> Patch::assumedBounds() const {
+    std::set<std::string> names;
+    for (const Change& change : changes_) {
+        names.insert(change.assumedBounds.begin(), change.assumedBounds.end());
+    }
+    return names;
+}
+
 void Patch::add(Change added) {
     TextEdit& edit = added.edit;
     std::string& message = added.message;
@@ -118,6 +139,8 @@ void Patch::add(Change added) {
         end = std::max(end, to);
         shiftAfter = shift;
         added.isFitted = added.isFitted || change.isFitted;
+        added.chosenNumbers.insert(change.chosenNumbers.begin(), change.chosenNumbers.end());
+        added.assumedBounds.insert(change.assumedBounds.begin(), change.assumedBounds.end());
         added.sharedWith.insert(added.sharedWith.end(), change.sharedWith.begin(), change.sharedWith.end());
         if (message.find(change.message) == std::string::npos) {
             message = change.message.ends_with(message) ? change.message
@@ -135,9 +158,10 @@ void Patch::add(Change added) {
         }
         shift += other.file == edit.file ? other.text.size() - other.length : 0;
     }
-    kept.insert(kept.begin() + static_cast<std::ptrdiff_t>(position),
-                {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0,
-                 std::move(added.sharedWith), added.isFitted});
+    kept.insert(
+        kept.begin() + static_cast<std::ptrdiff_t>(position),
+        {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0, std::move(added.sharedWith),
+         added.isFitted, std::move(added.chosenNumbers), std::move(added.assumedBounds)});
     changes_ = std::move(kept);
 }
 
@@ -209,6 +233,7 @@ Candidate withNumber(Candidate candidate, double number) {
     candidate.cost += isOffByOne ? 0 : 4 + static_cast<int>(text.size() / 2);
     candidate.numberKind = NumberKind::None;
     candidate.isFitted = !isOffByOne;
+    candidate.chosenNumber = isOffByOne ? 0 : number;
     return candidate;
 }
 

@@ -28,6 +28,9 @@ public:
     /// The kernels that are not launched and whose code it changes, leaving out edits that are certain.
     [[nodiscard]] std::set<std::string> sharedWith() const;
     [[nodiscard]] bool hasFittedNumber() const;
+    /// See the members of Candidate.
+    [[nodiscard]] std::set<double> chosenNumbers() const;
+    [[nodiscard]] std::set<std::string> assumedBounds() const;
 
     [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
     /// Only those that it changes.
@@ -44,6 +47,8 @@ private:
         std::size_t step = 0;  ///< 0 for one that must stay.
         std::vector<std::string> sharedWith;
         bool isFitted = false;
+        std::set<double> chosenNumbers;
+        std::set<std::string> assumedBounds;
     };
 
     void add(Change added);

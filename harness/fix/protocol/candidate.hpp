@@ -62,7 +62,12 @@ struct Candidate {
     bool steersControl = false;  ///< It may do good only together with another of this sort.
     bool skipsWork = false;      ///< It leaves work undone that may be wanted, which only a comparison can tell.
     bool isFitted = false;       ///< The search has chosen its number, which is more than 1 off the old one.
-    std::vector<std::string> sharedWith;  ///< Kernels that are not launched, and use the code that it changes.
+    bool inventsValue =
+        false;                ///< It supplies a value that the code does not imply, so only a comparison can judge it.
+    double chosenNumber = 0;  ///< A constant of its own, which may be the mere value of a name. 0 for none.
+    std::vector<unsigned> workLines;  ///< It supplies a neutral value, which is no result unless one of these runs.
+    std::vector<std::string> assumedBounds;  ///< Scalars that it takes for a size only because they are equal to it.
+    std::vector<std::string> sharedWith;     ///< Kernels that are not launched, and use the code that it changes.
 };
 
 /// The text from `begin` on, with those edits made that lie in it. They must not overlap.

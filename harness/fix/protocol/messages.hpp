@@ -26,6 +26,7 @@ struct Bound {
     std::string text;
     std::vector<std::string> names;
     std::vector<std::string> factors;  ///< Two, if it is a product.
+    std::vector<std::string> assumed;  ///< The names for which only an equal value speaks.
 };
 
 /// A size of a buffer or of a launch.

@@ -4,6 +4,7 @@
 
 #include "instrument/analysis/builtins.hpp"
 #include "instrument/edits/case_values.hpp"
+#include "instrument/edits/neutral_value.hpp"
 #include "instrument/edits/proposals.hpp"
 #include "instrument/edits/surplus_guards.hpp"
 
@@ -11,33 +12,36 @@ namespace clcheck::edits {
 namespace {
 
 /// Unless the work-items that it stops are surplus, the index may just be the wrong one.
-void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const std::string& limit, bool isSurplus) {
+void guardAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const Bound& limit, bool isSurplus) {
     const clang::Expr* index = access->getIdx()->IgnoreImpCasts();
-    const std::string below = editor.operand(index, Adding) + " < " + limit;
+    const std::string below = editor.operand(index, Adding) + " < " + limit.text;
     const std::string inside = editor.operand(index, Adding) + " >= 0 && " + below;
     const clang::Stmt* store = editor.code.parent(access);
     const std::string quoted = quoteCode(editor.text.of(access));
     if (index->HasSideEffects(editor.tree.context())) {
         return;
     }
+    const auto offer = [&](const Change& change, int cost, std::string message, bool skipsWork) -> Candidate& {
+        Candidate& candidate = editor.addRemedy({change}, cost, std::move(message));
+        candidate.skipsWork = skipsWork;
+        candidate.assumedBounds = limit.assumed;
+        return candidate;
+    };
     for (int cost = 20; const std::string& test : {below, inside}) {
         if (editor.code.isValue(access)) {
-            editor
-                .addRemedy({editor.replace(access, fmt::format("{} ? {} : 0", test, editor.text.of(access)), Choosing)},
-                           ++cost, fmt::format("take 0 for {} outside the buffer", quoted))
-                .skipsWork = !isSurplus;
+            const auto neutral = neutralValueAt(editor, access);
+            const std::string value = neutral.value_or("0");
+            offer(editor.replace(access, fmt::format("{} ? {} : {}", test, editor.text.of(access), value), Choosing),
+                  ++cost, fmt::format("take {} for {} outside the buffer", value, quoted), !isSurplus)
+                .inventsValue = !neutral;
         } else if (editor.code.isDiscarded(store) && isa<clang::CompoundStmt>(editor.code.parent(store))) {
-            editor
-                .addRemedy({editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store)))}, ++cost,
-                           fmt::format("store to {} only inside the buffer", quoted))
-                .skipsWork = !isSurplus;
+            offer(editor.replace(store, fmt::format("if ({}) {}", test, editor.text.of(store))), ++cost,
+                  fmt::format("store to {} only inside the buffer", quoted), !isSurplus);
         }
     }
     if (editor.code.isValue(access) && editor.typeName(index->getType()) == "int") {
-        editor
-            .addRemedy({editor.wrap(index, fmt::format("clamp(@, 0, {} - 1)", limit))}, 23,
-                       fmt::format("clamp the index of {}", quoted))
-            .skipsWork = true;
+        offer(editor.wrap(index, fmt::format("clamp(@, 0, {} - 1)", limit.text)), 23,
+              fmt::format("clamp the index of {}", quoted), true);
     }
 }
 
@@ -71,7 +75,7 @@ void mendAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const c
     const CaseValues values(editor, function);
     limitLoops(editor, access, values.launch().global.size());
     if (const auto* array = editor.tree.context().getAsConstantArrayType(object->getType())) {
-        guardAccess(editor, access, std::to_string(array->getSize().getZExtValue()), false);
+        guardAccess(editor, access, {std::to_string(array->getSize().getZExtValue())}, false);
     }
     const auto buffer = values.launch().buffers.find(object->getNameAsString());
     if (buffer == values.launch().buffers.end() || buffer->second.dimensions.empty()) {
@@ -84,7 +88,7 @@ void mendAccess(Editor& editor, const clang::ArraySubscriptExpr* access, const c
         globalIdAxis(editor, access->getIdx()) && !storesToLargerBuffer(editor, values, function, buffer->second);
     for (const Bound& bound : values.boundsOf(buffer->second.elements)) {
         if (std::ranges::find_first_of(bound.names, values.untaken()) == bound.names.end()) {
-            guardAccess(editor, access, bound.text, isSurplus);
+            guardAccess(editor, access, bound, isSurplus);
         }
     }
 }
@@ -106,10 +110,11 @@ void proposeBounds(Editor& editor) {
         }
         const bool isAtFault = !symptomsAt(editor, node, {Kind::DivisionByZero, Kind::Suspicious}).empty();
         const std::string divisor = editor.operand(division->getRHS(), Adding);
-        editor.addRemedy(
-            {editor.replace(node, fmt::format("{} == 0 ? 0 : {}", divisor, editor.text.of(node)), Choosing)},
-            isAtFault ? 18 : 30, fmt::format("take 0 where {} is 0", quoteCode(divisor)),
-            isAtFault ? Basis::Remedy : Basis::Search);
+        editor
+            .addRemedy({editor.replace(node, fmt::format("{} == 0 ? 0 : {}", divisor, editor.text.of(node)), Choosing)},
+                       isAtFault ? 18 : 30, fmt::format("take 0 where {} is 0", quoteCode(divisor)),
+                       isAtFault ? Basis::Remedy : Basis::Search)
+            .inventsValue = true;
     }
 }
 

@@ -47,7 +47,7 @@ std::vector<Bound> CaseValues::quotientsEqualTo(std::size_t value) const {
     for (const auto& [name, number] : launch_.integers) {
         for (const std::int64_t divisor : divisors) {
             if (std::ranges::count(launch_.literalIntegers, name) > 0 && std::cmp_equal(number / divisor, value)) {
-                bounds.push_back({fmt::format("{} / {}", name, divisor), {name}});
+                bounds.push_back({fmt::format("{} / {}", name, divisor), {name}, {}, {name}});
             }
         }
     }
@@ -65,12 +65,24 @@ std::vector<Bound> CaseValues::boundsOf(const fix::Size& size) const {
     const auto rank = [&](const Bound& bound) {
         const auto isNew = [&](const std::string& name) { return std::ranges::count(untaken_, name) > 0; };
         const bool isName = bound.names.size() == 1 && bound.names.front() == bound.text;
-        return std::tuple(std::ranges::count_if(bound.names, isNew), !isName, bound.factors.empty());
+        return std::tuple(!bound.assumed.empty(), std::ranges::count_if(bound.names, isNew), !isName,
+                          bound.factors.empty());
     };
     std::ranges::stable_sort(bounds, {}, rank);
     bounds.erase(std::ranges::find_if(bounds, [&](const Bound& bound) { return rank(bound) != rank(bounds.front()); }),
                  bounds.end());
     return bounds;
+}
+
+std::vector<Bound> CaseValues::productsOf(fix::Size size) const {
+    std::erase_if(size.bounds, [](const Bound& bound) { return bound.factors.empty(); });
+    return size.bounds.empty() ? size.bounds : boundsOf(size);
+}
+
+bool CaseValues::reads(const std::string& name) const {
+    return std::ranges::any_of(function_->parameters(), [&](const clang::ParmVarDecl* parameter) {
+        return parameter->getName() == name && parameter->isReferenced();
+    });
 }
 
 void CaseValues::take(const std::vector<std::string>& names, std::vector<Change>& changes, std::string& message) const {

@@ -16,6 +16,10 @@ public:
     [[nodiscard]] const std::vector<std::string>& untaken() const { return untaken_; }
     /// The size's bounds that the kernel can name with the fewest new parameters. Nothing tells several apart.
     [[nodiscard]] std::vector<Bound> boundsOf(const fix::Size& size) const;
+    /// The same among those that are products.
+    [[nodiscard]] std::vector<Bound> productsOf(fix::Size size) const;
+    /// Whether the kernel computes with a parameter of that name.
+    [[nodiscard]] bool reads(const std::string& name) const;
     /// Adds a parameter for each of the names that the kernel lacks, and says so.
     void take(const std::vector<std::string>& names, std::vector<Change>& changes, std::string& message) const;
 

@@ -27,6 +27,14 @@ bool meetsGroup(const clang::Stmt* code) {
     });
 }
 
+/// Whether an operand that binds more tightly than its operator is so easily misread that compilers warn of it.
+bool isMisread(int inner, int outer) {
+    const bool isShift = outer == Adding - 1;
+    const bool isBitwise = outer > Both && outer < Comparing;
+    return (isShift && inner == Adding) || (isBitwise && inner > outer && inner <= Adding && inner != Adding - 1) ||
+           (outer == Either && inner == Both);
+}
+
 }  // namespace
 
 std::string quoteCode(std::string_view code) {
@@ -50,7 +58,10 @@ Change Editor::replace(const clang::Stmt* node, const std::string& by, int prece
     const MaybeExtent where = text.extent(node);
     const bool joinsSigns =
         where && where->begin > 0 && by.starts_with('-') && text.files().at(where->file)[where->begin - 1] == '-';
-    return {where, precedence < code.precedenceAt(node) || joinsSigns ? "(" + by + ")" : by, node, Reach::Node};
+    const auto* above = dyn_cast_or_null<clang::BinaryOperator>(code.parent(node));
+    const bool isUnclear = above != nullptr && isMisread(precedence, precedenceOf(above));
+    return {where, precedence < code.precedenceAt(node) || joinsSigns || isUnclear ? "(" + by + ")" : by, node,
+            Reach::Node};
 }
 
 Change Editor::replace(const clang::Stmt* node, const clang::Expr* by) const {
@@ -63,7 +74,8 @@ Change Editor::replaceToken(const clang::Stmt* node, clang::SourceLocation token
 }
 
 Change Editor::wrap(const clang::Expr* node, const std::string& pattern, int precedence) const {
-    const std::string inner = operand(node, precedence == Primary ? Assigning : precedence);
+    const int needed = isMisread(precedenceOf(node), precedence) ? Prefix : precedence;
+    const std::string inner = operand(node, precedence == Primary ? Assigning : needed);
     Change change = replace(node, fix::replaceAll(pattern, "@", inner), precedence);
     change.wrapper = fix::replaceAll(pattern, "@", fix::originalValue);
     return change;

@@ -38,7 +38,11 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
     static const std::vector<std::vector<std::string>> groups{
         {"+", "-", "*", "/"}, {"<", "<=", ">", ">=", "==", "!="}, {"&&", "||"}, {"<<", ">>"}, {"min", "max"}};
     std::vector<TokenEdit> edits;
-    for (const Extent& token : tokens) {
+    const auto isShift = [&](std::size_t index) {
+        return index < tokens.size() && (text.of(tokens[index]) == "<<" || text.of(tokens[index]) == ">>");
+    };
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const Extent& token = tokens[index];
         const std::string own = text.of(token);
         const auto offerOthers = [&](const std::vector<std::string>& group) {
             const bool isMember = std::ranges::count(group, own) > 0;
@@ -49,7 +53,10 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
         };
         std::ranges::for_each(groups, offerOthers);
         if (offerOthers(names)) {
-            edits.insert(edits.end(), {{token, own + " + 1"}, {token, own + " - 1"}});
+            const bool isShifted = (index > 0 && isShift(index - 1)) || isShift(index + 1);
+            for (const std::string& sum : {own + " + 1", own + " - 1"}) {
+                edits.push_back({token, isShifted ? "(" + sum + ")" : sum});
+            }
         } else if (!isName(own) && own.find_first_of("0123456789") != std::string::npos) {
             const bool isReal = !own.starts_with("0x") && own.find_first_of(".eE") != std::string::npos;
             edits.push_back({token, std::string(fix::openNumber), std::strtod(own.c_str(), nullptr), isReal});

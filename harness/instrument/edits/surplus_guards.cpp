@@ -118,6 +118,18 @@ private:
         return std::ranges::any_of(ids_, [&](const GlobalId& id) { return isRowLength(text, id); });
     }
 
+    /// The index names the length of its rows. Their number is then the side that the kernel has no other use for.
+    void confirm(Bound& bound, const GlobalId& id) const {
+        const auto isSide = [&](const std::string& name) { return isAnyRowLength(name) || !values_.reads(name); };
+        const bool countsRows = std::ranges::any_of(*id.factors, [&](const clang::Expr* factor) {
+            return !constantInteger(editor_.tree.context(), factor) && isAnyRowLength(editor_.tree.text(factor));
+        });
+        if (isRowLength(bound.text, id) ||
+            (countsRows && !isAnyRowLength(bound.text) && std::ranges::all_of(bound.assumed, isSide))) {
+            bound.assumed.clear();
+        }
+    }
+
     /// The dimension that the id's place in the index gives it.
     [[nodiscard]] Bounds byFormula(const GlobalId& id) const {
         if (!id.factors) {
@@ -139,19 +151,20 @@ private:
         };
         keepIfAny([&](const Bound& bound) { return isRowLength(bound.text, id); });
         keepIfAny([&](const Bound& bound) { return !isAnyRowLength(bound.text); });
+        std::ranges::for_each(bounds, [&](Bound& bound) { confirm(bound, id); });
         return bounds;
     }
 
     /// A flat buffer's size is the length of its rows times their number.
     [[nodiscard]] Bounds byFlatFormula(const GlobalId& id) const {
         Bounds bounds;
-        for (const Bound& product : values_.boundsOf(buffer_.elements)) {
+        for (const Bound& product : values_.productsOf(buffer_.elements)) {
             for (std::size_t side = 0; side < product.factors.size(); ++side) {
                 const std::string& other = product.factors[1 - side];
                 const bool countsRows =
                     id.factors->size() == 1 && isSameFormula(editor_.tree.text(id.factors->front()), other);
                 if (countsRows || isRowLength(product.factors[side], id)) {
-                    bounds.push_back({product.factors[side], product.names});
+                    confirm(bounds.emplace_back(Bound{product.factors[side], product.names, {}, product.assumed}), id);
                 }
             }
         }
@@ -198,6 +211,7 @@ private:
                     test.text += fmt::format("{}{} >= {}", test.text.empty() ? "" : " || ",
                                              ids_[index].variable->getNameAsString(), bound.text);
                     test.names.insert(test.names.end(), bound.names.begin(), bound.names.end());
+                    test.assumed.insert(test.assumed.end(), bound.assumed.begin(), bound.assumed.end());
                     longer.push_back(std::move(test));
                 }
             }
@@ -212,8 +226,9 @@ private:
                                          fmt::format("{}if ({}) return;", editor_.text.lineBreakAt(last), test.text)}};
             std::string message = fmt::format("let the surplus work-items return, where `{}`", test.text);
             values_.take(test.names, changes, message);
-            editor_.addRemedy(changes, cost, message).skipsWork =
-                isGuess || storesToLargerBuffer(editor_, values_, kernel_, buffer_);
+            Candidate& guard = editor_.addRemedy(changes, cost, message);
+            guard.skipsWork = isGuess || storesToLargerBuffer(editor_, values_, kernel_, buffer_);
+            guard.assumedBounds = test.assumed;
         }
     }
 

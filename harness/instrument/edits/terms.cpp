@@ -61,8 +61,8 @@ void addConstants(Editor& editor, const clang::Expr* node, bool endsSum, bool en
     }
     if (endsProduct) {
         const std::string two = isReal(node) ? "2.0f" : "2";
-        editor.add(editor.wrap(node, "@ * " + two, Multiplying), 21);
-        editor.add(editor.wrap(node, "@ / " + two, Multiplying), 21);
+        editor.add(editor.wrap(node, "@ * " + two, Multiplying), 21).chosenNumber = 2;
+        editor.add(editor.wrap(node, "@ / " + two, Multiplying), 21).chosenNumber = 2;
         addOpen("*", Multiplying, 1, editor.costGiven(39, {"scaled"}));
         addOpen("/", Multiplying, 1, editor.costGiven(isReal(node) ? 40 : 44, {"scaled"}));
     }
