@@ -58,7 +58,7 @@ private:
     void settle(Stage passed);
     void keepIfBeyondDoubt();
     void noteGuess(const Patch& patch, const std::string& reason);
-    [[nodiscard]] bool restsOnCoincidence(const Stage& passed, const SideEffects& effects);
+    [[nodiscard]] bool restsOnCoincidence(Stage& passed, const SideEffects& effects);
     /// It grows when edits are ruled out, which makes another step worth its time.
     [[nodiscard]] std::size_t restrictions() const { return spared_.size() + (avoidsNumbers_ ? 1 : 0); }
     void dropNeedlessEdits(Stage& passed);

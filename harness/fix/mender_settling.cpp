@@ -42,7 +42,7 @@ void Mender::noteGuess(const Patch& patch, const std::string& reason) {
 
 /// A number that equals a name cannot be told from it until the name has had another value, and neither can the edit
 /// that takes the number's place.
-bool Mender::restsOnCoincidence(const Stage& passed, const SideEffects& effects) {
+bool Mender::restsOnCoincidence(Stage& passed, const SideEffects& effects) {
     std::set<std::string> names = namesBehindNumbers(subject_, originals_, passed.patch);
     names.insert(suspects_.begin(), suspects_.end());
     names = neverParted(std::move(names), subject_, inputs_, runs_, passed.patch, *passed.validation, effects);
@@ -72,6 +72,8 @@ void Mender::settle(Stage passed) {
     if (restsOnCoincidence(passed, effects)) {
         return;
     }
+    std::set<std::string> bounds = unfoundedBounds(passed.patch, inputs_);
+    bounds.merge(refutedLimits(subject_, inputs_, runs_, passed.patch));
     Contest contest = holdContest(subject_, inputs_, runs_, passed.patch, passed.forks);
     if (runs_.isCutShort()) {
         passed.validation->isFinished = false;
@@ -84,10 +86,10 @@ void Mender::settle(Stage passed) {
     }
     isSettled_ = true;
     // Whatever else might pass would be another way to use the same bound.
-    if (const auto names = unfoundedBounds(passed.patch, inputs_); !names.empty() && !contest.tie) {
+    if (!bounds.empty() && !contest.tie) {
         noteGuess(passed.patch, fmt::format("takes `{}` for a size only because the values are equal; if it is one, "
                                             "give both as one param",
-                                            fmt::join(names, "`, `")));
+                                            fmt::join(bounds, "`, `")));
         return;
     }
     search_.isValidated = !contest.tie && effects.untested.empty();

@@ -54,6 +54,18 @@ TEST_F(FixGuesses, AScalarThatMerelyEqualsTheSizeIsNoBound) {
     expectNoPatch("takes `gain` for a size only because the values are equal");
 }
 
+TEST_F(FixGuesses, NeitherIsItTheEndOfALoop) {
+    writeReference(R"(for (int i = 0; i < 6; ++i) {
+    dst[i] = 0;
+    for (int j = i; j < i + 3 && j < 6; ++j) dst[i] += src[j] * args.scalar<int>("gain");
+})");
+    writeKernel(", int gain",
+                "float sum = 0;\n    for (int j = i; j < i + 3; ++j) sum += src[j] * gain;\n    dst[i] = sum;",
+                "global = [6]\nlocal = [6]\n[args]\nsrc = { shape = 6 }\ngain = 6");
+    const ProcessResult result = shell("clcheck fix k.toml --apply --budget 3000");
+    EXPECT_THAT(read("k.cl"), testing::Not(HasSubstr("< gain"))) << result.output;
+}
+
 TEST_F(FixGuesses, AScalarAtWhichTheReferenceStopsIsABound) {
     writeReference(R"(for (int i = 0; i < args.scalar<int>("n"); ++i) dst[i] = src[i];)");
     writeKernel(", int n", "dst[i] = src[i];", "global = [8]\nlocal = [8]\n[args]\nsrc = { shape = 6 }\nn = 6");

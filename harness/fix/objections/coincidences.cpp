@@ -66,6 +66,22 @@ std::set<std::string> unfoundedBounds(const Patch& patch, const Inputs& inputs) 
     return names;
 }
 
+std::set<std::string> refutedLimits(const Subject& subject, const Inputs& inputs, const CheckedRuns& runs,
+                                    const Patch& patch) {
+    const std::set<std::string> limits = patch.limits();
+    std::set<std::string> names;
+    for (const Variation& variation : inputs.variations) {
+        if (!limits.contains(variation.name) || !variation.isFollowed || variation.judges()) {
+            continue;
+        }
+        const std::vector<CheckedRun> run = runs.runForValues(subject.id, patch.files(), {variation.input});
+        if (!run.empty() && run.front().hasOnlyWrongOutputs() && run.front().has(Kind::Mismatch)) {
+            names.insert(variation.name);
+        }
+    }
+    return names;
+}
+
 std::set<std::string> namesBehindNumbers(const Subject& subject, const Files& originals, const Patch& patch) {
     NamedNumbers named = namedNumbersOf(subject.file.instantiate(subject.id, subject.given));
     for (const auto& [name, text] : originals) {
@@ -84,7 +100,7 @@ std::set<std::string> namesBehindNumbers(const Subject& subject, const Files& or
 }
 
 std::set<std::string> neverParted(std::set<std::string> names, const Subject& subject, const Inputs& inputs,
-                                  const CheckedRuns& runs, const Patch& patch, const Validation& validation,
+                                  const CheckedRuns& runs, const Patch& patch, Validation& validation,
                                   const SideEffects& effects) {
     const NamedNumbers own = namedNumbersOf(subject.file.instantiate(subject.id, subject.given));
     const auto partedBy = [&](const VariantId& id, const Overrides& input) {
@@ -111,6 +127,7 @@ std::set<std::string> neverParted(std::set<std::string> names, const Subject& su
         const std::vector<CheckedRun> run = runs.runForValues(subject.id, patch.files(), {variation.input});
         if (!run.empty() && run.front().hasOnlyWrongOutputs() && !run.front().has(Kind::Mismatch)) {
             std::erase_if(names, isParted);
+            validation.passed.insert(validation.passed.end(), run.front().isClean() ? 1 : 0, variation.input);
         }
     }
     return names;

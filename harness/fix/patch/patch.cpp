@@ -30,7 +30,8 @@ Patch Patch::with(const std::vector<Candidate>& candidates) const {
                              step == 0 ? std::vector<std::string>{} : candidate.sharedWith,
                              candidate.isFitted,
                              candidate.chosenNumber == 0 ? std::set<double>{} : std::set{candidate.chosenNumber},
-                             {candidate.assumedBounds.begin(), candidate.assumedBounds.end()}});
+                             {candidate.assumedBounds.begin(), candidate.assumedBounds.end()},
+                             {candidate.limits.begin(), candidate.limits.end()}});
         }
     }
     // From the end, so that the offsets of the others stay true.
@@ -94,19 +95,15 @@ bool Patch::hasFittedNumber() const {
 }
 
 std::set<double> Patch::chosenNumbers() const {
-    std::set<double> numbers;
-    for (const Change& change : changes_) {
-        numbers.insert(change.chosenNumbers.begin(), change.chosenNumbers.end());
-    }
-    return numbers;
+    return unionOf(&Change::chosenNumbers);
 }
 
 std::set<std::string> Patch::assumedBounds() const {
-    std::set<std::string> names;
-    for (const Change& change : changes_) {
-        names.insert(change.assumedBounds.begin(), change.assumedBounds.end());
-    }
-    return names;
+    return unionOf(&Change::assumedBounds);
+}
+
+std::set<std::string> Patch::limits() const {
+    return unionOf(&Change::limits);
 }
 
 void Patch::add(Change added) {
@@ -141,6 +138,7 @@ void Patch::add(Change added) {
         added.isFitted = added.isFitted || change.isFitted;
         added.chosenNumbers.insert(change.chosenNumbers.begin(), change.chosenNumbers.end());
         added.assumedBounds.insert(change.assumedBounds.begin(), change.assumedBounds.end());
+        added.limits.insert(change.limits.begin(), change.limits.end());
         added.sharedWith.insert(added.sharedWith.end(), change.sharedWith.begin(), change.sharedWith.end());
         if (message.find(change.message) == std::string::npos) {
             message = change.message.ends_with(message) ? change.message
@@ -161,7 +159,7 @@ void Patch::add(Change added) {
     kept.insert(
         kept.begin() + static_cast<std::ptrdiff_t>(position),
         {merged, std::move(message), kept.size() == changes_.size() ? added.step : 0, std::move(added.sharedWith),
-         added.isFitted, std::move(added.chosenNumbers), std::move(added.assumedBounds)});
+         added.isFitted, std::move(added.chosenNumbers), std::move(added.assumedBounds), std::move(added.limits)});
     changes_ = std::move(kept);
 }
 

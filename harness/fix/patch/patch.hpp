@@ -31,6 +31,7 @@ public:
     /// See the members of Candidate.
     [[nodiscard]] std::set<double> chosenNumbers() const;
     [[nodiscard]] std::set<std::string> assumedBounds() const;
+    [[nodiscard]] std::set<std::string> limits() const;
 
     [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
     /// Only those that it changes.
@@ -49,8 +50,17 @@ private:
         bool isFitted = false;
         std::set<double> chosenNumbers;
         std::set<std::string> assumedBounds;
+        std::set<std::string> limits;
     };
 
+    template <typename Value>
+    [[nodiscard]] std::set<Value> unionOf(std::set<Value> Change::*member) const {
+        std::set<Value> all;
+        for (const Change& change : changes_) {
+            all.insert((change.*member).begin(), (change.*member).end());
+        }
+        return all;
+    }
     void add(Change added);
 
     const Files* originals_;

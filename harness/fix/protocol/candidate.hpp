@@ -67,7 +67,8 @@ struct Candidate {
     double chosenNumber = 0;  ///< A constant of its own, which may be the mere value of a name. 0 for none.
     std::vector<unsigned> workLines;  ///< It supplies a neutral value, which is no result unless one of these runs.
     std::vector<std::string> assumedBounds;  ///< Scalars that it takes for a size only because they are equal to it.
-    std::vector<std::string> sharedWith;     ///< Kernels that are not launched, and use the code that it changes.
+    std::vector<std::string> limits;  ///< Variables at which it ends an index or a loop, for no reason but the output.
+    std::vector<std::string> sharedWith;  ///< Kernels that are not launched, and use the code that it changes.
 };
 
 /// The text from `begin` on, with those edits made that lie in it. They must not overlap.

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, file, begin, end, type, ownType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Choice, site, text, wrapsOriginal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, edits, message, line, cost, basis, choices, definition, numberKind,
                                    number, steersControl, skipsWork, inventsValue, chosenNumber, workLines,
-                                   assumedBounds, sharedWith)
+                                   assumedBounds, limits, sharedWith)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, rule, location, object, otherLine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, text, names, factors, assumed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, value, isLiteral, bounds)

@@ -56,8 +56,10 @@ void limitLoops(Editor& editor, const clang::Stmt* access, std::size_t axes) {
         const clang::Expr* condition = loop->condition->IgnoreImpCasts();
         const auto offer = [&](const std::string& limit, int cost) {
             const std::string test = counters[0]->getNameAsString() + " < " + limit;
-            editor.add({editor.wrap(condition, "@ && " + test, Both)}, cost,
-                       fmt::format("go on with the loop only while `{}`", test));
+            editor
+                .add({editor.wrap(condition, "@ && " + test, Both)}, cost,
+                     fmt::format("go on with the loop only while `{}`", test))
+                .limits = {limit};
         };
         for (const clang::VarDecl* limit : editor.code.variablesAt(node)) {
             if (limit->getType()->isIntegerType()) {

@@ -40,10 +40,10 @@ void addVariables(Editor& editor, const clang::Expr* node, bool endsSum, bool en
             editor.add(editor.wrap(node, fmt::format("fmax(@, {})", name)), cost + 8);
             editor.add(editor.wrap(node, fmt::format("fmin(@, {})", name)), cost + 8);
         } else if (isa<clang::ParmVarDecl>(variable)) {
-            editor.add(editor.wrap(node, fmt::format("min(@, {} - 1)", name)), cost + 2);
-            editor.add(editor.wrap(node, fmt::format("clamp(@, 0, {} - 1)", name)), cost + 3);
-            editor.add(editor.wrap(node, fmt::format("min(@, {})", name)), cost + 10);
-            editor.add(editor.wrap(node, "@ % " + name, Multiplying), cost + 10);
+            editor.add(editor.wrap(node, fmt::format("min(@, {} - 1)", name)), cost + 2).limits = {name};
+            editor.add(editor.wrap(node, fmt::format("clamp(@, 0, {} - 1)", name)), cost + 3).limits = {name};
+            editor.add(editor.wrap(node, fmt::format("min(@, {})", name)), cost + 10).limits = {name};
+            editor.add(editor.wrap(node, "@ % " + name, Multiplying), cost + 10).limits = {name};
         }
     }
 }
@@ -72,10 +72,11 @@ void addConstants(Editor& editor, const clang::Expr* node, bool endsSum, bool en
 void addTests(Editor& editor, const clang::Expr* condition) {
     const auto variables = editor.code.variablesAt(condition);
     const int cost = editor.costGiven(31, {"border", "tail"});
-    const auto offer = [&](const std::string& test, const std::string& opposite) {
-        editor.add(editor.wrap(condition, "@ && " + test, Both), cost);
+    const auto offer = [&](const std::string& test, const std::string& opposite,
+                           const std::vector<std::string>& limits = {}) {
+        editor.add(editor.wrap(condition, "@ && " + test, Both), cost).limits = limits;
         if (!asLoop(editor.code.parent(condition))) {
-            editor.add(editor.wrap(condition, "@ || " + opposite, Either), cost);
+            editor.add(editor.wrap(condition, "@ || " + opposite, Either), cost).limits = limits;
         }
     };
     for (const clang::VarDecl* tested : variables) {
@@ -88,8 +89,8 @@ void addTests(Editor& editor, const clang::Expr* condition) {
         for (const clang::VarDecl* bound : variables) {
             if (isa<clang::ParmVarDecl>(bound) && bound->getType()->isIntegerType()) {
                 const std::string limit = bound->getNameAsString();
-                offer(fmt::format("{} < {}", name, limit), fmt::format("{} >= {}", name, limit));
-                offer(fmt::format("{} < {} - 1", name, limit), fmt::format("{} == {} - 1", name, limit));
+                offer(fmt::format("{} < {}", name, limit), fmt::format("{} >= {}", name, limit), {limit});
+                offer(fmt::format("{} < {} - 1", name, limit), fmt::format("{} == {} - 1", name, limit), {limit});
             }
         }
     }
