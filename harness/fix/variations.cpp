@@ -253,9 +253,9 @@ std::string compareReferences(const std::vector<Variant>& variants, const std::v
             return endsAfter(variations[index - 1].value.value_or(0), changed, before);
         };
         if (own.empty() || outputs.empty() || outputs == own) {
-            answers += Ignored;
+            answers.push_back(Ignored);
         } else {
-            answers += std::ranges::equal(outputs, own, ends) ? Ends : Followed;
+            answers.push_back(std::ranges::equal(outputs, own, ends) ? Ends : Followed);
         }
     }
     return answers;

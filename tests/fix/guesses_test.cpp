@@ -57,13 +57,12 @@ TEST_F(FixGuesses, AScalarThatMerelyEqualsTheSizeIsNoBound) {
 TEST_F(FixGuesses, NeitherIsItTheEndOfALoop) {
     writeReference(R"(for (int i = 0; i < 6; ++i) {
     dst[i] = 0;
-    for (int j = i; j < i + 3 && j < 6; ++j) dst[i] += src[j] * args.scalar<int>("gain");
+    for (int j = i; j < i + 3 && j < 7; ++j) dst[i] += src[j] * args.scalar<int>("gain");
 })");
     writeKernel(", int gain",
                 "float sum = 0;\n    for (int j = i; j < i + 3; ++j) sum += src[j] * gain;\n    dst[i] = sum;",
-                "global = [6]\nlocal = [6]\n[args]\nsrc = { shape = 6 }\ngain = 6");
-    const ProcessResult result = shell("clcheck fix k.toml --apply --budget 3000");
-    EXPECT_THAT(read("k.cl"), testing::Not(HasSubstr("< gain"))) << result.output;
+                "global = [6]\nlocal = [6]\n[args]\nsrc = { shape = 7 }\ngain = 7");
+    expectNoPatch("takes `gain` for a size only because the values are equal");
 }
 
 TEST_F(FixGuesses, AScalarAtWhichTheReferenceStopsIsABound) {
