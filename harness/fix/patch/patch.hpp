@@ -28,6 +28,10 @@ public:
     /// The kernels that are not launched and whose code it changes, leaving out edits that are certain.
     [[nodiscard]] std::set<std::string> sharedWith() const;
     [[nodiscard]] bool hasFittedNumber() const;
+    /// See the members of Candidate.
+    [[nodiscard]] std::set<double> chosenNumbers() const;
+    [[nodiscard]] std::set<std::string> assumedBounds() const;
+    [[nodiscard]] std::set<std::string> limits() const;
 
     [[nodiscard]] bool isEmpty() const { return changes_.empty(); }
     /// Only those that it changes.
@@ -44,8 +48,19 @@ private:
         std::size_t step = 0;  ///< 0 for one that must stay.
         std::vector<std::string> sharedWith;
         bool isFitted = false;
+        std::set<double> chosenNumbers;
+        std::set<std::string> assumedBounds;
+        std::set<std::string> limits;
     };
 
+    template <typename Value>
+    [[nodiscard]] std::set<Value> unionOf(std::set<Value> Change::*member) const {
+        std::set<Value> all;
+        for (const Change& change : changes_) {
+            all.insert((change.*member).begin(), (change.*member).end());
+        }
+        return all;
+    }
     void add(Change added);
 
     const Files* originals_;
