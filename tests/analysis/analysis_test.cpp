@@ -375,8 +375,8 @@ TEST(Effects, PollingIsWaitingAndNotRetrying) {
         {"for (int i = 0; i < n; i++) out[gid] += peek(out + i);",
          "for (int i = in[gid]; i < in[gid + 1]; i++) atomic_inc(out);", "while (atomic_inc(out) < n) {}",
          "int i = 0; while (in[i]) i = in[i]; out[0] = i;",
-         "volatile global float *p = (global float *)out; union { int i; float f; } a, b;"
-         "do { a.f = *p; b.f = a.f + 1; } while (atomic_cmpxchg((volatile global int *)p, a.i, b.i) != a.i);",
+         R"(volatile global float *p = (global float *)out; union { int i; float f; } a, b;
+            do { a.f = *p; b.f = a.f + 1; } while (atomic_cmpxchg((volatile global int *)p, a.i, b.i) != a.i);)",
          "int seen = *out, e; do { e = seen; seen = atomic_cmpxchg(out, e, e * 3); } while (seen != e);",
          "int old = *out; while (old < n) { int was = atomic_cmpxchg(out, old, n); if (was == old) break; old = was; }",
          "int e = 0; while (!atomic_compare_exchange_weak((global atomic_int *)out, &e, e * 3)) {}"},

@@ -43,8 +43,9 @@ std::uintptr_t framePointerFor(const std::uintptr_t* slot) {
 /// stood before. But it has a frame pointer, which one of its callees saves among the registers that it pushes first.
 const std::uintptr_t* savedFramePointer(const void* top, std::span<const Return> callees, const Return& frame) {
     constexpr int mostPushes = 6;
-    for (auto callee = callees.rbegin(); callee != callees.rend(); ++callee) {
-        for (const std::uintptr_t* slot = callee->slot - 1; slot >= callee->slot - mostPushes && slot >= top; --slot) {
+    for (std::size_t index = callees.size(); index-- > 0;) {
+        const Return& callee = callees[index];
+        for (const std::uintptr_t* slot = callee.slot - 1; slot >= callee.slot - mostPushes && slot >= top; --slot) {
             if (wordAt(slot) == framePointerFor(frame.slot)) {
                 return slot;
             }
