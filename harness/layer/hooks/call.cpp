@@ -177,10 +177,7 @@ void Call::begin() {
             witness_ = LaunchWitness(std::move(attempt_.launch));
         }
     }
-    std::optional<OwnEvents> own;
-    if (attempt_.command && isHeldUp()) {
-        own.emplace();
-    }
+    const auto own = attempt_.command && isHeldUp() ? std::make_unique<OwnEvents>() : nullptr;
     if (request_ && !request_->touches.empty()) {
         contained([&] { followWrites(*this); });
     }
