@@ -42,6 +42,12 @@ TEST_F(Arguments, AnImageOfAnotherShape) {
     EXPECT_THAT(launchWith("Picture", "clSetKernelArg(kernel, 1, sizeof flat, &flat)").findings(), testing::IsEmpty());
 }
 
+TEST_F(Arguments, AMisalignedSubBuffer) {
+    const ExecResult result = runC(R"(cl_mem whole = clCreateBuffer(context, CL_MEM_READ_WRITE, 256, NULL, NULL);
+        clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4, 16}, NULL);)");
+    EXPECT_THAT(result.errors, HasSubstr("CL_MISALIGNED_SUB_BUFFER_OFFSET: the origin 4 is not a multiple of the"));
+}
+
 TEST_F(Arguments, ABufferOfAnotherContext) {
     const ExecResult result = launchWith("global int*", R"(cl_mem foreign = clCreateBuffer(other, 0, 64, NULL, NULL);
                                                            clSetKernelArg(kernel, 1, sizeof foreign, &foreign))");

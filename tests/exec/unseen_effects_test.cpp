@@ -59,6 +59,11 @@ TEST_F(UnseenEffects, ATargetThatIsUsedBeforeItsWaitIsNamed) {
     EXPECT_THAT(runWithBuffer(read + use + "clFinish(queue);").errors, HasSubstr("touches its memory before"));
     EXPECT_THAT(runWithBuffer(read + "clFinish(queue);" + use).findings(), testing::IsEmpty());
 
+    const std::string besideText = R"(struct { char text[4]; cl_uint numbers[16]; } both = {"abc"};
+        clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 64, both.numbers, 0, NULL, NULL);
+        puts(both.text);)";
+    EXPECT_THAT(runWithBuffer(write_ + besideText).findings(), testing::IsEmpty());
+
     const std::string lend = R"(buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof numbers, numbers, NULL);
                                 clSetKernelArg(kernel, 0, sizeof buffer, &buffer);)" +
                              launch_;

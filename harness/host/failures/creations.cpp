@@ -94,6 +94,15 @@ void diagnoseBufferSize(Diagnosis& diagnosis, std::size_t size, const DeviceLimi
     }
 }
 
+bool diagnoseOrigin(Diagnosis& diagnosis, std::size_t origin, std::size_t alignmentBytes) {
+    if (alignmentBytes == 0 || origin % alignmentBytes == 0) {
+        return false;
+    }
+    diagnosis.add(CL_MISALIGNED_SUB_BUFFER_OFFSET, "the origin {} is not a multiple of the device's alignment, {}",
+                  grouped(origin), counted(alignmentBytes, "byte"));
+    return true;
+}
+
 void diagnoseSubBuffer(Diagnosis& diagnosis, const Memory& parent, cl_mem_flags flags, cl_buffer_create_type type,
                        const cl_buffer_region* region, const DeviceLimits& device) {
     if (parent.image || parent.isSubBuffer) {
@@ -114,10 +123,7 @@ void diagnoseSubBuffer(Diagnosis& diagnosis, const Memory& parent, cl_mem_flags 
                  grouped(region->origin), counted(parent.span.size(), "byte"))
             .notes = {creationNote("it", parent)};
     }
-    if (device.alignmentBytes != 0 && region->origin % device.alignmentBytes != 0) {
-        diagnosis.add(CL_MISALIGNED_SUB_BUFFER_OFFSET, "the origin {} is not a multiple of the device's alignment, {}",
-                      grouped(region->origin), counted(device.alignmentBytes, "byte"));
-    }
+    diagnoseOrigin(diagnosis, region->origin, device.alignmentBytes);
 }
 
 void diagnoseImage(Diagnosis& diagnosis, const cl_image_format* format, const cl_image_desc* description,

@@ -9,6 +9,8 @@ namespace clcheck::host {
 
 void diagnoseMemoryFlags(Diagnosis& diagnosis, cl_mem_flags flags, const void* hostPointer);
 void diagnoseBufferSize(Diagnosis& diagnosis, std::size_t size, const DeviceLimits& device);
+/// Of a sub-buffer. Returns whether it is misaligned.
+bool diagnoseOrigin(Diagnosis& diagnosis, std::size_t origin, std::size_t alignmentBytes);
 void diagnoseSubBuffer(Diagnosis& diagnosis, const Memory& parent, cl_mem_flags flags, cl_buffer_create_type type,
                        const cl_buffer_region* region, const DeviceLimits& device);
 /// `parent` is the memory object that the description names, if any.

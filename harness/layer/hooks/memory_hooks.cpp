@@ -54,6 +54,18 @@ std::optional<host::Memory> viewOfSharedBlock(const Model& model, const host::Me
     return host::Memory{.storage = block->storage, .span = part, .flags = buffer.flags, .created = buffer.created};
 }
 
+/// NVIDIA's driver takes any origin for a sub-buffer. It has to suit one of the context's devices.
+void checkAcceptedOrigin(Call& call, cl_mem parent, std::size_t origin) {
+    host::Diagnosis diagnosis(CL_SUCCESS);
+    for (const cl::Device& device : cl::Buffer(parent, true).getInfo<CL_MEM_CONTEXT>().getInfo<CL_CONTEXT_DEVICES>()) {
+        if (!diagnoseOrigin(diagnosis, origin, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
+            return;
+        }
+    }
+    const Finding finding = diagnosis.findingIfAccepted(call.function(), call.site());
+    Model().checker().report(finding);
+}
+
 /// Properties import memory from elsewhere, which others may write.
 bool isImported(const cl_mem_properties* properties) {
     return properties != nullptr && *properties != 0;
@@ -183,6 +195,11 @@ void hookMemoryObjects(Dispatch& table) {
             const auto* region = static_cast<const cl_buffer_region*>(info);
             if (region != nullptr && type == CL_BUFFER_CREATE_TYPE_REGION) {
                 followView(call, parent, flags, {region->origin, region->origin + region->size}, std::nullopt);
+                call.afterDriver([&call, parent, origin = region->origin](cl_int status) {
+                    if (status == CL_SUCCESS && origin != 0) {
+                        checkAcceptedOrigin(call, parent, origin);
+                    }
+                });
             }
             call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
                 if (const auto whole = detailsOf<host::Memory>(parent)) {

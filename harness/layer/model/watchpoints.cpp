@@ -10,6 +10,7 @@
 #include <atomic>
 
 #include "host/rules/host_memory_rules.hpp"
+#include "layer/callbacks/gates.hpp"
 #include "layer/hooks/intercept.hpp"
 #include "layer/model/shared_model.hpp"
 #include "layer/settings.hpp"
@@ -48,11 +49,12 @@ public:
     void stop() const { ioctl(descriptor_, PERF_EVENT_IOC_DISABLE); }
 
     /// Since the last call.
-    bool wasHit() {
-        std::uint64_t hits = hits_;
+    std::uint64_t takeHits() {
+        std::uint64_t hits = 0;
         std::uint64_t id = 0;
-        return ioctl(descriptor_, PERF_EVENT_IOC_ID, &id) == 0 &&
-               read(descriptor_, &hits, sizeof hits) == sizeof hits && std::exchange(hits_, hits) != hits;
+        const bool isCounting =
+            ioctl(descriptor_, PERF_EVENT_IOC_ID, &id) == 0 && read(descriptor_, &hits, sizeof hits) == sizeof hits;
+        return isCounting ? hits - std::exchange(hits_, hits) : 0;
     }
 
 private:
@@ -63,12 +65,10 @@ private:
 struct WatchedTarget {
     host::CommandPointer command;
     Watchpoint first;
-    Watchpoint last;
+    /// The C library's vector code reaches beyond the data that it is given, but then it covers this byte too.
+    Watchpoint before;
 
-    bool wasTouched() {
-        const bool wasFirstHit = first.wasHit();
-        return last.wasHit() || wasFirstHit;
-    }
+    bool wasTouched() { return first.takeHits() > before.takeHits(); }
 
     [[nodiscard]] bool isOutstanding() const {
         const Model model;
@@ -78,7 +78,7 @@ struct WatchedTarget {
     void stop() {
         command = nullptr;
         first.stop();
-        last.stop();
+        before.stop();
     }
 };
 
@@ -86,21 +86,22 @@ using WatchedTargets = std::array<WatchedTarget, 2>;
 
 }  // namespace
 
-void watchTarget(const host::CommandPointer& command, host::Span target, bool commandWrites) {
+void watchTarget(const host::CommandPointer& command, std::size_t target, bool commandWrites) {
     if (areWatchpointsRefused || !settings().session.checks.has(Rule::UsedBeforeWait)) {
         return;
     }
     auto& [older, newer] = perThread<WatchedTargets>();
     WatchedTarget& watched = older.command && older.isOutstanding() ? newer : older;
     watched.command = command;
-    watched.first.aimAt(target.begin, commandWrites);
-    watched.last.aimAt(target.end - 1, commandWrites);
+    watched.first.aimAt(target, commandWrites);
+    watched.before.aimAt(target - 1, commandWrites);
 }
 
 void judgeWatchedTargets(const std::function<host::CallSite()>& site) {
     for (WatchedTarget& target : perThread<WatchedTargets>()) {
-        // If another thread has waited meanwhile, that may have come first.
-        if (target.command && target.wasTouched() && target.isOutstanding()) {
+        // If another thread has waited meanwhile, that may have come first. Before a callback, the driver had this
+        // thread.
+        if (target.command && target.wasTouched() && target.isOutstanding() && !insideCallback()) {
             const Finding finding = usedBeforeWait(*target.command, site());
             Model().checker().report(finding);
             target.stop();

@@ -94,12 +94,9 @@ void creations() {
     clCreateBuffer(context, CL_MEM_READ_WRITE, 0, nullptr, nullptr);
     // expect api-misuse/failed-call: the flags CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY exclude each other
     clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, bytes, nullptr, nullptr);
-    const cl_buffer_region odd{4, 16};
-    // expect api-misuse/failed-call: the origin 4 is not a multiple of the device's alignment
-    clCreateSubBuffer(zeros(), 0, CL_BUFFER_CREATE_TYPE_REGION, &odd, nullptr);
-    const cl_image_format format{CL_RGB, CL_FLOAT};
+    const cl_image_format format{CL_RGBA, CL_UNORM_SHORT_565};
     const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, side, side};
-    // expect api-misuse/failed-call: {CL_RGB, CL_FLOAT}
+    // expect api-misuse/failed-call: {CL_RGBA, CL_UNORM_SHORT_565}
     clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
 }
 
