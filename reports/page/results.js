@@ -16,7 +16,10 @@ export const outcomes = {
         meaning: "The checks found no error, but nothing confirms that the output is right.",
     },
     correct: { sign: "✓", meaning: "The output matches what is expected, and the checks found no error." },
-    skipped: { sign: "–", meaning: "Nothing is confirmed: the kernel was not run or not checked, or its program failed." },
+    skipped: {
+        sign: "–",
+        meaning: "Nothing is confirmed: the kernel was not run or not checked, or its program failed.",
+    },
 };
 
 /**
