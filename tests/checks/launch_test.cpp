@@ -34,7 +34,19 @@ TEST(Launch, RestrictIsBrokenOnlyByBytesThatTwoParametersTouch) {
         ASSERT_EQ(findings.size(), 1U) << listed(findings);
         EXPECT_EQ(findings[0].rule, Rule::RestrictAliased);
         EXPECT_THAT(findings[0].message, HasSubstr("`to` and `from`"));
+        EXPECT_EQ(findings[0].severity, Severity::Warning);
     }
+}
+
+TEST(Launch, ReadingWhatAnotherRestrictParameterWroteIsAnError) {
+    TestKernel kernel(R"(kernel void add(global const int *restrict from, global int *restrict to) {
+        to[get_global_id(0)] = 1;
+        to[get_global_id(0)] = from[get_global_id(0)] + 1;
+    })");
+    const BufferArgument both = kernel.buffer(std::vector<cl_int>(16));
+    const auto findings = kernel.runChecked({both, both}, flatRange(16, 8), screenedAndTuned).findings;
+    EXPECT_THAT(findings, testing::Contains(testing::AllOf(testing::Field(&Finding::rule, Rule::RestrictAliased),
+                                                           testing::Field(&Finding::severity, Severity::Error))));
 }
 
 TEST(Launch, ArgumentsRaceOnlyWhereTheyOverlap) {

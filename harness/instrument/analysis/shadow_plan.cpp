@@ -9,7 +9,7 @@ namespace {
 
 /// Each `restrict` parameter is a party, and all others together are one. Says whether there is such a parameter.
 bool numberRestrictParties(KernelPlan& plan, const std::vector<unsigned>& ids) {
-    constexpr unsigned lastParty = 30;
+    constexpr unsigned lastParty = 15;
     const auto isRestrict = [&](unsigned id) {
         const auto index = static_cast<unsigned>(plan.objects[id].parameter);
         return index < plan.code.kernel()->getNumParams() &&

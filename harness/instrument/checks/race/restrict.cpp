@@ -29,15 +29,23 @@ private:
             const std::string word = fmt::format("clc->cells{} + ({} / {} + 1) * {} - {}", id, offset, object.granule,
                                                  object.cellWords, object.hasAsyncAccess ? 2 : 1);
             Steps own;
-            const std::string others = rewriter.hold(
-                own, "uint",
-                fmt::format("clc_join_parties({}, {}, {}, {}u)", word, object.cellWords, place.size / object.granule,
-                            1U << *object.restrictParty | (writes ? 1U << 31U : 0)));
-            const Site site{.rule = Rule::RestrictAliased,
-                            .access = writes ? AccessKind::Write : AccessKind::Read,
-                            .limit = object.granule};
-            const std::string report = requireOfCells(rewriter, others + " == 0", site, place.at,
-                                                      {offset, std::to_string(id), otherObject(id, others)});
+            const std::string others =
+                rewriter.hold(own, "uint",
+                              fmt::format("clc_join_parties({}, {}, {}, {}u, {:d})", word, object.cellWords,
+                                          place.size / object.granule, *object.restrictParty, writes));
+            const auto forbid = [&](const std::string& parties, std::optional<Severity> severity) {
+                const Site site{.rule = Rule::RestrictAliased,
+                                .severity = severity,
+                                .access = writes ? AccessKind::Write : AccessKind::Read,
+                                .limit = object.granule};
+                return requireOfCells(rewriter, parties + " == 0", site, place.at,
+                                      {offset, std::to_string(id), otherObject(id, parties)});
+            };
+            if (writes) {
+                // Libraries run such kernels in place, and what they store then follows from what they have loaded.
+                own.add(forbid(fmt::format("({0} >> 16 ? 0 : {0})", others), Severity::Warning));
+            }
+            const std::string report = forbid(fmt::format("({} >> 16)", others), std::nullopt);
             steps.add(onlyIf(place.origin.isAmong({id}), own.then(report)));
         }
         return steps;
