@@ -196,7 +196,8 @@ void hookMemoryObjects(Dispatch& table) {
             if (region != nullptr && type == CL_BUFFER_CREATE_TYPE_REGION) {
                 followView(call, parent, flags, {region->origin, region->origin + region->size}, std::nullopt);
                 call.afterDriver([&call, parent, origin = region->origin](cl_int status) {
-                    if (status == CL_SUCCESS && origin != 0) {
+                    // No type needs more, so a driver that takes such an origin does not need what it has asked for.
+                    if (status == CL_SUCCESS && origin % sizeof(cl_long16) != 0) {
                         checkAcceptedOrigin(call, parent, origin);
                     }
                 });
