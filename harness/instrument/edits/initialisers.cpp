@@ -1,5 +1,7 @@
 // Values for what nothing wrote, and the end of a faulty variable that nothing reads.
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 
 #include "instrument/edits/case_values.hpp"
