@@ -72,5 +72,6 @@ step "Building with TSan"
 build_sanitized build-sanitized-threads thread ON heap_tests clcheck-layer random_host
 
 step "Testing with TSan"
-build-sanitized-threads/bin/heap_tests --gtest_brief=1
+# Each needs a process of its own, since some leave stale entries in the hook's table.
+ctest --test-dir build-sanitized-threads --output-on-failure --no-tests=error --timeout 300 --tests-regex '^heap[.]'
 run_random_hosts build-sanitized-threads
