@@ -57,6 +57,7 @@ TEST_F(UnseenEffects, ATargetThatIsUsedBeforeItsWaitIsNamed) {
     const std::string read = write_ + "clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 64, numbers, 0, NULL, NULL);";
     const std::string use = R"(printf("%u", numbers[0]);)";
     EXPECT_THAT(runWithBuffer(read + use + "clFinish(queue);").errors, HasSubstr("touches its memory before"));
+    EXPECT_THAT(runWithBuffer(read + R"(printf("%u", numbers[15]);)").errors, HasSubstr("touches its memory before"));
     EXPECT_THAT(runWithBuffer(read + "clFinish(queue);" + use).findings(), testing::IsEmpty());
 
     const std::string besideText = R"(struct { char text[4]; cl_uint numbers[16]; } both = {"abc"};

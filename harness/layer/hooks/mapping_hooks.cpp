@@ -44,8 +44,8 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
             Model().checker().map(call.request(), call.command(), handle,
                                   {host::addressOf(pointer), host::addressOf(pointer) + size});
         }
-        if (call.command() && isBlocking == CL_FALSE) {
-            watchTarget(call.command(), host::addressOf(pointer));
+        if (call.command() && isBlocking == CL_FALSE && rowPitch == nullptr) {
+            watchTarget(call.command(), {host::addressOf(pointer), host::addressOf(pointer) + size});
         }
         if (flags == CL_MAP_READ) {
             checkReadBack(call, handle);

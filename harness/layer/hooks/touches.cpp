@@ -50,9 +50,9 @@ void useHostMemory(Call& call, const void* pointer, const host::Box& box, bool f
     const host::Region bytes = host::Region(box).shiftedBy(host::addressOf(pointer));
     request.transfers.push_back({.host = bytes, .fillsHost = fillsHost});
     if (fillsHost && !request.isBlocking && !bytes.empty()) {
-        call.afterDriver([&call, start = bytes.hull().begin](cl_int status) {
+        call.afterDriver([&call, hull = bytes.hull()](cl_int status) {
             if (status == CL_SUCCESS && call.command()) {
-                watchTarget(call.command(), start);
+                watchTarget(call.command(), hull);
             }
         });
     }

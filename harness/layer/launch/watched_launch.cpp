@@ -95,10 +95,10 @@ private:
             const Parameter& parameter = kernel_.parameters[index];
             if (memory && memory->storage->hostAddress != 0 && !memory->image &&
                 launch.arguments[index].mappings.empty() && (parameter.isRead || parameter.isWritten)) {
-                call_.afterDriver([&call = call_, start = memory->storage->hostAddress + memory->span.begin,
+                call_.afterDriver([&call = call_, span = memory->storage->hostSpanOf(memory->span),
                                    writes = parameter.isWritten](cl_int status) {
                     if (status == CL_SUCCESS) {
-                        watchTarget(call.command(), start, writes);
+                        watchTarget(call.command(), span, writes);
                     }
                 });
             }

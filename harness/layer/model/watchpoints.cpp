@@ -64,11 +64,18 @@ private:
 
 struct WatchedTarget {
     host::CommandPointer command;
-    Watchpoint first;
-    /// The C library's vector code reaches beyond the data that it is given, but then it covers this byte too.
-    Watchpoint before;
+    Watchpoint inside;
+    /// The C library's vector code reaches beyond a neighbour's data, but then it covers this byte too.
+    Watchpoint outside;
 
-    bool wasTouched() { return first.takeHits() > before.takeHits(); }
+    void aimAt(const host::CommandPointer& user, std::size_t edge, std::size_t neighbour, bool countsReads) {
+        command = user;
+        inside.aimAt(edge, countsReads);
+        outside.aimAt(neighbour, countsReads);
+    }
+
+    bool wasTouched() { return inside.takeHits() > outside.takeHits(); }
+    [[nodiscard]] bool isFree() const { return !command || !isOutstanding(); }
 
     [[nodiscard]] bool isOutstanding() const {
         const Model model;
@@ -77,8 +84,8 @@ struct WatchedTarget {
 
     void stop() {
         command = nullptr;
-        first.stop();
-        before.stop();
+        inside.stop();
+        outside.stop();
     }
 };
 
@@ -86,15 +93,15 @@ using WatchedTargets = std::array<WatchedTarget, 2>;
 
 }  // namespace
 
-void watchTarget(const host::CommandPointer& command, std::size_t target, bool commandWrites) {
+void watchTarget(const host::CommandPointer& command, host::Span target, bool commandWrites) {
     if (areWatchpointsRefused || !settings().session.checks.has(Rule::UsedBeforeWait)) {
         return;
     }
     auto& [older, newer] = perThread<WatchedTargets>();
-    WatchedTarget& watched = older.command && older.isOutstanding() ? newer : older;
-    watched.command = command;
-    watched.first.aimAt(target, commandWrites);
-    watched.before.aimAt(target - 1, commandWrites);
+    (older.isFree() ? older : newer).aimAt(command, target.begin, target.begin - 1, commandWrites);
+    if (newer.isFree()) {
+        newer.aimAt(command, target.end - 1, target.end, commandWrites);
+    }
 }
 
 void judgeWatchedTargets(const std::function<host::CallSite()>& site) {
