@@ -6,6 +6,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "tests/layer/host/test_device.hpp"
+
 namespace host {
 
 std::string contentsOf(const std::string& file) {
@@ -20,26 +22,11 @@ std::vector<int> counting(std::size_t count) {
     return values;
 }
 
-namespace {
-
-cl::Device testDevice() {
-    const char* wanted = std::getenv("CLCHECK_TEST_DEVICE");
-    const bool wantsGpu = wanted != nullptr && std::string_view(wanted) == "gpu";
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        cl_device_id device = nullptr;
-        if (clGetDeviceIDs(platform(), wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, nullptr) ==
-            CL_SUCCESS) {
-            return cl::Device(device);
-        }
-    }
-    throw cl::Error(CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
-}
-
-}  // namespace
-
-Rig::Rig() : device(testDevice()), context(device), queue(context, device), program(context, contentsOf(HOST_KERNELS)) {
+Rig::Rig()
+    : device(clcheck::testDevice()),
+      context(device),
+      queue(context, device),
+      program(context, contentsOf(HOST_KERNELS)) {
     program.build();
 }
 

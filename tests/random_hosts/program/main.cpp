@@ -10,26 +10,13 @@
 
 #include "worker.hpp"
 
+#include "tests/layer/host/test_device.hpp"
+
 namespace random_host {
 namespace {
 
-cl::Device testDevice() {
-    const char* wanted = std::getenv("CLCHECK_TEST_DEVICE");
-    const bool wantsGpu = wanted != nullptr && std::string_view(wanted) == "gpu";
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        cl_device_id device = nullptr;
-        if (clGetDeviceIDs(platform(), wantsGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, nullptr) ==
-            CL_SUCCESS) {
-            return cl::Device(device);
-        }
-    }
-    throw cl::Error(CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
-}
-
 Shared setUp(std::size_t length) {
-    const cl::Context context(testDevice());
+    const cl::Context context(clcheck::testDevice());
     std::ostringstream source;
     source << std::ifstream(RANDOM_KERNELS).rdbuf();
     cl::Program program(context, source.str());
