@@ -1,9 +1,9 @@
 add_executable(time_launches time_launches.cpp)
 clcheck_configure_target(time_launches)
-target_link_libraries(time_launches PRIVATE clcheck_runner)
+target_link_libraries(time_launches PRIVATE clcheck_run)
 set_target_properties(time_launches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLCHECK_BIN_DIR})
 
-clcheck_library(overhead SOURCES overhead.cpp USES clcheck_support OpenCL::OpenCL)
+clcheck_library(overhead SOURCES overhead.cpp USES clcheck_core OpenCL::OpenCL)
 foreach(benchmark launch_overhead call_overhead launch_generated)
     add_executable(${benchmark} ${benchmark}.cpp)
     clcheck_configure_target(${benchmark})

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "device/opencl.hpp"
+#include "driver/devices/opencl.hpp"
 #include "overhead.hpp"
 
 namespace {

@@ -25,8 +25,8 @@ def local_kernel(lines: int, seed: int) -> str:
     return "\n".join([HEAD, *body, "    out[own] = as_uint(value);", "}\n"])
 
 
-def racing_kernel(is_mended: bool) -> str:
-    """Each round of its loop races with the next, unless it is mended."""
+def racing_kernel(is_fixed: bool) -> str:
+    """Each round of its loop races with the next, unless it is fixed."""
     return HEAD + f"""
     local float4 tile[64];
     int lane = get_local_id(0);
@@ -35,7 +35,7 @@ def racing_kernel(is_mended: bool) -> str:
         tile[lane] = value;
         barrier(CLK_LOCAL_MEM_FENCE);
         value = min(value, tile[lane ^ (1 << round % 6)]) + 1;
-        {"barrier(CLK_LOCAL_MEM_FENCE);" if is_mended else ""}
+        {"barrier(CLK_LOCAL_MEM_FENCE);" if is_fixed else ""}
     }}
     out[own] = value.x;
 }}

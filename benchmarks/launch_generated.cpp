@@ -7,8 +7,8 @@
 #include <chrono>
 #include <numeric>
 
-#include "device/opencl.hpp"
-#include "support/files.hpp"
+#include "core/support/files.hpp"
+#include "driver/devices/opencl.hpp"
 
 int main(int count, char** words) try {
     constexpr std::size_t workItems = 4096;

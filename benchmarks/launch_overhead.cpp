@@ -1,6 +1,6 @@
 // Measures what `clcheck exec` adds to a launch of a tiny kernel, and whether memory grows with the launches.
 
-#include "device/opencl.hpp"
+#include "driver/devices/opencl.hpp"
 #include "overhead.hpp"
 
 namespace {

@@ -80,21 +80,21 @@ def commands(bench: Bench) -> None:
 
 
 def faults(bench: Bench) -> None:
-    heading("Every work-item faults", "Mended", "Faulty", "Ratio")
-    [mended] = bench.launches("brighten", ["all"])
+    heading("Every work-item faults", "Fixed", "Faulty", "Ratio")
+    [fixed] = bench.launches("brighten", ["all"])
     [faulty] = bench.launches("brighten", ["gain=1000", "all"], faulty=True)
-    row("Repeated launches", milliseconds(mended), milliseconds(faulty), times(faulty / mended))
-    mended, faulty = (bench.warm_command("brighten", ["--variant", variant]).checked_kernel
+    row("Repeated launches", milliseconds(fixed), milliseconds(faulty), times(faulty / fixed))
+    fixed, faulty = (bench.warm_command("brighten", ["--variant", variant]).checked_kernel
                       for variant in (bench.size, f"{bench.size}_faulty"))
-    row("One launch", milliseconds(mended), milliseconds(faulty), times(faulty / mended))
+    row("One launch", milliseconds(fixed), milliseconds(faulty), times(faulty / fixed))
 
 
 def races(bench: Bench) -> None:
-    heading("Under `exec`", "Mended", "Racing", "Ratio")
+    heading("Under `exec`", "Fixed", "Racing", "Ratio")
     seconds = []
-    for is_mended in (True, False):
-        with host_program(bench.programs, racing_kernel(is_mended), 60) as command, empty_caches() as environment:
-            seconds.append(float(cost_of(under_exec(bench.programs, command), environment, [1 - is_mended]).output))
+    for is_fixed in (True, False):
+        with host_program(bench.programs, racing_kernel(is_fixed), 60) as command, empty_caches() as environment:
+            seconds.append(float(cost_of(under_exec(bench.programs, command), environment, [1 - is_fixed]).output))
     row("The fastest of 60 launches", *map(milliseconds, seconds), times(seconds[1] / seconds[0]))
 
 

@@ -7,9 +7,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "support/error.hpp"
-#include "support/install_paths.hpp"
-#include "support/process.hpp"
+#include "core/process/process.hpp"
+#include "core/support/error.hpp"
+#include "core/support/install_paths.hpp"
 
 namespace overhead {
 namespace {

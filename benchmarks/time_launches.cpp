@@ -8,12 +8,12 @@
 #include <chrono>
 #include <filesystem>
 
-#include "case/case_file.hpp"
-#include "device/checked_kernel.hpp"
-#include "device/fill.hpp"
-#include "runner/launch/device_memory.hpp"
-#include "runner/launch/launch_range.hpp"
-#include "runner/launch/plain_program.hpp"
+#include "cases/read/case_file.hpp"
+#include "driver/commands/fill.hpp"
+#include "engine/checked/checked_kernel.hpp"
+#include "engine/replay/device_memory.hpp"
+#include "engine/replay/launch_range.hpp"
+#include "engine/replay/plain_program.hpp"
 
 namespace clcheck {
 namespace {

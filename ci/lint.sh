@@ -25,7 +25,7 @@ lint_standalone_cpp() {
 lint_python() {
     project_files -name '*.py' | xargs -0 flake8 --max-line-length 120 &&
         mypy --strict --cache-dir build/mypy benchmarks &&
-        mypy --strict --ignore-missing-imports --follow-imports skip --cache-dir build/mypy harness/compare/python
+        mypy --strict --ignore-missing-imports --follow-imports skip --cache-dir build/mypy harness/cases/references/python
 }
 
 lint_web() {

@@ -6,7 +6,7 @@
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-units=(analysis case causes compare explain heap host_model model race_model reports runner suppress)
+units=(analysis case causes compare core explain heap host_model race_cells reports runner suppress)
 # These start the program itself.
 not_units='^reports[.](ExplainCommand|ReportCommand|Manual/|browser)'
 # The sanitizers themselves stop the other faults, or keep the hook from seeing them.

@@ -33,10 +33,11 @@ function(clcheck_configure_target target)
                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()
 
-# clcheck_library(NAME SOURCES file... [USES target...]) adds the static library clcheck_NAME.
+# clcheck_library(NAME SOURCES pattern... [USES target...]) adds the static library clcheck_NAME.
 function(clcheck_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
-    add_library(clcheck_${name} STATIC ${arg_SOURCES})
+    file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+    add_library(clcheck_${name} STATIC ${sources})
     clcheck_configure_target(clcheck_${name})
     target_link_libraries(clcheck_${name} PUBLIC ${arg_USES})
     if(NOT CMAKE_UNITY_BUILD)

@@ -14,7 +14,7 @@ int main(void) {
     set_up();
     cl_kernel kernel = build_kernel(source, "to_kelvin");
     cl_mem input = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof celsius, celsius, NULL);
-#ifdef MENDED
+#ifdef FIXED
     cl_mem output = clCreateBuffer(context, CL_MEM_WRITE_ONLY, SENSORS * sizeof(float), NULL, NULL);
 #else
     cl_mem output = clCreateBuffer(context, CL_MEM_WRITE_ONLY, SENSORS, NULL, NULL);  // finding out-of-bounds/object

@@ -15,7 +15,7 @@ int main(void) {
     cl_kernel kernel = build_kernel(source, "halve");
     cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof stock, stock, NULL);
     const size_t group = GROUP;
-#ifdef MENDED
+#ifdef FIXED
     const size_t items = (SHELVES + GROUP - 1) / GROUP * GROUP;
 #else
     const size_t items = SHELVES;

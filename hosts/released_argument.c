@@ -9,7 +9,7 @@ static const char* source =
 static cl_mem set_tare(cl_kernel kernel, int grams) {
     cl_mem tare = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof grams, &grams, NULL);
     clSetKernelArg(kernel, 1, sizeof tare, &tare);
-#ifndef MENDED
+#ifndef FIXED
     clReleaseMemObject(tare);  // finding api-misuse/released-argument
     tare = NULL;
 #endif

@@ -9,7 +9,7 @@ static const char* source =
 
 int main(void) {
     enum { WIDTH = 64, ROWS = 2 };
-#ifdef MENDED
+#ifdef FIXED
     const cl_bool blocks = CL_TRUE;
 #else
     const cl_bool blocks = CL_FALSE;

@@ -19,7 +19,7 @@ int main(void) {
     clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
     clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, &squared);
     clFlush(queue);
-#ifdef MENDED
+#ifdef FIXED
     clEnqueueReadBuffer(transfers, buffer, CL_TRUE, 0, sizeof sides, sides, 1, &squared, NULL);
 #else
     clEnqueueReadBuffer(transfers, buffer, CL_TRUE, 0, sizeof sides, sides, 0, NULL, NULL);  // finding ordering/commands

@@ -1,13 +1,7 @@
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
-clcheck_library(reports
-    SOURCES checks_made.cpp condense.cpp coverage.cpp device_differences.cpp diagnostic_text.cpp encodings.cpp
-            html.cpp junit.cpp kind_guide.cpp line_hash.cpp merge.cpp outcome.cpp
-            patch_budget.cpp patches.cpp printable.cpp report_files.cpp results_json_reader.cpp results_json_writer.cpp
-            sarif.cpp sarif_parts.cpp snippet.cpp source_paths.cpp terminal.cpp terminal_causes.cpp terminal_summary.cpp
-            terminal_fix.cpp terminal_trace.cpp transfer.cpp
-    USES clcheck_causes clcheck_model)
+clcheck_library(reports SOURCES *.cpp USES clcheck_causes)
 target_link_libraries(clcheck_reports PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB nettle)
 target_compile_definitions(clcheck_reports PRIVATE CLCHECK_VERSION="${PROJECT_VERSION}")
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "causes/causes.hpp"
+#include "diagnose/causes/causes.hpp"
 #include "reports/outcome.hpp"
 
 namespace clcheck {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 

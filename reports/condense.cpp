@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "model/array_values.hpp"
+#include "core/data/array_values.hpp"
+#include "core/support/cache.hpp"
 #include "reports/patches.hpp"
-#include "support/cache.hpp"
 
 namespace clcheck {
 namespace {

@@ -6,10 +6,10 @@
 #include <map>
 #include <tuple>
 
-#include "model/array_values.hpp"
+#include "core/data/array_values.hpp"
+#include "core/support/text.hpp"
 #include "reports/condense.hpp"
 #include "reports/patches.hpp"
-#include "support/text.hpp"
 
 namespace clcheck {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 
@@ -16,7 +16,7 @@ struct DeviceDifference {
     std::string message;
 };
 
-/// Each device is held against the first one that ran the variant.
+/// Each device is compared with the first one that ran the variant.
 std::vector<DeviceDifference> findDeviceDifferences(std::span<const RunResult> runs);
 
 }  // namespace clcheck

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "core/support/text.hpp"
 #include "reports/printable.hpp"
 #include "reports/snippet.hpp"
 #include "reports/source_paths.hpp"
-#include "support/text.hpp"
 
 namespace clcheck {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/selector.hpp"
+#include "core/results/selector.hpp"
 #include "reports/terminal.hpp"
 
 namespace clcheck {
@@ -14,7 +14,7 @@ std::string_view pageOfKind(Kind kind);
 /// The first paragraph of that page, on one line.
 std::string summaryOfKind(Kind kind);
 
-/// The whole page, with its faulty and mended example, and the rules that are selected, laid out for a terminal.
+/// The whole page, with its faulty and fixed example, and the rules that are selected, laid out for a terminal.
 std::string renderKindGuide(const Selector& selector, TerminalStyle style);
 
 /// The manual's index of all rules, in Markdown.

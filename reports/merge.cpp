@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "support/shell_word.hpp"
+#include "core/support/shell_word.hpp"
 
 namespace clcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 

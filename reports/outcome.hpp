@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 
@@ -18,7 +18,7 @@ std::string_view nameOf(Outcome outcome);
 /// Whether the variant's `expect` or `allow` covers the finding.
 bool isAnticipated(const Finding& finding, const RunResult& run);
 
-/// Whether the output was held against a right answer.
+/// Whether the output was compared with a right answer.
 bool wasCompared(const OutputComparison& output);
 
 /// "case/variant", or the case alone when it has no variants.

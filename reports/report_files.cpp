@@ -8,13 +8,13 @@
 #include <functional>
 #include <set>
 
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 #include "reports/coverage.hpp"
 #include "reports/html.hpp"
 #include "reports/junit.hpp"
 #include "reports/results_json.hpp"
 #include "reports/sarif.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
 
 namespace clcheck {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/finding_fields.hpp"
-#include "model/result.hpp"
+#include "core/results/finding_fields.hpp"
+#include "core/results/result.hpp"
 
 // The one list of what a result holds; see finding_fields.hpp.
 
@@ -123,7 +123,7 @@ void visitFields(MaybeConst<Fix> auto& fix, auto& field) {
     field("patch", fix.patch);
     field("edits", fix.edits);
     field("complete", fix.isComplete);
-    field("proof", fix.proof);
+    field("proof", fix.testedOn);
     field("left", fix.left);
 }
 

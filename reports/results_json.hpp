@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 

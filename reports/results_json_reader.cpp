@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/support/error.hpp"
 #include "reports/encodings.hpp"
 #include "reports/printable.hpp"
 #include "reports/result_fields.hpp"
 #include "reports/results_json.hpp"
-#include "support/error.hpp"
 
 namespace clcheck {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/support/cache.hpp"
 #include "reports/line_hash.hpp"
 #include "reports/outcome.hpp"
 #include "reports/printable.hpp"
 #include "reports/sarif_parts.hpp"
-#include "support/cache.hpp"
 
 namespace clcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck {
 

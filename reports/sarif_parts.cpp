@@ -123,7 +123,7 @@ SarifJson sarifFix(const Fix& fix, const RunResult& run) {
     for (const auto& [file, ofFile] : replacements) {
         changes.push_back({{"artifactLocation", artifactLocationOf(file, run)}, {"replacements", ofFile}});
     }
-    return {{"description", sarifMessage(description + fix.proof)},
+    return {{"description", sarifMessage(description + fix.testedOn)},
             {"artifactChanges", changes},
             {"properties", {{"complete", fix.isComplete}}}};
 }

@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 // The objects that a SARIF log is made of.
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "causes/causes.hpp"
+#include "core/support/listing.hpp"
+#include "core/support/text.hpp"
+#include "diagnose/causes/causes.hpp"
 #include "reports/diagnostic_text.hpp"
 #include "reports/outcome.hpp"
 #include "reports/source_paths.hpp"
-#include "support/listing.hpp"
-#include "support/text.hpp"
 
 namespace clcheck {
 namespace {
@@ -164,10 +164,10 @@ private:
 const RunResult& tellerOf(const Cause& cause, const RunResult& run, std::span<const RunResult> others) {
     const auto teller = std::ranges::find_if(others, [&](const RunResult& other) {
         return isPartOfProgram(run) && isPartOfProgram(other) && other.device == run.device &&
-               std::ranges::any_of(other.causes, [&](const Cause& twin) {
-                   const Finding& root = other.findings[twin.findings.front()];
-                   return cause.location.line != 0 && twin.location == cause.location &&
-                          twin.message == cause.message &&
+               std::ranges::any_of(other.causes, [&](const Cause& counterpart) {
+                   const Finding& root = other.findings[counterpart.findings.front()];
+                   return cause.location.line != 0 && counterpart.location == cause.location &&
+                          counterpart.message == cause.message &&
                           (root.origin ? root.origin->location : root.location) == cause.location;
                });
     });

@@ -49,7 +49,7 @@ std::string renderFix(const RunResult& run, TerminalStyle style) {
         }
         text += "\n" + paintedDiff(fix.patch, style) + "\n";
     }
-    text += printableLine(fix.proof) + "\n";
+    text += printableLine(fix.testedOn) + "\n";
     if (!fix.left.empty()) {
         text += paint(fix.edits.empty() ? "closest:" : "left:", Ink::Plain, style) + "\n";
     }

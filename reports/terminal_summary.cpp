@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "causes/causes.hpp"
+#include "core/support/text.hpp"
+#include "diagnose/causes/causes.hpp"
 #include "reports/checks_made.hpp"
 #include "reports/condense.hpp"
 #include "reports/coverage.hpp"
@@ -12,7 +13,6 @@
 #include "reports/paint.hpp"
 #include "reports/printable.hpp"
 #include "reports/terminal.hpp"
-#include "support/text.hpp"
 
 namespace clcheck {
 namespace {

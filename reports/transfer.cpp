@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "core/support/error.hpp"
 #include "reports/result_fields.hpp"
-#include "support/error.hpp"
 
 namespace clcheck {
 namespace {

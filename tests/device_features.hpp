@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "device/device_list.hpp"
-#include "device/opencl.hpp"
+#include "driver/devices/device_list.hpp"
+#include "driver/devices/opencl.hpp"
 
 namespace clcheck::test {
 

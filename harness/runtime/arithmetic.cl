@@ -1,5 +1,5 @@
 // Integer arithmetic that checks itself. The instrumenter instantiates a macro for each type that it meets:
-// T is the type, U its unsigned twin, S the type of a lane. Results come from unsigned arithmetic, since the
+// T is the type, U its unsigned counterpart, S the type of a lane. Results come from unsigned arithmetic, since the
 // optimiser may assume that signed arithmetic never overflows.
 
 #if CLC_SCREEN
@@ -78,7 +78,7 @@
         return a operation b;                                                            \
     }
 
-// M is the signed twin of T, which is what comparisons give.
+// M is the signed counterpart of T, which is what comparisons give.
 #define CLC_VECTOR_DIVISION(name, operation, T, S, M, is_signed)                         \
     CLC_CHECK T clc_##name##_##T(CLC_STATE, uint zero_site, uint overflow_site, T a, T b)  \
     {                                                                                    \

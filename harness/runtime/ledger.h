@@ -101,7 +101,7 @@ CLC_INLINE uint clc_judge(uint earlier, uint what, uint distance, uint gap, bool
     return is_repeated && (theirs | mine) == (CLC_READ | CLC_WRITE) ? CLC_RACE_SAME_VALUE : gap;
 }
 
-// Of several conflicts the gravest is reported. One that a sub-group barrier would mend must not hide one that it
+// Of several conflicts the gravest is reported. One that a sub-group barrier would fix must not hide one that it
 // would not.
 CLC_INLINE uint clc_gravity(uint conflict)
 {

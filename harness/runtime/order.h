@@ -1,5 +1,5 @@
 // The order of accesses where the barriers of groups are not all: also those of sub-groups, and handshakes. Both
-// OpenCL C and the test that holds it against an oracle read this file.
+// OpenCL C and the test that compares it with an oracle read this file.
 
 // Where a work-item stands. It counts the barriers of its group in rounds, and those of its sub-group in steps.
 typedef struct clc_order {

@@ -1,4 +1,4 @@
-// Races on the device: clocks, hashes and reports. race_cell.h has the model, and layout.h the bits.
+// Races on the device: clocks, hashes and reports. race_cell.h has the cell, and layout.h the bits.
 
 CLC_INLINE clc_clock clc_new_clock(CLC_STATE, uint first, uint item_bits)
 {
@@ -96,7 +96,7 @@ CLC_INLINE void clc_record_race_in_place(CLC_LOG, uint conflict, ulong where, ui
     const uint was = CLC_KINDS_OF(clc_race_traits(others_site)), kinds = CLC_KINDS_OF(clc_race_traits(site));
     const uint rank = kinds & CLC_WRITE ? 2 : kinds != CLC_READ, others_rank = was & CLC_WRITE ? 2 : was != CLC_READ;
     const uint counted = rank > others_rank || (rank == others_rank && site > others_site) ? site : others_site;
-    // A record that cannot name both work-items ranks last, as does one whose remedy may not mend the others.
+    // A record that cannot name both work-items ranks last, as does one whose remedy may not fix the others.
     const bool says_less = other == me || other == CLC_UNKNOWN_ITEM || conflict == CLC_RACE_IN_SUB_GROUP;
     clc_record_in_place(log, stripe, item | (says_less ? 0x80000000u : 0),
                         CLC_FIRST_RACE_SLOT + 2 * counted + (conflict >= CLC_RACE_FIRST_WARNING),

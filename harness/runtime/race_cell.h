@@ -1,4 +1,4 @@
-// The race model. Both OpenCL C and the test that holds it against an oracle read this file.
+// The race cell. Both OpenCL C and the test that compares it with an oracle read this file.
 //
 // Two accesses are ordered if one work-item makes both, or if they are of one group and a barrier that fences their
 // address space lies between them. Two that are not ordered race, unless both read, both are atomic, or both write

@@ -28,7 +28,7 @@
 #define CLC_SHADOW_WORDS 6
 
 // The table of groups has a number and a block for each, in order. That of windows is in the order of work-items.
-// A window is the stretch of a work-item's steps that it logs.
+// A window is the range of a work-item's steps that it logs.
 #define CLC_GROUP_WORDS 2
 #define CLC_WINDOW_ITEM 0
 #define CLC_WINDOW_FIRST 1

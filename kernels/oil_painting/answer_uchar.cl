@@ -1,4 +1,4 @@
-// The forum's second change declares the planes uchar. That mends the sign, and leaves the arrays and the border.
+// The forum's second change declares the planes uchar. That fixes the sign, and leaves the arrays and the border.
 __kernel void oil_painting(__global const uchar* red, __global const uchar* green, __global const uchar* blue,
                            __global uchar* out_red, __global uchar* out_green, __global uchar* out_blue) {
     const int row = get_global_id(0);

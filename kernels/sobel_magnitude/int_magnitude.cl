@@ -1,4 +1,4 @@
-// The gradients are right, and the magnitude is the original's with just enough mended to compile: it squares in
+// The gradients are right, and the magnitude is the original's with just enough fixed to compile: it squares in
 // int and cuts the root off.
 __constant int weights_x[3][3] = {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}};
 __constant int weights_y[3][3] = {{1, 2, 1}, {0, 0, 0}, {-1, -2, -1}};

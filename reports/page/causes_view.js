@@ -61,7 +61,7 @@ function causeItem(run, cause) {
 }
 
 /**
- * The mistakes, in the order to mend them.
+ * The mistakes, in the order to fix them.
  * @param {Run} run
  */
 export function causesSection(run) {

@@ -92,14 +92,14 @@ function filePairs(run, sound) {
             (file) => file !== side.main_source && side.sources[file] !== other.sources[file],
         );
     const [mine, theirs] = [ownFiles(run, sound), ownFiles(sound, run)];
-    const twinOf = (/** @type {string} */ file) =>
+    const counterpartOf = (/** @type {string} */ file) =>
         mine.length === 1 && theirs.length === 1
             ? theirs[0]
             : (theirs.find((other) => baseName(other) === baseName(file)) ?? "");
-    const unpaired = theirs.filter((file) => !mine.map(twinOf).includes(file));
+    const unpaired = theirs.filter((file) => !mine.map(counterpartOf).includes(file));
     return [
         [run.main_source, sound.main_source],
-        ...mine.map((file) => [file, twinOf(file)]),
+        ...mine.map((file) => [file, counterpartOf(file)]),
         ...unpaired.map((file) => ["", file]),
     ];
 }

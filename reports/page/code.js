@@ -55,7 +55,7 @@ export function codeLine(line, startsInComment, spans = []) {
 }
 
 /**
- * The rows near those that matter. Each stretch between them becomes a button that unfolds it.
+ * The rows near those that matter. Each gap between them becomes a button that unfolds it.
  * @param {number} count
  * @param {number[]} important
  * @param {number} context

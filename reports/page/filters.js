@@ -115,7 +115,7 @@ export class FilterBar {
         for (const [name, control] of Object.entries(this.controls)) {
             const value = options[name] ?? "";
             control.value = value;
-            // An address from an earlier report may ask for a kind that has been mended since.
+            // An address from an earlier report may ask for a kind that has been fixed since.
             if (control.value !== value && control instanceof HTMLSelectElement) {
                 control.append(h("option", { value, selected: true }, value));
             }

@@ -46,9 +46,9 @@ function download(patch) {
 /** @param {Fix} fix */
 function standingOf({ patch, complete }) {
     if (!patch) {
-        return complete ? "There is nothing to mend." : "✕ No edit was found that mends it.";
+        return complete ? "There is nothing to fix." : "✕ No edit was found that fixes it.";
     }
-    return complete ? "✓ With this patch the variant has no error." : "△ This patch mends only a part.";
+    return complete ? "✓ With this patch the variant has no error." : "△ This patch fixes only a part.";
 }
 
 /**

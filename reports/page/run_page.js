@@ -109,7 +109,7 @@ function bindChoices(page) {
 export function runPage(run, linkToOverview) {
     /** @type {[string, string, HTMLElement | false][]} */
     const all = [
-        ["causes", "What to mend", causesSection(run)],
+        ["causes", "What to fix", causesSection(run)],
         ["patch", "Patch", fixSection(run)],
         ["findings", run.causes.length > 0 ? "Other findings" : "Findings", otherFindingsSection(run)],
         ["timeline", "Timeline", timelineSection(run)],

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "instrument/analysis/kernel_plan.hpp"
-#include "instrument/describe_kernels.hpp"
-#include "instrument/frontend/parsed_program.hpp"
-#include "support/error.hpp"
+#include "compiler/analysis/kernel_plan.hpp"
+#include "compiler/describe_kernels.hpp"
+#include "compiler/frontend/parsed_program.hpp"
+#include "core/support/error.hpp"
 
 namespace clcheck::test {
 

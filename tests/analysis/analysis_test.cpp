@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "instrument/analysis/barrier_exits.hpp"
-#include "instrument/analysis/loop_progress.hpp"
-#include "instrument/analysis/ownership.hpp"
-#include "instrument/analysis/uniformity.hpp"
+#include "compiler/analysis/barrier_exits.hpp"
+#include "compiler/analysis/loop_progress.hpp"
+#include "compiler/analysis/ownership.hpp"
+#include "compiler/analysis/uniformity.hpp"
 #include "tests/analysis/analysed_kernel.hpp"
 
 namespace clcheck::test {
@@ -200,29 +200,29 @@ TEST(Phases, NothingElseDoes) {
     EXPECT_TRUE(sharePhase("WRITE; WAIT; READ;", {.elidesChecks = false}));
 }
 
-std::optional<OwnStretch> stretchOfOutput(const std::string& body) {
+std::optional<OwnRange> rangeOfOutput(const std::string& body) {
     const AnalysedKernel kernel(body);
     const KernelPlan& plan = kernel.plan();
-    return guessOwnStretch(plan.code, plan.objects[plan.objects.ofPointee(plan.code.kernel()->getParamDecl(0))],
-                           {1000, 1, 1});
+    return guessOwnRange(plan.code, plan.objects[plan.objects.ofPointee(plan.code.kernel()->getParamDecl(0))],
+                         {1000, 1, 1});
 }
 
 TEST(Ownership, IsGuessedWhereEachWorkItemKeepsToItsPart) {
-    EXPECT_EQ(stretchOfOutput("out[gid] += 1;").value().size, "(0 + (size_t)4)");
-    EXPECT_EQ(stretchOfOutput("out[3 * gid] = out[3 * gid + 2];").value().size, "(0 + (size_t)12)");
-    EXPECT_THAT(stretchOfOutput("for (int i = 0; i < n; i++) out[gid * n + i] = 0;").value().size,
+    EXPECT_EQ(rangeOfOutput("out[gid] += 1;").value().size, "(0 + (size_t)4)");
+    EXPECT_EQ(rangeOfOutput("out[3 * gid] = out[3 * gid + 2];").value().size, "(0 + (size_t)12)");
+    EXPECT_THAT(rangeOfOutput("for (int i = 0; i < n; i++) out[gid * n + i] = 0;").value().size,
                 HasSubstr("(size_t)n"));
 }
 
 TEST(Ownership, IsNotGuessedWhereNeighboursMeet) {
-    EXPECT_FALSE(stretchOfOutput("out[gid] = out[gid + 1];"));
-    EXPECT_FALSE(stretchOfOutput("out[gid] = out[2 * gid];"));
-    EXPECT_FALSE(stretchOfOutput("out[in[gid]] = 0;"));
-    EXPECT_FALSE(stretchOfOutput("out[0] = gid;"));
+    EXPECT_FALSE(rangeOfOutput("out[gid] = out[gid + 1];"));
+    EXPECT_FALSE(rangeOfOutput("out[gid] = out[2 * gid];"));
+    EXPECT_FALSE(rangeOfOutput("out[in[gid]] = 0;"));
+    EXPECT_FALSE(rangeOfOutput("out[0] = gid;"));
 }
 
 TEST(Ownership, AnIndexWithoutTheGroupIsDistinctInOneGroupOnly) {
-    EXPECT_THAT(stretchOfOutput("out[lid] = 0;").value().isDistinct, HasSubstr("get_group_id(0) == 0"));
+    EXPECT_THAT(rangeOfOutput("out[lid] = 0;").value().isDistinct, HasSubstr("get_group_id(0) == 0"));
 }
 
 bool isElementwise(const std::string& body, const Specialization& launch = {.idLimit = {1000, 1, 1}}) {

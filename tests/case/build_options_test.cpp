@@ -1,4 +1,4 @@
-#include "support/build_options.hpp"
+#include "core/support/build_options.hpp"
 
 #include <gmock/gmock.h>
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "case/case_file.hpp"
-#include "support/files.hpp"
+#include "cases/read/case_file.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 

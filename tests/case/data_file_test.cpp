@@ -1,10 +1,10 @@
-#include "case/data_file.hpp"
+#include "cases/data/data_file.hpp"
 
 #include <png.h>
 
-#include "case/npy.hpp"
-#include "case/png.hpp"
 #include "case_folder.hpp"
+#include "cases/data/png.hpp"
+#include "core/data/npy.hpp"
 
 namespace clcheck {
 namespace {

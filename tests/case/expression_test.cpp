@@ -1,4 +1,4 @@
-#include "case/expression.hpp"
+#include "cases/read/expression.hpp"
 
 #include "case_folder.hpp"
 

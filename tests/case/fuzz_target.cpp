@@ -1,11 +1,11 @@
 #include "fuzz_target.hpp"
 
-#include "case/case_file.hpp"
-#include "case/expression.hpp"
-#include "case/netpbm.hpp"
-#include "case/npy.hpp"
-#include "case/workload.hpp"
-#include "support/files.hpp"
+#include "cases/data/netpbm.hpp"
+#include "cases/read/case_file.hpp"
+#include "cases/read/expression.hpp"
+#include "cases/read/workload.hpp"
+#include "core/data/npy.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <random>
 
-#include "case/npy.hpp"
+#include "core/data/npy.hpp"
 #include "fuzz_target.hpp"
 
 namespace clcheck {

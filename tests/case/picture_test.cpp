@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "case/generate.hpp"
 #include "case_folder.hpp"
+#include "cases/data/generate.hpp"
 
 namespace clcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "case/workload.hpp"
+#include "cases/read/workload.hpp"
 
 #include <set>
 

@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 #include <random>
 
-#include "causes/causes.hpp"
+#include "diagnose/causes/causes.hpp"
 #include "reports/junit.hpp"
 #include "reports/terminal.hpp"
 

@@ -4,4 +4,4 @@ clcheck_unit_tests(checks SOURCES barrier_test.cpp causes_test.cpp
                            long_expression_test.cpp random_kernel.cpp random_kernel_test.cpp
                            random_values.cpp same_kernel_test.cpp short_group_test.cpp standard_launch.cpp
                            test_kernel.cpp tier_test.cpp verify_test.cpp
-                   USES clcheck_device clcheck_device_list clcheck_reports)
+                   USES clcheck_checked clcheck_driver clcheck_reports)

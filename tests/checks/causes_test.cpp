@@ -1,13 +1,13 @@
-// Holds the causes in each file under causes/ against its comments, and follows the advice; see README.md.
+// Compares the causes in each file under causes/ with its comments, and follows the advice; see README.md.
 
 #include <gmock/gmock.h>
 
 #include <iomanip>
 #include <sstream>
 
-#include "causes/causes.hpp"
+#include "core/support/files.hpp"
+#include "diagnose/causes/causes.hpp"
 #include "reports/terminal.hpp"
-#include "support/files.hpp"
 #include "tests/checks/standard_launch.hpp"
 
 namespace clcheck::test {
@@ -44,13 +44,13 @@ RunResult causesFoundIn(const std::string& text, const std::string& options) {
 
 class Causes : public testing::TestWithParam<std::string> {};
 
-TEST_P(Causes, AreThoseMarkedAndTheAdviceMendsThem) {
+TEST_P(Causes, AreThoseMarkedAndTheAdviceFixesThem) {
     const std::string text = readFile(kernelFolder("causes") / (GetParam() + ".cl"));
     const RunResult faulty = causesFoundIn(text, "");
     EXPECT_THAT(faulty.causes,
                 AllOf(testing::Not(testing::IsEmpty()), testing::UnorderedElementsAreArray(causesMarkedIn(text))))
         << renderRun(faulty, {.showsAllSites = true});
-    EXPECT_EQ(listed(causesFoundIn(text, "-DMENDED").findings), "");
+    EXPECT_EQ(listed(causesFoundIn(text, "-DFIXED").findings), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Causes, testing::ValuesIn(kernelNamesIn("causes")),

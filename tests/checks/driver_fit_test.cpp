@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "device/background_build.hpp"
-#include "device/device_traits.hpp"
-#include "device/instrumenter.hpp"
-#include "device/macro_probe.hpp"
+#include "driver/builds/background_build.hpp"
+#include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
+#include "driver/probes/macro_probe.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {

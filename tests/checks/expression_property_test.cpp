@@ -1,4 +1,4 @@
-// Random integer expressions and accesses. The checked kernel's output and findings are held against an evaluation
+// Random integer expressions and accesses. The checked kernel's output and findings are compared with an evaluation
 // on the host, in 128-bit arithmetic, that shares no code with the instrumenter.
 
 #include <fmt/core.h>

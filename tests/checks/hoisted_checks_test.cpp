@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "device/device_traits.hpp"
-#include "device/instrumenter.hpp"
+#include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {

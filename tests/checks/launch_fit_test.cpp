@@ -1,4 +1,4 @@
-#include "device/launch_fit.hpp"
+#include "engine/checked/launch_fit.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "device/fill.hpp"
+#include "driver/commands/fill.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "device/device_traits.hpp"
-#include "device/instrumenter.hpp"
+#include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/finding_kind.hpp"
+#include "core/results/finding_kind.hpp"
 
 namespace clcheck::test {
 

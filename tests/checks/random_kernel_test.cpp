@@ -19,7 +19,7 @@ std::vector<unsigned> kernelSeeds() {
     return seeds;
 }
 
-/// Holds the output and the errors against the host's, and gives all findings in words.
+/// Compares the output and the errors with the host's, and gives all findings in words.
 std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& options) {
     TestKernel kernel(random.text);
     const BufferArgument output = kernel.unwrittenBuffer(random.output.size() * sizeof(cl_int));

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/files.hpp"
+#include "core/support/files.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {

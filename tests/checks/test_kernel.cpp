@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "device/describe.hpp"
-#include "device/device_list.hpp"
-#include "support/error.hpp"
+#include "core/support/error.hpp"
+#include "driver/devices/device_list.hpp"
+#include "driver/probes/describe.hpp"
 
 namespace clcheck::test {
 namespace {

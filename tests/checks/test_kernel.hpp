@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "device/checked_kernel.hpp"
+#include "engine/checked/checked_kernel.hpp"
 
 namespace clcheck::test {
 

@@ -5,9 +5,9 @@
 
 #include <thread>
 
-#include "device/device_traits.hpp"
-#include "device/instrumenter.hpp"
-#include "device/tuning.hpp"
+#include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
+#include "engine/checked/tuning.hpp"
 #include "tests/checks/test_kernel.hpp"
 
 namespace clcheck::test {
@@ -69,7 +69,7 @@ TEST(Tiers, ALongKernelsFaultIsFoundAtItsLine) {
             .runChecked({kernel.buffer(std::vector<cl_int>(128)), kernel.buffer(std::vector<cl_int>(127))},
                         flatRange(8, 8))
             .findings;
-    // Lines 9, 25, ... store to the last element of a stretch.
+    // Lines 9, 25, ... store to the last element of a range.
     ASSERT_EQ(findings.size(), 9U) << listed(findings);
     EXPECT_EQ(findings[0].location.line, 4U + 2 * 9);
 }

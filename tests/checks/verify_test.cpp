@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "support/files.hpp"
+#include "core/support/files.hpp"
 #include "tests/checks/standard_launch.hpp"
 
 namespace clcheck::test {

@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "case/npy.hpp"
-#include "case/png.hpp"
+#include "cases/data/png.hpp"
+#include "core/data/npy.hpp"
 #include "project.hpp"
 
 namespace clcheck {

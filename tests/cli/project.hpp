@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "model/result.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "core/process/process.hpp"
+#include "core/results/result.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 

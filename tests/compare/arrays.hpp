@@ -3,8 +3,8 @@
 #include <cstring>
 #include <vector>
 
-#include "compare/buffer_layout.hpp"
-#include "model/array.hpp"
+#include "core/data/array.hpp"
+#include "diagnose/compare/buffer_layout.hpp"
 
 namespace clcheck {
 

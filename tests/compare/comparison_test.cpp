@@ -1,4 +1,4 @@
-#include "compare/comparison.hpp"
+#include "diagnose/compare/comparison.hpp"
 
 #include <gmock/gmock.h>
 

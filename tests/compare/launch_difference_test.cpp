@@ -1,4 +1,4 @@
-#include "compare/launch_difference.hpp"
+#include "diagnose/compare/launch_difference.hpp"
 
 #include <gmock/gmock.h>
 

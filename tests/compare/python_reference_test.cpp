@@ -1,12 +1,12 @@
-#include "compare/python/python_reference.hpp"
+#include "cases/references/python/python_reference.hpp"
 
 #include <gmock/gmock.h>
 
 #include <clcheck/types.hpp>
 
 #include "arrays.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 namespace {

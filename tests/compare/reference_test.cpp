@@ -3,9 +3,9 @@
 #include <clcheck/types.hpp>
 
 #include "arrays.hpp"
-#include "compare/reference_runner.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
+#include "cases/references/reference_runner.hpp"
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 namespace {

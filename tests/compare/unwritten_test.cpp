@@ -1,4 +1,4 @@
-#include "compare/unwritten.hpp"
+#include "diagnose/compare/unwritten.hpp"
 
 #include <gmock/gmock.h>
 

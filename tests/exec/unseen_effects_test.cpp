@@ -76,9 +76,9 @@ TEST_F(UnseenEffects, ATargetThatIsUsedBeforeItsWaitIsNamed) {
 TEST_F(UnseenEffects, ALaunchBehindAFailedUserEventFailsAsItDoesAlone) {
     const ExecResult result = runWithBuffer(write_ + launch_ + R"(
         clFinish(queue);
-        cl_event done, gate = clCreateUserEvent(context, NULL);
-        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 1, &gate, &done);
-        clSetUserEventStatus(gate, -5);
+        cl_event done, userEvent = clCreateUserEvent(context, NULL);
+        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 1, &userEvent, &done);
+        clSetUserEventStatus(userEvent, -5);
         printf("%d", clWaitForEvents(1, &done));
         return 0;)");
     EXPECT_EQ(result.output, runProcess({path("app")}).output);
@@ -87,11 +87,11 @@ TEST_F(UnseenEffects, ALaunchBehindAFailedUserEventFailsAsItDoesAlone) {
 
 TEST_F(UnseenEffects, ALaunchThatCannotBeRepeatedMayConflictWithALateQueue) {
     const ExecResult result = runWithBuffer(write_ + R"(
-        cl_event gate = clCreateUserEvent(context, NULL);
+        cl_event userEvent = clCreateUserEvent(context, NULL);
         clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL);
         cl_command_queue late = clCreateCommandQueue(context, device, 0, NULL);
         clEnqueueReadBuffer(late, buffer, CL_TRUE, 0, 64, numbers, 0, NULL, NULL);
-        clSetUserEventStatus(gate, CL_COMPLETE);)");
+        clSetUserEventStatus(userEvent, CL_COMPLETE);)");
     EXPECT_THAT(result.errors, HasSubstr("[ordering]: "));
 }
 

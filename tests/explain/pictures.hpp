@@ -7,8 +7,8 @@
 #include <cstring>
 #include <random>
 
-#include "compare/comparison.hpp"
-#include "explain/explain.hpp"
+#include "diagnose/compare/comparison.hpp"
+#include "diagnose/explain/explain.hpp"
 
 namespace clcheck::test {
 

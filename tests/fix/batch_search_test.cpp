@@ -1,4 +1,4 @@
-#include "fix/screen/batch_search.hpp"
+#include "tools/fix/screen/batch_search.hpp"
 
 #include <gmock/gmock.h>
 
@@ -50,7 +50,7 @@ TEST(BatchSearch, FitsAFactorAndWritesItShort) {
     EXPECT_EQ(right, (Picks{{0, 0.587}}));
 }
 
-TEST(BatchSearch, CombinesEditsThatEachMendAPart) {
+TEST(BatchSearch, CombinesEditsThatEachFixAPart) {
     const Picks right = searched(batchOf(5), [](const Picks& picks) {
         return std::vector<double>{isPicked(picks, 1) ? 0.0 : 1.0, isPicked(picks, 3) ? 0.0 : 1.0};
     });

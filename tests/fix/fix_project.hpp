@@ -7,7 +7,7 @@ namespace clcheck {
 class FixCommand : public Project {
 protected:
     /// The budget is so large that no result depends on the machine's speed.
-    [[nodiscard]] Fix mend(const std::string& arguments, int status) const {
+    [[nodiscard]] Fix search(const std::string& arguments, int status) const {
         const ProcessResult result = shell("clcheck fix --budget 3000 --timeout 200 --json results.json " + arguments);
         EXPECT_EQ(result.status, status) << result.output << result.errors;
         return results().back().fix.value();

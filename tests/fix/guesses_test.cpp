@@ -24,7 +24,7 @@ protected:
     }
 
     void expectNoPatch(const std::string& reason) const {
-        const Fix fix = mend("k.toml --apply", 1);
+        const Fix fix = search("k.toml --apply", 1);
         EXPECT_EQ(fix.patch, "");
         EXPECT_THAT(fix.left, testing::Contains(testing::Field(&Note::message, HasSubstr(reason))));
     }
@@ -68,7 +68,7 @@ TEST_F(FixGuesses, NeitherIsItTheEndOfALoop) {
 TEST_F(FixGuesses, AScalarAtWhichTheReferenceStopsIsABound) {
     writeReference(R"(for (int i = 0; i < args.scalar<int>("n"); ++i) dst[i] = src[i];)");
     writeKernel(", int n", "dst[i] = src[i];", "global = [8]\nlocal = [8]\n[args]\nsrc = { shape = 6 }\nn = 6");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    if (i >= n) return;"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    if (i >= n) return;"));
 }
 
 TEST_F(FixGuesses, AFactorOfABoundComesFromTheCaseToo) {
@@ -84,7 +84,7 @@ dst = { shape = "n * 3", role = "out" }
 n = "n"
 gain = 3
 )toml");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    if (i >= n * 3) return;"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    if (i >= n * 3) return;"));
 }
 
 TEST_F(FixGuesses, ANumberMustFitTheOtherCellsOfTheMatrix) {
@@ -104,7 +104,7 @@ TEST_F(FixGuesses, AScalarThatEqualsASizeTakesThePlaceOfItsReciprocal) {
 for (int i = 0; i < 6; ++i) dst[i] = src[i * cols] / cols;)");
     writeKernel(", int cols", "dst[i] = src[i * cols];",
                 "global = [6]\nlocal = [6]\n[args]\nsrc = { shape = [6, 8] }\ncols = 8");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    dst[i] = src[i * cols] / cols;"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    dst[i] = src[i * cols] / cols;"));
 }
 
 TEST_F(FixGuesses, AnEditMustFitOtherValuesOfASpelledOutBuffer) {
@@ -121,7 +121,7 @@ TEST_F(FixGuesses, AnAccumulatorStartsAtWhatIsNeutralToIt) {
                                       {"if (src[j] > v) v = src[j];", "INT_MIN"},
                                       {"v = v & src[j];", "-1"}}) {
         writeCase(std::string("    int v;\n    for (int j = 0; j < n; ++j) ") + step + "\n    dst[i] = v;");
-        EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr(std::string("+    int v = ") + start + ";")) << step;
+        EXPECT_THAT(search("k.toml", 0).patch, HasSubstr(std::string("+    int v = ") + start + ";")) << step;
     }
 }
 
@@ -129,7 +129,7 @@ TEST_F(FixGuesses, ATileIsPaddedWithWhatIsNeutralToItsUse) {
     writeCase(
         "    local int tile[4];\n    if (i < 3) tile[i] = src[i];\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
         "    int v = 1;\n    for (int j = 0; j < 4; ++j) v *= tile[j];\n    dst[i] = v;");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    else tile[i] = 1;"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    else tile[i] = 1;"));
 }
 
 TEST_F(FixGuesses, NoValueIsInventedWithoutAComparison) {
@@ -145,7 +145,7 @@ TEST_F(FixGuesses, ANeutralValueDoesNotStandInForWorkThatNeverRuns) {
                              "local int tile[4];\nif (i > 4) tile[i] = src[i];\nbarrier(CLK_LOCAL_MEM_FENCE);\n"
                              "int v = 0;\nv += tile[3 - i];\ndst[i] = v;"}) {
         writeCase(body);
-        EXPECT_EQ(mend("k.toml", 1).patch, "") << body;
+        EXPECT_EQ(search("k.toml", 1).patch, "") << body;
     }
 }
 

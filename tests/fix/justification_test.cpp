@@ -41,8 +41,8 @@ void reference(clcheck::Args& args) {
     writeKernel(
         "kernel void k(global float* dst, float dt) { dst[get_global_id(0)] = (float)(get_global_id(0) + 1); }",
         "reference = 'k.cpp'\nglobal = [4]\nlocal = [4]\n[args]\ndst = { shape = 4, role = 'out' }\ndt = 0.3\n");
-    const Fix fix = mend("k.toml --apply", 0);
-    EXPECT_THAT(fix.proof, HasSubstr("on 2 other inputs, which varied `dt`. Not varied: the sizes."));
+    const Fix fix = search("k.toml --apply", 0);
+    EXPECT_THAT(fix.testedOn, HasSubstr("on 2 other inputs, which varied `dt`. Not varied: the sizes."));
     EXPECT_EQ(shell("clcheck run k.toml --set args.dt=0.5").status, 0) << read("k.cl");
 }
 
@@ -58,7 +58,7 @@ dst = { shape = ["height / 3", "width / 3"], role = "out" }
 width = "width"
 height = "height"
 )toml");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    if (x >= width / 3 || y >= height / 3) return;"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    if (x >= width / 3 || y >= height / 3) return;"));
 }
 
 TEST_F(FixJustification, TheIndexSaysWhichOfTwoEqualSidesIsWhich) {
@@ -70,17 +70,17 @@ dst = { shape = [3, 3], role = "out" }
 width = 3
 height = 3
 )");
-    const Fix fix = mend("k.toml", 0);
+    const Fix fix = search("k.toml", 0);
     EXPECT_THAT(fix.patch, HasSubstr("+    if (x >= width || y >= height) return;"));
-    EXPECT_THAT(fix.proof, HasSubstr("Not varied: the sizes, `height` and `width`."));
+    EXPECT_THAT(fix.testedOn, HasSubstr("Not varied: the sizes, `height` and `width`."));
 }
 
 TEST_F(FixJustification, OfTwoBoundsThatNothingTellsApartNeitherIsApplied) {
     const std::string kernel =
         "kernel void k(global int* dst, int count, int gain) {\n    int i = get_global_id(0);\n    dst[i] = 1;\n}";
     writeKernel(kernel, "global = [8]\nlocal = [8]\n[args]\ndst = { shape = 6, role = 'out' }\ncount = 6\ngain = 6\n");
-    const Fix fix = mend("k.toml --apply", 1);
-    EXPECT_THAT(fix.proof, HasSubstr("Two edits cannot be told apart"));
+    const Fix fix = search("k.toml --apply", 1);
+    EXPECT_THAT(fix.testedOn, HasSubstr("Two edits cannot be told apart"));
     EXPECT_THAT(fix.left, testing::UnorderedElementsAre(testing::Field(&Note::message, HasSubstr("i >= count")),
                                                         testing::Field(&Note::message, HasSubstr("i >= gain"))));
     EXPECT_EQ(read("k.cl"), kernel);
@@ -89,8 +89,8 @@ TEST_F(FixJustification, OfTwoBoundsThatNothingTellsApartNeitherIsApplied) {
 TEST_F(FixJustification, OfTwoOperandsThatNothingTellsApartNeitherIsApplied) {
     writeKernel("kernel void k(global int* dst, int a, int b, int c) { dst[0] = 100 * c + a * b; dst[1] = c; }",
                 "global = [1]\n[args]\ndst = { role = 'out', expected = [249, 7] }\na = 7\nb = 7\nc = 2\n");
-    const Fix fix = mend("k.toml", 1);
-    EXPECT_THAT(fix.proof, HasSubstr("Two edits cannot be told apart"));
+    const Fix fix = search("k.toml", 1);
+    EXPECT_THAT(fix.testedOn, HasSubstr("Two edits cannot be told apart"));
     EXPECT_EQ(fix.patch, "");
 }
 
@@ -98,7 +98,7 @@ TEST_F(FixJustification, NoGuardTakesThePlaceOfTheWork) {
     for (const char* body : {"dst[n + i] = src[i];", "dst[i] = src[n / 2 + i];", "dst[i] = src[i] / (n - 4);"}) {
         writeCase(body);
         ASSERT_EQ(shell("sed -i 's/\"out\"/\"inout\"/' k.toml").status, 0);
-        EXPECT_EQ(mend("k.toml", 1).patch, "") << body;
+        EXPECT_EQ(search("k.toml", 1).patch, "") << body;
     }
 }
 
@@ -106,19 +106,19 @@ TEST_F(FixJustification, AnOutputThatIsNotComparedKeepsItsWorkToo) {
     writeKernel("kernel void k(global int* dst, global int* acc, int n) {\n    dst[0] = -n;\n    acc[n] = 1;\n}",
                 "global = [1]\n[args]\ndst = { role = 'out', expected = [3] }\nacc = { shape = 2, role = 'inout' }\n"
                 "n = 3\n");
-    EXPECT_EQ(mend("k.toml", 1).patch, "");
+    EXPECT_EQ(search("k.toml", 1).patch, "");
 }
 
 TEST_F(FixJustification, ALoopThatGoesOneTooFarNeedsNoReference) {
     writeCase("    int sum = 0;\n    for (int j = i; j <= n; ++j) sum += src[j];\n    dst[i] = sum;");
-    EXPECT_THAT(mend("k.toml", 0).patch, HasSubstr("+    for (int j = i; j < n; ++j)"));
+    EXPECT_THAT(search("k.toml", 0).patch, HasSubstr("+    for (int j = i; j < n; ++j)"));
 }
 
 TEST_F(FixJustification, AnAtomicThatLeavesAPlainReadRacingIsNoFix) {
     writeCase(
         "    local int tile[4];\n    tile[i] = src[i];\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
         "    tile[i] += i > 0 ? tile[i - 1] : 0;\n    barrier(CLK_LOCAL_MEM_FENCE);\n    dst[i] = tile[i];");
-    EXPECT_EQ(mend("k.toml", 1).patch, "");
+    EXPECT_EQ(search("k.toml", 1).patch, "");
 }
 
 TEST_F(FixJustification, AnotherVariantStaysRight) {
@@ -133,9 +133,9 @@ TEST_F(FixJustification, AnotherVariantStaysRight) {
 
 TEST_F(FixJustification, CodeOfAKernelThatNoVariantRunsIsNotChanged) {
     writeShifts("");
-    const Fix fix = mend("k.toml --apply", 1);
+    const Fix fix = search("k.toml --apply", 1);
     EXPECT_THAT(fix.patch, HasSubstr("+#define SHIFT 3"));
-    EXPECT_THAT(fix.proof, HasSubstr("also changes code of `quarter`, which no variant runs"));
+    EXPECT_THAT(fix.testedOn, HasSubstr("also changes code of `quarter`, which no variant runs"));
     EXPECT_EQ(read("shift.h"), "#define SHIFT 2\n");
 }
 

@@ -1,14 +1,14 @@
-#include "fix/patch/patch.hpp"
+#include "tools/fix/patch/patch.hpp"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "fix/patch/unified_diff.hpp"
-#include "fix/patch/user_files.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "core/process/process.hpp"
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
+#include "tools/fix/patch/unified_diff.hpp"
+#include "tools/fix/patch/user_files.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -68,7 +68,7 @@ TEST(Patch, AnUncertainEditCanBeTakenBack) {
     EXPECT_EQ(patch.without(patch.uncertainSteps().front()).files().at("k.cl"), "AA b CC");
 }
 
-TEST(Patch, AnEarlierEditCanBeExchangedForItsRival) {
+TEST(Patch, AnEarlierEditCanBeExchangedForItsAlternative) {
     const Files originals{{"k.cl", "a b c"}};
     const Patch taken = Patch(originals).with({replacing(2, 1, "BB")});
     const Patch other = Patch(originals).with({replacing(0, 1, "AAA")});

@@ -1,8 +1,8 @@
-#include "fix/variations.hpp"
+#include "tools/fix/variations.hpp"
 
 #include <gmock/gmock.h>
 
-#include "support/files.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck::fix {
 namespace {

@@ -1,6 +1,6 @@
 // The hook's logic on glibc's real allocator, which is looked up by name so that this also holds under a sanitizer.
 
-#include "heap/tracking.hpp"
+#include "intercept/heap/tracking.hpp"
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
@@ -10,7 +10,7 @@
 #include <random>
 #include <thread>
 
-#include "heap/block_table.hpp"
+#include "intercept/heap/block_table.hpp"
 
 namespace clcheck::heap {
 namespace {

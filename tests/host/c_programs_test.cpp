@@ -35,7 +35,7 @@ protected:
 
 class Gallery : public CProgram, public testing::WithParamInterface<std::string> {};
 
-TEST_P(Gallery, FaultyIsNamedAtItsLineAndMendedIsClean) {
+TEST_P(Gallery, FaultyIsNamedAtItsLineAndFixedIsClean) {
     const std::string source = galleryFolder + "/" + GetParam() + ".c";
     const std::string text = readFile(source);
     const std::string_view mark = "// finding ";
@@ -51,10 +51,10 @@ TEST_P(Gallery, FaultyIsNamedAtItsLineAndMendedIsClean) {
     EXPECT_THAT(first.location.file, testing::EndsWith(GetParam() + ".c"));
     EXPECT_NE(faulty.status, 0);
 
-    const ExecResult mended = buildAndRun(source, {"-g", "-O2", "-DMENDED"});
-    EXPECT_THAT(mended.findings(), IsEmpty()) << mended.errors;
-    EXPECT_EQ(mended.status, 0);
-    EXPECT_EQ(mended.output, runProcess({path("app")}).output);
+    const ExecResult fixed = buildAndRun(source, {"-g", "-O2", "-DFIXED"});
+    EXPECT_THAT(fixed.findings(), IsEmpty()) << fixed.errors;
+    EXPECT_EQ(fixed.status, 0);
+    EXPECT_EQ(fixed.output, runProcess({path("app")}).output);
 }
 
 INSTANTIATE_TEST_SUITE_P(Hosts, Gallery,
@@ -62,13 +62,13 @@ INSTANTIATE_TEST_SUITE_P(Hosts, Gallery,
                                          "two_queues"),
                          [](const auto& program) { return program.param; });
 
-TEST_F(CProgram, TheManualsFaultyExamplesGiveTheirKindsAndTheMendedNothing) {
+TEST_F(CProgram, TheManualsFaultyExamplesGiveTheirKindsAndTheFixedNothing) {
     for (const std::string_view name : kindNames) {
         if (const std::string kind(name); isAboutHost(*parseKind(kind))) {
             const ExecResult faulty = buildAndRun(example(kind, "Faulty"), {"-g"});
             EXPECT_THAT(faulty.findings(), testing::ElementsAre(testing::StartsWith("error " + kind))) << faulty.errors;
             EXPECT_EQ(faulty.status, 1);
-            EXPECT_THAT(buildAndRun(example(kind, "Mended"), {"-g"}).findings(), IsEmpty());
+            EXPECT_THAT(buildAndRun(example(kind, "Fixed"), {"-g"}).findings(), IsEmpty());
         }
     }
 }
@@ -109,7 +109,7 @@ TEST_F(CProgram, ASanitizerKeepsTheHeap) {
     EXPECT_THAT(buildAndRun(path("overflow.c"), {"-fsanitize=address"}, noLeaks).errors,
                 HasSubstr("heap-buffer-overflow"));
     const ExecResult clean =
-        buildAndRun(galleryFolder + "/staging_reused.c", {"-fsanitize=address", "-DMENDED"}, noLeaks);
+        buildAndRun(galleryFolder + "/staging_reused.c", {"-fsanitize=address", "-DFIXED"}, noLeaks);
     EXPECT_EQ(clean.status, 0) << clean.errors;
 }
 

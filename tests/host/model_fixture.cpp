@@ -17,10 +17,10 @@ const void* ModelTest::create(ObjectType type, decltype(Object::details) details
     return handle;
 }
 
-const void* ModelTest::newGate() {
-    const auto gate = std::make_shared<Command>(Command{.tick = Tick::ofNewGate()});
-    gate->clock.add(gate->tick);
-    return create(ObjectType::Event, gate);
+const void* ModelTest::newUserEvent() {
+    const auto userEvent = std::make_shared<Command>(Command{.tick = Tick::ofNewUserEvent()});
+    userEvent->clock.add(userEvent->tick);
+    return create(ObjectType::Event, userEvent);
 }
 
 const void* ModelTest::enqueue(Request request, const std::vector<const void*>& waitList) {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "host/checker.hpp"
+#include "intercept/rules/checker.hpp"
 
 namespace clcheck::host {
 
@@ -30,7 +30,7 @@ protected:
     /// Handles are small numbers.
     const void* create(ObjectType type, decltype(Object::details) details = {}, const void* parent = nullptr);
     const void* newQueue(bool isInOrder = true) { return create(ObjectType::Queue, QueueOrder(isInOrder)); }
-    const void* newGate();
+    const void* newUserEvent();
 
     /// Each returns the command's event.
     const void* enqueue(Request request, const std::vector<const void*>& waitList = {});

@@ -95,16 +95,16 @@ TEST_F(ModelTest, ALaunchIsJudgedWhenItsFootprintsArrive) {
     EXPECT_THAT(race({}), IsEmpty());
 }
 
-TEST_F(ModelTest, AWaitBeforeAGateOpensOrdersWhatIsBehindIt) {
+TEST_F(ModelTest, AWaitBeforeAUserEventIsSetOrdersWhatIsBehindIt) {
     for (const bool waits : {true, false}) {
-        const void* gate = newGate();
-        const void* held = touch(newQueue(), Way::Write, {0, 8}, {gate});
+        const void* userEvent = newUserEvent();
+        const void* held = touch(newQueue(), Way::Write, {0, 8}, {userEvent});
         const void* other = touch(newQueue(), Way::Write, {0, 8});
         if (waits) {
             waitFor(other);
         }
         EXPECT_THAT(takeRules(), IsEmpty());
-        waitFor(gate);
+        waitFor(userEvent);
         EXPECT_EQ(takeRules().size(), waits ? 0U : 1U);
         waitFor(held);
         waitFor(other);

@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "exec/host/embedded_source.hpp"
-#include "exec/host/own_code.hpp"
-#include "host/failures/builds.hpp"
-#include "host/failures/creations.hpp"
-#include "host/failures/launches.hpp"
-#include "host/failures/status_codes.hpp"
-#include "host/failures/transfers.hpp"
+#include "intercept/failures/builds.hpp"
+#include "intercept/failures/creations.hpp"
+#include "intercept/failures/launches.hpp"
+#include "intercept/failures/status_codes.hpp"
+#include "intercept/failures/transfers.hpp"
+#include "tools/exec/places/embedded_source.hpp"
+#include "tools/exec/places/own_code.hpp"
 
 namespace clcheck::host {
 namespace {

@@ -1,4 +1,4 @@
-// Holds what `exec` finds in the programs of `program/` against their comments, both ways.
+// Compares what `exec` finds in the programs of `program/` with their comments, both ways.
 
 #include <fmt/core.h>
 

@@ -13,6 +13,6 @@ clcheck_unit_tests(layer SOURCES addressed_memory_test.cpp
                                  invisibility_test.cpp own_failure_test.cpp parts_test.cpp plain_result_test.cpp
                                  real_programs_test.cpp
                                   waiting_test.cpp
-                   USES clcheck_device_list clcheck_exec clcheck_layer_parts)
+                   USES clcheck_driver clcheck_exec clcheck_layer_parts)
 target_compile_definitions(layer_tests PRIVATE ${host_kernels} LAYER_HOST="$<TARGET_FILE:layer_host>")
 add_dependencies(layer_tests clcheck layer_host)

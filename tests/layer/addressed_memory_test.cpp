@@ -35,7 +35,7 @@ TEST_F(SharedMemory, IsCapturedAsABuffer) {
 
 TEST_F(SharedMemory, LetsAKernelWaitForTheHost) {
     CLCHECK_TEST_NEEDS(test::hasSharedMemory(CL_DEVICE_SVM_ATOMICS));
-    EXPECT_EQ(expectInvisible({"svm-meeting"}, 1).output, "2\n");
+    EXPECT_EQ(expectInvisible({"svm-handshake"}, 1).output, "2\n");
 }
 
 TEST_F(SharedMemory, OfTheSystemHasTheExtentOfItsHeapBlock) {

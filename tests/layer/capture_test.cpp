@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "case/npy.hpp"
+#include "core/data/npy.hpp"
 #include "exec_fixture.hpp"
 
 namespace clcheck {

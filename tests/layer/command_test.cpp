@@ -1,6 +1,6 @@
-#include "exec/child_environment.hpp"
 #include "exec_fixture.hpp"
 #include "tests/device_features.hpp"
+#include "tools/exec/child_environment.hpp"
 
 namespace clcheck {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <random>
 
-#include "exec/launch_filter.hpp"
-#include "layer/objects/byte_ranges.hpp"
-#include "support/error.hpp"
+#include "core/support/error.hpp"
+#include "intercept/objects/byte_ranges.hpp"
+#include "intercept/session/launch_filter.hpp"
 
 namespace clcheck::layer {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "exec_fixture.hpp"
-#include "layer/objects/binary_sources.hpp"
+#include "intercept/objects/binary_sources.hpp"
 #include "tests/device_features.hpp"
 
 namespace clcheck {
@@ -48,7 +48,7 @@ TEST_F(PlainResult, AWrongCheckedKernelNeverChangesIt) {
     for (const Words& options : {Words{}, Words{"--exact"}, Words{"--no-wait"}}) {
         EXPECT_THAT(expectPlainResult({"update", binary}, options).findings(), IsEmpty());
     }
-    EXPECT_THAT(expectPlainResult({"update", binary, "gated"}).findings(), IsEmpty());
+    EXPECT_THAT(expectPlainResult({"update", binary, "blocked"}).findings(), IsEmpty());
 }
 
 TEST_F(PlainResult, NorThatOfAnImage) {

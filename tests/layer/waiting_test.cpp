@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "exec/activity_watch.hpp"
 #include "exec_fixture.hpp"
 #include "tests/device_features.hpp"
+#include "tools/exec/activity_watch.hpp"
 
 namespace clcheck {
 namespace {

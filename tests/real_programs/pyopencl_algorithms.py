@@ -1,4 +1,4 @@
-"""Holds pyopencl's reduction, scan and radix sort against NumPy."""
+"""Compares pyopencl's reduction, scan and radix sort with NumPy."""
 
 import numpy
 import pyopencl

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "model/finding_kind.hpp"
+#include "core/process/process.hpp"
+#include "core/results/finding_kind.hpp"
+#include "core/support/files.hpp"
 #include "reports/results_json.hpp"
 #include "sample_runs.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace clcheck::test {
 namespace {
@@ -46,7 +46,7 @@ TEST(ExplainCommand, ShowsBothExamplesOfEveryKind) {
         EXPECT_THAT(list, HasSubstr(name));
         const ProcessResult result = runProcess({CLCHECK_PROGRAM, "explain", std::string(name)});
         EXPECT_EQ(result.status, 0);
-        EXPECT_THAT(result.output, testing::ContainsRegex("\nFaulty\n\n    .*\nMended\n\n    ")) << name;
+        EXPECT_THAT(result.output, testing::ContainsRegex("\nFaulty\n\n    .*\nFixed\n\n    ")) << name;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace clcheck::test {
 

@@ -2,12 +2,12 @@
 
 #include <pugixml.hpp>
 
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 #include "reports/junit.hpp"
 #include "reports/printable.hpp"
 #include "reports/report_files.hpp"
 #include "sample_runs.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
 
 namespace clcheck::test {
 namespace {

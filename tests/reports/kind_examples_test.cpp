@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "core/process/process.hpp"
+#include "core/support/files.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace clcheck::test {
 namespace {
@@ -34,12 +34,12 @@ RunResult runExample(std::string_view kind, std::string_view heading, const char
 
 class KindExample : public testing::TestWithParam<std::string_view> {};
 
-TEST_P(KindExample, FaultyGivesTheFindingAndMendedGivesNone) {
+TEST_P(KindExample, FaultyGivesTheFindingAndFixedGivesNone) {
     const Kind kind = *parseKind(GetParam());
     const RunResult faulty = runExample(GetParam(), "## Faulty", kind == Kind::Timeout ? "5" : "300");
     EXPECT_THAT(faulty.findings, testing::Contains(testing::Field(&Finding::kind, kind))) << renderRun(faulty, {});
-    const RunResult mended = runExample(GetParam(), "## Mended", "300");
-    EXPECT_EQ(renderRun(mended, {}), "");
+    const RunResult fixed = runExample(GetParam(), "## Fixed", "300");
+    EXPECT_EQ(renderRun(fixed, {}), "");
 }
 
 std::string testNameOfKind(const testing::TestParamInfo<std::string_view>& info) {

@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/support/error.hpp"
 #include "reports/condense.hpp"
 #include "reports/merge.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
 #include "reports/transfer.hpp"
 #include "sample_runs.hpp"
-#include "support/error.hpp"
 
 namespace clcheck::test {
 namespace {

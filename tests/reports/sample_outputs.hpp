@@ -3,7 +3,7 @@
 #include <clcheck/types.hpp>
 #include <cstring>
 
-#include "compare/comparison.hpp"
+#include "diagnose/compare/comparison.hpp"
 
 // Outputs from functions of a scalar's index.
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "compare/comparison.hpp"
-#include "explain/explain.hpp"
+#include "diagnose/compare/comparison.hpp"
+#include "diagnose/explain/explain.hpp"
 #include "sample_outputs.hpp"
 
 namespace clcheck::test {
@@ -16,7 +16,7 @@ constexpr const char* faultySource =
     "    dst[i + 1] = 0;\n"
     "}\n";
 
-constexpr const char* mendedSource =
+constexpr const char* fixedSource =
     "kernel void blur(global uchar* dst, int count) {\n"
     "    int i = get_global_id(0);\n"
     "    if (i < count) dst[i] = 0;\n"
@@ -129,7 +129,7 @@ std::vector<RunResult> galleryOfRuns() {
                     .variant = "fixed",
                     .device = "first device",
                     .mainSource = "fixed.cl",
-                    .sources = {{"fixed.cl", mendedSource}}};
+                    .sources = {{"fixed.cl", fixedSource}}};
     RunResult elsewhere = withOutputs(fixed, {smallImage()});
     elsewhere.device = "second device";
     elsewhere.verdict = Verdict::Fail;

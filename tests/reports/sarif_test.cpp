@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/support/files.hpp"
 #include "debugging_runs.hpp"
 #include "reports/line_hash.hpp"
 #include "sample_runs.hpp"
-#include "support/files.hpp"
 
 namespace clcheck::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/launch/build_log.hpp"
+#include "driver/builds/build_log.hpp"
 
 #include <gmock/gmock.h>
 

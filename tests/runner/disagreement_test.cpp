@@ -1,4 +1,4 @@
-#include "runner/outputs/disagreement.hpp"
+#include "engine/examine/disagreement.hpp"
 
 #include <gmock/gmock.h>
 

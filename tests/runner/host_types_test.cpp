@@ -1,4 +1,4 @@
-#include "runner/launch/host_types.hpp"
+#include "engine/examine/host_types.hpp"
 
 #include <gtest/gtest.h>
 

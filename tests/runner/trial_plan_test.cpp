@@ -1,10 +1,10 @@
-#include "runner/explore/trial_plan.hpp"
+#include "tools/explore/trial_plan.hpp"
 
 #include <gmock/gmock.h>
 
 #include <set>
 
-#include "support/files.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/verdict.hpp"
+#include "tools/run/verdict.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "runner/process/worker.hpp"
+#include "core/process/worker.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "support/error.hpp"
+#include "core/support/error.hpp"
 
 namespace clcheck {
 namespace {

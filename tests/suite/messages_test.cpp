@@ -1,10 +1,10 @@
 // A case's `expect` list holds kinds and lines. These tests hold what the founding cases' reports say.
 #include <gmock/gmock.h>
 
+#include "core/process/process.hpp"
+#include "core/support/files.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace clcheck {
 namespace {
@@ -86,12 +86,12 @@ TEST(OilPainting, ThreeCausesFitOnOneScreen) {
         lines.push_back(cause.location.line);
     }
     ASSERT_THAT(lines, testing::ElementsAre(2, 15, 7));
-    // With only the inputs mended, the results would not fit the outputs.
+    // With only the inputs fixed, the results would not fit the outputs.
     EXPECT_THAT(run.causes[0].help, AllOf(HasSubstr("`blue`"), HasSubstr("`out_blue`")));
     EXPECT_LE(std::ranges::count(renderRun(run, {}), '\n'), 36);
 }
 
-TEST(OilPainting, OnlyTheBorderIsWrongOnceSignAndArraysAreMended) {
+TEST(OilPainting, OnlyTheBorderIsWrongOnceSignAndArraysAreFixed) {
     EXPECT_THAT(explanationsOf(runVariant("oil_painting", "zeroed"), "out_red"), Contains("border"));
 }
 

@@ -1,4 +1,4 @@
-#include "suppress/silence.hpp"
+#include "diagnose/suppress/silence.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

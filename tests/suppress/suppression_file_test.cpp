@@ -1,9 +1,9 @@
-#include "suppress/suppression_file.hpp"
+#include "diagnose/suppress/suppression_file.hpp"
 
 #include <gmock/gmock.h>
 
-#include "support/error.hpp"
-#include "support/files.hpp"
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 
 namespace clcheck {
 namespace {

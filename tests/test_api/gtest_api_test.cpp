@@ -3,8 +3,8 @@
 
 #include <clcheck/gtest.hpp>
 
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "core/process/process.hpp"
+#include "core/support/files.hpp"
 
 namespace {
 

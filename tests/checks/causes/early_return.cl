@@ -2,7 +2,7 @@ kernel void early_return(global const int* values, global int* out) {
     local int tile[8];
     const int id = get_global_id(0);
     const int lane = get_local_id(0);
-#ifndef MENDED
+#ifndef FIXED
     if (id >= 13) {
         return;  // cause: "this `return` keeps some work-items from a barrier" "let them stay"
     }

@@ -1,6 +1,6 @@
 kernel void indices(global const int* heights, global const int* rates, global const int* prices,
                     global const int* zones, global const int* tolls,
-#ifdef MENDED
+#ifdef FIXED
                     global const uchar* packed_table,
 #else
                     global const ushort* packed_table,  // cause: "the host's elements are `uchar`" "with `uchar` elements"
@@ -8,7 +8,7 @@ kernel void indices(global const int* heights, global const int* rates, global c
                     global int* out, int count) {
     const int id = get_global_id(0);
     int sum = packed_table[zones[id]];
-#ifdef MENDED
+#ifdef FIXED
     const int before = max(id - 1, 0);
     const int own = id;
     for (int k = 0; k < count; ++k) {

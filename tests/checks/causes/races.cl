@@ -5,7 +5,7 @@ kernel void races(global const int* values, global int* out) {
     local int tree[8];
     local int bins[2];
     local int mirror[8];
-#ifdef MENDED
+#ifdef FIXED
     int fee[2];
 #else
     local int fee[2];  // cause: "keeps its own values in `local` memory" "remove `local`"
@@ -22,7 +22,7 @@ kernel void races(global const int* values, global int* out) {
         tile[lane] = values[id] + pass;
         barrier(CLK_LOCAL_MEM_FENCE);
         sum += tile[7 - lane];
-#ifdef MENDED
+#ifdef FIXED
         barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     }
@@ -30,12 +30,12 @@ kernel void races(global const int* values, global int* out) {
         if (lane < gap) {
             tree[lane] += tree[lane + gap];
         }
-#ifdef MENDED
+#ifdef FIXED
         barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     }
     mirror[lane] = id;
-#ifdef MENDED
+#ifdef FIXED
     atomic_add(&bins[values[id] % 2], 1);
     barrier(CLK_LOCAL_MEM_FENCE);
 #else

@@ -5,7 +5,7 @@ __kernel void test(__global int *out)
         total = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     atomic_inc(&total);
-#ifdef MENDED
+#ifdef FIXED
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
     barrier(CLK_GLOBAL_MEM_FENCE);  // cause: "this barrier lacks `CLK_LOCAL_MEM_FENCE`" "to its flags"

@@ -3,7 +3,7 @@ kernel void unwritten(global const int* values, global int* out, global int* out
     const int lane = get_local_id(0);
     local int part[8];
     local int bins[16];
-#ifdef MENDED
+#ifdef FIXED
     local int row[8];
     int counts[4] = {0};
     int totals[4] = {0};

@@ -3,7 +3,7 @@ int levelOf(int byte) {
 }
 
 kernel void values(
-#ifdef MENDED
+#ifdef FIXED
     global const uchar* packed_pixels,
 #else
     global const char* packed_pixels,  // cause: "the kernel has `char` for `packed_pixels`" "with `uchar` elements"
@@ -14,7 +14,7 @@ kernel void values(
     const int level = levelOf(packed_pixels[id]);
     counts[level] += 1;
     const int mean = 100 / counts[level];
-#ifdef MENDED
+#ifdef FIXED
     int total = 0;
 #else
     short total = 0;  // cause: "too narrow for what is gathered in `total`" "wider type"

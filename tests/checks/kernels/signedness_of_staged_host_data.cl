@@ -3,7 +3,7 @@ void stage(__local char *tile, __global const char *from, int l) { tile[l] = fro
 __kernel void test(__global const char *flipped, __global char *out_copy, __global int *out)
 {
     __local char summed[8], by_helper[8], by_copy[8], by_vector[16], updated[8], passed_on[8], masked[8];
-    __local uchar mended[8];
+    __local uchar fixed[8];
     int g = get_global_id(0), l = get_local_id(0);
     summed[l] = flipped[g];                                             // error: signedness "host `uchar`, kernel `char`"
     stage(by_helper, flipped, l);
@@ -13,9 +13,9 @@ __kernel void test(__global const char *flipped, __global char *out_copy, __glob
     updated[l] /= 2;
     passed_on[l] = flipped[g];
     masked[l] = flipped[g];
-    mended[l] = (uchar)flipped[g];
+    fixed[l] = (uchar)flipped[g];
     wait_group_events(1, &e);
     barrier(CLK_LOCAL_MEM_FENCE);
     out_copy[g] = passed_on[7 - l];
-    out[g] = summed[7 - l] + by_helper[l] + by_copy[l] + vload2(0, by_vector).y + (masked[l] & 0xff) + mended[l];
+    out[g] = summed[7 - l] + by_helper[l] + by_copy[l] + vload2(0, by_vector).y + (masked[l] & 0xff) + fixed[l];
 }

@@ -15,9 +15,9 @@ __kernel void test(__global const float4 *a, __global float *out, int n)
     hits[l] = hit_at(v.xyz);
     barrier(CLK_LOCAL_MEM_FENCE);
     float4 w = scaled(tile[7 - l], 2.0f) / (v + 1.0f);
-    float4 mended = select(w, (float4)(1), (int4)(0, 0, 0, -n));
+    float4 fixed = select(w, (float4)(1), (int4)(0, 0, 0, -n));
     float4 turned = shuffle(w, (uint4)(3, 0, 1, n - 14));
     float4 normal = cross(v, w);
     Hit hit = n > 1 ? hits[7 - l] : hit_at(w.xyz);
-    out[g] = mended.w + turned.w + dot(w.xyz, w.xyz) + fabs(normal.w) + hit.point.z + hit.flag + (float4)(w.xy, v.zz).z;
+    out[g] = fixed.w + turned.w + dot(w.xyz, w.xyz) + fabs(normal.w) + hit.point.z + hit.flag + (float4)(w.xy, v.zz).z;
 }

@@ -77,12 +77,12 @@ void releaseBeforeAUserEvent() {
     cl_mem buffer = zeros();
     // A driver may hang in the release, unless a sub-buffer keeps the buffer alive.
     subBuffer(buffer, 0, bytes);
-    cl_event gate = clCreateUserEvent(context, nullptr);
-    clEnqueueBarrierWithWaitList(queue, 1, &gate, nullptr);
+    cl_event userEvent = clCreateUserEvent(context, nullptr);
+    clEnqueueBarrierWithWaitList(queue, 1, &userEvent, nullptr);
     FILL(queue, buffer, 0, bytes, nullptr);
     // expect api-misuse/release-before-user-event: while clEnqueueFillBuffer, which uses it, waits for a user event
     clReleaseMemObject(buffer);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clSetUserEventStatus(userEvent, CL_COMPLETE);
     clFinish(queue);
 }
 

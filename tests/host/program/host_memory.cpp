@@ -94,10 +94,10 @@ void changedSources() {
     WRITE(queue, zeros(), CL_FALSE, bytes, numbers.data());
     clFinish(queue);
 
-    cl_event gate = clCreateUserEvent(context, nullptr);
-    clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, bytes, numbers.data(), 1, &gate, nullptr);
+    cl_event userEvent = clCreateUserEvent(context, nullptr);
+    clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, bytes, numbers.data(), 1, &userEvent, nullptr);
     numbers[9] = 4;
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clSetUserEventStatus(userEvent, CL_COMPLETE);
     clFinish(queue);
 }
 

@@ -104,9 +104,9 @@ void objectsThatChildrenKeepAlive() {
 
 void eventInItsCallback() {
     static std::atomic<bool> hasRun = false;
-    cl_event gate = clCreateUserEvent(context, nullptr);
+    cl_event userEvent = clCreateUserEvent(context, nullptr);
     cl_event event = nullptr;
-    clEnqueueMarkerWithWaitList(queue, 1, &gate, &event);
+    clEnqueueMarkerWithWaitList(queue, 1, &userEvent, &event);
     const auto callback = [](cl_event own, cl_int, void*) {
         cl_command_type type = 0;
         clGetEventInfo(own, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
@@ -114,7 +114,7 @@ void eventInItsCallback() {
     };
     clSetEventCallback(event, CL_COMPLETE, callback, nullptr);
     clReleaseEvent(event);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clSetUserEventStatus(userEvent, CL_COMPLETE);
     clFinish(queue);
     while (!hasRun) {
         std::this_thread::yield();

@@ -103,20 +103,20 @@ void outOfOrderQueue() {
 
 void ordersThatTheHostMakes() {
     cl_mem buffer = zeros();
-    cl_event gate = clCreateUserEvent(context, nullptr);
-    clEnqueueBarrierWithWaitList(queue, 1, &gate, nullptr);
+    cl_event userEvent = clCreateUserEvent(context, nullptr);
+    clEnqueueBarrierWithWaitList(queue, 1, &userEvent, nullptr);
     LAUNCH(marker(buffer), count);
     FILL(second, buffer, 0, bytes, nullptr);
     clFinish(second);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clSetUserEventStatus(userEvent, CL_COMPLETE);
     finishBoth();
 
-    gate = clCreateUserEvent(context, nullptr);
-    clEnqueueBarrierWithWaitList(queue, 1, &gate, nullptr);
+    userEvent = clCreateUserEvent(context, nullptr);
+    clEnqueueBarrierWithWaitList(queue, 1, &userEvent, nullptr);
     LAUNCH(marker(buffer), count);
     // expect ordering/commands: which the launch of `mark` writes
     FILL(second, buffer, 0, bytes, nullptr);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clSetUserEventStatus(userEvent, CL_COMPLETE);
     finishBoth();
 
     static std::atomic<bool> isFilled = false;

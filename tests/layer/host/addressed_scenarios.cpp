@@ -36,7 +36,7 @@ void sharedVirtualMemory(const Words& /*words*/) {
 }
 
 /// The kernel cannot end before the host has acted, and the host acts after the launch.
-void meetingInFineMemory(const Words& /*words*/) {
+void handshakeInFineMemory(const Words& /*words*/) {
     const Rig rig;
     auto* flags = static_cast<int*>(
         clSVMAlloc(rig.context(), CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, 2 * sizeof(int), 0));
@@ -129,7 +129,7 @@ void faultyVariables(const Words& /*words*/) {
 
 Scenarios addressedScenarios() {
     return {{"svm", sharedVirtualMemory},
-            {"svm-meeting", meetingInFineMemory},
+            {"svm-handshake", handshakeInFineMemory},
             {"svm-system", systemMemory},
             {"variables", variables},
             {"faulty-variables", faultyVariables}};

@@ -124,16 +124,16 @@ void threads(const Words& /*words*/) {
 /// The input arrives through another queue, after the launches that read it were enqueued.
 void userEvent(const Words& words) {
     const Rig rig;
-    cl::UserEvent gate(rig.context);
+    cl::UserEvent userEvent(rig.context);
     const cl::Buffer src = rig.uninitialised();
     const cl::Buffer middle = rig.uninitialised();
     const cl::Buffer dst = rig.filled();
-    const cl::Event first = rig.addOne(src, middle, elements, {gate});
+    const cl::Event first = rig.addOne(src, middle, elements, {userEvent});
     rig.addOne(middle, dst);
     std::cout << (first.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING ? "held\n" : "not held\n");
     const cl::CommandQueue side(rig.context, rig.device);
     side.enqueueWriteBuffer(src, CL_TRUE, 0, std::stoi(words.at(0)) * sizeof(int), counting().data());
-    gate.setStatus(CL_COMPLETE);
+    userEvent.setStatus(CL_COMPLETE);
     rig.print(dst);
     std::_Exit(0);
 }
@@ -149,8 +149,8 @@ void callback(const Words& /*words*/) {
     } shared;
     {
         const std::lock_guard lock(shared.mutex);
-        cl::UserEvent gate(shared.rig.context);
-        shared.rig.addOne(shared.src, shared.dst, elements, {gate})
+        cl::UserEvent userEvent(shared.rig.context);
+        shared.rig.addOne(shared.src, shared.dst, elements, {userEvent})
             .setCallback(
                 CL_COMPLETE,
                 [](cl_event, cl_int, void* data) {
@@ -160,7 +160,7 @@ void callback(const Words& /*words*/) {
                     launched.set_value();
                 },
                 &shared);
-        gate.setStatus(CL_COMPLETE);
+        userEvent.setStatus(CL_COMPLETE);
         shared.rig.addOne(shared.dst, shared.src);
         shared.rig.queue.flush();
     }
@@ -171,16 +171,16 @@ void callback(const Words& /*words*/) {
 void outOfOrder(const Words& /*words*/) {
     Rig rig;
     rig.queue = cl::CommandQueue(rig.context, rig.device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    cl::UserEvent gate(rig.context);
+    cl::UserEvent userEvent(rig.context);
     std::vector<cl::Buffer> stages{rig.filled()};
-    cl::Event last = gate;
+    cl::Event last = userEvent;
     for (int round = 0; round < 8; ++round) {
         stages.push_back(rig.uninitialised());
         last = rig.addOne(stages[round], stages[round + 1], elements, {last});
     }
     const cl::Buffer free = rig.uninitialised();
     rig.addOne(rig.filled(), free).wait();
-    gate.setStatus(CL_COMPLETE);
+    userEvent.setStatus(CL_COMPLETE);
     last.wait();
     rig.print(free);
     rig.print(stages.back());

@@ -16,14 +16,14 @@ namespace host {
 namespace {
 
 /// A callback's data.
-struct Meeting {
+struct Rendezvous {
     std::mutex mutex;
     std::promise<void> called;
 
     static void attend(void* data) {
-        auto& meeting = *static_cast<Meeting*>(data);
-        const std::lock_guard lock(meeting.mutex);
-        meeting.called.set_value();
+        auto& rendezvous = *static_cast<Rendezvous*>(data);
+        const std::lock_guard lock(rendezvous.mutex);
+        rendezvous.called.set_value();
     }
 
     void await() {
@@ -42,24 +42,24 @@ void enqueueSlowFills(const Rig& rig) {
     }
 }
 
-void enqueueCallback(const std::string& sort, const Rig& rig, Meeting& meeting) {
-    Meeting* const data = &meeting;
+void enqueueCallback(const std::string& sort, const Rig& rig, Rendezvous& rendezvous) {
+    Rendezvous* const data = &rendezvous;
     const bool hasNativeKernels = (rig.device.getInfo<CL_DEVICE_EXECUTION_CAPABILITIES>() & CL_EXEC_NATIVE_KERNEL) != 0;
     if (sort == "svm-free") {
         void* memory = clSVMAlloc(rig.context(), CL_MEM_READ_WRITE, bytes, 0);
         clEnqueueSVMFree(
-            rig.queue(), 1, &memory, [](cl_command_queue, cl_uint, void**, void* own) { Meeting::attend(own); }, data,
-            0, nullptr, nullptr);
+            rig.queue(), 1, &memory, [](cl_command_queue, cl_uint, void**, void* own) { Rendezvous::attend(own); },
+            data, 0, nullptr, nullptr);
     } else if (sort == "native" && hasNativeKernels) {
         void* arguments = data;
         clEnqueueNativeKernel(
-            rig.queue(), [](void* copy) { Meeting::attend(*static_cast<void**>(copy)); }, &arguments, sizeof arguments,
-            0, nullptr, nullptr, 0, nullptr, nullptr);
+            rig.queue(), [](void* copy) { Rendezvous::attend(*static_cast<void**>(copy)); }, &arguments,
+            sizeof arguments, 0, nullptr, nullptr, 0, nullptr, nullptr);
     } else {
         cl::Event marker;
         rig.queue.enqueueMarkerWithWaitList(nullptr, &marker);
         marker.setCallback(
-            CL_COMPLETE, [](cl_event, cl_int, void* own) { Meeting::attend(own); }, data);
+            CL_COMPLETE, [](cl_event, cl_int, void* own) { Rendezvous::attend(own); }, data);
     }
 }
 
@@ -67,33 +67,33 @@ void lockedLaunch(const Words& words) {
     const Rig rig;
     const cl::Buffer src = rig.filled();
     const cl::Buffer dst = rig.filled();
-    Meeting meeting;
+    Rendezvous rendezvous;
     rig.addOne(src, dst).wait();
     enqueueSlowFills(rig);
-    std::unique_lock lock(meeting.mutex, std::defer_lock);
+    std::unique_lock lock(rendezvous.mutex, std::defer_lock);
     if (words.at(0) == "buffer-destructor") {
         cl::Buffer doomed = rig.filled();
-        doomed.setDestructorCallback([](cl_mem, void* data) { Meeting::attend(data); }, &meeting);
+        doomed.setDestructorCallback([](cl_mem, void* data) { Rendezvous::attend(data); }, &rendezvous);
         rig.queue.enqueueCopyBuffer(src, doomed, 0, 0, bytes);
         // Outside the lock, since a driver may call back at once.
         doomed = cl::Buffer();
         lock.lock();
     } else {
         lock.lock();
-        enqueueCallback(words.at(0), rig, meeting);
+        enqueueCallback(words.at(0), rig, rendezvous);
     }
     rig.addOne(dst, src);
     rig.addOne(src, dst);
     lock.unlock();
     rig.print(dst);
-    meeting.await();
+    rendezvous.await();
 }
 
 void firstLaunchInCallback(const Words& /*words*/) {
     struct Shared {
         Rig rig;
         cl::Buffer data = rig.filled();
-        Meeting meeting;
+        Rendezvous rendezvous;
     } shared;
     enqueueSlowFills(shared.rig);
     cl::Event marker;
@@ -101,44 +101,44 @@ void firstLaunchInCallback(const Words& /*words*/) {
     const auto launch = [](cl_event, cl_int, void* data) {
         auto& own = *static_cast<Shared*>(data);
         own.rig.addOne(own.data, own.data);
-        Meeting::attend(&own.meeting);
+        Rendezvous::attend(&own.rendezvous);
     };
     marker.setCallback(CL_COMPLETE, launch, &shared);
     shared.rig.queue.flush();
-    shared.meeting.await();
+    shared.rendezvous.await();
     shared.rig.print(shared.data);
 }
 
 /// Makes no call after it has given up the context, whose last launch has not started yet.
 void contextOutlivedByLaunch(const Words& /*words*/) {
-    Meeting meeting;
+    Rendezvous rendezvous;
     {
         const Rig rig;
         clSetContextDestructorCallback(
-            rig.context(), [](cl_context, void* data) { Meeting::attend(data); }, &meeting);
-        cl::UserEvent gate(rig.context);
+            rig.context(), [](cl_context, void* data) { Rendezvous::attend(data); }, &rendezvous);
+        cl::UserEvent userEvent(rig.context);
         enqueueSlowFills(rig);
         const cl::Buffer data = rig.filled();
-        rig.addOne(data, data, elements, {gate});
-        gate.setStatus(CL_COMPLETE);
+        rig.addOne(data, data, elements, {userEvent});
+        userEvent.setStatus(CL_COMPLETE);
     }
-    meeting.await();
+    rendezvous.await();
 }
 
 void destructorOrder(const Words& /*words*/) {
     const Rig rig;
-    Meeting meeting;
+    Rendezvous rendezvous;
     cl::Buffer dst = rig.filled();
     dst.setDestructorCallback(
         [](cl_mem, void* data) {
             std::cout << "first ";
-            Meeting::attend(data);
+            Rendezvous::attend(data);
         },
-        &meeting);
+        &rendezvous);
     dst.setDestructorCallback([](cl_mem, void*) { std::cout << "second "; });
     rig.addOne(rig.filled(), dst).wait();
     dst = cl::Buffer();
-    meeting.await();
+    rendezvous.await();
 }
 
 /// The callback of a build or a link makes the kernel and launches it. The second word is the size of its output.
@@ -148,7 +148,7 @@ void launchInBuildCallback(const Words& words) {
         cl::Buffer src = rig.filled();
         cl::Buffer pool = rig.filled(counting(2 * elements));
         cl::Buffer dst;
-        Meeting meeting;
+        Rendezvous rendezvous;
     } shared;
     shared.dst = part(shared.pool, 0, std::stoul(words.at(1)));
     const auto launch = [](cl_program built, void* data) {
@@ -156,7 +156,7 @@ void launchInBuildCallback(const Words& words) {
         Rig rig = own.rig;
         rig.program = cl::Program(built, true);
         rig.addOne(own.src, own.dst);
-        Meeting::attend(&own.meeting);
+        Rendezvous::attend(&own.rendezvous);
     };
     const cl::Program program(shared.rig.context, contentsOf(HOST_KERNELS));
     cl::Program linked;
@@ -166,7 +166,7 @@ void launchInBuildCallback(const Words& words) {
     } else {
         program.build(nullptr, launch, &shared);
     }
-    shared.meeting.await();
+    shared.rendezvous.await();
     shared.rig.print(shared.dst);
 }
 
@@ -174,14 +174,15 @@ void launchInBuildCallback(const Words& words) {
 void refusedBehindUserEvent(const Words& /*words*/) {
     const Rig rig;
     const cl::Buffer data = rig.filled();
-    cl::UserEvent gate(rig.context);
+    cl::UserEvent userEvent(rig.context);
     cl::Kernel kernel(rig.program, "reverse");
     kernel.setArg(0, data);
     kernel.setArg(1, cl::Local(bytes));
     const std::size_t tooLarge = 2 * rig.device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
-    std::cout << clEnqueueNDRangeKernel(rig.queue(), kernel(), 1, nullptr, &tooLarge, &tooLarge, 1, &gate(), nullptr)
+    std::cout << clEnqueueNDRangeKernel(rig.queue(), kernel(), 1, nullptr, &tooLarge, &tooLarge, 1, &userEvent(),
+                                        nullptr)
               << '\n';
-    gate.setStatus(CL_COMPLETE);
+    userEvent.setStatus(CL_COMPLETE);
     rig.addOne(data, data).wait();
 }
 
@@ -191,16 +192,16 @@ void forkAndExit(const Words& /*words*/) {
     const cl::Buffer state = rig.filled({123456789});
     cl::Kernel kernel(rig.program, "hash");
     kernel.setArg(0, state);
-    cl::UserEvent gate(rig.context);
-    const std::vector<cl::Event> waitFor{gate};
+    cl::UserEvent userEvent(rig.context);
+    const std::vector<cl::Event> waitFor{userEvent};
     cl::Event done;
-    Meeting meeting;
+    Rendezvous rendezvous;
     rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1, &waitFor, &done);
     done.setCallback(
-        CL_COMPLETE, [](cl_event, cl_int, void* data) { Meeting::attend(data); }, &meeting);
-    gate.setStatus(CL_COMPLETE);
+        CL_COMPLETE, [](cl_event, cl_int, void* data) { Rendezvous::attend(data); }, &rendezvous);
+    userEvent.setStatus(CL_COMPLETE);
     rig.queue.flush();
-    meeting.await();
+    rendezvous.await();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     std::cout.flush();
     if (fork() == 0) {

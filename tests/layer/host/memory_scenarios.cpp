@@ -131,8 +131,8 @@ void heldUp(const Words& words) {
     const cl::Buffer second = words.at(1) == "late-fill" ? rig.uninitialised() : rig.filled();
     const cl::Buffer dst = rig.filled();
     const cl::Kernel kernel = rig.addOneKernel(second, dst);
-    cl::UserEvent gate(rig.context);
-    std::vector<cl::Event> last{gate};
+    cl::UserEvent userEvent(rig.context);
+    std::vector<cl::Event> last{userEvent};
     const auto chain = [&](const auto& enqueue) {
         cl::Event done;
         enqueue(&done);
@@ -146,7 +146,7 @@ void heldUp(const Words& words) {
     }
     chain([&](cl::Event* done) { rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16, &last, done); });
     rig.queue.enqueueFillBuffer(second, 7, 0, bytes, &last);
-    gate.setStatus(CL_COMPLETE);
+    userEvent.setStatus(CL_COMPLETE);
     rig.queue.finish();
     rig.print(dst);
 }

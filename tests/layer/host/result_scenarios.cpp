@@ -41,15 +41,15 @@ void updateInPlace(const Words& words) {
     kernel.setArg(1, parts[1]);
     rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16);
     rig.queue.finish();
-    std::vector<cl::Event> gates(words.size() - 1);
-    for (cl::Event& gate : gates) {
-        gate = cl::UserEvent(rig.context);
+    std::vector<cl::Event> userEvents(words.size() - 1);
+    for (cl::Event& userEvent : userEvents) {
+        userEvent = cl::UserEvent(rig.context);
     }
     for (int round = 1; round < 6; ++round) {
-        rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16, &gates);
+        rig.queue.enqueueNDRangeKernel(kernel, cl::NullRange, elements, 16, &userEvents);
     }
-    for (const cl::Event& gate : gates) {
-        clSetUserEventStatus(gate(), CL_COMPLETE);
+    for (const cl::Event& userEvent : userEvents) {
+        clSetUserEventStatus(userEvent(), CL_COMPLETE);
     }
     rig.queue.enqueueCopyBuffer(pool, visible, 0, 0, 8 * bytes);
     rig.queue.finish();

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "device/opencl.hpp"
+#include "driver/devices/opencl.hpp"
 
 // An ordinary OpenCL program, which knows nothing of clcheck. Each scenario prints all that it can observe.
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "device/opencl.hpp"
+#include "driver/devices/opencl.hpp"
 
 namespace clcheck {
 

@@ -111,7 +111,7 @@ void Worker::map(const View& view) {
 
 /// Releases a buffer whose commands may still be outstanding.
 void Worker::replaceStore() {
-    schedule_.openGates();
+    schedule_.setUserEvents();
     const auto old = stores_.begin() + dice_.below(stores_.size());
     (*old)->halves = {};
     (*old)->whole = cl::Buffer();

@@ -32,7 +32,7 @@ void Worker::bumpWrongly(cl_uint stride, cl_uint shift, std::size_t launchesBefo
     wrong.table = cl::Buffer(shared_.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table.size() * sizeof(cl_uint),
                              table.data());
     launchMany(schedule_.anyQueue(), usual, launchesBefore, wrong);
-    schedule_.openGates();
+    schedule_.setUserEvents();
 }
 
 void Worker::readUnwritten(std::size_t launchesBefore) {
@@ -44,7 +44,7 @@ void Worker::readUnwritten(std::size_t launchesBefore) {
         fill(allButLast);
     }
     launchMany(schedule_.anyQueue(), usual, launchesBefore, wrong);
-    schedule_.openGates();
+    schedule_.setUserEvents();
 }
 
 void Worker::dropDependency(std::size_t launchesBefore) {
@@ -87,7 +87,7 @@ void Worker::spoilSource(bool frees) {
     const auto accesses = accessesOf(&view, nullptr);
     const std::vector<cl::Event> waitList = schedule_.prepare(queue, accesses);
     // Behind a pending user event the source would still be the program's.
-    schedule_.openGates();
+    schedule_.setUserEvents();
     Values values = randomValues(view.length());
     Issued command{.queue = &queue};
     queue.handle.enqueueWriteBuffer(view.buffer, CL_FALSE, view.offset, view.size, values.data(), &waitList,

@@ -91,26 +91,26 @@ void Schedule::record(const Issued& command, const std::vector<Access>& accesses
     }
 }
 
-cl::Event Schedule::newGate() {
-    return gates_.emplace_back(context_);
+cl::Event Schedule::newUserEvent() {
+    return userEvents_.emplace_back(context_);
 }
 
-void Schedule::openGates() {
+void Schedule::setUserEvents() {
     opener_ = {};
-    for (cl::UserEvent& gate : std::exchange(gates_, {})) {
-        gate.setStatus(CL_COMPLETE);
+    for (cl::UserEvent& userEvent : std::exchange(userEvents_, {})) {
+        userEvent.setStatus(CL_COMPLETE);
     }
 }
 
-void Schedule::openGatesSoon() {
-    if (gates_.empty() || dice_.oneIn(2)) {
-        openGates();
+void Schedule::setUserEventsSoon() {
+    if (userEvents_.empty() || dice_.oneIn(2)) {
+        setUserEvents();
         return;
     }
-    opener_ = std::jthread([gates = std::exchange(gates_, {})]() mutable {
+    opener_ = std::jthread([userEvents = std::exchange(userEvents_, {})]() mutable {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        for (cl::UserEvent& gate : gates) {
-            gate.setStatus(CL_COMPLETE);
+        for (cl::UserEvent& userEvent : userEvents) {
+            userEvent.setStatus(CL_COMPLETE);
         }
     });
 }
@@ -123,7 +123,7 @@ void Schedule::poll(const Issued& command) {
 }
 
 void Schedule::await(const Issued& command) {
-    openGatesSoon();
+    setUserEventsSoon();
     command.queue->handle.flush();
     switch (dice_.below(4)) {
         case 0:
@@ -157,7 +157,7 @@ void Schedule::glanceAt(const Issued& command) {
 }
 
 void Schedule::finish() {
-    openGates();
+    setUserEvents();
     for (const Queue& queue : queues_) {
         queue.handle.finish();
     }

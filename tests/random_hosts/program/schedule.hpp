@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "device/opencl.hpp"
+#include "driver/devices/opencl.hpp"
 
 namespace random_host {
 
@@ -62,11 +62,11 @@ public:
     static void record(const Issued& command, const std::vector<Access>& accesses);
 
     /// A user event that stays pending until the host next needs a command to end.
-    cl::Event newGate();
+    cl::Event newUserEvent();
     /// Call it before anything that blocks. OpenCL also wants it before an object other than an event goes.
-    void openGates();
+    void setUserEvents();
     /// The same, but another thread may open them while this one blocks.
-    void openGatesSoon();
+    void setUserEventsSoon();
 
     void await(const Issued& command);
     /// Asks about the command in a way that is no wait, and ignores the answer.
@@ -79,7 +79,7 @@ private:
     cl::Context context_;
     Dice& dice_;
     std::deque<Queue> queues_;
-    std::vector<cl::UserEvent> gates_;
+    std::vector<cl::UserEvent> userEvents_;
     std::jthread opener_;
 };
 

@@ -74,7 +74,7 @@ void Worker::step() {
                                   {"map", 3, [&] { map(anyView()); }},
                                   {"settle", 4, [&] { settleTransfer(); }},
                                   {"replace", 1, [&] { replaceStore(); }},
-                                  {"open", 1, [&] { schedule_.openGates(); }}};
+                                  {"open", 1, [&] { schedule_.setUserEvents(); }}};
     std::vector<const Step*> lots;
     for (const Step& one : steps) {
         lots.insert(lots.end(), one.weight, &one);
@@ -155,10 +155,10 @@ std::pair<View, View> Worker::twoViews(bool mayHaveOffset) {
 Issued Worker::issue(const Queue& queue, const std::vector<Access>& accesses, bool blocks, const Enqueue& enqueue) {
     std::vector<cl::Event> waitList = schedule_.prepare(queue, accesses);
     if (dice_.oneIn(12)) {
-        waitList.push_back(schedule_.newGate());
+        waitList.push_back(schedule_.newUserEvent());
     }
     if (blocks) {
-        schedule_.openGatesSoon();
+        schedule_.setUserEventsSoon();
     }
     Issued command{.queue = &queue};
     enqueue(queue.handle, &waitList, &command.event);

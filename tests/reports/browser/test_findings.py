@@ -7,7 +7,7 @@ from selenium.webdriver import Keys
 
 
 class Findings(PageTest):
-    def test_a_case_shows_findings_at_their_lines_and_the_mending_change(self):
+    def test_a_case_shows_findings_at_their_lines_and_the_fixing_change(self):
         self.open()
         self.find(".matrix [scope=row] a").click()
         self.sees("h1", "blur / original")
@@ -25,7 +25,7 @@ class Findings(PageTest):
 
     def test_a_run_opens_with_its_causes_and_then_the_patch(self):
         self.open("#shade/original", "debugging.html")
-        self.assertEqual(self.texts("h2")[:3], ["What to mend", "Patch", "Other findings"])
+        self.assertEqual(self.texts("h2")[:3], ["What to fix", "Patch", "Other findings"])
         self.assertEqual(self.texts(".cause h3"), ["src holds uchar, but is declared char line 2",
                                                    "sum starts with no value table.h:2"])
         self.assertEqual(self.texts(".cause mark"), ["char", "sum"])
@@ -34,7 +34,7 @@ class Findings(PageTest):
         self.find(".cause summary").click()
         self.sees(".cause", "read element -3 of table")
         self.sees("#findings", "a shift by 32")
-        self.sees("#patch", "mends only a part")
+        self.sees("#patch", "fixes only a part")
         self.sees("#patch .removed", "2 − kernel void shade(global char* src")
         self.sees("#patch .added", "global uchar* src")
         self.assertIn("\n@@ -1,3 +1,3 @@\n", unquote(self.find("#patch [download]").get_attribute("href")))

@@ -1,0 +1,15 @@
+# cmake -DFOLDER=path -DUSES=name,name -P CheckIncludes.cmake
+cmake_minimum_required(VERSION 3.22)
+
+get_filename_component(own ${FOLDER} NAME)
+string(REPLACE "," ";" allowed "${own},${USES}")
+file(GLOB_RECURSE sources ${FOLDER}/*.[ch]pp)
+foreach(source IN LISTS sources)
+    file(STRINGS ${source} includes REGEX "^#include \"[^\"]*/")
+    foreach(include IN LISTS includes)
+        string(REGEX REPLACE "^#include \"([^/]*)/.*" "\\1" used "${include}")
+        if(NOT used IN_LIST allowed)
+            message(SEND_ERROR "`${own}` may not use `${used}`; see harness/CMakeLists.txt\n ${source}: ${include}")
+        endif()
+    endforeach()
+endforeach()

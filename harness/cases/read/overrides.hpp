@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/shape.hpp"
+
+namespace clcheck {
+
+struct Node;
+
+/// Changes to a case from the command line.
+struct Overrides {
+    /// Expressions, or TOML values for an `argumentSetting`. Names that a variant lacks are ignored.
+    std::map<std::string, std::string> params;
+    std::optional<std::uint64_t> seed;
+    Shape local;         ///< For every launch with that many dimensions.
+    bool edges = false;  ///< Random contents become edge values.
+    bool ignoreExpected = false;
+
+    /// The options of `clcheck run` that have this effect.
+    [[nodiscard]] std::vector<std::string> asOptions() const;
+    /// Makes all changes but those to params in a variant's table.
+    void applyTo(Node& variant) const;
+};
+
+/// The name under which --set changes the numbers that an entry of [args] spells out.
+std::string argumentSetting(const std::string& name);
+/// Those that a variant's table has.
+std::vector<std::string> argumentSettings(Node& variant);
+
+}  // namespace clcheck

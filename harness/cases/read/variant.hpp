@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cases/read/params.hpp"
+#include "cases/read/place.hpp"
+#include "core/data/number.hpp"
+#include "core/data/shape.hpp"
+#include "core/data/tolerance.hpp"
+#include "core/results/result.hpp"
+
+namespace clcheck {
+
+enum class Role { In, Out, InOut, Scratch };
+enum class Fill { Random, Iota, Edges, Picture, Constant };
+
+struct Pattern {
+    Fill fill = Fill::Random;
+    Number constant = 0;
+    std::optional<NumberRange> range;
+};
+
+/// Contents that are generated.
+struct Generated {
+    Pattern pattern;
+    std::map<std::string, Pattern> fields;
+};
+
+/// One struct: numbers by field name, such as "box.low".
+using Record = std::map<std::string, std::vector<Number>>;
+
+struct DataFile {
+    std::filesystem::path path;
+};
+
+struct Contents {
+    Place place;
+    std::variant<Generated, std::vector<Number>, std::vector<Record>, std::vector<std::byte>, DataFile> source;
+};
+
+/// A scalar, vector or struct that is passed by value.
+struct ValueSpec {
+    std::optional<ElementType> type;
+    Contents contents;
+};
+
+/// A buffer or an image.
+struct BufferSpec {
+    std::optional<ElementType> type;
+    Shape shape;
+    std::size_t pitch = 0;
+    Role role = Role::In;
+    std::optional<Contents> contents;  ///< Empty when the case leaves them to the role's default.
+    std::optional<Contents> expected;
+    std::filesystem::path written;
+    std::filesystem::path save;
+    Tolerance tolerance;
+    std::optional<std::uint32_t> channelOrder;
+    std::optional<std::uint32_t> channelType;
+};
+
+/// Another entry's buffer, or a part of it in elements.
+struct AliasSpec {
+    std::string buffer;
+    std::size_t offset = 0;
+    std::optional<std::size_t> size;
+};
+
+struct LocalSpec {
+    std::size_t bytes = 0;
+};
+
+struct NullSpec {};
+
+/// In OpenCL's constants.
+struct SamplerSpec {
+    bool normalized = false;
+    std::uint32_t addressing = 0;
+    std::uint32_t filter = 0;
+};
+
+struct ArgumentSpec {
+    std::string name;
+    Place place;
+    std::variant<ValueSpec, BufferSpec, AliasSpec, LocalSpec, NullSpec, SamplerSpec> form;
+    bool isShared = false;  ///< Other variants have it too, so it is no mistake that this one leaves it unused.
+};
+
+struct LaunchSpec {
+    Place place;                       ///< Of `kernel`, or else of `source`.
+    Place argumentsPlace;              ///< Where a missing argument belongs.
+    std::vector<std::string> sources;  ///< As written: relative to the case's folder.
+    std::string kernel;
+    std::string options;
+    Shape global;
+    Shape local;
+    Shape offset;
+    std::vector<ArgumentSpec> arguments;
+};
+
+/// One variant of a case, with every expression worked out.
+struct Variant {
+    std::string caseName;
+    std::string name;
+    std::string title;
+    std::filesystem::path caseFile;   ///< As the user gave it.
+    std::filesystem::path directory;  ///< Absolute, as are the paths of data files and of the reference.
+    std::filesystem::path reference;
+    std::vector<Param> params;
+    std::vector<std::string> settingNames;  ///< What --set can change: params, keys of the matrix and arguments.
+    std::vector<ArgumentSpec> arguments;
+    std::vector<LaunchSpec> launches;
+    std::vector<Expectation> expectations;
+    std::vector<Selector> allowed;
+    std::map<std::string, std::string> keys;  ///< See RunResult::caseKeys.
+    std::uint64_t seed = 1;
+    double timeoutSeconds = 60;
+};
+
+}  // namespace clcheck

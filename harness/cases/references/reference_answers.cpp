@@ -1,0 +1,85 @@
+#include "cases/references/reference_answers.hpp"
+
+#include "cases/references/reference_process.hpp"
+
+namespace clcheck {
+namespace {
+
+/// Comes before the bytes of each answer.
+struct AnswerHeading {
+    static constexpr std::size_t none = SIZE_MAX;
+
+    std::size_t buffer = none;  ///< `none` ends the file.
+    std::size_t launch = none;  ///< `none` for the contents after the last one.
+};
+
+/// A reference that stops at an early checkpoint says nothing of what later launches put in the buffer.
+bool givesLastContents(const BufferHistory& history, const Array& output) {
+    if (history.checkpoints.empty()) {
+        return history.isAskedFor;
+    }
+    const auto& [launch, bytes] = *history.checkpoints.rbegin();
+    return launch == history.writers.back() || bytes != output.bytes;
+}
+
+}  // namespace
+
+ReferenceAnswers::ReferenceAnswers(const Workload& workload)
+    : workload_(workload), outputs_(workload.buffers.size()), histories_(workload.buffers.size()) {
+    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+        const HostBuffer& buffer = workload.buffers[index];
+        if (buffer.mayBeFilledByReference()) {
+            outputs_[index] = buffer.contents;
+            outputs_[index].bytes.resize(buffer.byteCount);
+        }
+        histories_[index].writers = buffer.writers;
+        arguments_.push_back({.name = buffer.name,
+                              .input = buffer.startsUninitialized() ? nullptr : &buffer.contents,
+                              .output = buffer.mayBeFilledByReference() ? &outputs_[index] : nullptr,
+                              .layout = layoutOf(buffer),
+                              .history = &histories_[index]});
+    }
+    for (const auto& value : workload.values) {
+        arguments_.push_back({value.name, &value.contents, nullptr, {.fields = value.element.fields}, true});
+    }
+}
+
+void ReferenceAnswers::send(const SharedFile& file) const {
+    const auto append = [&](AnswerHeading heading, std::span<const std::byte> bytes) {
+        file.append(std::as_bytes(std::span(&heading, 1)));
+        file.append(bytes);
+    };
+    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+        const BufferHistory& history = histories_[index];
+        if (workload_.buffers[index].isOutput() || givesLastContents(history, outputs_[index])) {
+            append({index}, outputs_[index].bytes);
+        }
+        for (const auto& [launch, bytes] : history.checkpoints) {
+            append({index, launch == history.writers.back() ? AnswerHeading::none : launch}, bytes);
+        }
+    }
+    append({}, {});
+}
+
+void ReferenceAnswers::receive(const SharedFile& file, Workload& workload) {
+    std::size_t offset = 0;
+    const auto read = [&](std::span<std::byte> bytes) {
+        file.readAt(offset, bytes);
+        offset += bytes.size();
+    };
+    const auto readHeading = [&] {
+        AnswerHeading heading;
+        read(std::as_writable_bytes(std::span(&heading, 1)));
+        return heading;
+    };
+    for (auto heading = readHeading(); heading.buffer != AnswerHeading::none; heading = readHeading()) {
+        HostBuffer& buffer = workload.buffers.at(heading.buffer);
+        const bool isLast = heading.launch == AnswerHeading::none;
+        buffer.isIntermediate = buffer.isIntermediate || (isLast && !buffer.isOutput());
+        auto& bytes = isLast ? buffer.expected : buffer.checkpoints[heading.launch];
+        bytes.resize(buffer.byteCount);
+        read(bytes);
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,74 @@
+#include "compiler/edits/answer.hpp"
+
+#include <algorithm>
+
+#include "compiler/edits/guard_program.hpp"
+#include "compiler/edits/proposals.hpp"
+#include "compiler/edits/shared_code.hpp"
+#include "compiler/frontend/parsed_program.hpp"
+#include "core/protocol/encoding.hpp"
+
+namespace clcheck::edits {
+namespace {
+
+// More than could be tried in minutes.
+constexpr std::size_t mostSearchedNodes = 4000;
+
+fix::EditResponse listCandidates(const ParsedProgram& program, const fix::EditRequest& request) {
+    Editor editor(program.tree(), request);
+    proposeTypes(editor);
+    if (!program.errors.empty()) {
+        return {.candidates = editor.take()};
+    }
+    proposeInitialisers(editor);
+    proposeBounds(editor);
+    proposeStrictComparisons(editor);
+    proposeSynchronisation(editor);
+    std::vector<const clang::Stmt*> nodes = editor.code.nodes();
+    nodes.resize(std::min(nodes.size(), mostSearchedNodes));
+    for (const clang::Stmt* node : nodes) {
+        if (const auto* expression = dyn_cast<clang::Expr>(node)) {
+            for (const auto propose : {proposeOperators, proposeOperands, proposeCalls, proposeCallGrouping,
+                                       proposeTerms, proposeIndexing}) {
+                propose(editor, expression);
+            }
+        }
+    }
+    const bool isCutShort = nodes.size() == mostSearchedNodes;
+    if (!isCutShort) {
+        proposeMacroEdits(editor);
+    }
+    fix::EditResponse response{.candidates = editor.take(), .isCutShort = isCutShort};
+    markSharedCode(editor, response.candidates);
+    return response;
+}
+
+fix::EditResponse guard(const ParsedProgram& program) {
+    const CompilerOptions& options = program.optionsAt(program.tree().declarations().at(0));
+    fix::EditResponse response{.options = program.languageForDriver() + " -w"};
+    if (program.errors.empty()) {
+        response.guardedText = guardProgram(program.tree());
+    }
+    // Each error rules out a candidate, so all of them are wanted, also those that only some drivers raise.
+    std::vector<std::string> language = options.language;
+    std::erase_if(language, [](const std::string& flag) { return flag.starts_with("-Wno-"); });
+    language.insert(language.end(), {"-ferror-limit", "0"});
+    const SyntaxTree tree(program.tree().source(), language);
+    for (const Finding& error : tree.errors()) {
+        response.errors.push_back(error.location);
+    }
+    return response;
+}
+
+}  // namespace
+
+fix::EditResponse answer(const fix::EditRequest& request) {
+    InstrumentRequest parsed = decodeRequest(request.program);
+    for (DriverMacros& macros : parsed.device.macros) {
+        macros.canAskDriver = false;
+    }
+    const ParsedProgram program(parsed);
+    return request.wantsGuards ? guard(program) : listCandidates(program, request);
+}
+
+}  // namespace clcheck::edits

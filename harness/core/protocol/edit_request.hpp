@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "core/protocol/edit_candidate.hpp"
+#include "core/results/finding.hpp"
+
+// What `clcheck fix` asks of the instrumenter, which it starts with `editsOption`.
+namespace clcheck::fix {
+
+inline constexpr std::string_view editsOption = "--edits";
+
+/// As much of an error as it takes to propose a remedy.
+struct Symptom {
+    Rule rule = Rule::Mismatch;
+    Location location;
+    std::string object;
+    unsigned otherLine = 0;  ///< Of a race's other side.
+
+    [[nodiscard]] Kind kind() const { return infoOf(rule).kind; }
+};
+
+/// An expression over a case's integers, in OpenCL C.
+struct Bound {
+    std::string text;
+    std::vector<std::string> names;
+    std::vector<std::string> factors;  ///< Two, if it is a product.
+    std::vector<std::string> assumed;  ///< The names for which only an equal value speaks.
+};
+
+/// A size of a buffer or of a launch.
+struct Size {
+    std::size_t value = 0;
+    bool isLiteral = false;     ///< No param changes it, so only its value says what it stands for.
+    std::vector<Bound> bounds;  ///< They stay equal to it when the params change.
+};
+
+struct BufferSizes {
+    std::vector<Size> dimensions;
+    Size elements;
+};
+
+/// What the case gives a kernel at its first launch.
+struct LaunchFacts {
+    std::string kernel;
+    std::vector<std::size_t> global;
+    std::map<std::string, std::int64_t> integers;  ///< Also those of the case that the kernel does not take.
+    std::map<std::string, std::string> hostTypes;
+    std::map<std::string, BufferSizes> buffers;
+    std::vector<Size> unrounded;  ///< By axis, what the launch was rounded up from. Without bounds if it was not.
+    std::vector<std::string> literalIntegers;  ///< Those that no param changes.
+};
+
+struct EditRequest {
+    std::string program;       ///< An encoded InstrumentRequest.
+    bool wantsGuards = false;  ///< Asks for `guardedText`, and for no candidates.
+    std::vector<Symptom> symptoms;
+    std::vector<LaunchFacts> launches;
+    std::vector<std::string> explanations;  ///< The ids of those that hold for a wrong output.
+};
+
+struct EditResponse {
+    std::vector<Candidate> candidates;
+    std::string guardedText;  ///< All units as one, to be built with `options`. Empty when there are errors.
+    std::string options;
+    std::vector<Location> errors;
+    bool isCutShort = false;  ///< The code is too long for all its candidates to be listed.
+};
+
+std::string encode(const EditRequest& request);
+std::string encode(const EditResponse& response);
+EditRequest decodeEditRequest(std::string_view bytes);
+EditResponse decodeEditResponse(std::string_view bytes);
+
+/// A guarded kernel has two more parameters. The first is the table, of `uint`. The second, of `ulong`, has the
+/// number of other parameters, and for each its size in bytes and room for its address.
+namespace table {
+inline constexpr std::string_view name = "clc_table";
+inline constexpr unsigned faultWord = 0;      ///< Set when a guard had to step in.
+inline constexpr unsigned stepLimitWord = 1;  ///< For the loops of one call. It becomes 0 once that is reached.
+inline constexpr unsigned firstArmWord = 2;   ///< A word is set for each arm of a branch that is taken.
+inline constexpr unsigned armWords = 1024;
+inline constexpr unsigned firstFreeWord = firstArmWord + armWords;
+}  // namespace table
+
+}  // namespace clcheck::fix

@@ -1,0 +1,7 @@
+clcheck_library(causes SOURCES causes/*.cpp USES clcheck_core)
+clcheck_library(compare SOURCES compare/*.cpp USES clcheck_core)
+clcheck_library(explain SOURCES explain/*.cpp USES clcheck_compare)
+set_target_properties(clcheck_explain PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+clcheck_library(faults SOURCES advice/*.cpp faults/*.cpp USES clcheck_core)
+clcheck_library(suppress SOURCES suppress/*.cpp USES clcheck_core tomlplusplus::tomlplusplus)
+clcheck_library(trace SOURCES trace/*.cpp USES clcheck_core)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "diagnose/faults/messages.hpp"
+
+// Each of these looks for the mistake behind a described finding. It sets the origin, and fits the help to the kernel.
+namespace clcheck {
+
+/// The elements of an object that an access would touch.
+struct ElementRange {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+};
+
+void adviseOnObjectBounds(Finding& finding, const FaultContext& context, std::uint64_t object, ElementRange range);
+void adviseOnArrayExtent(Finding& finding, const Site& site, const FaultContext& context);
+void adviseOnUnwrittenRead(Finding& finding, const FaultContext& context, std::uint64_t object, std::uint64_t offset);
+void adviseOnRace(Finding& finding, const FaultContext& context, std::uint64_t object, const Location& one,
+                  const Location& other);
+void adviseOnDivergence(Finding& finding, const FaultContext& context);
+void adviseOnHostSign(Finding& finding, const FaultContext& context, const MemoryObject& object);
+/// For a value that does not fit.
+void adviseOnDestination(Finding& finding, const Site& site, const FaultContext& context);
+
+/// Says whether the address adds a part of the global id to that id, and then advises on it.
+bool adviseOnRepeatedOffset(Finding& finding, const AccessSketch* access);
+/// These two say whether the object is in the wrong address space, and then advise on it.
+bool adviseOnSharedScratch(Finding& finding, const FaultContext& context, std::uint64_t object);
+bool adviseOnPrivateTakenForShared(Finding& finding, const FaultContext& context, std::uint64_t object);
+
+/// For a mistake that is plain from the text, so that no other finding can be behind this one.
+inline void blameAlone(Finding& finding, Note origin) {
+    finding.fedBy = {origin.location};
+    finding.origin = std::move(origin);
+}
+
+}  // namespace clcheck

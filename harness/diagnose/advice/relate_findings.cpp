@@ -1,0 +1,170 @@
+#include "diagnose/advice/relate_findings.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <span>
+#include <unordered_set>
+
+#include "core/support/listing.hpp"
+#include "diagnose/advice/source_queries.hpp"
+
+namespace clcheck {
+namespace {
+
+using FindingList = std::vector<Finding*>;
+
+bool isOfOneObject(const Finding& one, const Finding& other) {
+    return !one.object.empty() && one.object == other.object;
+}
+
+bool isPlainMemoryFault(const Finding& finding) {
+    return finding.kind == Kind::OutOfBounds || finding.kind == Kind::Misaligned || finding.kind == Kind::Race;
+}
+
+/// Sites with one object and one reason have one mistake, and so have those with one wrong index.
+bool sharesMistake(const Finding& leader, const Finding& other) {
+    if (leader.kind != other.kind) {
+        return false;
+    }
+    const bool isOneObject = isOfOneObject(leader, other);
+    if (!leader.origin || !other.origin) {
+        return isOneObject && (leader.rule == Rule::RaceAcrossGroups ||
+                               (leader.rule == other.rule && !leader.origin && !other.origin));
+    }
+    const bool isOneWording = splitAtName(leader.origin->message).stem == splitAtName(other.origin->message).stem;
+    if (leader.kind == Kind::OutOfBounds) {
+        return isOneWording ||
+               (isOneObject && leader.fedBy.empty() && other.fedBy.empty() && leader.help == other.help);
+    }
+    return isOneObject && isOneWording;
+}
+
+void shareOrigins(FindingList findings) {
+    std::erase_if(findings, [](const Finding* finding) { return !isPlainMemoryFault(*finding); });
+    std::ranges::stable_sort(findings, {}, [](const Finding* finding) {
+        return std::tuple(finding->severity != Severity::Error, finding->rule != Rule::RaceAcrossGroups);
+    });
+    std::vector<FindingList> groups;
+    for (Finding* finding : findings) {
+        const auto group = std::ranges::find_if(
+            groups, [&](const FindingList& known) { return sharesMistake(*known.front(), *finding); });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(finding);
+    }
+    for (const FindingList& group : groups) {
+        Finding& leader = *group.front();
+        if (group.size() > 1 && !leader.origin) {
+            const char* words = leader.kind == Kind::Race         ? "nothing orders the accesses to"
+                                : leader.kind == Kind::Misaligned ? "accesses are misaligned in"
+                                                                  : "accesses go outside";
+            leader.origin = Note{fmt::format("{} `{}`", words, leader.object), leader.location};
+        }
+        for (Finding* finding : std::span(group).subspan(1)) {
+            finding->origin = Note{finding->origin.value_or(*leader.origin).message, leader.origin->location};
+        }
+    }
+}
+
+/// Walks the flow graph backwards from a finding, to the nearest other findings and parameters.
+class Feeders {
+public:
+    Feeders(const FindingList& findings, const std::vector<FlowNode>& flow) : flow_(flow) {
+        std::multimap<std::pair<unsigned, unsigned>, const Finding*> byPosition;
+        for (const Finding* finding : findings) {
+            byPosition.emplace(std::pair(finding->location.line, finding->location.column), finding);
+        }
+        for (unsigned node = 0; node < flow.size(); ++node) {
+            const Location& place = flow[node].location;
+            for (auto [entry, end] = byPosition.equal_range({place.line, place.column}); entry != end; ++entry) {
+                if (place.line != 0 && !flow[node].isParameter && entry->second->location == place) {
+                    nodeOf_[entry->second] = node;
+                    faulty_.insert(node);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<Location> of(const Finding& finding, bool isAboutValue) const {
+        constexpr std::size_t mostPlaces = 16;
+        constexpr std::size_t mostVisits = 2000;
+        std::vector<Location> places;
+        const auto own = nodeOf_.find(&finding);
+        if (own == nodeOf_.end()) {
+            return places;
+        }
+        std::vector<unsigned> queue = isAboutValue ? std::vector{own->second} : flow_[own->second].deciding;
+        std::unordered_set<unsigned> seen;
+        for (std::size_t next = 0; next < std::min(queue.size(), mostVisits) && places.size() < mostPlaces; ++next) {
+            const FlowNode& node = flow_[queue[next]];
+            if (!seen.insert(queue[next]).second) {
+                continue;
+            }
+            if (node.isParameter || faulty_.contains(queue[next])) {
+                places.push_back(node.location);
+            }
+            queue.insert(queue.end(), node.deciding.begin(), node.deciding.end());
+            queue.insert(queue.end(), node.others.begin(), node.others.end());
+        }
+        return places;
+    }
+
+private:
+    const std::vector<FlowNode>& flow_;
+    std::map<const Finding*, unsigned> nodeOf_;
+    std::unordered_set<unsigned> faulty_;
+};
+
+/// What else than a wrong address leaves memory unwritten or unordered.
+bool leavesGap(const Finding& cause, const Finding& effect, const MemoryObject* object, const SourceFacts& facts) {
+    if (cause.kind == Kind::BarrierDivergence) {
+        return object != nullptr && object->space == AddressSpace::Local;
+    }
+    if (effect.kind != Kind::Uninitialized || !isOfOneObject(cause, effect)) {
+        return false;
+    }
+    if (cause.kind == Kind::Race) {
+        return true;
+    }
+    const AccessSketch* access =
+        cause.kind == Kind::OutOfBounds ? accessAt(facts, cause.location, nullObject) : nullptr;
+    return access != nullptr && access->isPlainStore();
+}
+
+void addFeeders(Finding& finding, const FindingList& findings, const Feeders& feeders, const CheckedSource& source) {
+    const auto found = std::ranges::find(source.objects, finding.object, &MemoryObject::name);
+    const MemoryObject* object = finding.object.empty() || found == source.objects.end() ? nullptr : &*found;
+    const bool isUnwritten = finding.kind == Kind::Uninitialized;
+    // Where nothing stores, no address could have been a better one.
+    const bool isNeverStored =
+        isUnwritten && object != nullptr && plainStoresTo(source.facts, found - source.objects.begin()).empty();
+    if (!isNeverStored) {
+        const bool isAboutValue = !isUnwritten && !isPlainMemoryFault(finding) && finding.kind != Kind::DivisionByZero;
+        finding.fedBy = feeders.of(finding, isAboutValue);
+    }
+    if (!isUnwritten && finding.kind != Kind::Race) {
+        return;
+    }
+    constexpr std::size_t mostGaps = 4;
+    std::size_t gaps = 0;
+    for (const Finding* other : findings) {
+        // An update of what was never written races too, and needs both fixed.
+        if (gaps < mostGaps && leavesGap(*other, finding, object, source.facts) && !isNeverStored) {
+            finding.fedBy.push_back(other->location);
+            ++gaps;
+        }
+    }
+}
+
+}  // namespace
+
+void relateFindings(const std::vector<Finding*>& findings, const CheckedSource& source) {
+    shareOrigins(findings);
+    const Feeders feeders(findings, source.facts.flow);
+    for (Finding* finding : findings) {
+        if (finding->fedBy.empty()) {
+            addFeeders(*finding, findings, feeders, source);
+        }
+    }
+}
+
+}  // namespace clcheck

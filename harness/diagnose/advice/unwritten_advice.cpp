@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include "core/support/text.hpp"
+#include "diagnose/advice/advice.hpp"
+#include "diagnose/advice/source_queries.hpp"
+
+namespace clcheck {
+namespace {
+
+/// The `if` that keeps some work-items from the store, and not from the read.
+const Construct* guardOfStore(const SourceFacts& facts, const AccessSketch& store, const AccessSketch& read) {
+    const Construct& guard = facts.constructs[store.spot.construct];
+    const bool isGuard = guard.form == Construct::Form::Branch && guard.differsInGroup &&
+                         !isInside(facts, read.spot, store.spot.construct);
+    return isGuard ? &guard : nullptr;
+}
+
+/// Where one store is all that fills shared memory, that store leaves something out.
+bool blameOnlyStore(Finding& finding, const FaultContext& context, std::uint64_t object, std::uint64_t offset) {
+    const SourceFacts& facts = context.source.facts;
+    const MemoryObject& memory = context.object(object);
+    const auto stores = plainStoresTo(facts, object);
+    const AccessSketch* read = accessAt(facts, finding.location, object);
+    if (stores.size() != 1 || read == nullptr || !stores.front()->followsId || stores.front()->indices.empty() ||
+        stores.front()->spot.statement >= read->spot.statement) {
+        return false;
+    }
+    const AccessSketch& store = *stores.front();
+    const auto& group = context.launch.local;
+    const std::uint64_t groupItems = group ? (*group)[0] * (*group)[1] * (*group)[2] : 0;
+    const bool isInLoop = std::ranges::any_of(constructsAround(facts, store.spot), [&](unsigned number) {
+        return facts.constructs[number].form == Construct::Form::Loop;
+    });
+    const bool isLocal = memory.space == AddressSpace::Local;
+    if (isLocal && group && !isInLoop && store.indices.size() == 1 && memory.element.size != 0 &&
+        offset / memory.element.size >= groupItems) {
+        finding.origin = Note{fmt::format("a group of {} writes one element each here, and so not all of `{}`",
+                                          grouped(groupItems), memory.name),
+                              store.location};
+        finding.help =
+            "write all that is read, as in `for (int i = get_local_id(0); i < count; i += get_local_size(0))`";
+        return true;
+    }
+    const Construct* guard = guardOfStore(facts, store, *read);
+    if (guard == nullptr || (!isLocal && (read->indices.empty() || read->indices[0].text != store.indices[0].text))) {
+        return false;
+    }
+    finding.origin = Note{fmt::format("the work-items that this test turns away store nothing in `{}`", memory.name),
+                          guard->location};
+    finding.help = fmt::format("if the test is right, have the others store a neutral value, such as 0 for a sum{}",
+                               isLocal ? "" : ", as far as their elements exist");
+    return true;
+}
+
+}  // namespace
+
+void adviseOnUnwrittenRead(Finding& finding, const FaultContext& context, std::uint64_t object, std::uint64_t offset) {
+    const SourceFacts& facts = context.source.facts;
+    const MemoryObject& memory = context.object(object);
+    const bool isPrivate = memory.space == AddressSpace::Private;
+    if (isPrivate) {
+        finding.notes.push_back({fmt::format("`{}` is declared here", memory.name), memory.location});
+    }
+    if (isPrivate ? adviseOnPrivateTakenForShared(finding, context, object)
+                  : blameOnlyStore(finding, context, object, offset)) {
+        return;
+    }
+    const char* lack = "no first value is given to";
+    if (!plainStoresTo(facts, object).empty()) {
+        lack = memory.isArray ? "not all that is read has been written in" : "some reads come before any store to";
+    }
+    if (isPrivate) {
+        finding.help = memory.isArray ? "private arrays start with any contents; declare it with `= {0}`"
+                                      : "give it a value where it is declared";
+    } else if (memory.space == AddressSpace::Local) {
+        const AccessSketch* read = accessAt(facts, finding.location, object);
+        finding.help =
+            "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`" +
+            (read == nullptr ? "" : barrierProviso(facts, {read->spot}));
+    } else {
+        lack = "the kernel reads what nothing has written to";
+        finding.help = "a new buffer starts with any contents; write it before reading it, or fill it from the host";
+    }
+    if (memory.location.line != 0) {
+        finding.origin = Note{fmt::format("{} `{}`", lack, memory.name), memory.location};
+    }
+}
+
+}  // namespace clcheck

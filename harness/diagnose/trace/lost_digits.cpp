@@ -1,0 +1,165 @@
+#include "diagnose/trace/lost_digits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "diagnose/trace/step_text.hpp"
+
+namespace clcheck::trace {
+namespace {
+
+constexpr unsigned mostRuns = 16;
+
+/// One event in both runs. An error that shrinks on its way to the element counts only with what is left of it.
+struct Pair {
+    Step single;
+    Step wide;
+    double mostThatCounts = 1;
+
+    [[nodiscard]] double error() const {
+        double worst = 0;
+        for (std::size_t lane = 0; lane < std::min(single.records().size(), wide.records().size()); ++lane) {
+            const double one = single.number(lane);
+            const double other = wide.number(lane);
+            const double relative = std::abs(one - other) / std::max(std::abs(one), std::abs(other));
+            if (one != other && !(std::isnan(one) && std::isnan(other))) {
+                worst = std::max(worst, std::isnan(relative) ? 1 : relative);
+            }
+        }
+        // A struct has no recorded value, and passes on whatever its parts have.
+        return single.probe().type ? std::min(worst, mostThatCounts) : mostThatCounts;
+    }
+};
+
+struct Loss {
+    double sum = 0;
+    double largest = 0;
+    Pair example;
+};
+
+class DriftWalk {
+public:
+    DriftWalk(RecordedStore single, RecordedStore wide) : single_(single.stepLog), wide_(wide.stepLog) {
+        waiting_.push_back({single.moment, wide.moment, 1});
+        for (unsigned runs = 0; runs < mostRuns && !waiting_.empty(); ++runs) {
+            resumeWaiting();
+            while (!pending_.empty()) {
+                const Pair next = pending_.back();
+                pending_.pop_back();
+                visit(next);
+            }
+        }
+    }
+
+    [[nodiscard]] std::optional<Pair> worst() const {
+        const auto found = std::ranges::max_element(losses_, {}, [](const auto& entry) { return entry.second.sum; });
+        return found == losses_.end() ? std::nullopt : std::optional(found->second.example);
+    }
+
+private:
+    struct Stores {
+        Moment single;
+        Moment wide;
+        double mostThatCounts;
+    };
+
+    void resumeWaiting() {
+        std::set<Moment> singles;
+        std::set<Moment> wides;
+        for (const Stores& stores : waiting_) {
+            singles.insert(stores.single);
+            wides.insert(stores.wide);
+        }
+        single_.fetch(singles);
+        wide_.fetch(wides);
+        for (const Stores& stores : std::exchange(waiting_, {})) {
+            follow(stores);
+        }
+    }
+
+    bool follow(const Stores& stores) {
+        const auto single = single_.storeAt(stores.single);
+        const auto wide = wide_.storeAt(stores.wide);
+        if (single && wide) {
+            pending_.push_back({*single, *wide, stores.mostThatCounts});
+        }
+        return single && wide;
+    }
+
+    void visit(const Pair& pair) {
+        const double error = pair.error();
+        if (error == 0 || !visited_.insert(pair.single.moment()).second) {
+            return;
+        }
+        const auto links = pair.single.links();
+        if (pair.single.event().probe != pair.wide.event().probe || links.size() != pair.wide.links().size()) {
+            // The runs have taken different branches.
+            const Step decision = pair.single.at(pair.single.event().guard);
+            charge({decision.index == noEvent ? pair.single : decision, pair.wide}, error);
+            return;
+        }
+        double inherited = 0;
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            const Pair operand{pair.single.at(links[index].event), pair.wide.at(pair.wide.links()[index].event), error};
+            if (operand.single.index != noEvent && operand.wide.index != noEvent) {
+                inherited = std::max(inherited, operand.error());
+                pending_.push_back(operand);
+            }
+        }
+        const std::vector<Moment> writers = pair.single.writers();
+        const std::vector<Moment> wideWriters = pair.wide.writers();
+        for (std::size_t index = 0; index < std::min(writers.size(), wideWriters.size()); ++index) {
+            if (const Stores stores{writers[index], wideWriters[index], error}; !follow(stores)) {
+                waiting_.push_back(stores);
+            }
+        }
+        if (pair.single.probe().kind != ProbeKind::Load && pair.single.probe().type && error > inherited) {
+            charge(pair, error - inherited);
+        }
+    }
+
+    void charge(const Pair& pair, double amount) {
+        const Location& place = pair.single.site().location;
+        Loss& loss = losses_[{place.file, place.line, place.column}];
+        loss.sum += amount;
+        if (amount > loss.largest) {
+            loss.largest = amount;
+            loss.example = pair;
+        }
+    }
+
+    StepLog& single_;
+    StepLog& wide_;
+    std::vector<Pair> pending_;
+    std::vector<Stores> waiting_;
+    std::set<Moment> visited_;
+    std::map<std::tuple<std::string, unsigned, unsigned>, Loss> losses_;
+};
+
+}  // namespace
+
+std::optional<LostDigits> findLostDigits(RecordedStore single, RecordedStore wide) {
+    const auto worst = DriftWalk(single, wide).worst();
+    if (!worst) {
+        return std::nullopt;
+    }
+    const TraceStep step = describe(worst->single);
+    const Probe& probe = worst->single.probe();
+    std::string example = "the two runs take different branches here";
+    if (worst->single.event().probe == worst->wide.event().probe) {
+        example = fmt::format("it gives {} where double gives {}", step.value, describe(worst->wide).value);
+    }
+    const Note operation{
+        fmt::format("in double the output is right; `{}` loses the digits: {}", step.expression, example),
+        step.location};
+    const bool isOwnVariable = probe.kind == ProbeKind::Store && probe.type && isFloating(probe.type->scalar) &&
+                               probe.declaration.line != 0 && worst->single.space() != AddressSpace::Global;
+    return LostDigits{operation,
+                      {fmt::format("float has too few digits for `{}`; in double the output is right", step.expression),
+                       isOwnVariable ? probe.declaration : step.location}};
+}
+
+}  // namespace clcheck::trace

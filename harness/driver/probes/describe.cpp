@@ -1,0 +1,26 @@
+#include "driver/probes/describe.hpp"
+
+#include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
+
+namespace clcheck {
+namespace {
+
+ProgramDescription descriptionIn(InstrumentResponse response) {
+    if (!response.checked.failure.empty()) {
+        response.description.buildErrors.push_back(findingOf(Rule::BuildError, {}, response.checked.failure));
+    }
+    return std::move(response.description);
+}
+
+}  // namespace
+
+ProgramDescription describeProgram(const ProgramSource& source, const cl::Device& device) {
+    return descriptionIn(settleMacros(device, source).description);
+}
+
+ProgramDescription describeProgram(const ProgramSource& source) {
+    return descriptionIn(askInstrumenter({.source = source, .device = typicalTraits(source)}));
+}
+
+}  // namespace clcheck

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/protocol/program.hpp"
+#include "driver/devices/opencl.hpp"
+
+namespace clcheck {
+
+/// Parses the program with the device's macros, in the instrumenter's process. Results are cached by content.
+ProgramDescription describeProgram(const ProgramSource& source, const cl::Device& device);
+
+/// The same without a device: OpenCL C 1.2 with images, half and double.
+ProgramDescription describeProgram(const ProgramSource& source);
+
+}  // namespace clcheck

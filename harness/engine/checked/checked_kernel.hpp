@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/protocol/checked_source.hpp"
+#include "core/results/check_set.hpp"
+#include "core/results/coverage.hpp"
+#include "diagnose/faults/unwritten_copy.hpp"
+#include "engine/checked/footprints.hpp"
+#include "engine/checked/tier_policy.hpp"
+
+namespace clcheck {
+
+struct LaunchOutcome {
+    std::vector<Finding> findings;
+    /// A memory fault, a division by zero or a divergent barrier was made harmless, so the kernel as it ships could
+    /// crash or hang on this input. Also set when that kind is not among the checks and has no finding.
+    bool unsafeToRunPlain = false;
+    /// Device time for clearing shadows, running and fetching findings. Needs a queue with profiling.
+    double deviceSeconds = 0;
+    std::vector<UnwrittenCopy> unwrittenCopies;
+    std::vector<TouchedMemory> footprints;  ///< Of the arguments that were asked for.
+    /// Empty when only lines are observed and this launch has reached no new one.
+    std::vector<LineCoverage> coverage;
+};
+
+struct PendingLaunch {
+    /// Null when the kernel cannot be checked. Nothing was enqueued then, and `collect` gives an `unchecked` warning.
+    cl::Event kernelEvent;
+    /// Waits for the kernel. Call it once, from any thread but an event callback. Throws cl::Error.
+    std::function<LaunchOutcome()> collect;
+    /// Once this has ended, `collect` waits for nothing on the queue. Null when that holds already.
+    cl::Event lastEvent;
+    /// Once `lastEvent` has ended: whether there are faults to collect. It calls no driver, and keeps nothing of it
+    /// alive.
+    std::function<bool()> hasFaults;
+};
+
+struct LaunchOptions {
+    std::vector<cl::Event> waitFor;
+    /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
+    bool mayBlock = true;
+
+    /// For tests: the form of the checks, in place of the one that the launch is worth.
+    std::optional<TierPolicy::Choice> form;
+    /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
+    bool elidesChecks = true;
+    /// The buffers and images whose touched parts the outcome lists. Each needs two bytes for a byte or pixel.
+    std::vector<std::size_t> footprintArguments;
+    /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
+    std::function<void(const cl::Event&)> onKernelEnqueued;
+    /// What the kernel reaches beyond its arguments; see ProgramState::memoryReachedBy.
+    std::vector<AddressedMemory> reachedMemory;
+    Observation observation = Observation::Lines;
+    bool widensFloats = false;
+    /// For Observation::Steps: gives the buffer that the kernel records in, right before each enqueue.
+    std::function<cl::Buffer(const CheckedSource&)> prepareObservations;
+};
+
+/// The checked form of one kernel. It is instrumented and built at its first launch, and again when the arguments
+/// change what must be checked. It may be used from several threads and queues.
+class CheckedKernel {
+public:
+    CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
+                  CheckSet checks);
+    ~CheckedKernel();
+    CheckedKernel(const CheckedKernel&) = delete;
+    CheckedKernel& operator=(const CheckedKernel&) = delete;
+
+    /// Has the effect of the plain launch on the arguments, with faults made harmless.
+    /// Throws cl::Error when the driver refuses the arguments or the range.
+    PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
+                          const LaunchOptions& options = {});
+
+    [[nodiscard]] double instrumentSeconds() const;
+    [[nodiscard]] double buildSeconds() const;
+
+private:
+    class Implementation;
+    std::shared_ptr<Implementation> implementation_;
+};
+
+}  // namespace clcheck

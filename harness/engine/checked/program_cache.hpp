@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "engine/checked/checked_program.hpp"
+#include "engine/checked/tier_policy.hpp"
+
+namespace clcheck {
+
+/// A checked program that fits the device, and a warning for each check that had to go for that.
+struct FittedProgram {
+    std::shared_ptr<CheckedProgram> program;
+    std::vector<Finding> dropped;
+};
+
+/// The specializations of one kernel that its launches have needed so far.
+class ProgramCache {
+public:
+    ProgramCache(cl::Context context, cl::Device device, ProgramSource source, const KernelSignature& signature,
+                 CheckSet checks);
+
+    [[nodiscard]] KernelWeight weight() const { return weight_; }
+
+    FittedProgram detailed(const LaunchShape& shape, Tier tier);
+    /// A detailed program without race cells, for after a screening that has found faults and no race.
+    FittedProgram counting(const LaunchShape& shape, bool guessesOwnership);
+    /// No program when the kernel cannot be run a second time.
+    FittedProgram screening(const LaunchShape& shape, bool guessesOwnership, Tier tier);
+    /// Whether the tuned form of that pass can be had at once. If not, it is built in the background for `range`.
+    bool prepareTuned(Pass pass, const LaunchShape& shape, bool guessesOwnership, const Range& range);
+    /// Whether `prepareTuned` was called for this kernel, also in an earlier process.
+    [[nodiscard]] bool wasTuned() const { return wasTuned_; }
+
+    std::atomic<double> instrumentSeconds = 0;
+    std::atomic<double> buildSeconds = 0;
+
+private:
+    std::shared_ptr<CheckedProgram> instrumented(const Specialization& specialization);
+    Specialization detailOf(const LaunchShape& shape);
+    Specialization screenOf(const LaunchShape& shape, bool guessesOwnership);
+    void keepEarlierMaps(Specialization& specialization);
+    FittedProgram built(const Specialization& specialization, const LaunchShape& shape);
+    FittedProgram fitted(Specialization specialization, const LaunchShape& shape);
+    [[nodiscard]] std::string globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const;
+    [[nodiscard]] bool needsFixedGroup(const LaunchShape& shape) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    InstrumentRequest request_;
+    Location kernelLocation_;
+    std::size_t localMemory_;
+    std::size_t globalMemory_;
+    std::size_t largestBuffer_;
+    std::mutex mutex_;
+    std::vector<std::pair<Specialization, std::shared_ptr<CheckedProgram>>> programs_;
+    std::optional<Specialization> widest_;
+    std::vector<bool> hadWrittenMap_;
+    KernelWeight weight_;
+    std::string tuningKey_;
+    std::atomic<bool> wasTuned_ = false;
+};
+
+}  // namespace clcheck

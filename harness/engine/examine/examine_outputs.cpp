@@ -1,0 +1,114 @@
+#include "engine/examine/examine_outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "diagnose/compare/comparison.hpp"
+#include "diagnose/compare/unwritten.hpp"
+#include "diagnose/explain/explain.hpp"
+#include "engine/examine/disagreement.hpp"
+#include "engine/examine/divergence.hpp"
+#include "engine/examine/host_types.hpp"
+
+namespace clcheck {
+namespace {
+
+/// Also clears the marker from the unwritten pixels of `checked`, so that the two passes agree there.
+std::vector<std::uint8_t> writtenMapOfImage(const HostBuffer& image, std::vector<std::byte>& checked,
+                                            const std::vector<std::byte>& plain) {
+    std::vector<std::uint8_t> written(checked.size(), 1);
+    const std::size_t size = image.element.size;
+    for (std::size_t pixel = 0; pixel < checked.size(); pixel += size) {
+        bool isUntouched = true;
+        for (std::size_t byte = pixel; byte < pixel + size && isUntouched; ++byte) {
+            isUntouched = checked[byte] == DeviceMemory::imageMarker && plain[byte] == std::byte{0};
+        }
+        if (isUntouched) {
+            std::fill_n(&written[pixel], size, 0);
+            std::fill_n(&checked[pixel], size, std::byte{0});
+        }
+    }
+    return written;
+}
+
+/// Whether the checks ran in full and had nothing to say, even silently.
+bool isAboveSuspicion(const RunResult& result) {
+    CheckSet wanted = result.checks;
+    wanted.add(Kind::Mismatch);
+    return result.findings.empty() && result.silenced.empty() && wanted == CheckSet{};
+}
+
+std::map<std::string, const Array*> initialContentsOf(const Workload& workload) {
+    std::map<std::string, const Array*> initial;
+    for (const HostBuffer& buffer : workload.buffers) {
+        if (!buffer.startsUninitialized()) {
+            initial[buffer.name] = &buffer.contents;
+        }
+    }
+    return initial;
+}
+
+}  // namespace
+
+void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns) {
+    RunResult& result = record.result();
+    const bool isUnexplained = launched.plain && isAboveSuspicion(result);
+    const bool dependsOnOrder =
+        std::any_of(workload.launches.begin(), workload.launches.end(),
+                    [](const BoundLaunch& launch) { return launch.signature.effects.dependsOnAtomicOrder; });
+    std::vector<Finding> findings;
+    Divergence divergence(workload);
+    for (const std::size_t index : comparedInLaunchOrder(workload)) {
+        HostBuffer& buffer = workload.buffers[index];
+        std::vector<std::byte>& checked = launched.checked.contents[index];
+        const auto note = [&](std::optional<Finding> finding) {
+            if (finding) {
+                finding->location = buffer.location;
+                findings.push_back(std::move(*finding));
+            }
+        };
+        auto written = std::move(launched.checked.writtenMaps[index]);
+        if (buffer.image && buffer.role == Role::Out && launched.plain) {
+            written = writtenMapOfImage(buffer, checked, launched.plain->contents[index]);
+        }
+        auto& output = result.outputs.emplace_back();
+        output.name = buffer.name;
+        output.actual = buffer.arrayOf(std::exchange(launched.plain ? launched.plain->contents[index] : checked, {}));
+        output.expected = buffer.arrayOf(std::move(buffer.expected));
+        if (!written.empty()) {
+            auto unwritten = findUnwritten(output, written, layoutOf(buffer));
+            note(buffer.role == Role::Out ? std::move(unwritten) : std::nullopt);
+        }
+        note(compareOutput(output, buffer.tolerance, layoutOf(buffer)));
+        divergence.add(index, output);
+        if (!isUnexplained) {
+            continue;
+        }
+        if (auto disagreement = findDisagreement(buffer, output, std::move(checked), dependsOnOrder)) {
+            if (const std::string launch = reruns.firstDifferingLaunch(); !launch.empty()) {
+                disagreement->notes.push_back({"they first differ after " + launch});
+            }
+            note(std::move(disagreement));
+        }
+        if (output.mismatches > 0 && !dependsOnOrder) {
+            note(suspectOptimiser(buffer, output, std::move(reruns.unoptimised().contents[index])));
+        }
+    }
+    if (auto checkpoint = divergence.compareCheckpoints(reruns.replay)) {
+        result.outputs.push_back(std::move(checkpoint->output));
+        findings.push_back(std::move(checkpoint->finding));
+    }
+    divergence.annotate(findings);
+    if (const auto mismatch = std::ranges::find(findings, Kind::Mismatch, &Finding::kind); mismatch != findings.end()) {
+        noteWidePointers(workload, *mismatch);
+    }
+    result.comparedCheckedOutput = !launched.plain;
+    explainOutputs(result.outputs, initialContentsOf(workload));
+    std::ranges::for_each(result.outputs, reruns.keep);
+    condenseOutputs(result, record.settings().detail);
+    record.add(std::move(findings), workload.launches.back().signature.name);
+}
+
+}  // namespace clcheck

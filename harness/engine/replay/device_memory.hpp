@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cases/read/workload.hpp"
+#include "driver/commands/launch.hpp"
+#include "driver/devices/device_session.hpp"
+#include "engine/replay/pass_variables.hpp"
+
+namespace clcheck {
+
+/// Why the device cannot hold one of the workload's images. Empty when it can hold them all.
+std::string unsupportedImage(const Workload& workload, const DeviceSession& session);
+
+/// A workload's buffers and images on the device. Throws cl::Error.
+class DeviceMemory {
+public:
+    /// Images have no map of what was written. An `out` image starts as this byte for the checked launches and as zeros
+    /// for the plain ones, so a pixel that keeps both was not written.
+    static constexpr std::byte imageMarker{0xcd};
+
+    /// Ready for the checked launches.
+    DeviceMemory(const DeviceSession& session, const Workload& workload, bool tracksWrites);
+
+    /// Restores what the launches can have changed, and frees the maps of what was written.
+    void resetForPlainLaunches();
+
+    [[nodiscard]] std::vector<Argument> argumentsOf(const BoundLaunch& launch);
+    [[nodiscard]] PassVariables& variables() { return variables_; }
+    /// After a launch whose writes were not tracked.
+    void assumeWritten(const BoundLaunch& launch);
+
+    [[nodiscard]] std::vector<std::byte> read(std::size_t buffer) const;
+    /// One byte per byte. Empty when the buffer has no map.
+    [[nodiscard]] std::vector<std::uint8_t> readWrittenMap(std::size_t buffer) const;
+
+private:
+    struct Allocation {
+        cl::Buffer buffer;
+        cl::Image2D image;  ///< Holds images of every type: the bindings' base class cannot be made from a handle.
+        cl::Buffer writtenMap;
+    };
+
+    void upload(std::size_t buffer, std::byte background);
+    [[nodiscard]] Argument argumentOf(const BufferBinding& part);
+
+    const DeviceSession& session_;
+    const Workload& workload_;
+    std::vector<Allocation> allocations_;
+    PassVariables variables_{session_};
+};
+
+}  // namespace clcheck

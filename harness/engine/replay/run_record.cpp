@@ -1,0 +1,73 @@
+#include "engine/replay/run_record.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/protocol/encoding.hpp"
+#include "diagnose/suppress/silence.hpp"
+#include "reports/transfer.hpp"
+
+namespace clcheck {
+namespace {
+
+void mergeBySite(std::vector<Finding>& all, std::vector<Finding> more) {
+    const std::size_t earlier = all.size();
+    for (auto& finding : more) {
+        const auto end = all.begin() + static_cast<std::ptrdiff_t>(earlier);
+        const auto same = std::find_if(all.begin(), end, [&](const Finding& known) {
+            const bool hasSite = finding.workItem && known.workItem;
+            return known.kind == finding.kind && known.severity == finding.severity &&
+                   known.location == finding.location && (hasSite || known.message == finding.message);
+        });
+        if (same == end) {
+            all.push_back(std::move(finding));
+        } else {
+            same->count += finding.count;
+        }
+    }
+}
+
+}  // namespace
+
+RunRecord::RunRecord(const Job& job, const RunSettings& settings, const Channel& channel)
+    : result_(blankResult(job, settings)),
+      settings_(settings),
+      channel_(channel),
+      timeoutSeconds_(settings.timeoutSeconds.value_or(job.variant.timeoutSeconds)) {}
+
+void RunRecord::add(std::vector<Finding> findings, const std::string& kernel) {
+    std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.covers(finding); });
+    if (findings.empty()) {
+        return;
+    }
+    // Suppressions go by kernel, so only the new findings may be shown to them.
+    auto earlier = std::exchange(result_.findings, std::move(findings));
+    auto earlierSilenced = std::exchange(result_.silenced, {});
+    silence(result_, kernel, settings_.suppressions);
+    mergeBySite(result_.findings, std::exchange(result_.findings, std::move(earlier)));
+    mergeBySite(result_.silenced, std::exchange(result_.silenced, std::move(earlierSilenced)));
+    hasNews_ = true;
+}
+
+void RunRecord::skip(std::string reason) {
+    result_.verdict = Verdict::Skipped;
+    result_.reason = std::move(reason);
+}
+
+void RunRecord::enter(const Phase& phase) {
+    if (hasNews_) {
+        publish();
+    }
+    channel_.send(MessageType::Phase, encode(phase));
+}
+
+void RunRecord::enterHousekeeping(std::string activity, Location location, bool isChecked) {
+    enter({std::move(activity), housekeepingLimit(timeoutSeconds_), std::move(location), isChecked});
+}
+
+void RunRecord::publish() {
+    channel_.send(MessageType::Result, packRun(result_));
+    hasNews_ = false;
+}
+
+}  // namespace clcheck

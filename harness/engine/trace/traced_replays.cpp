@@ -1,0 +1,179 @@
+#include "engine/trace/traced_replays.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/support/error.hpp"
+#include "engine/replay/launch_range.hpp"
+#include "engine/trace/element_name.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr double optionalBuildSeconds = 60;
+constexpr double optionalReplaySeconds = 5;
+
+/// Small enough to tell lanes and members apart, and to fit the parts of the buffer that are arguments.
+std::size_t firstCellBytes(const HostBuffer& buffer) {
+    std::size_t bytes = buffer.element.size;
+    if (!buffer.image) {
+        for (const NumberSlot& slot : buffer.element.slots) {
+            bytes |= sizeOf(slot.scalar) | slot.offset;
+        }
+        bytes = std::size_t{1} << std::countr_zero(bytes);
+    }
+    return bytes;
+}
+
+trace::BufferView viewOfBinding(const Workload& workload, const BufferBinding& part) {
+    const HostBuffer& buffer = workload.buffers[part.buffer];
+    return {buffer.name, part.offset, buffer.image ? 1 : buffer.element.size, valueGridOf(buffer).shape(),
+            !buffer.startsUninitialized()};
+}
+
+}  // namespace
+
+TracedReplays::TracedReplays(const Launcher::Parts& parts, Manner manner)
+    : parts_(parts), manner_(manner), groupSizes_(parts.workload.launches.size()) {
+    std::uint64_t worker = 1;
+    for (const BoundLaunch& bound : parts.workload.launches) {
+        const Range range = rangeOfLaunch(parts.job.variant.launches[launches.size()], bound.signature);
+        launches.push_back({.number = static_cast<unsigned>(launches.size() + 1),
+                            .kernel = bound.signature.name,
+                            .size = {range.global[0], range.global[1], range.global[2]},
+                            .offset = {range.offset[0], range.offset[1], range.offset[2]},
+                            .firstWorker = static_cast<std::uint32_t>(worker)});
+        worker += range.workItems();
+    }
+    if (worker > UINT32_MAX) {
+        throw Error("launches with 2^32 work-items or more in all cannot be traced");
+    }
+    std::ranges::transform(parts.workload.buffers, std::back_inserter(cellBytes_), firstCellBytes);
+    Worker::discardOutput();
+}
+
+void TracedReplays::survey(std::size_t lastLaunch, std::vector<BufferState>& states) {
+    // A kernel may turn out to store smaller pieces than the host's type has. Then it all starts again.
+    for (std::vector<std::size_t> used; used != cellBytes_;) {
+        used = cellBytes_;
+        enter(0, optionalBuildSeconds);
+        DeviceMemory memory(parts_.session, parts_.workload, false);
+        TraceBuffer buffer(parts_.session, parts_.workload, used);
+        for (std::size_t index = 0; index <= lastLaunch; ++index) {
+            runLaunch(index, memory, buffer, {launches[index], parts_.workload.launches[index], {}, {}});
+            groupSizes_[index] = buffer.groupSize();
+            for (BufferState& state : states) {
+                if (state.launch == index) {
+                    state.contents = memory.read(state.buffer);
+                    state.writers = buffer.writersOf(state.buffer);
+                    state.cellBytes = used[state.buffer];
+                }
+            }
+        }
+    }
+}
+
+void TracedReplays::replay(const std::vector<trace::Window>& windows) {
+    const auto start = Clock::now();
+    const RunResult& result = parts_.record.result();
+    const bool mayRace = !result.checks.has(Kind::Race) ||
+                         std::ranges::count(result.findings, Kind::Race, &Finding::kind) != 0 ||
+                         std::ranges::count(result.silenced, Kind::Race, &Finding::kind) != 0;
+    DeviceMemory memory(parts_.session, parts_.workload, false);
+    TraceBuffer buffer(parts_.session, parts_.workload, cellBytes_);
+    auto next = windows.begin();
+    for (std::size_t index = 0; next != windows.end(); ++index) {
+        const auto first = next;
+        next = std::find_if(first, windows.end(), [&](const trace::Window& window) {
+            return &launchOf(window.first.worker) != &launches[index];
+        });
+        const BoundLaunch& bound = parts_.workload.launches[index];
+        // Without barriers, which the kernel knows of, work-items see each other only through races and atomics.
+        const bool skipsOthers = next == windows.end() && !mayRace && !bound.signature.usesAtomics;
+        const TraceBuffer::Launch launch{launches[index], bound, {first, next}, groupSizes_[index], skipsOthers};
+        runLaunch(index, memory, buffer, launch);
+        for (trace::History& history : buffer.histories(launch)) {
+            keep(std::move(history));
+        }
+    }
+    replaySeconds_ += secondsSince(start);
+}
+
+bool TracedReplays::hasTimeLeft() const {
+    return replaySeconds_ < (manner_.isOptional ? optionalReplaySeconds : parts_.record.timeoutSeconds());
+}
+
+void TracedReplays::enter(std::size_t index, double limitSeconds) const {
+    const KernelSignature& kernel = parts_.workload.launches[index].signature;
+    parts_.record.enter(
+        {.activity = fmt::format("{} `{}`", manner_.widensFloats ? "running in double" : "tracing", kernel.name),
+         .limitSeconds = limitSeconds,
+         .location = kernel.location,
+         .isOptional = manner_.isOptional});
+}
+
+void TracedReplays::runLaunch(std::size_t index, DeviceMemory& memory, TraceBuffer& buffer,
+                              const TraceBuffer::Launch& launch) {
+    const DeviceSession& session = parts_.session;
+    const KernelSignature& signature = launch.bound.signature;
+    const double timeout = parts_.record.timeoutSeconds();
+    const double ample = 10 + 100 * parts_.record.result().seconds.checkedKernel;
+    const double buildLimit = manner_.isOptional ? optionalBuildSeconds : housekeepingLimit(timeout);
+    enter(index, buildLimit);
+    const PlainProgram* program = parts_.programs[index];
+    // Faults are made harmless without any check, as they were in the checked launch.
+    CheckedKernel& kernel = kernels_
+                                .try_emplace({program, signature.name}, session.context, session.device,
+                                             program->source, signature, CheckSet::none())
+                                .first->second;
+    LaunchOptions options;
+    options.mayBlock = false;  // So it is never screened, and runs once.
+    options.observation = Observation::Steps;
+    options.widensFloats = manner_.widensFloats;
+    // The variables of the program have floats of the usual size.
+    if (!manner_.widensFloats) {
+        options.reachedMemory = memory.variables().stateOf(*program).memoryReachedBy(signature, session.queue);
+    }
+    options.prepareObservations = [&](const CheckedSource& source) {
+        learnSource(index, source);
+        return buffer.prepare(launch);
+    };
+    const PendingLaunch pending = kernel.enqueue(session.queue, memory.argumentsOf(launch.bound),
+                                                 rangeOfLaunch(parts_.job.variant.launches[index], signature), options);
+    if (pending.kernelEvent() == nullptr) {
+        const std::string message = pending.collect().findings.back().message;
+        throw Error(fmt::format("`{}` cannot be traced{}", signature.name,
+                                message.substr(std::min(message.find(": "), message.size()))));
+    }
+    session.awaitStart(pending.kernelEvent);
+    enter(index, manner_.isOptional ? std::min(timeout, ample) : timeout);
+    pending.collect();
+    enter(index, buildLimit);
+}
+
+void TracedReplays::learnSource(std::size_t index, const CheckedSource& source) {
+    trace::TracedLaunch& launch = launches[index];
+    if (launch.source) {
+        return;
+    }
+    auto& shared = sources_[&source];
+    launch.source = shared = shared ? shared : std::make_shared<const CheckedSource>(source);
+    const auto& bindings = parts_.workload.launches[index].bindings;
+    for (unsigned id = 0; id < source.objects.size() + bindings.size(); ++id) {
+        const MemoryObject* object = id < source.objects.size() ? &source.objects[id] : nullptr;
+        const int argument = object != nullptr ? object->parameter : static_cast<int>(id - source.objects.size());
+        const auto* part = argument < 0 ? nullptr : std::get_if<BufferBinding>(&bindings[argument]);
+        if (part == nullptr) {
+            continue;
+        }
+        launch.buffers[id] = viewOfBinding(parts_.workload, *part);
+        if (object != nullptr && object->isWritten && !parts_.workload.buffers[part->buffer].image) {
+            std::size_t& bytes = cellBytes_[part->buffer];
+            bytes = std::size_t{1} << std::countr_zero(bytes | object->granule);
+        }
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,239 @@
+#include "engine/trace/tracer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/support/error.hpp"
+#include "core/support/text.hpp"
+#include "diagnose/compare/comparison.hpp"
+#include "diagnose/trace/lost_digits.hpp"
+#include "diagnose/trace/storing_lines.hpp"
+#include "diagnose/trace/work_item_trace.hpp"
+#include "engine/examine/launch_error.hpp"
+#include "engine/replay/launch_range.hpp"
+#include "engine/trace/wide_workload.hpp"
+
+namespace clcheck {
+namespace {
+
+void requireWorkItem(const WorkItem& id, const Range& range, std::size_t launch) {
+    WorkItem last{};
+    bool isInside = true;
+    for (std::size_t axis = 0; axis < id.size(); ++axis) {
+        last[axis] = range.offset[axis] + range.global[axis] - 1;
+        isInside = isInside && id[axis] >= range.offset[axis] && id[axis] <= last[axis];
+    }
+    if (!isInside) {
+        throw Error(fmt::format("--work-item: launch {} has the work-items ({}) to ({})", launch + 1,
+                                fmt::join(range.offset, ", "), fmt::join(last, ", ")));
+    }
+}
+
+/// Where another check has found a fault, that is the better lead.
+bool hasOnlyMismatches(const RunResult& result) {
+    return std::ranges::all_of(result.findings, [](const Finding& finding) {
+        return finding.kind == Kind::Mismatch || finding.severity == Severity::Warning;
+    });
+}
+
+}  // namespace
+
+Tracer::Tracer(const Launcher::Parts& parts) : parts_(parts), request_(parts.record.settings().trace) {
+    if (request_ && request_->workItem) {
+        launchOfWorkItem_ = launchIndexOf(std::max<std::size_t>(request_->launch, 1), parts.workload);
+        requireWorkItem(*request_->workItem,
+                        rangeOfLaunch(parts.job.variant.launches[launchOfWorkItem_],
+                                      parts.workload.launches[launchOfWorkItem_].signature),
+                        launchOfWorkItem_);
+    } else if (request_ && !request_->element.empty()) {
+        element_ = parseElement(request_->element, request_->launch, parts.workload);
+    }
+}
+
+void Tracer::consider(const OutputComparison& output) {
+    const bool isWanted = request_ ? !request_->workItem && !element_ : parts_.record.settings().tracesMismatches;
+    if (isWanted && output.mismatches != 0) {
+        outputs_.push_back(output);
+    }
+}
+
+std::size_t Tracer::lastLaunch() const {
+    std::size_t last = launchOfWorkItem_;
+    for (const BufferState& state : states_) {
+        last = std::max(last, state.launch);
+    }
+    return last;
+}
+
+Finding* Tracer::mismatchOf(const OutputComparison& output) const {
+    auto& findings = parts_.record.result().findings;
+    const auto found = std::ranges::find_if(findings, [&](const Finding& finding) {
+        return finding.kind == Kind::Mismatch && finding.object == output.name;
+    });
+    return found == findings.end() ? nullptr : &*found;
+}
+
+void Tracer::run() {
+    parts_.record.publish();
+    if (request_) {
+        element_ || request_->workItem ? traceRequest() : explainMismatches();
+        return;
+    }
+    std::string obstacle;
+    try {
+        explainMismatches();
+    } catch (const Error& error) {
+        obstacle = error.what();
+    } catch (const cl::Error& error) {
+        obstacle = fmt::format("{} gave {}", error.what(), openClErrorName(error.err()));
+    } catch (const std::bad_alloc&) {
+        obstacle = "there is not enough memory";
+    }
+    if (!obstacle.empty()) {
+        mismatchOf(outputs_.front())->notes.push_back({"no more can be said of its origin: " + obstacle});
+    }
+}
+
+void Tracer::traceRequest() {
+    if (element_) {
+        states_.push_back({element_->buffer, element_->launch});
+    }
+    replays_.emplace(parts_, TracedReplays::Manner{}).survey(lastLaunch(), states_);
+    if (!element_) {
+        const std::uint32_t worker = replays_->launchAt(launchOfWorkItem_).workerOf(*request_->workItem);
+        parts_.record.result().trace = trace::traceWorkItem(*replays_, worker, request_->mostSteps);
+        return;
+    }
+    // The parts of an element can have stores of their own.
+    constexpr std::size_t mostStores = 4;
+    const ValueGrid grid = valueGridOf(parts_.workload.buffers[element_->buffer]);
+    std::vector<trace::StoredElement> stored;
+    for (const std::size_t slot : element_->slots) {
+        const BufferState& state = states_.front();
+        const auto part = storedElement(element_->bufferName, grid, {element_->element, slot}, state.contents, state);
+        if (stored.size() < mostStores &&
+            std::ranges::count(stored, part.writers, &trace::StoredElement::writers) == 0) {
+            stored.push_back(part);
+        }
+    }
+    if (stored.size() == 1 && element_->slots.size() == grid.slots().size() && !stored.front().writers.empty()) {
+        stored.front().name = element_->bufferName + grid.subscript(element_->element);
+    }
+    traceElements(stored);
+}
+
+void Tracer::traceElements(const std::vector<trace::StoredElement>& elements) {
+    constexpr unsigned mostRuns = 64;
+    std::vector<Trace> traces = trace::traceElements(*replays_, elements, mostRuns);
+    RunResult& result = parts_.record.result();
+    result.trace = std::move(traces.front());
+    std::move(traces.begin() + 1, traces.end(), std::back_inserter(result.furtherTraces));
+}
+
+void Tracer::explainMismatches() {
+    std::erase_if(outputs_, [&](const OutputComparison& output) { return mismatchOf(output) == nullptr; });
+    // The findings are in the order of launches, and the earliest is nearest to the cause.
+    std::ranges::sort(outputs_, {}, [&](const OutputComparison& output) { return mismatchOf(output); });
+    if (outputs_.empty()) {
+        return;
+    }
+    for (const OutputComparison& output : outputs_) {
+        const NamedElement named = parseElement(output.name + "[0]", 0, parts_.workload);
+        const auto& writers = parts_.workload.buffers[named.buffer].writers;
+        states_.push_back({named.buffer, std::min(named.launch, writers.empty() ? 0 : writers.back())});
+    }
+    replays_.emplace(parts_, TracedReplays::Manner{.isOptional = !request_}).survey(lastLaunch(), states_);
+    std::vector<WrongOutput> wrongs;
+    wrongs.reserve(outputs_.size());
+    for (const OutputComparison& output : outputs_) {
+        const BufferState& state = states_[wrongs.size()];
+        explain(output, wrongs.emplace_back(output, parts_.workload.buffers[state.buffer], state));
+    }
+    const WrongOutput& earliest = wrongs.front();
+    std::vector<trace::StoredElement> elements{earliest.elementAt(earliest.worst())};
+    if (!request_ && earliest.first() != earliest.worst()) {
+        elements.push_back(earliest.elementAt(earliest.first()));
+    }
+    if (request_ || parts_.record.settings().detail == OutputDetail::Pictures) {
+        traceElements(elements);
+    }
+    if (const std::string_view run = "clcheck run"; !request_ && parts_.job.reproduce.starts_with(run)) {
+        mismatchOf(outputs_.front())->help =
+            fmt::format("to see how {} got its value: clcheck trace{}", elements.front().name,
+                        parts_.job.reproduce.substr(run.size()));
+    }
+    parts_.record.publish();
+    rerunInDouble(wrongs);
+}
+
+void Tracer::explain(const OutputComparison& output, const WrongOutput& wrong) {
+    constexpr std::size_t fewestRight = 8;
+    Finding& finding = *mismatchOf(output);
+    const trace::Sample sample = wrong.sample();
+    const std::vector<Note> stores = trace::storingLines(*replays_, sample, output.mismatches - wrong.unstored());
+    finding.notes.insert(finding.notes.end(), stores.begin(), stores.end());
+    if (wrong.unstored() != 0) {
+        finding.notes.push_back({fmt::format("no launch stored {} of the wrong elements",
+                                             stores.empty() ? "any" : grouped(wrong.unstored()))});
+    }
+    if (!stores.empty() && stores.front().location.line != 0) {
+        finding.origin = {fmt::format("this line stores wrong values to `{}`", output.name), stores.front().location};
+    }
+    // It is fed by a buffer that is wrong already, whose suspects are the better ones.
+    if (!finding.fedBy.empty()) {
+        return;
+    }
+    trace::Suspects suspects = trace::suspectLines(*replays_, sample);
+    if (suspects.notes.empty() && sample.right.size() < fewestRight) {
+        suspects.notes = trace::suspectLines(*replays_, wrong.sampleByDegree()).notes;
+    }
+    finding.notes.insert(finding.notes.end(), suspects.notes.begin(), suspects.notes.end());
+    finding.fedBy = std::move(suspects.passed);
+    if (!suspects.notes.empty()) {
+        finding.origin = {fmt::format("this line sets the wrong elements of `{}` apart from the others", output.name),
+                          suspects.notes.front().location};
+    }
+}
+
+void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
+    const auto launches = std::span(parts_.workload.launches).first(lastLaunch() + 1);
+    const auto usesFloats = [](const BoundLaunch& launch) { return launch.signature.effects.usesFloats; };
+    const auto isStored = [](const WrongOutput& wrong) { return wrong.unstored() == 0; };
+    if (!hasOnlyMismatches(parts_.record.result()) || std::ranges::none_of(launches, usesFloats) ||
+        std::ranges::none_of(wrongs, isStored) || parts_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
+        return;
+    }
+    const std::optional<Workload> workload = withDoubles(parts_.workload);
+    if (!workload) {
+        return;
+    }
+    TracedReplays wide({parts_.job, parts_.session, parts_.programs, *workload, nullptr, parts_.record},
+                       {.isOptional = true, .widensFloats = true});
+    std::vector<BufferState> states = states_;
+    wide.survey(lastLaunch(), states);
+    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+        const HostBuffer& buffer = parts_.workload.buffers[states[index].buffer];
+        const auto isRight = [&](std::vector<std::byte> contents) {
+            OutputComparison rerun{.actual = buffer.arrayOf(std::move(contents)), .expected = outputs_[index].expected};
+            return !compareOutput(rerun, buffer.tolerance, layoutOf(buffer));
+        };
+        // If the traced kernel is right in float too, it is not the digits that fix it.
+        if (!isRight(narrowed(buffer, std::move(states[index].contents))) || isRight(states_[index].contents)) {
+            continue;
+        }
+        const std::size_t byte = wrongs[index].byteOf(wrongs[index].worst());
+        const auto loss = trace::findLostDigits({*replays_, states_[index].writerOf(byte)},
+                                                {wide, states[index].writerOf(byte * wideningOf(buffer))});
+        Finding& finding = *mismatchOf(outputs_[index]);
+        std::erase_if(finding.notes, [](const Note& note) { return note.message.starts_with(trace::suspectLabel); });
+        finding.notes.push_back(loss ? loss->operation : Note{"in double the output is right"});
+        finding.origin = loss ? loss->remedy : finding.origin;
+    }
+} catch (const Error&) {
+    // Not every kernel builds with doubles: `as_uint` of one, for example, does not.
+} catch (const cl::Error&) {
+    // Nor does twice the local memory always fit.
+}
+
+}  // namespace clcheck

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "instrument/analysis/kernel_plan.hpp"
-
-namespace clcheck {
-
-SourceFacts findSourceFacts(const KernelPlan& plan, const CheckedSource& checked);
-
-}  // namespace clcheck

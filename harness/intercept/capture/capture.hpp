@@ -1,0 +1,26 @@
+#pragma once
+
+#include "intercept/capture/capture_snapshot.hpp"
+#include "intercept/launch/launch.hpp"
+
+namespace clcheck::layer {
+
+/// A launch that may become a case, or a part of one.
+struct Capturable {
+    Snapshot before;
+    std::uint64_t numberInRange = 0;
+    /// For a launch in the range that is waited for, so that what it leaves in them can be read.
+    std::optional<std::vector<Argument>> arguments;
+    std::string obstacle;  ///< Why no case can stand for it.
+};
+
+bool mayBeCaptured(const Launch& launch);
+
+/// Puts the copies in front of the launch.
+Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arguments, LaunchOptions& options);
+
+/// After the launch: saves it if the user named it, or else if it is the kernel's first faulty one.
+void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const std::vector<Finding>& findings,
+                     const Capturable& launch);
+
+}  // namespace clcheck::layer

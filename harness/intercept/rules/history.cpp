@@ -1,0 +1,180 @@
+#include "intercept/rules/history.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/support/text.hpp"
+#include "intercept/rules/wording.hpp"
+
+namespace clcheck::host {
+namespace {
+
+std::string countForBytes(std::size_t count, std::size_t elementBytes) {
+    return fmt::format("; {} looks like a count of elements, and OpenCL wants bytes: {} elements of {} take {}",
+                       grouped(count), grouped(count), counted(elementBytes, "byte"), grouped(count * elementBytes));
+}
+
+constexpr const char* sizeInBytesHelp = "give the size in bytes: the count of elements times `sizeof` of one element";
+constexpr const char* sizeOfPointer = "; that is the size of a pointer, as `sizeof` gives it for one";
+
+/// Why a buffer that the kernel ran past may be so small.
+std::string doubtAboutSize(const Launch& launch, const KernelSignature& kernel, std::size_t argument) {
+    const std::size_t size = launch.arguments[argument].memory->span.size();
+    const std::size_t elementBytes = kernel.parameters[argument].type.size;
+    bool isCount = size == launch.workItems;
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        const LaunchArgument& other = launch.arguments[index];
+        const bool isScalar = kernel.parameters[index].kind == ParameterKind::Value;
+        isCount = isCount || (isScalar && other.value && other.value->number() == size) ||
+                  (other.memory && other.memory->span.size() == size * elementBytes);
+    }
+    if (isCount && elementBytes > 1) {
+        return countForBytes(size, elementBytes);
+    }
+    return size == sizeof(void*) && launch.workItems * elementBytes > size ? sizeOfPointer : "";
+}
+
+/// Why a command may have filled only the start of the memory.
+std::string doubtAboutChange(const Change& change, const Memory& memory, std::size_t elementBytes) {
+    const std::size_t size = memory.span.size();
+    if (change.effect == Change::Effect::MayHaveWritten) {
+        return elementBytes > 1 && change.workItems * elementBytes * elementBytes == size
+                   ? fmt::format("; that is one for every {} elements, as if their count had been taken for bytes",
+                                 elementBytes)
+                   : "";
+    }
+    if (change.effect != Change::Effect::Wrote || change.hull.begin != memory.span.begin ||
+        change.hull.size() >= size) {
+        return "";
+    }
+    if (elementBytes > 1 && change.hull.size() * elementBytes == size) {
+        return countForBytes(change.hull.size(), elementBytes);
+    }
+    return change.hull.size() == sizeof(void*) && change.workItems == 0 ? sizeOfPointer : "";
+}
+
+std::string changeInWords(const Change& change, const Memory& memory) {
+    const Span own{std::max(change.hull.begin, memory.span.begin) - memory.span.begin,
+                   std::min(change.hull.end, memory.span.end) - memory.span.begin};
+    const std::string bytes = bytesInWords(own, change.byteCount);
+    switch (change.effect) {
+        case Change::Effect::Wrote:
+            return fmt::format("{} writes {} of it here", change.command->name(), bytes);
+        case Change::Effect::MayHaveWritten:
+            return fmt::format("{} may write it here, with {}", change.command->name(),
+                               counted(change.workItems, "work-item"));
+        default:
+            return fmt::format("{} leaves {} of it undefined here", change.command->name(), bytes);
+    }
+}
+
+Note neverFilled(const Memory& memory) {
+    return {
+        fmt::format("this {} is given no first contents, and parts that nothing has written are read", nounOf(memory)),
+        memory.created.location()};
+}
+
+void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes, const Location& parameter = {}) {
+    const std::size_t before = finding.notes.size();
+    for (const Change& change : memory.storage->history) {
+        if (change.hull.overlaps(memory.span)) {
+            const std::string doubt = doubtAboutChange(change, memory, elementBytes);
+            finding.notes.push_back({changeInWords(change, memory) + doubt, change.command->site.location()});
+            if (!doubt.empty()) {
+                finding.origin =
+                    Note{fmt::format("{} fills only a part of the {}{}", change.command->name(), nounOf(memory), doubt),
+                         change.command->site.location()};
+                finding.help = change.effect == Change::Effect::Wrote ? sizeInBytesHelp : "launch it for every element";
+            }
+        }
+    }
+    if (finding.notes.size() == before && (memory.flags & hostPointerFlags) == 0) {
+        finding.notes.push_back({"no command has written to it before"});
+        // A kernel that should have written what it reads keeps the blame.
+        if (!finding.origin || finding.origin->location == parameter) {
+            finding.origin = neverFilled(memory);
+        }
+    }
+}
+
+}  // namespace
+
+void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature& kernel) {
+    const auto parameter = std::ranges::find(kernel.parameters, finding.object, &Parameter::name);
+    const std::size_t index = parameter - kernel.parameters.begin();
+    const bool isParameter =
+        kernel.parameters.size() == launch.arguments.size() && parameter != kernel.parameters.end();
+    const bool hasMemory = isParameter && launch.arguments[index].memory;
+    if (hasMemory && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::Uninitialized)) {
+        const Memory& memory = *launch.arguments[index].memory;
+        finding.notes.push_back(creationNote(fmt::format("the {} of `{}`", nounOf(memory), finding.object), memory));
+        if (finding.kind == Kind::Uninitialized) {
+            addWriters(finding, memory, parameter->type.size, parameter->location);
+        } else if (const auto doubt = memory.image ? "" : doubtAboutSize(launch, kernel, index); !doubt.empty()) {
+            finding.notes.back().message += doubt;
+            finding.help = sizeInBytesHelp;
+            finding.help += doubt == sizeOfPointer
+                                ? ""
+                                : "; if the host's elements are single bytes, the pointer must be to `uchar`";
+            finding.origin = Note{fmt::format("this buffer is too small for `{}`, with {}{}", finding.object,
+                                              counted(memory.span.size(), "byte"), doubt),
+                                  memory.created.location()};
+        }
+    }
+    if (isParameter && finding.kind == Kind::OutOfBounds && parameter->kind == ParameterKind::Local) {
+        const ArgumentValue& local = *launch.arguments[index].value;
+        const bool isCount = parameter->type.size > 1 && local.size != 0 && launch.groupSize == local.size;
+        finding.notes.push_back({fmt::format("`{}` is given {} here{}", finding.object, counted(local.size, "byte"),
+                                             isCount ? countForBytes(local.size, parameter->type.size) : ""),
+                                 local.site.location()});
+        if (isCount) {
+            finding.origin = finding.notes.back();
+            finding.help = sizeInBytesHelp;
+        }
+    }
+    if (finding.rule == Rule::AxisNotLaunched || finding.rule == Rule::AxesSwapped) {
+        finding.origin = Note{fmt::format("the sizes of this launch do not fit the ids of `{}`", kernel.name),
+                              launch.command->site.location()};
+    }
+    finding.notes.push_back({"the kernel is launched here", launch.command->site.location()});
+}
+
+std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPart& part) {
+    const bool isCount = storage.elementBytes > 1 && part.size * storage.elementBytes == storage.size;
+    // One element may well be all that is wanted.
+    const bool isSizeOfPointer = part.size == sizeof(void*) && part.isHostAsLarge && storage.elementBytes != part.size;
+    if (!isCount && !isSizeOfPointer) {
+        return std::nullopt;
+    }
+    Finding finding =
+        findingOf(Rule::ShortTransfer, part.command->site.location(),
+                  fmt::format("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
+                              part.command->function, counted(part.size, "byte"), grouped(storage.size),
+                              isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
+    finding.notes = {{"the buffer is created here", storage.created.location()}};
+    return finding;
+}
+
+Finding blankImageRead(const Command& reader, const Memory& image, const std::string& parameter) {
+    Finding finding = findingOf(Rule::BlankImage, reader.site.location(),
+                                fmt::format("{} reads {}, whose pixels nothing has written", reader.name(),
+                                            parameter.empty() ? "an image" : "the image `" + parameter + "`"));
+    finding.object = parameter;
+    finding.notes = {creationNote("it", image)};
+    addWriters(finding, image, 0);
+    return finding;
+}
+
+Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
+    Finding finding =
+        findingOf(Rule::UnwrittenReadBack, reader.site.location(),
+                  fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
+                              bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
+    finding.notes = {creationNote("it", memory)};
+    finding.origin = neverFilled(memory);
+    addWriters(finding, memory, memory.storage->elementBytes);
+    return finding;
+}
+
+}  // namespace clcheck::host

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/results/result.hpp"
+#include "diagnose/suppress/suppression.hpp"
+#include "intercept/session/kernel_log.hpp"
+#include "intercept/session/session.hpp"
+#include "tools/exec/child_process.hpp"
+
+namespace clcheck {
+
+/// One result per kernel and device, over all launches in all processes of the program, with its verdict.
+std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Session& session,
+                                     const std::vector<std::string>& command, const Ending& ending,
+                                     const std::vector<Suppression>& suppressions);
+
+/// Adds to the kernels' runs that of the findings about the host program, if there are any. If a build or
+/// a launch failed, nothing ran in its place and that is not silenced, it says so.
+std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
+                       const std::vector<std::string>& command, const Ending& ending,
+                       const std::vector<Suppression>& suppressions);
+
+/// How many kernels and launches were checked, and how many were not.
+std::string coverageLine(const std::vector<RunResult>& runs);
+
+}  // namespace clcheck

@@ -1,0 +1,71 @@
+#include "tools/exec/loader_substitution.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "core/support/files.hpp"
+#include "driver/devices/opencl.hpp"
+
+namespace clcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The loader that clcheck itself was given, as any program here would be.
+bool isUsualLoader(const fs::path& loader) {
+    Dl_info library{};
+    std::error_code unreadable;
+    return dladdr(dlsym(RTLD_NEXT, "clGetPlatformIDs"), &library) != 0 &&
+           fs::equivalent(library.dli_fname, loader, unreadable);
+}
+
+std::string usualPlatformNames() try {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    std::string names;
+    for (const cl::Platform& platform : platforms) {
+        names += platform.getInfo<CL_PLATFORM_NAME>() + "\n";
+    }
+    return names;
+} catch (const cl::Error&) {
+    return {};
+}
+
+/// CUDA's and Khronos's loaders also take drivers from OCL_ICD_FILENAMES. ocl-icd reads only a folder.
+fs::path listDriversInFolder(const Session& session, const std::string& libraries) {
+    fs::path folder = session.folder / "vendors";
+    fs::create_directory(folder);
+    std::istringstream list(libraries);
+    int count = 0;
+    for (std::string library; std::getline(list, library, ':');) {
+        writeFileAtomically(folder / fmt::format("clcheck-{}.icd", ++count), library + "\n");
+    }
+    const std::string vendors = inheritedVariable("OCL_ICD_VENDORS");
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(vendors.empty() ? "/etc/OpenCL/vendors" : vendors, absent)) {
+        fs::create_symlink(fs::absolute(entry.path()), folder / entry.path().filename());
+    }
+    return folder;
+}
+
+}  // namespace
+
+Environment keepPlatforms(const Session& session, const fs::path& loader) {
+    Environment variables;
+    // CUDA's loader cuts this variable short in place when it reads it.
+    const std::string libraries = inheritedVariable("OCL_ICD_FILENAMES");
+    if (!libraries.empty()) {
+        variables["OCL_ICD_FILENAMES"] = libraries;
+    }
+    if (!isUsualLoader(loader)) {
+        variables[platformOrderVariable] = usualPlatformNames();
+    }
+    if (!libraries.empty() && readFile(loader).find("OCL_ICD_FILENAMES") == std::string::npos) {
+        variables["OCL_ICD_VENDORS"] = listDriversInFolder(session, libraries);
+    }
+    return variables;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,198 @@
+#include "tools/exec/places/program_places.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
+#include "reports/printable.hpp"
+#include "tools/exec/places/finding_places.hpp"
+
+namespace clcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t callersOfFinding = 3;
+constexpr std::size_t callersOfNote = 2;
+
+/// A race's message has the lines of both its accesses.
+void renumberLines(std::string& message, const std::map<unsigned, unsigned>& lines) {
+    constexpr std::string_view lead = " on line ";
+    for (auto at = message.find(lead); at != std::string::npos; at = message.find(lead, at)) {
+        at += lead.size();
+        const std::size_t digits = std::min(message.find_first_not_of("0123456789", at), message.size()) - at;
+        if (const auto line = lines.find(std::strtoul(&message[at], nullptr, 10)); line != lines.end()) {
+            message.replace(at, digits, std::to_string(line->second));
+        }
+    }
+}
+
+/// Where programs keep the pieces of their kernels, apart from `.cl` files.
+std::vector<fs::path> neighboursOf(const fs::path& file) {
+    constexpr std::size_t mostEntries = 500;
+    const std::set<fs::path> endings{".py", ".h", ".hpp", ".inc", ".clh", ".cl", ".ocl", ".opencl"};
+    std::vector<fs::path> files;
+    std::error_code failure;
+    fs::directory_iterator entry(file.parent_path(), failure);
+    for (std::size_t count = 0; entry != end(entry) && count < mostEntries; entry.increment(failure), ++count) {
+        if (endings.contains(entry->path().extension())) {
+            files.push_back(entry->path());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+}  // namespace
+
+const std::optional<std::string>& ProgramPlaces::textOf(const fs::path& file) {
+    constexpr std::uintmax_t largestSource = 8 << 20;
+    const auto [entry, isNew] = texts_.try_emplace(file);
+    std::error_code failure;
+    if (isNew && fs::is_regular_file(file, failure) && fs::file_size(file, failure) <= largestSource) {
+        try {
+            entry->second = readFile(file);
+        } catch (const Error&) {
+            // The place is still named, without its text.
+        }
+    }
+    return entry->second;
+}
+
+std::string ProgramPlaces::addSource(const fs::path& file, RunResult& run) {
+    std::string name = shortestName(file);
+    if (const auto& text = textOf(file)) {
+        run.sources.try_emplace(name, *text);
+    }
+    return name;
+}
+
+Location ProgramPlaces::lineOf(const Caller& caller, RunResult& run) {
+    seenCallers_.push_back(caller);
+    if (caller.location.line == 0) {
+        return {};
+    }
+    const auto& text = textOf(caller.location.file);
+    Location place = text ? spanOfCall(caller.location, lineOfText(*text, caller.location.line)) : caller.location;
+    place.file = addSource(caller.location.file, run);
+    return place;
+}
+
+void ProgramPlaces::placeCall(Location& location, std::string* message, std::vector<Note>& notes, RunResult& run) {
+    const auto stack = host::stackIn(location);
+    const OwnCallers own =
+        ownCallersAmong(symbolizer_.callersOf(withoutRuntimeLibraries(stack.value_or(host::Stack{}))));
+    const bool isKnown = !own.call.frame.file.empty();
+    location = isKnown ? lineOf(own.call, run) : (stack ? Location{} : location);
+    if (message != nullptr) {
+        const bool hasNoLine = isKnown && location.line == 0;
+        notes.push_back(
+            {*message + (hasNoLine ? " (in " + functionInModule(own.call) + "; -g gives the line)" : ""), location});
+    } else if (isKnown && location.line == 0) {
+        notes.push_back({"the call is in " + functionInModule(own.call) + "; build it with -g to get the line"});
+    }
+    if (message == nullptr && !own.library.empty()) {
+        notes.push_back({"the call is made on its behalf by " + own.library});
+    }
+    const std::size_t count = std::min(own.callers.size(), message == nullptr ? callersOfFinding : callersOfNote);
+    for (const Caller& caller : std::span(own.callers).first(count)) {
+        Note note{fmt::format("called from `{}`", shortFunctionName(caller.function)), lineOf(caller, run)};
+        const auto isSame = [&](const Note& shown) {
+            return shown.message == note.message && shown.location == note.location;
+        };
+        // Stacks meet, and a comprehension in Python is called from its own line.
+        if (std::ranges::none_of(notes, isSame) && (note.location.line == 0 || note.location != location)) {
+            notes.push_back(std::move(note));
+        }
+    }
+}
+
+void ProgramPlaces::placeCalls(Finding& finding, RunResult& run) {
+    std::vector<Note> notes;
+    placeCall(finding.location, nullptr, notes, run);
+    for (Note& note : finding.notes) {
+        placeCall(note.location, &note.message, notes, run);
+    }
+    finding.notes = std::move(notes);
+    // The finding's notes already tell of the callers that matter.
+    std::vector<Note> unused;
+    if (finding.origin && host::stackIn(finding.origin->location)) {
+        placeCall(finding.origin->location, nullptr, unused, run);
+    }
+    for (TimelineEntry& entry : finding.timeline) {
+        placeCall(entry.location, nullptr, unused, run);
+    }
+}
+
+/// The likeliest come first.
+std::vector<fs::path> ProgramPlaces::candidateFiles() {
+    std::vector<fs::path> files;
+    std::set<fs::path> seen;
+    const auto add = [&](const std::vector<fs::path>& more) {
+        std::ranges::copy_if(more, std::back_inserter(files),
+                             [&](const fs::path& file) { return !isForeignSource(file) && seen.insert(file).second; });
+    };
+    for (const Caller& caller : seenCallers_) {
+        add({caller.location.file});
+    }
+    const std::vector<fs::path> onStacks = files;
+    add(namer_.nearbyFiles());
+    std::set<std::string> modules;
+    for (const Caller& caller : seenCallers_) {
+        if (caller.frame.pythonFunction.empty() && modules.insert(caller.frame.file).second) {
+            add(symbolizer_.sourceFilesOf(caller.frame.file));
+        }
+    }
+    for (const fs::path& file : onStacks) {
+        add(neighboursOf(file.empty() ? fs::current_path() / "." : file));
+    }
+    return files;
+}
+
+void ProgramPlaces::locate(RunResult& run) {
+    seenCallers_.clear();
+    for (auto* findings : {&run.findings, &run.silenced}) {
+        for (Finding& finding : *findings) {
+            placeCalls(finding, run);
+        }
+    }
+    std::optional<std::vector<fs::path>> candidates;
+    std::map<std::string, BareText> kernels;
+    for (auto* findings : {&run.findings, &run.silenced}) {
+        for (Finding& finding : *findings) {
+            std::map<unsigned, unsigned> lines;
+            for (Location* place : sourcePlacesOf(finding)) {
+                if (place->line != 0 && namer_.isGenerated(place->file) && run.sources.contains(place->file)) {
+                    candidates = candidates ? std::move(candidates) : candidateFiles();
+                    const BareText& kernel =
+                        kernels.try_emplace(place->file, "", run.sources[place->file]).first->second;
+                    const unsigned before = place->line;
+                    placeInOrigin(*place, kernel, *candidates, run);
+                    lines.emplace(before, place->line);
+                }
+            }
+            renumberLines(finding.message, lines);
+        }
+    }
+}
+
+void ProgramPlaces::placeInOrigin(Location& place, const BareText& kernel, const std::vector<fs::path>& candidates,
+                                  RunResult& run) {
+    std::optional<BareText::Match> best;
+    for (const fs::path& file : candidates) {
+        // The program's executable holds the source too.
+        if (const auto& text = textOf(file); text && text->find('\0') == std::string::npos) {
+            const auto match = bareTexts_.try_emplace(file, file, *text).first->second.find(kernel, place);
+            best = match && (!best || match->length > best->length) ? match : best;
+        }
+    }
+    if (best) {
+        place = best->location;
+        place.file = addSource(place.file, run);
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "intercept/model/call_site.hpp"
+
+namespace clcheck {
+
+/// A function on a stack, also one that was inlined.
+struct Caller {
+    std::string function;  ///< Empty without a symbol.
+    host::Frame frame;
+    Location location;  ///< Empty without debug information. It has no length.
+};
+
+/// Reads the debug information of programs and libraries, from their files.
+class Symbolizer {
+public:
+    Symbolizer();
+    ~Symbolizer();
+    Symbolizer(const Symbolizer&) = delete;
+    Symbolizer& operator=(const Symbolizer&) = delete;
+
+    /// The innermost comes first.
+    std::vector<Caller> callersOf(const host::Stack& stack);
+    /// Those that the module was compiled from, headers too.
+    std::vector<std::filesystem::path> sourceFilesOf(const std::string& module);
+
+private:
+    class Module;
+
+    Module& open(const std::string& path);
+
+    std::map<std::string, std::unique_ptr<Module>> modules_;
+};
+
+}  // namespace clcheck

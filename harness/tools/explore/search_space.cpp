@@ -1,0 +1,165 @@
+#include "tools/explore/search_space.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clcheck {
+namespace {
+
+template <typename Predicate>
+std::vector<const BufferSpec*> buffersWhere(const Variant& variant, const Predicate& predicate) {
+    std::vector<const BufferSpec*> buffers;
+    for (const auto& argument : variant.arguments) {
+        if (const auto* buffer = std::get_if<BufferSpec>(&argument.form); buffer != nullptr && predicate(*buffer)) {
+            buffers.push_back(buffer);
+        }
+    }
+    return buffers;
+}
+
+bool isSpeltOut(const BufferSpec& buffer) {
+    return buffer.contents && !std::holds_alternative<Generated>(buffer.contents->source);
+}
+
+bool isGeneratedInput(const BufferSpec& buffer) {
+    return (buffer.role == Role::In || buffer.role == Role::InOut) && !isSpeltOut(buffer);
+}
+
+/// The sizes that can change without the data that the case spells out falling short.
+std::vector<Shape> changeableSizes(const Variant& variant) {
+    const bool hasSpeltOutData = !buffersWhere(variant, isSpeltOut).empty();
+    std::vector<Shape> sizes;
+    for (const BufferSpec* buffer :
+         buffersWhere(variant, [&](const auto& b) { return !hasSpeltOutData || isGeneratedInput(b); })) {
+        sizes.push_back(buffer->shape);
+    }
+    for (const auto& launch : variant.launches) {
+        sizes.push_back(hasSpeltOutData ? Shape{} : launch.global);
+    }
+    return sizes;
+}
+
+std::vector<Shape> groupSizes(const Variant& variant) {
+    std::vector<Shape> sizes;
+    sizes.reserve(variant.launches.size());
+    for (const auto& launch : variant.launches) {
+        sizes.push_back(launch.local);
+    }
+    return sizes;
+}
+
+std::vector<std::int64_t> tellingSizes(std::int64_t own, const Variant& variant) {
+    std::vector<std::int64_t> sizes{own - 1, 1, own + 1};
+    for (const auto& group : groupSizes(variant)) {
+        for (const std::size_t side : group) {
+            const auto size = static_cast<std::int64_t>(std::min<std::size_t>(side, 1 << 20));
+            sizes.insert(sizes.end(), {size + 1, size - 1, size});
+        }
+    }
+    // Primes, and the neighbours of vector widths and of usual group sizes.
+    sizes.insert(sizes.end(),
+                 {2 * own,     own / 2, 7,   257, 2,   3, 5,  1025, 13, 17,  33,  4,   31,   65,   97,   9,    15,
+                  2 * own + 1, 63,      127, 129, 255, 8, 16, 32,   64, 128, 256, 509, 1021, 1023, 1024, 4099, 65537});
+    return sizes;
+}
+
+std::vector<std::int64_t> legalValuesNear(const Param& param, std::vector<std::int64_t> wanted) {
+    const LegalValues& legal = param.legal;
+    if (legal.low) {
+        wanted.insert(wanted.begin(), {*legal.low, *legal.high});
+    }
+    wanted.insert(wanted.begin(), legal.choices.begin(), legal.choices.end());
+    std::vector<std::int64_t> values;
+    for (const std::int64_t near : wanted) {
+        const std::int64_t down = near - near % legal.multipleOf;
+        std::int64_t up = down;
+        for (const std::int64_t value : {near, __builtin_add_overflow(down, legal.multipleOf, &up) ? down : up, down}) {
+            if ((value > 0 || legal.low || !legal.choices.empty()) && legal.objectionTo(value).empty()) {
+                if (value != param.value && std::find(values.begin(), values.end(), value) == values.end()) {
+                    values.push_back(value);
+                }
+                break;
+            }
+        }
+    }
+    return values;
+}
+
+}  // namespace
+
+SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& given)
+    : file_(file), id_(std::move(id)), given_(given), original_(file.instantiate(id_, given)) {
+    dropsExpected_ = original_.reference.empty() &&
+                     !buffersWhere(original_, [](const BufferSpec& b) { return b.expected.has_value(); }).empty();
+    variesData_ = !buffersWhere(original_, isGeneratedInput).empty();
+    if (original_.launches.size() == 1 && given.local.empty()) {
+        fixedGroup_ = original_.launches.front().local;
+        variesGroups_ = fixedGroup_.empty();
+    }
+    for (const auto& param : original_.params) {
+        if (param.isFree && !given.params.contains(param.name)) {
+            survey(param);
+        }
+    }
+    if (original_.params.empty()) {
+        remarks_.emplace_back("the case has no [params], so its sizes stay as they are");
+    }
+    if (original_.reference.empty()) {
+        remarks_.emplace_back("without a reference, other inputs are judged by the checks alone");
+    }
+}
+
+/// A param shows what it is for by what changes with it.
+void SearchSpace::survey(const Param& param) {
+    const std::int64_t own = std::clamp<std::int64_t>(param.value, -(1LL << 40), 1LL << 40);
+    bool isSize = false;
+    bool isGroupSize = false;
+    for (const std::int64_t value : legalValuesNear(param, {2 * own, own / 2, own + 1024})) {
+        Overrides probe = given_;
+        probe.params[param.name] = std::to_string(value);
+        try {
+            const Variant changed = file_.instantiate(id_, probe);
+            isSize = isSize || changeableSizes(changed) != changeableSizes(original_);
+            isGroupSize = isGroupSize || groupSizes(changed) != groupSizes(original_);
+        } catch (const Error&) {
+            continue;  // Another value will tell.
+        }
+    }
+    if (isGroupSize) {
+        fixedGroup_.clear();
+        params_.push_back({param, false, legalValuesNear(param, {own / 2, 2 * own, 1, 4, 8, 16, 32, 64, 128, 256, 2})});
+    } else if (isSize || param.legal.isStated()) {
+        params_.push_back({param, isSize, legalValuesNear(param, tellingSizes(own, original_))});
+    } else {
+        remarks_.push_back(
+            fmt::format("{0} stays at {1}; to search it, say what is legal: {0} = {{ value = {1}, "
+                        "range = [LOW, HIGH] }}",
+                        param.name, param.value));
+    }
+    std::erase_if(params_, [](const SearchedParam& searched) { return searched.values.empty(); });
+}
+
+Overrides SearchSpace::start() const {
+    Overrides overrides = given_;
+    overrides.ignoreExpected = overrides.ignoreExpected || dropsExpected_;
+    return overrides;
+}
+
+std::optional<Variant> SearchSpace::instantiate(const Overrides& trial) const {
+    try {
+        Variant variant = file_.instantiate(id_, trial);
+        for (const auto& launch : variant.launches) {
+            for (std::size_t axis = 0; axis < launch.local.size(); ++axis) {
+                if (launch.global[axis] % launch.local[axis] != 0) {
+                    return std::nullopt;
+                }
+            }
+        }
+        return variant;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/read/case_file.hpp"
+
+namespace clcheck {
+
+struct SearchedParam {
+    Param param;
+    bool isSize = false;               ///< A smaller value makes a smaller input.
+    std::vector<std::int64_t> values;  ///< Legal ones other than the case's, the most telling first.
+};
+
+/// What may be changed in a variant without breaking what its author meant.
+class SearchSpace {
+public:
+    /// Throws Error when the variant is faulty as it stands.
+    SearchSpace(const CaseFile& file, VariantId id, const Overrides& given);
+
+    [[nodiscard]] const Overrides& given() const { return given_; }
+    [[nodiscard]] const Variant& original() const { return original_; }
+    [[nodiscard]] const std::vector<SearchedParam>& params() const { return params_; }
+    [[nodiscard]] bool variesGroups() const { return variesGroups_; }
+    [[nodiscard]] bool variesData() const { return variesData_; }
+    /// The group size of a case that spells it out in numbers, or nothing.
+    [[nodiscard]] const Shape& fixedGroup() const { return fixedGroup_; }
+    /// What the search leaves alone, and how to change that.
+    [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
+
+    /// `given`, prepared for changes: values that the case spells out as `expected` are right for its own input only.
+    [[nodiscard]] Overrides start() const;
+    /// Empty when no host would launch this: the case refuses it, or the groups do not divide the launch.
+    [[nodiscard]] std::optional<Variant> instantiate(const Overrides& trial) const;
+
+private:
+    void survey(const Param& param);
+
+    const CaseFile& file_;
+    VariantId id_;
+    Overrides given_;
+    Variant original_;
+    std::vector<SearchedParam> params_;
+    bool variesGroups_ = false;
+    bool variesData_ = false;
+    bool dropsExpected_ = false;
+    Shape fixedGroup_;
+    std::vector<std::string> remarks_;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cases/read/workload.hpp"
+#include "core/protocol/edit_request.hpp"
+#include "core/protocol/request.hpp"
+#include "driver/devices/device_session.hpp"
+
+// These load a driver and change the current folder, and so belong in a worker.
+namespace clcheck::fix {
+
+/// A variant's sources as the device's compiler sees them.
+struct ParsedVariant {
+    ParsedVariant(const Variant& variant, const DeviceSession& session);
+
+    std::vector<InstrumentRequest> programs;
+    std::vector<std::size_t> programOfLaunch;
+    std::vector<KernelSignature> signatures;  ///< One per launch.
+    std::map<std::string, std::string> files;
+};
+
+/// Throws Error.
+EditResponse askAboutEdits(const InstrumentRequest& program, EditRequest request);
+
+}  // namespace clcheck::fix

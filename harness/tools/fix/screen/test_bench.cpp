@@ -1,0 +1,176 @@
+#include "tools/fix/screen/test_bench.hpp"
+
+#include <algorithm>
+
+#include "driver/builds/driver_build.hpp"
+#include "engine/replay/device_memory.hpp"
+#include "engine/replay/launch_range.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+constexpr double faultLoss = 0.05;
+constexpr std::uint32_t firstStepLimit = 256;
+constexpr std::uint32_t lastStepLimit = 1U << 20U;
+
+std::vector<std::unique_ptr<ReferenceProcess>> forkReferences(const std::vector<Variant>& variants) {
+    std::vector<std::unique_ptr<ReferenceProcess>> references;
+    references.reserve(variants.size());
+    for (const Variant& variant : variants) {
+        references.push_back(
+            variant.reference.empty() ? nullptr : std::make_unique<ReferenceProcess>(variant, variant.timeoutSeconds));
+    }
+    return references;
+}
+
+/// See `table` in messages.hpp.
+std::vector<cl_ulong> sizesOf(const BoundLaunch& launch) {
+    std::vector<cl_ulong> words{launch.bindings.size()};
+    for (const Binding& binding : launch.bindings) {
+        const auto* part = std::get_if<BufferBinding>(&binding);
+        const auto* local = std::get_if<LocalSpec>(&binding);
+        words.insert(words.end(), {part != nullptr ? part->size : (local != nullptr ? local->bytes : 0), 0});
+    }
+    return words;
+}
+
+}  // namespace
+
+TestBench::TestBench(const std::vector<Variant>& variants, std::size_t device, const SwitchedSource& source)
+    : variants_(variants),
+      source_(source),
+      references_(forkReferences(variants)),
+      session_(device),
+      parsed_(variants.front(), session_),
+      table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {}
+
+GuardedBatch TestBench::guard() const {
+    GuardedBatch batch;
+    while (batch.programs.size() < parsed_.programs.size()) {
+        InstrumentRequest program = parsed_.programs[batch.programs.size()];
+        Files switched;
+        for (const auto& [name, text] : parsed_.files) {
+            switched[name] = source_.text(name, text, batch.dropped);
+        }
+        for (SourceUnit& unit : program.source) {
+            unit.text = switched[unit.path].insert(0, source_.prelude());
+            for (const auto& [name, text] : switched) {
+                unit.headers[std::filesystem::absolute(name).lexically_normal()] = text;
+            }
+        }
+        EditResponse response = askAboutEdits(program, {.wantsGuards = true});
+        const std::size_t droppedBefore = batch.dropped.size();
+        for (const Location& error : response.errors) {
+            if (const auto candidate = SwitchedSource::candidateAt(switched[error.file], error.line)) {
+                batch.dropped.insert(*candidate);
+            }
+        }
+        if (batch.dropped.size() > droppedBefore) {
+            continue;
+        }
+        if (response.guardedText.empty()) {
+            throw Error("Clang refuses the source with the candidates in it");
+        }
+        batch.programs.push_back(std::move(response));
+    }
+    return batch;
+}
+
+void TestBench::build(const GuardedBatch& batch) {
+    for (const EditResponse& guarded : batch.programs) {
+        const auto turn = awaitTurnToBuild(session_.device, guarded.guardedText);
+        cl::Program& program = programs_.emplace_back(session_.context, guarded.guardedText);
+        // Without a version NVIDIA's compiler takes pointers for generic.
+        const bool hasVersion = guarded.options.find("-cl-std") != std::string::npos;
+        try {
+            program.build(session_.device, (guarded.options + (hasVersion ? "" : " -cl-std=CL1.2")).c_str());
+        } catch (const cl::Error&) {
+            throw Error("the driver refuses the source with the candidates in it: " +
+                        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device));
+        }
+    }
+}
+
+bool TestBench::prepare(std::size_t input) try {
+    const Variant& variant = variants_[input];
+    if (variant.launches.size() != parsed_.signatures.size()) {
+        return false;
+    }
+    Workload workload = makeWorkload(variant, parsed_.signatures, session_.info.largestBuffer);
+    if (const auto reference = std::move(references_[input])) {
+        reference->start(parsed_.signatures, session_.info.largestBuffer);
+        if (reference->finish(workload).failure) {
+            return false;
+        }
+    }
+    Input& prepared = inputs_[input] = {.stepLimit = 16 * firstStepLimit};
+    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+        HostBuffer& buffer = workload.buffers[index];
+        if (buffer.isCompared() && !buffer.expected.empty()) {
+            prepared.outputs.emplace(index, buffer);
+        }
+        // Zeros would let an element that nothing wrote pass for right.
+        if (buffer.startsUninitialized() && buffer.contents.bytes.empty() && variant.allowed.empty()) {
+            buffer.contents.bytes.assign(buffer.byteCount, std::byte{0x4d});
+        }
+    }
+    for (const BoundLaunch& launch : workload.launches) {
+        prepared.sizes.emplace_back(session_.context, CL_MEM_READ_WRITE, sizesOf(launch).size() * sizeof(cl_ulong));
+    }
+    prepared.workload = std::move(workload);
+    return !prepared.outputs.empty();
+} catch (const Error&) {
+    return false;
+}
+
+Reading TestBench::calibrate(std::size_t input) {
+    std::uint32_t& limit = inputs_.at(input).stepLimit;
+    limit = firstStepLimit;
+    Reading reading = run(input, {});
+    while (ranTooLong_ && limit < lastStepLimit) {
+        limit *= 8;
+        reading = run(input, {});
+    }
+    // The mistake may be a loop that ends too early, or one that never ends.
+    limit = ranTooLong_ ? 64 * firstStepLimit : 16 * limit;
+    return reading;
+}
+
+Reading TestBench::run(std::size_t input, const Picks& picks) {
+    const Input& prepared = inputs_.at(input);
+    DeviceMemory memory(session_, prepared.workload, false);
+    std::vector<std::uint32_t> words = source_.table(picks);
+    words[table::stepLimitWord] = prepared.stepLimit;
+    session_.queue.enqueueWriteBuffer(table_, CL_FALSE, 0, words.size() * sizeof(cl_uint), words.data());
+    std::list<std::vector<cl_ulong>> sizes;
+    for (std::size_t index = 0; index < prepared.workload.launches.size(); ++index) {
+        const BoundLaunch& launch = prepared.workload.launches[index];
+        const std::size_t program = parsed_.programOfLaunch[index];
+        cl::Kernel& kernel = kernels_[{program, launch.signature.name}];
+        if (kernel() == nullptr) {
+            kernel = cl::Kernel(programs_[program], launch.signature.name.c_str());
+        }
+        sizes.push_back(sizesOf(launch));
+        session_.queue.enqueueWriteBuffer(prepared.sizes[index], CL_FALSE, 0, sizes.back().size() * sizeof(cl_ulong),
+                                          sizes.back().data());
+        std::vector<Argument> arguments = memory.argumentsOf(launch);
+        arguments.insert(arguments.end(), {BufferArgument{table_}, BufferArgument{prepared.sizes[index]}});
+        Range range = rangeOfLaunch(variants_[input].launches[index], launch.signature);
+        if (!range.local && input > 0) {
+            // PoCL compiles anew for each group size, and would choose one for each input.
+            range.local = {1, 1, 1};
+        }
+        enqueuePlain(session_.queue, kernel, arguments, range);
+    }
+    session_.queue.enqueueReadBuffer(table_, CL_TRUE, 0, table::firstFreeWord * sizeof(cl_uint), words.data());
+    ranTooLong_ = words[table::stepLimitWord] == 0;
+    Reading reading{.loss = words[table::faultWord] != 0 || ranTooLong_ ? faultLoss : 0};
+    reading.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
+    for (const auto& [buffer, closeness] : prepared.outputs) {
+        reading.loss +=
+            closeness.loss(memory.read(buffer), reading.residuals) / static_cast<double>(prepared.outputs.size());
+    }
+    return reading;
+}
+
+}  // namespace clcheck::fix

@@ -1,0 +1,85 @@
+#include "tools/run/running_job.hpp"
+
+#include "core/protocol/encoding.hpp"
+#include "diagnose/causes/causes.hpp"
+#include "diagnose/explain/explain.hpp"
+#include "reports/transfer.hpp"
+#include "tools/run/execute_job.hpp"
+#include "tools/run/verdict.hpp"
+
+namespace clcheck {
+
+RunningJob::RunningJob(Job job, const RunSettings& settings) : job_(std::move(job)), settings_(settings) {
+    start();
+}
+
+void RunningJob::start() {
+    outcome_ = {blankResult(job_, settings_)};
+    phase_ = {"opening the device", housekeepingLimit(0)};
+    phaseStart_ = Clock::now();
+    worker_ = std::make_unique<Worker>([&](const Channel& channel) { executeJob(job_, settings_, channel); });
+}
+
+std::optional<JobOutcome> RunningJob::poll() {
+    for (const auto& [type, payload] : worker_->receive()) {
+        if (type == MessageType::Phase) {
+            phase_ = decodePhase(payload);
+            phaseStart_ = Clock::now();
+        } else if (type == MessageType::Result) {
+            outcome_.result = unpackRun(payload);
+        } else {
+            outcome_.error = payload;
+            return conclude();
+        }
+    }
+    const bool isOverdue = phase_.limitSeconds > 0 && secondsSince(phaseStart_) > phase_.limitSeconds;
+    if (phase_.isOptional && (worker_->isSilent() || isOverdue)) {
+        const std::string ending = isOverdue ? "took too long" : "crashed";
+        for (Finding& finding : outcome_.result.findings) {
+            if (finding.kind == Kind::Mismatch) {
+                finding.notes.push_back({"no more can be said of its origin: " + phase_.activity + " " + ending});
+            }
+        }
+        return conclude();
+    }
+    if (worker_->isSilent()) {
+        Finding crash = crashFinding(phase_, worker_->stop(), worker_->errors());
+        // The fault may lie in the checks, or in how the driver takes them. The kernel as it ships will tell.
+        if (phase_.isChecked && outcome_.result.findings.empty()) {
+            job_.checksFailed = findingOf(Rule::UncheckedKernel, crash.location,
+                                          crash.message + ", so the kernel ran without checks", crash.help);
+            job_.checksFailed->notes = crash.notes;
+            start();
+            return std::nullopt;
+        }
+        outcome_.result.findings.push_back(crash);
+        return conclude();
+    }
+    if (isOverdue) {
+        outcome_.result.findings.push_back(timeoutFinding(phase_));
+        return conclude();
+    }
+    return std::nullopt;
+}
+
+JobOutcome RunningJob::abandon(const std::string& reason) {
+    outcome_.result.verdict = Verdict::Skipped;
+    outcome_.result.reason = reason;
+    return conclude();
+}
+
+JobOutcome RunningJob::conclude() {
+    worker_->stop();
+    RunResult& result = outcome_.result;
+    result.kernelOutput.insert(0, worker_->output());
+    linkExplanations(result);
+    findCauses(result);
+    judge(result, settings_.strict);
+    if (!outcome_.error.empty()) {
+        result.verdict = Verdict::Fail;
+        result.reason = outcome_.error;
+    }
+    return std::move(outcome_);
+}
+
+}  // namespace clcheck

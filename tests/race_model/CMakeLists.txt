@@ -1,3 +1,0 @@
-clcheck_unit_tests(race_model SOURCES ledger_oracle_test.cpp oracle_test.cpp)
-# It tries millions of sequences.
-target_compile_options(race_model_tests PRIVATE -O1 -fno-strict-aliasing)
