@@ -9,10 +9,10 @@
 #include <filesystem>
 
 #include "cases/read/case_file.hpp"
+#include "cases/read/make_recording.hpp"
 #include "driver/commands/fill.hpp"
 #include "engine/checked/checked_kernel.hpp"
 #include "engine/replay/device_memory.hpp"
-#include "engine/replay/launch_range.hpp"
 #include "engine/replay/plain_program.hpp"
 
 namespace clcheck {
@@ -45,14 +45,16 @@ void timeModes(const DeviceSession& session, const Variant& variant, int repeats
                const std::vector<std::string>& modes) {
     std::filesystem::current_path(variant.directory);
     const LaunchSpec& spec = variant.launches.at(0);
-    const PlainProgram program = buildPlainProgram(spec, session);
+    const PlainProgram program = buildPlainProgram(VariantPrograms(variant).programs.at(0), session);
     const KernelSignature& signature = chooseKernel(spec, program.description.kernels);
-    const Workload workload = makeWorkload(variant, {signature}, session.info.largestBuffer);
-    const Range range = rangeOfLaunch(spec, signature);
+    const Recording recording = makeRecording(variant, {signature}, session.info.largestBuffer);
+    const Range& range = recording.launches.at(0).range;
     for (const std::string& mode : modes) {
         const CheckSet checks = mode == "plain" ? CheckSet::none() : parseChecks(mode);
-        DeviceMemory memory(session, workload, checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput));
-        const std::vector<Argument> arguments = memory.argumentsOf(workload.launches.at(0));
+        const bool tracksWrites = checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput);
+        DeviceMemory memory(session, recording,
+                            tracksWrites ? DeviceMemory::Start::Tracked : DeviceMemory::Start::Untracked);
+        const std::vector<Argument> arguments = memory.argumentsOf(recording.launches.at(0));
         cl::Kernel plain(program.program, signature.name.c_str());
         CheckedKernel checked(session.context, session.device, program.source, signature, checks);
         std::size_t findings = 0;

@@ -45,15 +45,8 @@ bool hasNotRun(const RunResult& run) {
 
 /// A finding that names no lost rule leaves a gap in these, and what it does not say may be any check of the kernel.
 void removeGap(CheckSet& checks, const Finding& finding) {
-    const auto says = [&](std::string_view words) {
-        return finding.rule == Rule::UncheckedKind && finding.message.starts_with(words);
-    };
-    if (finding.rule == Rule::TooManyBarriers || says("races in ")) {
-        checks.remove(Kind::Race);
-    } else if (says("reads of uninitialised ")) {
-        checks.remove(Kind::Uninitialized);
-    } else if (says("barrier divergence ") || says("divergent barriers ")) {
-        checks.remove(Kind::BarrierDivergence);
+    if (finding.gapIn || finding.rule == Rule::TooManyBarriers) {
+        checks.remove(finding.gapIn.value_or(Kind::Race));
     } else if (finding.rule == Rule::UnknownBuiltin || finding.rule == Rule::ForeignPointer) {
         for (const Kind kind : {Kind::OutOfBounds, Kind::Uninitialized, Kind::Misaligned, Kind::Race}) {
             checks.remove(kind);

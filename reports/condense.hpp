@@ -4,11 +4,6 @@
 
 namespace clcheck {
 
-enum class OutputDetail {
-    Summary,   ///< Counts and a digest: enough for the terminal, JUnit and SARIF.
-    Pictures,  ///< Also a few megabytes of the values: for HTML, JSON and comparing devices.
-};
-
 /// Replaces the arrays of each output with an excerpt, so that a result is cheap to keep and to send.
 /// Outputs that are condensed already stay as they are.
 void condenseOutputs(RunResult& run, OutputDetail detail);

@@ -11,10 +11,6 @@
 namespace clcheck {
 namespace {
 
-auto fileAndLineOf(const LineCoverage& line) {
-    return std::tie(line.file, line.line);
-}
-
 std::string lcovRecord(const std::string& file, const std::vector<LineCoverage>& lines) {
     std::string branchText;
     std::string lineText;
@@ -42,19 +38,6 @@ std::string lcovRecord(const std::string& file, const std::vector<LineCoverage>&
 }
 
 }  // namespace
-
-void addCoverage(std::vector<LineCoverage>& all, const std::vector<LineCoverage>& more, bool areCounted) {
-    for (const LineCoverage& line : more) {
-        const auto known = std::ranges::lower_bound(all, fileAndLineOf(line), {}, fileAndLineOf);
-        if (known == all.end() || fileAndLineOf(*known) != fileAndLineOf(line)) {
-            all.insert(known, line);
-            continue;
-        }
-        known->count = areCounted ? known->count + line.count : std::max(known->count, line.count);
-        known->branches.resize(std::max(known->branches.size(), line.branches.size()));
-        std::ranges::transform(line.branches, known->branches, known->branches.begin(), std::plus{});
-    }
-}
 
 std::vector<LineCoverage> linesNeverRun(const RunResult& run) {
     std::vector<LineCoverage> lines;

@@ -7,9 +7,6 @@
 
 namespace clcheck {
 
-/// Keeps the order of files and lines. Where lines are not counted, 1 only says that a line ran, and stays 1.
-void addCoverage(std::vector<LineCoverage>& all, const std::vector<LineCoverage>& more, bool areCounted);
-
 /// None when a launch ran without checks, since its lines were not seen.
 std::vector<LineCoverage> linesNeverRun(const RunResult& run);
 

@@ -1,11 +1,61 @@
 #pragma once
 
-#include "core/results/finding_fields.hpp"
+#include <concepts>
+
 #include "core/results/result.hpp"
 
-// The one list of what a result holds; see finding_fields.hpp.
+// The one list of what a result holds, under its JSON names. Each reader and writer passes a `field` that takes a name
+// and a member. Saved results must open for ever: add fields, but never rename or remove one.
 
 namespace clcheck {
+
+template <typename Given, typename Wanted>
+concept MaybeConst = std::same_as<std::remove_const_t<Given>, Wanted>;
+
+void visitFields(MaybeConst<Location> auto& location, auto& field) {
+    field("file", location.file);
+    field("line", location.line);
+    field("column", location.column);
+    field("length", location.length);
+}
+
+void visitFields(MaybeConst<Note> auto& note, auto& field) {
+    field("message", note.message);
+    visitFields(note.location, field);
+    field("role", note.role);
+}
+
+void visitFields(MaybeConst<Origin> auto& origin, auto& field) {
+    field("message", origin.message);
+    visitFields(origin.location, field);
+}
+
+void visitFields(MaybeConst<TimelineEntry> auto& entry, auto& field) {
+    field("name", entry.name);
+    field("queue", entry.queue);
+    visitFields(entry.location, field);
+    field("after", entry.after);
+    field("unordered", entry.isUnordered);
+}
+
+void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
+    field("kind", finding.kind);
+    field("rule", finding.rule);
+    field("severity", finding.severity);
+    visitFields(finding.location, field);
+    field("count", finding.count);
+    field("work_item", finding.workItem);
+    field("message", finding.message);
+    field("object", finding.object);
+    field("notes", finding.notes);
+    field("help", finding.help);
+    field("origin", finding.origin);
+    field("fed_by", finding.fedBy);
+    field("timeline", finding.timeline);
+    field("gap_in", finding.gapIn);
+}
+
+inline constexpr std::array<std::string_view, 3> noteRoleNames{"declaration", "suspect", "writer"};
 
 void visitFields(MaybeConst<Expectation> auto& expectation, auto& field) {
     field("kind", expectation.selector.kind);

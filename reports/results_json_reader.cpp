@@ -115,6 +115,7 @@ private:
 
     void read(Kind& kind) const { readName(kind, kindNames, "a kind that this version knows"); }
     void read(Severity& severity) const { readName(severity, severityNames, "'error' or 'warning'"); }
+    void read(NoteRole& role) const { readName(role, noteRoleNames, "a role that this version knows"); }
     void read(Verdict& verdict) const { readName(verdict, verdictNames, "'pass', 'fail' or 'skipped'"); }
 
     void read(ElementType& type) const {

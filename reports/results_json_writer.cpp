@@ -71,6 +71,7 @@ public:
 
     static OrderedJson encode(Kind kind) { return nameOf(kind); }
     static OrderedJson encode(Severity severity) { return severityNames[static_cast<std::size_t>(severity)]; }
+    static OrderedJson encode(NoteRole role) { return noteRoleNames[static_cast<std::size_t>(role)]; }
     static OrderedJson encode(Verdict verdict) { return verdictNames[static_cast<std::size_t>(verdict)]; }
     static OrderedJson encode(ElementType type) { return type.name(); }
     static OrderedJson encode(Rule rule) { return idOf(rule); }

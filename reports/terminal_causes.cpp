@@ -64,8 +64,7 @@ private:
             text_.addPlace(root_.location, occurrencesOf(root_));
         }
         for (const Note& note : root_.notes) {
-            if (note.location == cause_.location && note.message.ends_with(" here") &&
-                note.message.find(" is declared ") != std::string::npos) {
+            if (note.location == cause_.location && note.role == NoteRole::Declaration) {
                 continue;
             }
             const bool isQuoted =

@@ -18,10 +18,6 @@
 namespace clcheck {
 namespace {
 
-void giveUp(KernelPlan& plan, clang::SourceLocation where, const std::string& message) {
-    plan.unchecked.push_back(findingOf(Rule::UncheckedKind, plan.tree.locate(where), message));
-}
-
 void planShadows(KernelPlan& plan) {
     noteNarrowAtomics(plan);
     planRaceCells(plan);
@@ -33,18 +29,19 @@ void planShadows(KernelPlan& plan) {
 
 bool needsPredication(const KernelPlan& plan) {
     const InstrumentRequest& request = plan.request;
-    if (!request.specialization.tracksBarriers || !plan.code.hasBarrier(plan.code.kernel()->getBody())) {
+    if (request.specialization.concessions.has(Concession::NoBallots) ||
+        !plan.code.hasBarrier(plan.code.kernel()->getBody())) {
         return false;
     }
-    // PoCL makes the functions of sub-groups out of barriers of the whole group.
-    const bool mayDiverge =
-        !request.specialization.elidesChecks ||
-        !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, request.device.runsGroupsSerially);
+    const bool subGroupsWait = request.device.quirks.has(Quirk::SubGroupsFromBarriers);
+    const bool mayDiverge = !request.specialization.elidesChecks() ||
+                            !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, subGroupsWait);
     // There only predication can tell which work-items take part in a shuffle.
-    const bool findsAbsentSources = request.device.runsGroupsSerially && request.checks.has(Rule::MissingWorkItem) &&
-                                    plan.code.uses(BuiltinKind::Collective);
+    const bool findsAbsentSources =
+        subGroupsWait && request.checks.has(Rule::MissingWorkItem) && plan.code.uses(BuiltinKind::Collective);
     return (mayDiverge && (request.checks.has(Kind::BarrierDivergence) || findsAbsentSources)) ||
-           (request.device.runsGroupsSerially && mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
+           (request.device.quirks.has(Quirk::FirstItemDecidesBranches) &&
+            mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
 }
 
 CheckedSource rewriteWithPredication(KernelPlan& plan) {
@@ -52,7 +49,9 @@ CheckedSource rewriteWithPredication(KernelPlan& plan) {
         plan.isPredicated = true;
         return rewriteProgram(plan, allChecks);
     } catch (const Unsupported& reason) {
-        giveUp(plan, reason.where, fmt::format("barrier divergence is not checked: {}", reason.what()));
+        plan.unchecked.push_back(findingOf(Rule::UncheckedKind, plan.tree.locate(reason.where),
+                                           fmt::format("barrier divergence is not checked: {}", reason.what())));
+        plan.unchecked.back().gapIn = Kind::BarrierDivergence;
         plan.isPredicated = false;
         return rewriteProgram(plan, allChecks);
     }
@@ -89,7 +88,7 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
         checked.canRunTwice && !plan.code.uses(BuiltinKind::Printf) && !plan.code.uses(BuiltinKind::UnknownPointers);
-    if (request.specialization.pass == Pass::Detail) {
+    if (!request.specialization.isScreen()) {
         checked.facts = findSourceFacts(plan, checked);
     }
     return checked;

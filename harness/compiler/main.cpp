@@ -19,8 +19,8 @@ namespace {
 int serve(bool isAboutEdits) {
     try {
         const std::string request = readFile("/dev/stdin");
-        std::cout << (isAboutEdits ? encode(edits::answer(fix::decodeEditRequest(request)))
-                                   : encode(respond(decodeRequest(request))))
+        std::cout << (isAboutEdits ? encode(edits::answer(decode<fix::EditRequest>(request)))
+                                   : encode(respond(decode<InstrumentRequest>(request))))
                   << std::flush;
         return 0;
     } catch (const std::exception& error) {

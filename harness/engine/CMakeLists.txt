@@ -1,4 +1,8 @@
+# It needs no driver, so that cases can be read without one.
+clcheck_library(recording SOURCES recording/*.cpp USES clcheck_core)
+target_include_directories(clcheck_recording SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+
 clcheck_library(checked SOURCES checked/*.cpp USES clcheck_driver clcheck_faults)
 add_dependencies(clcheck_checked clcheck-build)
 clcheck_library(engine SOURCES examine/*.cpp replay/*.cpp trace/*.cpp
-                USES clcheck_checked clcheck_explain clcheck_suppress clcheck_trace clcheck_cases clcheck_host clcheck_reports clcheck_references)
+                USES clcheck_checked clcheck_explain clcheck_recording clcheck_refusals clcheck_suppress clcheck_trace)

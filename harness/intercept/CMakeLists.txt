@@ -1,15 +1,15 @@
 add_subdirectory(heap)
 
 # Only OpenCL's headers are used here, so that all of it can be tested without a driver.
-clcheck_library(host SOURCES failures/*.cpp model/*.cpp rules/*.cpp USES clcheck_core)
-target_include_directories(clcheck_host SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+clcheck_library(host SOURCES failures/*.cpp model/*.cpp rules/*.cpp USES clcheck_refusals)
 
-clcheck_library(session SOURCES session/*.cpp USES clcheck_reports)
+clcheck_library(session SOURCES session/*.cpp USES clcheck_core)
 
 file(GLOB parts CONFIGURE_DEPENDS capture/*.cpp objects/*.cpp process/*.cpp shared/*.cpp layer/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/entry[.]cpp$")
 file(GLOB hooks CONFIGURE_DEPENDS callbacks/*.cpp hooks/*.cpp launch/*.cpp)
-clcheck_library(layer_parts SOURCES ${parts} ${hooks} USES clcheck_checked clcheck_host clcheck_session clcheck_suppress elf)
+clcheck_library(layer_parts SOURCES ${parts} ${hooks}
+                USES clcheck_case_writer clcheck_checked clcheck_host clcheck_session clcheck_suppress elf)
 # In two halves, which compile side by side.
 set_target_properties(clcheck_layer_parts PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${parts} PROPERTIES UNITY_GROUP parts)

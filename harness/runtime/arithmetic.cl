@@ -47,7 +47,7 @@
 #define CLC_DIFFERENCE_OVERFLOWED(S) (((a ^ b) & (a ^ result)) < (S)0)
 #define CLC_PRODUCT_OVERFLOWED(S) (mul_hi(a, b) != result >> (S)(sizeof(S) * 8 - 1))
 
-#if CLC_SERIAL
+#if CLC_SERIAL_GROUPS
 #define CLC_SCALAR_OVERFLOW(T, U) \
     CLC_FLAGGED_OPERATION(add, T) CLC_FLAGGED_OPERATION(sub, T) CLC_FLAGGED_OPERATION(mul, T)
 #else

@@ -1,14 +1,15 @@
 // Barriers. Where it is not certain that a group stays together, every work-item runs through every barrier,
 // switched off where the source would not take it there, and the group votes.
 
-// PoCL lets work-item 0 decide a branch that stands right after a barrier, and adds barriers of its own where a branch
-// or loop holds one. A check whose condition was computed earlier is such a branch, so this goes in between. It
+// With Quirk::FirstItemDecidesBranches, work-item 0 decides a branch that stands right after a barrier, and the driver
+// adds barriers of its own where a branch or loop holds one.
+// A check whose condition was computed earlier is such a branch, so this goes in between. It
 // makes no code and, unlike a volatile access, leaves the work-item loop vectorisable.
 //
-// It also ends each block that holds a barrier. PoCL copies the rest of the kernel for every edge that leaves such a
+// It also ends each block that holds a barrier. The driver copies the rest of the kernel for every edge that leaves such a
 // block, and work-item 0 then picks the copy for all. The optimiser neither drops nor duplicates the spacer, so a last
 // branch that work-items take differently joins again before that edge.
-#if CLC_SERIAL
+#if CLC_FIRST_ITEM_DECIDES
 __attribute__((nomerge)) void clc_spacer(void) __asm("llvm.sideeffect");
 #else
 #define clc_spacer() ((void)0)
@@ -23,9 +24,9 @@ CLC_INLINE void clc_barrier(CLC_STATE)
     clc_spacer();
 }
 
-// Ends each round of a loop that holds a barrier. PoCL puts one on every way back to the loop's start, and hangs when
+// Ends each round of a loop that holds a barrier. The driver puts one on every way back to the loop's start, and hangs when
 // the optimiser has made two of these ways out of a branch that work-items take differently.
-#if CLC_SERIAL
+#if CLC_FIRST_ITEM_DECIDES
 #define clc_end_round(clc) clc_barrier(clc)
 #else
 #define clc_end_round(clc) ((void)0)

@@ -52,7 +52,7 @@ CLC_INLINE uint clc_stir(uint hash, const __private uchar *value, size_t at, siz
     return ((hash << 15 | hash >> 17) ^ piece) * 0x9e3779b1u;
 }
 
-// PoCL does not unroll the loop, which keeps a vector in memory, and rusticl aborts on some loop hints.
+// The loop would not be unrolled, which keeps a vector in memory, and a hint runs into Quirk::AbortsOnLoopHints.
 CLC_INLINE uint clc_hash(const __private uchar *value, size_t bytes, uint hash)
 {
     const size_t step = bytes % 4 == 0 ? 4 : 1;

@@ -36,8 +36,8 @@ CLC_INLINE uint clc_folded_lane(uint lane, bool is_up)
 CLC_INLINE uint clc_shuffle_mark(uint site, bool is_relative, uint source, uint offered)
 {
     bool is_defined = source < get_sub_group_size() && offered != CLC_MARK_IS_OFF;
-    // PoCL makes a ballot out of barriers of the whole group, so there a shuffle is predicated instead.
-#if defined(cl_khr_subgroup_ballot) && !CLC_SERIAL
+    // With Quirk::SubGroupsFromBarriers a shuffle is predicated instead.
+#if defined(cl_khr_subgroup_ballot) && !CLC_SUB_GROUPS_FROM_BARRIERS
     const uint4 active = sub_group_ballot(1);
     const uint word = source < 64 ? (source < 32 ? active.x : active.y) : (source < 96 ? active.z : active.w);
     is_defined &= word >> (source & 31) & 1;

@@ -8,8 +8,7 @@
 #define CLC_INLINE __attribute__((always_inline))
 #endif
 #define CLC_COLD CLC_STATIC __attribute__((noinline))
-// For a function that may be given a kernel's local array. Into a static one the optimiser moves that address, and PoCL
-// then gives the function an array of its own.
+// For a function that may be given a kernel's local array. It is not static; see Quirk::CopiesLocalArray.
 #define CLC_APART __attribute__((noinline))
 #define CLC_UNOPTIMISED __attribute__((noinline, optnone))
 // A check that has branches, which the quick form keeps out of the kernel's own code.
@@ -80,7 +79,7 @@ CLC_INLINE void clc_finish(CLC_STATE)
 // A CPU driver saves and restores a work-item's variables at each barrier, so there a flag goes straight to the log.
 CLC_INLINE void clc_raise_flag(CLC_STATE, __private bool *own, uint word, bool raises)
 {
-    if (!(CLC_SCREEN && CLC_SERIAL && CLC_HAS_BARRIERS))
+    if (!(CLC_SCREEN && CLC_SERIAL_GROUPS && CLC_HAS_BARRIERS))
         *own |= raises;
     else if (CLC_UNLIKELY(raises) && clc->log[word] == 0)
         clc->log[word] = 1;
@@ -94,7 +93,7 @@ CLC_INLINE void clc_raise_flag(CLC_STATE, __private bool *own, uint word, bool r
 
 #else
 
-#if CLC_SERIAL
+#if CLC_SERIAL_GROUPS
 // A thread claims a stripe of its own and then needs no atomics. No two threads share a page of stack.
 CLC_INLINE uint clc_claim_stripe(__global ulong *log, uint stripes)
 {
@@ -122,11 +121,11 @@ CLC_INLINE void clc_count(volatile __global ulong *count)
 
 CLC_INLINE void clc_record_in_place(CLC_LOG, uint site, ulong a, ulong b, ulong c)
 {
-#if CLC_SERIAL
+#if CLC_SERIAL_GROUPS
     stripe = clc_claim_stripe(log, stripe);
 #endif
     volatile __global ulong *slot = log + CLC_LOG_SLOTS + ((size_t)stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
-    const bool shared = !(CLC_SERIAL && stripe != 0);
+    const bool shared = !(CLC_SERIAL_GROUPS && stripe != 0);
     if (shared)
         clc_count(slot);
     else
@@ -161,9 +160,9 @@ CLC_COLD void clc_record(CLC_LOG, uint site, ulong a, ulong b, ulong c)
 CLC_INLINE bool clc_count_in_place(CLC_STATE, uint site)
 {
     __global ulong *slot = clc->log + CLC_LOG_SLOTS + ((size_t)clc->own_stripe * CLC_SLOTS + site) * CLC_SLOT_WORDS;
-    if ((CLC_SERIAL && clc->own_stripe == 0) || slot[1] < (ulong)~clc->item << 32)
+    if ((CLC_SERIAL_GROUPS && clc->own_stripe == 0) || slot[1] < (ulong)~clc->item << 32)
         return false;
-#if CLC_SERIAL
+#if CLC_SERIAL_GROUPS
     ++*(volatile __global ulong *)slot;
 #else
     clc_count(slot);
@@ -225,8 +224,8 @@ CLC_INLINE uint clc_place_in_group(void)
 CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
 {
     clc->log = log;
-    clc->stripe = CLC_SERIAL ? stripes : clc_group_number() & (stripes - 1);
-#if CLC_SERIAL && CLC_KNOWN_TO_FAULT
+    clc->stripe = CLC_SERIAL_GROUPS ? stripes : clc_group_number() & (stripes - 1);
+#if CLC_SERIAL_GROUPS && CLC_KNOWN_TO_FAULT
     clc->own_stripe = clc_claim_stripe(log, stripes);
 #else
     clc->own_stripe = clc->stripe;
@@ -234,7 +233,7 @@ CLC_INLINE void clc_start(CLC_STATE, __global ulong *log, uint stripes)
     clc->item = ((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) -
                  get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0);
     clc->local_item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-    // If the optimiser thinks that a loop may step by 0, it emits an endless one, and PoCL 3.1 drops the whole kernel.
+    // If the optimiser thinks that a loop may step by 0, it emits an endless one; see Quirk::DropsEndlessKernel.
     const uint group_size = get_local_size(0) * get_local_size(1) * get_local_size(2);
     clc->group_size = group_size > 1 ? group_size : 1;
     clc->misses = 0;

@@ -54,9 +54,8 @@ CLC_INLINE void clc_forget(__private uchar *map, size_t words)
         ((__private clc_map_long *)map)[i] = 0;
 }
 
-// With this loop in a kernel, Intel's CPU runtime may not vectorise it, and its sub-groups then shrink to one
-// work-item.
-#if CLC_USES_SUB_GROUPS && !CLC_SERIAL
+// With this loop in it a kernel may not be vectorised; see Quirk::SubGroupsFromVectoriser.
+#if CLC_USES_SUB_GROUPS && !CLC_SUB_GROUPS_FROM_BARRIERS
 CLC_COLD
 #else
 CLC_INLINE

@@ -92,8 +92,8 @@ TEST(Ranges, AHelpersParameterSpansItsCalls) {
 }
 
 TEST(Ranges, WithoutElisionOnlyConstantsAreKnown) {
-    EXPECT_EQ(boundsOf("n & 15", {.elidesChecks = false}), anyInt);
-    EXPECT_EQ(boundsOf("3 * 5", {.elidesChecks = false}), Bounds(15, 15));
+    EXPECT_EQ(boundsOf("n & 15", {.form = Form::Exhaustive}), anyInt);
+    EXPECT_EQ(boundsOf("3 * 5", {.form = Form::Exhaustive}), Bounds(15, 15));
 }
 
 bool staysTogether(const std::string& body, const std::string& helpers = "") {
@@ -197,7 +197,7 @@ TEST(Phases, NothingElseDoes) {
     EXPECT_TRUE(sharePhase("for (int i = 0; i < n; i++) { WRITE; WAIT; READ; }"));
     EXPECT_TRUE(sharePhase("for (int i = 0; i < n; i++) { WRITE; WAIT; READ; if (n) continue; WAIT; }"));
     EXPECT_TRUE(sharePhase("WRITE; if (n) goto late; WAIT; late: READ;"));
-    EXPECT_TRUE(sharePhase("WRITE; WAIT; READ;", {.elidesChecks = false}));
+    EXPECT_TRUE(sharePhase("WRITE; WAIT; READ;", {.form = Form::Exhaustive}));
 }
 
 std::optional<OwnRange> rangeOfOutput(const std::string& body) {

@@ -3,7 +3,7 @@
 #include "cases/data/netpbm.hpp"
 #include "cases/read/case_file.hpp"
 #include "cases/read/expression.hpp"
-#include "cases/read/workload.hpp"
+#include "cases/read/make_recording.hpp"
 #include "core/data/npy.hpp"
 #include "core/support/files.hpp"
 
@@ -24,7 +24,7 @@ void loadFuzzedCase(std::string_view text) {
     const CaseFile file(folder.path() / "fuzz.toml", text);
     const VariantId id = file.variants().back();
     const Variant variant = file.instantiate(id);
-    makeWorkload(variant, std::vector(variant.launches.size(), kernel), 1 << 16);
+    makeRecording(variant, std::vector(variant.launches.size(), kernel), 1 << 16);
     static_cast<void>(file.standaloneText(id, {.edges = true}, folder.path() / "other"));
 }
 

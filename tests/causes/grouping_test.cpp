@@ -28,8 +28,8 @@ Finding fault(Rule rule, unsigned line, const std::string& object = "", std::vec
     return finding;
 }
 
-Finding blaming(Finding finding, const std::string& message, unsigned line) {
-    finding.origin = Note{message, lineAt(line)};
+Finding blaming(Finding finding, Mistake mistake, unsigned line) {
+    finding.origin = originOf(mistake, lineAt(line), finding.object, {"i"});
     return finding;
 }
 
@@ -45,16 +45,27 @@ std::vector<Indices> groupsIn(const RunResult& run) {
     return groups;
 }
 
+std::vector<Finding> reworded(std::vector<Finding> findings) {
+    for (int number = 0; Finding & finding : findings) {
+        finding.message = finding.help = "other words " + std::to_string(++number);
+        if (finding.origin) {
+            finding.origin->message = finding.message;
+        }
+    }
+    return findings;
+}
+
 RunResult unzeroedArrays() {
-    return runWith({fault(Rule::Mismatch, 1, "out"), blaming(fault(Rule::UnwrittenRead, 10, "a"), "unset: `a`", 3),
-                    blaming(fault(Rule::UnwrittenRead, 20, "b"), "unset: `b`", 4),
+    return runWith({fault(Rule::Mismatch, 1, "out"),
+                    blaming(fault(Rule::UnwrittenRead, 10, "a"), Mistake::NoFirstValue, 3),
+                    blaming(fault(Rule::UnwrittenRead, 20, "b"), Mistake::NoFirstValue, 4),
                     fault(Rule::DivisionByZero, 30, "", {lineAt(10)})});
 }
 
 TEST(Grouping, ConsequencesGoUnderTheLineToChange) {
     const RunResult run = unzeroedArrays();
     ASSERT_THAT(groupsIn(run), ElementsAre(Indices{1, 2, 0, 3}));
-    EXPECT_EQ(run.causes[0].message, "unset: `a` and `b`");
+    EXPECT_EQ(run.causes[0].message, "no first value is given to `a` and `b`");
     EXPECT_EQ(run.causes[0].location.line, 3U);
 }
 
@@ -65,7 +76,7 @@ TEST(Grouping, UnrelatedFaultsStayApartAndTypesComeFirst) {
     EXPECT_THAT(groupsIn(run), ElementsAre(Indices{3}, Indices{1}, Indices{2}, Indices{0}));
 }
 
-TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhat) {
+TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhatOrItsWordsAre) {
     constexpr std::array rules{Rule::ObjectBounds, Rule::UnwrittenRead, Rule::RaceInGroup, Rule::Overflow,
                                Rule::Mismatch,     Rule::HostSign,      Rule::NewNan,      Rule::UnwrittenOutput,
                                Rule::Crash,        Rule::FailedCall,    Rule::AxesSwapped, Rule::LostResults};
@@ -76,7 +87,7 @@ TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhat) {
         for (int count = 0; count < 10; ++count) {
             const Finding finding = fault(rules.at(random() % rules.size()), anyLine(), anyLine() < 6 ? "a" : "b",
                                           {lineAt(anyLine()), lineAt(anyLine())});
-            findings.push_back(anyLine() < 4 ? blaming(finding, "wrong: `a`", anyLine()) : finding);
+            findings.push_back(anyLine() < 4 ? blaming(finding, Mistake::IndexOutside, anyLine()) : finding);
         }
         Indices seen;
         for (const Indices& group : groupsIn(runWith(findings))) {
@@ -85,11 +96,12 @@ TEST(Grouping, EachFindingIsInExactlyOneCauseWhateverFeedsWhat) {
         Indices all(findings.size());
         std::iota(all.begin(), all.end(), 0);
         ASSERT_THAT(seen, testing::UnorderedElementsAreArray(all)) << "round " << round;
+        ASSERT_EQ(groupsIn(runWith(reworded(findings))), groupsIn(runWith(findings))) << "round " << round;
     }
 }
 
 TEST(Grouping, AHelperThatTwoKernelsShareIsToldOnce) {
-    const Finding finding = blaming(fault(Rule::ObjectBounds, 10, "in"), "the index goes outside `in`", 9);
+    const Finding finding = blaming(fault(Rule::ObjectBounds, 10, "in"), Mistake::IndexOutside, 9);
     std::vector<RunResult> runs{{.caseName = "blur", .findings = {finding}},
                                 {.caseName = "edge", .findings = {finding}}};
     findProgramCauses(runs);
@@ -112,26 +124,23 @@ TEST(Grouping, AMismatchGoesUnderTheFaultInItsOwnOutput) {
     EXPECT_THAT(groupsIn(run), ElementsAre(Indices{0}, Indices{1, 2}));
 }
 
-TEST(Grouping, ResultsOfTheFirstReleaseGetCausesFromTheirText) {
-    const auto old = [](Kind kind, Location place, const std::string& object, std::vector<Note> notes = {}) {
-        return Finding{.kind = kind, .location = std::move(place), .object = object, .notes = std::move(notes)};
-    };
-    std::vector<RunResult> runs{
-        {.caseFile = "k.toml",
-         .findings = {old(Kind::Signedness, {"k.cl", 2, 13, 5}, "in",
-                          {{"`in` is declared as `char` here", {"k.cl", 1, 22, 2}}}),
-                      old(Kind::OutOfBounds, {"k.cl", 3, 1, 11}, "bins")},
-         .sources = {{"k.cl", "kernel void k(char * in) {\nint level = in[0];\nbins[level]++;\n"}}}};
-    addMissingCauses(runs);
-    ASSERT_THAT(groupsIn(runs[0]), ElementsAre(Indices{0, 1}));
-    EXPECT_EQ(runs[0].causes[0].location.line, 1U);
-    EXPECT_FALSE(runs[0].findings[0].origin);
+TEST(Grouping, ALostStoreOfAnyKindExplainsAnUnwrittenReadInTheNextKernel) {
+    for (const AccessKind access : {AccessKind::Write, AccessKind::Atomic, AccessKind::Read}) {
+        const Location launch{"host.c", 30};
+        std::vector<RunResult> runs{{.caseName = "fill", .findings = {fault(Rule::ObjectBounds, 10, "out")}},
+                                    {.caseName = "use", .findings = {fault(Rule::UnwrittenRead, 20, "in")}}};
+        runs[0].findings[0].access = access;
+        runs[0].findings[0].notes = {{"", launch}};
+        runs[1].findings[0].notes = {{"", launch, NoteRole::Writer, "fill"}};
+        findProgramCauses(runs);
+        EXPECT_EQ(runs[1].causes.at(0).location.line, access == AccessKind::Read ? 20U : 10U);
+    }
 }
 
 TEST(CausesInReports, TheTerminalPrintsEverySiteOnlyWhenAsked) {
     const RunResult run = unzeroedArrays();
     const std::string brief = renderRun(run, {});
-    EXPECT_THAT(brief, HasSubstr("error[uninitialized]: unset: `a` and `b`\n  --> k.cl:3:5"));
+    EXPECT_THAT(brief, HasSubstr("error[uninitialized]: no first value is given to `a` and `b`\n  --> k.cl:3:5"));
     EXPECT_THAT(brief, HasSubstr("leads to: error[division-by-zero] at line 30"));
     EXPECT_THAT(brief, HasSubstr("1 cause behind 4 findings; --all-sites"));
     EXPECT_THAT(brief, Not(HasSubstr("fault at 20")));
@@ -143,7 +152,7 @@ TEST(CausesInReports, JunitLeadsWithTheFirstCause) {
     ASSERT_TRUE(document.load_string(resultsToJunit(std::vector{unzeroedArrays()}).c_str()));
     const pugi::xml_node failure = document.select_node("//failure").node();
     EXPECT_STREQ(failure.attribute("type").value(), "uninitialized");
-    EXPECT_STREQ(failure.attribute("message").value(), "k.cl:3:5: unset: `a` and `b`");
+    EXPECT_STREQ(failure.attribute("message").value(), "k.cl:3:5: no first value is given to `a` and `b`");
     EXPECT_THAT(failure.text().get(), HasSubstr("fault at 20"));
 }
 

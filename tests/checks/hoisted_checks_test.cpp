@@ -27,13 +27,13 @@ std::string kernelWithLoop(const std::string& loop) {
 
 bool isHoisted(const std::string& loop) {
     const ProgramSource source{{.path = "test.cl", .text = kernelWithLoop(loop)}};
-    Specialization screen{.pass = Pass::Screen};
+    Specialization screen{.form = Form::TunedScreen};
     for (unsigned argument = 0; argument < 7; ++argument) {
         screen.arguments.push_back({.storage = argument});
     }
     InstrumentRequest request{
         .source = source, .device = typicalTraits(source), .kernel = "run", .specialization = screen};
-    request.device.runsGroupsSerially = true;
+    request.device.quirks.add(Quirk::VectorisesInnermostLoop);
     const CheckedSource checked = askInstrumenter(request).checked;
     EXPECT_EQ(checked.failure, "");
     EXPECT_FALSE(checked.mayNotBuild) << loop;

@@ -60,9 +60,9 @@ TEST(Footprints, ListTheBytesThatALaunchReallyTouched) {
     const auto touched = kernel.runChecked(arguments, flatRange(8, 8), {.footprintArguments = {0, 1, 2}}).footprints;
     ASSERT_EQ(touched.size(), 2U);
     EXPECT_EQ(std::tuple(touched[0].argument, touched[0].isWrite, touched[0].location.line), std::tuple(0U, false, 3U));
-    EXPECT_THAT(touched[0].spans, ElementsAre(TouchedSpan{4, 12}));
+    EXPECT_THAT(touched[0].spans, ElementsAre(Span{4, 12}));
     EXPECT_EQ(std::tuple(touched[1].argument, touched[1].isWrite), std::tuple(1U, true));
-    EXPECT_THAT(touched[1].spans, ElementsAre(TouchedSpan{4, 8}, TouchedSpan{20, 24}));
+    EXPECT_THAT(touched[1].spans, ElementsAre(Span{4, 8}, Span{20, 24}));
 }
 
 TEST(Footprints, ListThePixelsThatASamplerReadsForCertain) {
@@ -78,12 +78,12 @@ TEST(Footprints, ListThePixelsThatASamplerReadsForCertain) {
                                  .runChecked({row, sampler, scalar(x), kernel.unwrittenBuffer(16)}, flatRange(1, 1),
                                              {.footprintArguments = {0}})
                                  .footprints;
-        return touched.empty() ? std::vector<TouchedSpan>{} : touched.front().spans;
+        return touched.empty() ? std::vector<Span>{} : touched.front().spans;
     };
-    EXPECT_THAT(readAt(1.5F, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{1, 2}));
-    EXPECT_THAT(readAt(2, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{1, 3}));
-    EXPECT_THAT(readAt(9, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(TouchedSpan{3, 4}));
-    EXPECT_THAT(readAt(0.6F, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST), ElementsAre(TouchedSpan{2, 3}));
+    EXPECT_THAT(readAt(1.5F, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(Span{1, 2}));
+    EXPECT_THAT(readAt(2, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(Span{1, 3}));
+    EXPECT_THAT(readAt(9, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR), ElementsAre(Span{3, 4}));
+    EXPECT_THAT(readAt(0.6F, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST), ElementsAre(Span{2, 3}));
     EXPECT_THAT(readAt(1.6F, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST), IsEmpty());
 }
 

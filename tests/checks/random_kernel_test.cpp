@@ -49,7 +49,7 @@ TEST_P(RandomKernels, AgreeWithTheHostHoweverTheyAreChecked) {
     const RandomKernel random = randomKernel(GetParam(), static_cast<Planted>(GetParam() % 3));
     const std::string screened = findingsOfRun(random, screenedAndTuned);
     EXPECT_EQ(findingsOfRun(random, detailedAndQuick), screened) << "in the quick form, without screening";
-    EXPECT_EQ(findingsOfRun(random, {.elidesChecks = false}), screened) << "with every check";
+    EXPECT_EQ(findingsOfRun(random, {.passes = {{std::nullopt, Form::Exhaustive}}}), screened) << "with every check";
     if (HasFailure()) {
         ADD_FAILURE() << "with u = " << random.scalars[0] << " and w = " << random.scalars[1] << " in\n" << random.text;
     }

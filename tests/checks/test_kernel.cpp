@@ -42,8 +42,8 @@ BufferArgument TestKernel::unwrittenBuffer(std::size_t bytes) const {
 LaunchOutcome TestKernel::runChecked(const std::vector<Argument>& arguments, const Range& range,
                                      const LaunchOptions& options) {
     LaunchOptions chosen = options;
-    if (!options.form && range.workItems() >= screenedWorkItems) {
-        chosen.form = screenedAndTuned.form;
+    if (!options.passes && range.workItems() >= screenedWorkItems) {
+        chosen.passes = screenedAndTuned.passes;
     }
     return checked_.enqueue(queue_, arguments, range, chosen).collect();
 }

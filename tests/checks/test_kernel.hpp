@@ -54,10 +54,8 @@ ValueArgument scalar(T value) {
     return argument;
 }
 
-inline const LaunchOptions screenedAndTuned{.form = {{Tier::Tuned, true}}};
-inline const LaunchOptions detailedAndTuned{.form = {{Tier::Tuned, false}}};
-inline const LaunchOptions screenedAndQuick{.form = {{Tier::Quick, true}}};
-inline const LaunchOptions detailedAndQuick{.form = {{Tier::Quick, false}}};
+inline const LaunchOptions screenedAndTuned{.passes = {{Form::TunedScreen, Form::TunedDetail}}};
+inline const LaunchOptions detailedAndQuick{.passes = {{std::nullopt, Form::QuickDetail}}};
 
 /// Whether the test device has an extension, a feature of OpenCL C 3.0, `short-groups` or `opencl-c-3.1`.
 bool deviceHas(const std::string& feature);

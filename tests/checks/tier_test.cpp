@@ -46,12 +46,12 @@ TEST(TierPolicy, ALongerKernelMustLoseMoreTimeBeforeItIsTuned) {
 TEST(Tiers, LikeAccessesShareTheirFunction) {
     const auto functionsIn = [](int lines) {
         const ProgramSource source{{.path = "test.cl", .text = straightLineKernel(lines)}};
-        const std::string text =
-            askInstrumenter({.source = source,
-                             .device = typicalTraits(source),
-                             .kernel = "run",
-                             .specialization = {.arguments = {{.storage = 0}, {.storage = 1}}, .isOutlined = true}})
-                .checked.text;
+        const std::string text = askInstrumenter({.source = source,
+                                                  .device = typicalTraits(source),
+                                                  .kernel = "run",
+                                                  .specialization = {.form = Form::QuickDetail,
+                                                                     .arguments = {{.storage = 0}, {.storage = 1}}}})
+                                     .checked.text;
         int count = 0;
         for (std::size_t at = 0; (at = text.find("\nCLC_APART ", at + 1)) != std::string::npos;) {
             ++count;
@@ -122,12 +122,12 @@ TEST(Tiers, AFaultCostsASecondTunedBuildOnlyWhereThatPays) {
         const Passes passes = tuning.choose(programs, shape, {.mayRepeat = mayRepeat});
         return std::pair(passes.screen, passes.detail);
     };
-    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Tier::Tuned));
-    EXPECT_THAT(passesOf(1 << 24, true), testing::Pair(Tier::Tuned, Tier::Tuned));
-    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Tier::Tuned, Tier::Quick));
-    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Tier::Quick));
+    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Form::TunedDetail));
+    EXPECT_THAT(passesOf(1 << 24, true), testing::Pair(Form::TunedScreen, Form::TunedDetail));
+    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Form::TunedScreen, Form::QuickDetail));
+    EXPECT_THAT(passesOf(1 << 20, false), testing::Pair(std::nullopt, Form::QuickDetail));
     tuning.countQuickLaunch(1);
-    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Tier::Tuned, Tier::Tuned));
+    EXPECT_THAT(passesOf(1 << 20, true), testing::Pair(Form::TunedScreen, Form::TunedDetail));
 }
 
 TEST(Tiers, TheTunedFormIsBuiltInTheBackground) {
@@ -140,14 +140,14 @@ TEST(Tiers, TheTunedFormIsBuiltInTheBackground) {
     const std::vector<Argument> arguments{kernel.buffer(std::vector<cl_int>(64))};
     const Range range = flatRange(64, 8);
     const LaunchShape shape(kernel.signature(), arguments, range);
-    EXPECT_FALSE(programs.prepareTuned(Pass::Screen, shape, true, range));
+    EXPECT_FALSE(programs.prepareTuned(Form::TunedScreen, shape, range));
     const auto giveUp = std::chrono::steady_clock::now() + std::chrono::minutes(2);
-    while (!programs.prepareTuned(Pass::Screen, shape, true, range)) {
+    while (!programs.prepareTuned(Form::TunedScreen, shape, range)) {
         ASSERT_LT(std::chrono::steady_clock::now(), giveUp) << "no binary has reached the cache";
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     EXPECT_EQ(programs.buildSeconds, 0);
-    EXPECT_TRUE(programs.screening(shape, true, Tier::Tuned).program);
+    EXPECT_TRUE(programs.inForm(Form::TunedScreen, shape).program);
 }
 
 }  // namespace

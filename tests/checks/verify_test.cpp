@@ -92,7 +92,7 @@ TEST_P(Verify, FindsWhatTheCommentsSay) {
         }
     }
     for (const LaunchOptions& options : {screenedAndTuned, detailedAndQuick}) {
-        SCOPED_TRACE(options.form->tier == Tier::Quick ? "in the quick form" : "in the tuned form");
+        SCOPED_TRACE(traitsOf(options.passes->detail).name);
         TestKernel kernel(ProgramSource{{.path = path.string(), .text = text, .options = settingIn(text, "options")}});
         const std::vector<Argument> arguments = standardArguments(kernel);
         expectFindings(kernel.runChecked(arguments, standardRange(), options).findings, expectations, path);

@@ -47,16 +47,17 @@ n = 2)");
                 Contains(Field(&Note::message, HasSubstr("the host's elements in `src` are `uchar`"))));
 }
 
-TEST_F(CausesOfRun, ReportGivesThemToWhatTheFirstReleaseSaved) {
+TEST_F(CausesOfRun, WhatTheFirstReleaseSavedHasNoneAndShowsEachFinding) {
     const std::string folder = "'" CLCHECK_SOURCE_DIR "/tests/compatibility/release-0.1/'";
-    ASSERT_EQ(shell("clcheck report " + folder + "run.json " + folder + "exec.json --json results.json").status, 0);
+    const std::string files = folder + "run.json " + folder + "exec.json";
+    ASSERT_EQ(shell("clcheck report " + files + " --json results.json").status, 0);
+    const std::string shown = shell("clcheck report " + files).output;
     std::size_t errors = 0;
     for (const RunResult& result : results()) {
-        for (std::size_t index = 0; index < result.findings.size(); ++index) {
-            if (result.findings[index].severity == Severity::Error) {
-                ++errors;
-                EXPECT_THAT(result.causes, Contains(Field(&Cause::findings, Contains(index))).Times(1));
-            }
+        EXPECT_THAT(result.causes, testing::IsEmpty());
+        for (const Finding& finding : result.findings) {
+            errors += finding.severity == Severity::Error ? 1 : 0;
+            EXPECT_THAT(shown, HasSubstr(finding.message));
         }
     }
     EXPECT_GT(errors, 0U);

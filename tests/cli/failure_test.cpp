@@ -143,7 +143,7 @@ args.factor = { type = "long", value = 2 }
 expect = ["reinterpretation", "launch-error"])");
     const auto runs = run("scale.toml", 0);
     EXPECT_THAT(runs.at(1).findings.at(0).message, HasSubstr("-cl-no-such-thing"));
-    EXPECT_THAT(runs.at(2).findings.at(0).message, HasSubstr("[5] is not a multiple of the local size [4]"));
+    EXPECT_THAT(runs.at(2).findings.at(0).message, HasSubstr("5 work-items are not a multiple of the group size 4"));
 }
 
 TEST_F(Failures, TwoPassesThatDisagreeWithoutAFindingNameTheLaunch) {

@@ -18,7 +18,7 @@ const void* ModelTest::create(ObjectType type, decltype(Object::details) details
 }
 
 const void* ModelTest::newUserEvent() {
-    const auto userEvent = std::make_shared<Command>(Command{.tick = Tick::ofNewUserEvent()});
+    const auto userEvent = std::make_shared<Command>(Command{.tick = Tick::ofNewBlocker()});
     userEvent->clock.add(userEvent->tick);
     return create(ObjectType::Event, userEvent);
 }

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "diagnose/refusals/status_codes.hpp"
 #include "intercept/failures/builds.hpp"
 #include "intercept/failures/creations.hpp"
 #include "intercept/failures/launches.hpp"
-#include "intercept/failures/status_codes.hpp"
 #include "intercept/failures/transfers.hpp"
 #include "tools/exec/places/embedded_source.hpp"
 #include "tools/exec/places/own_code.hpp"

@@ -3,24 +3,28 @@
 #include <algorithm>
 #include <random>
 
+#include "core/data/region.hpp"
 #include "core/support/error.hpp"
-#include "intercept/objects/byte_ranges.hpp"
 #include "intercept/session/launch_filter.hpp"
 
 namespace clcheck::layer {
 namespace {
 
-TEST(ByteRanges, AgreeWithAFlagPerByte) {
+TEST(Region, AgreesWithAFlagPerByte) {
     std::mt19937 random(1);
-    ByteRanges ranges;
+    Region ranges;
     std::vector<bool> flags(80);
     for (int step = 0; step < 2000; ++step) {
-        const ByteSpan span{random() % 64, random() % 12};
+        const std::size_t begin = random() % 64;
+        const Span span{begin, begin + random() % 12};
         const bool adds = random() % 2 == 0;
         adds ? ranges.add(span) : ranges.remove(span);
-        std::fill_n(flags.begin() + span.begin, span.size, adds);
+        std::fill_n(flags.begin() + span.begin, span.size(), adds);
         for (std::size_t offset = 0; offset < flags.size(); ++offset) {
-            ASSERT_EQ(ranges.firstGap(offset), std::find(flags.begin() + offset, flags.end(), false) - flags.begin());
+            const auto first = std::find(flags.begin() + offset, flags.end(), false);
+            const Span gap = ranges.firstGapIn({offset, flags.size()});
+            ASSERT_EQ(gap.begin, first - flags.begin());
+            ASSERT_EQ(gap.end, std::find(first, flags.end(), true) - flags.begin());
         }
     }
 }

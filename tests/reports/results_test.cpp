@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/protocol/encoding.hpp"
 #include "core/support/error.hpp"
 #include "reports/condense.hpp"
 #include "reports/merge.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
-#include "reports/transfer.hpp"
 #include "sample_runs.hpp"
 
 namespace clcheck::test {
@@ -74,7 +74,7 @@ TEST(ResultsJson, NamesWhatIsWrongWithABadFile) {
 TEST(Transfer, KeepsArraysExcerptsAndInvalidText) {
     RunResult run = hostileRun();
     run.outputs.push_back(condensed(smallImage(), OutputDetail::Pictures));
-    const RunResult copy = unpackRun(packRun(run));
+    const RunResult copy = decode<RunResult>(encode(run));
     EXPECT_EQ(copy.title, hostileText());
     EXPECT_EQ(copy.outputs.at(0).expected.bytes, run.outputs[0].expected.bytes);
     EXPECT_EQ(copy.outputs.at(0).wrong, run.outputs[0].wrong);
@@ -82,9 +82,9 @@ TEST(Transfer, KeepsArraysExcerptsAndInvalidText) {
 }
 
 TEST(Transfer, RefusesWhatIsCutShort) {
-    const std::string bytes = packRun(faultyRun());
+    const std::string bytes = encode(faultyRun());
     for (std::size_t size = 0; size < bytes.size(); ++size) {
-        EXPECT_THROW(unpackRun(bytes.substr(0, size)), Error) << size;
+        EXPECT_THROW(decode<RunResult>(bytes.substr(0, size)), Error) << size;
     }
 }
 

@@ -84,6 +84,7 @@ TEST(Terminal, SummaryClaimsOnlyTheChecksThatWereMade) {
     host.silenced = {findingOf(Rule::UncheckedKind, {}, "commands can happen unseen")};
     host.silenced[0].object = "ordering";
     kernel.findings = {findingOf(Rule::UncheckedKind, {}, "races in local memory are not checked: no room")};
+    kernel.findings[0].gapIn = Kind::Race;
     EXPECT_THAT(summary(), HasSubstr("\nchecked for: overflow, host-memory\nchecked only in part: race, ordering\n"));
 
     kernel.findings[0].object = "race";

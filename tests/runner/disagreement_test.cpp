@@ -13,7 +13,7 @@ std::string verdictOn(int plain, int checked, int expected, bool dependsOnAtomic
     const auto bytes = [](int value) {
         return std::vector<std::byte>(value == 0 ? 0 : 1, static_cast<std::byte>(value));
     };
-    HostBuffer buffer{.name = "dst"};
+    RecordedBuffer buffer{.name = "dst"};
     buffer.contents.shape = {1};
     OutputComparison output{.actual = buffer.arrayOf(bytes(plain)), .expected = buffer.arrayOf(bytes(expected))};
     output.mismatches = expected != 0 && plain != expected ? 1 : 0;

@@ -1,4 +1,5 @@
 #include "engine/examine/host_types.hpp"
+#include "core/data/shape.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,11 +12,11 @@ std::string outcomeFor(const std::string& host, const std::string& kernel, const
     const auto element = ElementLayout::of(*parseElementType(host));
     const std::size_t size = volumeOf(shape, element.size);
     const Array contents{*element.type, shape, std::vector<std::byte>(size, std::byte{0xff})};
-    const Workload workload{{{.name = "a", .element = element, .contents = contents, .byteCount = size}}};
+    const Recording recording{{{.name = "a", .element = element, .contents = contents, .byteCount = size}}};
     const Parameter parameter{
         .name = "a", .type = {kernel, parseElementType(kernel)}, .isCast = isCast, .location = {"k.cl", 2}};
     const Binding binding = byValue ? Binding(HostValue{"a", element, contents}) : Binding(BufferBinding{0, 0, size});
-    const auto findings = checkHostTypes(workload, {{"k", {parameter}}, {binding}}, 6);
+    const auto findings = checkHostTypes(recording, {{"k", {parameter}}, {binding}}, 6);
     if (findings.empty()) {
         return "silent";
     }

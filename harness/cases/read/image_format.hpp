@@ -8,16 +8,6 @@
 
 namespace clcheck {
 
-/// In OpenCL's constants.
-struct ImageFormat {
-    std::uint32_t objectType = 0;
-    std::uint32_t channelOrder = 0;
-    std::uint32_t channelType = 0;
-
-    /// Such as "rgba, unorm_int8".
-    [[nodiscard]] std::string name() const;
-};
-
 std::uint32_t readChannelOrder(const Node& node);
 std::uint32_t readChannelType(const Node& node);
 SamplerSpec readSampler(const Node& table);

@@ -168,11 +168,4 @@ std::string formatToml(const Node& table) {
     return values + sections;
 }
 
-std::string tomlString(const std::string& text) {
-    const toml::value<std::string> value(text);
-    std::ostringstream stream;
-    stream << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-    return stream.str();
-}
-
 }  // namespace clcheck

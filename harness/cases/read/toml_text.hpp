@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cases/read/node.hpp"
+#include "cases/write/toml_values.hpp"
 
 namespace clcheck {
 
@@ -16,8 +17,5 @@ std::string formatToml(const Node& table);
 
 /// Each value as TOML, by a dotted key such as "launches[1].args.step". A hash stands for the end of a long one.
 std::map<std::string, std::string> flattenToml(const Node& table);
-
-/// In quotes, with escapes.
-std::string tomlString(const std::string& text);
 
 }  // namespace clcheck

@@ -14,11 +14,9 @@
 #include "core/data/shape.hpp"
 #include "core/data/tolerance.hpp"
 #include "core/results/result.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
-
-enum class Role { In, Out, InOut, Scratch };
-enum class Fill { Random, Iota, Edges, Picture, Constant };
 
 struct Pattern {
     Fill fill = Fill::Random;
@@ -70,19 +68,6 @@ struct AliasSpec {
     std::string buffer;
     std::size_t offset = 0;
     std::optional<std::size_t> size;
-};
-
-struct LocalSpec {
-    std::size_t bytes = 0;
-};
-
-struct NullSpec {};
-
-/// In OpenCL's constants.
-struct SamplerSpec {
-    bool normalized = false;
-    std::uint32_t addressing = 0;
-    std::uint32_t filter = 0;
 };
 
 struct ArgumentSpec {

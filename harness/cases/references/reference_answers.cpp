@@ -24,10 +24,10 @@ bool givesLastContents(const BufferHistory& history, const Array& output) {
 
 }  // namespace
 
-ReferenceAnswers::ReferenceAnswers(const Workload& workload)
-    : workload_(workload), outputs_(workload.buffers.size()), histories_(workload.buffers.size()) {
+ReferenceAnswers::ReferenceAnswers(const Recording& recording)
+    : recording_(recording), outputs_(recording.buffers.size()), histories_(recording.buffers.size()) {
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
-        const HostBuffer& buffer = workload.buffers[index];
+        const RecordedBuffer& buffer = recording.buffers[index];
         if (buffer.mayBeFilledByReference()) {
             outputs_[index] = buffer.contents;
             outputs_[index].bytes.resize(buffer.byteCount);
@@ -39,7 +39,7 @@ ReferenceAnswers::ReferenceAnswers(const Workload& workload)
                               .layout = layoutOf(buffer),
                               .history = &histories_[index]});
     }
-    for (const auto& value : workload.values) {
+    for (const auto& value : recording.values) {
         arguments_.push_back({value.name, &value.contents, nullptr, {.fields = value.element.fields}, true});
     }
 }
@@ -51,7 +51,7 @@ void ReferenceAnswers::send(const SharedFile& file) const {
     };
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
         const BufferHistory& history = histories_[index];
-        if (workload_.buffers[index].isOutput() || givesLastContents(history, outputs_[index])) {
+        if (recording_.buffers[index].isOutput() || givesLastContents(history, outputs_[index])) {
             append({index}, outputs_[index].bytes);
         }
         for (const auto& [launch, bytes] : history.checkpoints) {
@@ -61,7 +61,7 @@ void ReferenceAnswers::send(const SharedFile& file) const {
     append({}, {});
 }
 
-void ReferenceAnswers::receive(const SharedFile& file, Workload& workload) {
+void ReferenceAnswers::receive(const SharedFile& file, Recording& recording) {
     std::size_t offset = 0;
     const auto read = [&](std::span<std::byte> bytes) {
         file.readAt(offset, bytes);
@@ -73,7 +73,7 @@ void ReferenceAnswers::receive(const SharedFile& file, Workload& workload) {
         return heading;
     };
     for (auto heading = readHeading(); heading.buffer != AnswerHeading::none; heading = readHeading()) {
-        HostBuffer& buffer = workload.buffers.at(heading.buffer);
+        RecordedBuffer& buffer = recording.buffers.at(heading.buffer);
         const bool isLast = heading.launch == AnswerHeading::none;
         buffer.isIntermediate = buffer.isIntermediate || (isLast && !buffer.isOutput());
         auto& bytes = isLast ? buffer.expected : buffer.checkpoints[heading.launch];

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cases/read/workload.hpp"
+#include "cases/read/make_recording.hpp"
 #include "cases/references/reference_runner.hpp"
 #include "core/process/shared_file.hpp"
 
@@ -11,7 +11,7 @@ namespace clcheck {
 /// The room that a reference fills, and its way from the reference's process to the worker's.
 class ReferenceAnswers {
 public:
-    explicit ReferenceAnswers(const Workload& workload);
+    explicit ReferenceAnswers(const Recording& recording);
     ReferenceAnswers(const ReferenceAnswers&) = delete;
     ReferenceAnswers& operator=(const ReferenceAnswers&) = delete;
 
@@ -19,10 +19,10 @@ public:
 
     void send(const SharedFile& file) const;
     /// Sets the buffers' `expected`, `isIntermediate` and `checkpoints`.
-    static void receive(const SharedFile& file, Workload& workload);
+    static void receive(const SharedFile& file, Recording& recording);
 
 private:
-    const Workload& workload_;
+    const Recording& recording_;
     std::vector<Array> outputs_;
     std::vector<BufferHistory> histories_;
     std::vector<ReferenceArgument> arguments_;

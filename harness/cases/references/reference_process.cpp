@@ -14,12 +14,9 @@
 #include "cases/references/reference_answers.hpp"
 #include "cases/references/reference_runner.hpp"
 #include "core/protocol/encoding.hpp"
-#include "reports/transfer.hpp"
 
 namespace clcheck {
 namespace {
-
-constexpr std::string_view runningReference = "the reference";
 
 /// Ends this process as the interpreter ended, so that a crash reads the same in both languages.
 [[noreturn]] void dieLike(int status) {
@@ -31,19 +28,19 @@ constexpr std::string_view runningReference = "the reference";
 
 void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
                     double timeoutSeconds, const Channel& channel, const SharedFile& answers) {
-    const auto enter = [&](std::string_view activity, double limit) {
-        const Location file{variant.reference.lexically_proximate(variant.directory)};
-        channel.send(MessageType::Phase, encode(Phase{std::string(activity), limit, file}));
-    };
+    const Location file{variant.reference.lexically_proximate(variant.directory)};
+    const std::string running = encode(
+        Phase{.activity = "the reference", .limitSeconds = timeoutSeconds, .location = file, .mayBePaused = true});
     const bool isPython = extensionOf(variant.reference) == ".py";
-    enter(isPython ? "starting Python" : "compiling the reference", housekeepingLimit(timeoutSeconds));
+    channel.send(MessageType::Phase, encode(Phase{isPython ? "starting Python" : "compiling the reference",
+                                                  housekeepingLimit(timeoutSeconds), file}));
     const auto library = isPython ? std::filesystem::path() : compileReference(variant.reference);
 
-    Workload workload = makeWorkload(variant, signatures, largestBuffer);
-    for (HostBuffer& buffer : workload.buffers) {
+    Recording recording = makeRecording(variant, signatures, largestBuffer);
+    for (RecordedBuffer& buffer : recording.buffers) {
         buffer.expected = {};
     }
-    const ReferenceAnswers room(workload);
+    const ReferenceAnswers room(recording);
     std::map<std::string, std::int64_t> params;
     for (const auto& param : variant.params) {
         params[param.name] = param.value;
@@ -53,7 +50,7 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     if (isPython) {
         const PythonOutcome outcome = runPythonReference(variant.reference, room.arguments(), params, [&](pid_t id) {
             channel.send(MessageType::Child, std::to_string(id));
-            enter(runningReference, timeoutSeconds);
+            channel.send(MessageType::Phase, running);
         });
         if (outcome.death) {
             dieLike(*outcome.death);
@@ -61,7 +58,7 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
         failure = outcome.failure;
         result.seconds.reference = outcome.seconds;
     } else {
-        enter(runningReference, timeoutSeconds);
+        channel.send(MessageType::Phase, running);
         // Processor time, since the process is paused now and then.
         const std::clock_t start = std::clock();
         failure = runReference(library, room.arguments(), params);
@@ -71,14 +68,10 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
         result.findings.push_back(*failure);
     }
     room.send(answers);
-    channel.send(MessageType::Result, packRun(result));
+    channel.send(MessageType::Result, encode(result));
 }
 
 }  // namespace
-
-BufferLayout layoutOf(const HostBuffer& buffer) {
-    return {buffer.rowLength, buffer.element.fields};
-}
 
 StartSignal::StartSignal() : descriptor_(eventfd(0, EFD_CLOEXEC)) {
     if (descriptor_ < 0) {
@@ -103,13 +96,13 @@ std::uint64_t StartSignal::await() const {
 ReferenceProcess::ReferenceProcess(const Variant& variant, double timeoutSeconds)
     : worker_([&](const Channel& channel) {
           const std::size_t largestBuffer = startSignal_.await();
-          const auto signatures = decodeResponse(order_.text()).description.kernels;
+          const auto signatures = decode<std::vector<KernelSignature>>(order_.text());
           computeAnswers(variant, signatures, largestBuffer, timeoutSeconds, channel, answers_);
       }),
       phase_{"starting the reference", housekeepingLimit(timeoutSeconds)} {}
 
 void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer) {
-    const std::string order = encode(InstrumentResponse{.description = {.kernels = signatures}});
+    const std::string order = encode(signatures);
     order_.append(std::as_bytes(std::span(order)));
     startSignal_.give(largestBuffer);
 }
@@ -117,10 +110,10 @@ void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std
 void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
     for (const auto& [type, payload] : worker_.receive(patience)) {
         if (type == MessageType::Phase) {
-            phase_ = decodePhase(payload);
+            phase_ = decode<Phase>(payload);
             phaseStart_ = Clock::now();
         } else if (type == MessageType::Result) {
-            result_ = unpackRun(payload);
+            result_ = decode<RunResult>(payload);
         } else if (type == MessageType::Refusal) {
             refusal_ = payload;
         } else if (type == MessageType::Child) {
@@ -132,7 +125,7 @@ void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
 void ReferenceProcess::pause() {
     takeMessages({});
     // While it compiles it holds a lock that other variants wait for.
-    if (phase_.activity == runningReference) {
+    if (phase_.mayBePaused) {
         worker_.pause();
         signalInterpreter(SIGSTOP);
     }
@@ -149,7 +142,7 @@ void ReferenceProcess::signalInterpreter(int signal) const {
     }
 }
 
-ReferenceOutcome ReferenceProcess::finish(Workload& workload) {
+ReferenceOutcome ReferenceProcess::finish(Recording& recording) {
     resume();
     phaseStart_ = Clock::now();
     while (!worker_.isSilent() && secondsSince(phaseStart_) < phase_.limitSeconds) {
@@ -168,7 +161,7 @@ ReferenceOutcome ReferenceProcess::finish(Workload& workload) {
         outcome.failure = result_->findings.front();
         return outcome;
     }
-    ReferenceAnswers::receive(answers_, workload);
+    ReferenceAnswers::receive(answers_, recording);
     return outcome;
 }
 

@@ -2,14 +2,12 @@
 
 #include <optional>
 
-#include "cases/read/workload.hpp"
+#include "cases/read/make_recording.hpp"
 #include "core/process/phase.hpp"
 #include "core/process/worker.hpp"
 #include "diagnose/compare/buffer_layout.hpp"
 
 namespace clcheck {
-
-BufferLayout layoutOf(const HostBuffer& buffer);
 
 struct ReferenceOutcome {
     std::optional<Finding> failure;
@@ -39,7 +37,7 @@ class ReferenceProcess {
 public:
     ReferenceProcess(const Variant& variant, double timeoutSeconds);
 
-    /// The arguments are those of makeWorkload.
+    /// The arguments are those of makeRecording.
     void start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer);
 
     /// Keeps the reference off the cores while a kernel is timed on them.
@@ -48,7 +46,7 @@ public:
 
     /// Waits, and unless the reference failed puts its answers in the buffers' `expected` and `checkpoints`.
     /// Throws Error when it does not compile, or its interpreter is missing.
-    ReferenceOutcome finish(Workload& workload);
+    ReferenceOutcome finish(Recording& recording);
 
 private:
     void takeMessages(std::chrono::milliseconds patience);

@@ -5,7 +5,7 @@
 namespace clcheck {
 
 /// Whether, past a barrier that can be skipped, some work-items of a group may jump where others go on. That is valid,
-/// but PoCL then sends all the way that work-item 0 takes; see barrier.cl. Predication leaves no such jump.
+/// but runs into Quirk::FirstItemDecidesBranches. Predication leaves no such jump.
 bool mayPartAfterSkippableBarrier(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo);
 
 }  // namespace clcheck

@@ -78,7 +78,7 @@ void planImageShadows(KernelPlan& plan) {
         }
     });
     const Specialization& launch = plan.request.specialization;
-    const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
+    const bool mayGuess = traitsOf(launch.form).guessesOwnership;
     const auto isOwn = [&](const clang::Expr* call) { return namesOwnPixel(plan.code, cast<clang::CallExpr>(call)); };
     for (auto& [argument, image] : plan.images) {
         if (image.hasUnknownAccess) {
@@ -86,14 +86,15 @@ void planImageShadows(KernelPlan& plan) {
         }
         image.hasWrittenMap = argument < launch.arguments.size() && launch.arguments[argument].hasWrittenMap &&
                               (image.isWritten || checksUnwrittenReads(plan));
-        if (!image.isWritten || !plan.request.checks.has(Kind::Race) || !launch.tracksGlobalRaces) {
+        if (!image.isWritten || !plan.request.checks.has(Kind::Race) ||
+            launch.concessions.has(Concession::NoGlobalCells)) {
             continue;
         }
         if (mayGuess && !image.isRead && std::ranges::all_of(image.accesses, isOwn)) {
             image.ownRange.emplace();
-        } else if (!launch.isKnownToFault) {
+        } else if (launch.form != Form::Counting) {
             image.hasPlainAccess = true;
-            image.cellWords = cellWordsFor(image, launch.pass);
+            image.cellWords = cellWordsFor(image, launch.form);
         }
     }
 }

@@ -40,15 +40,6 @@ bool dependsOnOrder(const KernelCode& code, const clang::Stmt* node) {
            (code.isValueUsed(cast<clang::Expr>(node)) || isNamed("xchg") || isNamed("exchange") || isNamed("store"));
 }
 
-bool storesPadding(const KernelCode& code, const clang::Stmt* node) {
-    const clang::Expr* place = changedPlace(node);
-    if (place == nullptr || spaceOf(place->getType()) == AddressSpace::Private) {
-        return false;
-    }
-    const auto element = elementTypeOf(code.context(), place->getType());
-    return element ? element->lanes == 3 : place->getType()->isRecordType();
-}
-
 bool isFloat(const clang::Stmt* node) {
     const auto* value = dyn_cast<clang::Expr>(node);
     return value != nullptr && value->getType()->hasFloatingRepresentation();
@@ -128,7 +119,6 @@ KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence) {
         effects.usesFloats |= isFloat(node);
         effects.computesWithFloats = effects.computesWithFloats || computesWithFloats(code, node);
         effects.dependsOnAtomicOrder |= dependsOnOrder(code, node);
-        effects.storesPadding |= storesPadding(code, node);
     });
     const bool hasStoredAddresses = effects.followsStoredAddresses || plan.pointsTo.hasForeignPointers();
     for (const Influence::Touch& touch : influence.touches()) {

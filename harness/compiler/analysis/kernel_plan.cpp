@@ -7,11 +7,11 @@ namespace clcheck {
 KernelPlan::KernelPlan(const SyntaxTree& syntax, const clang::FunctionDecl* kernel, const InstrumentRequest& wanted)
     : tree(syntax),
       request(wanted),
-      code(kernel, wanted.device.runsGroupsSerially),
+      code(kernel, wanted.device.quirks.has(Quirk::SubGroupsFromBarriers)),
       objects(syntax, code, wanted.specialization.arguments),
       pointsTo(code, objects),
       ranges(code, wanted.specialization),
-      phases(code, wanted.specialization.elidesChecks),
+      phases(code, wanted.specialization.elidesChecks()),
       accesses(findAccesses(code, pointsTo)),
       weight(KernelScales().weigh(kernel)) {
     noteAccesses(code, pointsTo, accesses, objects);

@@ -10,7 +10,7 @@ namespace {
 /// A bit for each kind of memory whose accesses the kernel may order by other means than its groups' barriers.
 unsigned finelyOrderedMemories(const KernelPlan& plan) {
     // Only a ledger can tell that a race lies within a sub-group, which the message should say.
-    const bool namesSubGroups = plan.usesSubGroups && plan.request.specialization.pass == Pass::Detail;
+    const bool namesSubGroups = plan.usesSubGroups && !plan.request.specialization.isScreen();
     unsigned memories = plan.followsHandshakes || namesSubGroups ? ~0U : 0;
     plan.code.forEachNode([&](const clang::Stmt* node) {
         const Builtin builtin = builtinOf(node);

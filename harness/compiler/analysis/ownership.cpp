@@ -152,7 +152,7 @@ bool isTouchedElementwise(const KernelPlan& plan, const Object& object) {
     const Specialization& launch = plan.request.specialization;
     const clang::FunctionDecl* kernel = plan.code.kernel();
     const auto index = static_cast<unsigned>(object.parameter);
-    if (!launch.elidesChecks || launch.idLimit[1] != 1 || launch.idLimit[2] != 1 || index >= kernel->getNumParams()) {
+    if (!launch.elidesChecks() || launch.idLimit[1] != 1 || launch.idLimit[2] != 1 || index >= kernel->getNumParams()) {
         return false;
     }
     const clang::ParmVarDecl* buffer = kernel->getParamDecl(index);

@@ -42,7 +42,7 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
         all.granule = std::min(all.granule, object.granule);
     }
     const Specialization& launch = plan.request.specialization;
-    const bool mayGuess = (launch.pass == Pass::Screen || launch.isKnownToFault) && launch.guessesOwnership;
+    const bool mayGuess = traitsOf(launch.form).guessesOwnership;
     const bool isLikeBuffer = plan.objects[ids.front()].addressed == Addressed::AtStart;
     if (mayGuess && ids.size() == 1 && isLikeBuffer && all.isWritten && !all.hasAsyncAccess) {
         Object& object = plan.objects[ids.front()];
@@ -51,7 +51,7 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
             return;
         }
     }
-    if (launch.isKnownToFault) {
+    if (launch.form == Form::Counting) {
         return;
     }
     if (ids.size() > 1 && all.isWritten && plan.request.checks.has(Rule::RestrictAliased) &&
@@ -61,17 +61,17 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
     for (const unsigned id : ids) {
         plan.objects[id].granule = all.granule;
         plan.objects[id].hasAsyncAccess = all.hasAsyncAccess;
-        plan.objects[id].cellWords = cellWordsFor(all, launch.pass);
+        plan.objects[id].cellWords = cellWordsFor(all, launch.form);
     }
 }
 
 }  // namespace
 
-unsigned cellWordsFor(const Object& object, Pass pass) {
+unsigned cellWordsFor(const Object& object, Form form) {
     if (!object.isWritten || !object.hasPlainAccess) {
         return 0;
     }
-    const unsigned witnesses = pass == Pass::Screen ? 0 : (object.isRead || object.hasAtomicAccess ? 2 : 1);
+    const unsigned witnesses = traitsOf(form).isScreen ? 0 : (object.isRead || object.hasAtomicAccess ? 2 : 1);
     return 1 + witnesses + (object.hasAsyncAccess ? 1 : 0);
 }
 
@@ -84,9 +84,9 @@ void planRaceCells(KernelPlan& plan) {
     for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
         Object& object = plan.objects[id];
         if (object.space == AddressSpace::Local) {
-            const bool isTracked = launch.tracksLocalRaces && !launch.isKnownToFault;
-            object.cellWords = isTracked ? cellWordsFor(object, launch.pass) : 0;
-        } else if (object.parameter >= 0 && launch.tracksGlobalRaces) {
+            const bool isTracked = !launch.concessions.has(Concession::NoLocalCells) && launch.form != Form::Counting;
+            object.cellWords = isTracked ? cellWordsFor(object, launch.form) : 0;
+        } else if (object.parameter >= 0 && !launch.concessions.has(Concession::NoGlobalCells)) {
             storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);
         }
     }
@@ -121,7 +121,7 @@ void planWrittenMaps(KernelPlan& plan) {
         const bool isSource = checksUnwrittenReads(plan) && object.isRead;
         bool needsMap = isSource && object.mayBeUnwritten;
         if (object.space == AddressSpace::Local) {
-            needsMap = isSource && launch.tracksLocalWrites;
+            needsMap = isSource && !launch.concessions.has(Concession::NoLocalMaps);
         } else if (object.parameter >= 0) {
             needsMap = launch.arguments.at(static_cast<std::size_t>(object.parameter)).hasWrittenMap &&
                        (object.isWritten || isSource);
@@ -132,7 +132,7 @@ void planWrittenMaps(KernelPlan& plan) {
     // Screening only has to notice the first read.
     const auto isMappedSource = [](const auto& entry) { return entry.second.hasWrittenMap && entry.second.isRead; };
     hasSource = hasSource || (checksUnwrittenReads(plan) && std::ranges::any_of(plan.images, isMappedSource));
-    if (hasSource && launch.pass == Pass::Detail) {
+    if (hasSource && !launch.isScreen()) {
         plan.taint.emplace(plan.code, plan.pointsTo, plan.objects, plan.images);
     }
 }

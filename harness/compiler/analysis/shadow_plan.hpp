@@ -13,7 +13,7 @@ void planWrittenMaps(KernelPlan& plan);
 bool checksUnwrittenReads(const KernelPlan& plan);
 
 /// The cell, its witnesses and the marks of async copies; see runtime/race_touch.h and race_access.cl.
-unsigned cellWordsFor(const Object& object, Pass pass);
+unsigned cellWordsFor(const Object& object, Form form);
 /// The address space of an object's map and race cells.
 AddressSpace shadowSpace(const Object& object);
 std::uint64_t privateMapWords(const Object& object);

@@ -117,7 +117,7 @@ Interval ValueRanges::unfitted(const clang::Expr* expression) const {
         const Wide value = constant->isSigned() ? Wide{constant->getSExtValue()} : Wide{constant->getZExtValue()};
         return {value, value};
     }
-    if (!launch_.elidesChecks) {
+    if (!launch_.elidesChecks()) {
         return anything;
     }
     if (const auto* conversion = dyn_cast<clang::CastExpr>(expression)) {

@@ -40,7 +40,7 @@ private:
 
     void requireFullSubGroup(Collective& collective) {
         if (rewriter.checks(Rule::PartialSubGroup)) {
-            // PoCL gives the full size for a short last sub-group too.
+            // See Quirk::FullSizeOfShortSubGroup.
             rewriter.define(
                 "CLC_INLINE uint clc_true_sub_group_size(void) { return min(get_sub_group_size(), "
                 "(uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)) - "
@@ -117,7 +117,7 @@ private:
     }
 
     void checkBlockAddress(Collective& collective) {
-        const Origin& origin = collective.blockOrigin;
+        const Provenance& origin = collective.blockOrigin;
         const std::string offset = rewriter.hold(collective.own, "size_t", origin.offset.text());
         if (rewriter.checks(Rule::GroupArguments)) {
             const std::string address =

@@ -7,7 +7,7 @@ class DanglingResultCheck : public Observer {
 public:
     using Observer::Observer;
 
-    void onPointerReturn(const clang::ReturnStmt* exit, const Origin& origin, Steps& steps) override {
+    void onPointerReturn(const clang::ReturnStmt* exit, const Provenance& origin, Steps& steps) override {
         if (!rewriter.checks(Rule::DanglingResult)) {
             return;
         }

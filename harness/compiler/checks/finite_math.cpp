@@ -58,9 +58,8 @@ private:
     void requireFinite(Operation& operation, const Operand& value, const std::string& action) {
         const ElementType element = rewriter.elementType(value.type).value_or(ElementType{});
         const bool isDouble = element.scalar == Scalar::Double;
-        // The option lets the compiler fold any test that it can see through, even one of the bits. PoCL 7 also drops
-        // a test of a volatile copy.
-        const char* hiding = rewriter.plan.request.device.runsGroupsSerially
+        // The option lets the compiler fold any test that it can see through, even one of the bits.
+        const char* hiding = rewriter.plan.request.device.quirks.has(Quirk::DropsTestOfVolatileCopy)
                                  ? R"({0} copy = bits; __asm("" : "+r"(copy));)"
                                  : "volatile {0} copy = bits;";
         rewriter.define(fmt::format(

@@ -59,7 +59,7 @@ private:
         const auto query = [&](const char* size) {
             return fmt::format("get_image_{}({})", size, access.call.operands[0].text);
         };
-        // PoCL 3.1 declares the query for this type, and does not define it.
+        // See Quirk::CannotQueryBufferImage.
         if (type.starts_with("image1d_buffer")) {
             return {ofImage(access.image, [&](unsigned index) {
                 widthsFromHost_.insert(index);

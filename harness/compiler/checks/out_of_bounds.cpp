@@ -48,7 +48,7 @@ std::string insideObject(const Rewriter& rewriter, const Place& place) {
 }
 
 void findLostOrigin(Rewriter& rewriter, Place& place) {
-    Origin& origin = place.origin;
+    Provenance& origin = place.origin;
     origin.object = rewriter.hold(place.steps, "uint", origin.object);
     origin.offset = {.unknown = rewriter.hold(place.steps, "size_t", origin.offset.text())};
     place.steps.add(onlyIf(
@@ -67,7 +67,7 @@ std::string checkObject(Rewriter& rewriter, Place& place, AccessKind kind) {
     if (mayBeLost) {
         findLostOrigin(rewriter, place);
     }
-    const Origin& origin = place.origin;
+    const Provenance& origin = place.origin;
     std::string inside =
         rewriter.require(insideObject(rewriter, place), accessSite(rewriter, Rule::ObjectBounds, place, kind), place.at,
                          {origin.offset.text(), origin.object});

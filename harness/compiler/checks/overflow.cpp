@@ -58,8 +58,7 @@ public:
     }
 
 private:
-    /// PoCL computes these with signed arithmetic. Its optimiser then takes the top bit of the result for 0, and drops
-    /// the checks on what is made of it.
+    /// Quirk::SignedAbs would drop the checks on what is made of the result.
     void computeWithoutOverflow(BuiltinCall& call) {
         const auto type = rewriter.elementType(call.operands[0].type);
         if (!type || !isSignedInteger(type->scalar)) {

@@ -85,7 +85,7 @@ private:
     }
 
     void followWrittenMap(const ImageAccess& access, Pixel& pixel) {
-        const Origin& origin = pixel.origin;
+        const Provenance& origin = pixel.origin;
         std::vector<unsigned> mapped;
         std::ranges::copy_if(origin.targets.objects, std::back_inserter(mapped),
                              [&](unsigned id) { return rewriter.plan.objectOrImage(id).hasWrittenMap; });

@@ -63,7 +63,7 @@ fix::EditResponse guard(const ParsedProgram& program) {
 }  // namespace
 
 fix::EditResponse answer(const fix::EditRequest& request) {
-    InstrumentRequest parsed = decodeRequest(request.program);
+    InstrumentRequest parsed = request.program;
     for (DriverMacros& macros : parsed.device.macros) {
         macros.canAskDriver = false;
     }

@@ -74,7 +74,7 @@ private:
     /// The id functions, each with its dimension, that a value adds up.
     using Terms = std::set<std::pair<std::string, std::uint64_t>>;
 
-    [[nodiscard]] Note noteOn(const clang::Expr* expression) const {
+    [[nodiscard]] Quote quoteOf(const clang::Expr* expression) const {
         return {quotedText(plan_.tree, expression), plan_.tree.locate(expression)};
     }
 
@@ -85,7 +85,7 @@ private:
         const std::string name = builtinOf(call).name;
         if (name == "get_global_id" || name == "get_local_id" || name == "get_group_id") {
             if (!sketch_.idQuery && name != "get_local_id") {
-                sketch_.idQuery = noteOn(call);
+                sketch_.idQuery = quoteOf(call);
             }
             const auto axis = constantInteger(plan_.code.context(), call->getArg(0));
             return axis ? Terms{{name, axis->getLimitedValue()}} : Terms{};
@@ -103,7 +103,7 @@ private:
     void findRepeatedOffset(const Terms& terms, const clang::Expr* sum) {
         for (const auto& [name, axis] : terms) {
             if (!sketch_.repeatedOffset && name != "get_global_id" && terms.contains({"get_global_id", axis})) {
-                sketch_.repeatedOffset = Note{name, plan_.tree.locate(sum)};
+                sketch_.repeatedOffset = Quote{name, plan_.tree.locate(sum)};
             }
         }
     }
@@ -111,7 +111,7 @@ private:
     Terms termsOfBinary(const clang::BinaryOperator* binary, const clang::VarDecl* within) {
         const clang::BinaryOperatorKind operation = binary->getOpcode();
         if (operation == clang::BO_Sub && !sketch_.subtraction) {
-            sketch_.subtraction = noteOn(binary);
+            sketch_.subtraction = quoteOf(binary);
         }
         Terms terms = termsOf(binary->getLHS(), within);
         terms.merge(termsOf(binary->getRHS(), within));
@@ -157,7 +157,7 @@ private:
             // `i <= n - 1` is right, and so is `i <= x` in a sum up to the work-item's own column.
             if ((isLeft || isRight) && isRunning(namedVariable(small)) && !isRunning(namedVariable(limit)) &&
                 !isa<clang::BinaryOperator>(limit->IgnoreParenCasts()) && !isZero(limit)) {
-                sketch_.inclusiveBound = noteOn(test);
+                sketch_.inclusiveBound = quoteOf(test);
             }
         });
     }

@@ -17,7 +17,7 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
         const DriverMacros& macros = request.device.macros.at(number);
         options_.push_back(sortOptions(unit.options, macros, request.device.addressBits));
         Preprocessed preprocessed =
-            preprocess(unit, options_.back(), macros, request.device.searchesWorkingFolderFirst);
+            preprocess(unit, options_.back(), macros, request.device.quirks.has(Quirk::SearchesWorkingFolderFirst));
         errors.insert(errors.end(), preprocessed.errors.begin(), preprocessed.errors.end());
         dependencies.merge(preprocessed.dependencies);
         if (macros.canAskDriver && !preprocessed.macroQuestions.empty()) {
@@ -35,7 +35,8 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
             units[number] = withSinglePrecisionConstants(units[number]);
         }
     }
-    source_ = request.specialization.widensFloats ? withFloatsWidened(linkUnits(units)) : linkUnits(units);
+    source_ = request.specialization.observation == Observation::StepsInDouble ? withFloatsWidened(linkUnits(units))
+                                                                               : linkUnits(units);
     // Each unit has had its own version's macros, and what is valid means the same in a later version.
     const auto latest = std::ranges::max_element(options_, {}, &CompilerOptions::version);
     std::vector<std::string> language = latest->language;
@@ -53,7 +54,7 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
     errors.insert(errors.end(), tree_->errors().begin(), tree_->errors().end());
 }
 
-/// NVIDIA's compiler has generic pointers in every version, and kernels that were written for it rely on them.
+/// Kernels that were written for a driver with Quirk::GenericPointers rely on it.
 void ParsedProgram::parse(const std::vector<std::string>& language, const DriverMacros& macros) {
     language_ = language;
     tree_ = std::make_unique<SyntaxTree>(source_, language);

@@ -29,7 +29,7 @@ bool holdsCode(const clang::Stmt* statement) {
 class Coverage : public Observer {
 public:
     explicit Coverage(Rewriter& owner) : Observer(owner), map_(owner.result.coverage) {
-        if (observation() == Observation::Steps) {
+        if (observation() >= Observation::Steps) {
             return;
         }
         for (const clang::Decl* declaration : rewriter.plan.tree.declarations()) {

@@ -137,7 +137,7 @@ public:
         }
     }
 
-    void onPointerReturn(const clang::ReturnStmt* exit, const Origin& origin, Steps& steps) override {
+    void onPointerReturn(const clang::ReturnStmt* exit, const Provenance& origin, Steps& steps) override {
         steps.add(recordPointer(probes_.addValue(ProbeKind::Return, exit->getRetValue()), origin));
     }
 
@@ -219,7 +219,7 @@ private:
                            bytes);
     }
 
-    std::string recordPointer(unsigned probe, const Origin& origin) {
+    std::string recordPointer(unsigned probe, const Provenance& origin) {
         probes_[probe].isPointer = true;
         return recordPlace(probe, origin.object, origin.offset.text(), 0);
     }
@@ -287,7 +287,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Observer> recordSteps(Rewriter& rewriter) {
-    const bool isWanted = rewriter.plan.request.specialization.observation == Observation::Steps;
+    const bool isWanted = rewriter.plan.request.specialization.observesSteps();
     return isWanted ? std::make_unique<StepRecorder>(rewriter) : std::make_unique<Observer>(rewriter);
 }
 

@@ -12,9 +12,9 @@ Place copiedElement(Rewriter& rewriter, const clang::CallExpr* call, unsigned ar
     const clang::QualType element = call->getArg(argument)->getType()->getPointeeType();
     const std::string index = spaceOf(element) == AddressSpace::Local ? "i" : "(i * stride)";
     const std::uint64_t size = sizeOf(rewriter.context, element);
-    Origin origin{rewriter.pointsTo.ofPointer(call->getArg(argument)).movedBy(size),
-                  side + "_object",
-                  {.unknown = side + "_offset"}};
+    Provenance origin{rewriter.pointsTo.ofPointer(call->getArg(argument)).movedBy(size),
+                      side + "_object",
+                      {.unknown = side + "_offset"}};
     origin.offset.add({index, rewriter.context.getSizeType(), intervalOf(Scalar::ULong)},
                       static_cast<std::int64_t>(size));
     Place place = placeBehind(rewriter, {{}, fmt::format("({} + {})", side, index), origin}, element, call);

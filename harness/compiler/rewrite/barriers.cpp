@@ -18,7 +18,7 @@ struct BarrierCall {
 
 /// The steps evaluate the arguments. A work-item that is switched off has not, and passes `whenOff`.
 std::string barrierArgument(Rewriter& rewriter, Steps& steps, const clang::Expr* argument, const char* whenOff) {
-    // A constant after a comma must stay one, or rusticl aborts.
+    // A constant after a comma must stay one; see Quirk::NeedsConstantFlags.
     const auto* list = dyn_cast<clang::BinaryOperator>(argument->IgnoreParenImpCasts());
     if (list != nullptr && list->isCommaOp() && !rewriter.code.hasBarrier(list)) {
         steps.add(rewriteValue(rewriter, list->getLHS()));

@@ -70,8 +70,8 @@ std::optional<Interval> Offset::range() const {
     return sum;
 }
 
-std::string Origin::choose(const std::vector<unsigned>& among,
-                           const std::function<std::string(unsigned)>& property) const {
+std::string Provenance::choose(const std::vector<unsigned>& among,
+                               const std::function<std::string(unsigned)>& property) const {
     const std::string usual = property(among.front());
     std::string choice;
     for (const unsigned id : among) {
@@ -82,7 +82,7 @@ std::string Origin::choose(const std::vector<unsigned>& among,
     return choice.empty() ? usual : "(" + choice + usual + ")";
 }
 
-std::string Origin::isAmong(const std::vector<unsigned>& among) const {
+std::string Provenance::isAmong(const std::vector<unsigned>& among) const {
     const bool isCertain = std::ranges::all_of(
         targets.objects, [&](unsigned id) { return id == nullObject || std::ranges::find(among, id) != among.end(); });
     std::string test;

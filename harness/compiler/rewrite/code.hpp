@@ -48,7 +48,7 @@ struct Offset {
 };
 
 /// The object that a pointer came from, and how far into it the pointer is.
-struct Origin {
+struct Provenance {
     Targets targets;
     std::string object;  ///< Its number, at run time.
     Offset offset;
@@ -64,7 +64,7 @@ struct Origin {
 struct Pointer {
     Steps steps;
     std::string value;
-    Origin origin;
+    Provenance origin;
 };
 
 struct Extent {
@@ -81,7 +81,7 @@ struct Place {
     const clang::Expr* at = nullptr;
     clang::QualType type;
     AddressSpace space = AddressSpace::Private;
-    Origin origin;
+    Provenance origin;
     std::vector<Extent> extents;
     bool needsBounds = false;     ///< The extents alone do not keep it inside its object.
     bool isCheckedAhead = false;  ///< The entry of its loop has found it inside.

@@ -7,9 +7,8 @@ namespace clcheck {
 FlagRows planFlagRows(const KernelPlan& plan, unsigned marks) {
     constexpr unsigned mostMarks = 8;
     const Specialization& launch = plan.request.specialization;
-    bool isVectorisable = launch.pass == Pass::Screen && !launch.isOutlined &&
-                          launch.observation == Observation::Lines && plan.request.device.runsGroupsSerially &&
-                          marks <= mostMarks;
+    bool isVectorisable = launch.isScreen() && !launch.isOutlined() && launch.observation == Observation::Lines &&
+                          plan.request.device.quirks.has(Quirk::VectorisesInnermostLoop) && marks <= mostMarks;
     for (unsigned id = 0; id < plan.objects.size(); ++id) {
         isVectorisable = isVectorisable && plan.objects[id].cellWords == 0;
     }

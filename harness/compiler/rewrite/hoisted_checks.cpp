@@ -76,7 +76,7 @@ private:
         if (!code_.isFixed(pointer)) {
             return;
         }
-        const Origin origin = originOf(rewriter_, pointer);
+        const Provenance origin = originOf(rewriter_, pointer);
         const std::set<unsigned>& objects = origin.targets.objects;
         if (objects.empty() || *objects.begin() <= lostObject) {
             return;
@@ -181,9 +181,10 @@ private:
 std::optional<HoistedChecks> hoistChecks(Rewriter& rewriter, const clang::Stmt* loop) {
     const Specialization& launch = rewriter.plan.request.specialization;
     // Other drivers vectorise across work-items, not along loops. The detailed pass needs each site once.
-    const bool pays = rewriter.plan.request.device.runsGroupsSerially && rewriter.isScreening() && !launch.isOutlined;
-    // Beside barriers, PoCL may have one work-item choose the copy for all.
-    if (!pays || !launch.elidesChecks || rewriter.code.hasBarrier(rewriter.code.kernel()->getBody())) {
+    const bool pays = rewriter.plan.request.device.quirks.has(Quirk::VectorisesInnermostLoop) &&
+                      rewriter.isScreening() && !launch.isOutlined();
+    // Beside barriers, Quirk::FirstItemDecidesBranches could choose the copy for all.
+    if (!pays || !launch.elidesChecks() || rewriter.code.hasBarrier(rewriter.code.kernel()->getBody())) {
         return std::nullopt;
     }
     const auto rising = asRisingLoop(rewriter.code, loop);

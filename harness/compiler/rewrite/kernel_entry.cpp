@@ -31,8 +31,8 @@ KernelEntry::KernelEntry(Rewriter& rewriter) : rewriter_(rewriter) {
 }
 
 std::string KernelEntry::attributes() const {
-    // Intel's CPU runtime vectorises no kernel with this hint. Its vectoriser spoils vectors of three that pass through
-    // calls, but sub-groups are made by it.
+    // The hint keeps the vectoriser off. That avoids Quirk::SpoilsVectorsOfThree, and must yield to
+    // Quirk::SubGroupsFromVectoriser.
     const bool staysScalar = rewriter_.outliner.isOn() && !rewriter_.plan.usesSubGroups &&
                              !rewriter_.code.kernel()->hasAttr<clang::VecTypeHintAttr>();
     return (staysScalar ? "__attribute__((vec_type_hint(float4)))\n" : "") + groupSizeAttribute();
@@ -83,7 +83,7 @@ std::string KernelEntry::granulesOf(unsigned object, unsigned granule) const {
 
 /// Screening has to finish only to rule out races that need cells; the next pass tests ownership itself.
 bool KernelEntry::mayStopAtFirstFault() const {
-    return rewriter_.isScreening() && rewriter_.plan.request.device.runsGroupsSerially &&
+    return rewriter_.isScreening() && rewriter_.plan.request.device.quirks.has(Quirk::SerialGroups) &&
            rewriter_.result.flagRows.count == 0 && rewriter_.result.raceSites.empty() &&
            !rewriter_.code.hasBarrier(rewriter_.code.kernel()->getBody()) &&
            !rewriter_.code.uses(BuiltinKind::Collective) && !rewriter_.code.uses(BuiltinKind::Atomic);

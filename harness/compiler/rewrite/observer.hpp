@@ -60,7 +60,7 @@ struct Collective {
     Builtin builtin;
     std::string isOn;
     std::vector<Operand> arguments;  ///< Without effects, once the first steps are taken.
-    Origin blockOrigin;
+    Provenance blockOrigin;
     Steps own;
     Steps together;
     std::string result;
@@ -111,7 +111,7 @@ public:
     virtual void onInitializer(const clang::VarDecl* /*variable*/, std::string& /*text*/) {}
     virtual void afterDeclaration(const clang::VarDecl* /*variable*/, Steps& /*steps*/) {}
     virtual void onUserCall(UserCall& /*call*/) {}
-    virtual void onPointerReturn(const clang::ReturnStmt* /*exit*/, const Origin& /*origin*/, Steps& /*steps*/) {}
+    virtual void onPointerReturn(const clang::ReturnStmt* /*exit*/, const Provenance& /*origin*/, Steps& /*steps*/) {}
     /// Statements for the end of a helper's body.
     virtual void atFunctionEnd(std::string& /*text*/) {}
     virtual void onGroupCall(GroupCall& /*call*/) {}

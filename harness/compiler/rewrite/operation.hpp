@@ -39,7 +39,7 @@ struct Arithmetic : Operation {
 
 /// The pixel that a read or a write of an image touches. All of its texts are without effects.
 struct Pixel {
-    Origin origin;            ///< The image, and the pixel's number in it.
+    Provenance origin;        ///< The image, and the pixel's number in it.
     std::string coordinates;  ///< Three integers, with commas between.
     std::string isInside;
     std::string map;  ///< Of the image's written pixels; empty when it has none.

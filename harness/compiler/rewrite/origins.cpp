@@ -19,14 +19,14 @@ ProvenanceVariables provenanceOf(Rewriter& rewriter, const clang::VarDecl* varia
     return {targets.objects.size() > 1 ? object : "", targets.moved ? offset : ""};
 }
 
-Origin originOf(Rewriter& rewriter, const clang::VarDecl* variable) {
+Provenance originOf(Rewriter& rewriter, const clang::VarDecl* variable) {
     const ProvenanceVariables provenance = provenanceOf(rewriter, variable);
     const Targets targets = rewriter.pointsTo.ofVariable(variable);
     return {
         targets, provenance.object.empty() ? onlyObject(targets) : provenance.object, {.unknown = provenance.offset}};
 }
 
-Steps setOrigin(Rewriter& rewriter, const clang::VarDecl* variable, const Origin& origin) {
+Steps setOrigin(Rewriter& rewriter, const clang::VarDecl* variable, const Provenance& origin) {
     const ProvenanceVariables provenance = provenanceOf(rewriter, variable);
     Steps steps;
     steps.add(provenance.offset.empty() ? "" : provenance.offset + " = " + origin.offset.text());
@@ -34,8 +34,8 @@ Steps setOrigin(Rewriter& rewriter, const clang::VarDecl* variable, const Origin
     return steps;
 }
 
-Origin takeResultOrigin(Rewriter& rewriter, Steps& steps, Targets targets) {
-    Origin origin{.targets = std::move(targets)};
+Provenance takeResultOrigin(Rewriter& rewriter, Steps& steps, Targets targets) {
+    Provenance origin{.targets = std::move(targets)};
     origin.object = origin.targets.objects.size() > 1 ? rewriter.hold(steps, "uint", "clc->result_object")
                                                       : onlyObject(origin.targets);
     if (origin.targets.moved) {
@@ -44,13 +44,13 @@ Origin takeResultOrigin(Rewriter& rewriter, Steps& steps, Targets targets) {
     return origin;
 }
 
-Origin findOrigin(Rewriter& rewriter, Steps& steps, const std::string& pointer, AddressSpace space) {
+Provenance findOrigin(Rewriter& rewriter, Steps& steps, const std::string& pointer, AddressSpace space) {
     steps.add(fmt::format("clc_find_origin(clc, {}, (size_t){}, true)", static_cast<int>(space), pointer));
     return takeResultOrigin(rewriter, steps, rewriter.pointsTo.ofLost(space));
 }
 
 std::string noteEscape(Rewriter& rewriter, const Pointer& pointer, AddressSpace space) {
-    const Origin& origin = pointer.origin;
+    const Provenance& origin = pointer.origin;
     if (origin.targets.objects.empty() || *origin.targets.objects.rbegin() <= lostObject) {
         return {};
     }
@@ -72,7 +72,7 @@ std::string noteSharedVariable(Rewriter& rewriter, const clang::VarDecl* variabl
                       rewriter.objects[*id].space);
 }
 
-std::string sizeOf(const Rewriter& rewriter, const Origin& origin) {
+std::string sizeOf(const Rewriter& rewriter, const Provenance& origin) {
     return origin.choose({origin.targets.objects.begin(), origin.targets.objects.end()}, [&](unsigned id) {
         const Object& object = rewriter.objects[id];
         return object.parameter >= 0 ? fmt::format("clc->size{}", id) : fmt::format("(size_t){}", object.size);

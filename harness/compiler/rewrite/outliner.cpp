@@ -31,7 +31,7 @@ std::set<std::string, std::less<>> namesDeclaredIn(const SourceText& text, const
 }  // namespace
 
 bool Outliner::isOn() const {
-    return rewriter_.plan.request.specialization.isOutlined;
+    return rewriter_.plan.request.specialization.isOutlined();
 }
 
 void Outliner::noteVariable(const std::string& name, const OutlinedVariable& variable) {
@@ -58,7 +58,7 @@ OutlinedVariable Outliner::passed(const clang::VarDecl* variable, bool isByValue
     if (holdsPointer(type) || !hasNameOutsideFunction(type)) {
         return {};
     }
-    // Intel's vectoriser keeps too little room for a vector of three whose address is passed on.
+    // See Quirk::SpoilsVectorsOfThree.
     if (const auto* vector = type->getAs<clang::VectorType>(); vector != nullptr && vector->getNumElements() == 3) {
         return {};
     }

@@ -14,20 +14,23 @@ std::string settings(const Rewriter& rewriter) {
     const DeviceTraits& device = rewriter.plan.request.device;
     const Specialization& launch = rewriter.plan.request.specialization;
     const bool hasBarriers = rewriter.code.hasBarrier(rewriter.code.kernel()->getBody());
-    const std::map<std::string_view, std::size_t> numbers{{"CLC_SCREEN", rewriter.isScreening()},
-                                                          {"CLC_OUTLINED", launch.isOutlined},
-                                                          {"CLC_SERIAL", device.runsGroupsSerially},
-                                                          {"CLC_HAS_BARRIERS", hasBarriers},
-                                                          {"CLC_KNOWN_TO_FAULT", launch.isKnownToFault},
-                                                          {"CLC_LONG_ATOMICS", device.hasLongAtomics},
-                                                          {"CLC_USES_SUB_GROUPS", rewriter.plan.usesSubGroups},
-                                                          {"CLC_SHORT_GROUPS", device.allowsShortGroups},
-                                                          {"CLC_FLAG_ROWS", result.flagRows.count},
-                                                          {"CLC_ROW_LENGTH", result.flagRows.length},
-                                                          {"CLC_SLOTS", slotCount(result)},
-                                                          {"CLC_FIRST_RACE_SLOT", result.sites.size()},
-                                                          {"CLC_SITE_BITS", result.raceSiteBits},
-                                                          {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()}};
+    const std::map<std::string_view, std::size_t> numbers{
+        {"CLC_SCREEN", rewriter.isScreening()},
+        {"CLC_OUTLINED", launch.isOutlined()},
+        {"CLC_SERIAL_GROUPS", device.quirks.has(Quirk::SerialGroups)},
+        {"CLC_FIRST_ITEM_DECIDES", device.quirks.has(Quirk::FirstItemDecidesBranches)},
+        {"CLC_SUB_GROUPS_FROM_BARRIERS", device.quirks.has(Quirk::SubGroupsFromBarriers)},
+        {"CLC_HAS_BARRIERS", hasBarriers},
+        {"CLC_KNOWN_TO_FAULT", launch.form == Form::Counting},
+        {"CLC_LONG_ATOMICS", device.hasLongAtomics},
+        {"CLC_USES_SUB_GROUPS", rewriter.plan.usesSubGroups},
+        {"CLC_SHORT_GROUPS", device.allowsShortGroups},
+        {"CLC_FLAG_ROWS", result.flagRows.count},
+        {"CLC_ROW_LENGTH", result.flagRows.length},
+        {"CLC_SLOTS", slotCount(result)},
+        {"CLC_FIRST_RACE_SLOT", result.sites.size()},
+        {"CLC_SITE_BITS", result.raceSiteBits},
+        {"CLC_KNOWN_OBJECTS", rewriter.pointsTo.escaped().size()}};
     std::string text = "#define CLC_OBJECT_FIELDS" + rewriter.stateFields + "\n";
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);

@@ -60,7 +60,7 @@ public:
     }
 
     [[nodiscard]] bool checks(const Selector& selector) const { return plan.request.checks.has(selector); }
-    [[nodiscard]] bool isScreening() const { return plan.request.specialization.pass == Pass::Screen; }
+    [[nodiscard]] bool isScreening() const { return plan.request.specialization.isScreen(); }
     /// Of the argument behind a buffer; defaults for other objects.
     [[nodiscard]] ArgumentFacts factsOf(unsigned object) const;
 
@@ -80,7 +80,7 @@ public:
     std::string zero(clang::QualType type);
     /// Undoes the promotion that ?: applies to small integers, which would pick other overloads.
     [[nodiscard]] std::string keepType(clang::QualType type, const std::string& value) const;
-    /// Makes a pointer private again that NVIDIA's compiler has taken for generic.
+    /// Makes a pointer private again; see Quirk::GenericPointers.
     [[nodiscard]] std::string keepSpace(clang::QualType type, const std::string& value) const;
 
     /// Puts a line once between the runtime and the user's code.

@@ -11,7 +11,7 @@ constexpr double fewestChecksForRuns = 150;
 constexpr std::size_t shortestRun = 16;
 constexpr std::size_t longestRun = 256;
 
-/// PoCL inlines a function that asks for an id, and a pragma holds only where it stands.
+/// A driver may inline a function that asks for an id, and a pragma holds only where it stands.
 bool tiesToItsFunction(const clang::Stmt* node) {
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(node);
         binary != nullptr && binary->hasStoredFPFeatures()) {

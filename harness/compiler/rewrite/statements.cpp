@@ -12,7 +12,7 @@ std::string rewriteOptional(Rewriter& rewriter, const clang::Expr* expression) {
     return expression == nullptr ? "" : rewriteValue(rewriter, expression);
 }
 
-/// Goes wherever PoCL may add a barrier, which in a kernel that has one is also around any loop; see barrier.cl.
+/// Goes wherever a driver may add a barrier, which in a kernel that has one is also around any loop; see barrier.cl.
 const char* spacerFor(const KernelCode& code, const clang::Stmt* statement) {
     const bool mayGetBarrier = code.hasBarrier(statement) ||
                                (code.hasBarrier(code.kernel()->getBody()) &&

@@ -7,7 +7,7 @@ namespace clcheck {
 namespace {
 
 /// `isNested` is for what lies behind a second pointer, where no conversion makes up for a different address space.
-/// NVIDIA's compiler takes an unnamed space for the generic one in every version, so there it stays unnamed.
+/// There an unnamed space stays unnamed; see Quirk::GenericPointers.
 std::string qualifiersOf(const clang::ASTContext& context, clang::QualType type, bool isNested) {
     const AddressSpace unnamed =
         isNested && !context.getLangOpts().OpenCLGenericAddressSpace ? AddressSpace::Private : AddressSpace::Generic;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace clcheck::host {
+namespace clcheck {
 
 std::size_t saturatingSum(std::size_t left, std::size_t right) {
     return left > SIZE_MAX - right ? SIZE_MAX : left + right;
@@ -52,56 +52,46 @@ Region::Region(const Box& box) {
         const std::size_t first = box.begin() + slice * box.sliceStep();
         for (std::size_t row = 0; row < box.sides[1]; row += rowsAtOnce) {
             const std::size_t begin = first + row * box.rowStep();
-            append({begin, begin + rowsAtOnce * rowBytes});
+            add({begin, begin + rowsAtOnce * rowBytes});
         }
     }
 }
 
-void Region::append(Span span) {
-    if (span.begin >= span.end) {
-        return;
-    }
-    if (!spans_.empty() && span.begin <= spans_.back().end) {
-        spans_.back().end = std::max(spans_.back().end, span.end);
-    } else {
-        spans_.push_back(span);
+void Region::add(Span span) {
+    if (span.begin < span.end) {
+        bytes_.add(empty() ? bytes_.end() : std::prev(bytes_.end()), intervalOf(span));
     }
 }
 
-std::size_t Region::byteCount() const {
-    std::size_t count = 0;
-    for (const Span& span : spans_) {
-        count += span.size();
+std::vector<Span> Region::spans() const {
+    std::vector<Span> spans;
+    spans.reserve(spanCount());
+    for (const Interval& interval : bytes_) {
+        spans.push_back({interval.lower(), interval.upper()});
     }
-    return count;
+    return spans;
 }
 
-Region Region::shiftedBy(std::size_t offset) && {
-    for (Span& span : spans_) {
-        span = {span.begin + offset, span.end + offset};
+Region Region::shiftedBy(std::size_t offset) const {
+    Region shifted;
+    for (const Interval& interval : bytes_) {
+        shifted.add({interval.lower() + offset, interval.upper() + offset});
     }
-    return std::move(*this);
+    return shifted;
 }
 
 Region Region::sharedWith(const Region& other) const {
     Region shared;
-    if (!hull().overlaps(other.hull())) {
-        return shared;
-    }
-    auto ours = spans_.begin();
-    auto theirs = other.spans_.begin();
-    while (ours != spans_.end() && theirs != other.spans_.end()) {
-        shared.append({std::max(ours->begin, theirs->begin), std::min(ours->end, theirs->end)});
-        ++(ours->end < theirs->end ? ours : theirs);
-    }
+    add_intersection(shared.bytes_, bytes_, other.bytes_);
     return shared;
 }
 
-bool Region::contains(const Region& other) const {
-    if (spans_.size() == 1 && !other.empty()) {
-        return hull().begin <= other.hull().begin && other.hull().end <= hull().end;
+Span Region::firstGapIn(Span span) const {
+    auto next = span.begin < span.end ? bytes_.lower_bound(intervalOf(span)) : bytes_.end();
+    if (next != bytes_.end() && next->lower() <= span.begin) {
+        span.begin = std::min((next++)->upper(), span.end);
     }
-    return sharedWith(other) == other;
+    return {span.begin, next == bytes_.end() ? span.end : std::min(next->lower(), span.end)};
 }
 
-}  // namespace clcheck::host
+}  // namespace clcheck

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
+#include <boost/icl/interval_set.hpp>
 #include <cstddef>
 #include <vector>
 
-namespace clcheck::host {
+namespace clcheck {
 
 /// Bytes from `begin` up to, and without, `end`.
 struct Span {
@@ -42,26 +43,36 @@ struct Box {
 class Region {
 public:
     Region() = default;
-    explicit Region(Span span) { append(span); }
+    explicit Region(Span span) { add(span); }
     explicit Region(const Box& box);
 
-    /// `span` must not begin before those that were appended already.
-    void append(Span span);
+    /// It is fastest for a span that lies after all others.
+    void add(Span span);
+    void remove(Span span) { bytes_ -= intervalOf(span); }
 
-    [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
-    [[nodiscard]] bool empty() const { return spans_.empty(); }
-    [[nodiscard]] Span hull() const { return empty() ? Span{} : Span{spans_.front().begin, spans_.back().end}; }
-    [[nodiscard]] std::size_t byteCount() const;
-    [[nodiscard]] Region shiftedBy(std::size_t offset) &&;
+    /// In order, and apart from each other.
+    [[nodiscard]] std::vector<Span> spans() const;
+    [[nodiscard]] std::size_t spanCount() const { return bytes_.iterative_size(); }
+    [[nodiscard]] bool empty() const { return bytes_.empty(); }
+    [[nodiscard]] Span hull() const { return empty() ? Span{} : Span{lower(bytes_), upper(bytes_)}; }
+    [[nodiscard]] std::size_t byteCount() const { return length(bytes_); }
+    [[nodiscard]] Region shiftedBy(std::size_t offset) const;
     [[nodiscard]] Region sharedWith(const Region& other) const;
-    [[nodiscard]] bool contains(const Region& other) const;
+    [[nodiscard]] bool contains(const Region& other) const { return boost::icl::contains(bytes_, other.bytes_); }
+    [[nodiscard]] bool contains(Span span) const { return boost::icl::contains(bytes_, intervalOf(span)); }
+    /// The first run of bytes within `span` that are not in the set. It is empty if there is none.
+    [[nodiscard]] Span firstGapIn(Span span) const;
     bool operator==(const Region&) const = default;
 
 private:
-    std::vector<Span> spans_;
+    using Interval = boost::icl::right_open_interval<std::size_t>;
+
+    static Interval intervalOf(Span span) { return {span.begin, span.end}; }
+
+    boost::icl::interval_set<std::size_t, std::less, Interval> bytes_;
 };
 
 std::size_t saturatingSum(std::size_t left, std::size_t right);
 std::size_t saturatingProduct(std::size_t left, std::size_t right);
 
-}  // namespace clcheck::host
+}  // namespace clcheck

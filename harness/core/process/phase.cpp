@@ -9,7 +9,7 @@ Finding timeoutFinding(const Phase& phase) {
                                 fmt::format("{} did not finish within {} s", phase.activity, phase.limitSeconds));
     finding.notes = phase.hangSuspects;
     if (finding.notes.size() == 1) {
-        finding.origin = Note{"this loop may never end", finding.notes.front().location};
+        finding.origin = originOf(Mistake::EndlessLoop, finding.notes.front().location);
     }
     return finding;
 }

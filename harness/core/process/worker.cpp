@@ -22,7 +22,7 @@ namespace clcheck {
 namespace {
 
 constexpr std::size_t capturedBytes = std::size_t{64} << 10;
-// PoCL keeps the private arrays of a whole group on one thread's stack.
+// See Quirk::LargeStacks.
 constexpr std::size_t stackBytes = std::size_t{256} << 20;
 constexpr std::size_t messageHeaderSize = 1 + sizeof(std::size_t);
 
@@ -45,7 +45,7 @@ void isolateFromParent(pid_t parent) {
     if (getppid() != parent) {
         _exit(1);
     }
-    // PoCL's handler of SIGFPE, for one, would hide a reference's division by zero.
+    // A driver's handler of SIGFPE, for one, would hide a reference's division by zero.
     for (int signal = 1; signal < NSIG; ++signal) {
         std::signal(signal, SIG_DFL);
     }

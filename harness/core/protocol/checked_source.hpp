@@ -12,8 +12,6 @@
 
 namespace clcheck {
 
-enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
-
 /// The part that a site plays in following unwritten values, and what it records.
 enum class TaintRole {
     None,

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/protocol/edit_candidate.hpp"
+#include "core/protocol/request.hpp"
 #include "core/results/finding.hpp"
 
 // What `clcheck fix` asks of the instrumenter, which it starts with `editsOption`.
@@ -53,7 +54,7 @@ struct LaunchFacts {
 };
 
 struct EditRequest {
-    std::string program;       ///< An encoded InstrumentRequest.
+    InstrumentRequest program;
     bool wantsGuards = false;  ///< Asks for `guardedText`, and for no candidates.
     std::vector<Symptom> symptoms;
     std::vector<LaunchFacts> launches;
@@ -67,11 +68,6 @@ struct EditResponse {
     std::vector<Location> errors;
     bool isCutShort = false;  ///< The code is too long for all its candidates to be listed.
 };
-
-std::string encode(const EditRequest& request);
-std::string encode(const EditResponse& response);
-EditRequest decodeEditRequest(std::string_view bytes);
-EditResponse decodeEditResponse(std::string_view bytes);
 
 /// A guarded kernel has two more parameters. The first is the table, of `uint`. The second, of `ulong`, has the
 /// number of other parameters, and for each its size in bytes and room for its address.

@@ -14,7 +14,8 @@ struct Phase {
     Location location;
     bool isChecked = false;  ///< The driver is working on instrumented code.
     std::vector<Note> hangSuspects;
-    bool isOptional = false;  ///< It only adds to a finished result, which stands if it crashes or hangs.
+    bool isOptional = false;   ///< It only adds to a finished result, which stands if it crashes or hangs.
+    bool mayBePaused = false;  ///< It holds no lock that others wait for.
 };
 
 }  // namespace clcheck

@@ -76,7 +76,6 @@ struct KernelEffects {
     bool usesFloats = false;
     bool computesWithFloats = true;  ///< It does more with them than to load, move and store them.
     bool dependsOnAtomicOrder = false;
-    bool storesPadding = false;  ///< It stores whole structs or 3-vectors.
 };
 
 struct KernelSignature {

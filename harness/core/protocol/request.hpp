@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "core/protocol/kernel_form.hpp"
 #include "core/protocol/program.hpp"
+#include "core/protocol/quirk.hpp"
 #include "core/results/check_set.hpp"
 
 namespace clcheck {
@@ -36,10 +38,8 @@ struct DeviceTraits {
     bool hasLongAtomics = true;
     bool allowsShortGroups = false;  ///< The last group of a launch may be smaller than the others.
     bool isCpu = false;
-    /// One thread runs all work-items of a group, one after the other, so they need no atomics among themselves.
-    bool runsGroupsSerially = false;
-    bool searchesWorkingFolderFirst = false;  ///< Before the folders of -I, for every #include.
-    std::uint64_t parameterBytes = noLimit;   ///< For all parameters of a kernel together.
+    Quirks quirks;
+    std::uint64_t parameterBytes = noLimit;  ///< For all parameters of a kernel together.
 };
 
 struct SamplerModes {
@@ -80,36 +80,27 @@ struct ArgumentFacts {
 /// A GPU compiler that is not told of a larger group may use more registers than such a group can have.
 inline constexpr std::uint64_t largestSafeGroup = 256;
 
-enum class Pass {
-    Detail,  ///< Records every fault with its site and values.
-    Screen,  ///< Only says whether there may be a fault, and is faster.
-};
-
 /// What a checked kernel records beside faults.
 enum class Observation {
-    Lines,   ///< Which lines ran. That costs next to nothing.
-    Counts,  ///< How often each line ran and each condition held.
-    Steps,   ///< Who stored each element, and the values in chosen work-items.
+    Lines,          ///< Which lines ran. That costs next to nothing.
+    Counts,         ///< How often each line ran and each condition held.
+    Steps,          ///< Who stored each element, and the values in chosen work-items.
+    StepsInDouble,  ///< The same where every float is a double, also in the arguments.
 };
 
 /// Everything about a launch that the checked source depends on.
 struct Specialization {
-    Pass pass = Pass::Detail;
+    Form form = Form::TunedDetail;
     std::vector<ArgumentFacts> arguments;
     std::array<std::uint64_t, 3> idLimit{noLimit, noLimit, noLimit};  ///< Global offset plus size is at most this.
     std::array<std::uint64_t, 3> groupSize{0, 0, 0};                  ///< Zeros when it is not fixed.
-    bool guessesOwnership = true;  ///< Screening may assume that work-items keep to their own parts of a buffer.
-    bool isKnownToFault = false;   ///< Screening has found faults, and has ruled out the races that need cells.
-    bool tracksGlobalRaces = true;
-    bool tracksLocalRaces = true;
-    bool spillsLocalCells = false;  ///< The race cells of local memory lie in global memory, a block for each group.
-    bool tracksLocalWrites = true;
-    bool tracksBarriers = true;
-    bool elidesChecks = true;  ///< Without it, what the analyses prove is checked all the same. That tests them.
-    bool isOutlined = false;   ///< Checks are calls, which a driver builds much faster.
+    EnumSet<Concession> concessions;
     Observation observation = Observation::Lines;
-    bool widensFloats = false;  ///< Every float is a double, also in the arguments.
 
+    [[nodiscard]] bool isScreen() const { return traitsOf(form).isScreen; }
+    [[nodiscard]] bool isOutlined() const { return traitsOf(form).isOutlined; }
+    [[nodiscard]] bool elidesChecks() const { return form != Form::Exhaustive; }
+    [[nodiscard]] bool observesSteps() const { return observation >= Observation::Steps; }
     bool operator==(const Specialization&) const = default;
 };
 

@@ -42,6 +42,11 @@ struct IndexFacts {
     Location computed;  ///< For a variable, where it gets its value or its bound.
 };
 
+struct Quote {
+    std::string text;
+    Location location;
+};
+
 struct AccessSketch {
     Location location;
     Spot spot;
@@ -55,10 +60,10 @@ struct AccessSketch {
     bool storesConstant = false;
     std::vector<IndexFacts> indices;  ///< From left to right.
     /// What stands out among the expressions that the address is computed from, each with its text.
-    std::optional<Note> idQuery;
-    std::optional<Note> repeatedOffset;  ///< A global id plus a part of itself; the text names the part's function.
-    std::optional<Note> subtraction;
-    std::optional<Note> inclusiveBound;
+    std::optional<Quote> idQuery;
+    std::optional<Quote> repeatedOffset;  ///< A global id plus a part of itself; the text names the part's function.
+    std::optional<Quote> subtraction;
+    std::optional<Quote> inclusiveBound;
 
     [[nodiscard]] bool isPlainStore() const { return writes && !reads; }
 };

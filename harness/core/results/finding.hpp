@@ -22,11 +22,58 @@ struct Location {
 
 using WorkItem = std::array<std::uint64_t, 3>;
 
+enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
+
+enum class NoteRole { Declaration, Suspect, Writer };
+
 /// A further fact about a finding, such as the other side of a race.
 struct Note {
     std::string message;
     Location location;
+    std::optional<NoteRole> role;
+    std::string kernel;  ///< Of a writer: a launch that may have written the memory.
 };
+
+enum class Mistake {
+#define CLCHECK_MISTAKE(name, words) name,
+#include "core/results/mistakes.inc"
+};
+
+/// The mistake behind a finding, and the line to change.
+struct Origin {
+    Mistake mistake = Mistake::AccessesOutside;
+    Location location;
+    std::string object;
+    std::vector<std::string> details;
+    std::string message;  ///< In words, which is all that a saved result keeps.
+
+    /// Whether the two differ at most in their objects and places.
+    [[nodiscard]] bool isLike(const Origin& other) const {
+        return mistake == other.mistake && details == other.details;
+    }
+};
+
+Origin originOf(Mistake mistake, Location location, std::string object = {}, std::vector<std::string> details = {});
+
+/// For one mistake that is made with several objects.
+std::string originInWords(const Origin& origin, const std::vector<std::string>& objects);
+
+struct RaceSide {
+    std::string workItem;
+    AccessKind access = AccessKind::Read;
+    Location location;
+};
+
+struct RacePair {
+    RaceSide first;
+    RaceSide second;
+    std::string element;
+    std::string reason;
+};
+
+/// Such as "wrote".
+const char* verbOf(AccessKind access);
+std::string raceInWords(const RacePair& race);
 
 /// A command of the host program, or a call of the host's own, near a finding about their order.
 struct TimelineEntry {
@@ -37,7 +84,8 @@ struct TimelineEntry {
     bool isUnordered = false;        ///< Two entries are: the later should wait for the earlier, and does not.
 };
 
-/// Everything that went wrong in one way at one site.
+/// Everything that went wrong in one way at one site. Its words are only ever shown: what is decided from a finding
+/// is decided from its other fields.
 struct Finding {
     Kind kind = Kind::Unchecked;
     std::optional<Rule> rule;  ///< Missing in results that release 0.1 saved.
@@ -48,11 +96,17 @@ struct Finding {
     std::optional<WorkItem> workItem;  ///< The global id whose values the message quotes.
     std::string object;                ///< The buffer or variable concerned, if there is one.
     std::vector<Note> notes;
-    std::string help;  ///< How such a fault is usually fixed.
-    /// The mistake and the line to change, where that is known and is not the site itself.
-    std::optional<Note> origin;
+    std::string help;                     ///< How such a fault is usually fixed.
+    std::optional<Origin> origin;         ///< Where that is known, and is not the site itself.
     std::vector<Location> fedBy;          ///< The places whose values can flow into the site.
     std::vector<TimelineEntry> timeline;  ///< In the order of the program's calls.
+    std::optional<Kind> gapIn;            ///< The one kind that an `unchecked` finding leaves a gap in.
+
+    // These serve while findings are gathered and grouped, and are not saved.
+    std::optional<AccessKind> access;
+    std::optional<RacePair> race;
+    std::string function;              ///< Of OpenCL, whose call was refused.
+    std::vector<std::string> parties;  ///< What tells it from others of its rule at its place, such as a kernel's name.
 };
 
 /// With the kind and severity of the rule, and its help unless other is given.

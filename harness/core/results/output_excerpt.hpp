@@ -9,6 +9,11 @@
 
 namespace clcheck {
 
+enum class OutputDetail {
+    Summary,   ///< Counts and a digest: enough for the terminal, JUnit and SARIF.
+    Pictures,  ///< Also a few megabytes of the values: for HTML, JSON and comparing devices.
+};
+
 /// A box of an output's cells. The three byte strings are zlib streams.
 struct Patch {
     GridPoint origin{0, 0, 0};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clcheck {
@@ -24,20 +23,6 @@ inline std::string listInWords(const std::vector<std::string>& items, std::size_
         list += (index == 0 ? "" : (index + 1 == words.size() ? " and " : ", ")) + words[index];
     }
     return list;
-}
-
-/// A message that ends with a name in backquotes, in two parts. Without such a name, all is stem.
-struct Wording {
-    std::string_view stem;
-    std::string_view name;
-};
-
-inline Wording splitAtName(std::string_view message) {
-    const std::size_t start =
-        message.size() > 2 && message.back() == '`' ? message.rfind('`', message.size() - 2) : std::string_view::npos;
-    return start == std::string_view::npos
-               ? Wording{message}
-               : Wording{message.substr(0, start), message.substr(start + 1, message.size() - start - 2)};
 }
 
 }  // namespace clcheck

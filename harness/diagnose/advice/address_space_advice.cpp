@@ -50,10 +50,8 @@ bool adviseOnSharedScratch(Finding& finding, const FaultContext& context, std::u
     if (!isLocal && !plainStoresTo(context.source.facts, object).front()->storesOwnValue) {
         return false;
     }
-    blameAlone(finding, {fmt::format("each work-item keeps its own values in {}: `{}`",
-                                     isLocal ? "`local` memory, which the group shares" : "a buffer that all share",
-                                     memory.name),
-                         memory.location});
+    blameAlone(finding,
+               originOf(isLocal ? Mistake::LocalScratch : Mistake::GlobalScratch, memory.location, memory.name));
     finding.help = memory.parameter < 0 && isLocal
                        ? "remove `local` from the declaration, so that each work-item has its own private copy"
                        : "keep these values in a private variable, declared in the kernel's body";
@@ -78,9 +76,7 @@ bool adviseOnPrivateTakenForShared(Finding& finding, const FaultContext& context
         (!stores.front()->followsId && std::ranges::all_of(accessesTo(facts, object), isReadByWriter))) {
         return false;
     }
-    blameAlone(finding, {fmt::format("a work-item reads what others have stored, but each has its own private `{}`",
-                                     memory.name),
-                         memory.location});
+    blameAlone(finding, originOf(Mistake::PrivateTakenForShared, memory.location, memory.name));
     finding.help =
         waits ? "declare it `local`, at the top of the kernel, so that the group shares it"
               : "read those values from the global buffer; or, to share them within one group, declare it `local` and "

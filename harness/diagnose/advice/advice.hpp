@@ -28,7 +28,7 @@ bool adviseOnSharedScratch(Finding& finding, const FaultContext& context, std::u
 bool adviseOnPrivateTakenForShared(Finding& finding, const FaultContext& context, std::uint64_t object);
 
 /// For a mistake that is plain from the text, so that no other finding can be behind this one.
-inline void blameAlone(Finding& finding, Note origin) {
+inline void blameAlone(Finding& finding, Origin origin) {
     finding.fedBy = {origin.location};
     finding.origin = std::move(origin);
 }

@@ -26,10 +26,8 @@ bool blameInclusiveBound(Finding& finding, const Miss& miss) {
     if (miss.access == nullptr || !miss.access->inclusiveBound || !miss.isJustPastEnd()) {
         return false;
     }
-    const Note& test = *miss.access->inclusiveBound;
-    blameAlone(finding,
-               {fmt::format("the test `{}` lets the index go one past the end of `{}`", test.message, finding.object),
-                test.location});
+    const Quote& test = *miss.access->inclusiveBound;
+    blameAlone(finding, originOf(Mistake::InclusiveBound, test.location, finding.object, {test.text}));
     finding.help = "indices end at one less than the count, so an index that equals the count must not get through";
     return true;
 }
@@ -39,8 +37,9 @@ void blameIndex(Finding& finding, const Miss& miss) {
         return;
     }
     const bool goesBelow = miss.element < 0 && miss.access->subtraction;
-    finding.origin = Note{fmt::format("the index `{}` goes outside `{}`", miss.index->text, finding.object),
-                          goesBelow ? miss.access->subtraction->location : miss.index->computed};
+    finding.origin =
+        originOf(Mistake::IndexOutside, goesBelow ? miss.access->subtraction->location : miss.index->computed,
+                 finding.object, {miss.index->text});
     if (finding.help.empty()) {
         finding.help = miss.access->writes
                            ? "correct the index, or skip the store where the index is outside"
@@ -69,8 +68,7 @@ bool blameLaunch(Finding& finding, const Miss& miss, std::uint64_t perAccess) {
     finding.message += "; the launch " + size;
     const bool hasId = miss.access != nullptr && miss.access->idQuery;
     finding.origin =
-        Note{fmt::format("nothing stops the work-items whose id lies past the end of `{}`", finding.object),
-             hasId ? miss.access->idQuery->location : finding.location};
+        originOf(Mistake::UnguardedIds, hasId ? miss.access->idQuery->location : finding.location, finding.object);
     finding.help = miss.context.source.facts.syncPoints.empty()
                        ? "launch one work-item per element, and guard the rest with a test such as "
                          "`if (id >= count) return;`"
@@ -99,9 +97,7 @@ bool blameWidePointer(Finding& finding, const Miss& miss, const MemoryObject& ob
     if (!fitsHost || static_cast<std::uint64_t>(miss.element) >= hostCount) {
         return false;
     }
-    blameAlone(finding, {fmt::format("the host's elements are `{}`, but the kernel steps by the wider {} through `{}`",
-                                     host->name(), own, object.name),
-                         object.location});
+    blameAlone(finding, originOf(Mistake::WidePointer, object.location, object.name, {host->name(), own}));
     finding.help = fmt::format("declare it with `{}` elements{}", host->name(),
                                goesById && !scalarsDiffer ? ", or launch one work-item for each " + own : "");
     return true;
@@ -113,11 +109,9 @@ bool adviseOnRepeatedOffset(Finding& finding, const AccessSketch* access) {
     if (access == nullptr || !access->repeatedOffset) {
         return false;
     }
-    const Note& sum = *access->repeatedOffset;
-    const bool isGroup = sum.message == "get_group_id";
-    blameAlone(finding, {fmt::format("the {} is added to the global id, which already holds it",
-                                     isGroup ? "group's offset" : "local id"),
-                         sum.location});
+    const Quote& sum = *access->repeatedOffset;
+    blameAlone(finding,
+               originOf(sum.text == "get_group_id" ? Mistake::GroupOffsetTwice : Mistake::LocalIdTwice, sum.location));
     finding.help = "use `get_global_id` alone, or else `get_group_id` times the group's size plus `get_local_id`";
     return true;
 }
@@ -133,9 +127,7 @@ void adviseOnObjectBounds(Finding& finding, const FaultContext& context, std::ui
     if (const auto& type = memory.element.element; type && type->lanes == 3 && isPastArgument) {
         finding.message += fmt::format("; a `{}` takes the room of 4 `{}`s", type->name(), nameOf(type->scalar));
         finding.help = "for packed triples take a pointer to scalars and use `vload3` and `vstore3`";
-        blameAlone(finding,
-                   {fmt::format("a `{}` takes the room of 4, which is too much for `{}`", type->name(), memory.name),
-                    memory.location});
+        blameAlone(finding, originOf(Mistake::PaddedTriples, memory.location, memory.name, {type->name()}));
         return;
     }
     if (isPastArgument && memory.space == AddressSpace::Local) {

@@ -19,15 +19,10 @@ void adviseOnDivergence(Finding& finding, const FaultContext& context) {
             "all work-items of a group must reach it: move it out of `if ({})`, and guard only the work on either side",
             around->condition);
     } else if (around != nullptr) {
-        finding.origin =
-            Note{"this loop holds a barrier, and the work-items of a group make different numbers of passes",
-                 around->location};
+        finding.origin = originOf(Mistake::DivergentLoop, around->location);
         finding.help = "count the passes with values that the whole group shares, and guard the work inside the loop";
     } else if (exit != nullptr) {
-        finding.origin =
-            Note{fmt::format("this `{}` keeps some work-items from a barrier that the whole group must reach",
-                             exit->keyword),
-                 exit->location};
+        finding.origin = originOf(Mistake::EarlyExit, exit->location, {}, {exit->keyword});
         finding.help = exit->keyword == "return"
                            ? "let them stay: guard each access to global memory instead, and have them store a neutral "
                              "value in their part of local memory"

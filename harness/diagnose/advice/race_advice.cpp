@@ -29,14 +29,13 @@ public:
             const auto& type = object_.element.element;
             const bool hasAtomics =
                 type && type->lanes == 1 && (type->scalar == Scalar::Int || type->scalar == Scalar::UInt);
-            blameAlone(finding_,
-                       origin("several work-items read, change and store one value at once in", later_.location));
+            blameAlone(finding_, origin(Mistake::SharedUpdate, later_.location));
             finding_.help = hasAtomics ? "make the update one step, with an atomic function such as `atomic_add`"
                                        : "give each work-item its own element, and combine those afterwards";
         } else if (!adviseOnRepeatedOffset(finding_, &later_)) {
             const bool hasIndex = later_.indices.size() == 1;
-            finding_.origin = origin("several work-items store to one element of",
-                                     hasIndex ? later_.indices.front().computed : later_.location);
+            finding_.origin =
+                origin(Mistake::SharedStore, hasIndex ? later_.indices.front().computed : later_.location);
             finding_.help = "give each work-item its own element, or let only one of them store";
         }
         return true;
@@ -47,8 +46,7 @@ public:
         for (const SyncPoint& point : facts_.syncPoints) {
             const bool separates = isBetween(point) || (loop && point.spot.construct == *loop);
             if (point.isBarrier && !fences(point) && separates) {
-                blameAlone(finding_, origin(fmt::format("this barrier lacks `{}`, so it does not order", fence_),
-                                            point.location));
+                blameAlone(finding_, originOf(Mistake::MissingFence, point.location, object_.name, {fence_}));
                 finding_.help = fmt::format("add `{}` to its flags", fence_);
                 return true;
             }
@@ -70,20 +68,19 @@ public:
         const char* also =
             passesAreOpen ? ", and another at the end of the loop's body, since its passes race too" : "";
         if (isOneStatement()) {
-            finding_.origin =
-                origin("one statement both changes and reads what other work-items use in", later_.location);
+            finding_.origin = origin(Mistake::RaceInStatement, later_.location);
             finding_.help =
                 fmt::format("read into a variable first, and put `barrier({})` before the store{}", fence_, also);
         } else {
-            finding_.origin = origin("a barrier is missing before this access to", later_.location);
+            finding_.origin = origin(Mistake::MissingBarrier, later_.location);
             finding_.help = fmt::format("put `barrier({})` between the two accesses{}", fence_, also);
         }
         finding_.help += barrierProviso(facts_, {later_.spot, earlier_.spot});
     }
 
 private:
-    [[nodiscard]] Note origin(std::string_view words, const Location& place) const {
-        return {fmt::format("{} `{}`", words, object_.name), place};
+    [[nodiscard]] Origin origin(Mistake mistake, const Location& place) const {
+        return originOf(mistake, place, object_.name);
     }
 
     [[nodiscard]] bool isOneStatement() const { return earlier_.spot.statement == later_.spot.statement; }
@@ -125,20 +122,18 @@ private:
     }
 
     void blamePasses(unsigned loop) {
-        finding_.message += "; they are in different passes of the loop";
+        finding_.race->reason += "; they are in different passes of the loop";
         for (const SyncPoint& point : facts_.syncPoints) {
             const Construct& around = facts_.constructs[point.spot.construct];
             if (point.isBarrier && around.form == Construct::Form::Branch && around.parent == loop &&
                 !around.differsInGroup && !isBetween(point)) {
-                finding_.origin =
-                    origin("this test skips the barrier, so two passes of the loop race on", around.location);
+                finding_.origin = origin(Mistake::SkippedBarrier, around.location);
                 finding_.help =
                     "call the barrier in every pass; OpenCL does not promise that any work-items run in step";
                 return;
             }
         }
-        finding_.origin =
-            origin("no barrier ends a pass of this loop, so two passes race on", facts_.constructs[loop].location);
+        finding_.origin = origin(Mistake::PassWithoutBarrier, facts_.constructs[loop].location);
         finding_.help = fmt::format("put `barrier({})` at the end of the loop's body{}", fence_,
                                     barrierProviso(facts_, {later_.spot}));
     }

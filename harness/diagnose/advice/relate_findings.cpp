@@ -6,7 +6,6 @@
 #include <span>
 #include <unordered_set>
 
-#include "core/support/listing.hpp"
 #include "diagnose/advice/source_queries.hpp"
 
 namespace clcheck {
@@ -32,12 +31,15 @@ bool sharesMistake(const Finding& leader, const Finding& other) {
         return isOneObject && (leader.rule == Rule::RaceAcrossGroups ||
                                (leader.rule == other.rule && !leader.origin && !other.origin));
     }
-    const bool isOneWording = splitAtName(leader.origin->message).stem == splitAtName(other.origin->message).stem;
+    const bool isAlike = leader.origin->isLike(*other.origin);
     if (leader.kind == Kind::OutOfBounds) {
-        return isOneWording ||
-               (isOneObject && leader.fedBy.empty() && other.fedBy.empty() && leader.help == other.help);
+        const Mistake mistake = leader.origin->mistake;
+        const bool hasOneRemedy = mistake == other.origin->mistake &&
+                                  (mistake != Mistake::IndexOutside ||
+                                   (leader.access == AccessKind::Read) == (other.access == AccessKind::Read));
+        return isAlike || (isOneObject && leader.fedBy.empty() && other.fedBy.empty() && hasOneRemedy);
     }
-    return isOneObject && isOneWording;
+    return isOneObject && isAlike;
 }
 
 void shareOrigins(FindingList findings) {
@@ -54,13 +56,14 @@ void shareOrigins(FindingList findings) {
     for (const FindingList& group : groups) {
         Finding& leader = *group.front();
         if (group.size() > 1 && !leader.origin) {
-            const char* words = leader.kind == Kind::Race         ? "nothing orders the accesses to"
-                                : leader.kind == Kind::Misaligned ? "accesses are misaligned in"
-                                                                  : "accesses go outside";
-            leader.origin = Note{fmt::format("{} `{}`", words, leader.object), leader.location};
+            const Mistake mistake = leader.kind == Kind::Race         ? Mistake::AccessesUnordered
+                                    : leader.kind == Kind::Misaligned ? Mistake::AccessesMisaligned
+                                                                      : Mistake::AccessesOutside;
+            leader.origin = originOf(mistake, leader.location, leader.object);
         }
         for (Finding* finding : std::span(group).subspan(1)) {
-            finding->origin = Note{finding->origin.value_or(*leader.origin).message, leader.origin->location};
+            finding->origin = finding->origin.value_or(*leader.origin);
+            finding->origin->location = leader.origin->location;
         }
     }
 }

@@ -38,9 +38,8 @@ void adviseOnHostSign(Finding& finding, const FaultContext& context, const Memor
             first = first == nullptr && other.isRead ? &other : first;
         }
     }
-    blameAlone(finding, {fmt::format("the host's data is `{}`, but the kernel has `{}` for `{}`", host, nameOf(own),
-                                     object.name),
-                         (first != nullptr ? *first : object).location});
+    blameAlone(finding, originOf(Mistake::HostType, (first != nullptr ? *first : object).location, object.name,
+                                 {std::string(host), std::string(nameOf(own))}));
     finding.help = fmt::format("declare {} with `{}` elements", listInWords(names, names.size()), host);
 }
 
@@ -62,13 +61,12 @@ void adviseOnDestination(Finding& finding, const Site& site, const FaultContext&
     if (!destination->object) {
         if (site.rule == Rule::Narrowing) {
             finding.origin =
-                Note{fmt::format("`{}` is too narrow for what is gathered in `{}`", site.type, destination->name),
-                     destination->declaration};
+                originOf(Mistake::NarrowAccumulator, destination->declaration, destination->name, {site.type});
             finding.help = fmt::format("declare `{}` with a wider type, or cast the sum if dropping bits is meant",
                                        destination->name);
         } else if (site.rule == Rule::Overflow && site.operation != "/" && site.operation != "%") {
-            finding.notes.push_back(
-                {fmt::format("`{}` is declared here", destination->name), destination->declaration});
+            finding.notes.push_back({fmt::format("`{}` is declared here", destination->name), destination->declaration,
+                                     NoteRole::Declaration});
             finding.help = fmt::format("declare `{}` with a wider type; if wrapping is meant, with an unsigned one",
                                        destination->name);
         }

@@ -34,9 +34,7 @@ bool blameOnlyStore(Finding& finding, const FaultContext& context, std::uint64_t
     const bool isLocal = memory.space == AddressSpace::Local;
     if (isLocal && group && !isInLoop && store.indices.size() == 1 && memory.element.size != 0 &&
         offset / memory.element.size >= groupItems) {
-        finding.origin = Note{fmt::format("a group of {} writes one element each here, and so not all of `{}`",
-                                          grouped(groupItems), memory.name),
-                              store.location};
+        finding.origin = originOf(Mistake::GroupTooSmall, store.location, memory.name, {grouped(groupItems)});
         finding.help =
             "write all that is read, as in `for (int i = get_local_id(0); i < count; i += get_local_size(0))`";
         return true;
@@ -45,8 +43,7 @@ bool blameOnlyStore(Finding& finding, const FaultContext& context, std::uint64_t
     if (guard == nullptr || (!isLocal && (read->indices.empty() || read->indices[0].text != store.indices[0].text))) {
         return false;
     }
-    finding.origin = Note{fmt::format("the work-items that this test turns away store nothing in `{}`", memory.name),
-                          guard->location};
+    finding.origin = originOf(Mistake::GuardSkipsStore, guard->location, memory.name);
     finding.help = fmt::format("if the test is right, have the others store a neutral value, such as 0 for a sum{}",
                                isLocal ? "" : ", as far as their elements exist");
     return true;
@@ -59,15 +56,16 @@ void adviseOnUnwrittenRead(Finding& finding, const FaultContext& context, std::u
     const MemoryObject& memory = context.object(object);
     const bool isPrivate = memory.space == AddressSpace::Private;
     if (isPrivate) {
-        finding.notes.push_back({fmt::format("`{}` is declared here", memory.name), memory.location});
+        finding.notes.push_back(
+            {fmt::format("`{}` is declared here", memory.name), memory.location, NoteRole::Declaration});
     }
     if (isPrivate ? adviseOnPrivateTakenForShared(finding, context, object)
                   : blameOnlyStore(finding, context, object, offset)) {
         return;
     }
-    const char* lack = "no first value is given to";
+    Mistake lack = Mistake::NoFirstValue;
     if (!plainStoresTo(facts, object).empty()) {
-        lack = memory.isArray ? "not all that is read has been written in" : "some reads come before any store to";
+        lack = memory.isArray ? Mistake::PartlyWritten : Mistake::ReadBeforeStore;
     }
     if (isPrivate) {
         finding.help = memory.isArray ? "private arrays start with any contents; declare it with `= {0}`"
@@ -78,11 +76,11 @@ void adviseOnUnwrittenRead(Finding& finding, const FaultContext& context, std::u
             "local memory starts with any contents; have the group write it, then call `barrier(CLK_LOCAL_MEM_FENCE)`" +
             (read == nullptr ? "" : barrierProviso(facts, {read->spot}));
     } else {
-        lack = "the kernel reads what nothing has written to";
+        lack = Mistake::BufferNeverWritten;
         finding.help = "a new buffer starts with any contents; write it before reading it, or fill it from the host";
     }
     if (memory.location.line != 0) {
-        finding.origin = Note{fmt::format("{} `{}`", lack, memory.name), memory.location};
+        finding.origin = originOf(lack, memory.location, memory.name);
     }
 }
 

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "diagnose/causes/consequences.hpp"
-#include "diagnose/causes/old_findings.hpp"
 #include "diagnose/causes/same_mistake.hpp"
 
 namespace clcheck {
@@ -143,26 +142,6 @@ void findProgramCauses(std::span<RunResult> runs) {
 
 void findCauses(RunResult& run) {
     findProgramCauses({&run, 1});
-}
-
-void addMissingCauses(std::span<RunResult> runs) {
-    if (std::ranges::any_of(runs, [](const RunResult& run) { return !run.causes.empty(); })) {
-        return;
-    }
-    // What is guessed serves the grouping, and is not passed on as if it had been found.
-    std::vector<std::vector<Finding>> saved;
-    for (RunResult& run : runs) {
-        saved.push_back(run.findings);
-        completeOldFindings(run);
-    }
-    if (std::ranges::all_of(runs, isPartOfProgram)) {
-        findProgramCauses(runs);
-    } else {
-        std::ranges::for_each(runs, findCauses);
-    }
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        runs[index].findings = std::move(saved[index]);
-    }
 }
 
 }  // namespace clcheck

@@ -12,9 +12,6 @@ void findCauses(RunResult& run);
 /// The same for the runs of one program. A cause that spans runs is in each, with one message and place.
 void findProgramCauses(std::span<RunResult> runs);
 
-/// For the runs of one results file, which an earlier release may have saved without causes.
-void addMissingCauses(std::span<RunResult> runs);
-
 /// Whether `exec` made the run, so that it may share causes with those beside it.
 inline bool isPartOfProgram(const RunResult& run) {
     return run.caseFile.empty();

@@ -110,15 +110,11 @@ Link byEarlierLaunch(const Symptom& cause, const Symptom& effect) {
         !isAmong(cause.finding.kind, {Kind::OutOfBounds, Kind::LaunchShape, Kind::BarrierDivergence})) {
         return Link::None;
     }
-    const bool losesStores =
-        cause.finding.kind != Kind::OutOfBounds || cause.finding.message.find("wrote") != std::string::npos;
-    const std::string writer = "`" + cause.run.caseName + "` may write";
-    return linkIf(losesStores && std::ranges::any_of(effect.finding.notes,
-                                                     [&](const Note& note) {
-                                                         return note.message.find(writer) != std::string::npos &&
-                                                                notesPlace(cause.finding, note.location);
-                                                     }),
-                  Link::Likely);
+    const bool losesStores = cause.finding.kind != Kind::OutOfBounds || cause.finding.access != AccessKind::Read;
+    const auto namesIt = [&](const Note& note) {
+        return note.kernel == cause.run.caseName && notesPlace(cause.finding, note.location);
+    };
+    return linkIf(losesStores && std::ranges::any_of(effect.finding.notes, namesIt), Link::Likely);
 }
 
 Link ofFailedCall(const Symptom& cause, const Symptom& call) {

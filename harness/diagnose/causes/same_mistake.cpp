@@ -2,31 +2,28 @@
 
 #include <algorithm>
 
-#include "core/support/listing.hpp"
-
 namespace clcheck {
 namespace {
-
-Wording wordingOf(const Note& origin) {
-    return splitAtName(origin.message);
-}
 
 bool isWithinLines(const Location& one, const Location& other, unsigned lines) {
     return one.line != 0 && other.line != 0 && one.line <= other.line + lines && other.line <= one.line + lines &&
            one.file == other.file;
 }
 
+bool differsOnlyInPlace(const Origin& one, const Origin& other) {
+    return one.isLike(other) && one.object == other.object;
+}
+
 bool hasSameOrigin(const Finding& one, const Finding& other) {
     const Location& place = one.origin->location;
     if (place.line == 0) {
-        return one.origin->message == other.origin->message;
+        return differsOnlyInPlace(*one.origin, *other.origin);
     }
-    if (place == other.origin->location && (one.kind == other.kind || one.origin->message == other.origin->message)) {
+    if (place == other.origin->location && (one.kind == other.kind || differsOnlyInPlace(*one.origin, *other.origin))) {
         return true;
     }
     // Lines that stand together and have one fault, such as those for three colour planes, were written in one go.
-    return isWithinLines(place, other.origin->location, 1) &&
-           wordingOf(*one.origin).stem == wordingOf(*other.origin).stem;
+    return isWithinLines(place, other.origin->location, 1) && one.origin->isLike(*other.origin);
 }
 
 std::vector<std::string> explanationIdsOf(const Symptom& mismatch) {
@@ -61,12 +58,12 @@ bool isSameWithoutOrigin(const Symptom& one, const Symptom& other) {
 
 /// A program that puts a kernel's text together builds it from a new file each time.
 bool isInAnotherBuild(const Symptom& one, const Symptom& other) {
-    const auto wordsOf = [](const Finding& finding) {
-        return finding.origin ? finding.origin->message : finding.object;
-    };
+    const auto& [first, second] = std::tie(one.finding.origin, other.finding.origin);
+    const bool isAlike = first && second ? differsOnlyInPlace(*first, *second)
+                                         : !first && !second && one.finding.object == other.finding.object;
     return !one.sharesRunWith(other) && one.run.caseName == other.run.caseName && one.place().line != 0 &&
            one.place().line == other.place().line && one.finding.kind == other.finding.kind &&
-           one.finding.rule == other.finding.rule && wordsOf(one.finding) == wordsOf(other.finding);
+           one.finding.rule == other.finding.rule && isAlike;
 }
 
 }  // namespace
@@ -82,20 +79,14 @@ bool isSameMistake(const Symptom& one, const Symptom& other) {
 }
 
 std::string mistakeInWords(std::span<const Symptom* const> roots) {
-    constexpr std::size_t mostNames = 6;
     const Finding& first = roots.front()->finding;
-    if (!first.origin || wordingOf(*first.origin).name.empty()) {
-        return first.origin ? first.origin->message : first.message;
-    }
-    const std::string_view stem = wordingOf(*first.origin).stem;
-    std::vector<std::string> names;
+    std::vector<std::string> objects;
     for (const Symptom* root : roots) {
-        const auto& origin = root->finding.origin;
-        if (const Wording wording = origin ? wordingOf(*origin) : Wording{}; wording.stem == stem) {
-            names.push_back("`" + std::string(wording.name) + "`");
+        if (const auto& origin = root->finding.origin; origin && first.origin && origin->isLike(*first.origin)) {
+            objects.push_back(origin->object);
         }
     }
-    return std::string(stem) + listInWords(names, mostNames);
+    return first.origin ? originInWords(*first.origin, objects) : first.message;
 }
 
 }  // namespace clcheck

@@ -33,6 +33,7 @@ Finding describeSite(const Site& site, const FaultContext& context) {
     Finding finding = findingOf(site.rule, site.location, {});
     finding.severity = site.severity.value_or(finding.severity);
     finding.count = context.record.count;
+    finding.access = site.access;
     finding.workItem = globalId(context.launch, context.record.workItem);
     describers.at(static_cast<std::size_t>(site.rule))(finding, site, context);
     adviseOnDestination(finding, site, context);

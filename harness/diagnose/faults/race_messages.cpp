@@ -89,10 +89,6 @@ private:
     bool isLocal_;
 };
 
-const char* verbOf(AccessKind kind) {
-    return kind == AccessKind::Read ? "read" : (kind == AccessKind::Write ? "wrote" : "atomically updated");
-}
-
 struct Conflict {
     Rule rule;
     const char* reason;
@@ -184,9 +180,7 @@ void describeRestrictAliased(Finding& finding, const Site& site, const FaultCont
         own.name, other.name, namePartInLaunch(context, own, context.record.values[0], site.limit), other.name);
     const MemoryObject& later = own.parameter > other.parameter ? own : other;
     const MemoryObject& earlier = own.parameter > other.parameter ? other : own;
-    finding.origin =
-        Note{fmt::format("`restrict` promises that `{}` and `{}` share no memory", earlier.name, later.name),
-             later.location};
+    finding.origin = originOf(Mistake::RestrictAliased, later.location, {}, {earlier.name, later.name});
 }
 
 void describePartialSubGroup(Finding& finding, const Site& site, const FaultContext& context) {
@@ -227,11 +221,11 @@ Finding describeRace(const FaultContext& context) {
     const std::uint64_t offset = where & ((1ULL << 44U) - 1);
     const std::string part = id >= firstImageObject ? namePixel(context, id, offset)
                                                     : namePartInLaunch(context, object, offset, object.granule);
-    Finding finding = findingOf(cause.rule, location,
-                                fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}", reader.nameOf(first),
-                                            verbOf(first.kind), part, first.location.line, reader.nameOf(second),
-                                            verbOf(second.kind), second.location.line, cause.reason),
-                                cause.help);
+    Finding finding = findingOf(cause.rule, location, {}, cause.help);
+    finding.race = {{reader.nameOf(first), first.kind, first.location},
+                    {reader.nameOf(second), second.kind, second.location},
+                    part,
+                    cause.reason};
     finding.severity = conflict < CLC_RACE_FIRST_WARNING ? Severity::Error : Severity::Warning;
     finding.count = context.record.count;
     finding.workItem = reader.globalIdOf(first);
@@ -239,6 +233,7 @@ Finding describeRace(const FaultContext& context) {
     finding.notes = {{fmt::format("{} {} it here", reader.nameOf(second), verbOf(second.kind)), second.location}};
     adviseOnRace(finding, context, id, first.location, second.location);
     addHelpForIdioms(finding, context, first, second);
+    finding.message = raceInWords(*finding.race);
     return finding;
 }
 

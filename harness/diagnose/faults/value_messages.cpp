@@ -125,8 +125,8 @@ void describeHostSign(Finding& finding, const Site& site, const FaultContext& co
     finding.message =
         fmt::format("the host's {} in `{}` was read as {}: host `{}`, kernel `{}`", convertedOperandOf(site, context),
                     object.name, operandOf(site, context), site.type, nameOf(typeCalled(site.operandType).scalar));
-    finding.notes.push_back(
-        {fmt::format("`{}` is declared as `{}` here", object.name, object.element.spelling), object.location});
+    finding.notes.push_back({fmt::format("`{}` is declared as `{}` here", object.name, object.element.spelling),
+                             object.location, NoteRole::Declaration});
     finding.help = fmt::format("declare it with `{}` elements", site.type);
     adviseOnHostSign(finding, context, object);
 }

@@ -157,9 +157,8 @@ std::optional<LostDigits> findLostDigits(RecordedStore single, RecordedStore wid
         step.location};
     const bool isOwnVariable = probe.kind == ProbeKind::Store && probe.type && isFloating(probe.type->scalar) &&
                                probe.declaration.line != 0 && worst->single.space() != AddressSpace::Global;
-    return LostDigits{operation,
-                      {fmt::format("float has too few digits for `{}`; in double the output is right", step.expression),
-                       isOwnVariable ? probe.declaration : step.location}};
+    return LostDigits{operation, originOf(Mistake::TooFewDigits, isOwnVariable ? probe.declaration : step.location, {},
+                                          {step.expression})};
 }
 
 }  // namespace clcheck::trace

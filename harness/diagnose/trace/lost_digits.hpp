@@ -12,7 +12,7 @@ struct RecordedStore {
 
 struct LostDigits {
     Note operation;
-    Note remedy;  ///< At the declaration that is too narrow, or else at the operation.
+    Origin remedy;  ///< At the declaration that is too narrow, or else at the operation.
 };
 
 /// Walks back from an element through a run in float and one in double, side by side, and finds the statement at

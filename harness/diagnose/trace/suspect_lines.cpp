@@ -126,7 +126,7 @@ public:
             }
             found.passed.push_back(place);
             if (found.notes.size() < mostSuspects && suspect.score > 0.7 * suspects_.front().score) {
-                found.notes.push_back({wordsFor(suspect), place});
+                found.notes.push_back({wordsFor(suspect), place, NoteRole::Suspect});
             }
         }
         return found;
@@ -149,7 +149,7 @@ private:
 
     [[nodiscard]] std::string wordsFor(const Suspect& suspect) const {
         const auto& [probe, held] = suspect.feature;
-        return fmt::format("{}`{}` {} {} of {} and {} of {}{}", suspectLabel, probe->text,
+        return fmt::format("suspect line: `{}` {} {} of {} and {} of {}{}", probe->text,
                            !probe->isTruth ? "goes into"
                            : held          ? "is true for"
                                            : "is false for",

@@ -16,8 +16,6 @@ struct Sample {
     [[nodiscard]] std::set<Moment> stores() const;
 };
 
-inline constexpr std::string_view suspectLabel = "suspect line: ";
-
 struct Suspects {
     /// Up to three lines that the values of wrong elements pass through, and those of right ones seldom or never.
     std::vector<Note> notes;

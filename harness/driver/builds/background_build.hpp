@@ -7,7 +7,7 @@ namespace clcheck {
 
 /// Has `clcheck-build` put the binary into the cache, and returns at once. It is a process and no thread, because
 /// drivers lock their compiler, and a program must be able to end in the middle of a build. `range` needs its group
-/// size, for which PoCL compiles.
+/// size; see Quirk::CompilesAtLaunch.
 void startBackgroundBuild(const DriverBuild& build, const Range& range);
 
 /// Has `clcheck-build` try the build, and waits for it. Empty unless the driver refuses the source. A driver's compiler

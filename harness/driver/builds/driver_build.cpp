@@ -4,13 +4,12 @@
 
 #include <cstdlib>
 
-#include "driver/devices/driver_name.hpp"
+#include "driver/devices/drivers.hpp"
 
 namespace clcheck {
 namespace {
 
-/// Intel's CPU runtime makes sub-groups by vectorising. Where that fails they have one work-item, which changes
-/// results, and only the log says so.
+/// See Quirk::SubGroupsFromVectoriser.
 void requireSubGroups(const cl::Program& program, const DriverBuild& build) {
     if (build.text.find("#define CLC_USES_SUB_GROUPS 1") != std::string::npos &&
         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(build.device).find("\"clc_kernel\" was not vectorized") !=
@@ -30,14 +29,6 @@ std::string driverIdentity(const cl::Device& device) {
                        extraOptions == nullptr ? "" : extraOptions);
 }
 
-bool isPocl(const cl::Device& device) {
-    return isPoclPlatform(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
-}
-
-bool isCpu(const cl::Device& device) {
-    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
-}
-
 bool offersProgramVariables(const cl::Device& device) {
     std::size_t largest = 0;
     clGetDeviceInfo(device(), CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof largest, &largest, nullptr);
@@ -45,7 +36,9 @@ bool offersProgramVariables(const cl::Device& device) {
 }
 
 std::optional<CacheLock> awaitTurnToBuild(const cl::Device& device, const std::string& text) {
-    return isPocl(device) && offersProgramVariables(device) ? std::make_optional<CacheLock>(text) : std::nullopt;
+    return quirksOf(device).has(Quirk::RacesOnVariableLayout) && offersProgramVariables(device)
+               ? std::make_optional<CacheLock>(text)
+               : std::nullopt;
 }
 
 std::string DriverBuild::key() const {
@@ -70,8 +63,7 @@ cl::Program DriverBuild::load(const cl::Context& context) const {
     cl::Program program(context, text);
     program.build(device, options.c_str());
     requireSubGroups(program, *this);
-    // PoCL has a cache, and would compile the kernel once more for a binary.
-    if (!isPocl(device)) {
+    if (!quirksOf(device).has(Quirk::CachesBuilds)) {
         saveBinary(program);
     }
     return program;

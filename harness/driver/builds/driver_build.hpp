@@ -10,12 +10,10 @@ namespace clcheck {
 
 /// Equal for devices whose compilers give the same answers.
 std::string driverIdentity(const cl::Device& device);
-bool isPocl(const cl::Device& device);
-bool isCpu(const cl::Device& device);
+
 bool offersProgramVariables(const cl::Device& device);
 
-/// Hold it while `text` is built. PoCL 7 lays out a program's variables anew in each build, so two processes that build
-/// one source at once leave kernels in its cache that disagree on where the variables are.
+/// Hold it while `text` is built; see Quirk::RacesOnVariableLayout.
 [[nodiscard]] std::optional<CacheLock> awaitTurnToBuild(const cl::Device& device, const std::string& text);
 
 /// A source of ours as a driver builds it. Its binary is kept in the cache, since some drivers have none of their own.

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "driver/builds/driver_build.hpp"
+#include "driver/devices/drivers.hpp"
 
 namespace clcheck {
 namespace {
@@ -15,7 +15,7 @@ cl::Event fillWithPattern(const cl::CommandQueue& queue, const cl::Buffer& buffe
                           cl_uchar value, bool isOnCpu, const std::vector<cl::Event>& waitFor) {
     std::array<cl_uchar, 128> pattern{};
     pattern.fill(value);
-    // PoCL is fastest with the longest pattern, and NVIDIA's driver with one word.
+    // A CPU is fastest with the longest pattern, and a GPU with one word.
     const std::size_t bits = offset | size | (isOnCpu ? pattern.size() : sizeof(cl_uint));
     cl::Event event;
     const cl_int status = clEnqueueFillBuffer(queue(), buffer(), pattern.data(), bits & -bits, offset, size,
@@ -30,8 +30,7 @@ cl::Event fillBytes(const cl::CommandQueue& queue, const cl::Buffer& buffer, std
                     cl_uchar value, const std::vector<cl::Event>& waitFor) {
     const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
     const bool isOnCpu = isCpu(device);
-    // Intel's CPU runtime copies ten times as fast as it fills.
-    const bool copies = size > 4 * firstCopiedBytes && isOnCpu && !isPocl(device);
+    const bool copies = size > 4 * firstCopiedBytes && quirksOf(device).has(Quirk::FillsSlowly);
     std::size_t filled = copies ? firstCopiedBytes : size;
     cl::Event last = fillWithPattern(queue, buffer, offset, filled, value, isOnCpu, waitFor);
     for (; filled < size; filled *= 2) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/data/element_type.hpp"
+#include "core/protocol/range.hpp"
 #include "driver/commands/addressed_memory.hpp"
 #include "driver/devices/opencl.hpp"
 
@@ -51,16 +52,6 @@ using Argument = std::variant<ValueArgument, LocalArgument, BufferArgument, Imag
 
 /// Null for any other argument.
 const AddressedMemory* addressedIn(const Argument& argument);
-
-struct Range {
-    unsigned dimensions = 1;
-    std::array<std::size_t, 3> global{1, 1, 1};
-    std::array<std::size_t, 3> offset{0, 0, 0};
-    std::optional<std::array<std::size_t, 3>> local;  ///< The driver chooses when there is none.
-    bool isTask = false;                              ///< From clEnqueueTask, whose event has a type of its own.
-
-    [[nodiscard]] std::size_t workItems() const { return global[0] * global[1] * global[2]; }
-};
 
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments);
 cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,

@@ -14,7 +14,7 @@ cl_mem parentOf(cl_mem memory) {
     const cl::Image2D object(memory, true);
     cl_mem parent = nullptr;
     clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr);
-    // For a buffer over shared virtual memory, Intel's runtime names a parent that it then does not accept.
+    // See Quirk::HidesSharedBuffer.
     if (std::size_t size = 0;
         parent != nullptr && clGetMemObjectInfo(parent, CL_MEM_SIZE, sizeof size, &size, nullptr) != CL_SUCCESS) {
         return nullptr;

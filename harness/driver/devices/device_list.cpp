@@ -8,6 +8,7 @@
 
 #include "core/support/error.hpp"
 #include "driver/devices/driver_failures.hpp"
+#include "driver/devices/drivers.hpp"
 #include "driver/devices/opencl.hpp"
 
 namespace clcheck {
@@ -64,7 +65,8 @@ DeviceInfo factsOf(const cl::Device& device, std::size_t index) {
             .largestGroupSides = {sides[0], sides[1], sides[2]},
             .hasDouble = extensions.find("cl_khr_fp64") != std::string::npos,
             .hasHalf = extensions.find("cl_khr_fp16") != std::string::npos,
-            .hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE};
+            .hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE,
+            .quirks = quirksOf(device)};
 }
 
 std::string inLowerCase(std::string text) {
@@ -74,7 +76,7 @@ std::string inLowerCase(std::string text) {
 
 /// 0 when the selector does not fit the device; of several that fit, the highest is chosen.
 int selectorFit(const DeviceInfo& device, const std::string& selector) {
-    const int preference = device.isPocl() && device.type == "cpu" ? 2 : 1;
+    const int preference = isUsualDevice(device.platform, device.type == "cpu") ? 2 : 1;
     if (selector.empty() || selector == inLowerCase(driverName(device.platform, device.driverVersion))) {
         return preference;
     }
@@ -85,7 +87,8 @@ int selectorFit(const DeviceInfo& device, const std::string& selector) {
     if (selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos) {
         return std::stoul(selector) == device.index ? 1 : 0;
     }
-    const std::string names = inLowerCase(device.name + "\n" + device.platform + (device.isPocl() ? "\npocl" : ""));
+    const std::string names =
+        inLowerCase(device.name + "\n" + device.platform + "\n" + driverName(device.platform, ""));
     return names.find(selector) == std::string::npos ? 0 : 1;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/devices/driver_name.hpp"
+#include "core/protocol/quirk.hpp"
 
 namespace cl {
 class Device;
@@ -30,8 +30,7 @@ struct DeviceInfo {
     bool hasDouble = false;
     bool hasHalf = false;
     bool hasImages = false;
-
-    [[nodiscard]] bool isPocl() const { return isPoclPlatform(platform); }
+    Quirks quirks;
 };
 
 /// The devices of all platforms, in the loader's order. Throws Error when there are none.

@@ -15,11 +15,11 @@ struct DeviceSession {
           context(device),
           queue(context, device, CL_QUEUE_PROFILING_ENABLE) {}
 
-    /// PoCL compiles a kernel for its group size between submitting and running it. Other drivers may never report the
-    /// running state.
+    /// Waits only where the driver compiles first, since others may never report the running state.
     void awaitStart(const cl::Event& kernel) const {
         queue.flush();
-        while (info.isPocl() && kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
+        while (info.quirks.has(Quirk::CompilesAtLaunch) &&
+               kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
             std::this_thread::sleep_for(std::chrono::microseconds(500));
         }
     }

@@ -79,7 +79,7 @@ void askAboutCalls(const cl::Device& device, const std::string& options, std::se
         const std::vector<std::string> types = resultTypes(device);
         const std::vector<std::string> calls = takeCalls(questions);
         std::string source;
-        // NVIDIA's compiler would take any name for a function that gives `int`.
+        // See Quirk::AcceptsUnknownFunctions.
         source += "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n";
         for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
             source += fmt::format("#ifdef {0}\n#pragma OPENCL EXTENSION {0} : enable\n#endif\n", extension);
@@ -92,7 +92,7 @@ void askAboutCalls(const cl::Device& device, const std::string& options, std::se
         for (std::size_t number = 0; number < calls.size(); ++number) {
             const auto type =
                 std::ranges::find_if(types, [&](const auto& one) { return isInLog(answerName(number, one)); });
-            // After an error a compiler goes on with `int`. PoCL has renamed some built-ins by then.
+            // After an error a compiler goes on with `int`, and may have renamed the built-in by then.
             const std::string name = calleeOf(calls[number]);
             if (type == types.end() || isInLog("'" + name + "'") || isInLog("'_cl_" + name + "'")) {
                 macros.undefined.insert(calls[number]);

@@ -5,7 +5,7 @@
 
 #include "core/support/build_options.hpp"
 #include "driver/builds/driver_build.hpp"
-#include "driver/devices/driver_name.hpp"
+#include "driver/devices/drivers.hpp"
 #include "driver/probes/instrumenter.hpp"
 #include "driver/probes/macro_probe.hpp"
 
@@ -54,16 +54,13 @@ bool allowsShortGroups(const cl::Device& device) {
 
 DeviceTraits firstTraits(const cl::Device& device, const ProgramSource& source) {
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
-    const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
-    const bool isPocl = isPoclPlatform(platform);
     DeviceTraits traits{.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
                         .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                         .hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
                                           extensions.find("cl_khr_int64_extended_atomics") != std::string::npos,
                         .allowsShortGroups = allowsShortGroups(device),
                         .isCpu = isCpu(device),
-                        .runsGroupsSerially = isPocl && isCpu(device),
-                        .searchesWorkingFolderFirst = isPocl || platform == "NVIDIA CUDA"};
+                        .quirks = quirksOf(device)};
     // The drivers for CPUs pass arguments in ordinary memory, and take more than they say.
     traits.parameterBytes = traits.isCpu ? noLimit : device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
     for (const SourceUnit& unit : source) {

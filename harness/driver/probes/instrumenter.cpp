@@ -31,7 +31,7 @@ std::optional<InstrumentResponse> cachedResponse(const std::string& key) {
         return std::nullopt;
     }
     try {
-        InstrumentResponse response = decodeResponse(*entry);
+        InstrumentResponse response = decode<InstrumentResponse>(*entry);
         const bool isCurrent = std::ranges::all_of(response.dependencies, [](const auto& dependency) {
             const auto& [file, hash] = dependency;
             std::error_code failure;
@@ -62,7 +62,7 @@ InstrumentResponse askInstrumenter(const InstrumentRequest& request) {
         return {.checked = {.failure = fmt::format("the instrumenter failed with status {}. {}", process.status,
                                                    process.errors)}};
     }
-    InstrumentResponse response = decodeResponse(process.output);
+    InstrumentResponse response = decode<InstrumentResponse>(process.output);
     writeCached(CacheTopic::Instrumented, key, process.output);
     return response;
 }

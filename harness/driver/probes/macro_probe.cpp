@@ -146,9 +146,9 @@ void readAnswers(const std::string& answers, const std::set<std::string>& questi
 void askDriver(const cl::Device& device, const std::string& buildOptions, const std::set<std::string>& questions,
                DriverMacros& macros) {
     const std::string options = optionsThatMatter(buildOptions);
-    const std::string key = "macros\n" + driverIdentity(device) + options;
+    const std::string key = "macro answers\n" + driverIdentity(device) + options;
     const auto cached = readCached(CacheTopic::Devices, key);
-    DriverMacros known = cached ? decodeDriverMacros(*cached) : DriverMacros{};
+    DriverMacros known = cached ? decode<DriverMacros>(*cached) : DriverMacros{};
     std::set<std::string> open = questions;
     std::erase_if(open, [&](const std::string& question) { return known.knows(question); });
     if (!open.empty()) {

@@ -46,9 +46,8 @@ public:
         }
         LaunchShape shape(signature_, withReached, range);
         for (Specialization* specialization : {&shape.general, &shape.narrow}) {
-            specialization->elidesChecks = options.elidesChecks;
             specialization->observation = options.observation;
-            specialization->widensFloats = options.widensFloats;
+
             for (const std::size_t argument : options.footprintArguments) {
                 specialization->arguments.at(argument).wantsFootprint = true;
             }
@@ -76,20 +75,22 @@ private:
         const bool mayRepeat = options.mayBlock && !hasRaced_ && canRunTwice_ &&
                                !updatesImageMemory(signature_, shape.arguments) &&
                                !shape.updatesAddressedMemory(signature_);
-        const Passes passes = tuning_.choose(programs, shape, {options.form, mayRepeat, guessesOwnership_});
+        const Passes passes =
+            options.passes ? *options.passes : tuning_.choose(programs, shape, {mayRepeat, guessesOwnership_});
         bool suspectsRace = false;
-        if (passes.screen) {
+        if (passes.screen && mayRepeat) {
             if (auto finished = screen(*launch, shape, passes, suspectsRace)) {
                 return *finished;
             }
         }
-        FittedProgram detail = programs.detailed(shape, passes.detail);
+        FittedProgram detail = programs.inForm(passes.detail, shape);
         // Without a text it is the instrumenter that has given up, and it would again.
-        if (!detail.program->isUsable() && !detail.program->source().text.empty() && !options.form) {
-            detail = programs.detailed(shape, passes.detail == Tier::Quick ? Tier::Tuned : Tier::Quick);
+        if (!detail.program->isUsable() && !detail.program->source().text.empty() && !options.passes) {
+            detail = programs.inForm(passes.detail == Form::QuickDetail ? Form::TunedDetail : Form::QuickDetail, shape);
         }
         if (!detail.program->isUsable()) {
-            return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; }};
+            return {.collect = [outcome = unchecked(detail.program->source())] { return outcome; },
+                    .obstacle = detail.program->source().failure};
         }
         const cl::Event event = launch->run(detail.program, shape);
         return {event,
@@ -110,17 +111,17 @@ private:
     /// detailed pass to say what is wrong.
     std::optional<PendingLaunch> screen(CheckedLaunch& launch, const LaunchShape& shape, const Passes& passes,
                                         bool& suspectsRace) {
-        const bool guessesOwnership = guessesOwnership_;
-        FittedProgram last = programs.screening(shape, guessesOwnership, *passes.screen);
+        FittedProgram last = programs.inForm(*passes.screen, shape);
         if (!last.program) {
             canRunTwice_ = false;
             return std::nullopt;
         }
         launch.saveInputs(last.program->source(), shape);
         cl::Event event = launch.run(last.program, shape);
-        const bool counts = launch.foundFaults() && !launch.mayRace() && passes.detail == Tier::Tuned;
+        const bool counts =
+            launch.foundFaults() && !launch.mayRace() && passes == Passes{Form::TunedScreen, Form::TunedDetail};
         if (counts) {
-            last.program = programs.counting(shape, guessesOwnership).program;
+            last.program = programs.inForm(Form::Counting, shape).program;
             launch.restoreInputs();
             if (!last.program->isUsable()) {
                 return std::nullopt;
@@ -149,10 +150,10 @@ private:
         return idleQueue_;
     }
 
-    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, Tier tier) {
+    LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, Form form) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         const bool hasFaults = launch.foundFaults();
-        if (tier == Tier::Quick) {
+        if (traitsOf(form).isOutlined) {
             tuning_.countQuickLaunch(launch.waitedSeconds());
         }
         if (hasFaults) {

@@ -37,6 +37,8 @@ struct PendingLaunch {
     /// Once `lastEvent` has ended: whether there are faults to collect. It calls no driver, and keeps nothing of it
     /// alive.
     std::function<bool()> hasFaults;
+
+    std::string obstacle;  ///< Why the kernel cannot be checked.
 };
 
 struct LaunchOptions {
@@ -44,10 +46,8 @@ struct LaunchOptions {
     /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
     bool mayBlock = true;
 
-    /// For tests: the form of the checks, in place of the one that the launch is worth.
-    std::optional<TierPolicy::Choice> form;
-    /// Tests turn this off, to see that no finding is lost to a check that the analyses leave out.
-    bool elidesChecks = true;
+    /// For tests: in place of those that the launch is worth.
+    std::optional<Passes> passes;
     /// The buffers and images whose touched parts the outcome lists. Each needs two bytes for a byte or pixel.
     std::vector<std::size_t> footprintArguments;
     /// Called right after each enqueue of the kernel itself, before any wait. It can run twice.
@@ -55,7 +55,7 @@ struct LaunchOptions {
     /// What the kernel reaches beyond its arguments; see ProgramState::memoryReachedBy.
     std::vector<AddressedMemory> reachedMemory;
     Observation observation = Observation::Lines;
-    bool widensFloats = false;
+
     /// For Observation::Steps: gives the buffer that the kernel records in, right before each enqueue.
     std::function<cl::Buffer(const CheckedSource&)> prepareObservations;
 };

@@ -178,7 +178,7 @@ void CheckedLaunch::markUnfollowedWrites(const LaunchShape& shape) {
     }
 }
 
-/// PoCL compiles a kernel for its group size between submitting and running it.
+/// See Quirk::CompilesAtLaunch.
 void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
     const auto awaitEndOf = [&](cl_int state) {
         while (kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() >= state) {
@@ -190,7 +190,7 @@ void CheckedLaunch::awaitCompilation(const cl::Event& kernel) {
     awaitEndOf(CL_SUBMITTED);
 }
 
-/// NVIDIA's driver refuses a buffer for an argument that has once been set to shared virtual memory.
+/// See Quirk::ArgumentStaysShared.
 void CheckedLaunch::renewKernelIfNeeded(const LaunchShape& shape) {
     std::vector<bool> addressed;
     addressed.reserve(shape.arguments.size());

@@ -35,13 +35,13 @@ std::string firstError(const std::string& log) {
 
 CheckedProgram::CheckedProgram(const InstrumentRequest& request, const cl::Device& device)
     : source_(askInstrumenter(request).checked),
-      isScreen_(request.specialization.pass == Pass::Screen),
-      isOnPocl_(isPocl(device)) {
+      isScreen_(request.specialization.isScreen()),
+      compilesAtLaunch_(request.device.quirks.has(Quirk::CompilesAtLaunch)) {
     // When every work-item faults, they must not all count in one word.
     const std::size_t forThreads = 2 * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() + 2;
-    const std::size_t forGroups = request.specialization.isKnownToFault ? 1024 : 128;
+    const std::size_t forGroups = request.specialization.form == Form::Counting ? 1024 : 128;
     const std::size_t wanted =
-        request.device.runsGroupsSerially ? std::min<std::size_t>(forThreads, CLC_MAX_OWNERS) : forGroups;
+        request.device.quirks.has(Quirk::SerialGroups) ? std::min<std::size_t>(forThreads, CLC_MAX_OWNERS) : forGroups;
     const std::size_t stripeBytes = slotCount(source_) * CLC_SLOT_WORDS * sizeof(cl_ulong);
     while (stripes_ < wanted && 2 * stripes_ * stripeBytes <= preferredLogBytes) {
         stripes_ *= 2;
@@ -91,7 +91,7 @@ bool CheckedProgram::prepareInBackground(const cl::Device& device, const Range& 
 
 bool CheckedProgram::compilesAtLaunch(const Range& range) {
     constexpr std::size_t mostSizes = 64;
-    return isOnPocl_ && launchedSizes_.size() < mostSizes &&
+    return compilesAtLaunch_ && launchedSizes_.size() < mostSizes &&
            launchedSizes_.insert(range.local.value_or(range.global)).second;
 }
 

@@ -50,7 +50,7 @@ private:
     cl::Program built_;
     bool isScreen_;
     std::size_t stripes_ = 1;
-    bool isOnPocl_;
+    bool compilesAtLaunch_;
     std::set<std::array<std::size_t, 3>> launchedSizes_;
     bool isInBackground_ = false;
     std::chrono::steady_clock::time_point nextLook_;

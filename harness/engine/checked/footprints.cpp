@@ -17,7 +17,7 @@ std::vector<TouchedMemory> decodeFootprint(std::span<const std::uint8_t> marks, 
     std::vector<TouchedMemory> touched;
     for (const bool isWrite : {false, true}) {
         const auto side = isWrite ? marks.last(marks.size() / 2) : marks.first(marks.size() / 2);
-        std::map<std::uint8_t, std::vector<TouchedSpan>> bySite;
+        std::map<std::uint8_t, std::vector<Span>> bySite;
         for (auto begin = side.begin(), end = begin; begin != side.end(); begin = end) {
             end = std::find_if(begin, side.end(), [&](std::uint8_t mark) { return mark != *begin; });
             if (*begin != 0) {

@@ -2,25 +2,18 @@
 
 #include <span>
 
+#include "core/data/region.hpp"
 #include "core/results/finding.hpp"
 #include "engine/checked/launch_shape.hpp"
 
 namespace clcheck {
-
-/// Bytes of a buffer, or pixels of an image counted with x fastest.
-struct TouchedSpan {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-
-    bool operator==(const TouchedSpan&) const = default;
-};
 
 /// What one site of a launch really read, or really wrote, through one argument. What several sites touch is listed
 /// for one of them.
 struct TouchedMemory {
     std::size_t argument = 0;
     bool isWrite = false;
-    std::vector<TouchedSpan> spans;  ///< In order, and apart from each other.
+    std::vector<Span> spans;  ///< Of bytes, or of pixels with x fastest. In order, and apart from each other.
     Location location;
 };
 

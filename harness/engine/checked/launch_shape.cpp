@@ -139,7 +139,7 @@ LaunchShape::LaunchShape(const KernelSignature& signature, const std::vector<Arg
         }
     }
     narrow = general;
-    narrow.pass = Pass::Screen;
+
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (const auto* value = std::get_if<ValueArgument>(&arguments[index])) {
             narrow.arguments[index].valueLimit = limitOfScalar(signature.parameters.at(index), *value);

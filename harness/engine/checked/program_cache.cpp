@@ -63,15 +63,18 @@ std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization&
     return programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)).second;
 }
 
-FittedProgram ProgramCache::built(const Specialization& specialization, const LaunchShape& shape) {
-    FittedProgram result = fitted(specialization, shape);
-    // Screening is of no use for a kernel that cannot run again.
-    const bool isUseless = specialization.pass == Pass::Screen && !result.program->source().canRunTwice;
-    if (!isUseless && result.program->isUsable() && result.program->kernel() == nullptr) {
-        const BuildTimer timer(buildSeconds);
-        result.program->build(context_, device_);
+FittedProgram ProgramCache::inForm(Form form, const LaunchShape& shape) {
+    const std::lock_guard lock(mutex_);
+    FittedProgram result = fitted(specializationOf(form, shape), shape);
+    CheckedProgram& program = *result.program;
+    if (traitsOf(form).isScreen && !program.source().canRunTwice) {
+        return {};
     }
-    return result;
+    if (program.isUsable() && program.kernel() == nullptr) {
+        const BuildTimer timer(buildSeconds);
+        program.build(context_, device_);
+    }
+    return traitsOf(form).isScreen && !program.isUsable() ? FittedProgram{} : result;
 }
 
 std::string ProgramCache::globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const {
@@ -94,10 +97,12 @@ std::string ProgramCache::globalRaceObstacle(const CheckedProgram& program, cons
 
 FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchShape& shape) {
     FittedProgram result;
-    const auto drop = [&](bool& tracks, std::string_view what, const std::string& reason) {
-        tracks = false;
-        result.dropped.push_back(
+    const auto drop = [&](Concession concession, Kind kind, std::string_view what, const std::string& reason) {
+        specialization.concessions.add(concession);
+        Finding& gap = result.dropped.emplace_back(
             findingOf(Rule::UncheckedKind, kernelLocation_, fmt::format("{} are not checked: {}", what, reason)));
+        gap.gapIn = kind;
+        gap.parties = {std::string(what)};
         result.program = instrumented(specialization);
     };
     const auto localObstacle = [&]() -> std::string {
@@ -110,29 +115,30 @@ FittedProgram ProgramCache::fitted(Specialization specialization, const LaunchSh
     result.program = instrumented(specialization);
     if (hasCellsIn(result.program->source(), false)) {
         if (const std::string obstacle = globalRaceObstacle(*result.program, shape); !obstacle.empty()) {
-            drop(specialization.tracksGlobalRaces, "races in global memory", obstacle);
+            drop(Concession::NoGlobalCells, Kind::Race, "races in global memory", obstacle);
         }
     }
     if (hasCellsIn(result.program->source(), true) && !localObstacle().empty()) {
-        specialization.spillsLocalCells = true;
+        const auto unspilled = specialization.concessions;
+        specialization.concessions.add(Concession::SpilledLocalCells);
         result.program = instrumented(specialization);
         if (const std::string obstacle = globalRaceObstacle(*result.program, shape); !obstacle.empty()) {
-            specialization.spillsLocalCells = false;
-            drop(specialization.tracksLocalRaces, "races in local memory", obstacle);
+            specialization.concessions = unspilled;
+            drop(Concession::NoLocalCells, Kind::Race, "races in local memory", obstacle);
         }
     }
     if (hasLocalMaps(result.program->source()) && !localObstacle().empty()) {
-        drop(specialization.tracksLocalWrites, "reads of uninitialised local memory", localObstacle());
+        drop(Concession::NoLocalMaps, Kind::Uninitialized, "reads of uninitialised local memory", localObstacle());
     }
     if (result.program->source().ballotWords != 0 && result.program->localBytes(shape, 0) > localMemory_) {
-        drop(specialization.tracksBarriers, "divergent barriers", localObstacle());
+        drop(Concession::NoBallots, Kind::BarrierDivergence, "divergent barriers", localObstacle());
     }
     return result;
 }
 
 bool ProgramCache::needsFixedGroup(const LaunchShape& shape) const {
     const auto& size = shape.narrow.groupSize;
-    return !request_.device.runsGroupsSerially && size[0] * size[1] * size[2] > largestSafeGroup;
+    return !request_.device.quirks.has(Quirk::SerialGroups) && size[0] * size[1] * size[2] > largestSafeGroup;
 }
 
 /// A build that expects a map also runs without one.
@@ -144,19 +150,8 @@ void ProgramCache::keepEarlierMaps(Specialization& specialization) {
     }
 }
 
-Specialization ProgramCache::detailOf(const LaunchShape& shape) {
-    Specialization specialization = shape.general;
-    keepEarlierMaps(specialization);
-    if (needsFixedGroup(shape)) {
-        specialization.groupSize = shape.narrow.groupSize;
-    }
-    return specialization;
-}
-
-Specialization ProgramCache::screenOf(const LaunchShape& shape, bool guessesOwnership) {
-    // Limits only ever widen, so that a counter among the arguments does not cause build after build.
-    Specialization specialization = shape.narrow;
-    keepEarlierMaps(specialization);
+/// Limits only ever widen, so that a counter among the arguments does not cause build after build.
+void ProgramCache::keepEarlierLimits(Specialization& specialization) {
     for (std::size_t axis = 0; widest_ && axis < 3; ++axis) {
         specialization.idLimit[axis] = std::max(specialization.idLimit[axis], widest_->idLimit[axis]);
     }
@@ -165,48 +160,30 @@ Specialization ProgramCache::screenOf(const LaunchShape& shape, bool guessesOwne
         limit = std::max(limit, widest_->arguments[index].valueLimit);
     }
     widest_ = specialization;
-    specialization.guessesOwnership = guessesOwnership;
+}
+
+Specialization ProgramCache::specializationOf(Form form, const LaunchShape& shape) {
+    Specialization specialization = traitsOf(form).isScreen ? shape.narrow : shape.general;
+    specialization.form = form;
+    keepEarlierMaps(specialization);
+    if (specialization.isScreen()) {
+        keepEarlierLimits(specialization);
+    }
     const bool isKnown =
         std::ranges::any_of(programs_, [&](const auto& entry) { return entry.first == specialization; });
-    if (!isKnown && programs_.size() >= mostSpecializations && !needsFixedGroup(shape)) {
-        specialization.groupSize = {};
-    }
+    const bool groupSizePays = specialization.isScreen() && !specialization.isOutlined() &&
+                               (isKnown || programs_.size() < mostSpecializations);
+    specialization.groupSize =
+        groupSizePays || needsFixedGroup(shape) ? shape.narrow.groupSize : std::array<std::uint64_t, 3>{};
     return specialization;
 }
 
-FittedProgram ProgramCache::detailed(const LaunchShape& shape, Tier tier) {
-    const std::lock_guard lock(mutex_);
-    Specialization specialization = detailOf(shape);
-    specialization.isOutlined = tier == Tier::Quick;
-    return built(specialization, shape);
-}
-
-FittedProgram ProgramCache::counting(const LaunchShape& shape, bool guessesOwnership) {
-    const std::lock_guard lock(mutex_);
-    Specialization specialization = detailOf(shape);
-    specialization.isKnownToFault = true;
-    specialization.guessesOwnership = guessesOwnership;
-    return built(specialization, shape);
-}
-
-FittedProgram ProgramCache::screening(const LaunchShape& shape, bool guessesOwnership, Tier tier) {
-    const std::lock_guard lock(mutex_);
-    Specialization specialization = screenOf(shape, guessesOwnership);
-    if (tier == Tier::Quick) {
-        specialization.isOutlined = true;
-        specialization.groupSize = detailOf(shape).groupSize;
-    }
-    const FittedProgram result = built(specialization, shape);
-    return result.program->isUsable() && result.program->source().canRunTwice ? result : FittedProgram{};
-}
-
-bool ProgramCache::prepareTuned(Pass pass, const LaunchShape& shape, bool guessesOwnership, const Range& range) {
+bool ProgramCache::prepareTuned(Form form, const LaunchShape& shape, const Range& range) {
     const std::lock_guard lock(mutex_);
     if (!wasTuned_.exchange(true)) {
         writeCached(CacheTopic::Binaries, tuningKey_, "");
     }
-    const Specialization specialization = pass == Pass::Screen ? screenOf(shape, guessesOwnership) : detailOf(shape);
-    return fitted(specialization, shape).program->prepareInBackground(device_, range);
+    return fitted(specializationOf(form, shape), shape).program->prepareInBackground(device_, range);
 }
 
 }  // namespace clcheck

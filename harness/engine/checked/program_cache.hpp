@@ -22,13 +22,11 @@ public:
 
     [[nodiscard]] KernelWeight weight() const { return weight_; }
 
-    FittedProgram detailed(const LaunchShape& shape, Tier tier);
-    /// A detailed program without race cells, for after a screening that has found faults and no race.
-    FittedProgram counting(const LaunchShape& shape, bool guessesOwnership);
-    /// No program when the kernel cannot be run a second time.
-    FittedProgram screening(const LaunchShape& shape, bool guessesOwnership, Tier tier);
-    /// Whether the tuned form of that pass can be had at once. If not, it is built in the background for `range`.
-    bool prepareTuned(Pass pass, const LaunchShape& shape, bool guessesOwnership, const Range& range);
+    /// No program for a screening form of a kernel that cannot be run a second time.
+    FittedProgram inForm(Form form, const LaunchShape& shape);
+
+    /// Whether a tuned form can be had at once. If not, it is built in the background for `range`.
+    bool prepareTuned(Form form, const LaunchShape& shape, const Range& range);
     /// Whether `prepareTuned` was called for this kernel, also in an earlier process.
     [[nodiscard]] bool wasTuned() const { return wasTuned_; }
 
@@ -37,10 +35,10 @@ public:
 
 private:
     std::shared_ptr<CheckedProgram> instrumented(const Specialization& specialization);
-    Specialization detailOf(const LaunchShape& shape);
-    Specialization screenOf(const LaunchShape& shape, bool guessesOwnership);
+    Specialization specializationOf(Form form, const LaunchShape& shape);
+    void keepEarlierLimits(Specialization& specialization);
     void keepEarlierMaps(Specialization& specialization);
-    FittedProgram built(const Specialization& specialization, const LaunchShape& shape);
+
     FittedProgram fitted(Specialization specialization, const LaunchShape& shape);
     [[nodiscard]] std::string globalRaceObstacle(const CheckedProgram& program, const LaunchShape& shape) const;
     [[nodiscard]] bool needsFixedGroup(const LaunchShape& shape) const;

@@ -4,6 +4,7 @@
 
 #include "driver/builds/driver_build.hpp"
 #include "driver/commands/own_wait.hpp"
+#include "driver/devices/drivers.hpp"
 #include "driver/probes/device_traits.hpp"
 
 namespace clcheck {
@@ -42,7 +43,7 @@ void ProgramState::buildHome(const cl::Context& context, const cl::Device& devic
         return;
     }
     program_ = cl::Program(context, home_.text);
-    // PoCL 7 can leave the variables of a second, identical build without their first values.
+    // See Quirk::ForgetsInitialValues.
     static std::atomic<unsigned> homes = 0;
     const std::string options = home_.options + " -DCLC_HOME=" + std::to_string(++homes);
     const auto turn = awaitTurnToBuild(device, home_.text);

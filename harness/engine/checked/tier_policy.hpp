@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/protocol/checked_source.hpp"
+#include "core/protocol/kernel_form.hpp"
 #include "engine/checked/launch_shape.hpp"
 
 namespace clcheck {
@@ -40,6 +41,14 @@ private:
 
     KernelWeight weight_;
     std::atomic<double> quickSeconds_ = 0;
+};
+
+/// The forms that one launch runs in.
+struct Passes {
+    std::optional<Form> screen;  ///< Empty when it goes straight to the detailed pass.
+    Form detail = Form::QuickDetail;
+
+    bool operator==(const Passes&) const = default;
 };
 
 }  // namespace clcheck

@@ -26,34 +26,34 @@ Range Tuning::withGroupSize(Range range) {
 }
 
 /// The quick form names the faults of a launch of middling length, until it has lost more than the tuned one costs.
-Tier Tuning::detailAfterScreening(const Circumstances& launch) {
+Form Tuning::detailAfterScreening(const Circumstances& launch) {
     if (launch.mayRepeat) {
         hasScreened_ = true;
     }
     const bool staysQuick = hasScreened_ && !policy_.isTuningDue();
-    return staysQuick ? Tier::Quick : Tier::Tuned;
+    return staysQuick ? Form::QuickDetail : Form::TunedDetail;
 }
 
 Passes Tuning::choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch) {
     TierPolicy::Choice choice = policy_.choose(shape.range.workItems(), writtenBytes(shape));
-    if (launch.forced || wantedTier_) {
-        choice = launch.forced ? *launch.forced : TierPolicy::Choice{*wantedTier_, choice.isWorthScreening};
+    if (wantedTier_) {
+        choice = {*wantedTier_, choice.isWorthScreening};
     }
     const bool screens = launch.mayRepeat && choice.isWorthScreening;
-    const Passes atOnce{screens ? std::optional(choice.tier) : std::nullopt, choice.tier};
-    if (choice.tier == Tier::Tuned && choice.isWorthScreening && !choice.isWorthSecondTunedBuild) {
-        return {atOnce.screen, detailAfterScreening(launch)};
+    const Form tunedScreen = launch.guessesOwnership ? Form::TunedScreen : Form::TunedScreenWithCells;
+    if (choice.tier == Tier::Tuned) {
+        const bool mayStayQuick = choice.isWorthScreening && !choice.isWorthSecondTunedBuild;
+        return {screens ? std::optional(tunedScreen) : std::nullopt,
+                mayStayQuick ? detailAfterScreening(launch) : Form::TunedDetail};
     }
-    if (choice.tier == Tier::Tuned || launch.forced || wantedTier_ || !(policy_.isTuningDue() || programs.wasTuned())) {
-        return atOnce;
+    // If screening finds a fault, the quick form names it without another build.
+    const Passes tuned =
+        launch.mayRepeat ? Passes{tunedScreen, Form::QuickDetail} : Passes{std::nullopt, Form::TunedDetail};
+    if (!wantedTier_ && (policy_.isTuningDue() || programs.wasTuned()) &&
+        programs.prepareTuned(tuned.screen.value_or(tuned.detail), shape, withGroupSize(shape.range))) {
+        return tuned;
     }
-    const Pass first = launch.mayRepeat ? Pass::Screen : Pass::Detail;
-    const Range range = withGroupSize(shape.range);
-    if (programs.prepareTuned(first, shape, launch.guessesOwnership, range)) {
-        // If screening finds a fault, the quick form names it without another build.
-        return launch.mayRepeat ? Passes{Tier::Tuned, Tier::Quick} : Passes{std::nullopt, Tier::Tuned};
-    }
-    return atOnce;
+    return {screens && launch.guessesOwnership ? std::optional(Form::QuickScreen) : std::nullopt, Form::QuickDetail};
 }
 
 }  // namespace clcheck

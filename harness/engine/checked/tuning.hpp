@@ -6,17 +6,10 @@
 
 namespace clcheck {
 
-/// The forms that one launch runs in.
-struct Passes {
-    std::optional<Tier> screen;  ///< Empty when it goes straight to the detailed pass.
-    Tier detail = Tier::Quick;
-};
-
 /// Moves one kernel from the quick form to the tuned one, as its launches come to repay that.
 class Tuning {
 public:
     struct Circumstances {
-        std::optional<TierPolicy::Choice> forced;
         bool mayRepeat = false;
         bool guessesOwnership = true;
     };
@@ -31,7 +24,7 @@ public:
 private:
     [[nodiscard]] std::size_t writtenBytes(const LaunchShape& shape) const;
     Range withGroupSize(Range range);
-    Tier detailAfterScreening(const Circumstances& launch);
+    Form detailAfterScreening(const Circumstances& launch);
 
     TierPolicy policy_;
     const KernelSignature& signature_;

@@ -4,20 +4,20 @@
 
 #include <cstring>
 
-#include "cases/references/reference_process.hpp"
 #include "diagnose/compare/comparison.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 namespace {
 
-bool differs(const HostBuffer& buffer, OutputComparison& trial, Array& other) {
+bool differs(const RecordedBuffer& buffer, OutputComparison& trial, Array& other) {
     std::swap(trial.expected, other);
     const bool hasMismatch = compareOutput(trial, buffer.tolerance, layoutOf(buffer)).has_value();
     std::swap(trial.expected, other);
     return hasMismatch;
 }
 
-Finding aboutBuffer(const HostBuffer& buffer, Rule rule, const std::string& message, const std::string& help = {}) {
+Finding aboutBuffer(const RecordedBuffer& buffer, Rule rule, const std::string& message, const std::string& help = {}) {
     Finding finding = findingOf(rule, buffer.location, message, help);
     finding.object = buffer.name;
     return finding;
@@ -25,7 +25,13 @@ Finding aboutBuffer(const HostBuffer& buffer, Rule rule, const std::string& mess
 
 }  // namespace
 
-std::optional<Finding> findDisagreement(const HostBuffer& buffer, OutputComparison& output,
+bool passesDiffer(const RecordedBuffer& buffer, std::vector<std::byte> checked, std::vector<std::byte> plain) {
+    OutputComparison trial{.actual = buffer.arrayOf(std::move(checked))};
+    Array other = buffer.arrayOf(std::move(plain));
+    return differs(buffer, trial, other);
+}
+
+std::optional<Finding> findDisagreement(const RecordedBuffer& buffer, OutputComparison& output,
                                         std::vector<std::byte> checked, bool dependsOnAtomicOrder) {
     if (std::memcmp(checked.data(), output.actual.bytes.data(), checked.size()) == 0) {
         return std::nullopt;
@@ -57,7 +63,7 @@ std::optional<Finding> findDisagreement(const HostBuffer& buffer, OutputComparis
     return disagreement(hasExpected ? "both are wrong" : "without an expected output, nothing says which is right");
 }
 
-std::optional<Finding> suspectOptimiser(const HostBuffer& buffer, OutputComparison& output,
+std::optional<Finding> suspectOptimiser(const RecordedBuffer& buffer, OutputComparison& output,
                                         std::vector<std::byte> unoptimised) {
     OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(unoptimised))};
     if (trial.actual.bytes.empty() || differs(buffer, trial, output.expected)) {

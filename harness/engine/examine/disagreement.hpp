@@ -2,20 +2,23 @@
 
 #include <optional>
 
-#include "cases/read/host_buffer.hpp"
 #include "core/results/finding.hpp"
 #include "core/results/output_comparison.hpp"
+#include "engine/recording/recording.hpp"
 
 // What to say of an output when the checks found nothing. They can miss a fault, and so a difference between two
 // launches is no evidence against the driver. `output` holds the plain launch's values, and is left as it was.
 namespace clcheck {
 
+/// By more than the buffer's tolerance.
+bool passesDiffer(const RecordedBuffer& buffer, std::vector<std::byte> checked, std::vector<std::byte> plain);
+
 /// Says which of the two launches was wrong, if the expected output tells.
-std::optional<Finding> findDisagreement(const HostBuffer& buffer, OutputComparison& output,
+std::optional<Finding> findDisagreement(const RecordedBuffer& buffer, OutputComparison& output,
                                         std::vector<std::byte> checked, bool dependsOnAtomicOrder);
 
 /// For a wrong output. It names the driver if the same source is right without the optimiser.
-std::optional<Finding> suspectOptimiser(const HostBuffer& buffer, OutputComparison& output,
+std::optional<Finding> suspectOptimiser(const RecordedBuffer& buffer, OutputComparison& output,
                                         std::vector<std::byte> unoptimised);
 
 }  // namespace clcheck

@@ -8,22 +8,22 @@
 
 namespace clcheck {
 
-std::vector<std::size_t> comparedInLaunchOrder(const Workload& workload) {
+std::vector<std::size_t> comparedInLaunchOrder(const Recording& recording) {
     std::vector<std::size_t> order;
-    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
-        if (workload.buffers[index].isCompared()) {
+    for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
+        if (recording.buffers[index].isCompared()) {
             order.push_back(index);
         }
     }
     std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-        const auto& writers = workload.buffers[index].writers;
-        return writers.empty() ? workload.launches.size() - 1 : writers.back();
+        const auto& writers = recording.buffers[index].writers;
+        return writers.empty() ? recording.launches.size() - 1 : writers.back();
     });
     return order;
 }
 
 void Divergence::add(std::size_t buffer, const OutputComparison& output) {
-    const auto& writers = workload_.buffers[buffer].writers;
+    const auto& writers = recording_.buffers[buffer].writers;
     if (!writers.empty() && !output.expected.bytes.empty()) {
         states_.push_back({buffer, writers.back(), output.mismatches == 0, output.name});
     }
@@ -31,13 +31,14 @@ void Divergence::add(std::size_t buffer, const OutputComparison& output) {
 
 std::optional<CheckpointMismatch> Divergence::compareCheckpoints(
     const std::function<void(const LaunchWatcher&)>& replay) {
-    if (std::ranges::all_of(workload_.buffers, [](const HostBuffer& buffer) { return buffer.checkpoints.empty(); })) {
+    if (std::ranges::all_of(recording_.buffers,
+                            [](const RecordedBuffer& buffer) { return buffer.checkpoints.empty(); })) {
         return std::nullopt;
     }
     std::optional<CheckpointMismatch> first;
     replay([&](std::size_t launch, const DeviceMemory& memory) {
-        for (std::size_t index = 0; index < workload_.buffers.size() && !first; ++index) {
-            const HostBuffer& buffer = workload_.buffers[index];
+        for (std::size_t index = 0; index < recording_.buffers.size() && !first; ++index) {
+            const RecordedBuffer& buffer = recording_.buffers[index];
             if (!buffer.checkpoints.contains(launch)) {
                 continue;
             }
@@ -58,7 +59,7 @@ std::optional<CheckpointMismatch> Divergence::compareCheckpoints(
 }
 
 Location Divergence::writtenThrough(std::size_t buffer, std::size_t launch) const {
-    const auto& [signature, bindings] = workload_.launches[launch];
+    const auto& [signature, bindings, range, program] = recording_.launches[launch];
     for (std::size_t index = 0; index < bindings.size(); ++index) {
         const auto* part = std::get_if<BufferBinding>(&bindings[index]);
         if (part != nullptr && part->buffer == buffer && signature.parameters[index].isWritten) {
@@ -70,13 +71,13 @@ Location Divergence::writtenThrough(std::size_t buffer, std::size_t launch) cons
 
 std::vector<Divergence::State> Divergence::sourcesOf(std::size_t launch) const {
     std::vector<State> sources;
-    for (const Binding& binding : workload_.launches[launch].bindings) {
+    for (const Binding& binding : recording_.launches[launch].bindings) {
         // Also what it only writes, since it may leave a part as it was.
         const auto* part = std::get_if<BufferBinding>(&binding);
         if (part == nullptr || std::ranges::count(sources, part->buffer, &State::buffer) != 0) {
             continue;
         }
-        const auto& writers = workload_.buffers[part->buffer].writers;
+        const auto& writers = recording_.buffers[part->buffer].writers;
         if (const auto next = std::ranges::lower_bound(writers, launch); next != writers.begin()) {
             sources.push_back({part->buffer, *std::prev(next)});
         }
@@ -112,13 +113,13 @@ const Divergence::State* Divergence::wrongSourceOf(std::size_t launch) const {
 std::string Divergence::verdictOn(std::size_t launch) const {
     if (const State* source = wrongSourceOf(launch)) {
         return fmt::format("this may follow from `{}`, which is already wrong after launch {}",
-                           workload_.buffers[source->buffer].name, source->launch + 1);
+                           recording_.buffers[source->buffer].name, source->launch + 1);
     }
     std::vector<std::string> unknown;
     for (const State& source : sourcesOf(launch)) {
         if (known(source) == nullptr) {
             unknown.push_back(
-                fmt::format("`{}` after launch {}", workload_.buffers[source.buffer].name, source.launch + 1));
+                fmt::format("`{}` after launch {}", recording_.buffers[source.buffer].name, source.launch + 1));
         }
     }
     const bool isFirst =
@@ -134,9 +135,9 @@ std::string Divergence::verdictOn(std::size_t launch) const {
 void Divergence::annotate(std::vector<Finding>& findings) const {
     for (Finding& finding : findings) {
         const auto state = std::ranges::find(states_, finding.object, &State::reportedAs);
-        if (workload_.launches.size() > 1 && finding.kind == Kind::Mismatch && state != states_.end()) {
+        if (recording_.launches.size() > 1 && finding.kind == Kind::Mismatch && state != states_.end()) {
             finding.message += fmt::format(" after launch {}, of `{}`", state->launch + 1,
-                                           workload_.launches[state->launch].signature.name);
+                                           recording_.launches[state->launch].signature.name);
             finding.notes.push_back({verdictOn(state->launch)});
             if (const State* source = wrongSourceOf(state->launch)) {
                 const auto earlier = std::ranges::find_if(findings, [&](const Finding& other) {
@@ -148,7 +149,7 @@ void Divergence::annotate(std::vector<Finding>& findings) const {
     }
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
         const auto state = std::ranges::find(states_, finding.object, &State::reportedAs);
-        return state == states_.end() ? workload_.launches.size() - 1 : state->launch;
+        return state == states_.end() ? recording_.launches.size() - 1 : state->launch;
     });
 }
 

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "core/results/output_comparison.hpp"
-#include "engine/replay/launcher.hpp"
+#include "engine/examine/reruns.hpp"
 
 namespace clcheck {
 
 /// The buffers that are compared, by their index: first those that get their last contents earliest.
-std::vector<std::size_t> comparedInLaunchOrder(const Workload& workload);
+std::vector<std::size_t> comparedInLaunchOrder(const Recording& recording);
 
 struct CheckpointMismatch {
     OutputComparison output;  ///< Named as "div@3", since it is not what the buffer holds in the end.
@@ -19,7 +19,7 @@ struct CheckpointMismatch {
 /// Gathers which buffers were right after which launches, and tells where a series of launches first goes wrong.
 class Divergence {
 public:
-    explicit Divergence(const Workload& workload) : workload_(workload) {}
+    explicit Divergence(const Recording& recording) : recording_(recording) {}
 
     /// Records the comparison of a buffer's last contents.
     void add(std::size_t buffer, const OutputComparison& output);
@@ -46,7 +46,7 @@ private:
     [[nodiscard]] const State* wrongSourceOf(std::size_t launch) const;
     [[nodiscard]] std::string verdictOn(std::size_t launch) const;
 
-    const Workload& workload_;
+    const Recording& recording_;
     std::vector<State> states_;
 };
 

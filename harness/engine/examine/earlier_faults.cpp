@@ -4,7 +4,8 @@
 
 namespace clcheck {
 
-void EarlierFaults::addFeeders(Finding& finding, const BoundLaunch& launch, std::size_t parameter, std::size_t buffer) {
+void EarlierFaults::addFeeders(Finding& finding, const RecordedLaunch& launch, std::size_t parameter,
+                               std::size_t buffer) {
     const Parameter& own = launch.signature.parameters[parameter];
     const bool findsGap = finding.kind == Kind::Uninitialized && finding.object == own.name;
     const bool takesValues = std::ranges::count(finding.fedBy, own.location) != 0 && finding.object != own.name;
@@ -16,7 +17,7 @@ void EarlierFaults::addFeeders(Finding& finding, const BoundLaunch& launch, std:
     }
 }
 
-void EarlierFaults::relate(const BoundLaunch& launch, std::vector<Finding>& findings) {
+void EarlierFaults::relate(const RecordedLaunch& launch, std::vector<Finding>& findings) {
     constexpr std::size_t mostPerBuffer = 8;
     for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
         const auto* binding = std::get_if<BufferBinding>(&launch.bindings[index]);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "cases/read/workload.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 
@@ -10,7 +10,7 @@ namespace clcheck {
 class EarlierFaults {
 public:
     /// Adds to what feeds the findings of a launch, and notes which buffers they may have spoilt.
-    void relate(const BoundLaunch& launch, std::vector<Finding>& findings);
+    void relate(const RecordedLaunch& launch, std::vector<Finding>& findings);
 
 private:
     struct Fault {
@@ -21,7 +21,7 @@ private:
         bool operator==(const Fault&) const = default;
     };
 
-    void addFeeders(Finding& finding, const BoundLaunch& launch, std::size_t parameter, std::size_t buffer);
+    void addFeeders(Finding& finding, const RecordedLaunch& launch, std::size_t parameter, std::size_t buffer);
 
     std::map<std::size_t, std::vector<Fault>> byBuffer_;
 };

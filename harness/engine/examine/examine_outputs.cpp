@@ -11,12 +11,13 @@
 #include "engine/examine/disagreement.hpp"
 #include "engine/examine/divergence.hpp"
 #include "engine/examine/host_types.hpp"
+#include "engine/examine/reruns.hpp"
 
 namespace clcheck {
 namespace {
 
 /// Also clears the marker from the unwritten pixels of `checked`, so that the two passes agree there.
-std::vector<std::uint8_t> writtenMapOfImage(const HostBuffer& image, std::vector<std::byte>& checked,
+std::vector<std::uint8_t> writtenMapOfImage(const RecordedBuffer& image, std::vector<std::byte>& checked,
                                             const std::vector<std::byte>& plain) {
     std::vector<std::uint8_t> written(checked.size(), 1);
     const std::size_t size = image.element.size;
@@ -40,9 +41,9 @@ bool isAboveSuspicion(const RunResult& result) {
     return result.findings.empty() && result.silenced.empty() && wanted == CheckSet{};
 }
 
-std::map<std::string, const Array*> initialContentsOf(const Workload& workload) {
+std::map<std::string, const Array*> initialContentsOf(const Recording& recording) {
     std::map<std::string, const Array*> initial;
-    for (const HostBuffer& buffer : workload.buffers) {
+    for (const RecordedBuffer& buffer : recording.buffers) {
         if (!buffer.startsUninitialized()) {
             initial[buffer.name] = &buffer.contents;
         }
@@ -52,16 +53,20 @@ std::map<std::string, const Array*> initialContentsOf(const Workload& workload) 
 
 }  // namespace
 
-void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& record, const Reruns& reruns) {
+void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOutputs launched) {
+    RunRecord& record = context.record;
     RunResult& result = record.result();
     const bool isUnexplained = launched.plain && isAboveSuspicion(result);
     const bool dependsOnOrder =
-        std::any_of(workload.launches.begin(), workload.launches.end(),
-                    [](const BoundLaunch& launch) { return launch.signature.effects.dependsOnAtomicOrder; });
+        std::any_of(recording.launches.begin(), recording.launches.end(),
+                    [](const RecordedLaunch& launch) { return launch.signature.effects.dependsOnAtomicOrder; });
     std::vector<Finding> findings;
-    Divergence divergence(workload);
-    for (const std::size_t index : comparedInLaunchOrder(workload)) {
-        HostBuffer& buffer = workload.buffers[index];
+    std::vector<OutputComparison> outputs;
+    std::optional<std::string> differingLaunch;
+    std::optional<PassOutputs> unoptimised;
+    Divergence divergence(recording);
+    for (const std::size_t index : comparedInLaunchOrder(recording)) {
+        RecordedBuffer& buffer = recording.buffers[index];
         std::vector<std::byte>& checked = launched.checked.contents[index];
         const auto note = [&](std::optional<Finding> finding) {
             if (finding) {
@@ -69,11 +74,12 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
                 findings.push_back(std::move(*finding));
             }
         };
-        auto written = std::move(launched.checked.writtenMaps[index]);
+        const bool wantsMap = buffer.startsUninitialized() && result.checks.has(Kind::UnwrittenOutput);
+        auto written = wantsMap ? std::move(launched.checked.writtenMaps[index]) : std::vector<std::uint8_t>();
         if (buffer.image && buffer.role == Role::Out && launched.plain) {
             written = writtenMapOfImage(buffer, checked, launched.plain->contents[index]);
         }
-        auto& output = result.outputs.emplace_back();
+        auto& output = outputs.emplace_back();
         output.name = buffer.name;
         output.actual = buffer.arrayOf(std::exchange(launched.plain ? launched.plain->contents[index] : checked, {}));
         output.expected = buffer.arrayOf(std::move(buffer.expected));
@@ -87,28 +93,30 @@ void examineOutputs(Workload& workload, LaunchOutputs launched, RunRecord& recor
             continue;
         }
         if (auto disagreement = findDisagreement(buffer, output, std::move(checked), dependsOnOrder)) {
-            if (const std::string launch = reruns.firstDifferingLaunch(); !launch.empty()) {
-                disagreement->notes.push_back({"they first differ after " + launch});
+            differingLaunch = differingLaunch ? differingLaunch : firstDifferingLaunch(context);
+            if (!differingLaunch->empty()) {
+                disagreement->notes.push_back({"they first differ after " + *differingLaunch});
             }
             note(std::move(disagreement));
         }
         if (output.mismatches > 0 && !dependsOnOrder) {
-            note(suspectOptimiser(buffer, output, std::move(reruns.unoptimised().contents[index])));
+            PassOutputs& rerun = unoptimised ? *unoptimised : unoptimised.emplace(rerunUnoptimised(context));
+            note(suspectOptimiser(buffer, output, std::move(rerun.contents[index])));
         }
     }
-    if (auto checkpoint = divergence.compareCheckpoints(reruns.replay)) {
-        result.outputs.push_back(std::move(checkpoint->output));
+    if (auto checkpoint =
+            divergence.compareCheckpoints(std::bind_front(rerunWatched, context, launched.plain.has_value()))) {
+        outputs.push_back(std::move(checkpoint->output));
         findings.push_back(std::move(checkpoint->finding));
     }
     divergence.annotate(findings);
     if (const auto mismatch = std::ranges::find(findings, Kind::Mismatch, &Finding::kind); mismatch != findings.end()) {
-        noteWidePointers(workload, *mismatch);
+        noteWidePointers(recording, *mismatch);
     }
     result.comparedCheckedOutput = !launched.plain;
-    explainOutputs(result.outputs, initialContentsOf(workload));
-    std::ranges::for_each(result.outputs, reruns.keep);
-    condenseOutputs(result, record.settings().detail);
-    record.add(std::move(findings), workload.launches.back().signature.name);
+    explainOutputs(outputs, initialContentsOf(recording));
+    result.outputs = std::move(outputs);
+    record.add(std::move(findings), recording.launches.back().signature.name);
 }
 
 }  // namespace clcheck

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/data/number.hpp"
+#include "core/data/shape.hpp"
 #include "core/support/text.hpp"
 
 namespace clcheck {
@@ -34,14 +36,12 @@ Finding reinterpretationOf(const Parameter& parameter, ElementType host) {
     Finding finding = findingAt(parameter, Rule::HostType,
                                 fmt::format("`{}` has two types, host `{}`, kernel `{}`: {}", parameter.name,
                                             host.name(), kernel.name(), effect));
-    finding.origin = Note{fmt::format("the host's data is `{}`, but the kernel has `{}` for `{}`", host.name(),
-                                      kernel.name(), parameter.name),
-                          parameter.location};
+    finding.origin = originOf(Mistake::HostType, parameter.location, parameter.name, {host.name(), kernel.name()});
     return finding;
 }
 
 /// A flat buffer whose size is a multiple of 12 could be either, and the launch tells which.
-bool holdsPackedTriples(const HostBuffer& buffer, std::size_t values, std::size_t workItems) {
+bool holdsPackedTriples(const RecordedBuffer& buffer, std::size_t values, std::size_t workItems) {
     const Shape& shape = buffer.contents.shape;
     if (buffer.contents.type.lanes != 1 || values % 3 != 0) {
         return false;
@@ -52,7 +52,7 @@ bool holdsPackedTriples(const HostBuffer& buffer, std::size_t values, std::size_
     return values % 4 != 0 || values != 4 * workItems;
 }
 
-void checkBufferType(const Parameter& parameter, const HostBuffer& buffer, const BufferBinding& part,
+void checkBufferType(const Parameter& parameter, const RecordedBuffer& buffer, const BufferBinding& part,
                      std::size_t workItems, std::vector<Finding>& findings) {
     const ElementType host = *buffer.element.type;
     const ElementType kernel = *parameter.type.element;
@@ -99,13 +99,13 @@ void checkValueType(const Parameter& parameter, const HostValue& value, std::vec
 
 }  // namespace
 
-void noteWidePointers(const Workload& workload, Finding& mismatch) {
+void noteWidePointers(const Recording& recording, Finding& mismatch) {
     std::set<std::string> noted;
-    for (const BoundLaunch& launch : workload.launches) {
+    for (const RecordedLaunch& launch : recording.launches) {
         for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
             const Parameter& parameter = launch.signature.parameters[index];
             const auto* part = std::get_if<BufferBinding>(&launch.bindings[index]);
-            const auto host = part == nullptr ? std::nullopt : workload.buffers[part->buffer].element.type;
+            const auto host = part == nullptr ? std::nullopt : recording.buffers[part->buffer].element.type;
             const auto& kernel = parameter.type.element;
             if (host && kernel && sizeOf(host->scalar) == 1 && sizeOf(kernel->scalar) > 1 &&
                 noted.insert(parameter.name).second) {
@@ -118,7 +118,7 @@ void noteWidePointers(const Workload& workload, Finding& mismatch) {
     }
 }
 
-std::vector<Finding> checkHostTypes(const Workload& workload, const BoundLaunch& launch, std::size_t workItems) {
+std::vector<Finding> checkHostTypes(const Recording& recording, const RecordedLaunch& launch, std::size_t workItems) {
     std::vector<Finding> findings;
     for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
         const Parameter& parameter = launch.signature.parameters[index];
@@ -129,8 +129,8 @@ std::vector<Finding> checkHostTypes(const Workload& workload, const BoundLaunch&
         }
         if (value != nullptr && value->element.type) {
             checkValueType(parameter, *value, findings);
-        } else if (part != nullptr && workload.buffers[part->buffer].element.type) {
-            checkBufferType(parameter, workload.buffers[part->buffer], *part, workItems, findings);
+        } else if (part != nullptr && recording.buffers[part->buffer].element.type) {
+            checkBufferType(parameter, recording.buffers[part->buffer], *part, workItems, findings);
         }
     }
     return findings;

@@ -1,17 +1,17 @@
 #include "engine/examine/unwritten_copies.hpp"
 
-#include "cases/references/reference_process.hpp"
 #include "diagnose/compare/unwritten.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 
-void UnwrittenCopies::add(const BoundLaunch& launch, const std::vector<UnwrittenCopy>& copies) {
+void UnwrittenCopies::add(const RecordedLaunch& launch, const std::vector<UnwrittenCopy>& copies) {
     for (const UnwrittenCopy& copy : copies) {
         // The program's variables are numbered after the parameters.
         const auto parameter = static_cast<std::size_t>(copy.parameter);
         const auto* binding =
             parameter < launch.bindings.size() ? std::get_if<BufferBinding>(&launch.bindings[parameter]) : nullptr;
-        if (binding != nullptr && workload_.buffers[binding->buffer].isCompared()) {
+        if (binding != nullptr && recording_.buffers[binding->buffer].isCompared()) {
             byBuffer_[binding->buffer].push_back({launch.signature.name, copy.asError});
         }
     }
@@ -20,7 +20,7 @@ void UnwrittenCopies::add(const BoundLaunch& launch, const std::vector<Unwritten
 void UnwrittenCopies::judge(const DeviceMemory& memory, RunRecord& record) const {
     std::vector<Location> judged;
     for (const auto& [index, entries] : byBuffer_) {
-        const HostBuffer& buffer = workload_.buffers[index];
+        const RecordedBuffer& buffer = recording_.buffers[index];
         // Without a map nothing shows that a copy was overwritten.
         const std::vector<std::uint8_t> map = memory.readWrittenMap(index);
         if (!map.empty() &&

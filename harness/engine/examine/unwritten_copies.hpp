@@ -9,9 +9,9 @@ namespace clcheck {
 /// The unwritten values that launches have copied into buffers that are compared.
 class UnwrittenCopies {
 public:
-    explicit UnwrittenCopies(const Workload& workload) : workload_(workload) {}
+    explicit UnwrittenCopies(const Recording& recording) : recording_(recording) {}
 
-    void add(const BoundLaunch& launch, const std::vector<UnwrittenCopy>& copies);
+    void add(const RecordedLaunch& launch, const std::vector<UnwrittenCopy>& copies);
     /// After the last launch: turns the warning into an error for each that is still there.
     void judge(const DeviceMemory& memory, RunRecord& record) const;
 
@@ -21,7 +21,7 @@ private:
         Finding asError;
     };
 
-    const Workload& workload_;
+    const Recording& recording_;
     std::map<std::size_t, std::vector<Entry>> byBuffer_;
 };
 

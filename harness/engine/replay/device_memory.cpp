@@ -11,18 +11,18 @@ namespace {
 
 using Region = std::array<std::size_t, 3>;
 
-Region regionOf(const HostBuffer& image) {
+Region regionOf(const RecordedBuffer& image) {
     Region region{1, 1, 1};
     std::copy(image.contents.shape.rbegin(), image.contents.shape.rend(), region.begin());
     region[0] = image.rowLength == 0 ? region[0] : image.rowLength;
     return region;
 }
 
-std::size_t rowPitchOf(const HostBuffer& image) {
+std::size_t rowPitchOf(const RecordedBuffer& image) {
     return image.rowLength == 0 ? 0 : image.contents.shape.back() * image.element.size;
 }
 
-cl::Image2D createImage(const cl::Context& context, const HostBuffer& image, const cl::Buffer& storage) {
+cl::Image2D createImage(const cl::Context& context, const RecordedBuffer& image, const cl::Buffer& storage) {
     const Region region = regionOf(image);
     const cl_image_format format{image.image->channelOrder, image.image->channelType};
     cl_image_desc description{};
@@ -43,8 +43,8 @@ cl::Image2D createImage(const cl::Context& context, const HostBuffer& image, con
 
 }  // namespace
 
-std::string unsupportedImage(const Workload& workload, const DeviceSession& session) {
-    for (const auto& buffer : workload.buffers) {
+std::string unsupportedImage(const Recording& recording, const DeviceSession& session) {
+    for (const auto& buffer : recording.buffers) {
         if (!buffer.image) {
             continue;
         }
@@ -60,9 +60,9 @@ std::string unsupportedImage(const Workload& workload, const DeviceSession& sess
     return "";
 }
 
-DeviceMemory::DeviceMemory(const DeviceSession& session, const Workload& workload, bool tracksWrites)
-    : session_(session), workload_(workload) {
-    for (const auto& host : workload.buffers) {
+DeviceMemory::DeviceMemory(const DeviceSession& session, const Recording& recording, Start start)
+    : session_(session), recording_(recording), tracksWrites_(start == Start::Tracked) {
+    for (const auto& host : recording.buffers) {
         Allocation& allocation = allocations_.emplace_back();
         if (!host.image || host.image->objectType == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
             allocation.buffer = cl::Buffer(session.context, CL_MEM_READ_WRITE, host.byteCount);
@@ -70,25 +70,35 @@ DeviceMemory::DeviceMemory(const DeviceSession& session, const Workload& workloa
         if (host.image) {
             allocation.image = createImage(session.context, host, allocation.buffer);
         }
-        if (tracksWrites && (host.written.empty() ? host.startsUninitialized() : !host.image)) {
+        const std::size_t index = allocations_.size() - 1;
+        upload(index, host.contents.bytes,
+               host.role == Role::Out && start != Start::Plain ? imageMarker : std::byte{0});
+        setWrittenMap(index, host.written);
+        if (tracksWrites_ && host.written.empty() && host.startsUninitialized()) {
             const std::size_t entries = host.image ? ImageArgument{allocation.image}.pixels() : host.byteCount;
             allocation.writtenMap = cl::Buffer(session.context, CL_MEM_READ_WRITE, entries);
-            if (host.written.empty()) {
-                fillBytes(session.queue, allocation.writtenMap, 0, entries, 0);
-            } else {
-                session.queue.enqueueWriteBuffer(allocation.writtenMap, CL_TRUE, 0, host.byteCount,
-                                                 host.written.data());
-            }
+            fillBytes(session.queue, allocation.writtenMap, 0, entries, 0);
         }
-        upload(allocations_.size() - 1, host.role == Role::Out ? imageMarker : std::byte{0});
     }
     session.queue.finish();
 }
 
-void DeviceMemory::upload(std::size_t buffer, std::byte background) {
-    const HostBuffer& host = workload_.buffers[buffer];
+void DeviceMemory::setWrittenMap(std::size_t buffer, const std::vector<std::uint8_t>& written) {
+    const bool hasMap = tracksWrites_ && !written.empty() && !recording_.buffers[buffer].image;
+    allocations_[buffer].writtenMap =
+        hasMap ? cl::Buffer(session_.queue, written.begin(), written.end(), false) : cl::Buffer();
+}
+
+void DeviceMemory::write(std::size_t buffer, const std::vector<std::byte>& bytes,
+                         const std::vector<std::uint8_t>& written) {
+    upload(buffer, bytes, std::byte{0});
+    setWrittenMap(buffer, written);
+}
+
+void DeviceMemory::upload(std::size_t buffer, const std::vector<std::byte>& bytes, std::byte background) {
+    const RecordedBuffer& host = recording_.buffers[buffer];
     const Allocation& allocation = allocations_[buffer];
-    const auto& bytes = host.contents.bytes;
+
     if (host.image) {
         const std::vector<std::byte> blank(bytes.empty() ? host.byteCount : 0, background);
         session_.queue.enqueueWriteImage(allocation.image, CL_TRUE, {0, 0, 0}, regionOf(host), rowPitchOf(host), 0,
@@ -102,17 +112,20 @@ void DeviceMemory::upload(std::size_t buffer, std::byte background) {
 
 void DeviceMemory::resetForPlainLaunches() {
     variables_ = PassVariables(session_);
+    tracksWrites_ = false;
     for (std::size_t buffer = 0; buffer < allocations_.size(); ++buffer) {
         allocations_[buffer].writtenMap = cl::Buffer();
-        if (!workload_.buffers[buffer].writers.empty() || workload_.buffers[buffer].role != Role::In) {
-            upload(buffer, std::byte{0});
+        const RecordedBuffer& host = recording_.buffers[buffer];
+        if (!host.writers.empty() || host.role != Role::In ||
+            std::ranges::count(recording_.transfers, buffer, &Transfer::buffer) != 0) {
+            upload(buffer, host.contents.bytes, std::byte{0});
         }
     }
     session_.queue.finish();
 }
 
 Argument DeviceMemory::argumentOf(const BufferBinding& part) {
-    const HostBuffer& host = workload_.buffers[part.buffer];
+    const RecordedBuffer& host = recording_.buffers[part.buffer];
     Allocation& allocation = allocations_[part.buffer];
     if (host.image) {
         return ImageArgument{allocation.image, allocation.writtenMap};
@@ -124,7 +137,7 @@ Argument DeviceMemory::argumentOf(const BufferBinding& part) {
                           allocation.writtenMap, host.element.type};
 }
 
-std::vector<Argument> DeviceMemory::argumentsOf(const BoundLaunch& launch) {
+std::vector<Argument> DeviceMemory::argumentsOf(const RecordedLaunch& launch) {
     std::vector<Argument> arguments;
     for (const auto& binding : launch.bindings) {
         if (const auto* part = std::get_if<BufferBinding>(&binding)) {
@@ -149,7 +162,7 @@ std::vector<Argument> DeviceMemory::argumentsOf(const BoundLaunch& launch) {
     return arguments;
 }
 
-void DeviceMemory::assumeWritten(const BoundLaunch& launch) {
+void DeviceMemory::assumeWritten(const RecordedLaunch& launch) {
     for (const auto& binding : launch.bindings) {
         if (const auto* part = std::get_if<BufferBinding>(&binding)) {
             allocations_[part->buffer].writtenMap = cl::Buffer();
@@ -158,7 +171,7 @@ void DeviceMemory::assumeWritten(const BoundLaunch& launch) {
 }
 
 std::vector<std::byte> DeviceMemory::read(std::size_t buffer) const {
-    const HostBuffer& host = workload_.buffers[buffer];
+    const RecordedBuffer& host = recording_.buffers[buffer];
     std::vector<std::byte> bytes(host.byteCount);
     if (host.image) {
         session_.queue.enqueueReadImage(allocations_[buffer].image, CL_TRUE, {0, 0, 0}, regionOf(host),
@@ -171,7 +184,7 @@ std::vector<std::byte> DeviceMemory::read(std::size_t buffer) const {
 
 std::vector<std::uint8_t> DeviceMemory::readWrittenMap(std::size_t buffer) const {
     const cl::Buffer& map = allocations_[buffer].writtenMap;
-    const HostBuffer& host = workload_.buffers[buffer];
+    const RecordedBuffer& host = recording_.buffers[buffer];
     // The map of an image has no entries for bytes.
     std::vector<std::uint8_t> bytes(map() == nullptr || host.image ? 0 : host.byteCount);
     if (!bytes.empty()) {

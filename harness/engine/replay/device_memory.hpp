@@ -4,33 +4,36 @@
 #include <string>
 #include <vector>
 
-#include "cases/read/workload.hpp"
 #include "driver/commands/launch.hpp"
 #include "driver/devices/device_session.hpp"
+#include "engine/recording/recording.hpp"
 #include "engine/replay/pass_variables.hpp"
 
 namespace clcheck {
 
-/// Why the device cannot hold one of the workload's images. Empty when it can hold them all.
-std::string unsupportedImage(const Workload& workload, const DeviceSession& session);
+/// Why the device cannot hold one of the recording's images. Empty when it can hold them all.
+std::string unsupportedImage(const Recording& recording, const DeviceSession& session);
 
-/// A workload's buffers and images on the device. Throws cl::Error.
+/// A recording's buffers and images on the device. Throws cl::Error.
 class DeviceMemory {
 public:
     /// Images have no map of what was written. An `out` image starts as this byte for the checked launches and as zeros
     /// for the plain ones, so a pixel that keeps both was not written.
     static constexpr std::byte imageMarker{0xcd};
 
-    /// Ready for the checked launches.
-    DeviceMemory(const DeviceSession& session, const Workload& workload, bool tracksWrites);
+    enum class Start { Tracked, Untracked, Plain };  ///< The first two are for checked launches, with and without maps.
+
+    DeviceMemory(const DeviceSession& session, const Recording& recording, Start start);
 
     /// Restores what the launches can have changed, and frees the maps of what was written.
     void resetForPlainLaunches();
 
-    [[nodiscard]] std::vector<Argument> argumentsOf(const BoundLaunch& launch);
+    void write(std::size_t buffer, const std::vector<std::byte>& bytes, const std::vector<std::uint8_t>& written);
+
+    [[nodiscard]] std::vector<Argument> argumentsOf(const RecordedLaunch& launch);
     [[nodiscard]] PassVariables& variables() { return variables_; }
     /// After a launch whose writes were not tracked.
-    void assumeWritten(const BoundLaunch& launch);
+    void assumeWritten(const RecordedLaunch& launch);
 
     [[nodiscard]] std::vector<std::byte> read(std::size_t buffer) const;
     /// One byte per byte. Empty when the buffer has no map.
@@ -43,11 +46,13 @@ private:
         cl::Buffer writtenMap;
     };
 
-    void upload(std::size_t buffer, std::byte background);
+    void upload(std::size_t buffer, const std::vector<std::byte>& bytes, std::byte background);
+    void setWrittenMap(std::size_t buffer, const std::vector<std::uint8_t>& written);
     [[nodiscard]] Argument argumentOf(const BufferBinding& part);
 
     const DeviceSession& session_;
-    const Workload& workload_;
+    const Recording& recording_;
+    bool tracksWrites_;
     std::vector<Allocation> allocations_;
     PassVariables variables_{session_};
 };

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "cases/data/input_file.hpp"
 #include "core/process/worker.hpp"
 #include "core/support/build_options.hpp"
+#include "diagnose/refusals/status_codes.hpp"
 #include "driver/builds/build_log.hpp"
 #include "driver/builds/driver_build.hpp"
 #include "driver/probes/describe.hpp"
@@ -15,9 +15,10 @@
 namespace clcheck {
 namespace {
 
-std::string missingFeature(const LaunchSpec& launch, const ProgramDescription& description, const DeviceInfo& device) {
+std::string missingFeature(const RecordedProgram& launched, const ProgramDescription& description,
+                           const DeviceInfo& device) {
     for (const auto& kernel : description.kernels) {
-        if (!launch.kernel.empty() && kernel.name != launch.kernel) {
+        if (std::ranges::count(launched.kernels, "") + std::ranges::count(launched.kernels, kernel.name) == 0) {
             continue;
         }
         if (kernel.usesDouble && !device.hasDouble) {
@@ -40,7 +41,7 @@ std::string driverOptions(const SourceUnit& unit) {
     std::string folder = std::filesystem::path(unit.path).parent_path();
     folder = folder.empty() ? "." : folder;
     if (folder.find_first_of(" \t\"'\\") != std::string::npos) {
-        // PoCL splits its options at every space, quoted or not. The descriptor lives as long as the worker.
+        // See Quirk::SplitsQuotedOptions. The descriptor lives as long as the worker.
         folder = fmt::format("/proc/self/fd/{}", open(folder.c_str(), O_PATH | O_CLOEXEC));
     }
     return fmt::format("-I {} {}", folder, unit.options);
@@ -96,7 +97,8 @@ private:
     PlainProgram& plain_;
 };
 
-PlainProgram describeAndBuild(const ProgramSource& source, const LaunchSpec& launch, const DeviceSession& session) {
+PlainProgram describeAndBuild(const ProgramSource& source, const RecordedProgram& launched,
+                              const DeviceSession& session) {
     PlainProgram plain;
     plain.source = source;
     auto start = Clock::now();
@@ -107,9 +109,9 @@ PlainProgram describeAndBuild(const ProgramSource& source, const LaunchSpec& lau
         plain.description.files.emplace(unit.path, unit.text);
     }
     if (plain.description.buildErrors.empty()) {
-        plain.skipReason = missingFeature(launch, plain.description, session.info);
+        plain.skipReason = missingFeature(launched, plain.description, session.info);
     } else if (const auto ideal = describeProgram(plain.source); ideal.buildErrors.empty()) {
-        plain.skipReason = missingFeature(launch, ideal, session.info);
+        plain.skipReason = missingFeature(launched, ideal, session.info);
     }
     if (plain.skipReason.empty()) {
         start = Clock::now();
@@ -119,7 +121,7 @@ PlainProgram describeAndBuild(const ProgramSource& source, const LaunchSpec& lau
     return plain;
 }
 
-/// Unless they are told the version, NVIDIA and PoCL 7 take some pointers for generic and refuse valid OpenCL C 1.2.
+/// Quirk::GenericPointers makes a driver refuse valid OpenCL C 1.2.
 bool mayBuildAsVersion12(const PlainProgram& plain) {
     return !plain.buildErrors.empty() && languageOption(plain.source.front().options).empty() &&
            (plain.description.buildErrors.empty() || describeProgram(plain.source).buildErrors.empty());
@@ -127,22 +129,16 @@ bool mayBuildAsVersion12(const PlainProgram& plain) {
 
 }  // namespace
 
-PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session) {
-    ProgramSource source;
-    for (const auto& path : launch.sources) {
-        source.push_back({path, launch.place.blame("source", [&] { return readTextFile(path); }), launch.options});
-        if (source.back().text.empty()) {
-            launch.place.fail(path + " is empty");
-        }
-    }
-    PlainProgram plain = describeAndBuild(source, launch, session);
+PlainProgram buildPlainProgram(const RecordedProgram& launched, const DeviceSession& session) {
+    ProgramSource source = launched.source;
+    PlainProgram plain = describeAndBuild(source, launched, session);
     if (!mayBuildAsVersion12(plain)) {
         return plain;
     }
     for (SourceUnit& unit : source) {
         unit.options += " -cl-std=CL1.2";
     }
-    PlainProgram retried = describeAndBuild(source, launch, session);
+    PlainProgram retried = describeAndBuild(source, launched, session);
     if (!retried.buildErrors.empty() || !retried.skipReason.empty()) {
         return plain;
     }

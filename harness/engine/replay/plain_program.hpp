@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "cases/read/variant.hpp"
 #include "core/protocol/program.hpp"
 #include "core/protocol/program_variables.hpp"
 #include "driver/devices/device_session.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 
@@ -23,8 +23,9 @@ struct PlainProgram {
     double buildSeconds = 0;
 };
 
-/// Reads, parses and builds the sources. The current folder must be the case's. Throws Error.
-PlainProgram buildPlainProgram(const LaunchSpec& launch, const DeviceSession& session);
+/// Parses and builds it. Quoted includes are looked for beside its sources. Throws Error.
+PlainProgram buildPlainProgram(const RecordedProgram& launched, const DeviceSession& session);
+
 /// Another build of a program that has built before.
 cl::Program buildAgain(const PlainProgram& plain, const DeviceSession& session);
 

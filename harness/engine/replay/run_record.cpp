@@ -5,7 +5,6 @@
 
 #include "core/protocol/encoding.hpp"
 #include "diagnose/suppress/silence.hpp"
-#include "reports/transfer.hpp"
 
 namespace clcheck {
 namespace {
@@ -29,11 +28,13 @@ void mergeBySite(std::vector<Finding>& all, std::vector<Finding> more) {
 
 }  // namespace
 
-RunRecord::RunRecord(const Job& job, const RunSettings& settings, const Channel& channel)
-    : result_(blankResult(job, settings)),
+RunRecord::RunRecord(RunResult blank, const RunSettings& settings, double timeoutSeconds, const Channel& channel,
+                     std::function<void(RunResult&)> condense)
+    : result_(std::move(blank)),
       settings_(settings),
       channel_(channel),
-      timeoutSeconds_(settings.timeoutSeconds.value_or(job.variant.timeoutSeconds)) {}
+      timeoutSeconds_(timeoutSeconds),
+      condense_(std::move(condense)) {}
 
 void RunRecord::add(std::vector<Finding> findings, const std::string& kernel) {
     std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.covers(finding); });
@@ -66,7 +67,8 @@ void RunRecord::enterHousekeeping(std::string activity, Location location, bool 
 }
 
 void RunRecord::publish() {
-    channel_.send(MessageType::Result, packRun(result_));
+    condense_(result_);
+    channel_.send(MessageType::Result, encode(result_));
     hasNews_ = false;
 }
 

@@ -1,18 +1,36 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "core/process/phase.hpp"
 #include "core/process/worker.hpp"
-#include "tools/run/job.hpp"
+#include "core/results/result.hpp"
+#include "diagnose/suppress/suppression.hpp"
+#include "engine/trace/trace_request.hpp"
 
 namespace clcheck {
+
+struct RunSettings {
+    CheckSet checks;
+    bool strict = false;
+    std::vector<Suppression> suppressions;
+    std::optional<double> timeoutSeconds;  ///< Takes the place of the case's.
+    OutputDetail detail = OutputDetail::Summary;
+    bool savesOutputs = true;
+    std::filesystem::path saveDirectory;  ///< Absolute. Every output is saved there, if it is not empty.
+    bool countsLines = false;             ///< Else coverage only says whether each line ran.
+    bool tracesMismatches = false;        ///< Each says who wrote it, which takes a build and several launches.
+    std::optional<TraceRequest> trace;
+};
 
 /// The result that a worker is building. The parent is kept up to date, so that findings survive a crash or a hang.
 class RunRecord {
 public:
-    RunRecord(const Job& job, const RunSettings& settings, const Channel& channel);
+    /// `condense` makes the result small enough to send.
+    RunRecord(RunResult blank, const RunSettings& settings, double timeoutSeconds, const Channel& channel,
+              std::function<void(RunResult&)> condense);
 
     [[nodiscard]] RunResult& result() { return result_; }
     [[nodiscard]] const RunSettings& settings() const { return settings_; }
@@ -33,6 +51,7 @@ private:
     const RunSettings& settings_;
     const Channel& channel_;
     double timeoutSeconds_;
+    std::function<void(RunResult&)> condense_;
     bool hasNews_ = false;
 };
 

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <numeric>
 
-#include "cases/references/reference_process.hpp"
 #include "core/support/error.hpp"
 #include "core/support/nearest_name.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 namespace {
@@ -50,7 +50,7 @@ std::vector<std::size_t> takeSubscripts(std::string_view& text) {
 }
 
 /// One index alone counts through the whole buffer, as the kernel's does.
-std::size_t flatIndexOf(const std::vector<std::size_t>& indices, const HostBuffer& buffer) {
+std::size_t flatIndexOf(const std::vector<std::size_t>& indices, const RecordedBuffer& buffer) {
     const std::vector<std::size_t> shape = valueGridOf(buffer).shape();
     const std::size_t count = std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
     const std::vector<std::size_t> limits = indices.size() == 1 ? std::vector{count} : shape;
@@ -65,7 +65,7 @@ std::size_t flatIndexOf(const std::vector<std::size_t>& indices, const HostBuffe
     return flat;
 }
 
-std::vector<std::size_t> slotsNamed(std::string_view part, const HostBuffer& buffer) {
+std::vector<std::size_t> slotsNamed(std::string_view part, const RecordedBuffer& buffer) {
     const ValueGrid grid = valueGridOf(buffer);
     std::vector<std::size_t> slots;
     std::vector<std::string> known;
@@ -83,40 +83,40 @@ std::vector<std::size_t> slotsNamed(std::string_view part, const HostBuffer& buf
     return slots;
 }
 
-NamedElement readElement(std::string_view text, std::size_t launch, const Workload& workload) {
+NamedElement readElement(std::string_view text, std::size_t launch, const Recording& recording) {
     const std::string name(text.substr(0, text.find_first_of("@[")));
     text.remove_prefix(name.size());
-    launch = skipPrefix(text, "@") ? takeIndex(text) : launch == 0 ? workload.launches.size() : launch;
+    launch = skipPrefix(text, "@") ? takeIndex(text) : launch == 0 ? recording.launches.size() : launch;
     const std::vector<std::size_t> indices = takeSubscripts(text);
-    const auto buffer = std::ranges::find(workload.buffers, name, &HostBuffer::name);
-    if (buffer == workload.buffers.end()) {
+    const auto buffer = std::ranges::find(recording.buffers, name, &RecordedBuffer::name);
+    if (buffer == recording.buffers.end()) {
         std::vector<std::string> names;
-        std::ranges::transform(workload.buffers, std::back_inserter(names), &HostBuffer::name);
+        std::ranges::transform(recording.buffers, std::back_inserter(names), &RecordedBuffer::name);
         throw Error(fmt::format("the case has no buffer '{}'; {}", name, suggestName(name, names)));
     }
-    return {launch == workload.launches.size() ? name : fmt::format("{}@{}", name, launch),
-            static_cast<std::size_t>(buffer - workload.buffers.begin()), launchIndexOf(launch, workload),
+    return {launch == recording.launches.size() ? name : fmt::format("{}@{}", name, launch),
+            static_cast<std::size_t>(buffer - recording.buffers.begin()), launchIndexOf(launch, recording),
             flatIndexOf(indices, *buffer), slotsNamed(text, *buffer)};
 }
 
 }  // namespace
 
-ValueGrid valueGridOf(const HostBuffer& buffer) {
+ValueGrid valueGridOf(const RecordedBuffer& buffer) {
     return {buffer.arrayOf({}), layoutOf(buffer)};
 }
 
-std::size_t launchIndexOf(std::size_t number, const Workload& workload) {
-    if (number == 0 || number > workload.launches.size()) {
+std::size_t launchIndexOf(std::size_t number, const Recording& recording) {
+    if (number == 0 || number > recording.launches.size()) {
         throw Error(fmt::format("there is no launch {}; the case has {}, and they count from 1", number,
-                                workload.launches.size()));
+                                recording.launches.size()));
     }
     return number - 1;
 }
 
-NamedElement parseElement(const std::string& text, std::size_t launch, const Workload& workload) try {
+NamedElement parseElement(const std::string& text, std::size_t launch, const Recording& recording) try {
     std::string compact = text;
     std::erase(compact, ' ');
-    return readElement(compact, launch, workload);
+    return readElement(compact, launch, recording);
 } catch (const Error& error) {
     throw Error(fmt::format("--element '{}': {}", text, error.what()));
 }

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "cases/read/workload.hpp"
 #include "diagnose/compare/mismatch_text.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 
-ValueGrid valueGridOf(const HostBuffer& buffer);
+ValueGrid valueGridOf(const RecordedBuffer& buffer);
 
 /// An element of a buffer, or a part of one, as it is after a launch.
 struct NamedElement {
@@ -21,9 +21,9 @@ struct NamedElement {
 
 /// Reads "dst[3,118]", "dst[3][118].x", "dst[502]" or "dst@3[3,118]". `launch` counts from 1, and is 0 for the last.
 /// Throws Error.
-NamedElement parseElement(const std::string& text, std::size_t launch, const Workload& workload);
+NamedElement parseElement(const std::string& text, std::size_t launch, const Recording& recording);
 
-/// From 0. Throws Error when the workload has no launch of this number, which counts from 1.
-std::size_t launchIndexOf(std::size_t number, const Workload& workload);
+/// From 0. Throws Error when the recording has no launch of this number, which counts from 1.
+std::size_t launchIndexOf(std::size_t number, const Recording& recording);
 
 }  // namespace clcheck

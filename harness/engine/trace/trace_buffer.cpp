@@ -32,10 +32,10 @@ std::uint64_t groupOfWindow(const TraceBuffer::Launch& launch, const trace::Wind
 
 }  // namespace
 
-TraceBuffer::TraceBuffer(const DeviceSession& session, const Workload& workload,
+TraceBuffer::TraceBuffer(const DeviceSession& session, const Recording& recording,
                          const std::vector<std::size_t>& cellBytes)
-    : session_(session), workload_(workload), tablesStart_(CLC_TRACE_HEADER) {
-    for (const HostBuffer& buffer : workload.buffers) {
+    : session_(session), recording_(recording), tablesStart_(CLC_TRACE_HEADER) {
+    for (const RecordedBuffer& buffer : recording.buffers) {
         const std::size_t bytes = cellBytes[shadows_.size()];
         shadows_.push_back({tablesStart_, buffer.writers.empty() ? 0 : partsOf(buffer.byteCount, bytes), bytes});
         tablesStart_ += shadows_.back().cells;
@@ -69,7 +69,7 @@ void TraceBuffer::describeArgument(const Binding& binding, std::uint64_t* entry)
     const Shadow& shadow = shadows_[part->buffer];
     entry[CLC_SHADOW_START] = shadow.start + part->offset / shadow.cellBytes;
     entry[CLC_SHADOW_CELLS] = std::min(shadow.cells, partsOf(part->size, shadow.cellBytes));
-    if (const HostBuffer& host = workload_.buffers[part->buffer]; host.image) {
+    if (const RecordedBuffer& host = recording_.buffers[part->buffer]; host.image) {
         const auto& shape = host.contents.shape;
         entry[CLC_SHADOW_WIDTH] = shape.back();
         entry[CLC_SHADOW_HEIGHT] = shape.size() < 2 ? 1 : shape[shape.size() - 2];

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "cases/read/workload.hpp"
 #include "diagnose/trace/step_log.hpp"
 #include "driver/devices/device_session.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck {
 
 /// The device's side of one traced pass over the launches; see runtime/trace_layout.h. It starts with the shadows of
-/// the workload's buffers, and the tables and logs of one launch follow. Throws cl::Error and Error.
+/// the recording's buffers, and the tables and logs of one launch follow. Throws cl::Error and Error.
 class TraceBuffer {
 public:
     /// `cellBytes` says for each buffer how many of its bytes share a cell.
-    TraceBuffer(const DeviceSession& session, const Workload& workload, const std::vector<std::size_t>& cellBytes);
+    TraceBuffer(const DeviceSession& session, const Recording& recording, const std::vector<std::size_t>& cellBytes);
 
     struct Launch {
         const trace::TracedLaunch& traced;
-        const BoundLaunch& bound;
+        const RecordedLaunch& bound;
         std::span<const trace::Window> windows;
         WorkItem groupSize;        ///< Needed only with windows.
         bool skipsOthers = false;  ///< Work-items without a window need not run.
@@ -44,7 +44,7 @@ private:
     void read(std::uint64_t start, std::uint64_t words, void* into) const;
 
     const DeviceSession& session_;
-    const Workload& workload_;
+    const Recording& recording_;
     std::vector<Shadow> shadows_;
     std::uint64_t tablesStart_ = 0;
     std::uint64_t windowsStart_ = 0;

@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "core/support/error.hpp"
-#include "engine/replay/launch_range.hpp"
 #include "engine/trace/element_name.hpp"
 
 namespace clcheck {
@@ -16,7 +15,7 @@ constexpr double optionalBuildSeconds = 60;
 constexpr double optionalReplaySeconds = 5;
 
 /// Small enough to tell lanes and members apart, and to fit the parts of the buffer that are arguments.
-std::size_t firstCellBytes(const HostBuffer& buffer) {
+std::size_t firstCellBytes(const RecordedBuffer& buffer) {
     std::size_t bytes = buffer.element.size;
     if (!buffer.image) {
         for (const NumberSlot& slot : buffer.element.slots) {
@@ -27,19 +26,19 @@ std::size_t firstCellBytes(const HostBuffer& buffer) {
     return bytes;
 }
 
-trace::BufferView viewOfBinding(const Workload& workload, const BufferBinding& part) {
-    const HostBuffer& buffer = workload.buffers[part.buffer];
+trace::BufferView viewOfBinding(const Recording& recording, const BufferBinding& part) {
+    const RecordedBuffer& buffer = recording.buffers[part.buffer];
     return {buffer.name, part.offset, buffer.image ? 1 : buffer.element.size, valueGridOf(buffer).shape(),
             !buffer.startsUninitialized()};
 }
 
 }  // namespace
 
-TracedReplays::TracedReplays(const Launcher::Parts& parts, Manner manner)
-    : parts_(parts), manner_(manner), groupSizes_(parts.workload.launches.size()) {
+TracedReplays::TracedReplays(const ReplayContext& context, Manner manner)
+    : context_(context), manner_(manner), groupSizes_(context.recording.launches.size()) {
     std::uint64_t worker = 1;
-    for (const BoundLaunch& bound : parts.workload.launches) {
-        const Range range = rangeOfLaunch(parts.job.variant.launches[launches.size()], bound.signature);
+    for (const RecordedLaunch& bound : context.recording.launches) {
+        const Range& range = bound.range;
         launches.push_back({.number = static_cast<unsigned>(launches.size() + 1),
                             .kernel = bound.signature.name,
                             .size = {range.global[0], range.global[1], range.global[2]},
@@ -50,7 +49,7 @@ TracedReplays::TracedReplays(const Launcher::Parts& parts, Manner manner)
     if (worker > UINT32_MAX) {
         throw Error("launches with 2^32 work-items or more in all cannot be traced");
     }
-    std::ranges::transform(parts.workload.buffers, std::back_inserter(cellBytes_), firstCellBytes);
+    std::ranges::transform(context.recording.buffers, std::back_inserter(cellBytes_), firstCellBytes);
     Worker::discardOutput();
 }
 
@@ -59,10 +58,9 @@ void TracedReplays::survey(std::size_t lastLaunch, std::vector<BufferState>& sta
     for (std::vector<std::size_t> used; used != cellBytes_;) {
         used = cellBytes_;
         enter(0, optionalBuildSeconds);
-        DeviceMemory memory(parts_.session, parts_.workload, false);
-        TraceBuffer buffer(parts_.session, parts_.workload, used);
-        for (std::size_t index = 0; index <= lastLaunch; ++index) {
-            runLaunch(index, memory, buffer, {launches[index], parts_.workload.launches[index], {}, {}});
+        TraceBuffer buffer(context_.session, context_.recording, used);
+        const auto run = [&](std::size_t index, DeviceMemory& memory) {
+            runLaunch(index, memory, buffer, {launches[index], context_.recording.launches[index], {}, {}});
             groupSizes_[index] = buffer.groupSize();
             for (BufferState& state : states) {
                 if (state.launch == index) {
@@ -71,25 +69,26 @@ void TracedReplays::survey(std::size_t lastLaunch, std::vector<BufferState>& sta
                     state.cellBytes = used[state.buffer];
                 }
             }
-        }
+        };
+        Replay(context_.session, context_.recording, DeviceMemory::Start::Untracked, run).runLaunches(lastLaunch + 1);
     }
 }
 
 void TracedReplays::replay(const std::vector<trace::Window>& windows) {
     const auto start = Clock::now();
-    const RunResult& result = parts_.record.result();
+    const RunResult& result = context_.record.result();
     const bool mayRace = !result.checks.has(Kind::Race) ||
                          std::ranges::count(result.findings, Kind::Race, &Finding::kind) != 0 ||
                          std::ranges::count(result.silenced, Kind::Race, &Finding::kind) != 0;
-    DeviceMemory memory(parts_.session, parts_.workload, false);
-    TraceBuffer buffer(parts_.session, parts_.workload, cellBytes_);
+
+    TraceBuffer buffer(context_.session, context_.recording, cellBytes_);
     auto next = windows.begin();
-    for (std::size_t index = 0; next != windows.end(); ++index) {
+    const auto run = [&](std::size_t index, DeviceMemory& memory) {
         const auto first = next;
         next = std::find_if(first, windows.end(), [&](const trace::Window& window) {
             return &launchOf(window.first.worker) != &launches[index];
         });
-        const BoundLaunch& bound = parts_.workload.launches[index];
+        const RecordedLaunch& bound = context_.recording.launches[index];
         // Without barriers, which the kernel knows of, work-items see each other only through races and atomics.
         const bool skipsOthers = next == windows.end() && !mayRace && !bound.signature.usesAtomics;
         const TraceBuffer::Launch launch{launches[index], bound, {first, next}, groupSizes_[index], skipsOthers};
@@ -97,17 +96,19 @@ void TracedReplays::replay(const std::vector<trace::Window>& windows) {
         for (trace::History& history : buffer.histories(launch)) {
             keep(std::move(history));
         }
-    }
+    };
+    Replay(context_.session, context_.recording, DeviceMemory::Start::Untracked, run)
+        .runLaunches(windows.empty() ? 0 : launchOf(windows.back().first.worker).number);
     replaySeconds_ += secondsSince(start);
 }
 
 bool TracedReplays::hasTimeLeft() const {
-    return replaySeconds_ < (manner_.isOptional ? optionalReplaySeconds : parts_.record.timeoutSeconds());
+    return replaySeconds_ < (manner_.isOptional ? optionalReplaySeconds : context_.record.timeoutSeconds());
 }
 
 void TracedReplays::enter(std::size_t index, double limitSeconds) const {
-    const KernelSignature& kernel = parts_.workload.launches[index].signature;
-    parts_.record.enter(
+    const KernelSignature& kernel = context_.recording.launches[index].signature;
+    context_.record.enter(
         {.activity = fmt::format("{} `{}`", manner_.widensFloats ? "running in double" : "tracing", kernel.name),
          .limitSeconds = limitSeconds,
          .location = kernel.location,
@@ -116,36 +117,33 @@ void TracedReplays::enter(std::size_t index, double limitSeconds) const {
 
 void TracedReplays::runLaunch(std::size_t index, DeviceMemory& memory, TraceBuffer& buffer,
                               const TraceBuffer::Launch& launch) {
-    const DeviceSession& session = parts_.session;
+    const DeviceSession& session = context_.session;
     const KernelSignature& signature = launch.bound.signature;
-    const double timeout = parts_.record.timeoutSeconds();
-    const double ample = 10 + 100 * parts_.record.result().seconds.checkedKernel;
+    const double timeout = context_.record.timeoutSeconds();
+    const double ample = 10 + 100 * context_.record.result().seconds.checkedKernel;
     const double buildLimit = manner_.isOptional ? optionalBuildSeconds : housekeepingLimit(timeout);
     enter(index, buildLimit);
-    const PlainProgram* program = parts_.programs[index];
+    const PlainProgram& program = context_.programs[launch.bound.program];
     // Faults are made harmless without any check, as they were in the checked launch.
     CheckedKernel& kernel = kernels_
-                                .try_emplace({program, signature.name}, session.context, session.device,
-                                             program->source, signature, CheckSet::none())
+                                .try_emplace({launch.bound.program, signature.name}, session.context, session.device,
+                                             program.source, signature, CheckSet::none())
                                 .first->second;
     LaunchOptions options;
     options.mayBlock = false;  // So it is never screened, and runs once.
-    options.observation = Observation::Steps;
-    options.widensFloats = manner_.widensFloats;
+    options.observation = manner_.widensFloats ? Observation::StepsInDouble : Observation::Steps;
     // The variables of the program have floats of the usual size.
     if (!manner_.widensFloats) {
-        options.reachedMemory = memory.variables().stateOf(*program).memoryReachedBy(signature, session.queue);
+        options.reachedMemory = memory.variables().stateOf(program).memoryReachedBy(signature, session.queue);
     }
     options.prepareObservations = [&](const CheckedSource& source) {
         learnSource(index, source);
         return buffer.prepare(launch);
     };
-    const PendingLaunch pending = kernel.enqueue(session.queue, memory.argumentsOf(launch.bound),
-                                                 rangeOfLaunch(parts_.job.variant.launches[index], signature), options);
+    const PendingLaunch pending =
+        kernel.enqueue(session.queue, memory.argumentsOf(launch.bound), launch.bound.range, options);
     if (pending.kernelEvent() == nullptr) {
-        const std::string message = pending.collect().findings.back().message;
-        throw Error(fmt::format("`{}` cannot be traced{}", signature.name,
-                                message.substr(std::min(message.find(": "), message.size()))));
+        throw Error(fmt::format("`{}` cannot be traced: {}", signature.name, pending.obstacle));
     }
     session.awaitStart(pending.kernelEvent);
     enter(index, manner_.isOptional ? std::min(timeout, ample) : timeout);
@@ -160,7 +158,7 @@ void TracedReplays::learnSource(std::size_t index, const CheckedSource& source) 
     }
     auto& shared = sources_[&source];
     launch.source = shared = shared ? shared : std::make_shared<const CheckedSource>(source);
-    const auto& bindings = parts_.workload.launches[index].bindings;
+    const auto& bindings = context_.recording.launches[index].bindings;
     for (unsigned id = 0; id < source.objects.size() + bindings.size(); ++id) {
         const MemoryObject* object = id < source.objects.size() ? &source.objects[id] : nullptr;
         const int argument = object != nullptr ? object->parameter : static_cast<int>(id - source.objects.size());
@@ -168,8 +166,8 @@ void TracedReplays::learnSource(std::size_t index, const CheckedSource& source) 
         if (part == nullptr) {
             continue;
         }
-        launch.buffers[id] = viewOfBinding(parts_.workload, *part);
-        if (object != nullptr && object->isWritten && !parts_.workload.buffers[part->buffer].image) {
+        launch.buffers[id] = viewOfBinding(context_.recording, *part);
+        if (object != nullptr && object->isWritten && !context_.recording.buffers[part->buffer].image) {
             std::size_t& bytes = cellBytes_[part->buffer];
             bytes = std::size_t{1} << std::countr_zero(bytes | object->granule);
         }

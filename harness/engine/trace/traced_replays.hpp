@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/replay/launcher.hpp"
+#include "engine/replay/launchers.hpp"
 #include "engine/trace/trace_buffer.hpp"
 
 namespace clcheck {
@@ -26,7 +26,7 @@ public:
         bool widensFloats = false;
     };
 
-    TracedReplays(const Launcher::Parts& parts, Manner manner);
+    TracedReplays(const ReplayContext& context, Manner manner);
 
     /// Must come first. Runs the launches up to this one, and fills in the states, of which buffer and launch are set.
     void survey(std::size_t lastLaunch, std::vector<BufferState>& states);
@@ -40,9 +40,9 @@ private:
     void learnSource(std::size_t index, const CheckedSource& source);
     void enter(std::size_t index, double limitSeconds) const;
 
-    Launcher::Parts parts_;
+    ReplayContext context_;
     Manner manner_;
-    std::map<std::pair<const PlainProgram*, std::string>, CheckedKernel> kernels_;
+    std::map<std::pair<std::size_t, std::string>, CheckedKernel> kernels_;
     /// Launches of one build share its probes, by whose addresses statements are told apart.
     std::map<const CheckedSource*, std::shared_ptr<const CheckedSource>> sources_;
     std::vector<WorkItem> groupSizes_;

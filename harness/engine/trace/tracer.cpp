@@ -7,12 +7,12 @@
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/compare/comparison.hpp"
+#include "diagnose/refusals/status_codes.hpp"
 #include "diagnose/trace/lost_digits.hpp"
 #include "diagnose/trace/storing_lines.hpp"
 #include "diagnose/trace/work_item_trace.hpp"
 #include "engine/examine/launch_error.hpp"
-#include "engine/replay/launch_range.hpp"
-#include "engine/trace/wide_workload.hpp"
+#include "engine/trace/wide_recording.hpp"
 
 namespace clcheck {
 namespace {
@@ -39,22 +39,12 @@ bool hasOnlyMismatches(const RunResult& result) {
 
 }  // namespace
 
-Tracer::Tracer(const Launcher::Parts& parts) : parts_(parts), request_(parts.record.settings().trace) {
+Tracer::Tracer(const ReplayContext& context) : context_(context), request_(context.record.settings().trace) {
     if (request_ && request_->workItem) {
-        launchOfWorkItem_ = launchIndexOf(std::max<std::size_t>(request_->launch, 1), parts.workload);
-        requireWorkItem(*request_->workItem,
-                        rangeOfLaunch(parts.job.variant.launches[launchOfWorkItem_],
-                                      parts.workload.launches[launchOfWorkItem_].signature),
-                        launchOfWorkItem_);
+        launchOfWorkItem_ = launchIndexOf(std::max<std::size_t>(request_->launch, 1), context.recording);
+        requireWorkItem(*request_->workItem, context.recording.launches[launchOfWorkItem_].range, launchOfWorkItem_);
     } else if (request_ && !request_->element.empty()) {
-        element_ = parseElement(request_->element, request_->launch, parts.workload);
-    }
-}
-
-void Tracer::consider(const OutputComparison& output) {
-    const bool isWanted = request_ ? !request_->workItem && !element_ : parts_.record.settings().tracesMismatches;
-    if (isWanted && output.mismatches != 0) {
-        outputs_.push_back(output);
+        element_ = parseElement(request_->element, request_->launch, context.recording);
     }
 }
 
@@ -67,7 +57,7 @@ std::size_t Tracer::lastLaunch() const {
 }
 
 Finding* Tracer::mismatchOf(const OutputComparison& output) const {
-    auto& findings = parts_.record.result().findings;
+    auto& findings = context_.record.result().findings;
     const auto found = std::ranges::find_if(findings, [&](const Finding& finding) {
         return finding.kind == Kind::Mismatch && finding.object == output.name;
     });
@@ -75,7 +65,12 @@ Finding* Tracer::mismatchOf(const OutputComparison& output) const {
 }
 
 void Tracer::run() {
-    parts_.record.publish();
+    // The values must be kept before the result is condensed.
+    if (request_ ? !request_->workItem && !element_ : context_.record.settings().tracesMismatches) {
+        std::ranges::copy_if(context_.record.result().outputs, std::back_inserter(outputs_),
+                             [](const OutputComparison& output) { return output.mismatches != 0; });
+    }
+    context_.record.publish();
     if (request_) {
         element_ || request_->workItem ? traceRequest() : explainMismatches();
         return;
@@ -99,15 +94,15 @@ void Tracer::traceRequest() {
     if (element_) {
         states_.push_back({element_->buffer, element_->launch});
     }
-    replays_.emplace(parts_, TracedReplays::Manner{}).survey(lastLaunch(), states_);
+    replays_.emplace(context_, TracedReplays::Manner{}).survey(lastLaunch(), states_);
     if (!element_) {
         const std::uint32_t worker = replays_->launchAt(launchOfWorkItem_).workerOf(*request_->workItem);
-        parts_.record.result().trace = trace::traceWorkItem(*replays_, worker, request_->mostSteps);
+        context_.record.result().trace = trace::traceWorkItem(*replays_, worker, request_->mostSteps);
         return;
     }
     // The parts of an element can have stores of their own.
     constexpr std::size_t mostStores = 4;
-    const ValueGrid grid = valueGridOf(parts_.workload.buffers[element_->buffer]);
+    const ValueGrid grid = valueGridOf(context_.recording.buffers[element_->buffer]);
     std::vector<trace::StoredElement> stored;
     for (const std::size_t slot : element_->slots) {
         const BufferState& state = states_.front();
@@ -126,7 +121,7 @@ void Tracer::traceRequest() {
 void Tracer::traceElements(const std::vector<trace::StoredElement>& elements) {
     constexpr unsigned mostRuns = 64;
     std::vector<Trace> traces = trace::traceElements(*replays_, elements, mostRuns);
-    RunResult& result = parts_.record.result();
+    RunResult& result = context_.record.result();
     result.trace = std::move(traces.front());
     std::move(traces.begin() + 1, traces.end(), std::back_inserter(result.furtherTraces));
 }
@@ -139,31 +134,31 @@ void Tracer::explainMismatches() {
         return;
     }
     for (const OutputComparison& output : outputs_) {
-        const NamedElement named = parseElement(output.name + "[0]", 0, parts_.workload);
-        const auto& writers = parts_.workload.buffers[named.buffer].writers;
+        const NamedElement named = parseElement(output.name + "[0]", 0, context_.recording);
+        const auto& writers = context_.recording.buffers[named.buffer].writers;
         states_.push_back({named.buffer, std::min(named.launch, writers.empty() ? 0 : writers.back())});
     }
-    replays_.emplace(parts_, TracedReplays::Manner{.isOptional = !request_}).survey(lastLaunch(), states_);
+    replays_.emplace(context_, TracedReplays::Manner{.isOptional = !request_}).survey(lastLaunch(), states_);
     std::vector<WrongOutput> wrongs;
     wrongs.reserve(outputs_.size());
     for (const OutputComparison& output : outputs_) {
         const BufferState& state = states_[wrongs.size()];
-        explain(output, wrongs.emplace_back(output, parts_.workload.buffers[state.buffer], state));
+        explain(output, wrongs.emplace_back(output, context_.recording.buffers[state.buffer], state));
     }
     const WrongOutput& earliest = wrongs.front();
     std::vector<trace::StoredElement> elements{earliest.elementAt(earliest.worst())};
     if (!request_ && earliest.first() != earliest.worst()) {
         elements.push_back(earliest.elementAt(earliest.first()));
     }
-    if (request_ || parts_.record.settings().detail == OutputDetail::Pictures) {
+    if (request_ || context_.record.settings().detail == OutputDetail::Pictures) {
         traceElements(elements);
     }
-    if (const std::string_view run = "clcheck run"; !request_ && parts_.job.reproduce.starts_with(run)) {
+    if (const std::string_view run = "clcheck run"; !request_ && context_.record.result().reproduce.starts_with(run)) {
         mismatchOf(outputs_.front())->help =
             fmt::format("to see how {} got its value: clcheck trace{}", elements.front().name,
-                        parts_.job.reproduce.substr(run.size()));
+                        context_.record.result().reproduce.substr(run.size()));
     }
-    parts_.record.publish();
+    context_.record.publish();
     rerunInDouble(wrongs);
 }
 
@@ -178,7 +173,7 @@ void Tracer::explain(const OutputComparison& output, const WrongOutput& wrong) {
                                              stores.empty() ? "any" : grouped(wrong.unstored()))});
     }
     if (!stores.empty() && stores.front().location.line != 0) {
-        finding.origin = {fmt::format("this line stores wrong values to `{}`", output.name), stores.front().location};
+        finding.origin = originOf(Mistake::StoresWrongValues, stores.front().location, output.name);
     }
     // It is fed by a buffer that is wrong already, whose suspects are the better ones.
     if (!finding.fedBy.empty()) {
@@ -191,29 +186,28 @@ void Tracer::explain(const OutputComparison& output, const WrongOutput& wrong) {
     finding.notes.insert(finding.notes.end(), suspects.notes.begin(), suspects.notes.end());
     finding.fedBy = std::move(suspects.passed);
     if (!suspects.notes.empty()) {
-        finding.origin = {fmt::format("this line sets the wrong elements of `{}` apart from the others", output.name),
-                          suspects.notes.front().location};
+        finding.origin = originOf(Mistake::SuspectLine, suspects.notes.front().location, {}, {output.name});
     }
 }
 
 void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
-    const auto launches = std::span(parts_.workload.launches).first(lastLaunch() + 1);
-    const auto usesFloats = [](const BoundLaunch& launch) { return launch.signature.effects.usesFloats; };
+    const auto launches = std::span(context_.recording.launches).first(lastLaunch() + 1);
+    const auto usesFloats = [](const RecordedLaunch& launch) { return launch.signature.effects.usesFloats; };
     const auto isStored = [](const WrongOutput& wrong) { return wrong.unstored() == 0; };
-    if (!hasOnlyMismatches(parts_.record.result()) || std::ranges::none_of(launches, usesFloats) ||
-        std::ranges::none_of(wrongs, isStored) || parts_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
+    if (!hasOnlyMismatches(context_.record.result()) || std::ranges::none_of(launches, usesFloats) ||
+        std::ranges::none_of(wrongs, isStored) || context_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
         return;
     }
-    const std::optional<Workload> workload = withDoubles(parts_.workload);
-    if (!workload) {
+    const std::optional<Recording> recording = withDoubles(context_.recording);
+    if (!recording) {
         return;
     }
-    TracedReplays wide({parts_.job, parts_.session, parts_.programs, *workload, nullptr, parts_.record},
+    TracedReplays wide({context_.session, *recording, context_.programs, context_.record},
                        {.isOptional = true, .widensFloats = true});
     std::vector<BufferState> states = states_;
     wide.survey(lastLaunch(), states);
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
-        const HostBuffer& buffer = parts_.workload.buffers[states[index].buffer];
+        const RecordedBuffer& buffer = context_.recording.buffers[states[index].buffer];
         const auto isRight = [&](std::vector<std::byte> contents) {
             OutputComparison rerun{.actual = buffer.arrayOf(std::move(contents)), .expected = outputs_[index].expected};
             return !compareOutput(rerun, buffer.tolerance, layoutOf(buffer));
@@ -226,7 +220,7 @@ void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
         const auto loss = trace::findLostDigits({*replays_, states_[index].writerOf(byte)},
                                                 {wide, states[index].writerOf(byte * wideningOf(buffer))});
         Finding& finding = *mismatchOf(outputs_[index]);
-        std::erase_if(finding.notes, [](const Note& note) { return note.message.starts_with(trace::suspectLabel); });
+        std::erase_if(finding.notes, [](const Note& note) { return note.role == NoteRole::Suspect; });
         finding.notes.push_back(loss ? loss->operation : Note{"in double the output is right"});
         finding.origin = loss ? loss->remedy : finding.origin;
     }

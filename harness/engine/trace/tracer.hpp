@@ -7,11 +7,9 @@ namespace clcheck {
 /// Says where a job's wrong outputs come from, and answers what `clcheck trace` asks.
 class Tracer {
 public:
-    /// Throws Error when the settings ask for an element or a work-item that the workload does not have.
-    explicit Tracer(const Launcher::Parts& parts);
+    /// Throws Error when the settings ask for an element or a work-item that the recording does not have.
+    explicit Tracer(const ReplayContext& context);
 
-    /// Keeps the values of an output that is wrong, before they are condensed.
-    void consider(const OutputComparison& output);
     /// Once the mismatches are in the record, whose findings and traces it adds to. Throws Error and cl::Error only if
     /// a trace was asked for.
     void run();
@@ -26,7 +24,7 @@ private:
     [[nodiscard]] Finding* mismatchOf(const OutputComparison& output) const;
     [[nodiscard]] std::size_t lastLaunch() const;
 
-    Launcher::Parts parts_;
+    ReplayContext context_;
     const std::optional<TraceRequest>& request_;
     std::optional<NamedElement> element_;
     std::size_t launchOfWorkItem_ = 0;

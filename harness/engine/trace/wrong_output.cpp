@@ -30,7 +30,7 @@ trace::StoredElement storedElement(const std::string& bufferName, const ValueGri
     return stored;
 }
 
-WrongOutput::WrongOutput(const OutputComparison& output, const HostBuffer& buffer, const BufferState& state)
+WrongOutput::WrongOutput(const OutputComparison& output, const RecordedBuffer& buffer, const BufferState& state)
     : output_(output), state_(state), grid_(output.actual, layoutOf(buffer)) {
     const std::size_t marksPerElement = grid_.elementSize() / output.actual.type.size();
     double worstError = -1;

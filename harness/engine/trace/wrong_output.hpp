@@ -10,7 +10,7 @@ namespace clcheck {
 /// An output that differs from what is expected, with who stored its elements.
 class WrongOutput {
 public:
-    WrongOutput(const OutputComparison& output, const HostBuffer& buffer, const BufferState& state);
+    WrongOutput(const OutputComparison& output, const RecordedBuffer& buffer, const BufferState& state);
 
     [[nodiscard]] ValuePlace worst() const { return worst_; }
     [[nodiscard]] ValuePlace first() const { return first_; }

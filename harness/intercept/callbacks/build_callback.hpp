@@ -13,8 +13,8 @@ using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
 void relayBuildCallback(BuildCallback& notify, void*& data, std::function<void(cl_program)> prepare,
                         std::function<void()> finish);
 
-/// After a build on the thread of an event callback, Intel's CPU runtime skips the launches of that queue in silence.
-/// So clcheck's own builds move to another thread there. The program's calls are left alone.
+/// clcheck's own builds move to another thread there; see Quirk::SkipsLaunchesAfterBuild. The program's calls are left
+/// alone.
 void moveOwnBuildsOutOfCallbacks(Dispatch& table);
 
 }  // namespace clcheck::layer

@@ -2,33 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
+#include "cases/write/case_writer.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
-#include "intercept/capture/capture_arguments.hpp"
-#include "intercept/capture/capture_folder.hpp"
 #include "intercept/capture/capture_range.hpp"
-#include "intercept/capture/capture_values.hpp"
+#include "intercept/capture/recorder.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/shared/addressed_launch.hpp"
 
 namespace clcheck::layer {
-namespace {
 
-namespace fs = std::filesystem;
-
-void writeCapture(const fs::path& folder, const WatchedKernel& watched, std::uint64_t number,
-                  const Snapshot& snapshot) {
-    const std::string title = fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
-                                          snapshot.device.getInfo<CL_DEVICE_NAME>());
-    writeFileAtomically(
-        folder / "case.toml",
-        fmt::format("title = {}\n{}kernel = {}\n{}\n[args]\n{}", tomlString(title),
-                    writeSources(folder, watched.source(), watched.name()), tomlString(watched.name()),
-                    rangeLines(snapshot.range), writeCapturedArguments(folder, watched.signature(), snapshot)));
-    announceCapture(folder);
+std::filesystem::path createCaptureFolder(const std::string& name) {
+    std::filesystem::path folder = settings().session.captureFolder / name;
+    for (int number = 2; std::filesystem::exists(folder) || !std::filesystem::create_directory(folder); ++number) {
+        folder.replace_filename(fmt::format("{}-{}", name, number));
+    }
+    return folder;
 }
 
-}  // namespace
+void announceCapture(const std::filesystem::path& folder) {
+    std::ofstream(settings().session.captureList(), std::ios::app) << (folder.filename().string() + "\n");
+}
 
 bool mayBeCaptured(const Launch& launch) {
     const Session& session = settings().session;
@@ -62,16 +58,21 @@ void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const s
     if (!isNamed && (watched.faultsAmong(findings).empty() || watched.results().isCaptured.exchange(true))) {
         return;
     }
-    fs::path folder;
+    std::filesystem::path folder;
     try {
         if (!launch.obstacle.empty()) {
             throw Error(launch.obstacle);
         }
         folder = createCaptureFolder(isNamed ? fmt::format("{}-launch{}", watched.name(), number) : watched.name());
-        writeCapture(folder, watched, number, launch.before);
+        Recorder recorder;
+        recorder.add(watched.source(), watched.signature(), launch.before, nullptr);
+        CaseWriter(folder, recorder.recording)
+            .writeSingle(fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
+                                     launch.before.device.getInfo<CL_DEVICE_NAME>()));
+        announceCapture(folder);
     } catch (const std::exception& failure) {
         std::error_code ignored;
-        fs::remove_all(folder, ignored);
+        std::filesystem::remove_all(folder, ignored);
         settings().health->report(Trouble::Harmless, fmt::format("cannot capture launch {} of {}: {}", number,
                                                                  watched.name(), inWords(failure)));
     }

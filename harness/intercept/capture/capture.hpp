@@ -23,4 +23,10 @@ Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arg
 void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const std::vector<Finding>& findings,
                      const Capturable& launch);
 
+/// Never one that exists: other processes capture too, and an earlier capture may have been edited.
+std::filesystem::path createCaptureFolder(const std::string& name);
+
+/// Tells `exec` of a folder that holds a case.
+void announceCapture(const std::filesystem::path& folder);
+
 }  // namespace clcheck::layer

@@ -10,13 +10,13 @@ namespace {
 
 struct PlaceInRoot {
     cl::Buffer root;
-    ByteSpan span;
+    Span span;
 };
 
 PlaceInRoot placeInRoot(const cl::Buffer& buffer) {
     cl_mem parent = parentOf(buffer());
     return {parent == nullptr ? buffer : cl::Buffer(parent, true),
-            {buffer.getInfo<CL_MEM_OFFSET>(), buffer.getInfo<CL_MEM_SIZE>()}};
+            {buffer.getInfo<CL_MEM_OFFSET>(), buffer.getInfo<CL_MEM_OFFSET>() + buffer.getInfo<CL_MEM_SIZE>()}};
 }
 
 /// Fastest dimension first, as OpenCL's regions are.
@@ -37,38 +37,43 @@ public:
     Snapshot take(const Range& range) {
         snapshot_ = {queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>(), range};
         for (const Argument& argument : arguments_) {
-            snapshot_.arguments.push_back(std::visit([&](const auto& value) { return save(value); }, argument));
+            snapshot_.bindings.push_back(std::visit([&](const auto& value) { return save(value); }, argument));
         }
         return std::move(snapshot_);
     }
 
 private:
-    static SavedArgument save(const ValueArgument& argument) { return argument; }
-    static SavedArgument save(const LocalArgument& argument) { return argument; }
+    static Binding save(const ValueArgument& argument) {
+        return HostValue{.element = {.size = argument.bytes.size()}, .contents = {.bytes = argument.bytes}};
+    }
+    static Binding save(const LocalArgument& argument) { return LocalSpec{argument.size}; }
 
-    static SavedArgument save(const SamplerArgument& argument) {
-        return SavedSampler{argument.sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE,
-                            argument.sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(),
-                            argument.sampler.getInfo<CL_SAMPLER_FILTER_MODE>()};
+    static Binding save(const SamplerArgument& argument) {
+        return SamplerSpec{argument.sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE,
+                           argument.sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(),
+                           argument.sampler.getInfo<CL_SAMPLER_FILTER_MODE>()};
     }
 
-    SavedArgument save(const BufferArgument& argument) {
+    Binding save(const BufferArgument& argument) {
         if (argument.buffer() == nullptr) {
-            return SavedNull{};
+            return NullSpec{};
         }
         const auto [root, span] = placeInRoot(argument.buffer);
-        const ByteSpan used =
-            extent_ == SnapshotExtent::Whole ? ByteSpan{0, root.getInfo<CL_MEM_SIZE>()} : usedPartOf(root);
+        const Span used = extent_ == SnapshotExtent::Whole ? Span{0, root.getInfo<CL_MEM_SIZE>()} : usedPartOf(root);
         const auto [memory, isNew] = memoryByRoot_.emplace(root(), snapshot_.memories.size());
         if (isNew) {
             snapshot_.memories.push_back(
-                {used.size, copyOf(root, used),
-                 argument.writtenMap() == nullptr ? cl::Buffer() : copyOf(argument.writtenMap, used), root()});
+                {used.size(),
+                 copyOf(root, used),
+                 argument.writtenMap() == nullptr ? cl::Buffer() : copyOf(argument.writtenMap, used),
+                 {},
+                 {},
+                 root()});
         }
-        return SavedBuffer{memory->second, {span.begin - used.begin, span.size}};
+        return BufferBinding{memory->second, span.begin - used.begin, span.size()};
     }
 
-    SavedArgument save(const ImageArgument& argument) {
+    Binding save(const ImageArgument& argument) {
         const cl::Image2D image(argument.image(), true);
         const auto extent = extentOf(image);
         const auto region = wholeRegionOf(image());
@@ -77,13 +82,19 @@ private:
         cl::Event copied;
         queue_.enqueueCopyImageToBuffer(image, copy, {0, 0, 0}, region, 0, &waitFor_, &copied);
         waitFor_ = {copied};
-        snapshot_.memories.push_back({size, copy, {}, image()});
-        return SavedImage{
-            snapshot_.memories.size() - 1, image.getImageInfo<CL_IMAGE_FORMAT>(), {extent.rbegin(), extent.rend()}};
+        const cl_image_format format = image.getImageInfo<CL_IMAGE_FORMAT>();
+        snapshot_.memories.push_back(
+            {size,
+             copy,
+             {},
+             ImageFormat{image.getInfo<CL_MEM_TYPE>(), format.image_channel_order, format.image_channel_data_type},
+             {extent.rbegin(), extent.rend()},
+             image()});
+        return BufferBinding{snapshot_.memories.size() - 1, 0, size};
     }
 
     /// A program that carves its buffers from one large pool should not get the pool in every capture.
-    [[nodiscard]] ByteSpan usedPartOf(const cl::Buffer& root) const {
+    [[nodiscard]] Span usedPartOf(const cl::Buffer& root) const {
         std::size_t begin = SIZE_MAX;
         std::size_t end = 0;
         for (const Argument& argument : arguments_) {
@@ -93,16 +104,16 @@ private:
             }
             if (const PlaceInRoot place = placeInRoot(other->buffer); place.root() == root()) {
                 begin = std::min(begin, place.span.begin);
-                end = std::max(end, place.span.end());
+                end = std::max(end, place.span.end);
             }
         }
-        return {begin, end - begin};
+        return {begin, end};
     }
 
-    cl::Buffer copyOf(const cl::Buffer& buffer, ByteSpan span) {
-        cl::Buffer copy(snapshot_.context, CL_MEM_READ_WRITE, span.size);
+    cl::Buffer copyOf(const cl::Buffer& buffer, Span span) {
+        cl::Buffer copy(snapshot_.context, CL_MEM_READ_WRITE, span.size());
         cl::Event copied;
-        queue_.enqueueCopyBuffer(buffer, copy, span.begin, 0, span.size, &waitFor_, &copied);
+        queue_.enqueueCopyBuffer(buffer, copy, span.begin, 0, span.size(), &waitFor_, &copied);
         waitFor_ = {copied};
         return copy;
     }
@@ -116,14 +127,6 @@ private:
 };
 
 }  // namespace
-
-std::optional<SavedBuffer> Snapshot::partOf(std::size_t argument) const {
-    if (const auto* image = std::get_if<SavedImage>(&arguments[argument])) {
-        return SavedBuffer{image->memory, {0, memories[image->memory].size}};
-    }
-    const auto* buffer = std::get_if<SavedBuffer>(&arguments[argument]);
-    return buffer == nullptr ? std::nullopt : std::optional(*buffer);
-}
 
 Snapshot takeSnapshot(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                       std::vector<cl::Event>& waitFor, SnapshotExtent extent) {

@@ -5,8 +5,9 @@
 #include <variant>
 #include <vector>
 
+#include "core/data/region.hpp"
 #include "driver/commands/launch.hpp"
-#include "intercept/objects/byte_ranges.hpp"
+#include "engine/recording/recording.hpp"
 
 namespace clcheck::layer {
 
@@ -14,30 +15,11 @@ namespace clcheck::layer {
 struct SavedMemory {
     std::size_t size = 0;
     cl::Buffer contents;
-    cl::Buffer writtenMap;    ///< Null when all is initialised.
-    cl_mem origin = nullptr;  ///< Only to tell whether two launches use the same; it is not retained.
+    cl::Buffer writtenMap;  ///< Null when all is initialised.
+    std::optional<ImageFormat> image;
+    std::vector<std::size_t> imageShape;  ///< Slowest dimension first.
+    cl_mem origin = nullptr;              ///< Only to tell whether two launches use the same; it is not retained.
 };
-
-struct SavedNull {};
-
-struct SavedBuffer {
-    std::size_t memory = 0;
-    ByteSpan span;
-};
-
-struct SavedImage {
-    std::size_t memory = 0;
-    cl_image_format format{};
-    std::vector<std::size_t> shape;  ///< Slowest dimension first.
-};
-
-struct SavedSampler {
-    bool isNormalized = false;
-    cl_addressing_mode addressing = 0;
-    cl_filter_mode filter = 0;
-};
-
-using SavedArgument = std::variant<ValueArgument, LocalArgument, SavedNull, SavedBuffer, SavedImage, SavedSampler>;
 
 /// The inputs of a launch. Whether they are wanted is known only after the kernel has overwritten them.
 struct Snapshot {
@@ -45,10 +27,7 @@ struct Snapshot {
     cl::Device device;
     Range range;
     std::vector<SavedMemory> memories;
-    std::vector<SavedArgument> arguments;
-
-    /// The memory of a buffer or an image argument.
-    [[nodiscard]] std::optional<SavedBuffer> partOf(std::size_t argument) const;
+    std::vector<Binding> bindings;  ///< Their buffers are among `memories`.
 };
 
 /// How much is saved of a buffer whose sub-buffers are the arguments.

@@ -2,7 +2,7 @@
 
 #include "core/support/nearest_name.hpp"
 #include "core/support/text.hpp"
-#include "intercept/failures/status_codes.hpp"
+#include "diagnose/refusals/status_codes.hpp"
 
 namespace clcheck::host {
 namespace {

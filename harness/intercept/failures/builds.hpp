@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "intercept/failures/diagnosis.hpp"
+#include "diagnose/refusals/diagnosis.hpp"
 #include "intercept/model/objects.hpp"
 
 namespace clcheck::host {

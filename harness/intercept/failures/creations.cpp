@@ -226,7 +226,7 @@ Finding failedSharedAllocation(std::string_view function, cl_mem_flags flags, st
     diagnosis
         .add(CL_INVALID_VALUE, "the device may lack such memory, that alignment, or room for {}", counted(size, "byte"))
         .help = "CL_DEVICE_SVM_CAPABILITIES says which sorts it has";
-    return diagnosis.firstViolation(Rule::FailedCall, fmt::format("{} gave null", function), site);
+    return diagnosis.firstViolation(Rule::FailedCall, function, "gave null", site.location());
 }
 
 }  // namespace clcheck::host

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/protocol/program.hpp"
-#include "intercept/failures/diagnosis.hpp"
+#include "diagnose/refusals/diagnosis.hpp"
+#include "diagnose/refusals/refused_launch.hpp"
 #include "intercept/model/launch.hpp"
 #include "intercept/model/objects.hpp"
 
@@ -30,20 +31,6 @@ struct InvalidArgument {
 /// To a device that `sharesAllMemory` with the host, a block of another context is as good as any.
 std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const KernelSignature& signature,
                                                     bool seesAllCreations, bool sharesAllMemory, CallSite launch);
-
-struct LaunchCall {
-    cl_uint dimensions = 1;
-    const std::size_t* offset = nullptr;
-    const std::size_t* global = nullptr;
-    const std::size_t* local = nullptr;
-};
-
-/// What the driver says of a kernel on one device. 0 for what it does not say.
-struct KernelLimits {
-    std::size_t groupSize = 0;
-    Triple requiredGroup{};
-    std::size_t localBytes = 0;
-};
 
 void diagnoseLaunch(Diagnosis& diagnosis, const KernelFacts& facts, const LaunchCall& call, const KernelLimits& kernel,
                     const DeviceLimits& device);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "intercept/failures/diagnosis.hpp"
+#include "diagnose/refusals/diagnosis.hpp"
 #include "intercept/model/host_blocks.hpp"
 
 namespace clcheck::host {

@@ -135,11 +135,11 @@ void Call::checkHandles() {
         refuse(CL_SUCCESS);
     }
     if (areMixed && stale.empty()) {
-        host::Diagnosis diagnosis(CL_SUCCESS);
+        Diagnosis diagnosis(CL_SUCCESS);
         site();
         const Model model;
         diagnoseHandles(diagnosis, handles(), model.objects(), model->failedCreations);
-        ifAccepted_ = diagnosis.findingIfAccepted(function_, site());
+        ifAccepted_ = diagnosis.findingIfAccepted(function_, site().location());
     }
 }
 
@@ -162,10 +162,10 @@ void Call::announceIfFatal() {
     if (std::ranges::any_of(handles(), isSuspect)) {
         site();
         const Model model;
-        host::Diagnosis diagnosis(CL_SUCCESS);
+        Diagnosis diagnosis(CL_SUCCESS);
         diagnoseHandles(diagnosis, handles(), model.objects(), model->failedCreations);
-        lastWords_ = model->record(
-            {.finding = diagnosis.findingIfFatal(function_, site()), .standing = HostRecord::Standing::Ignored});
+        lastWords_ = model->record({.finding = diagnosis.findingIfFatal(function_, site().location()),
+                                    .standing = HostRecord::Standing::Ignored});
     }
 }
 
@@ -255,7 +255,7 @@ void Call::updateModel(cl_int status, void* result) {
 
 void Call::reportFailure(cl_int status, void* result) {
     site();
-    host::Diagnosis diagnosis(status);
+    Diagnosis diagnosis(status);
     std::string arguments;
     for (unsigned index = 0; index < count_; ++index) {
         const bool isNull = isPointer_[index] && values_[index] == 0;
@@ -274,7 +274,7 @@ void Call::reportFailure(cl_int status, void* result) {
     const bool isProbe = status == CL_DEVICE_NOT_FOUND || (function_.starts_with("clGet") && !diagnosis.isExplained());
     const Model model;
     HostRecord* record =
-        model->record({.finding = diagnosis.finding(function_, site()),
+        model->record({.finding = diagnosis.finding(function_, site().location()),
                        .sources = std::move(diagnosis.sources),
                        .standing = subject_ ? Standing::Ignored : (isProbe ? Standing::Probe : Standing::Noticed)});
     if (record != nullptr && subject_ && record->finding.count == 1) {

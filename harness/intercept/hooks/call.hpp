@@ -66,7 +66,7 @@ public:
     /// A later success about the same subject makes a failure good. Without one, a failure counts as noticed.
     void setSubject(std::uintptr_t subject) { subject_ = subject; }
     /// Memory that lasts as long as the call, for an argument that a hook replaces.
-    const std::size_t* keep(const host::Triple& sides) { return (keptSides_ = sides).data(); }
+    const std::size_t* keep(const Triple& sides) { return (keptSides_ = sides).data(); }
     /// The call has no effect, in the model either.
     void refuse(cl_int status) {
         ownStatus_ = status;
@@ -104,7 +104,7 @@ public:
     void afterDriver(std::function<void(cl_int status)> work) { afterDriver_.push_back(std::move(work)); }
     /// These run without the model's lock. `result` is what the function returned, if that is a pointer.
     std::function<void(void* result)> onSuccess;
-    std::function<void(host::Diagnosis&, void* result)> onFailure;
+    std::function<void(Diagnosis&, void* result)> onFailure;
 
 private:
     static constexpr std::size_t mostArguments = 14;
@@ -134,7 +134,7 @@ private:
     cl::Event ownEvent_;
     const void* parent_ = nullptr;
     std::optional<std::uintptr_t> subject_;
-    host::Triple keptSides_;
+    Triple keptSides_;
     std::optional<host::Request> request_;
     host::Attempt attempt_;
     LaunchWitness witness_;

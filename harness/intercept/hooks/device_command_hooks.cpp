@@ -14,7 +14,7 @@ void followCopy(Call& call, cl_mem source, Part from, cl_mem target, Part to) {
     to.role = "target ";
     touch(call, source, from, Way::Read);
     touch(call, target, to, Way::Write);
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         const auto one = detailsOf<host::Memory>(source);
         const auto other = detailsOf<host::Memory>(target);
         if (one && other) {
@@ -26,13 +26,13 @@ void followCopy(Call& call, cl_mem source, Part from, cl_mem target, Part to) {
 /// The part of a buffer that the pixels take when they are packed.
 Part packed(cl_mem image, const Part& pixels, std::size_t offset) {
     const auto memory = detailsOf<host::Memory>(image);
-    const host::Box box{.sides = pixels.box.sides, .unit = memory && memory->image ? memory->image->pixels.unit : 0};
+    const Box box{.sides = pixels.box.sides, .unit = memory && memory->image ? memory->image->pixels.unit : 0};
     return Part::range(offset, box.end());
 }
 
 void followFill(Call& call, cl_mem handle, const Part& part, const void* pattern, std::size_t patternBytes) {
     touch(call, handle, part, Way::Write);
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         if (const auto memory = detailsOf<host::Memory>(handle)) {
             diagnosePart(diagnosis, part, *memory);
         }
@@ -41,7 +41,7 @@ void followFill(Call& call, cl_mem handle, const Part& part, const void* pattern
 }
 
 void followMigration(Call& call, std::span<const cl_mem> handles, cl_mem_migration_flags flags) {
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         if ((flags & ~cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED}) !=
             0) {
             diagnosis.add(CL_INVALID_VALUE, "{:#x} is no set of migration flags", flags);
@@ -55,7 +55,7 @@ void followMigration(Call& call, std::span<const cl_mem> handles, cl_mem_migrati
     for (cl_mem handle : handles) {
         if (const auto memory = detailsOf<host::Memory>(handle)) {
             call.request().touches.push_back(
-                {*memory, Way::Discard, host::Region(host::Span{0, memory->span.size()}), false, handle});
+                {*memory, Way::Discard, Region(Span{0, memory->span.size()}), false, handle});
         }
     }
 }

@@ -40,11 +40,11 @@ bool isLive(const void* handle, host::ObjectType type) {
     return object && object->isAlive();
 }
 
-host::DeviceLimits limitsOf(const cl::Device& device) {
+DeviceLimits limitsOf(const cl::Device& device) {
     const auto size = [&](cl_device_info query) { return deviceValue<std::size_t>(device, query); };
     const auto bytes = [&](cl_device_info query) { return deviceValue<cl_ulong>(device, query); };
     return {.groupSize = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),
-            .groupSides = deviceValue<host::Triple>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES),
+            .groupSides = deviceValue<Triple>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES),
             .localBytes = bytes(CL_DEVICE_LOCAL_MEM_SIZE),
             .constantBytes = bytes(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
             .allocationBytes = bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
@@ -59,24 +59,24 @@ host::DeviceLimits limitsOf(const cl::Device& device) {
             .queueProperties = bytes(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)};
 }
 
-host::DeviceLimits limitsOf(const void* contextOrQueue) {
+DeviceLimits limitsOf(const void* contextOrQueue) {
     void* handle = const_cast<void*>(contextOrQueue);
     if (isLive(handle, host::ObjectType::Queue)) {
         return limitsOf(cl::CommandQueue(static_cast<cl_command_queue>(handle), true).getInfo<CL_QUEUE_DEVICE>());
     }
-    host::DeviceLimits most;
+    DeviceLimits most;
     if (isLive(handle, host::ObjectType::Context)) {
         for (const cl::Device& device :
              cl::Context(static_cast<cl_context>(handle), true).getInfo<CL_CONTEXT_DEVICES>()) {
-            const host::DeviceLimits limits = limitsOf(device);
+            const DeviceLimits limits = limitsOf(device);
             most = limits.allocationBytes > most.allocationBytes ? limits : most;
         }
     }
     return most;
 }
 
-host::KernelLimits limitsOf(cl_kernel kernel, cl_command_queue queue) {
-    host::KernelLimits limits;
+KernelLimits limitsOf(cl_kernel kernel, cl_command_queue queue) {
+    KernelLimits limits;
     if (isLive(kernel, host::ObjectType::Kernel) && isLive(queue, host::ObjectType::Queue)) {
         const auto device = cl::CommandQueue(queue, true).getInfo<CL_QUEUE_DEVICE>();
         const auto ask = [&](cl_kernel_work_group_info query, auto& value) {

@@ -9,9 +9,9 @@
 namespace clcheck::layer {
 
 /// Of a context's devices, or a queue's. All 0 for any other handle.
-host::DeviceLimits limitsOf(const void* contextOrQueue);
-host::DeviceLimits limitsOf(const cl::Device& device);
-host::KernelLimits limitsOf(cl_kernel kernel, cl_command_queue queue);
+DeviceLimits limitsOf(const void* contextOrQueue);
+DeviceLimits limitsOf(const cl::Device& device);
+KernelLimits limitsOf(cl_kernel kernel, cl_command_queue queue);
 
 std::optional<host::KernelFacts> factsOf(cl_kernel kernel);
 

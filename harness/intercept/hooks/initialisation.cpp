@@ -13,27 +13,27 @@ using Way = host::Touch::Way;
 using Change = std::function<void(QueuePlace*)>;
 
 /// In the units of the object's map.
-std::vector<ByteSpan> spansOf(const host::Region& region, const BufferRecord& record) {
+std::vector<Span> spansOf(const Region& region, const BufferRecord& record) {
     const std::size_t unit = std::max<std::size_t>(record.pixelBytes, 1);
-    std::vector<ByteSpan> spans;
-    spans.reserve(region.spans().size());
-    for (const host::Span& span : region.spans()) {
-        spans.push_back({record.span.begin + span.begin / unit, span.size() / unit});
+    std::vector<Span> spans;
+    spans.reserve(region.spanCount());
+    for (const Span& span : region.spans()) {
+        spans.push_back({record.span.begin + span.begin / unit, record.span.begin + span.end / unit});
     }
     return spans;
 }
 
 /// Both sides have the same bytes in the same order, but their rows may join up differently.
-std::vector<CopiedSpan> paired(const std::vector<ByteSpan>& from, std::vector<ByteSpan> to) {
+std::vector<CopiedSpan> paired(const std::vector<Span>& from, std::vector<Span> to) {
     std::vector<CopiedSpan> pairs;
     auto target = to.begin();
-    for (ByteSpan source : from) {
-        while (source.size != 0 && target != to.end()) {
-            const std::size_t size = std::min(source.size, target->size);
-            pairs.push_back({{source.begin, size}, target->begin});
-            source = {source.begin + size, source.size - size};
-            *target = {target->begin + size, target->size - size};
-            target += target->size == 0 ? 1 : 0;
+    for (Span source : from) {
+        while (source.size() != 0 && target != to.end()) {
+            const std::size_t size = std::min(source.size(), target->size());
+            pairs.push_back({{source.begin, source.begin + size}, target->begin});
+            source.begin += size;
+            target->begin += size;
+            target += target->size() == 0 ? 1 : 0;
         }
     }
     return pairs;
@@ -66,7 +66,7 @@ void changeWritten(Call& call, const std::shared_ptr<BufferRecord>& record, cons
             // Until then, later changes must take their places too.
             deferLaunch(place.queue, place.waitFor.front(), place.waitFor.front(), [] {});
         }
-        // Intel's CPU runtime returns from a blocking write before it has run, and so before the change.
+        // With Quirk::BlockingWriteReturnsEarly the call would return before the change.
         if (place.isUsed && call.request().isBlocking && !call.isHeldUp()) {
             call.afterDriver([changed = place.waitFor.front()](cl_int status) {
                 if (status == CL_SUCCESS) {
@@ -83,7 +83,7 @@ void followWrite(Call& call, const host::Touch& target, const host::Touch* sourc
         return;
     }
     const auto from = source == nullptr ? nullptr : attachmentOf<BufferRecord>(source->handle);
-    const std::vector<ByteSpan> spans = spansOf(target.region, *record);
+    const std::vector<Span> spans = spansOf(target.region, *record);
     WrittenBytes* written = record->written.get();
     const auto device = [&call] { return call.queue().getInfo<CL_QUEUE_DEVICE>()(); };
     if (target.way == Way::Discard) {
@@ -153,12 +153,12 @@ void checkReadBack(Call& call, cl_mem handle) {
         return;
     }
     const host::Touch& read = call.request().touches.front();
-    const host::Span hull = read.region.hull();
-    host::Region gaps;
-    for (const ByteSpan& gap : record->written->gapsIn({record->span.begin + hull.begin, hull.size()})) {
-        gaps.append({gap.begin - record->span.begin, gap.end() - record->span.begin});
+    const Span hull = read.region.hull();
+    Region gaps;
+    for (const Span& gap : record->written->gapsIn({record->span.begin + hull.begin, record->span.begin + hull.end})) {
+        gaps.add({gap.begin - record->span.begin, gap.end - record->span.begin});
     }
-    if (const host::Region unwritten = gaps.sharedWith(read.region); !unwritten.empty()) {
+    if (const Region unwritten = gaps.sharedWith(read.region); !unwritten.empty()) {
         const Model model;
         model->unwrittenReadSites.insert(call.site().placeholder);
         model.checker().report(readBackUnwritten(*call.command(), read.memory, unwritten));

@@ -64,7 +64,7 @@ void setArgument(Call& call, cl_kernel kernel, cl_uint index, std::size_t size, 
             *argument = {valueOf(site, size, value), isMemoryOrSampler(object) ? std::move(object) : nullptr};
         }
     };
-    call.onFailure = [=, &call](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=, &call](Diagnosis& diagnosis, void*) {
         const auto facts = factsOf(kernel);
         const Model model;
         if (facts) {

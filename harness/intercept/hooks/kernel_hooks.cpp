@@ -22,7 +22,7 @@ void followKernel(cl_kernel handle, cl_program program) {
     Model().objects().find(handle)->details = std::move(details);
 }
 
-void explainKernelCreation(host::Diagnosis& diagnosis, cl_program handle, const char* name) {
+void explainKernelCreation(Diagnosis& diagnosis, cl_program handle, const char* name) {
     const auto program = detailsOf<host::Program>(handle);
     std::vector<std::string> names;
     if (program && diagnosis.status() == CL_INVALID_KERNEL_NAME) {
@@ -39,7 +39,7 @@ void explainKernelCreation(host::Diagnosis& diagnosis, cl_program handle, const 
 void hookKernelCreation(Dispatch& table) {
     hook<CLCHECK_ENTRY(clCreateKernel)>(table, [](Call& call, cl_program program, const char* name, auto) {
         call.onSuccess = [program](void* kernel) { followKernel(static_cast<cl_kernel>(kernel), program); };
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+        call.onFailure = [=](Diagnosis& diagnosis, void*) {
             name == nullptr ? void(diagnosis.add(CL_INVALID_VALUE, "the name is null"))
                             : explainKernelCreation(diagnosis, program, name);
         };
@@ -57,7 +57,7 @@ void hookKernelCreation(Dispatch& table) {
                     followKernel(kernel, program);
                 }
             };
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
                 explainKernelCreation(diagnosis, program, nullptr);
                 cl_uint count = 0;
                 if (diagnosis.status() == CL_INVALID_VALUE &&

@@ -17,7 +17,7 @@ namespace clcheck::layer {
 namespace {
 
 /// Empty when it is invalid or has no work-items.
-std::optional<Range> rangeOf(const host::LaunchCall& sizes, bool isTask) {
+std::optional<Range> rangeOf(const LaunchCall& sizes, bool isTask) {
     const auto& [dimensions, offset, global, local] = sizes;
     if (dimensions < 1 || dimensions > 3 || global == nullptr || std::count(global, global + dimensions, 0) != 0) {
         return std::nullopt;
@@ -145,7 +145,7 @@ void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
     }
 }
 
-void followLaunch(Call& call, cl_command_queue queue, cl_kernel& kernel, const host::LaunchCall& sizes, bool isTask) {
+void followLaunch(Call& call, cl_command_queue queue, cl_kernel& kernel, const LaunchCall& sizes, bool isTask) {
     checkArgumentLifetimes(call, kernel);
     if (const auto range = rangeOf(sizes, isTask)) {
         host::Request& request = call.request();
@@ -154,10 +154,10 @@ void followLaunch(Call& call, cl_command_queue queue, cl_kernel& kernel, const h
         request.groupSize = range->local ? (*range->local)[0] * (*range->local)[1] * (*range->local)[2] : 0;
         call.beforeDriver = [&call, &kernel, range] { checkLaunch(call, kernel, *range); };
     }
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         const auto facts = factsOf(kernel);
-        const host::KernelLimits kernelLimits = limitsOf(kernel, queue);
-        const host::DeviceLimits deviceLimits = limitsOf(queue);
+        const KernelLimits kernelLimits = limitsOf(kernel, queue);
+        const DeviceLimits deviceLimits = limitsOf(queue);
         const Model model;
         diagnoseLaunch(diagnosis, facts.value_or(host::KernelFacts{}), sizes, kernelLimits, deviceLimits);
     };

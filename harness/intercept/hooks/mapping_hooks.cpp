@@ -13,8 +13,8 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
     host::Request& request = call.request();
     request.isBlocking = isBlocking != CL_FALSE;
     request.isMapping = true;
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-        diagnoseMapFlags(diagnosis, flags);
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
+        host::diagnoseMapFlags(diagnosis, flags);
         if (const auto memory = detailsOf<host::Memory>(handle)) {
             diagnosePart(diagnosis, part, *memory);
             diagnoseHostAccess(diagnosis, *memory, isWritable);
@@ -32,7 +32,7 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
         return;
     }
     call.onSuccess = [=, &call](void* pointer) {
-        const host::Triple& sides = part.box.sides;
+        const Triple& sides = part.box.sides;
         const std::size_t slices = slicePitch == nullptr ? 0 : *slicePitch;
         const bool isRowArray = call.request().touches.front().memory.image &&
                                 call.request().touches.front().memory.image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
@@ -58,7 +58,7 @@ void followUnmap(Call& call, cl_mem handle, const void* pointer) {
     const host::Mapping* mapping = model.blocks().findMapping(handle, host::addressOf(pointer));
     const auto* memory = model.objects().detailsOf<host::Memory>(handle);
     if (mapping == nullptr || memory == nullptr) {
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+        call.onFailure = [=](Diagnosis& diagnosis, void*) {
             diagnoseUnmap(diagnosis, Model().blocks(), handle, pointer);
         };
         return;
@@ -67,7 +67,7 @@ void followUnmap(Call& call, cl_mem handle, const void* pointer) {
     if (mapping->isWritable) {
         // The shift wraps around, and so goes back to the start of the memory object.
         call.request().touches.push_back(
-            {*memory, host::Touch::Way::Write, host::Region(mapping->region).shiftedBy(-memory->span.begin)});
+            {*memory, host::Touch::Way::Write, Region(mapping->region).shiftedBy(-memory->span.begin)});
     }
     model.checker().unmap(handle, host::addressOf(pointer), call.site());
 }

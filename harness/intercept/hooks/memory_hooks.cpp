@@ -47,22 +47,22 @@ std::optional<host::Memory> viewOfSharedBlock(const Model& model, const host::Me
     const auto allocation = allocations().find(reinterpret_cast<const void*>(address));
     const std::size_t start = allocation && !allocation->isUnified ? allocation->block.address : 0;
     const auto* block = model.objects().detailsOf<host::Memory>(reinterpret_cast<const void*>(start));
-    const host::Span part{address - start, address - start + buffer.span.size()};
+    const Span part{address - start, address - start + buffer.span.size()};
     if (block == nullptr || buffer.image || part.end > block->span.end) {
         return std::nullopt;
     }
     return host::Memory{.storage = block->storage, .span = part, .flags = buffer.flags, .created = buffer.created};
 }
 
-/// NVIDIA's driver takes any origin for a sub-buffer. It has to suit one of the context's devices.
+/// The origin has to suit one of the context's devices; see Quirk::AcceptsMisalignedSubBuffer.
 void checkAcceptedOrigin(Call& call, cl_mem parent, std::size_t origin) {
-    host::Diagnosis diagnosis(CL_SUCCESS);
+    Diagnosis diagnosis(CL_SUCCESS);
     for (const cl::Device& device : cl::Buffer(parent, true).getInfo<CL_MEM_CONTEXT>().getInfo<CL_CONTEXT_DEVICES>()) {
-        if (!diagnoseOrigin(diagnosis, origin, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
+        if (!host::diagnoseOrigin(diagnosis, origin, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
             return;
         }
     }
-    const Finding finding = diagnosis.findingIfAccepted(call.function(), call.site());
+    const Finding finding = diagnosis.findingIfAccepted(call.function(), call.site().location());
     Model().checker().report(finding);
 }
 
@@ -76,12 +76,12 @@ struct Ownership {
     bool isImported = false;
 };
 
-void followMemory(Call& call, Ownership owner, cl_mem_flags& flags, void*& pointer, const host::Box& hostBytes,
+void followMemory(Call& call, Ownership owner, cl_mem_flags& flags, void*& pointer, const Box& hostBytes,
                   const std::optional<host::ImageShape>& image) {
     const cl_mem_flags asked = flags;
     auto padded = pointer == nullptr ? std::nullopt
                                      : padIfShort(call, flags, pointer, hostBytes.end(),
-                                                  host::saturatingProduct(hostBytes.sliceStep(), hostBytes.sides[2]));
+                                                  saturatingProduct(hostBytes.sliceStep(), hostBytes.sides[2]));
     const std::size_t lent = (flags & CL_MEM_USE_HOST_PTR) != 0 ? host::addressOf(pointer) : 0;
     const std::size_t size = image ? image->pixels.end() : hostBytes.end();
     call.onSuccess = [=, padded = std::move(padded), site = call.site()](void* handle) {
@@ -100,14 +100,14 @@ void followMemory(Call& call, Ownership owner, cl_mem_flags& flags, void*& point
 }
 
 void createBuffer(Call& call, Ownership owner, cl_mem_flags& flags, std::size_t size, void*& pointer) {
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-        diagnoseMemoryFlags(diagnosis, flags, pointer);
-        diagnoseBufferSize(diagnosis, size, limitsOf(owner.context));
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
+        host::diagnoseMemoryFlags(diagnosis, flags, pointer);
+        host::diagnoseBufferSize(diagnosis, size, limitsOf(owner.context));
     };
     followMemory(call, owner, flags, pointer, {.sides = {size, 1, 1}}, std::nullopt);
 }
 
-void followView(Call& call, cl_mem parent, cl_mem_flags flags, host::Span part,
+void followView(Call& call, cl_mem parent, cl_mem_flags flags, Span part,
                 const std::optional<host::ImageShape>& image) {
     call.setParent(parent);
     call.onSuccess = [=, site = call.site()](void* handle) {
@@ -116,7 +116,7 @@ void followView(Call& call, cl_mem parent, cl_mem_flags flags, host::Span part,
             model.objects().find(handle)->details = whole->view(site, flags, part, image);
         }
         if (const auto record = image ? nullptr : attachmentOf<BufferRecord>(parent)) {
-            attach<BufferRecord>(handle, BufferRecord{record->written, {part.begin, part.size()}});
+            attach<BufferRecord>(handle, BufferRecord{record->written, part});
         }
     };
 }
@@ -124,9 +124,9 @@ void followView(Call& call, cl_mem parent, cl_mem_flags flags, host::Span part,
 void createImage(Call& call, Ownership owner, cl_mem_flags& flags, const cl_image_format* format,
                  const cl_image_desc* given, void*& pointer) {
     const auto description = given == nullptr ? std::nullopt : std::optional(*given);
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         const auto parent = detailsOf<host::Memory>(description ? description->buffer : nullptr);
-        diagnoseMemoryFlags(diagnosis, flags, pointer);
+        host::diagnoseMemoryFlags(diagnosis, flags, pointer);
         diagnoseImage(diagnosis, format, description ? &*description : nullptr, pointer, parent ? &*parent : nullptr,
                       limitsOf(owner.context));
     };
@@ -144,7 +144,7 @@ void createImage(Call& call, Ownership owner, cl_mem_flags& flags, const cl_imag
     if (!shape || shape->pixels.unit == 0 || description->num_mip_levels > 1) {
         return;
     }
-    host::Box laidOut = shape->pixels;
+    Box laidOut = shape->pixels;
     laidOut.rowPitch = description->image_row_pitch;
     laidOut.slicePitch = laidOut.sides[2] > 1 ? description->image_slice_pitch : 0;
     if (description->buffer == nullptr) {
@@ -202,7 +202,7 @@ void hookMemoryObjects(Dispatch& table) {
                     }
                 });
             }
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
                 if (const auto whole = detailsOf<host::Memory>(parent)) {
                     const void* context = Model().objects().find(parent)->context;
                     diagnoseSubBuffer(diagnosis, *whole, flags, type, region, limitsOf(context));

@@ -12,8 +12,8 @@
 namespace clcheck::layer {
 namespace {
 
-/// The program's last reference to a sub-device that a context keeps alive. Intel's runtime gives out no more after
-/// that one, and checked launches need them.
+/// The program's last reference to a sub-device that a context keeps alive. Checked launches need more; see
+/// Quirk::LosesReleasedSubDevice.
 struct DeviceReference {
     static constexpr auto owner = host::ObjectType::Device;
 
@@ -88,8 +88,8 @@ void hookReferences(Dispatch& table) {
 
 void followQueue(Call& call, cl_context context, cl_command_queue_properties properties) {
     call.onSuccess = [site = call.site()](void* queue) { followNewQueue(static_cast<cl_command_queue>(queue), site); };
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-        diagnoseQueue(diagnosis, properties, limitsOf(context));
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
+        host::diagnoseQueue(diagnosis, properties, limitsOf(context));
     };
 }
 
@@ -112,8 +112,8 @@ void hookContextsAndQueues(Dispatch& table) {
                     model.objects().keepDeviceAlive(model.objects().find(context), device);
                 }
             };
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-                diagnoseCallback(diagnosis, notify != nullptr, data);
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
+                host::diagnoseCallback(diagnosis, notify != nullptr, data);
                 if (count == 0) {
                     diagnosis.add(CL_INVALID_VALUE, "the count of devices is 0");
                 }
@@ -122,9 +122,9 @@ void hookContextsAndQueues(Dispatch& table) {
         });
     hook<CLCHECK_ENTRY(clCreateContextFromType)>(
         table, [](Call& call, auto, cl_device_type type, auto& notify, void*& data, auto) {
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-                diagnoseCallback(diagnosis, notify != nullptr, data);
-                diagnoseDeviceType(diagnosis, type);
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
+                host::diagnoseCallback(diagnosis, notify != nullptr, data);
+                host::diagnoseDeviceType(diagnosis, type);
             };
             relayContextErrors(notify, data);
         });
@@ -160,15 +160,15 @@ void hookContextsAndQueues(Dispatch& table) {
 void hookSamplers(Dispatch& table) {
     hook<CLCHECK_ENTRY(clCreateSampler)>(
         table, [](Call& call, auto, cl_bool isNormalized, auto addressing, auto filter, auto) {
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-                diagnoseSampler(diagnosis, isNormalized != 0, addressing, filter);
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
+                host::diagnoseSampler(diagnosis, isNormalized != 0, addressing, filter);
             };
         });
     hook<CLCHECK_ENTRY(clCreateSamplerWithProperties)>(table, [](Call& call, auto, auto properties, auto) {
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-            diagnoseSampler(diagnosis, propertyOf(properties, CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE) != 0,
-                            propertyOf(properties, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP),
-                            propertyOf(properties, CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST));
+        call.onFailure = [=](Diagnosis& diagnosis, void*) {
+            host::diagnoseSampler(diagnosis, propertyOf(properties, CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE) != 0,
+                                  propertyOf(properties, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP),
+                                  propertyOf(properties, CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST));
         };
     });
 }

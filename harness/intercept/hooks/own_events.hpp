@@ -9,8 +9,7 @@
 
 namespace clcheck::layer {
 
-/// Gathers the events of the commands that clcheck enqueues on this thread. PoCL 3.1 crashes when a user event fails,
-/// and nothing holds the event of a command behind it.
+/// Gathers the events of the commands that clcheck enqueues on this thread; see Quirk::CrashesOnFailedUserEvent.
 class OwnEvents {
 public:
     OwnEvents() : outer_(std::exchange(current(), this)) {}

@@ -37,7 +37,7 @@ void followProgram(Call& call, bool isBuilt, const Origin& origin) {
 }
 
 /// The driver's log, and Clang's opinion if the program is one piece of source.
-void readBuild(cl_program handle, host::BuildFacts& facts, host::Diagnosis& diagnosis) {
+void readBuild(cl_program handle, host::BuildFacts& facts, Diagnosis& diagnosis) {
     const cl::Program program(handle, true);
     for (const cl::Device& device : program.getInfo<CL_PROGRAM_DEVICES>()) {
         if (facts.log.find_first_not_of(" \n") != std::string::npos) {
@@ -58,10 +58,10 @@ void readBuild(cl_program handle, host::BuildFacts& facts, host::Diagnosis& diag
 
 /// `built` is null for a link, whose program is the call's result.
 void explainBuild(Call& call, cl_program built, const char* options, bool hasCallback, const void* userData) {
-    call.onFailure = [=, site = call.site()](host::Diagnosis& diagnosis, void* linked) {
+    call.onFailure = [=, site = call.site()](Diagnosis& diagnosis, void* linked) {
         cl_program program = built != nullptr ? built : static_cast<cl_program>(linked);
         host::BuildFacts facts{.options = options == nullptr ? "" : options};
-        diagnoseCallback(diagnosis, hasCallback, userData);
+        host::diagnoseCallback(diagnosis, hasCallback, userData);
         if (isLive(program, host::ObjectType::Program)) {
             facts.hasKernels = !hasCallback && Model().objects().find(program)->children != 0;
             if (!facts.hasKernels) {
@@ -166,7 +166,7 @@ void followLink(Call& call, cl_context context, std::span<const cl_device_id> de
     explainBuild(call, nullptr, options, notify != nullptr, data);
     call.onSuccess = [link](void* program) { link->record(static_cast<cl_program>(program)); };
     // A link that fails can give a program too, for its log.
-    call.onFailure = [link, explain = call.onFailure](host::Diagnosis& diagnosis, void* program) {
+    call.onFailure = [link, explain = call.onFailure](Diagnosis& diagnosis, void* program) {
         link->record(static_cast<cl_program>(program));
         link->inputs.clear();
         explain(diagnosis, program);
@@ -203,13 +203,13 @@ void hookPrograms(Dispatch& table) {
     hook<CLCHECK_ENTRY(clCreateProgramWithSource)>(
         table, [](Call& call, auto, cl_uint count, auto strings, auto lengths, auto) {
             followProgram(call, false, [=] { return joinSource(count, strings, lengths); });
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseSources(diagnosis, count, strings); };
+            call.onFailure = [=](Diagnosis& diagnosis, void*) { host::diagnoseSources(diagnosis, count, strings); };
         });
     hook<CLCHECK_ENTRY(clCreateProgramWithBinary)>(
         table, [](Call& call, auto, cl_uint count, auto devices, const size_t* sizes, auto binaries, auto...) {
             followProgram(call, false, [=] { return buildsOfBinaries(listOf(devices, count), sizes, binaries); });
-            call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
-                diagnoseBinaries(diagnosis, count, sizes, binaries);
+            call.onFailure = [=](Diagnosis& diagnosis, void*) {
+                host::diagnoseBinaries(diagnosis, count, sizes, binaries);
             };
         });
     hook<CLCHECK_ENTRY(clCreateProgramWithIL)>(table, [](Call& call, auto...) {

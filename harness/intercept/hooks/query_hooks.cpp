@@ -67,7 +67,7 @@ void answerDriverVersion(Call& call, cl_device_id device, std::size_t room, void
 /// `ask(size)` repeats the query for its size alone.
 template <typename Ask>
 void explainRoom(Call& call, std::size_t room, const void* value, const Ask& ask) {
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         std::size_t size = 0;
         if (diagnosis.status() == CL_INVALID_VALUE && value != nullptr && ask(&size) == CL_SUCCESS && size > room) {
             diagnosis
@@ -96,7 +96,7 @@ void hookEventQueries(Dispatch& table) {
         });
     hook<CLCHECK_ENTRY(clGetEventProfilingInfo)>(table, [](Call& call, cl_event event, auto...) {
         call.onSuccess = [event](void*) { followProfilingQuery(event); };
-        call.onFailure = [event](host::Diagnosis& diagnosis, void*) {
+        call.onFailure = [event](Diagnosis& diagnosis, void*) {
             const auto command = detailsOf<host::CommandPointer>(event);
             if (const Model model;
                 command && diagnosis.status() == CL_PROFILING_INFO_NOT_AVAILABLE && (*command)->tick.isComplete()) {
@@ -143,8 +143,8 @@ void hookQueries(Dispatch& table) {
                 }
             }
         };
-        call.onFailure = [&call, type](host::Diagnosis& diagnosis, void*) {
-            diagnoseDeviceType(diagnosis, type);
+        call.onFailure = [&call, type](Diagnosis& diagnosis, void*) {
+            host::diagnoseDeviceType(diagnosis, type);
             const host::CallSite site = call.site();
             Model()->failedCreations[host::ObjectType::Device] = site;
         };

@@ -109,7 +109,7 @@ void copyShared(Call& call, cl_bool isBlocking, void* target, const void* source
         return;
     }
     for (const void* pointer : {source, static_cast<const void*>(target)}) {
-        size = clipToHost(call, pointer, {.sides = {size, 1, 1}}).value_or(host::Triple{size})[0];
+        size = clipToHost(call, pointer, {.sides = {size, 1, 1}}).value_or(Triple{size})[0];
     }
     for (const auto& [pointer, way] : {std::pair(source, host::Touch::Way::Read),
                                        std::pair<const void*, host::Touch::Way>(target, host::Touch::Way::Write)}) {
@@ -120,7 +120,7 @@ void copyShared(Call& call, cl_bool isBlocking, void* target, const void* source
 }
 
 void fillShared(Call& call, void* target, const void* pattern, std::size_t patternBytes, std::size_t& size) {
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         diagnosePattern(diagnosis, pattern, patternBytes, host::Part::range(0, size));
     };
     if (patternBytes != 0 && size != 0 && size % patternBytes == 0) {

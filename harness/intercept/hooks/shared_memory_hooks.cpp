@@ -15,7 +15,7 @@ namespace {
 void mapSharedVirtual(Call& call, cl_bool isBlocking, cl_map_flags flags, const void* pointer, std::size_t size) {
     call.request().isBlocking = isBlocking != CL_FALSE;
     call.request().isMapping = true;
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) { diagnoseMapFlags(diagnosis, flags); };
+    call.onFailure = [=](Diagnosis& diagnosis, void*) { host::diagnoseMapFlags(diagnosis, flags); };
     const auto allocation = allocations().find(pointer);
     if (!allocation || size == 0 || (!allocation->isCoarse && allocation->block.freed == nullptr)) {
         return;

@@ -17,7 +17,7 @@ void expectUnfollowedWrite(Call& call, cl_mem handle) {
 
 bool touch(Call& call, cl_mem handle, const host::Part& part, host::Touch::Way way) {
     auto memory = detailsOf<host::Memory>(handle);
-    host::Region region = memory ? part.within(*memory) : host::Region();
+    Region region = memory ? part.within(*memory) : Region();
     if (region.empty()) {
         if (way == host::Touch::Way::Write) {
             expectUnfollowedWrite(call, handle);
@@ -28,7 +28,7 @@ bool touch(Call& call, cl_mem handle, const host::Part& part, host::Touch::Way w
     return true;
 }
 
-std::optional<host::Triple> clipToHost(Call& call, const void* pointer, const host::Box& box) {
+std::optional<Triple> clipToHost(Call& call, const void* pointer, const Box& box) {
     const Model model;
     auto overrun = checkExtent(model.blocks(), host::addressOf(pointer), box.end(), call.function(), call.site());
     if (!overrun) {
@@ -38,16 +38,16 @@ std::optional<host::Triple> clipToHost(Call& call, const void* pointer, const ho
     if (!overrun->isCertain) {
         return std::nullopt;
     }
-    const host::Triple sides = box.sidesWithin(overrun->room);
+    const Triple sides = box.sidesWithin(overrun->room);
     if (sides[0] == 0) {
         call.refuse(CL_INVALID_VALUE);
     }
     return sides;
 }
 
-void useHostMemory(Call& call, const void* pointer, const host::Box& box, bool fillsHost) {
+void useHostMemory(Call& call, const void* pointer, const Box& box, bool fillsHost) {
     host::Request& request = call.request();
-    const host::Region bytes = host::Region(box).shiftedBy(host::addressOf(pointer));
+    const Region bytes = Region(box).shiftedBy(host::addressOf(pointer));
     request.transfers.push_back({.host = bytes, .fillsHost = fillsHost});
     if (fillsHost && !request.isBlocking && !bytes.empty()) {
         call.afterDriver([&call, hull = bytes.hull()](cl_int status) {
@@ -58,8 +58,8 @@ void useHostMemory(Call& call, const void* pointer, const host::Box& box, bool f
     }
 
     const auto touchHostSide = [&](const std::shared_ptr<host::Storage>& storage, std::size_t address) {
-        const host::Span whole{0, storage->size};
-        host::Region shared = bytes.sharedWith(host::Region(host::Span{address, address + whole.end}));
+        const Span whole{0, storage->size};
+        Region shared = bytes.sharedWith(Region(Span{address, address + whole.end}));
         const bool isOwn = !request.touches.empty() && request.touches.front().memory.storage == storage;
         // An image's rows may lie further apart in the host's memory.
         if (!shared.empty() && !isOwn && !storage->image) {

@@ -15,9 +15,9 @@ bool touch(Call& call, cl_mem handle, const host::Part& part, host::Touch::Way w
 
 /// Reports a box that runs past the host's memory. If that is certain, it returns the sides of what fits, and refuses
 /// the call if nothing does.
-std::optional<host::Triple> clipToHost(Call& call, const void* pointer, const host::Box& box);
+std::optional<Triple> clipToHost(Call& call, const void* pointer, const Box& box);
 
 /// That memory may be a memory object's too, or shared virtual memory.
-void useHostMemory(Call& call, const void* pointer, const host::Box& box, bool fillsHost);
+void useHostMemory(Call& call, const void* pointer, const Box& box, bool fillsHost);
 
 }  // namespace clcheck::layer

@@ -13,11 +13,11 @@ template <typename Pointer>
 constexpr bool isRead = !std::is_const_v<std::remove_pointer_t<Pointer>>;
 
 /// Returns smaller sides, when the driver must be given those.
-std::optional<host::Triple> followTransfer(Call& call, cl_mem handle, cl_bool isBlocking, Part device, Part onHost,
-                                           const void* pointer, bool fillsHost) {
+std::optional<Triple> followTransfer(Call& call, cl_mem handle, cl_bool isBlocking, Part device, Part onHost,
+                                     const void* pointer, bool fillsHost) {
     const auto way = fillsHost ? host::Touch::Way::Read : host::Touch::Way::Write;
     call.request().isBlocking = isBlocking != CL_FALSE;
-    call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [=](Diagnosis& diagnosis, void*) {
         if (const auto memory = detailsOf<host::Memory>(handle)) {
             diagnosePart(diagnosis, device, *memory);
             diagnoseHostAccess(diagnosis, *memory, !fillsHost);
@@ -72,7 +72,7 @@ constexpr auto transferRectangle = [](Call& call, auto, cl_mem buffer, cl_bool i
 
 constexpr auto transferPixels = [](Call& call, auto, cl_mem image, cl_bool isBlocking, const size_t* origin,
                                    const size_t*& region, size_t rowPitch, size_t slicePitch, auto pointer, auto...) {
-    constexpr host::Triple start{0, 0, 0};
+    constexpr Triple start{0, 0, 0};
     const auto memory = detailsOf<host::Memory>(image);
     Part onHost = Part::rectangle(start.data(), region, rowPitch, 0);
     onHost.box.slicePitch = onHost.box.sides[2] > 1 ? slicePitch : 0;

@@ -15,7 +15,7 @@ void waitFor(Call& call, host::Clock clock) {
         return;
     }
     call.onSuccess = [clock = std::move(clock), site = call.site()](void*) { Model().checker().wait(clock, site); };
-    call.onFailure = [wait = call.onSuccess](host::Diagnosis& diagnosis, void*) {
+    call.onFailure = [wait = call.onSuccess](Diagnosis& diagnosis, void*) {
         if (diagnosis.status() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
             wait(nullptr);
         }
@@ -59,7 +59,7 @@ void hookEvents(Dispatch& table) {
     hook<CLCHECK_ENTRY(clSetUserEventStatus)>(table, [](Call& call, cl_event event, cl_int status) {
         const auto blocker = detailsOf<host::CommandPointer>(event);
         const bool isUserEvent = blocker && (*blocker)->queue == nullptr;
-        call.onFailure = [=](host::Diagnosis& diagnosis, void*) {
+        call.onFailure = [=](Diagnosis& diagnosis, void*) {
             if (status > CL_COMPLETE) {
                 diagnosis.add(CL_INVALID_VALUE, "the status {} is neither CL_COMPLETE nor negative", status);
             } else if (blocker) {

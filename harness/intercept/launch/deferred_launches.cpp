@@ -40,8 +40,8 @@ bool hasEnded(const cl::Event& event) {
     return status <= CL_COMPLETE;
 }
 
-/// The kernel's callback may want a lock that this thread holds. It can hold up what follows the kernel, and on rusticl
-/// also a question about the kernel's event, which therefore comes second.
+/// The kernel's callback may want a lock that this thread holds. It can hold up what follows the kernel. The question
+/// about the kernel's event comes second; see Quirk::CallbackBlocksQueries.
 bool isDue(const DeferredLaunch& launch) {
     return (!hasBlockers() || hasEnded(launch.last)) && hasEnded(launch.done);
 }

@@ -61,7 +61,7 @@ std::vector<host::Footprint> footprintsOf(const host::Launch& launch, std::span<
             host::Footprint{.argument = part.argument, .isWrite = part.isWrite, .location = part.location});
         for (const auto& [begin, end] : part.spans) {
             memory.image ? memory.image->appendPixels({begin, end}, footprint.region)
-                         : footprint.region.append({begin, end});
+                         : footprint.region.add({begin, end});
         }
     }
     return footprints;

@@ -6,7 +6,7 @@
 
 #include "core/support/console.hpp"
 #include "diagnose/suppress/silence.hpp"
-#include "driver/devices/driver_name.hpp"
+#include "driver/devices/drivers.hpp"
 #include "driver/probes/describe.hpp"
 #include "intercept/layer/settings.hpp"
 

@@ -29,7 +29,9 @@ KernelResults& resultsOf(const RunResult& kernel, const std::string& fingerprint
 }
 
 Finding uncheckedBecause(const std::string& reason, const std::string& help) {
-    return findingOf(Rule::UncheckedKernel, {}, "the kernel ran unchecked, because " + reason, help);
+    Finding finding = findingOf(Rule::UncheckedKernel, {}, "the kernel ran unchecked, because " + reason, help);
+    finding.parties = {reason};
+    return finding;
 }
 
 std::string inWords(const std::exception& failure) {

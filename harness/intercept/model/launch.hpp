@@ -21,7 +21,7 @@ struct Footprint {
 struct LaunchArgument {
     std::shared_ptr<const ArgumentValue> value;  ///< Null if it was never set.
     std::optional<Memory> memory;
-    /// Of a buffer over shared virtual memory. Intel's CPU runtime does not tell its host pointer.
+    /// Of a buffer over shared virtual memory; see Quirk::HidesSharedBuffer.
     std::size_t sharedAddress = 0;
     std::vector<Mapping> mappings;  ///< Those that were open on it, or on an object that shares its bytes.
     AccessPointer read;

@@ -122,7 +122,7 @@ void ImageShape::appendPixels(Span numbers, Region& region) const {
     for (std::size_t first = numbers.begin, count = 0; first < numbers.end; first += count) {
         count = std::min(numbers.end - first, width - first % width);
         const Box row = part({first % width, first / width % height, first / width / height}, {count, 1, 1});
-        region.append({row.begin(), row.end()});
+        region.add({row.begin(), row.end()});
     }
 }
 

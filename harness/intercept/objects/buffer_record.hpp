@@ -10,7 +10,7 @@ struct BufferRecord {
     static constexpr auto owner = host::ObjectType::Memory;
 
     std::shared_ptr<WrittenBytes> written;  ///< Shared with the parent.
-    ByteSpan span;                          ///< Within the parent.
+    Span span;                              ///< Within the parent.
     std::size_t pixelBytes = 0;             ///< Of an image, which counts pixels in place of bytes.
 };
 

@@ -14,9 +14,9 @@ WrittenBytes::WrittenBytes(cl_context context, std::size_t size, bool isInitiali
     known_.add({0, isInitialised ? size : 0});
 }
 
-void WrittenBytes::markWritten(const std::vector<ByteSpan>& spans, QueuePlace* place) {
+void WrittenBytes::markWritten(const std::vector<Span>& spans, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
-    for (const ByteSpan& span : spans) {
+    for (const Span& span : spans) {
         addKnown(span, place);
     }
     if (map_.buffer() != nullptr) {
@@ -24,33 +24,33 @@ void WrittenBytes::markWritten(const std::vector<ByteSpan>& spans, QueuePlace* p
     }
 }
 
-void WrittenBytes::assumeWritten(const std::vector<ByteSpan>& spans, QueuePlace* place) {
+void WrittenBytes::assumeWritten(const std::vector<Span>& spans, QueuePlace* place) {
     if (!isKnownToBeWritten(spans)) {
         restsOnAssumption_ = true;
     }
     markWritten(spans, place);
 }
 
-bool WrittenBytes::isKnownToBeWritten(const std::vector<ByteSpan>& spans) {
+bool WrittenBytes::isKnownToBeWritten(const std::vector<Span>& spans) {
     const std::lock_guard lock(mutex_);
-    return !restsOnAssumption_ && std::ranges::all_of(spans, [&](ByteSpan span) { return known_.covers(span); });
+    return !restsOnAssumption_ && std::ranges::all_of(spans, [&](Span span) { return known_.contains(span); });
 }
 
-void WrittenBytes::fillMap(ByteSpan span, cl_uchar mark, QueuePlace* place) {
+void WrittenBytes::fillMap(Span span, cl_uchar mark, QueuePlace* place) {
     if (place == nullptr) {
-        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size, mark);
+        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size(), mark);
         return;
     }
     if (map_.ready() != nullptr) {
         place->waitFor.push_back(map_.ready);
     }
-    place->waitFor = {fillBytes(place->queue, map_.buffer, span.begin, span.size, mark, place->waitFor)};
+    place->waitFor = {fillBytes(place->queue, map_.buffer, span.begin, span.size(), mark, place->waitFor)};
     place->isUsed = true;
 }
 
-void WrittenBytes::addKnown(ByteSpan span, QueuePlace* place) {
+void WrittenBytes::addKnown(Span span, QueuePlace* place) {
     // The command that made it known may be held up in another queue.
-    if (known_.covers(span) && place == nullptr) {
+    if (known_.contains(span) && place == nullptr) {
         return;
     }
     known_.add(span);
@@ -69,22 +69,23 @@ void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>&
     &source == this ? lock.lock() : std::lock(lock, sourceLock);
     restsOnAssumption_ = restsOnAssumption_ || source.restsOnAssumption_ || (!isTracked_ && !source.isWhole());
     for (const auto& [from, to] : spans) {
-        if (!isTracked_ || source.known_.covers(from)) {
-            addKnown({to, from.size}, place);
+        if (!isTracked_ || source.known_.contains(from)) {
+            addKnown({to, to + from.size()}, place);
             continue;
         }
         source.createMap(device);
         createMap(device);
-        known_.remove({to, from.size});
+        known_.remove({to, to + from.size()});
         if (place == nullptr) {
-            queue_.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size, nullptr, &map_.ready);
+            queue_.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size(), nullptr,
+                                     &map_.ready);
             source.map_.ready = map_.ready;
         } else {
             std::ranges::copy_if(std::array{map_.ready, source.map_.ready}, std::back_inserter(place->waitFor),
                                  [](const cl::Event& ready) { return ready() != nullptr; });
             cl::Event copied;
-            place->queue.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size, &place->waitFor,
-                                           &copied);
+            place->queue.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size(),
+                                           &place->waitFor, &copied);
             *place = {place->queue, {copied}, true};
         }
         launchesWithMap_ = 1;
@@ -94,7 +95,7 @@ void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>&
     }
 }
 
-void WrittenBytes::markUnwritten(ByteSpan span, cl_device_id device, QueuePlace* place) {
+void WrittenBytes::markUnwritten(Span span, cl_device_id device, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
     if (!isTracked_) {
         return;
@@ -110,24 +111,23 @@ void WrittenBytes::markUnwritten(ByteSpan span, cl_device_id device, QueuePlace*
     }
 }
 
-std::vector<ByteSpan> WrittenBytes::gapsIn(ByteSpan span) {
+std::vector<Span> WrittenBytes::gapsIn(Span span) {
     constexpr std::size_t largestRead = 1 << 20;
     const std::lock_guard lock(mutex_);
-    std::vector<ByteSpan> gaps;
+    std::vector<Span> gaps;
     std::string marks;
-    for (std::size_t begin = known_.firstGap(span.begin); begin < span.end();
-         begin = known_.firstGap(begin + marks.size())) {
-        const auto nextKnown = known_.ranges().upper_bound(begin);
-        const std::size_t end = std::min(span.end(), nextKnown == known_.ranges().end() ? size_ : nextKnown->first);
-        marks.assign(std::min(end - begin, largestRead), 0);
+    for (Span unknown = known_.firstGapIn(span); unknown.size() != 0;
+         unknown = known_.firstGapIn({unknown.begin + marks.size(), span.end})) {
+        const std::size_t begin = unknown.begin;
+        marks.assign(std::min(unknown.size(), largestRead), 0);
         if (map_.buffer() != nullptr) {
             queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
         }
-        for (auto gap = marks.find('\0'); gap != std::string::npos; gap = marks.find('\0', gap + gaps.back().size)) {
-            gaps.push_back({begin + gap, std::min(marks.find_first_not_of('\0', gap), marks.size()) - gap});
+        for (auto gap = marks.find('\0'); gap != std::string::npos; gap = marks.find('\0', gaps.back().end - begin)) {
+            gaps.push_back({begin + gap, begin + std::min(marks.find_first_not_of('\0', gap), marks.size())});
         }
         // The next read of these bytes is then free.
-        known_.add({begin, std::min(marks.find_first_not_of('\1'), marks.size())});
+        known_.add({begin, begin + std::min(marks.find_first_not_of('\1'), marks.size())});
     }
     return gaps;
 }
@@ -165,7 +165,8 @@ void WrittenBytes::moveToHost() {
         for (auto end = marks.begin(); end != marks.end();) {
             const auto begin = std::find(end, marks.end(), 1);
             end = std::find_if(begin, marks.end(), [](cl_uchar mark) { return mark != 1; });
-            known_.add({static_cast<std::size_t>(begin - marks.begin()), static_cast<std::size_t>(end - begin)});
+            known_.add(
+                {static_cast<std::size_t>(begin - marks.begin()), static_cast<std::size_t>(end - marks.begin())});
         }
     }
     dropMap();
@@ -180,16 +181,16 @@ void WrittenBytes::createMap(cl_device_id device) {
     const cl::CommandQueue queue = service_->get(device);
     const auto context = queue.getInfo<CL_QUEUE_CONTEXT>();
     WrittenMap map;
-    if (known_.ranges().size() > mostFills) {
+    if (known_.spanCount() > mostFills) {
         std::vector<cl_uchar> marks(size_);
-        for (const auto& [begin, end] : known_.ranges()) {
+        for (const auto& [begin, end] : known_.spans()) {
             std::fill(marks.data() + begin, marks.data() + end, 1);
         }
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_, marks.data());
     } else {
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE, size_);
         map.ready = fillBytes(queue, map.buffer, 0, size_, 0);
-        for (const auto& [begin, end] : known_.ranges()) {
+        for (const auto& [begin, end] : known_.spans()) {
             map.ready = fillBytes(queue, map.buffer, begin, end - begin, 1);
         }
         queue.flush();
@@ -202,12 +203,12 @@ void WrittenBytes::learnWrittenPrefix() {
     constexpr std::size_t largestRead = 1 << 20;
     std::vector<cl_uchar> marks;
     for (std::size_t chunk = 1 << 12; !isWhole(); chunk = std::min(chunk * 16, largestRead)) {
-        const std::size_t begin = known_.firstGap(0);
+        const std::size_t begin = known_.firstGapIn({0, size_}).begin;
         marks.resize(std::min(chunk, size_ - begin));
         queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
         const std::size_t gap =
             std::string_view(reinterpret_cast<const char*>(marks.data()), marks.size()).find_first_not_of('\1');
-        known_.add({begin, std::min(gap, marks.size())});
+        known_.add({begin, begin + std::min(gap, marks.size())});
         if (gap != std::string_view::npos) {
             return;
         }

@@ -6,13 +6,13 @@
 #include <mutex>
 #include <vector>
 
+#include "core/data/region.hpp"
 #include "intercept/launch/service_queue.hpp"
-#include "intercept/objects/byte_ranges.hpp"
 
 namespace clcheck::layer {
 
 struct CopiedSpan {
-    ByteSpan source;
+    Span source;
     std::size_t target = 0;
 };
 
@@ -37,18 +37,18 @@ class WrittenBytes {
 public:
     WrittenBytes(cl_context context, std::size_t size, bool isInitialised);
 
-    void markWritten(const std::vector<ByteSpan>& spans, QueuePlace* place = nullptr);
+    void markWritten(const std::vector<Span>& spans, QueuePlace* place = nullptr);
     /// For a command that may or may not write each of these bytes.
-    void assumeWritten(const std::vector<ByteSpan>& spans, QueuePlace* place = nullptr);
+    void assumeWritten(const std::vector<Span>& spans, QueuePlace* place = nullptr);
     /// Whether some bytes count as written only because nothing is known of them.
     [[nodiscard]] bool restsOnAssumption() const { return restsOnAssumption_; }
-    [[nodiscard]] bool isKnownToBeWritten(const std::vector<ByteSpan>& spans);
+    [[nodiscard]] bool isKnownToBeWritten(const std::vector<Span>& spans);
     /// The copy is as initialised as its source.
     void copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device, QueuePlace* place);
     /// The contents are undefined again.
-    void markUnwritten(ByteSpan span, cl_device_id device, QueuePlace* place);
+    void markUnwritten(Span span, cl_device_id device, QueuePlace* place);
     /// The parts of the span that nothing has written. It waits for the device, and no launch may be in flight.
-    std::vector<ByteSpan> gapsIn(ByteSpan span);
+    std::vector<Span> gapsIn(Span span);
     /// For memory that can be written in ways that the layer does not see.
     void stopTracking();
 
@@ -57,9 +57,9 @@ public:
     void moveToHost();
 
 private:
-    [[nodiscard]] bool isWhole() const { return known_.covers({0, size_}); }
-    void addKnown(ByteSpan span, QueuePlace* place = nullptr);
-    void fillMap(ByteSpan span, cl_uchar mark, QueuePlace* place);
+    [[nodiscard]] bool isWhole() const { return known_.contains(Span{0, size_}); }
+    void addKnown(Span span, QueuePlace* place = nullptr);
+    void fillMap(Span span, cl_uchar mark, QueuePlace* place);
     void createMap(cl_device_id device);
     void learnWrittenPrefix();
     void dropMap();
@@ -68,7 +68,7 @@ private:
     std::size_t size_;
     bool isTracked_ = true;
     std::atomic<bool> restsOnAssumption_ = false;
-    ByteRanges known_;  ///< Certainly written. The map, if there is one, knows of more.
+    Region known_;  ///< Certainly written. The map, if there is one, knows of more.
     std::shared_ptr<ServiceQueue> service_;
     cl::CommandQueue queue_;  ///< Null unless there is a map.
     WrittenMap map_;

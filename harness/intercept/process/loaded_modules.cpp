@@ -19,7 +19,7 @@ namespace clcheck::layer {
 namespace {
 
 struct StaticObject {
-    host::Span span;
+    Span span;
     std::string name;
 };
 

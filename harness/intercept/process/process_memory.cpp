@@ -73,6 +73,7 @@ void ProcessMemory::reportLoss(const Selector& lost, const std::string& message)
         Finding finding = findingOf(Rule::UncheckedKind, {}, message,
                                     "to have this checked, also run the program with the C library's allocator");
         finding.object = nameOf(lost);
+        finding.parties = {finding.object};
         report_(std::move(finding));
     }
 }
@@ -81,7 +82,7 @@ std::optional<std::size_t> ProcessMemory::frameEndAbove(std::size_t address) {
     return endOfCallersFrame(address);
 }
 
-bool ProcessMemory::isReadable(host::Span span) {
+bool ProcessMemory::isReadable(Span span) {
     const std::size_t first = span.begin - span.begin % getpagesize();
     return msync(reinterpret_cast<void*>(first), span.end - first, MS_ASYNC) == 0;
 }

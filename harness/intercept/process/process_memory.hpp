@@ -18,7 +18,7 @@ public:
 
     std::optional<host::HostBlock> blockAt(std::size_t address) override;
     std::optional<std::size_t> frameEndAbove(std::size_t address) override;
-    bool isReadable(host::Span span) override;
+    bool isReadable(Span span) override;
     bool canWatch() override;
     void watch(std::size_t block) override;
     void unwatch(std::size_t block, bool isFreed) override;

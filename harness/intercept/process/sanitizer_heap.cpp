@@ -21,7 +21,7 @@ bool hasSanitizerHeap() {
            __sanitizer_get_ownership != nullptr;
 }
 
-std::optional<host::Span> sanitizerBlockAt(std::size_t address) {
+std::optional<Span> sanitizerBlockAt(std::size_t address) {
     if (!hasSanitizerHeap()) {
         return std::nullopt;
     }
@@ -30,7 +30,7 @@ std::optional<host::Span> sanitizerBlockAt(std::size_t address) {
     void* begin = nullptr;
     std::size_t size = 0;
     const char* region = locate(reinterpret_cast<void*>(address), name.data(), name.size(), &begin, &size);
-    const host::Span span{reinterpret_cast<std::uintptr_t>(begin), reinterpret_cast<std::uintptr_t>(begin) + size};
+    const Span span{reinterpret_cast<std::uintptr_t>(begin), reinterpret_cast<std::uintptr_t>(begin) + size};
     // AddressSanitizer also names the nearest block, and one that has been freed.
     const bool isLive = region != nullptr && std::string_view(region) == "heap" && span.contains(address) &&
                         __sanitizer_get_ownership(begin) != 0;

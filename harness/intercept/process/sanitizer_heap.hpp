@@ -10,6 +10,6 @@ namespace clcheck::layer {
 bool hasSanitizerHeap();
 
 /// The live block of that sanitizer's heap that holds the address.
-std::optional<host::Span> sanitizerBlockAt(std::size_t address);
+std::optional<Span> sanitizerBlockAt(std::size_t address);
 
 }  // namespace clcheck::layer

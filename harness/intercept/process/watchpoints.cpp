@@ -93,7 +93,7 @@ using WatchedTargets = std::array<WatchedTarget, 2>;
 
 }  // namespace
 
-void watchTarget(const host::CommandPointer& command, host::Span target, bool commandWrites) {
+void watchTarget(const host::CommandPointer& command, Span target, bool commandWrites) {
     if (areWatchpointsRefused || !settings().session.checks.has(Rule::UsedBeforeWait)) {
         return;
     }

@@ -22,9 +22,10 @@ Note stillMappedNote(const Mapping& mapping) {
 }
 
 Finding aliasedImage(const Launch& launch, const KernelSignature& kernel, std::size_t reader, std::size_t writer) {
-    Finding finding = findingOf(Rule::AliasedImage, launch.command->site.location(),
-                                fmt::format("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
-                                            kernel.parameters[reader].name, kernel.parameters[writer].name));
+    Finding finding =
+        findingAbout(*launch.command, Rule::AliasedImage,
+                     fmt::format("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
+                                 kernel.parameters[reader].name, kernel.parameters[writer].name));
     finding.object = kernel.parameters[writer].name;
     finding.notes = {creationNote("the image", *launch.arguments[writer].memory)};
     return finding;
@@ -55,10 +56,9 @@ std::optional<Finding> checkAccessFlags(const Launch& launch, const KernelSignat
                     nounOf(memory), footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
     finding.object = parameter.name;
     finding.notes = {creationNote("the " + nounOf(memory), memory)};
-    finding.origin = Note{fmt::format("this {} is created with {}, but a kernel {} it as `{}`", nounOf(memory),
-                                      footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
-                                      footprint.isWrite ? "writes" : "reads", parameter.name),
-                          memory.created.location()};
+    finding.origin = originOf(Mistake::WrongAccessFlags, memory.created.location(), parameter.name,
+                              {nounOf(memory), footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
+                               footprint.isWrite ? "writes" : "reads"});
     return finding;
 }
 
@@ -72,14 +72,14 @@ std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& ma
     }
     const Storage& storage = *mapping.storage;
     Finding finding =
-        findingOf(Rule::MappedRegion, access.command->site.location(),
-                  fmt::format("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
-                              access.isWrite ? "writes" : "reads",
-                              access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
-                              partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
+        findingAbout(*access.command, Rule::MappedRegion,
+                     fmt::format("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
+                                 access.isWrite ? "writes" : "reads",
+                                 access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
+                                 partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
     finding.object = access.parameter;
     finding.notes = {stillMappedNote(mapping)};
-    finding.origin = Note{"this map is not undone before a command uses the region", mapping.command->site.location()};
+    finding.origin = originOf(Mistake::StillMapped, mapping.command->site.location());
     return finding;
 }
 
@@ -89,12 +89,12 @@ std::optional<Finding> checkMappedObject(const Access& access, const Memory& mem
         return std::nullopt;
     }
     Finding finding =
-        findingOf(Rule::MappedObject, access.command->site.location(),
-                  fmt::format("{} {} {} while the host has a part of the same {} mapped for {}: {}",
-                              access.command->name(), access.isWrite ? "writes" : "reads",
-                              access.parameter.empty() ? withArticle(nounOf(memory)) : "`" + access.parameter + "`",
-                              nounOf(*mapping.storage), mapping.isWritable ? "writing" : "reading",
-                              partInWords(*mapping.storage, mapping.region)));
+        findingAbout(*access.command, Rule::MappedObject,
+                     fmt::format("{} {} {} while the host has a part of the same {} mapped for {}: {}",
+                                 access.command->name(), access.isWrite ? "writes" : "reads",
+                                 access.parameter.empty() ? withArticle(nounOf(memory)) : "`" + access.parameter + "`",
+                                 nounOf(*mapping.storage), mapping.isWritable ? "writing" : "reading",
+                                 partInWords(*mapping.storage, mapping.region)));
     finding.object = access.parameter;
     finding.notes = {stillMappedNote(mapping)};
     return finding;
@@ -106,8 +106,8 @@ std::optional<Finding> checkOverlappingMaps(const Access& access, const Mapping&
         shared.empty()) {
         return std::nullopt;
     }
-    Finding finding = findingOf(
-        Rule::InvalidAccepted, access.command->site.location(),
+    Finding finding = findingAbout(
+        *access.command, Rule::InvalidAccepted,
         fmt::format("{} should have failed with CL_INVALID_OPERATION: the host has {} mapped for writing already",
                     access.command->function, partInWords(*mapping.storage, shared)),
         "each map may get a copy of its own, and the last unmap then wins; unmap the first, or use its pointer");
@@ -145,9 +145,9 @@ std::optional<Finding> checkAliasedHostPointers(const Command& command, const Me
         return std::nullopt;
     }
     Finding finding =
-        findingOf(Rule::AliasedHostPointer, command.site.location(),
-                  fmt::format("{} uses two memory objects that lie in the same host memory, and writes one of them",
-                              command.name()));
+        findingAbout(command, Rule::AliasedHostPointer,
+                     fmt::format("{} uses two memory objects that lie in the same host memory, and writes one of them",
+                                 command.name()));
     finding.notes = {creationNote("one", one), creationNote("the other", other)};
     return finding;
 }
@@ -182,12 +182,12 @@ std::optional<Finding> checkUnmap(const Mapping& mapping, const HostBlocks& bloc
     std::optional<Finding> finding;
     // With a host pointer, a map that is undone at once is a way to bring the program's own memory up to date.
     if (!mapping.command->tick.isComplete() && mapping.storage->hostAddress == 0) {
-        finding = findingOf(Rule::NotAwaited, mapping.command->site.location(),
-                            fmt::format("{} does not block, and the region is unmapped before anything waits for it",
-                                        mapping.command->function));
+        finding = findingAbout(*mapping.command, Rule::NotAwaited,
+                               fmt::format("{} does not block, and the region is unmapped before anything waits for it",
+                                           mapping.command->function));
     } else if (mapping.hash && blocks.hashOf(Region(mapping.host), false).value_or(*mapping.hash) != *mapping.hash) {
-        finding = findingOf(Rule::ReadMapWritten, mapping.command->site.location(),
-                            "the host writes to a region that is mapped with CL_MAP_READ alone");
+        finding = findingAbout(*mapping.command, Rule::ReadMapWritten,
+                               "the host writes to a region that is mapped with CL_MAP_READ alone");
     }
     if (finding) {
         finding->notes = {{"it is unmapped here", site.location()}};

@@ -29,7 +29,7 @@ void Checker::rememberFirstPart(const Request& request, const Touch& touch, cons
     const Span hull = access.region.hull();
     part.reset();
     if (storage.image || touch.memory.isSubBuffer || hull.begin != 0 || 2 * hull.end > storage.size ||
-        access.region.spans().size() != 1) {
+        access.region.spanCount() != 1) {
         return;
     }
     const std::size_t host = request.transfers.empty() ? 0 : request.transfers.front().host.hull().begin;

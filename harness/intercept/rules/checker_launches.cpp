@@ -14,19 +14,17 @@ namespace {
 
 void learnAccess(Access& access, const LaunchArgument& argument, std::size_t index,
                  std::span<const Footprint> footprints) {
-    std::vector<Span> spans;
+    Region touched;
     for (const Footprint& footprint : footprints) {
         if (footprint.argument == index && footprint.isWrite == access.isWrite) {
-            std::ranges::copy(footprint.region.spans(), std::back_inserter(spans));
+            for (const Span& span : footprint.region.spans()) {
+                touched.add(span);
+            }
         }
     }
-    access.state = spans.empty() ? Access::State::Unknown : Access::State::Exact;
-    if (!spans.empty()) {
-        std::ranges::sort(spans, {}, &Span::begin);
-        access.region = {};
-        for (const Span& span : spans) {
-            access.region.append({argument.memory->span.begin + span.begin, argument.memory->span.begin + span.end});
-        }
+    access.state = touched.empty() ? Access::State::Unknown : Access::State::Exact;
+    if (!touched.empty()) {
+        access.region = touched.shiftedBy(argument.memory->span.begin);
     }
 }
 

@@ -69,10 +69,8 @@ std::string changeInWords(const Change& change, const Memory& memory) {
     }
 }
 
-Note neverFilled(const Memory& memory) {
-    return {
-        fmt::format("this {} is given no first contents, and parts that nothing has written are read", nounOf(memory)),
-        memory.created.location()};
+Origin neverFilled(const Memory& memory) {
+    return originOf(Mistake::NeverFilled, memory.created.location(), {}, {nounOf(memory)});
 }
 
 void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes, const Location& parameter = {}) {
@@ -80,11 +78,12 @@ void addWriters(Finding& finding, const Memory& memory, std::size_t elementBytes
     for (const Change& change : memory.storage->history) {
         if (change.hull.overlaps(memory.span)) {
             const std::string doubt = doubtAboutChange(change, memory, elementBytes);
-            finding.notes.push_back({changeInWords(change, memory) + doubt, change.command->site.location()});
+            finding.notes.push_back({changeInWords(change, memory) + doubt, change.command->site.location(),
+                                     NoteRole::Writer,
+                                     change.effect == Change::Effect::MayHaveWritten ? change.command->kernel : ""});
             if (!doubt.empty()) {
-                finding.origin =
-                    Note{fmt::format("{} fills only a part of the {}{}", change.command->name(), nounOf(memory), doubt),
-                         change.command->site.location()};
+                finding.origin = originOf(Mistake::PartlyFilled, change.command->site.location(), {},
+                                          {change.command->name(), nounOf(memory), doubt});
                 finding.help = change.effect == Change::Effect::Wrote ? sizeInBytesHelp : "launch it for every element";
             }
         }
@@ -117,9 +116,8 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
             finding.help += doubt == sizeOfPointer
                                 ? ""
                                 : "; if the host's elements are single bytes, the pointer must be to `uchar`";
-            finding.origin = Note{fmt::format("this buffer is too small for `{}`, with {}{}", finding.object,
-                                              counted(memory.span.size(), "byte"), doubt),
-                                  memory.created.location()};
+            finding.origin = originOf(Mistake::BufferTooSmall, memory.created.location(), {},
+                                      {finding.object, counted(memory.span.size(), "byte"), doubt});
         }
     }
     if (isParameter && finding.kind == Kind::OutOfBounds && parameter->kind == ParameterKind::Local) {
@@ -129,13 +127,14 @@ void addHostNotes(Finding& finding, const Launch& launch, const KernelSignature&
                                              isCount ? countForBytes(local.size, parameter->type.size) : ""),
                                  local.site.location()});
         if (isCount) {
-            finding.origin = finding.notes.back();
+            finding.origin = originOf(
+                Mistake::LocalTooSmall, local.site.location(), {},
+                {finding.object, counted(local.size, "byte"), countForBytes(local.size, parameter->type.size)});
             finding.help = sizeInBytesHelp;
         }
     }
     if (finding.rule == Rule::AxisNotLaunched || finding.rule == Rule::AxesSwapped) {
-        finding.origin = Note{fmt::format("the sizes of this launch do not fit the ids of `{}`", kernel.name),
-                              launch.command->site.location()};
+        finding.origin = originOf(Mistake::SizesDoNotFitIds, launch.command->site.location(), kernel.name);
     }
     finding.notes.push_back({"the kernel is launched here", launch.command->site.location()});
 }
@@ -148,18 +147,18 @@ std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPar
         return std::nullopt;
     }
     Finding finding =
-        findingOf(Rule::ShortTransfer, part.command->site.location(),
-                  fmt::format("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
-                              part.command->function, counted(part.size, "byte"), grouped(storage.size),
-                              isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
+        findingAbout(*part.command, Rule::ShortTransfer,
+                     fmt::format("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
+                                 part.command->function, counted(part.size, "byte"), grouped(storage.size),
+                                 isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
     finding.notes = {{"the buffer is created here", storage.created.location()}};
     return finding;
 }
 
 Finding blankImageRead(const Command& reader, const Memory& image, const std::string& parameter) {
-    Finding finding = findingOf(Rule::BlankImage, reader.site.location(),
-                                fmt::format("{} reads {}, whose pixels nothing has written", reader.name(),
-                                            parameter.empty() ? "an image" : "the image `" + parameter + "`"));
+    Finding finding = findingAbout(reader, Rule::BlankImage,
+                                   fmt::format("{} reads {}, whose pixels nothing has written", reader.name(),
+                                               parameter.empty() ? "an image" : "the image `" + parameter + "`"));
     finding.object = parameter;
     finding.notes = {creationNote("it", image)};
     addWriters(finding, image, 0);
@@ -168,9 +167,9 @@ Finding blankImageRead(const Command& reader, const Memory& image, const std::st
 
 Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
     Finding finding =
-        findingOf(Rule::UnwrittenReadBack, reader.site.location(),
-                  fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
-                              bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
+        findingAbout(reader, Rule::UnwrittenReadBack,
+                     fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
+                                 bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
     finding.origin = neverFilled(memory);
     addWriters(finding, memory, memory.storage->elementBytes);

@@ -49,18 +49,18 @@ std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const Host
         return std::nullopt;
     }
     Finding finding =
-        findingOf(hash ? Rule::ChangedInTransfer : Rule::FreedInUse, transfer.command->site.location(),
-                  fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
-                              transfer.command->function, counted(transfer.host.byteCount(), "byte"),
-                              hash ? "changed" : "freed"));
+        findingAbout(*transfer.command, hash ? Rule::ChangedInTransfer : Rule::FreedInUse,
+                     fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
+                                 transfer.command->function, counted(transfer.host.byteCount(), "byte"),
+                                 hash ? "changed" : "freed"));
     finding.notes = {{"that has happened by the time of this call", wait.location()}};
     return finding;
 }
 
 Finding freedInTransfer(const Transfer& transfer) {
-    Finding finding = findingOf(Rule::FreedInUse, transfer.command->site.location(),
-                                fmt::format("{} does not block, and its {} is freed before anything waits for it",
-                                            transfer.command->function, transfer.fillsHost ? "target" : "source"));
+    Finding finding = findingAbout(*transfer.command, Rule::FreedInUse,
+                                   fmt::format("{} does not block, and its {} is freed before anything waits for it",
+                                               transfer.command->function, transfer.fillsHost ? "target" : "source"));
     finding.notes = {{"it is freed here", transfer.block->freed->location()}};
     return finding;
 }
@@ -99,9 +99,9 @@ std::optional<Finding> checkAwaited(const Transfer& transfer) {
     if (!transfer.fillsHost || transfer.command->tick.isComplete()) {
         return std::nullopt;
     }
-    return findingOf(Rule::NotAwaited, transfer.command->site.location(),
-                     fmt::format("{} does not block, and nothing ever waits for its {}", transfer.command->function,
-                                 counted(transfer.host.byteCount(), "byte")));
+    return findingAbout(*transfer.command, Rule::NotAwaited,
+                        fmt::format("{} does not block, and nothing ever waits for its {}", transfer.command->function,
+                                    counted(transfer.host.byteCount(), "byte")));
 }
 
 std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
@@ -109,8 +109,8 @@ std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
     if ((storage.hostAddress == 0 && !storage.isFineGrained) || !launch || launch->tick.isComplete()) {
         return std::nullopt;
     }
-    Finding finding = findingOf(
-        Rule::NotAwaited, launch->site.location(),
+    Finding finding = findingAbout(
+        *launch, Rule::NotAwaited,
         fmt::format("{} writes memory that the host shares, and nothing ever waits for it", launch->name()),
         storage.isShared ? "the data may not be there yet; call clFinish before using it"
                          : "the data may not be there yet; map the object with a blocking call before using it");
@@ -119,8 +119,8 @@ std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
 }
 
 Finding usedBeforeWait(const Command& command, CallSite seenAt) {
-    Finding finding = findingOf(
-        Rule::UsedBeforeWait, command.site.location(),
+    Finding finding = findingAbout(
+        command, Rule::UsedBeforeWait,
         fmt::format("{} does not block, and the host touches its memory before anything waits for it", command.name()));
     finding.notes = {{"that has happened by the time of this call", seenAt.location()}};
     return finding;

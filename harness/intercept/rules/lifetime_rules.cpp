@@ -9,12 +9,12 @@
 namespace clcheck::host {
 namespace {
 
-Finding withLifetime(Finding finding, const Object& object) {
+Finding withLifetime(Finding finding, const Object& object, std::string_view user) {
     finding.notes = {{"its last reference is released here", object.released.location()},
                      {"it is created here", object.created.location()}};
-    finding.origin = Note{fmt::format("{} loses its last reference here, while the program still needs it",
-                                      withArticle(nounOf(object.type))),
-                          object.released.location()};
+    finding.origin =
+        originOf(Mistake::EarlyRelease, object.released.location(), {}, {withArticle(nounOf(object.type))});
+    finding.parties = {std::string(user), std::string(nounOf(object.type))};
     return finding;
 }
 
@@ -24,21 +24,21 @@ Finding useAfterRelease(const Object& object, std::string_view function, CallSit
     return withLifetime(
         findingOf(Rule::UseAfterRelease, site.location(),
                   fmt::format("{} is given {} that has been released", function, withArticle(nounOf(object.type)))),
-        object);
+        object, function);
 }
 
 Finding extraRelease(const Object& object, std::string_view function, CallSite site) {
     return withLifetime(findingOf(Rule::ExtraRelease, site.location(),
                                   fmt::format("{} releases {} once too often: the program has no reference left",
                                               function, withArticle(nounOf(object.type)))),
-                        object);
+                        object, function);
 }
 
 Finding releasedArgument(const Object& object, const std::string& kernel, const std::string& parameter, CallSite site) {
     return withLifetime(findingOf(Rule::ReleasedArgument, site.location(),
                                   fmt::format("`{}` is launched with {} set to {} that has been released", kernel,
                                               parameter, withArticle(nounOf(object.type)))),
-                        object);
+                        object, kernel + parameter);
 }
 
 std::optional<Finding> checkReleaseBehindUserEvent(const Memory& memory, CallSite site) {

@@ -9,6 +9,7 @@ namespace clcheck::host {
 /// Says that a check could not be made at this call. `selector` is the id of its kind or rule.
 inline Finding lostCheck(std::string selector, std::string message, CallSite site) {
     Finding finding = findingOf(Rule::UncheckedKind, site.location(), std::move(message));
+    finding.parties = {selector};
     finding.object = std::move(selector);
     return finding;
 }

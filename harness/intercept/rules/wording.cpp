@@ -72,12 +72,6 @@ std::string formatInWords(const cl_image_format& format) {
                        nameOf(format.image_channel_data_type, CL_SNORM_INT8, types));
 }
 
-std::string sidesInWords(const Triple& sides, std::size_t dimensions) {
-    std::string text = grouped(sides[0]);
-    text += dimensions > 1 || sides[1] != 1 || sides[2] != 1 ? " x " + grouped(sides[1]) : "";
-    return text + (dimensions > 2 || sides[2] != 1 ? " x " + grouped(sides[2]) : "");
-}
-
 std::string bytesInWords(Span hull, std::size_t byteCount) {
     if (byteCount < hull.size()) {
         return fmt::format("{} between {} and {}", counted(byteCount, "byte"), grouped(hull.begin),

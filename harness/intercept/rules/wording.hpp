@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "diagnose/refusals/refused_launch.hpp"
 #include "intercept/model/objects.hpp"
 
 namespace clcheck::host {
@@ -18,8 +19,6 @@ std::string withArticle(const std::string& noun);
 std::string flagsInWords(cl_mem_flags flags);
 /// "{CL_RGBA, CL_FLOAT}".
 std::string formatInWords(const cl_image_format& format);
-/// "40 x 18"; sides of 1 are left out after the first `dimensions`.
-std::string sidesInWords(const Triple& sides, std::size_t dimensions = 1);
 /// "bytes 0 to 95", or "24 bytes between 0 and 95".
 std::string bytesInWords(Span hull, std::size_t byteCount);
 /// The same, or for an image "pixels (0, 0) to (39, 17)".

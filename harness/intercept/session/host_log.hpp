@@ -47,7 +47,4 @@ private:
 /// Of all processes, in the order in which they were first made.
 std::vector<HostRecord> readHostLogs(const std::filesystem::path& folder);
 
-/// Equal for findings that differ in their figures at most.
-std::string gistOf(const Finding& finding);
-
 }  // namespace clcheck

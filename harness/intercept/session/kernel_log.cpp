@@ -1,6 +1,6 @@
 #include "intercept/session/kernel_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,11 +8,11 @@
 #include <chrono>
 #include <set>
 
+#include "core/protocol/encoding.hpp"
+#include "core/results/coverage.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
-#include "reports/coverage.hpp"
-#include "reports/transfer.hpp"
 
 namespace clcheck {
 
@@ -38,15 +38,15 @@ constexpr auto assumptionsInWords = std::to_array<std::pair<const char*, const c
      {"host-memory", "the host leaves memory that it shares with a kernel alone until it has waited"}});
 
 LoggedKernel readKernelLog(std::filesystem::path path) {
-    LoggedKernel kernel{.run = unpackRun(readFile(path)), .file = path};
+    LoggedKernel kernel{.run = decode<RunResult>(readFile(path)), .file = path};
     RunResult& run = kernel.run;
     KernelTally tally{};
     readFile(path.replace_extension(".tally")).copy(reinterpret_cast<char*>(&tally), sizeof tally);
     if (std::filesystem::exists(path.replace_extension(".findings"))) {
-        run.findings = unpackRun(readFile(path)).findings;
+        run.findings = decode<RunResult>(readFile(path)).findings;
     }
     if (std::filesystem::exists(path.replace_extension(".lines"))) {
-        run.coverage = unpackRun(readFile(path)).coverage;
+        run.coverage = decode<RunResult>(readFile(path)).coverage;
     }
     for (std::size_t index = 0; index < std::min(run.findings.size(), tally.repeats.size()); ++index) {
         run.findings[index].count += tally.repeats[index];
@@ -72,7 +72,7 @@ KernelLog::KernelLog(const std::filesystem::path& folder, const RunResult& kerne
     : stem_(folder / fmt::format("{:020}-{}", std::chrono::steady_clock::now().time_since_epoch().count(), gettid())),
       file_(stem_ + ".tally", sizeof(KernelTally)),
       tally_(file_.as<KernelTally>()) {
-    writeFileAtomically(stem_ + ".kernel", packRun(kernel));
+    writeFileAtomically(stem_ + ".kernel", encode(kernel));
 }
 
 void KernelLog::countInFlight(Watch watch, int change) {
@@ -117,7 +117,7 @@ std::vector<Finding> KernelLog::add(const std::vector<Finding>& findings, std::u
     // A process that outlives `exec` must not bring the session's folder back.
     if (!added.empty() && std::filesystem::exists(stem_ + ".kernel")) {
         try {
-            writeFileAtomically(stem_ + ".findings", packRun(firstFindings_));
+            writeFileAtomically(stem_ + ".findings", encode(firstFindings_));
         } catch (const Error& failure) {
             throw Error(fmt::format("{} at line {} of a kernel: {}", nameOf(added.front().kind),
                                     added.front().location.line, failure.what()));
@@ -133,7 +133,7 @@ void KernelLog::addLines(const std::vector<LineCoverage>& lines, bool areCounted
     const std::lock_guard lock(mutex_);
     addCoverage(reached_.coverage, lines, areCounted);
     if (std::filesystem::exists(stem_ + ".kernel")) {
-        writeFileAtomically(stem_ + ".lines", packRun(reached_));
+        writeFileAtomically(stem_ + ".lines", encode(reached_));
     }
 }
 
@@ -149,12 +149,9 @@ std::vector<LoggedKernel> readKernelLogs(const std::filesystem::path& folder) {
 }
 
 std::string siteOf(const Finding& finding) {
-    // One place can be unchecked for several reasons. Their figures differ from launch to launch.
-    std::string reason = finding.kind == Kind::Unchecked ? finding.message : "";
-    std::erase_if(reason, [](char letter) { return letter == ',' || (letter >= '0' && letter <= '9'); });
     const Location& place = finding.location;
     return fmt::format("{} {} {}:{}:{} {}", nameOf(Selector::of(finding)), finding.severity == Severity::Error,
-                       place.file, place.line, place.column, reason);
+                       place.file, place.line, place.column, fmt::join(finding.parties, "\n"));
 }
 
 }  // namespace clcheck

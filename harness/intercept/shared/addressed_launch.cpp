@@ -61,9 +61,9 @@ void repeatArguments(const Launch& launch, cl_kernel kernel) {
     repeatGrants(launch.grants, kernel);
 }
 
-std::optional<host::Span> extentAround(const void* pointer, bool followsStoredAddresses) {
+std::optional<Span> extentAround(const void* pointer, bool followsStoredAddresses) {
     if (const auto allocation = allocations().find(pointer)) {
-        return host::Span{allocation->block.address, allocation->block.address + allocation->block.size};
+        return Span{allocation->block.address, allocation->block.address + allocation->block.size};
     }
     const std::size_t address = host::addressOf(pointer);
     auto block = Model().blocks().blockAt(address);

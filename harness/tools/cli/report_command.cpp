@@ -8,7 +8,6 @@
 #include "core/support/console.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
-#include "diagnose/causes/causes.hpp"
 #include "reports/merge.hpp"
 #include "reports/report_files.hpp"
 #include "reports/results_json.hpp"
@@ -43,7 +42,6 @@ int reportCommand(Command& command) {
     for (const std::string& path : paths) {
         refuseToOverwrite(path, files);
         saved.push_back({path, resultsFromJson(readFile(path), path)});
-        addMissingCauses(saved.back().runs);
     }
     const std::vector<RunResult> runs = mergeResults(std::move(saved));
     writeReports(runs, files);

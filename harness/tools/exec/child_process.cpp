@@ -20,7 +20,7 @@ namespace {
 
 using ChildClock = std::chrono::steady_clock;
 
-/// PoCL keeps the private memory of a whole group on a thread's stack, whose size follows this limit.
+/// The stacks of the driver's threads follow this limit; see Quirk::LargeStacks.
 void raiseStackLimit() {
     rlimit limit{};
     getrlimit(RLIMIT_STACK, &limit);

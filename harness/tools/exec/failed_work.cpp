@@ -7,10 +7,8 @@
 namespace clcheck {
 namespace {
 
-bool isFailureOf(const Finding& finding, std::initializer_list<std::string> functions) {
-    return finding.rule == Rule::FailedCall && std::ranges::any_of(functions, [&](const std::string& function) {
-               return finding.message.starts_with(function + " failed");
-           });
+bool isFailureOf(const Finding& finding, std::initializer_list<std::string_view> functions) {
+    return std::ranges::count(functions, finding.function) != 0;
 }
 
 bool isFailedLaunch(const Finding& finding) {

@@ -147,7 +147,7 @@ std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKer
     silence(run, run.caseName, suppressions);
     judgeFindings(run, session.strict);
     for (const Finding& failure : host.undoneWork) {
-        const auto isIt = [&](const Finding& finding) { return gistOf(finding) == gistOf(failure); };
+        const auto isIt = [&](const Finding& finding) { return siteOf(finding) == siteOf(failure); };
         undone = undone.empty() && std::ranges::any_of(run.findings, isIt) ? undoneWorkInWords(failure) : undone;
     }
     for (const Selector& lost : checksLostIn(run)) {

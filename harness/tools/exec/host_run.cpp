@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "intercept/session/kernel_log.hpp"
 #include "intercept/session/session.hpp"
 #include "tools/exec/failed_work.hpp"
 #include "tools/exec/places/program_places.hpp"
@@ -42,8 +43,8 @@ Records::iterator leadingFailure(Records& records, bool gotNowhere) {
 }
 
 /// Several stacks can end at one line.
-std::string gistOfPlaced(const Finding& finding) {
-    return gistOf(finding) +
+std::string siteOfPlaced(const Finding& finding) {
+    return siteOf(finding) +
            (finding.location.line == 0 && !finding.notes.empty() ? finding.notes.front().message : "");
 }
 
@@ -63,7 +64,7 @@ HostRun gatherHostRun(Records records, const std::vector<LoggedKernel>& kernels,
         std::rotate(records.begin(), leader, leader + 1);
         host.comesFirst = true;
     }
-    std::map<std::string, std::size_t> indexByGist;
+    std::map<std::string, std::size_t> indexBySite;
     for (HostRecord& record : records) {
         if (record.standing == HostRecord::Standing::Probe && !(hasLeader && &record == &records.front())) {
             continue;
@@ -76,7 +77,7 @@ HostRun gatherHostRun(Records records, const std::vector<LoggedKernel>& kernels,
         if (isUndone) {
             host.undoneWork.push_back(finding);
         }
-        const auto [entry, isNew] = indexByGist.emplace(gistOfPlaced(finding), host.run.findings.size());
+        const auto [entry, isNew] = indexBySite.emplace(siteOfPlaced(finding), host.run.findings.size());
         if (isNew) {
             host.comesFirst = host.comesFirst || finding.severity == Severity::Error;
             host.run.findings.push_back(std::move(finding));

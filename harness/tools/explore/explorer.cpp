@@ -196,7 +196,7 @@ private:
 }  // namespace
 
 Exploration explore(const SearchSpace& space, const ExploreSettings& settings) {
-    // PoCL would otherwise compile the kernel anew, for seconds, for every group size.
+    // Quirk::CompilesAtLaunch would cost seconds for every group size.
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     return Explorer(space, settings).explore();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/read/workload.hpp"
+#include "cases/read/make_recording.hpp"
 #include "core/protocol/edit_request.hpp"
 #include "core/protocol/request.hpp"
 #include "driver/devices/device_session.hpp"
@@ -12,8 +12,8 @@ namespace clcheck::fix {
 struct ParsedVariant {
     ParsedVariant(const Variant& variant, const DeviceSession& session);
 
+    VariantPrograms sources;
     std::vector<InstrumentRequest> programs;
-    std::vector<std::size_t> programOfLaunch;
     std::vector<KernelSignature> signatures;  ///< One per launch.
     std::map<std::string, std::string> files;
 };

@@ -211,7 +211,7 @@ private:
     std::size_t integers_ = 0;  ///< So many formulas at the start are mere names.
 };
 
-BufferSizes sizesOfBuffer(const Formulas& formulas, const HostBuffer& buffer) {
+BufferSizes sizesOfBuffer(const Formulas& formulas, const RecordedBuffer& buffer) {
     const auto shapeIn = [&](const Variant& sample) {
         const auto* entry = std::get_if<BufferSpec>(&findArgument(sample.arguments, buffer.name)->form);
         return entry == nullptr || entry->shape.empty() ? buffer.contents.shape : entry->shape;
@@ -247,7 +247,7 @@ CaseSizes::CaseSizes(const Draft& draft, const Overrides& input, const std::stri
     }
 }
 
-void CaseSizes::describe(const Workload& workload, std::size_t launch, LaunchFacts& facts) const {
+void CaseSizes::describe(const Recording& recording, std::size_t launch, LaunchFacts& facts) const {
     const LaunchSpec& own = samples_.front().launches[launch];
     std::vector<const Variant*> samples;
     for (const Variant& sample : samples_) {
@@ -259,11 +259,11 @@ void CaseSizes::describe(const Workload& workload, std::size_t launch, LaunchFac
     }
     const Formulas formulas(std::move(samples), launch, facts, expressions_);
     facts.literalIntegers = formulas.literalIntegers();
-    const auto& [signature, bindings] = workload.launches[launch];
+    const auto& [signature, bindings, range, program] = recording.launches[launch];
     for (std::size_t parameter = 0; parameter < bindings.size(); ++parameter) {
         if (const auto* part = std::get_if<BufferBinding>(&bindings[parameter])) {
             facts.buffers[signature.parameters[parameter].name] =
-                sizesOfBuffer(formulas, workload.buffers[part->buffer]);
+                sizesOfBuffer(formulas, recording.buffers[part->buffer]);
         }
     }
     for (std::size_t axis = 0; axis < own.global.size(); ++axis) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cases/read/workload.hpp"
+#include "cases/read/make_recording.hpp"
 #include "core/protocol/edit_request.hpp"
 #include "tools/fix/draft.hpp"
 
@@ -16,7 +16,7 @@ public:
     CaseSizes(const Draft& draft, const Overrides& input, const std::string& text);
 
     /// Fills in the sizes of facts that have their integers.
-    void describe(const Workload& workload, std::size_t launch, LaunchFacts& facts) const;
+    void describe(const Recording& recording, std::size_t launch, LaunchFacts& facts) const;
 
 private:
     std::vector<Variant> samples_;  ///< The first is on the input itself.

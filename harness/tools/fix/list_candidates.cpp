@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/data/array_values.hpp"
+#include "core/protocol/encoding.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
 #include "tools/fix/ask_worker.hpp"
 #include "tools/fix/case_edits.hpp"
@@ -38,15 +39,15 @@ void noteValue(LaunchFacts& facts, const std::string& name, const HostValue& val
     }
 }
 
-std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workload, const CaseSizes& sizes) {
+std::vector<LaunchFacts> factsOf(const Variant& variant, const Recording& recording, const CaseSizes& sizes) {
     std::vector<LaunchFacts> launches;
-    for (std::size_t index = 0; index < workload.launches.size(); ++index) {
-        const auto& [signature, bindings] = workload.launches[index];
+    for (std::size_t index = 0; index < recording.launches.size(); ++index) {
+        const auto& [signature, bindings, range, program] = recording.launches[index];
         if (std::ranges::count(launches, signature.name, &LaunchFacts::kernel) > 0) {
             continue;
         }
         LaunchFacts& facts = launches.emplace_back(LaunchFacts{signature.name, variant.launches[index].global});
-        for (const HostValue& value : workload.values) {
+        for (const HostValue& value : recording.values) {
             noteValue(facts, value.name, value);
         }
         for (std::size_t parameter = 0; parameter < bindings.size(); ++parameter) {
@@ -56,13 +57,13 @@ std::vector<LaunchFacts> factsOf(const Variant& variant, const Workload& workloa
                 noteValue(facts, name, *value);
                 type = value->element.type;
             } else if (const auto* part = std::get_if<BufferBinding>(&bindings[parameter])) {
-                type = workload.buffers[part->buffer].element.type;
+                type = recording.buffers[part->buffer].element.type;
             }
             if (type) {
                 facts.hostTypes[name] = type->name();
             }
         }
-        sizes.describe(workload, index, facts);
+        sizes.describe(recording, index, facts);
     }
     return launches;
 }
@@ -76,7 +77,7 @@ EditResponse listInWorker(const Subject& subject, const Draft& draft, const std:
     const ParsedVariant parsed(variant, session);
     const EditRequest request{
         .symptoms = symptomsOf(run),
-        .launches = factsOf(variant, makeWorkload(variant, parsed.signatures, session.info.largestBuffer), sizes),
+        .launches = factsOf(variant, makeRecording(variant, parsed.signatures, session.info.largestBuffer), sizes),
         .explanations = explanationsOf(run)};
     EditResponse all{listCaseEdits(subject, caseText, request, parsed.signatures)};
     for (const InstrumentRequest& program : parsed.programs) {
@@ -112,7 +113,7 @@ EditResponse listCandidates(const Subject& subject, const Files& originals, cons
     const std::optional<std::string> answer = askWorker(subject, "listing edits", [&] {
         return encode(listInWorker(subject, draft, texts.at(subject.caseName()), run));
     });
-    EditResponse listed = answer ? decodeEditResponse(*answer) : EditResponse{};
+    EditResponse listed = answer ? decode<EditResponse>(*answer) : EditResponse{};
     std::vector<Candidate>& candidates = listed.candidates;
     auto discounts = discountsByLine(run);
     for (Candidate& candidate : candidates) {

@@ -227,14 +227,14 @@ std::string compareReferences(const std::vector<Variant>& variants, const std::v
             const std::vector<KernelSignature> signatures = variant.launches.size() == parsed.signatures.size()
                                                                 ? parsed.signatures
                                                                 : ParsedVariant(variant, session).signatures;
-            Workload workload = makeWorkload(variant, signatures, session.info.largestBuffer);
+            Recording recording = makeRecording(variant, signatures, session.info.largestBuffer);
             reference.start(signatures, session.info.largestBuffer);
-            const bool hasFailed = reference.finish(workload).failure.has_value();
+            const bool hasFailed = reference.finish(recording).failure.has_value();
             const auto asText = [](const auto& bytes) {
                 return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
             };
             std::vector<Expected> outputs;
-            for (const HostBuffer& buffer : workload.buffers) {
+            for (const RecordedBuffer& buffer : recording.buffers) {
                 if (!hasFailed && !buffer.expected.empty()) {
                     outputs.push_back({asText(buffer.expected), asText(buffer.contents.bytes), buffer.element.size});
                 }

@@ -4,10 +4,14 @@
 
 #include <cstdlib>
 
+#include "cases/read/make_recording.hpp"
+#include "cases/references/reference_process.hpp"
 #include "core/support/files.hpp"
+#include "diagnose/refusals/status_codes.hpp"
 #include "engine/examine/examine_outputs.hpp"
 #include "engine/examine/launch_error.hpp"
 #include "engine/trace/tracer.hpp"
+#include "reports/condense.hpp"
 #include "tools/run/save_outputs.hpp"
 
 namespace clcheck {
@@ -24,16 +28,19 @@ public:
         : job_(job), record_(record), reference_(forkReference(job, record)), session_(job.device.index) {}
 
     void run() {
-        if (!buildPrograms()) {
+        const VariantPrograms sources(job_.variant);
+        if (!buildPrograms(sources)) {
             return;
         }
         record_.enterHousekeeping("making the inputs");
-        Workload workload = makeWorkload(job_.variant, signatures_, session_.info.largestBuffer);
-        if (std::string reason = unsupportedImage(workload, session_); !reason.empty()) {
+        Recording recording = makeRecording(job_.variant, signatures_, session_.info.largestBuffer, &sources);
+        if (std::string reason = unsupportedImage(recording, session_); !reason.empty()) {
             record_.skip(std::move(reason));
             return;
         }
-        Tracer tracer({job_, session_, programs_, workload, nullptr, record_});
+        const ReplayContext context{session_, recording,          programs_,
+                                    record_,  !job_.checksFailed, std::bind_front(&JobExecution::keepCoresFree, this)};
+        Tracer tracer(context);
         if (job_.checksFailed) {
             record_.add({*job_.checksFailed}, signatures_.front().name);
         }
@@ -41,78 +48,44 @@ public:
         if (reference_) {
             reference_->start(signatures_, session_.info.largestBuffer);
         }
-        for (auto& buffer : workload.buffers) {
+        for (auto& buffer : recording.buffers) {
             if (reference_ || !compares) {
                 buffer.expected = {};
             }
         }
-        auto outputs = Launcher({job_, session_, programs_, workload, reference_.get(), record_}).run();
+        auto outputs = runBothPasses(context);
         if (!outputs) {
             return;
         }
         if (reference_) {
-            awaitReference(*reference_, workload);
+            awaitReference(*reference_, recording);
             reference_.reset();
         }
         record_.enterHousekeeping("comparing the outputs");
-        saveOutputs(job_, record_.settings(), workload, outputs->plain ? *outputs->plain : outputs->checked);
-        std::optional<PassOutputs> unoptimised;
-        const auto rerunUnoptimised = [&]() -> PassOutputs& {
-            return unoptimised ? *unoptimised : unoptimised.emplace(runUnoptimised(workload));
-        };
-        std::optional<std::string> differing;
-        const auto rerunInStep = [&] {
-            return differing
-                       ? *differing
-                       : differing.emplace(
-                             Launcher({job_, session_, programs_, workload, nullptr, record_}).firstDifferingLaunch());
-        };
-        const auto replay = [&, isPlain = outputs->plain.has_value()](const LaunchWatcher& watch) {
-            Launcher({job_, session_, programs_, workload, nullptr, record_}).replay(isPlain, watch);
-        };
-        const auto keep = [&](const OutputComparison& output) { tracer.consider(output); };
-        examineOutputs(workload, std::move(*outputs), record_, {rerunUnoptimised, rerunInStep, replay, keep});
+        saveOutputs(job_, record_.settings(), recording, outputs->plain ? *outputs->plain : outputs->checked);
+        examineOutputs(context, recording, std::move(*outputs));
         tracer.run();
     }
 
 private:
-    /// Empty where it could crash, as PoCL's unoptimised kernels do, or run out of time.
-    PassOutputs runUnoptimised(const Workload& workload) try {
-        constexpr double worstSlowdown = 1000;
-        if (session_.info.isPocl() || record_.result().seconds.plainKernel * worstSlowdown > record_.timeoutSeconds()) {
-            return {};
+    /// The reference must not slow a kernel that is timed on the same cores.
+    void keepCoresFree(bool isKernelRunning) {
+        if (reference_ && session_.info.type == "cpu") {
+            isKernelRunning ? reference_->pause() : reference_->resume();
         }
-        decltype(built_) built;
-        std::vector<const PlainProgram*> programs;
-        for (LaunchSpec launch : job_.variant.launches) {
-            launch.options += " -cl-opt-disable";
-            const auto [entry, isNew] = built.try_emplace({launch.sources, launch.options});
-            if (isNew) {
-                entry->second = buildPlainProgram(launch, session_);
-            }
-            programs.push_back(&entry->second);
-        }
-        PassOutputs outputs = Launcher({job_, session_, programs, workload, nullptr, record_}).runPlain();
-        record_.enterHousekeeping("comparing the outputs");
-        return outputs;
-    } catch (const cl::Error&) {
-        return {};
     }
 
     /// False when the variant ends here.
-    bool buildPrograms() {
+    bool buildPrograms(const VariantPrograms& sources) {
         RunResult& result = record_.result();
-        for (const auto& launch : job_.variant.launches) {
-            const auto [entry, isNew] = built_.try_emplace({launch.sources, launch.options});
-            PlainProgram& program = entry->second;
-            if (isNew) {
-                record_.enterHousekeeping("building " + launch.sources.front(), {launch.sources.front()});
-                program = buildPlainProgram(launch, session_);
-                result.sources.insert(program.description.files.begin(), program.description.files.end());
-                result.seconds.instrument += program.parseSeconds;
-                result.seconds.build += program.buildSeconds;
-            }
-            result.mainSource = job_.variant.launches.front().sources.front();
+        for (const RecordedProgram& launched : sources.programs) {
+            const std::string& path = launched.source.front().path;
+            record_.enterHousekeeping("building " + path, {path});
+            const PlainProgram& program = programs_.emplace_back(buildPlainProgram(launched, session_));
+            result.sources.insert(program.description.files.begin(), program.description.files.end());
+            result.seconds.instrument += program.parseSeconds;
+            result.seconds.build += program.buildSeconds;
+            result.mainSource = programs_.front().source.front().path;
             if (!program.skipReason.empty()) {
                 record_.skip(program.skipReason);
                 return false;
@@ -122,7 +95,9 @@ private:
                 result.findings = program.buildErrors;
                 return false;
             }
-            programs_.push_back(&program);
+        }
+        for (const LaunchSpec& launch : job_.variant.launches) {
+            const PlainProgram& program = programs_[sources.ofLaunch[signatures_.size()]];
             signatures_.push_back(chooseKernel(launch, program.description.kernels));
             record_.add(program.warnings, signatures_.back().name);
         }
@@ -130,9 +105,9 @@ private:
         return true;
     }
 
-    void awaitReference(ReferenceProcess& reference, Workload& workload) {
+    void awaitReference(ReferenceProcess& reference, Recording& recording) {
         record_.enter({"the reference"});
-        ReferenceOutcome outcome = reference.finish(workload);
+        ReferenceOutcome outcome = reference.finish(recording);
         RunResult& result = record_.result();
         result.seconds.reference = outcome.seconds;
         if (!outcome.output.empty()) {
@@ -155,8 +130,7 @@ private:
     RunRecord& record_;
     std::unique_ptr<ReferenceProcess> reference_;  ///< Comes before the session, which loads the driver.
     DeviceSession session_;
-    std::map<std::pair<std::vector<std::string>, std::string>, PlainProgram> built_;
-    std::vector<const PlainProgram*> programs_;
+    std::vector<PlainProgram> programs_;
     std::vector<KernelSignature> signatures_;
 };
 
@@ -176,7 +150,8 @@ void enterCaseFolder(const std::filesystem::path& folder) {
 }
 
 void executeJob(const Job& job, const RunSettings& settings, const Channel& channel) {
-    RunRecord record(job, settings, channel);
+    RunRecord record(blankResult(job, settings), settings, settings.timeoutSeconds.value_or(job.variant.timeoutSeconds),
+                     channel, [&](RunResult& result) { condenseOutputs(result, settings.detail); });
     enterCaseFolder(job.variant.directory);
     try {
         JobExecution(job, record).run();

@@ -3,17 +3,18 @@
 #include <fmt/core.h>
 
 #include "core/process/worker.hpp"
+#include "core/protocol/encoding.hpp"
 #include "core/support/error.hpp"
 #include "driver/devices/device_list.hpp"
-#include "driver/devices/driver_name.hpp"
+#include "driver/devices/drivers.hpp"
 
 namespace clcheck {
 
 std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
     Worker worker([&](const Channel& channel) {
         for (const auto& device : selectDevices(listDevices(), selector)) {
-            channel.send(MessageType::Result, fmt::format("{} {}\n{}", device.index, device.name,
-                                                          driverName(device.platform, device.driverVersion)));
+            channel.send(MessageType::Result, encode(DeviceChoice{device.index, device.name,
+                                                                  driverName(device.platform, device.driverVersion)}));
         }
     });
     std::vector<DeviceChoice> devices;
@@ -25,9 +26,7 @@ std::vector<DeviceChoice> chooseDevices(const std::string& selector) {
             if (type == MessageType::Refusal) {
                 throw Error(payload);
             }
-            const std::size_t name = payload.find(' ') + 1;
-            const std::size_t end = payload.find('\n');
-            devices.push_back({std::stoul(payload), payload.substr(name, end - name), payload.substr(end + 1)});
+            devices.push_back(decode<DeviceChoice>(payload));
         }
     }
     throw Error(fmt::format("an OpenCL driver crashed while listing its devices ({})", worker.stop()));

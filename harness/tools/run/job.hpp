@@ -7,9 +7,7 @@
 
 #include "cases/read/variant.hpp"
 #include "core/results/result.hpp"
-#include "diagnose/suppress/suppression.hpp"
-#include "engine/trace/trace_request.hpp"
-#include "reports/condense.hpp"
+#include "engine/replay/run_record.hpp"
 
 namespace clcheck {
 
@@ -22,19 +20,6 @@ struct DeviceChoice {
 
 /// `selectDevices` in a worker, so that this process can go on forking workers. Throws Error.
 std::vector<DeviceChoice> chooseDevices(const std::string& selector);
-
-struct RunSettings {
-    CheckSet checks;
-    bool strict = false;
-    std::vector<Suppression> suppressions;
-    std::optional<double> timeoutSeconds;  ///< Takes the place of the case's.
-    OutputDetail detail = OutputDetail::Summary;
-    bool savesOutputs = true;
-    std::filesystem::path saveDirectory;  ///< Absolute. Every output is saved there, if it is not empty.
-    bool countsLines = false;             ///< Else coverage only says whether each line ran.
-    bool tracesMismatches = false;        ///< Each says who wrote it, which takes a build and several launches.
-    std::optional<TraceRequest> trace;
-};
 
 /// One variant on one device.
 struct Job {

@@ -3,7 +3,6 @@
 #include "core/protocol/encoding.hpp"
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/explain/explain.hpp"
-#include "reports/transfer.hpp"
 #include "tools/run/execute_job.hpp"
 #include "tools/run/verdict.hpp"
 
@@ -23,10 +22,10 @@ void RunningJob::start() {
 std::optional<JobOutcome> RunningJob::poll() {
     for (const auto& [type, payload] : worker_->receive()) {
         if (type == MessageType::Phase) {
-            phase_ = decodePhase(payload);
+            phase_ = decode<Phase>(payload);
             phaseStart_ = Clock::now();
         } else if (type == MessageType::Result) {
-            outcome_.result = unpackRun(payload);
+            outcome_.result = decode<RunResult>(payload);
         } else {
             outcome_.error = payload;
             return conclude();

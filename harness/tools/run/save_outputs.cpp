@@ -15,10 +15,10 @@ std::string asFileName(std::string name) {
 
 }  // namespace
 
-void saveOutputs(const Job& job, const RunSettings& settings, const Workload& workload, const PassOutputs& outputs) {
+void saveOutputs(const Job& job, const RunSettings& settings, const Recording& recording, const PassOutputs& outputs) {
     const std::string label = job.saveLabel.empty() ? "" : "." + asFileName(job.saveLabel);
     for (const auto& [index, bytes] : outputs.contents) {
-        const HostBuffer& buffer = workload.buffers[index];
+        const RecordedBuffer& buffer = recording.buffers[index];
         const bool goesToFolder = !settings.saveDirectory.empty() && buffer.isCompared();
         if (!settings.savesOutputs || (buffer.save.empty() && !goesToFolder)) {
             continue;

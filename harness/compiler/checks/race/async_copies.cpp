@@ -55,7 +55,8 @@ private:
     }
 
     [[nodiscard]] bool comparesArguments() const {
-        return rewriter.checks(Rule::GroupArguments) && rewriter.plan.request.specialization.tracksBarriers;
+        return rewriter.checks(Rule::GroupArguments) &&
+               !rewriter.plan.request.specialization.concessions.has(Concession::NoBallots);
     }
 
     /// Each work-item finds there what one of them wrote.

@@ -35,7 +35,7 @@ public:
         if (!followsHandshakes_ || !(hasFences_ || own.acquires || own.releases)) {
             return;
         }
-        const Origin& origin = atomic.place.origin;
+        const Provenance& origin = atomic.place.origin;
         std::vector<unsigned> locals;
         std::ranges::copy_if(origin.targets.objects, std::back_inserter(locals),
                              [&](unsigned id) { return rewriter.objects[id].space == AddressSpace::Local; });

@@ -18,7 +18,7 @@ public:
         if (!call.pixel) {
             return;
         }
-        const Origin& origin = call.pixel->origin;
+        const Provenance& origin = call.pixel->origin;
         for (const unsigned id : origin.targets.objects) {
             const Object& image = rewriter.plan.objectOrImage(id);
             if (!image.tracksOwnWrites) {

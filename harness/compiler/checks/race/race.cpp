@@ -114,7 +114,7 @@ private:
     static bool isImage(const Place& place) { return *place.origin.targets.objects.begin() >= firstImageObject; }
 
     void setUpLocalCells(KernelEntry& entry) {
-        const bool spills = rewriter.plan.request.specialization.spillsLocalCells;
+        const bool spills = rewriter.plan.request.specialization.concessions.has(Concession::SpilledLocalCells);
         std::vector<std::pair<std::string, std::string>> blocks;
         std::string total = "0";
         for (unsigned id = lostObject + 1; id < rewriter.objects.size(); ++id) {
@@ -161,7 +161,7 @@ private:
     }
 
     void touch(Steps& steps, const Place& place, AccessKind kind, unsigned kinds, const std::string& value) {
-        const Origin& origin = place.origin;
+        const Provenance& origin = place.origin;
         for (const unsigned id : origin.targets.objects) {
             if (rewriter.objects[id].ownRange) {
                 const std::string isOwn = fmt::format("clc_inside({0} - clc->own_start{1}, {2}, clc->own_size{1})",
@@ -195,7 +195,7 @@ private:
     }
 
     void touchCells(Steps& steps, const Place& place, AccessKind kind, unsigned kinds, const std::string& value) {
-        const Origin& origin = place.origin;
+        const Provenance& origin = place.origin;
         const auto objectOf = [&](unsigned id) -> const Object& { return rewriter.plan.objectOrImage(id); };
         for (const auto& [shadow, ids] : followedBy(place)) {
             const auto [space, isLedger] = shadow;

@@ -39,14 +39,14 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
     const Specialization& launch = plan.request.specialization;
     // Screening on a CPU does without atomics. It can miss two accesses that are nanoseconds apart, and invents
     // nothing.
-    const bool isPlain = plan.request.device.runsGroupsSerially && (isLocal || launch.pass == Pass::Screen);
-    // A fence is slow on Intel's runtime, and llvmpipe takes it for a barrier, so that one in a branch cuts the kernel
-    // short. On a CPU the atomics order a cell without it, and a ledger can miss accesses that are nanoseconds apart.
+    const bool isPlain = plan.request.device.quirks.has(Quirk::SerialGroups) && (isLocal || launch.isScreen());
+    // On a CPU the atomics order a cell without a fence, which is slow there and runs into Quirk::FenceIsBarrier. A
+    // ledger can then miss accesses that are nanoseconds apart.
     const bool needsFence = !plan.request.device.isCpu;
     const bool usesHalves = !isPlain && !plan.request.device.hasLongAtomics;
     const bool inlinesCells = isLocal && plan.accesses.size() <= mostAccessesWithInlinedCells;
-    // PoCL runs a loop with barriers far slower if it holds a call, even one that is never made.
-    const bool inlinesRecords = inlinesCells && isPlain && !launch.isOutlined;
+    // In a serial group, a loop with barriers runs far slower if it holds a call, even one that is never made.
+    const bool inlinesRecords = inlinesCells && isPlain && !launch.isOutlined();
     const auto named = [&](const char* stem) { return fmt::format("clc_{}_{}", stem, nameOf(space)); };
     const std::map<std::string_view, std::string> macros{
         {"CLC_TOUCH", named("touch")},
@@ -58,7 +58,7 @@ std::string runtimeForSpace(const KernelPlan& plan, AddressSpace space) {
         {"CLC_ENTER", named("enter")},
         {"CLC_LOAD_ENTRY", named("load_entry")},
         {"CLC_STORE_ENTRY", named("store_entry")},
-        {"CLC_CELLS", isLocal && !launch.spillsLocalCells ? "__local" : "__global"},
+        {"CLC_CELLS", isLocal && !launch.concessions.has(Concession::SpilledLocalCells) ? "__local" : "__global"},
         {"CLC_IS_LOCAL", isLocal ? "true" : "false"},
         {"CLC_LOAD", usesHalves ? named("load_cell") : "*"},
         {"CLC_REPLACE", usesHalves ? named("replace_cell") : (isPlain ? "CLC_STORE_CELL" : "atom_cmpxchg")},

@@ -42,7 +42,7 @@ std::string MapView::call(std::string_view function, std::uint64_t byte, std::ui
                        last.empty() ? "" : ", ", last);
 }
 
-std::vector<MapView> mapViews(const Rewriter& rewriter, const Origin& origin) {
+std::vector<MapView> mapViews(const Rewriter& rewriter, const Provenance& origin) {
     std::map<AddressSpace, std::vector<unsigned>> mapped;
     for (const unsigned id : origin.targets.objects) {
         if (rewriter.objects[id].hasWrittenMap) {

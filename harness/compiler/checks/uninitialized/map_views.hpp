@@ -19,7 +19,7 @@ struct MapView {
 };
 
 /// One for each address space in which the objects have maps.
-std::vector<MapView> mapViews(const Rewriter& rewriter, const Origin& origin);
+std::vector<MapView> mapViews(const Rewriter& rewriter, const Provenance& origin);
 /// Empty unless the variable is private and has a map.
 std::optional<MapView> mapViewOf(const Rewriter& rewriter, const clang::VarDecl* variable);
 

@@ -60,7 +60,7 @@ std::string keepResult(Taints& taints, TaintMemory& memory, const clang::Expr* c
 }
 
 void reportGlobalStore(Rewriter& rewriter, TaintMemory& memory, const std::string& taint, Write& write) {
-    const Origin& origin = write.place.origin;
+    const Provenance& origin = write.place.origin;
     std::vector<unsigned> buffers;
     std::ranges::copy_if(origin.targets.objects, std::back_inserter(buffers),
                          [&](unsigned id) { return rewriter.objects[id].space == AddressSpace::Global; });
@@ -100,7 +100,7 @@ std::string followImageWrite(Rewriter& rewriter, Taints& taints, TaintMemory& me
     if (taint.empty()) {
         return {};
     }
-    // The image may lack channels. PoCL 3.1 cannot query one that is made from a buffer.
+    // The image may lack channels. See Quirk::CannotQueryBufferImage.
     if (spellingOf(rewriter.context, call->getArg(0)->getType()) == "image1d_buffer_t") {
         taint += " & (clc_taint4)(~(clc_taint)0, 0, 0, 0)";
     } else if (colour->getType()->isVectorType()) {

@@ -13,6 +13,9 @@ inline std::vector<Location*> sourcePlacesOf(Finding& finding) {
     if (finding.origin) {
         places.push_back(&finding.origin->location);
     }
+    if (finding.race) {
+        places.insert(places.end(), {&finding.race->first.location, &finding.race->second.location});
+    }
     for (Location& feeder : finding.fedBy) {
         places.push_back(&feeder);
     }

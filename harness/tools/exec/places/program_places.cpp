@@ -18,18 +18,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t callersOfFinding = 3;
 constexpr std::size_t callersOfNote = 2;
 
-/// A race's message has the lines of both its accesses.
-void renumberLines(std::string& message, const std::map<unsigned, unsigned>& lines) {
-    constexpr std::string_view lead = " on line ";
-    for (auto at = message.find(lead); at != std::string::npos; at = message.find(lead, at)) {
-        at += lead.size();
-        const std::size_t digits = std::min(message.find_first_not_of("0123456789", at), message.size()) - at;
-        if (const auto line = lines.find(std::strtoul(&message[at], nullptr, 10)); line != lines.end()) {
-            message.replace(at, digits, std::to_string(line->second));
-        }
-    }
-}
-
 /// Where programs keep the pieces of their kernels, apart from `.cl` files.
 std::vector<fs::path> neighboursOf(const fs::path& file) {
     constexpr std::size_t mostEntries = 500;
@@ -81,31 +69,30 @@ Location ProgramPlaces::lineOf(const Caller& caller, RunResult& run) {
     return place;
 }
 
-void ProgramPlaces::placeCall(Location& location, std::string* message, std::vector<Note>& notes, RunResult& run) {
+void ProgramPlaces::placeCall(Location& location, const Note* note, std::vector<Note>& notes, RunResult& run) {
     const auto stack = host::stackIn(location);
     const OwnCallers own =
         ownCallersAmong(symbolizer_.callersOf(withoutRuntimeLibraries(stack.value_or(host::Stack{}))));
     const bool isKnown = !own.call.frame.file.empty();
     location = isKnown ? lineOf(own.call, run) : (stack ? Location{} : location);
-    if (message != nullptr) {
-        const bool hasNoLine = isKnown && location.line == 0;
-        notes.push_back(
-            {*message + (hasNoLine ? " (in " + functionInModule(own.call) + "; -g gives the line)" : ""), location});
+    if (note != nullptr) {
+        notes.emplace_back(*note).message +=
+            isKnown && location.line == 0 ? " (in " + functionInModule(own.call) + "; -g gives the line)" : "";
     } else if (isKnown && location.line == 0) {
         notes.push_back({"the call is in " + functionInModule(own.call) + "; build it with -g to get the line"});
     }
-    if (message == nullptr && !own.library.empty()) {
+    if (note == nullptr && !own.library.empty()) {
         notes.push_back({"the call is made on its behalf by " + own.library});
     }
-    const std::size_t count = std::min(own.callers.size(), message == nullptr ? callersOfFinding : callersOfNote);
+    const std::size_t count = std::min(own.callers.size(), note == nullptr ? callersOfFinding : callersOfNote);
     for (const Caller& caller : std::span(own.callers).first(count)) {
-        Note note{fmt::format("called from `{}`", shortFunctionName(caller.function)), lineOf(caller, run)};
+        Note call{fmt::format("called from `{}`", shortFunctionName(caller.function)), lineOf(caller, run)};
         const auto isSame = [&](const Note& shown) {
-            return shown.message == note.message && shown.location == note.location;
+            return shown.message == call.message && shown.location == call.location;
         };
         // Stacks meet, and a comprehension in Python is called from its own line.
-        if (std::ranges::none_of(notes, isSame) && (note.location.line == 0 || note.location != location)) {
-            notes.push_back(std::move(note));
+        if (std::ranges::none_of(notes, isSame) && (call.location.line == 0 || call.location != location)) {
+            notes.push_back(std::move(call));
         }
     }
 }
@@ -114,7 +101,7 @@ void ProgramPlaces::placeCalls(Finding& finding, RunResult& run) {
     std::vector<Note> notes;
     placeCall(finding.location, nullptr, notes, run);
     for (Note& note : finding.notes) {
-        placeCall(note.location, &note.message, notes, run);
+        placeCall(note.location, &note, notes, run);
     }
     finding.notes = std::move(notes);
     // The finding's notes already tell of the callers that matter.
@@ -163,18 +150,16 @@ void ProgramPlaces::locate(RunResult& run) {
     std::map<std::string, BareText> kernels;
     for (auto* findings : {&run.findings, &run.silenced}) {
         for (Finding& finding : *findings) {
-            std::map<unsigned, unsigned> lines;
             for (Location* place : sourcePlacesOf(finding)) {
                 if (place->line != 0 && namer_.isGenerated(place->file) && run.sources.contains(place->file)) {
                     candidates = candidates ? std::move(candidates) : candidateFiles();
                     const BareText& kernel =
                         kernels.try_emplace(place->file, "", run.sources[place->file]).first->second;
-                    const unsigned before = place->line;
+
                     placeInOrigin(*place, kernel, *candidates, run);
-                    lines.emplace(before, place->line);
                 }
             }
-            renumberLines(finding.message, lines);
+            finding.message = finding.race ? raceInWords(*finding.race) : finding.message;
         }
     }
 }

@@ -22,7 +22,7 @@ public:
 
 private:
     /// Adds the note, or for a finding's own stack nothing, and then the callers.
-    void placeCall(Location& location, std::string* message, std::vector<Note>& notes, RunResult& run);
+    void placeCall(Location& location, const Note* note, std::vector<Note>& notes, RunResult& run);
     Location lineOf(const Caller& caller, RunResult& run);
     void placeCalls(Finding& finding, RunResult& run);
     void placeInOrigin(Location& place, const BareText& kernel, const std::vector<std::filesystem::path>& candidates,

@@ -15,7 +15,8 @@ bool isAtSamePlace(const Candidate& first, const Candidate& second) {
     return one.file == other.file && one.offset == other.offset && one.length == other.length;
 }
 
-std::string withoutNumbers(std::string text) {
+std::string codeWithoutNumbers(const Candidate& candidate) {
+    std::string text = candidate.edits.front().text;
     std::erase_if(text, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
     return text;
 }
@@ -69,7 +70,7 @@ std::vector<Candidate> Field::alternativesOf(const Candidate& chosen) const {
         // A fit passes many numbers on its way to the shortest.
         const auto isSameFit = [&](const Candidate& known) {
             return known.isFitted && isAtSamePlace(known, alternative) &&
-                   withoutNumbers(known.message) == withoutNumbers(alternative.message);
+                   codeWithoutNumbers(known) == codeWithoutNumbers(alternative);
         };
         // Some number somewhere fits almost any one input, so it only competes with a name of that value, or another
         // fit.

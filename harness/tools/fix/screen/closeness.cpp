@@ -6,7 +6,7 @@
 
 namespace clcheck::fix {
 
-Closeness::Closeness(const HostBuffer& buffer)
+Closeness::Closeness(const RecordedBuffer& buffer)
     : expected_(buffer.arrayOf(buffer.expected)), grid_(expected_, layoutOf(buffer)) {
     for (const Slot& slot : grid_.slots()) {
         limits_.push_back(resolveLimits(buffer.tolerance, expected_, grid_, slot));

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/process/interruption.hpp"
+#include "core/protocol/encoding.hpp"
 #include "tools/fix/screen/batch_search.hpp"
 #include "tools/fix/screen/test_bench.hpp"
 #include "tools/run/execute_job.hpp"
@@ -21,18 +22,11 @@ constexpr double lostRun = std::numeric_limits<double>::infinity();
 /// An input and the candidates that are switched on.
 using Trial = std::pair<std::size_t, Picks>;
 
-/// A worker sends a trial as its phase, and then its loss and arms as a result. An empty phase is a build.
-std::string bytesOf(const Trial& trial) {
-    Picks all{{trial.first}};
-    all.insert(all.end(), trial.second.begin(), trial.second.end());
-    return {reinterpret_cast<const char*>(all.data()), all.size() * sizeof(Pick)};
-}
-
-Trial trialIn(const std::string& bytes) {
-    Picks all(bytes.size() / sizeof(Pick));
-    std::memcpy(all.data(), bytes.data(), bytes.size());
-    return {all.front().candidate, {all.begin() + 1, all.end()}};
-}
+/// A worker sends a trial as its phase, and then this as a result. An empty phase is a build.
+struct Score {
+    double loss = 0;
+    std::size_t arms = 0;
+};
 
 /// What a new worker inherits from those before it.
 struct Progress {
@@ -90,10 +84,10 @@ private:
             (known != progress_.losses.end() && known->second == lostRun)) {
             return {lostRun};
         }
-        channel_.send(MessageType::Phase, bytesOf(trial));
+        channel_.send(MessageType::Phase, encode(trial));
         Reading reading = trial.second.empty() ? bench_.calibrate(trial.first) : bench_.run(trial.first, trial.second);
         progress_.losses[trial] = reading.loss;
-        channel_.send(MessageType::Result, fmt::format("{} {}", reading.loss, reading.arms));
+        channel_.send(MessageType::Result, encode(Score{reading.loss, reading.arms}));
         return reading;
     }
 
@@ -150,12 +144,7 @@ private:
             TestBench bench(variants_, subject_.device.index, source_);
             if (!progress_.guarded) {
                 progress_.guarded = bench.guard();
-                for (const EditResponse& program : progress_.guarded->programs) {
-                    channel.send(MessageType::Result, "p" + encode(program));
-                }
-                for (const std::size_t candidate : progress_.guarded->dropped) {
-                    channel.send(MessageType::Result, fmt::format("d{}", candidate));
-                }
+                channel.send(MessageType::Result, encode(*progress_.guarded));
             }
             bench.build(*progress_.guarded);
             BatchWorker worker(bench, progress_, channel);
@@ -165,19 +154,17 @@ private:
 
     void take(MessageType type, const std::string& payload) {
         if (type == MessageType::Phase) {
-            current_ = payload.empty() ? std::nullopt : std::optional(trialIn(payload));
+            current_ = payload.empty() ? std::nullopt : std::optional(decode<Trial>(payload));
             since_ = Clock::now();
         } else if (current_) {
             // A run without candidates includes the driver's compilation.
             const bool isFirst = usualSeconds_ == 0 && !current_->second.empty();
             usualSeconds_ = isFirst ? secondsSince(since_) : usualSeconds_;
-            progress_.arms[*current_] = std::stoul(payload.substr(payload.find(' ')));
-            progress_.losses[*std::exchange(current_, std::nullopt)] = std::stod(payload);
-        } else if (payload.front() == 'p') {
-            GuardedBatch& guarded = progress_.guarded ? *progress_.guarded : progress_.guarded.emplace();
-            guarded.programs.push_back(decodeEditResponse(payload.substr(1)));
+            const auto score = decode<Score>(payload);
+            progress_.arms[*current_] = score.arms;
+            progress_.losses[*std::exchange(current_, std::nullopt)] = score.loss;
         } else {
-            progress_.guarded->dropped.insert(std::stoul(payload.substr(1)));
+            progress_.guarded = decode<GuardedBatch>(payload);
         }
     }
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "driver/builds/driver_build.hpp"
-#include "engine/replay/device_memory.hpp"
-#include "engine/replay/launch_range.hpp"
+#include "engine/replay/replay.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -24,7 +23,7 @@ std::vector<std::unique_ptr<ReferenceProcess>> forkReferences(const std::vector<
 }
 
 /// See `table` in messages.hpp.
-std::vector<cl_ulong> sizesOf(const BoundLaunch& launch) {
+std::vector<cl_ulong> sizesOf(const RecordedLaunch& launch) {
     std::vector<cl_ulong> words{launch.bindings.size()};
     for (const Binding& binding : launch.bindings) {
         const auto* part = std::get_if<BufferBinding>(&binding);
@@ -80,7 +79,7 @@ void TestBench::build(const GuardedBatch& batch) {
     for (const EditResponse& guarded : batch.programs) {
         const auto turn = awaitTurnToBuild(session_.device, guarded.guardedText);
         cl::Program& program = programs_.emplace_back(session_.context, guarded.guardedText);
-        // Without a version NVIDIA's compiler takes pointers for generic.
+        // See Quirk::GenericPointers.
         const bool hasVersion = guarded.options.find("-cl-std") != std::string::npos;
         try {
             program.build(session_.device, (guarded.options + (hasVersion ? "" : " -cl-std=CL1.2")).c_str());
@@ -96,16 +95,16 @@ bool TestBench::prepare(std::size_t input) try {
     if (variant.launches.size() != parsed_.signatures.size()) {
         return false;
     }
-    Workload workload = makeWorkload(variant, parsed_.signatures, session_.info.largestBuffer);
+    Recording recording = makeRecording(variant, parsed_.signatures, session_.info.largestBuffer, &parsed_.sources);
     if (const auto reference = std::move(references_[input])) {
         reference->start(parsed_.signatures, session_.info.largestBuffer);
-        if (reference->finish(workload).failure) {
+        if (reference->finish(recording).failure) {
             return false;
         }
     }
     Input& prepared = inputs_[input] = {.stepLimit = 16 * firstStepLimit};
-    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
-        HostBuffer& buffer = workload.buffers[index];
+    for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
+        RecordedBuffer& buffer = recording.buffers[index];
         if (buffer.isCompared() && !buffer.expected.empty()) {
             prepared.outputs.emplace(index, buffer);
         }
@@ -114,10 +113,10 @@ bool TestBench::prepare(std::size_t input) try {
             buffer.contents.bytes.assign(buffer.byteCount, std::byte{0x4d});
         }
     }
-    for (const BoundLaunch& launch : workload.launches) {
+    for (const RecordedLaunch& launch : recording.launches) {
         prepared.sizes.emplace_back(session_.context, CL_MEM_READ_WRITE, sizesOf(launch).size() * sizeof(cl_ulong));
     }
-    prepared.workload = std::move(workload);
+    prepared.recording = std::move(recording);
     return !prepared.outputs.empty();
 } catch (const Error&) {
     return false;
@@ -138,37 +137,38 @@ Reading TestBench::calibrate(std::size_t input) {
 
 Reading TestBench::run(std::size_t input, const Picks& picks) {
     const Input& prepared = inputs_.at(input);
-    DeviceMemory memory(session_, prepared.workload, false);
+
     std::vector<std::uint32_t> words = source_.table(picks);
     words[table::stepLimitWord] = prepared.stepLimit;
     session_.queue.enqueueWriteBuffer(table_, CL_FALSE, 0, words.size() * sizeof(cl_uint), words.data());
     std::list<std::vector<cl_ulong>> sizes;
-    for (std::size_t index = 0; index < prepared.workload.launches.size(); ++index) {
-        const BoundLaunch& launch = prepared.workload.launches[index];
-        const std::size_t program = parsed_.programOfLaunch[index];
-        cl::Kernel& kernel = kernels_[{program, launch.signature.name}];
+    const auto runSwitched = [&](std::size_t index, DeviceMemory& memory) {
+        const RecordedLaunch& launch = prepared.recording.launches[index];
+        cl::Kernel& kernel = kernels_[{launch.program, launch.signature.name}];
         if (kernel() == nullptr) {
-            kernel = cl::Kernel(programs_[program], launch.signature.name.c_str());
+            kernel = cl::Kernel(programs_[launch.program], launch.signature.name.c_str());
         }
         sizes.push_back(sizesOf(launch));
         session_.queue.enqueueWriteBuffer(prepared.sizes[index], CL_FALSE, 0, sizes.back().size() * sizeof(cl_ulong),
                                           sizes.back().data());
         std::vector<Argument> arguments = memory.argumentsOf(launch);
         arguments.insert(arguments.end(), {BufferArgument{table_}, BufferArgument{prepared.sizes[index]}});
-        Range range = rangeOfLaunch(variants_[input].launches[index], launch.signature);
+        Range range = launch.range;
         if (!range.local && input > 0) {
-            // PoCL compiles anew for each group size, and would choose one for each input.
+            // The driver would choose a size for each input; see Quirk::CompilesAtLaunch.
             range.local = {1, 1, 1};
         }
         enqueuePlain(session_.queue, kernel, arguments, range);
-    }
+    };
+    Replay replay(session_, prepared.recording, DeviceMemory::Start::Untracked, runSwitched);
+    replay.runLaunches(prepared.recording.launches.size());
     session_.queue.enqueueReadBuffer(table_, CL_TRUE, 0, table::firstFreeWord * sizeof(cl_uint), words.data());
     ranTooLong_ = words[table::stepLimitWord] == 0;
     Reading reading{.loss = words[table::faultWord] != 0 || ranTooLong_ ? faultLoss : 0};
     reading.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
     for (const auto& [buffer, closeness] : prepared.outputs) {
-        reading.loss +=
-            closeness.loss(memory.read(buffer), reading.residuals) / static_cast<double>(prepared.outputs.size());
+        reading.loss += closeness.loss(replay.memory().read(buffer), reading.residuals) /
+                        static_cast<double>(prepared.outputs.size());
     }
     return reading;
 }

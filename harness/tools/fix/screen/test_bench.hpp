@@ -38,7 +38,7 @@ public:
 
 private:
     struct Input {
-        Workload workload;
+        Recording recording;
         std::map<std::size_t, Closeness> outputs;
         std::vector<cl::Buffer> sizes;  ///< One per launch.
         std::uint32_t stepLimit = 0;

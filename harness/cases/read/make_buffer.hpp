@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/read/image_format.hpp"
+#include "cases/read/variant.hpp"
+#include "core/data/array.hpp"
+#include "core/data/element_layout.hpp"
+
+namespace clcheck {
+
+struct BufferRequest {
+    const ArgumentSpec& argument;
+    const Parameter* parameter;  ///< Null when the kernel does not take it.
+    std::uint64_t seed;
+    std::size_t largestBuffer;
+};
+
+/// Generates or reads the contents. Throws CaseError.
+RecordedBuffer makeBuffer(const BufferRequest& request);
+
+}  // namespace clcheck

@@ -1,0 +1,52 @@
+#include "driver/devices/drivers.hpp"
+
+namespace clcheck {
+namespace {
+
+enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16 };
+
+unsigned driversOf(const std::string& platform, bool isCpu) {
+    if (platform == "Portable Computing Language") {
+        return isCpu ? Pocl | PoclCpu : Pocl;
+    }
+    if (platform.starts_with("Intel(R)") && isCpu) {
+        return IntelCpu;
+    }
+    if (platform == "NVIDIA CUDA") {
+        return Nvidia;
+    }
+    return platform == "rusticl" ? Rusticl : 0U;
+}
+
+}  // namespace
+
+Quirks quirksOf(const std::string& platform, bool isCpu) {
+    const unsigned own = driversOf(platform, isCpu);
+    Quirks quirks;
+    const auto addIfOwn = [&](Quirk quirk, unsigned drivers) {
+        if ((own & drivers) != 0 && !(getenv("XQ") && atoi(getenv("XQ")) == int(quirk))) {
+            quirks.add(quirk);
+        }
+    };
+#define CLCHECK_QUIRK(name, drivers, ...) addIfOwn(Quirk::name, drivers);
+#include "core/protocol/quirks.inc"
+    return quirks;
+}
+
+Quirks quirksOf(const cl::Device& device) {
+    return quirksOf(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), isCpu(device));
+}
+
+bool isCpu(const cl::Device& device) {
+    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+std::string driverName(const std::string& platform, const std::string& version) {
+    return ((driversOf(platform, false) & Pocl) != 0 ? "PoCL" : platform) + " " + version;
+}
+
+bool isUsualDevice(const std::string& platform, bool isCpu) {
+    return (driversOf(platform, isCpu) & PoclCpu) != 0;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <variant>
+
+#include "core/protocol/program.hpp"
+#include "core/protocol/range.hpp"
+#include "engine/recording/recorded_buffer.hpp"
+
+namespace clcheck {
+
+struct LocalSpec {
+    std::size_t bytes = 0;
+};
+
+struct NullSpec {};
+
+/// In OpenCL's constants.
+struct SamplerSpec {
+    bool normalized = false;
+    std::uint32_t addressing = 0;
+    std::uint32_t filter = 0;
+};
+
+/// A scalar, vector or struct in the host's type.
+struct HostValue {
+    std::string name;
+    ElementLayout element;
+    Array contents;
+};
+
+/// A range of bytes in one of the recording's buffers.
+struct BufferBinding {
+    std::size_t buffer = 0;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+using Binding = std::variant<HostValue, BufferBinding, LocalSpec, NullSpec, SamplerSpec>;
+
+struct RecordedProgram {
+    ProgramSource source;
+    std::vector<std::string> kernels;  ///< Those that are launched. An empty name stands for the only one.
+};
+
+struct RecordedLaunch {
+    KernelSignature signature;
+    std::vector<Binding> bindings;  ///< One per parameter.
+    Range range;
+    std::size_t program = 0;
+};
+
+/// The host writes or reads all of a buffer.
+struct Transfer {
+    enum class Direction { Write, Read };
+
+    Direction direction = Direction::Read;
+    std::size_t buffer = 0;
+    std::size_t launchesBefore = 0;
+    std::vector<std::byte> bytes;       ///< Of a write, as is the next.
+    std::vector<std::uint8_t> written;  ///< As RecordedBuffer::written.
+};
+
+/// A sequence of commands with all that they need, made from a case file or from a running program.
+struct Recording {
+    std::vector<RecordedBuffer> buffers;
+    std::vector<RecordedLaunch> launches;
+    std::vector<Transfer> transfers;  ///< In order.
+    std::vector<RecordedProgram> programs;
+    std::vector<HostValue> values;  ///< What a case passes by value, by name, for its reference.
+};
+
+}  // namespace clcheck
