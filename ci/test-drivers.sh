@@ -4,8 +4,8 @@
 #
 #   ci/test-drivers.sh [--all] [rusticl] [pocl7] [intel]
 #
-# Each driver runs the tests of features that PoCL 3.1 lacks or treats otherwise, and its own part of the rest.
-# --all runs everything.
+# Each driver runs the tests of features that PoCL 3.1 lacks or treats otherwise, and its own share of the rest.
+# Which share that is depends on the commit, and --all runs everything.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -25,8 +25,10 @@ beyond_driver[rusticl]+='|LinkedUnitsWithAnEmbeddedHeader|out_of_bounds_images|l
 beyond_driver[rusticl]+='|race_large_struct|arithmetic_forms|runaway_loops|ReferenceCountsAreUnchanged'
 # These have checked kernels that llvmpipe takes more than five minutes to compile.
 beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
-# PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
-declare -A attempts=([pocl7]=2)
+# Only these get a second try. PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
+declare -A flaky=([pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement')
+# It comes from the hash, since a shallow clone cannot count commits.
+turn=$((16#$(git rev-parse --short=4 HEAD 2>/dev/null || echo 0)))
 
 # from_conda FOLDER PACKAGE
 from_conda() {
@@ -73,7 +75,7 @@ use_driver() {
     unset CLCHECK_TEST_DEVICE OCL_ICD_FILENAMES
 }
 
-# chosen_tests NAME POSITION prints their numbers. A test's name decides its part, so new tests do not move the others.
+# chosen_tests NAME POSITION prints their numbers.
 chosen_tests() {
     local number name
     while read -r number name; do
@@ -81,19 +83,27 @@ chosen_tests() {
             continue
         elif [[ $name =~ $feature_tests ]]; then
             echo "$number"
-        elif [[ $name =~ $all_tests ]] && (($(cksum <<<"$name" | cut -d' ' -f1) % share == $2 % share)); then
+        elif [[ $name =~ $all_tests ]] && (($(cksum <<<"$name" | cut -d' ' -f1) % share == ($2 + turn) % share)); then
             echo "$number"
         fi
     done < <(ctest --test-dir build -N | sed -n 's/^ *Test *#\([0-9]*\): /\1 /p')
 }
 
+# run_tests [OPTION...] runs the tests whose numbers it reads.
+run_tests() {
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --timeout 300 "$@" \
+        -I "0,0,0,$(paste -sd,)"
+}
+
 # test_driver NAME POSITION
 test_driver() {
+    local tests retried=${flaky[$1]:-^$}
     use_driver "$1"
     step "Testing on $1"
     build/bin/clcheck devices
-    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
-        --repeat "until-pass:${attempts[$1]:-1}" -I "0,0,0,$(chosen_tests "$1" "$2" | paste -sd,)"
+    tests=$(chosen_tests "$1" "$2")
+    run_tests --no-tests=error --exclude-regex "$retried" <<<"$tests"
+    run_tests --no-tests=ignore --tests-regex "$retried" --repeat until-pass:2 <<<"$tests"
 }
 
 drivers=()

@@ -36,7 +36,7 @@ CLC_COLD bool CLC_TOUCH_LEDGER(CLC_LOG, const __private clc_order *order, volati
     const clc_entry write = CLC_LOAD_ENTRY(entries), other_write = CLC_LOAD_ENTRY(entries + CLC_ENTRY_WORDS);
     const bool is_repeated = kinds == CLC_READ ? clc_repeats(write, other_write) && write.item != other_write.item
                                                : clc_repeats(own, displaced);
-    clc_entry kept = before_last, rival = own;
+    clc_entry kept = before_last, conflicting = own;
     uint most_worth = 0, conflict = 0;
     bool replaces = false;
     for (uint index = 0; index < 2 * pairs + 1; index++) {
@@ -62,7 +62,7 @@ CLC_COLD bool CLC_TOUCH_LEDGER(CLC_LOG, const __private clc_order *order, volati
 #endif
         if (clc_gravity(found) > clc_gravity(conflict)) {
             conflict = found;
-            rival = earlier;
+            conflicting = earlier;
         }
     }
     if (replaces)
@@ -71,7 +71,7 @@ CLC_COLD bool CLC_TOUCH_LEDGER(CLC_LOG, const __private clc_order *order, volati
     // The low bits say which gravities have been reported, each of which covers those below it.
     const uint reported = (1u << clc_gravity(conflict)) - 1, first = CLC_IS_LOCAL ? order->first : 0;
     if ((*flags & reported) != reported && (CLC_SET_BITS(flags, reported) & reported) != reported)
-        clc_record_race(log, stripe, item, conflict, where, CLC_SITE_IN(rival.what), rival.item - first,
+        clc_record_race(log, stripe, item, conflict, where, CLC_SITE_IN(conflicting.what), conflicting.item - first,
                         CLC_SITE_IN(what), own.item - first);
 #endif
     return conflict != 0;

@@ -56,10 +56,8 @@ export function linkTo(run, options = {}) {
  * @returns {Run | undefined}
  */
 function runAt(path, { device, copy }) {
-    // Release 0.1 numbered the runs.
-    const numbered = /^run-(\d+)$/.exec(path);
-    if (numbered || (!path && results.runs.length === 1)) {
-        return results.runs[Number(numbered?.[1] ?? 0)];
+    if (!path && results.runs.length === 1) {
+        return results.runs[0];
     }
     const runs = runsByPath.get(path) ?? [];
     const onDevice = runs.filter((run) =>

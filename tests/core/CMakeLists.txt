@@ -1,1 +1,2 @@
-clcheck_unit_tests(core SOURCES rules_test.cpp USES clcheck_core)
+clcheck_unit_tests(core SOURCES layering_test.cpp quirks_test.cpp rules_test.cpp USES clcheck_driver)
+target_compile_definitions(core_tests PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")

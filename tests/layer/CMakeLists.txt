@@ -11,8 +11,7 @@ target_link_libraries(layer_host PRIVATE OpenCL::OpenCL Threads::Threads ${CMAKE
 clcheck_unit_tests(layer SOURCES addressed_memory_test.cpp
                                  callback_test.cpp capture_test.cpp command_test.cpp exec_fixture.cpp
                                  invisibility_test.cpp own_failure_test.cpp parts_test.cpp plain_result_test.cpp
-                                 real_programs_test.cpp
-                                  waiting_test.cpp
-                   USES clcheck_driver clcheck_exec clcheck_layer_parts)
+                                 real_programs_test.cpp recorder_test.cpp waiting_test.cpp
+                   USES clcheck_engine clcheck_exec clcheck_layer_parts)
 target_compile_definitions(layer_tests PRIVATE ${host_kernels} LAYER_HOST="$<TARGET_FILE:layer_host>")
 add_dependencies(layer_tests clcheck layer_host)

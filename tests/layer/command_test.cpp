@@ -134,19 +134,6 @@ TEST_F(Exec, WrittenSuppressionsSilenceOnlyWhatWasFound) {
     EXPECT_EQ(exec({"initialise", "write", "48"}, {"--suppressions", path("known.toml")}).status, 1);
 }
 
-TEST_F(Exec, BinarysSourceIsFoundInTheOldFormatUnlessDamaged) {
-    const Words withCache{"env", "CLCHECK_CACHE_DIR=" + path("cache")};
-    exec({"cached-binary", path("saved")}, {}, withCache);
-    const std::filesystem::path entry = *std::filesystem::directory_iterator(path("cache/binary-sources"));
-    const std::string unsealed = readFile(entry).substr(32);
-    std::filesystem::remove(entry);
-    writeFileAtomically(entry.string() + ".cbor", unsealed);
-    EXPECT_THAT(exec({"cached-binary", path("saved")}, {}, withCache).findings(), overruns(1));
-    writeFileAtomically(entry.string() + ".cbor", unsealed.substr(0, 20));
-    EXPECT_THAT(exec({"cached-binary", path("saved")}, {}, withCache).findings(),
-                ElementsAre("warning unchecked:0 x1"));
-}
-
 TEST_F(Exec, CachedBinaryIsPlainAndIsCheckedOnceItsSourceWasSeen) {
     EXPECT_THAT(exec({"cached-binary", path("saved")}).findings(), overruns(1));
     EXPECT_THAT(exec({"cached-binary", path("saved")}).findings(), overruns(1));

@@ -2,7 +2,7 @@
 // CLCHECK_QUIRK(name, drivers, the versions on which it was seen, reproducer, what happens)
 // A row applies to every version of its drivers, since no workaround harms one that lacks the fault.
 
-// Code asks for these.
+// Code asks for these. A test that is named fails on that driver without the row.
 CLCHECK_QUIRK(SerialGroups, PoclCpu, "3.1 and 7.1", "benchmarks/measure.py overhead",
     "One thread runs all work-items of a group in turn, so they need no atomics among themselves.")
 CLCHECK_QUIRK(VectorisesInnermostLoop, PoclCpu, "3.1 and 7.1", "benchmarks/measure.py overhead",
@@ -19,14 +19,16 @@ CLCHECK_QUIRK(CachesBuilds, Pocl, "3.1 and 7.1", "the time of clGetProgramInfo(C
     "The driver has a cache of its own, and compiles a kernel once more when asked for its binary.")
 CLCHECK_QUIRK(RacesOnVariableLayout, Pocl, "7.1", "test StayRightWhenTwoProcessesBuildThemAtOnce",
     "Two processes that build one source at once leave cached kernels that disagree on where its variables are.")
-CLCHECK_QUIRK(CrashesUnoptimised, Pocl, "3.1", "-cl-opt-disable in the options of a case",
+CLCHECK_QUIRK(CrashesUnoptimised, Pocl, "3.1", "tests/known_cases/correct/async_barriers with -cl-opt-disable",
     "Kernels that are built with -cl-opt-disable can crash.")
-CLCHECK_QUIRK(SearchesWorkingFolderFirst, Pocl | Nvidia, "PoCL 3.1 and NVIDIA 580", "test TheWorkingFolderIsSearchedWhenTheDriverSearchesIt",
+CLCHECK_QUIRK(SearchesWorkingFolderFirst, Pocl | Nvidia, "PoCL 3.1 and NVIDIA 580",
+    "test TheWorkingFolderIsSearchedWhenTheDriverSearchesIt",
     "The working folder is searched before those of -I, for every #include.")
 CLCHECK_QUIRK(FillsSlowly, IntelCpu, "2026", "the times of clEnqueueFillBuffer and clEnqueueCopyBuffer",
     "A copy is ten times as fast as a fill.")
 
-// The workarounds of these cost nothing, and are made on every driver. A comment beside each names its row.
+// The workarounds of these cost nothing, and are made on every driver. A comment beside each names its row,
+// and a test that is named goes through it.
 CLCHECK_QUIRK(GenericPointers, Nvidia | Pocl, "NVIDIA 580 and PoCL 7.1", "test language_private_results",
     "Without -cl-std, a pointer with no address space is taken for generic.")
 CLCHECK_QUIRK(AcceptsUnknownFunctions, Nvidia, "580", "test TheDriverIsAskedForTheTypeOfEachUnknownCall",

@@ -119,14 +119,6 @@ std::optional<std::string> readCached(CacheTopic topic, std::string_view key) tr
     return std::nullopt;
 }
 
-std::optional<std::string> readUnsealed(CacheTopic topic, std::string_view key, std::string_view extension) try {
-    const fs::path path = folderOf(topic) / contentHash(key).append(extension);
-    markUsed(path);
-    return readFile(path);
-} catch (const std::exception&) {
-    return std::nullopt;
-}
-
 void writeCached(CacheTopic topic, std::string_view key, std::string_view contents) {
     const std::string name = contentHash(key);
     const std::string sealed = contentHash(std::string(name).append(contents)).append(contents);

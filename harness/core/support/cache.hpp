@@ -14,9 +14,6 @@ enum class CacheTopic { Binaries, BinarySources, Devices, Instrumented, Referenc
 /// Empty when there is no entry, or a damaged one. A key is any text.
 std::optional<std::string> readCached(CacheTopic topic, std::string_view key);
 
-/// An entry as release 0.1 wrote it, with no check for damage. `extension` ends its file's name.
-std::optional<std::string> readUnsealed(CacheTopic topic, std::string_view key, std::string_view extension);
-
 /// What cannot be written is kept for the life of the process.
 void writeCached(CacheTopic topic, std::string_view key, std::string_view contents);
 

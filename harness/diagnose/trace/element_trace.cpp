@@ -45,7 +45,7 @@ void addRemark(TraceStep& step, const std::string& remark) {
 }
 
 /// The order of a launch's atomics changes from run to run, so a further run could not follow it.
-bool isOfRival(Step atomic, Moment store) {
+bool isOfOtherWorker(Step atomic, Moment store) {
     return store.worker != atomic.moment().worker && store.worker >= atomic.history->launch.firstWorker;
 }
 
@@ -167,7 +167,7 @@ private:
             }
         }
         for (const Moment store : step.updatedStores()) {
-            if (!isOfRival(step, store)) {
+            if (!isOfOtherWorker(step, store)) {
                 Candidate earlier = like;
                 earlier.step = {};
                 earlier.store = store;
@@ -202,7 +202,8 @@ private:
         if (node.step.probe().kind == ProbeKind::Load) {
             addRemark(step, originOfUnstored(node.step));
         }
-        if (std::ranges::any_of(node.step.updatedStores(), [&](Moment store) { return isOfRival(node.step, store); })) {
+        if (std::ranges::any_of(node.step.updatedStores(),
+                                [&](Moment store) { return isOfOtherWorker(node.step, store); })) {
             addRemark(step, "what other work-items stored there before is not followed");
         }
         if (node.isIndirect) {

@@ -24,7 +24,7 @@ Quirks quirksOf(const std::string& platform, bool isCpu) {
     const unsigned own = driversOf(platform, isCpu);
     Quirks quirks;
     const auto addIfOwn = [&](Quirk quirk, unsigned drivers) {
-        if ((own & drivers) != 0 && !(getenv("XQ") && atoi(getenv("XQ")) == int(quirk))) {
+        if ((own & drivers) != 0) {
             quirks.add(quirk);
         }
     };

@@ -7,6 +7,7 @@
 #include "intercept/callbacks/held_callbacks.hpp"
 #include "intercept/hooks/initialisation.hpp"
 #include "intercept/hooks/intercept.hpp"
+#include "intercept/hooks/queues.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/process/call_stack.hpp"
 #include "intercept/process/watchpoints.hpp"
@@ -63,7 +64,7 @@ std::optional<std::vector<cl::Event>> Call::waitList() const try {
 }
 
 void Call::followOwnCommand(const cl::Event& event) {
-    if ((queue().getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
+    if (isInOrder(queue())) {
         return;
     }
     std::vector<cl::Event> longer{event};

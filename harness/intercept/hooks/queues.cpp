@@ -20,4 +20,8 @@ void followQueueProperties(cl_command_queue queue) {
     }
 }
 
+bool isInOrder(const cl::CommandQueue& queue) {
+    return (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
 }  // namespace clcheck::layer

@@ -10,4 +10,6 @@ void followNewQueue(cl_command_queue queue, host::CallSite site);
 /// Tells the model in which order the queue's commands run from now on.
 void followQueueProperties(cl_command_queue queue);
 
+bool isInOrder(const cl::CommandQueue& queue);
+
 }  // namespace clcheck::layer

@@ -12,6 +12,7 @@
 
 #include "intercept/callbacks/queue_blockers.hpp"
 #include "intercept/hooks/intercept.hpp"
+#include "intercept/hooks/queues.hpp"
 #include "intercept/layer/detached_thread.hpp"
 
 namespace clcheck::layer {
@@ -114,10 +115,10 @@ void deferLaunch(const cl::CommandQueue& queue, const cl::Event& done, const cl:
                  std::function<void()> collect) {
     // Registered after the driver's own handlers, so that it runs before them.
     [[maybe_unused]] static const int registered = std::atexit(collectAtExit);
-    const bool isInOrder = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     auto& deferred = processWide<DeferredLaunches>();
     const std::lock_guard lock(deferred.mutex);
-    deferred.lines[isInOrder ? static_cast<const void*>(queue()) : done()].push_back({done, last, std::move(collect)});
+    deferred.lines[isInOrder(queue) ? static_cast<const void*>(queue()) : done()].push_back(
+        {done, last, std::move(collect)});
     ++deferred.count;
     startCollectorIfNeeded(deferred);
 }

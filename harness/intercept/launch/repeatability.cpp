@@ -12,11 +12,11 @@ bool isFinelyShared(const host::LaunchArgument& argument) {
 }
 
 /// A stored pointer leads to the original, so the kernel must only read through it, and never what it has written.
-bool mayMissStandIns(const KernelSignature& kernel, const std::vector<Argument>& arguments, bool reachesBlocks) {
+bool mayMissStandIns(const KernelSignature& kernel, const std::vector<Argument>& arguments, bool hasBlocks) {
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         // Without blocks, it is the address of a buffer that was stored.
         if (kernel.parameters[index].isWritten && kernel.parameters[index].kind == ParameterKind::Buffer &&
-            (addressedIn(arguments[index]) != nullptr || !reachesBlocks)) {
+            (addressedIn(arguments[index]) != nullptr || !hasBlocks)) {
             return true;
         }
     }
@@ -33,10 +33,13 @@ bool sharesMemoryWithHost(const host::Launch& launch) {
     });
 }
 
+bool reachesBlocks(const std::vector<AddressedMemory>& reached) {
+    return std::ranges::count(reached, Addressed::Blocks, &AddressedMemory::kind) != 0;
+}
+
 Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature& kernel,
                               const std::vector<Argument>& arguments, const std::vector<AddressedMemory>& reached) {
-    const bool reachesBlocks = std::ranges::count(reached, Addressed::Blocks, &AddressedMemory::kind) != 0;
-    const bool isShared = reachesBlocks || std::ranges::any_of(launch.arguments, isFinelyShared);
+    const bool isShared = reachesBlocks(reached) || std::ranges::any_of(launch.arguments, isFinelyShared);
     if (kernel.effects.pollsMemory && (isShared || sharesMemoryWithHost(launch) || launch.mayBeUnordered)) {
         return {"it may wait for the host or another command to write its memory", true};
     }
@@ -48,7 +51,8 @@ Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature&
         })) {
         return {"it changes the program's variables"};
     }
-    if ((kernel.effects.followsStoredAddresses || reachesBlocks) && mayMissStandIns(kernel, arguments, reachesBlocks)) {
+    if ((kernel.effects.followsStoredAddresses || reachesBlocks(reached)) &&
+        mayMissStandIns(kernel, arguments, reachesBlocks(reached))) {
         return {"it makes pointers from data, and those would lead out of the copies"};
     }
     return {};

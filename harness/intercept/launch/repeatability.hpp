@@ -19,4 +19,7 @@ Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature&
 /// Whether the host can write one of the arguments without a command.
 bool sharesMemoryWithHost(const host::Launch& launch);
 
+/// Whether it may follow stored pointers into shared memory.
+bool reachesBlocks(const std::vector<AddressedMemory>& reached);
+
 }  // namespace clcheck::layer

@@ -5,6 +5,7 @@
 #include "engine/checked/stand_ins.hpp"
 #include "intercept/callbacks/queue_blockers.hpp"
 #include "intercept/hooks/initialisation.hpp"
+#include "intercept/hooks/queues.hpp"
 #include "intercept/launch/bound_arguments.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/launch/late_footprints.hpp"
@@ -72,15 +73,14 @@ public:
 private:
     void noteAssumptions() {
         const CheckSet& checks = settings().session.checks;
-        const bool reachesBlocks =
-            std::ranges::count(options_.reachedMemory, Addressed::Blocks, &AddressedMemory::kind) != 0;
-        if (checks.has(Kind::Uninitialized) && (reachesBlocks || mayReadUntrackedBytes(arguments_, kernel_))) {
+        if (checks.has(Kind::Uninitialized) &&
+            (reachesBlocks(options_.reachedMemory) || mayReadUntrackedBytes(arguments_, kernel_))) {
             launch_.watched->results().log.noteAssumption(Assumption::Written);
         }
         if (checks.has(Kind::HostMemory) && std::ranges::any_of(launch_.witness.launch().arguments, isOpenToHost)) {
             launch_.watched->results().log.noteAssumption(Assumption::Untouched);
         }
-        if (checks.has(Kind::Ordering) && reachesBlocks) {
+        if (checks.has(Kind::Ordering) && reachesBlocks(options_.reachedMemory)) {
             launch_.watched->results().log.noteAssumption(Assumption::Ordered);
         }
     }
@@ -121,9 +121,7 @@ private:
             return ScratchPool::of(context);
         }
         auto fresh = std::make_shared<ScratchPool>(context);
-        const bool isInOrder =
-            (launch_.queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-        const auto scratch = isInOrder ? attach<QueueScratch>(launch_.queue()) : nullptr;
+        const auto scratch = isInOrder(launch_.queue) ? attach<QueueScratch>(launch_.queue()) : nullptr;
         const Model model;
         if (scratch && !scratch->pool) {
             scratch->pool = fresh;

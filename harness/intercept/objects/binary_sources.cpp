@@ -9,7 +9,8 @@
 namespace clcheck::layer {
 namespace {
 
-/// CBOR, because source text need not be valid UTF-8.
+/// With named fields, since these outlast a release: the program no longer builds from source. CBOR, because source
+/// text need not be valid UTF-8.
 std::string encodeSource(const ProgramSource& source) {
     auto units = nlohmann::json::array();
     for (const SourceUnit& unit : source) {
@@ -31,16 +32,13 @@ void rememberSource(std::string_view binary, const ProgramSource& source) {
 }
 
 std::optional<ProgramSource> recallSource(std::string_view binary) try {
-    auto record = readCached(CacheTopic::BinarySources, binary);
-    // Unlike other entries, these cannot be made again: the program no longer builds from source.
-    record = record ? record : readUnsealed(CacheTopic::BinarySources, binary, ".cbor");
+    const auto record = readCached(CacheTopic::BinarySources, binary);
     if (!record) {
         return std::nullopt;
     }
     ProgramSource source;
     for (const auto& unit : nlohmann::json::from_cbor(*record)) {
-        source.push_back(
-            {unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers"), unit.value("folder", "")});
+        source.push_back({unit.at("path"), unit.at("text"), unit.at("options"), unit.at("headers"), unit.at("folder")});
     }
     return source;
 } catch (const nlohmann::json::exception&) {

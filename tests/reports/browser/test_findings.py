@@ -18,7 +18,9 @@ class Findings(PageTest):
         self.assertEqual(len(self.all("#changes .line")), 5)
 
     def test_users_text_stays_text(self):
-        self.open("#run-5")
+        self.open()
+        self.find(".matrix")
+        self.all(".matrix [scope=row] a")[-1].click()
         for place in ("h1", "#source .line", "#source .finding", "#details pre", ".output-names"):
             self.sees(place, "</script><!--<img src=x onerror=alert(1)> ]]> {{styles}} ␛[2J ␀")
         self.assertEqual(self.all("img"), [])

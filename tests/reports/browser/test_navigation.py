@@ -55,7 +55,7 @@ class Navigation(PageTest):
             self.assertEqual(self.find("select[name=finding]").get_property("value"), "race")
 
     def test_an_address_names_the_line_and_works_in_another_report(self):
-        self.open("#run-0")
+        self.open("#blur/original")
         self.follow("line 3")
         address = "#blur/original?device=first%20device&at=line-3"
         self.is_at(address)

@@ -11,20 +11,10 @@ const clang::Expr* conditionOf(const clang::Stmt* node) {
     if (const auto loop = asLoop(node)) {
         return loop->condition;
     }
-    if (const auto* branch = dyn_cast<clang::IfStmt>(node)) {
-        return branch->getCond();
-    }
-    if (const auto* selection = dyn_cast<clang::SwitchStmt>(node)) {
-        return selection->getCond();
-    }
     if (const auto* choice = dyn_cast<clang::BinaryConditionalOperator>(node)) {
         return choice->getCommon();
     }
-    const auto* choice = dyn_cast<clang::ConditionalOperator>(node);
-    const auto* logical = dyn_cast<clang::BinaryOperator>(node);
-    const clang::Expr* condition = choice != nullptr
-                                       ? choice->getCond()
-                                       : (logical != nullptr && logical->isLogicalOp() ? logical->getLHS() : nullptr);
+    const clang::Expr* condition = decidingChild(node);
     return condition != nullptr && condition->getType()->isScalarType() ? condition : nullptr;
 }
 

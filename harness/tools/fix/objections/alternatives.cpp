@@ -81,8 +81,8 @@ std::vector<Candidate> Field::alternativesOf(const Candidate& chosen) const {
         }
     }
     // Those that were not screened have no alternatives but the same edit with another name in it.
-    const bool hasTwins = own == attempts.end() && (chosen.basis == Basis::Remedy || chosen.choices.empty());
-    for (const Candidate& counterpart : hasTwins ? listed : std::span<const Candidate>{}) {
+    const bool hasCounterparts = own == attempts.end() && (chosen.basis == Basis::Remedy || chosen.choices.empty());
+    for (const Candidate& counterpart : hasCounterparts ? listed : std::span<const Candidate>{}) {
         if (counterpart.basis == chosen.basis && counterpart.cost == chosen.cost &&
             isAtSamePlace(counterpart, chosen)) {
             add(counterpart);
