@@ -5,6 +5,7 @@
 #include "intercept/failures/creations.hpp"
 #include "intercept/failures/launches.hpp"
 #include "intercept/failures/transfers.hpp"
+#include "intercept/session/kernel_log.hpp"
 #include "tools/exec/places/embedded_source.hpp"
 #include "tools/exec/places/own_code.hpp"
 
@@ -77,6 +78,18 @@ TEST(FailedCall, EveryStandardCodeHasANameAndAMeaning) {
     }
     EXPECT_EQ(explanation(CL_MAP_FAILURE, [](Diagnosis&) {}),
               "clCall failed with CL_MAP_FAILURE: the driver cannot map the region into the host's memory");
+}
+
+TEST(FailedCall, ARepeatDiffersInItsFiguresAtMost) {
+    const auto siteOfMissing = [](const std::string& name, std::size_t count) {
+        Diagnosis diagnosis(CL_INVALID_KERNEL_NAME);
+        diagnosis.add(CL_INVALID_KERNEL_NAME, "there is no kernel '{}' among {}, {}", name, count,
+                      "in " + std::to_string(count) + " files");
+        return siteOf(diagnosis.finding("clCall", {}));
+    };
+    EXPECT_EQ(siteOfMissing("blur3", 2), siteOfMissing("blur3", 1000));
+    EXPECT_NE(siteOfMissing("blur3", 2), siteOfMissing("blur5", 2));
+    EXPECT_NE(Sentence("past the source").parties, Sentence("past the target").parties);
 }
 
 TEST(FailedCall, TheBrokenRuleOfALaunchIsTheOneWithTheDriversCode) {

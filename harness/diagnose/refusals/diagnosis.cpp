@@ -11,11 +11,11 @@ Finding Diagnosis::finding(std::string_view function, const Location& call, Rule
     violation = violation == violations_.end() ? violations_.begin() : violation;
     Finding finding = findingOf(rule, call,
                                 fmt::format("{} failed with {}: {}", function, openClErrorName(status_),
-                                            isExplained() ? violation->reason : openClErrorMeaning(status_)),
+                                            isExplained() ? violation->reason.text : openClErrorMeaning(status_)),
                                 isExplained() ? violation->help : "");
     finding.function = function;
-    finding.parties = {finding.function, subject, std::to_string(status_),
-                       std::string(isExplained() ? violation->id : "")};
+    finding.parties = isExplained() ? violation->reason.parties : finding.parties;
+    finding.parties.insert(finding.parties.end(), {finding.function, std::to_string(status_)});
     if (isExplained()) {
         finding.notes = violation->notes;
     } else if (!arguments_.empty()) {
@@ -28,9 +28,10 @@ Finding Diagnosis::firstViolation(Rule rule, std::string_view function, std::str
                                   const Location& call) const {
     const Violation& violation = violations_.front();
     Finding finding =
-        findingOf(rule, call, fmt::format("{} {}: {}", function, outcome, violation.reason), violation.help);
+        findingOf(rule, call, fmt::format("{} {}: {}", function, outcome, violation.reason.text), violation.help);
     finding.notes = violation.notes;
-    finding.parties = {std::string(function), subject, std::string(violation.id)};
+    finding.parties = violation.reason.parties;
+    finding.parties.emplace_back(function);
     return finding;
 }
 

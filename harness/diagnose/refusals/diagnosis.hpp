@@ -9,6 +9,7 @@
 
 #include "core/data/region.hpp"
 #include "core/results/finding.hpp"
+#include "core/results/sentence.hpp"
 #include "core/support/opencl_types.hpp"
 
 namespace clcheck {
@@ -16,10 +17,9 @@ namespace clcheck {
 /// A rule of OpenCL that a call's arguments break.
 struct Violation {
     cl_int status = CL_INVALID_VALUE;  ///< What the specification gives for it.
-    std::string reason;
+    Sentence reason;
     std::string help;
     std::vector<Note> notes;
-    std::string_view id;  ///< Equal for two that break one rule.
 };
 
 /// Collects what is wrong with a call that the driver has refused.
@@ -30,9 +30,8 @@ public:
     [[nodiscard]] cl_int status() const { return status_; }
 
     template <typename... Values>
-    Violation& add(cl_int status, fmt::format_string<Values...> reason, Values&&... values) {
-        return violations_.emplace_back(Violation{
-            status, fmt::format(reason, std::forward<Values>(values)...), {}, {}, fmt::string_view(reason).data()});
+    Violation& add(cl_int status, fmt::format_string<const Values&...> reason, const Values&... values) {
+        return violations_.emplace_back(Violation{status, Sentence(reason, values...)});
     }
 
     [[nodiscard]] bool isExplained() const { return !violations_.empty(); }
@@ -50,8 +49,6 @@ public:
 
     [[nodiscard]] Finding firstViolation(Rule rule, std::string_view function, std::string_view outcome,
                                          const Location& call) const;
-
-    std::string subject;  ///< The kernel or the argument that the call is about, if any.
 
     std::map<std::string, std::string> sources;  ///< The kernel files that notes point into.
 

@@ -19,7 +19,7 @@ std::optional<Finding> findForbiddenLaunch(const RecordedLaunch& launch, const D
     const KernelSignature& kernel = launch.signature;
     Diagnosis diagnosis(CL_SUCCESS);
     const auto refusalAt = [&](const Location& place) {
-        return diagnosis.firstViolation(Rule::LaunchError, "`" + kernel.name + "`", "cannot be launched", place);
+        return diagnosis.firstViolation(Rule::LaunchError, "the launch", "is refused", place);
     };
     std::size_t localBytes = 0;
     for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
@@ -48,7 +48,9 @@ Finding explainLaunchError(const RecordedLaunch& launch, const DeviceInfo& devic
             {range.dimensions, range.offset.data(), range.global.data(), range.local ? range.local->data() : nullptr},
             limitsOf(launch.signature), {.groupSize = device.largestGroup, .groupSides = device.largestGroupSides});
     } else if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
-        diagnosis.add(status, "a sub-buffer must start at a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN");
+        diagnosis.add(status,
+                      "a sub-buffer of `{}` does not start at a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN",
+                      launch.signature.name);
     }
     return diagnosis.finding(call, launch.signature.location, Rule::LaunchError);
 }

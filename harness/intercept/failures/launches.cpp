@@ -169,7 +169,6 @@ std::string KernelFacts::parameterName(std::size_t index) const {
 void diagnoseArgument(Diagnosis& diagnosis, const KernelFacts& facts, std::size_t index, std::size_t size,
                       const void* value, const Object* object) {
     const Parameter* parameter = facts.parameter(index);
-    diagnosis.subject = fmt::format("{} {}", facts.kernel.name, index);
     if (index >= facts.kernel.arguments.size()) {
         diagnosis.add(CL_INVALID_ARG_INDEX, "the index is {}, and `{}` has {}, numbered from 0", index,
                       facts.kernel.name, counted(facts.kernel.arguments.size(), "parameter"));
@@ -198,7 +197,6 @@ std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const 
             continue;
         }
         Diagnosis diagnosis(CL_SUCCESS);
-        diagnosis.subject = signature.name + " " + parameter.name;
         diagnoseAccepted(diagnosis, parameter, arguments[index], seesAllCreations);
         const bool isUnusable = diagnosis.isExplained() && parameter.kind != ParameterKind::Value;
         if (value->setPointer != nullptr && value->number() != 0 && !object && seesAllCreations && !sharesAllMemory) {
@@ -232,7 +230,6 @@ std::vector<InvalidArgument> checkAcceptedArguments(const Object& kernel, const 
 void diagnoseLaunch(Diagnosis& diagnosis, const KernelFacts& facts, const LaunchCall& call, const KernelLimits& kernel,
                     const DeviceLimits& device) {
     diagnoseArguments(diagnosis, facts, device);
-    diagnosis.subject = facts.kernel.name;
     diagnoseLaunchSizes(diagnosis, facts.kernel.name, call, kernel, device);
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/data/region.hpp"
+#include "core/results/sentence.hpp"
 #include "intercept/model/call_site.hpp"
 #include "intercept/model/clock.hpp"
 
@@ -49,12 +50,5 @@ struct Access {
 };
 
 using AccessPointer = std::shared_ptr<Access>;
-
-/// At the command's call.
-inline Finding findingAbout(const Command& command, Rule rule, std::string message, std::string help = {}) {
-    Finding finding = findingOf(rule, command.site.location(), std::move(message), std::move(help));
-    finding.parties = {std::string(command.function), command.kernel};
-    return finding;
-}
 
 }  // namespace clcheck::host

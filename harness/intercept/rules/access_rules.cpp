@@ -22,10 +22,9 @@ Note stillMappedNote(const Mapping& mapping) {
 }
 
 Finding aliasedImage(const Launch& launch, const KernelSignature& kernel, std::size_t reader, std::size_t writer) {
-    Finding finding =
-        findingAbout(*launch.command, Rule::AliasedImage,
-                     fmt::format("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
-                                 kernel.parameters[reader].name, kernel.parameters[writer].name));
+    Finding finding = findingOf(Rule::AliasedImage, launch.command->site.location(),
+                                Sentence("`{}` reads an image as `{}` and writes the same one as `{}`", kernel.name,
+                                         kernel.parameters[reader].name, kernel.parameters[writer].name));
     finding.object = kernel.parameters[writer].name;
     finding.notes = {creationNote("the image", *launch.arguments[writer].memory)};
     return finding;
@@ -52,8 +51,8 @@ std::optional<Finding> checkAccessFlags(const Launch& launch, const KernelSignat
     Finding finding = findingOf(
         footprint.isWrite ? Rule::ReadOnlyWritten : Rule::WriteOnlyRead,
         footprint.location.line != 0 ? footprint.location : parameter.location,
-        fmt::format("{} `{}`, whose {} was created with {}", footprint.isWrite ? "wrote" : "read", parameter.name,
-                    nounOf(memory), footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
+        Sentence("{} `{}`, whose {} was created with {}", footprint.isWrite ? "wrote" : "read", parameter.name,
+                 nounOf(memory), footprint.isWrite ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
     finding.object = parameter.name;
     finding.notes = {creationNote("the " + nounOf(memory), memory)};
     finding.origin = originOf(Mistake::WrongAccessFlags, memory.created.location(), parameter.name,
@@ -72,11 +71,11 @@ std::optional<Finding> checkMappedRegion(const Access& access, const Mapping& ma
     }
     const Storage& storage = *mapping.storage;
     Finding finding =
-        findingAbout(*access.command, Rule::MappedRegion,
-                     fmt::format("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
-                                 access.isWrite ? "writes" : "reads",
-                                 access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
-                                 partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
+        findingOf(Rule::MappedRegion, access.command->site.location(),
+                  Sentence("{} {} {} while the host has {} of it mapped for {}", access.command->name(),
+                           access.isWrite ? "writes" : "reads",
+                           access.parameter.empty() ? withArticle(nounOf(storage)) : "`" + access.parameter + "`",
+                           partInWords(storage, shared), mapping.isWritable ? "writing" : "reading"));
     finding.object = access.parameter;
     finding.notes = {stillMappedNote(mapping)};
     finding.origin = originOf(Mistake::StillMapped, mapping.command->site.location());
@@ -89,12 +88,12 @@ std::optional<Finding> checkMappedObject(const Access& access, const Memory& mem
         return std::nullopt;
     }
     Finding finding =
-        findingAbout(*access.command, Rule::MappedObject,
-                     fmt::format("{} {} {} while the host has a part of the same {} mapped for {}: {}",
-                                 access.command->name(), access.isWrite ? "writes" : "reads",
-                                 access.parameter.empty() ? withArticle(nounOf(memory)) : "`" + access.parameter + "`",
-                                 nounOf(*mapping.storage), mapping.isWritable ? "writing" : "reading",
-                                 partInWords(*mapping.storage, mapping.region)));
+        findingOf(Rule::MappedObject, access.command->site.location(),
+                  Sentence("{} {} {} while the host has a part of the same {} mapped for {}: {}",
+                           access.command->name(), access.isWrite ? "writes" : "reads",
+                           access.parameter.empty() ? withArticle(nounOf(memory)) : "`" + access.parameter + "`",
+                           nounOf(*mapping.storage), mapping.isWritable ? "writing" : "reading",
+                           partInWords(*mapping.storage, mapping.region)));
     finding.object = access.parameter;
     finding.notes = {stillMappedNote(mapping)};
     return finding;
@@ -106,10 +105,10 @@ std::optional<Finding> checkOverlappingMaps(const Access& access, const Mapping&
         shared.empty()) {
         return std::nullopt;
     }
-    Finding finding = findingAbout(
-        *access.command, Rule::InvalidAccepted,
-        fmt::format("{} should have failed with CL_INVALID_OPERATION: the host has {} mapped for writing already",
-                    access.command->function, partInWords(*mapping.storage, shared)),
+    Finding finding = findingOf(
+        Rule::InvalidAccepted, access.command->site.location(),
+        Sentence("{} should have failed with CL_INVALID_OPERATION: the host has {} mapped for writing already",
+                 access.command->function, partInWords(*mapping.storage, shared)),
         "each map may get a copy of its own, and the last unmap then wins; unmap the first, or use its pointer");
     finding.notes = {stillMappedNote(mapping)};
     return finding;
@@ -145,9 +144,9 @@ std::optional<Finding> checkAliasedHostPointers(const Command& command, const Me
         return std::nullopt;
     }
     Finding finding =
-        findingAbout(command, Rule::AliasedHostPointer,
-                     fmt::format("{} uses two memory objects that lie in the same host memory, and writes one of them",
-                                 command.name()));
+        findingOf(Rule::AliasedHostPointer, command.site.location(),
+                  Sentence("{} uses two memory objects that lie in the same host memory, and writes one of them",
+                           command.name()));
     finding.notes = {creationNote("one", one), creationNote("the other", other)};
     return finding;
 }
@@ -182,12 +181,12 @@ std::optional<Finding> checkUnmap(const Mapping& mapping, const HostBlocks& bloc
     std::optional<Finding> finding;
     // With a host pointer, a map that is undone at once is a way to bring the program's own memory up to date.
     if (!mapping.command->tick.isComplete() && mapping.storage->hostAddress == 0) {
-        finding = findingAbout(*mapping.command, Rule::NotAwaited,
-                               fmt::format("{} does not block, and the region is unmapped before anything waits for it",
-                                           mapping.command->function));
+        finding = findingOf(Rule::NotAwaited, mapping.command->site.location(),
+                            Sentence("{} does not block, and the region is unmapped before anything waits for it",
+                                     mapping.command->function));
     } else if (mapping.hash && blocks.hashOf(Region(mapping.host), false).value_or(*mapping.hash) != *mapping.hash) {
-        finding = findingAbout(*mapping.command, Rule::ReadMapWritten,
-                               "the host writes to a region that is mapped with CL_MAP_READ alone");
+        finding = findingOf(Rule::ReadMapWritten, mapping.command->site.location(),
+                            "the host writes to a region that is mapped with CL_MAP_READ alone");
     }
     if (finding) {
         finding->notes = {{"it is unmapped here", site.location()}};

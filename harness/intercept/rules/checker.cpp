@@ -97,8 +97,9 @@ void Checker::settle(Storage& storage, const AccessPointer& access) {
     if (std::exchange(access->missesConflicts, false) && access->state != Access::State::Unknown) {
         report(lostCheck(
             "ordering",
-            access->command->name() +
-                " is not compared with all earlier commands on its memory object, because too many are outstanding",
+            Sentence(
+                "{} is not compared with all earlier commands on its memory object, because too many are outstanding",
+                access->command->name()),
             access->command->site));
     }
     storage.settle(access);
@@ -235,10 +236,11 @@ void Checker::release(const ObjectPointer& object, CallSite site) {
 
 void Checker::forgetOutstanding(std::string_view function, CallSite site) {
     if (!everything_.isComplete()) {
-        report(lostCheck("ordering",
-                         std::string(function) +
-                             " may wait for earlier commands in ways that clcheck cannot see, so they count as over",
-                         site));
+        report(lostCheck(
+            "ordering",
+            Sentence("{} may wait for earlier commands in ways that clcheck cannot see, so they count as over",
+                     function),
+            site));
     }
     everything_.completeCommands();
     transfers_.clear();

@@ -51,7 +51,8 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
         }
         report(lostCheck(
             "host-memory",
-            "too many transfers are outstanding, so the host's memory of the oldest is not watched until its wait",
+            Sentence(
+                "too many transfers are outstanding, so the host's memory of the oldest is not watched until its wait"),
             transfers_.front().command->site));
         transfers_.erase(transfers_.begin());
     }

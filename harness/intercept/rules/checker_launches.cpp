@@ -173,10 +173,11 @@ std::vector<Finding> Checker::endLaunch(const std::shared_ptr<Launch>& launch, c
 
 std::deque<std::shared_ptr<Launch>> Checker::takeUnrecordedLaunches(CallSite newQueue) {
     if (!std::exchange(forgottenLaunches_, {}).isComplete()) {
-        report(lostCheck("ordering",
-                         "too many launches are outstanding when this queue is created, so its commands are not "
-                         "compared with the oldest",
-                         newQueue));
+        report(
+            lostCheck("ordering",
+                      Sentence("too many launches are outstanding when this queue is created, so its commands are not "
+                               "compared with the oldest"),
+                      newQueue));
     }
     std::erase_if(unrecorded_, [](const auto& launch) { return launch->command->tick.isComplete(); });
     return std::exchange(unrecorded_, {});

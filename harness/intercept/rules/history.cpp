@@ -147,18 +147,18 @@ std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPar
         return std::nullopt;
     }
     Finding finding =
-        findingAbout(*part.command, Rule::ShortTransfer,
-                     fmt::format("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
-                                 part.command->function, counted(part.size, "byte"), grouped(storage.size),
-                                 isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
+        findingOf(Rule::ShortTransfer, part.command->site.location(),
+                  Sentence("{} covers only the first {} of a buffer of {}, and nothing follows for the rest{}",
+                           part.command->function, counted(part.size, "byte"), grouped(storage.size),
+                           isCount ? countForBytes(part.size, storage.elementBytes) : sizeOfPointer));
     finding.notes = {{"the buffer is created here", storage.created.location()}};
     return finding;
 }
 
 Finding blankImageRead(const Command& reader, const Memory& image, const std::string& parameter) {
-    Finding finding = findingAbout(reader, Rule::BlankImage,
-                                   fmt::format("{} reads {}, whose pixels nothing has written", reader.name(),
-                                               parameter.empty() ? "an image" : "the image `" + parameter + "`"));
+    Finding finding = findingOf(Rule::BlankImage, reader.site.location(),
+                                Sentence("{} reads {}, whose pixels nothing has written", reader.name(),
+                                         parameter.empty() ? "an image" : "the image `" + parameter + "`"));
     finding.object = parameter;
     finding.notes = {creationNote("it", image)};
     addWriters(finding, image, 0);
@@ -167,9 +167,9 @@ Finding blankImageRead(const Command& reader, const Memory& image, const std::st
 
 Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
     Finding finding =
-        findingAbout(reader, Rule::UnwrittenReadBack,
-                     fmt::format("{} reads back {} of {}, which nothing has written", reader.function,
-                                 bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
+        findingOf(Rule::UnwrittenReadBack, reader.site.location(),
+                  Sentence("{} reads back {} of {}, which nothing has written", reader.function,
+                           bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
     finding.origin = neverFilled(memory);
     addWriters(finding, memory, memory.storage->elementBytes);

@@ -17,9 +17,9 @@ std::optional<Overrun> checkExtent(const HostBlocks& blocks, std::size_t address
     const std::size_t start = address - block->span.begin;
     Finding finding = findingOf(
         Rule::HostOverrun, site.location(),
-        fmt::format("{} needs {} of the host's memory, and the pointer {} {}: {} too few", function,
-                    counted(size, "byte"), start == 0 ? "leads to" : fmt::format("is {} into", counted(start, "byte")),
-                    blockInWords(*block), grouped(size - room)));
+        Sentence("{} needs {} of the host's memory, and the pointer {} {}: {} too few", function, counted(size, "byte"),
+                 start == 0 ? "leads to" : fmt::format("is {} into", counted(start, "byte")), blockInWords(*block),
+                 grouped(size - room)));
     finding.object = block->symbol;
     if (block->created.placeholder != nullptr) {
         finding.notes.push_back({"that memory comes from here", block->created.location()});
@@ -48,19 +48,18 @@ std::optional<Finding> checkSourceUnchanged(const Transfer& transfer, const Host
     if (hash == transfer.hash) {
         return std::nullopt;
     }
-    Finding finding =
-        findingAbout(*transfer.command, hash ? Rule::ChangedInTransfer : Rule::FreedInUse,
-                     fmt::format("{} does not block, and its source of {} is {} before anything waits for it",
-                                 transfer.command->function, counted(transfer.host.byteCount(), "byte"),
-                                 hash ? "changed" : "freed"));
+    Finding finding = findingOf(
+        hash ? Rule::ChangedInTransfer : Rule::FreedInUse, transfer.command->site.location(),
+        Sentence("{} does not block, and its source of {} is {} before anything waits for it",
+                 transfer.command->function, counted(transfer.host.byteCount(), "byte"), hash ? "changed" : "freed"));
     finding.notes = {{"that has happened by the time of this call", wait.location()}};
     return finding;
 }
 
 Finding freedInTransfer(const Transfer& transfer) {
-    Finding finding = findingAbout(*transfer.command, Rule::FreedInUse,
-                                   fmt::format("{} does not block, and its {} is freed before anything waits for it",
-                                               transfer.command->function, transfer.fillsHost ? "target" : "source"));
+    Finding finding = findingOf(Rule::FreedInUse, transfer.command->site.location(),
+                                Sentence("{} does not block, and its {} is freed before anything waits for it",
+                                         transfer.command->function, transfer.fillsHost ? "target" : "source"));
     finding.notes = {{"it is freed here", transfer.block->freed->location()}};
     return finding;
 }
@@ -68,8 +67,8 @@ Finding freedInTransfer(const Transfer& transfer) {
 Finding sharedFreedInUse(const Storage& block, std::string_view function, CallSite site) {
     Finding finding =
         findingOf(Rule::FreedInUse, site.location(),
-                  fmt::format("{} frees {} before anything waits for the commands that use it", function,
-                              withArticle(nounOf(block))),
+                  Sentence("{} frees {} before anything waits for the commands that use it", function,
+                           withArticle(nounOf(block))),
                   fmt::format("{} does not wait: call clFinish first, or wait for those commands", function));
     if (!block.outstanding.empty()) {
         const Command& last = *block.outstanding.back()->command;
@@ -85,8 +84,8 @@ Finding freedUnderBuffer(const Storage& storage, const Command* user) {
     Finding finding = findingOf(
         Rule::FreedInUse, user != nullptr ? user->site.location() : freed,
         user != nullptr
-            ? fmt::format("{} uses {} whose host memory has been freed", user->name(), object)
-            : fmt::format("the host memory of {} is freed before anything waits for the commands that use it", object),
+            ? Sentence("{} uses {} whose host memory has been freed", user->name(), object)
+            : Sentence("the host memory of {} is freed before anything waits for the commands that use it", object),
         "keep the memory until the object's last command is over, or create it with CL_MEM_COPY_HOST_PTR");
     if (user != nullptr) {
         finding.notes.push_back({"it is freed here", freed});
@@ -99,9 +98,9 @@ std::optional<Finding> checkAwaited(const Transfer& transfer) {
     if (!transfer.fillsHost || transfer.command->tick.isComplete()) {
         return std::nullopt;
     }
-    return findingAbout(*transfer.command, Rule::NotAwaited,
-                        fmt::format("{} does not block, and nothing ever waits for its {}", transfer.command->function,
-                                    counted(transfer.host.byteCount(), "byte")));
+    return findingOf(Rule::NotAwaited, transfer.command->site.location(),
+                     Sentence("{} does not block, and nothing ever waits for its {}", transfer.command->function,
+                              counted(transfer.host.byteCount(), "byte")));
 }
 
 std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
@@ -109,9 +108,9 @@ std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
     if ((storage.hostAddress == 0 && !storage.isFineGrained) || !launch || launch->tick.isComplete()) {
         return std::nullopt;
     }
-    Finding finding = findingAbout(
-        *launch, Rule::NotAwaited,
-        fmt::format("{} writes memory that the host shares, and nothing ever waits for it", launch->name()),
+    Finding finding = findingOf(
+        Rule::NotAwaited, launch->site.location(),
+        Sentence("{} writes memory that the host shares, and nothing ever waits for it", launch->name()),
         storage.isShared ? "the data may not be there yet; call clFinish before using it"
                          : "the data may not be there yet; map the object with a blocking call before using it");
     finding.notes = {{fmt::format("the {} is created here", nounOf(storage)), storage.created.location()}};
@@ -119,9 +118,9 @@ std::optional<Finding> checkLaunchAwaited(const Storage& storage) {
 }
 
 Finding usedBeforeWait(const Command& command, CallSite seenAt) {
-    Finding finding = findingAbout(
-        command, Rule::UsedBeforeWait,
-        fmt::format("{} does not block, and the host touches its memory before anything waits for it", command.name()));
+    Finding finding = findingOf(
+        Rule::UsedBeforeWait, command.site.location(),
+        Sentence("{} does not block, and the host touches its memory before anything waits for it", command.name()));
     finding.notes = {{"that has happened by the time of this call", seenAt.location()}};
     return finding;
 }

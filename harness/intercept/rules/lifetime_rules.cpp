@@ -9,12 +9,11 @@
 namespace clcheck::host {
 namespace {
 
-Finding withLifetime(Finding finding, const Object& object, std::string_view user) {
+Finding withLifetime(Finding finding, const Object& object) {
     finding.notes = {{"its last reference is released here", object.released.location()},
                      {"it is created here", object.created.location()}};
     finding.origin =
         originOf(Mistake::EarlyRelease, object.released.location(), {}, {withArticle(nounOf(object.type))});
-    finding.parties = {std::string(user), std::string(nounOf(object.type))};
     return finding;
 }
 
@@ -23,22 +22,22 @@ Finding withLifetime(Finding finding, const Object& object, std::string_view use
 Finding useAfterRelease(const Object& object, std::string_view function, CallSite site) {
     return withLifetime(
         findingOf(Rule::UseAfterRelease, site.location(),
-                  fmt::format("{} is given {} that has been released", function, withArticle(nounOf(object.type)))),
-        object, function);
+                  Sentence("{} is given {} that has been released", function, withArticle(nounOf(object.type)))),
+        object);
 }
 
 Finding extraRelease(const Object& object, std::string_view function, CallSite site) {
     return withLifetime(findingOf(Rule::ExtraRelease, site.location(),
-                                  fmt::format("{} releases {} once too often: the program has no reference left",
-                                              function, withArticle(nounOf(object.type)))),
-                        object, function);
+                                  Sentence("{} releases {} once too often: the program has no reference left", function,
+                                           withArticle(nounOf(object.type)))),
+                        object);
 }
 
 Finding releasedArgument(const Object& object, const std::string& kernel, const std::string& parameter, CallSite site) {
     return withLifetime(findingOf(Rule::ReleasedArgument, site.location(),
-                                  fmt::format("`{}` is launched with {} set to {} that has been released", kernel,
-                                              parameter, withArticle(nounOf(object.type)))),
-                        object, kernel + parameter);
+                                  Sentence("`{}` is launched with {} set to {} that has been released", kernel,
+                                           parameter, withArticle(nounOf(object.type)))),
+                        object);
 }
 
 std::optional<Finding> checkReleaseBehindUserEvent(const Memory& memory, CallSite site) {
@@ -52,8 +51,8 @@ std::optional<Finding> checkReleaseBehindUserEvent(const Memory& memory, CallSit
     const Command& user = *(*held)->command;
     Finding finding =
         findingOf(Rule::ReleasedBeforeUserEvent, site.location(),
-                  fmt::format("{} is released while {}, which uses it, waits for a user event that is not set yet",
-                              withArticle(nounOf(memory)), user.name()));
+                  Sentence("{} is released while {}, which uses it, waits for a user event that is not set yet",
+                           withArticle(nounOf(memory)), user.name()));
     finding.notes = {{"that command is enqueued here", user.site.location()}};
     return finding;
 }

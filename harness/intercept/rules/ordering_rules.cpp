@@ -21,15 +21,14 @@ Finding unordered(Rule rule, const Command& first, const Command& second, const 
                   const std::string& firstDoes) {
     const bool isOneQueue = first.queue == second.queue;
     Finding finding =
-        findingAbout(second, rule,
-                     fmt::format("{} {}, which {} {} {}; nothing orders the two", second.name(), what, first.name(),
-                                 firstDoes, isOneQueue ? "in the same out-of-order queue" : "in another queue"),
-                     fmt::format("{} into this command's wait list, or {} before this one is enqueued",
-                                 first.hasEvent ? "put the event of the other command"
-                                                : "have the other command give an event, and put it",
-                                 isOneQueue ? "enqueue a barrier" : "call clFinish on the other queue"));
+        findingOf(rule, second.site.location(),
+                  Sentence("{} {}, which {} {} {}; nothing orders the two", second.name(), what, first.name(),
+                           firstDoes, isOneQueue ? "in the same out-of-order queue" : "in another queue"),
+                  fmt::format("{} into this command's wait list, or {} before this one is enqueued",
+                              first.hasEvent ? "put the event of the other command"
+                                             : "have the other command give an event, and put it",
+                              isOneQueue ? "enqueue a barrier" : "call clFinish on the other queue"));
     finding.notes = {{first.name() + " is enqueued here", first.site.location()}};
-    finding.parties.insert(finding.parties.end(), {std::string(first.function), first.kernel});
     return finding;
 }
 
