@@ -72,7 +72,7 @@ private:
     PendingLaunch enqueuePasses(const cl::CommandQueue& queue, const LaunchShape& shape, const LaunchOptions& options) {
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options, programs.buildSeconds);
         // A screened launch may run twice, and only buffers are restored in between.
-        const bool mayRepeat = options.mayBlock && !hasRaced_ && canRunTwice_ &&
+        const bool mayRepeat = options.mayBlock && (options.passes || !hasRaced_) && canRunTwice_ &&
                                !updatesImageMemory(signature_, shape.arguments) &&
                                !shape.updatesAddressedMemory(signature_);
         const Passes passes =

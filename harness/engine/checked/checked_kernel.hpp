@@ -46,7 +46,7 @@ struct LaunchOptions {
     /// Whether `enqueue` may wait for the device. Large launches are faster if it may.
     bool mayBlock = true;
 
-    /// For tests: in place of those that the launch is worth.
+    /// For tests: in place of those that the launch is worth, even after a race.
     std::optional<Passes> passes;
     /// The buffers and images whose touched parts the outcome lists. Each needs two bytes for a byte or pixel.
     std::vector<std::size_t> footprintArguments;

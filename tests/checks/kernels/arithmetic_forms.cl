@@ -6,7 +6,7 @@ __kernel void test(__global int *a, __global long *out, int n, int zero)
     int g = get_global_id(0);
     long s = AT(a, g);  // error: out-of-bounds
     int low = INT_MIN + zero;
-    s += neg(low);
+    s += neg(low);  // triggers: 3
     s += low / (zero - 1);  // error: overflow
     s += low % (zero - 1);  // error: overflow
     s += abs(low);

@@ -19,7 +19,7 @@ __kernel void test(__global int *out, int n)
             continue;
         barrier(CLK_LOCAL_MEM_FENCE);       // error: barrier-divergence
     }
-    sum += l > 2 && sync(l);
+    sum += l > 2 && sync(l);                // triggers: 3
     switch (l) {
     case 1:
         barrier(CLK_LOCAL_MEM_FENCE);       // error: barrier-divergence

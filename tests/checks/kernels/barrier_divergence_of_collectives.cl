@@ -14,7 +14,7 @@ __kernel void test(__global const int *values, __global int *out)
     if (l == 0)
         sub_group_barrier(CLK_LOCAL_MEM_FENCE);     // error: barrier-divergence/not-reached
     if (get_sub_group_id() == 0)
-        sum += sub_group_reduce_add(l) + total(l);
+        sum += sub_group_reduce_add(l) + total(l);  // triggers: 5
     for (int i = 0; i < values[g]; i++)
         sum += sub_group_any(i > 2);                // error: barrier-divergence/not-reached
     out[g] = sum;

@@ -1,6 +1,7 @@
 __kernel void test(__global int *out, int zero, int n)
 {
-    int g = get_global_id(0), sum = n / zero;       // error: division-by-zero "16 / 0"
+    int g = get_global_id(0);
+    int sum = n / zero;                             // error: division-by-zero "16 / 0"
     sum += (uint)n % g;                             // error: division-by-zero
     sum += ((int3)(n) / (int3)(1, 2, g)).x;         // error: division-by-zero "lane 2"
     sum /= g;                                       // error: division-by-zero

@@ -1,5 +1,6 @@
 // options: -cl-std=CL3.1
 // needs: opencl-c-3.1
+// never screened: it calls printf
 #if __OPENCL_C_VERSION__ < CL_VERSION_3_1
 #error the version is older than asked for
 #endif

@@ -42,7 +42,7 @@ __kernel void test(__global int *a, __global float *f, __global uchar *bytes, re
     char sgn = x < y ? -1 : 1;
     ushort px = bytes[g] << 8 | bytes[15 - g];
     float e; int ex; e = frexp(8.f, &ex);
-    add_float(f, 1);
+    add_float(f, 1);  // triggers: 19
     out[g] = min + step + clc + twice(x) + twice(1.f) + rs[0].info.id + rs[1].d.x + det(m) + c + v.s4 + lo + hi + w + dd + k + sgn + px + e + ex +
              ((__global Packed *)bytes)[1].i % 7 + fetch(im, smp, (int2)(-3, 9)).x + sizeof(Ray) + 'a' + (x, y) + !!a + as_int2(7L).x + shuffle((int4)(x), (uint2)(0, 1)).y;
 }

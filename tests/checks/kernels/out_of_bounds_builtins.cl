@@ -10,6 +10,7 @@ __kernel void test(__global float *a, __global float *b, __global int *counts, _
     sum += sincos(1.0f, own + g);           // error: out-of-bounds "element 2 of `own`"
     prefetch(a + 100, 4);
     event_t e = async_work_group_strided_copy(tile, a, 8, 3, 0);  // error: out-of-bounds "element 18 of `a`"
-    wait_group_events(1, &e);
-    out[g] = sum + tile[0];
+    wait_group_events(1, &e);  // with: 12
+    sum += tile[0];  // with: 12
+    out[g] = sum;
 }

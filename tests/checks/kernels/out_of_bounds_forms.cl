@@ -6,7 +6,7 @@ __kernel void test(__global int *a, __global Two *two, __global float4 *v, __glo
                    __global int *out, int n, int zero, __local int *t)
 {
     int g = get_global_id(0), l = get_local_id(0), s = 0, own[3] = {0}, m[2][2] = {{0}};
-    s += sum(own, 4);
+    s += sum(own, 4);  // triggers: 3
     s += two[g].a[2 + zero];  // error: out-of-bounds
     s += m[0][2 + zero];  // error: out-of-bounds
     s += (&m[0][0])[3 + zero];

@@ -12,6 +12,6 @@ __kernel void test(__read_only image2d_t source, __write_only image2d_t target, 
     float4 sum = read_imagef(source, clamping, (int2)(g, g));
     sum += read_imagef(source, bare, (int2)(0, g));  // error: out-of-bounds "y = 4, where the image has size 4"
     sum += read_imagef(source, (int2)(g, 0));        // error: out-of-bounds "x = 4"
-    sum += fetch(source, given, g - 0.5f);
+    sum += fetch(source, given, g - 0.5f);  // triggers: 6
     write_imagef(target, (int2)(g, 0), sum);         // error: out-of-bounds "`write_imagef` wrote"
 }

@@ -16,7 +16,7 @@ __kernel void test(__global int *a, __global int *b, __constant int *c, __local 
     sum += table[l];            // error: out-of-bounds "read element 4 of `table`"
     sum += c[n];                // error: out-of-bounds "element 16 of `c`"
     sum += "abc"[l];            // error: out-of-bounds
-    sum += pick(own, l);
+    sum += pick(own, l);  // triggers: 5
     sum += *after(a + g);       // error: out-of-bounds "element 16 of `a`"
     __global int *p = g & 1 ? a : b;
     p += n;

@@ -22,7 +22,7 @@ __kernel void test(__global int *out, __global int *out_dropped, __global int *o
     int beyond = sub_group_non_uniform_broadcast(g, 4);
     out_dropped[g] = get_sub_group_size() > 4 ? beyond : sub_group_rotate(g, -1);
     out_masked[g] = sub_group_shuffle_up(g, 1) & keep;      // error: out-of-bounds/work-item "work-item -1"
-    out_next[g] = neighbour(g);
+    out_next[g] = neighbour(g);  // triggers: 5
     out[g] = sub_group_non_uniform_broadcast(g, 3 - lane);  // error: barrier-divergence/arguments-differ
     out[g] = sub_group_rotate(g, lane);                     // error: barrier-divergence/arguments-differ
     if (lane < 2) {

@@ -3,7 +3,7 @@ __kernel void test(__global int *out, __local int *given)
     __local int tile[8], other[8], fenced[8];
     volatile __local int sum, flag, count, last;
     int l = get_local_id(0), value = 0;
-    tile[l] = given[l] = other[l] = 0;
+    tile[l] = given[l] = other[l] = fenced[l] = 0;
     sum = flag = count = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     tile[l] = l;                    // error: race "on line 10"

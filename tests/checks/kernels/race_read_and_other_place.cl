@@ -10,7 +10,7 @@ __kernel void test(__global int *counts, __global int *best, __global int *dista
     if (g % 8 == 0)
         atomic_add(&counts[0], counts[bin]);
     if (best[1 + g / 8] < g + 9)
-        lift(best + bin, g + 9);
+        lift(best + bin, g + 9);  // triggers: 3
     if (distances[bin] < g + 9) {
         atomic_max(&distances[bin], g + 9);             // error: race/atomic-read "reaches an output"
         *changed = 1;

@@ -6,7 +6,7 @@ __kernel void test(__global int *out, __global int *best, __global int *taken, _
     if (*taken == 0 && atomic_cmpxchg(taken, 0, 1) == 0)    // warning: race/atomic-read
         out[g] = 1;
     int seen = *total, expected;
-    do {
+    do {  // triggers: 11
         expected = seen;
         seen = atomic_cmpxchg(total, expected, expected + 3);   // warning: race/atomic-read
     } while (seen != expected);

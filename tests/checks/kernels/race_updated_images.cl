@@ -1,5 +1,6 @@
 // options: -cl-std=CL3.0
 // needs: __opencl_c_read_write_images
+// never screened: it updates an image
 __kernel void test(__read_write image2d_t blurred, __read_write image2d_t fenced, __read_write image2d_t unfenced)
 {
     int2 at = (int2)(get_global_id(0) % 4, get_global_id(0) / 4), beside = (int2)(at.x ^ 1, at.y);

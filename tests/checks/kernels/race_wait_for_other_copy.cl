@@ -6,6 +6,6 @@ __kernel void test(__global const int *a, __global int *out)
     event_t other = async_work_group_copy(second, a + 8, 8, 0);     // error: race/copy-pending "on line 9"
     wait_group_events(1, &one);
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[get_global_id(0)] = first[7 - l] + second[7 - l];
-    wait_group_events(1, &other);
+    out[get_global_id(0)] = first[7 - l] + second[7 - l];  // with: 6
+    wait_group_events(1, &other);  // with: 6
 }

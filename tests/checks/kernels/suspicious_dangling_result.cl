@@ -28,8 +28,8 @@ __kernel void test(__global int *out)
 {
     int g = get_global_id(0);
     int own[2] = {g, g};
-    pairOf(g);
-    addressOf(g);
-    throughAnother(g);
+    pairOf(g);  // triggers: 4
+    addressOf(g);  // triggers: 10
+    throughAnother(g);  // triggers: 24
     out[g] = *orFallback(own, g) + *second(own);
 }

@@ -5,7 +5,7 @@ int same(int value)
 
 __kernel void test(__global float *out, __global int *counting, int zero)
 {
-    int g = get_global_id(0), j = zero, t[8] = {0}, *p = t;
+    int g = get_global_id(0), j = zero + 1, t[8] = {0}, *p = t;
     int sum = t[j] + j++;                       // warning: suspicious/unsequenced "`j++` changes `j`"
     t[j] = j--;                                 // warning: suspicious/unsequenced
     j = j++;                                    // warning: suspicious/unsequenced

@@ -23,6 +23,7 @@ __kernel void test(__global int *out, int n, float f)
     scaled *= 1e9f;                     // error: truncation
     uchar meant = (uchar)big, constant_ = 300, mask = g ? -1 : 0, edge = f + 239.9f, tiny = -f / 32;
     bool truth = big << 8;
-    out[g] = narrow(big) ^ bits ^ low ^ total ^ sample ^ c ^ cut ^ huge ^ cast ^ (int)below ^ lanes.x ^ scaled ^ left ^
+    int narrowed = narrow(big);  // triggers: 3
+    out[g] = narrowed ^ bits ^ low ^ total ^ sample ^ c ^ cut ^ huge ^ cast ^ (int)below ^ lanes.x ^ scaled ^ left ^
              meant ^ constant_ ^ mask ^ edge ^ tiny ^ truth ^ convert_uchar_sat(f * 99);
 }

@@ -12,7 +12,7 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     int g = get_global_id(0), l = get_local_id(0), x, s = 0;
     maybe(&x, zero);
     s += x;  // error: uninitialized
-    s += lost(zero);
+    s += lost(zero);  // triggers: 4
     Rec r, q;
     r.n = 1;
     q = r;
@@ -55,8 +55,9 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     __global int *p;
     if (zero) p = out;
     s += p == 0;  // error: uninitialized
-    s += second(m) + second(filled(m)) + second(filled(filled(q)));
+    s += second(m) + second(filled(m)) + second(filled(filled(q)));  // triggers: 7
     float4 set = pp.xyxy;
-    s += high(set) + high(pp) + high(high(set) + set) + high(set);
-    out[g] = s + acc.y;
+    s += high(set) + high(pp) + high(high(set) + set) + high(set);  // triggers: 9
+    s += acc.y;  // with: 49
+    out[g] = s;
 }

@@ -14,7 +14,7 @@ __kernel void test(__global const int *a, __global int *out)
     late:
         sum += table[1];                // error: uninitialized "element 1 of `table`"
     }
-    {
+    {  // triggers: 18
         int g = g + 1;                  // error: uninitialized "`g`"
         sum += g;
     }

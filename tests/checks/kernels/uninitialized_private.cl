@@ -31,5 +31,7 @@ __kernel void test(__global int *out, int n)
     }
     int unused;
     (void)unused;
-    out[g] = sum + total.x + counts[2];
+    sum += total.x;  // with: 25
+    sum += counts[2];  // with: 14
+    out[g] = sum;
 }

@@ -1,4 +1,5 @@
-__kernel void test(__global int *out, __global int4 *out_vectors, __global int *out_counts, __local int *given)
+__kernel void test(__global int *out, __global int4 *out_vectors, __global int *out_counts, __global int *out_sums,
+                   __local int *given)
 {
     __local int tile[8], total;
     int g = get_global_id(0), l = get_local_id(0), sum = 0;
@@ -13,5 +14,6 @@ __kernel void test(__global int *out, __global int4 *out_vectors, __global int *
     sum += copy.x;
     sum += out_vectors[g].w;    // error: uninitialized "lane 3 of element 0"
     atomic_xchg(out_counts + g, 1);
+    out_sums[g] = sum;
     out[g] += sum;              // error: uninitialized "element 0 of `out`"
 }

@@ -1,5 +1,6 @@
 // options: -cl-std=CL3.0
 // needs: __opencl_c_read_write_images
+// never screened: it updates an image
 __kernel void test(__read_write image2d_t out, __global float *sums)
 {
     int g = get_global_id(0);

@@ -14,7 +14,7 @@ __kernel void test(__global const int *a, __global int *out, __global int *out_c
     int index = never[l] & 7;                   // error: uninitialized/used
     int fetched = a[index];
     int divisor = never[l] | 1;                 // error: uninitialized/used
-    int quotient = n / divisor;
+    int quotient = n / divisor;  // with: 16
     sum += twice(never[l]);                     // error: uninitialized/used
     sum += first(n, never[l]);                  // warning: uninitialized/unused "only copied or dropped"
     int chosen = never[l] + 1;                  // warning: uninitialized/unused
@@ -25,8 +25,10 @@ __kernel void test(__global const int *a, __global int *out, __global int *out_c
     replaced = n;
     sum += replaced;
     out_copies[g] = never[l];                   // warning: uninitialized/unused
-    Range range = {n, never[l]};                // warning: uninitialized/unused
-    sum += widened(range, 1).low;
+    {  // triggers: 29
+        Range range = {n, never[l]};                // warning: uninitialized/unused
+        sum += widened(range, 1).low;
+    }
     Range other = {n, n};
     other = widened(other, never[l]);           // error: uninitialized/used
     sum += other.high;
