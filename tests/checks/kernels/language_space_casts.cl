@@ -12,5 +12,5 @@ __kernel void test(__global const int *values, __global int *out)
     __local int tile[8];
     int l = get_local_id(0), g = get_global_id(0);
     tile[l] = l;
-    out[g] = next_of(values + g, tile + l, &l);
+    out[g] = next_of(values + g, tile + l, &l);  // triggers: 6
 }

@@ -7,6 +7,7 @@ __kernel void test(__global const char *flipped, __global const uint2 *flipped_w
     int sum = flipped[g];                       // error: signedness "host `uchar`, kernel `char`"
     sum += brightness(flipped[g]);              // error: signedness
     sum += (int)(float)flipped_words[g].y / 8;  // error: signedness "host `int`, kernel `uint`" error: truncation
+    sum += (float)flipped_words[g].x > 0;       // error: signedness "host `int`, kernel `uint`"
     sum += vload4(0, flipped).x > 0;            // error: signedness
     char kept = flipped[g];
     out_copy[g] = kept;

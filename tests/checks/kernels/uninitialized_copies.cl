@@ -15,8 +15,8 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     s += lost(zero);  // triggers: 4
     Rec r, q;
     r.n = 1;
-    q = r;
-    s += q.n;
+    q = r;  // with: 20
+    s += q.n;  // with: 20
     s += q.h[1];  // error: uninitialized
     Bits b;
     b.b[0] = 1;
@@ -47,17 +47,26 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     s += arr[3];
     float4 acc;
     acc += (float4)(1);  // error: uninitialized
-    s += make(1).n;
-    Rec m = make(1);
-    s += m.h[0];  // error: uninitialized
-    float4 pp = part();
-    s += pp.z;  // error: uninitialized
+    {  // triggers: 53
+        s += make(1).n;
+        Rec m = make(1);
+        s += m.h[0];  // error: uninitialized
+    }
+    {  // triggers: 57
+        float4 pp = part();
+        s += pp.z;  // error: uninitialized
+    }
     __global int *p;
     if (zero) p = out;
     s += p == 0;  // error: uninitialized
-    s += second(m) + second(filled(m)) + second(filled(filled(q)));  // triggers: 7
-    float4 set = pp.xyxy;
-    s += high(set) + high(pp) + high(high(set) + set) + high(set);  // triggers: 9
+    {  // triggers: 7
+        Rec m = make(1), copy = r;
+        s += second(m) + second(filled(m)) + second(filled(filled(copy)));
+    }
+    {  // triggers: 9
+        float4 pp = part(), set = pp.xyxy;
+        s += high(set) + high(pp) + high(high(set) + set) + high(set);
+    }
     s += acc.y;  // with: 49
     out[g] = s;
 }

@@ -14,14 +14,18 @@ __kernel void test(__global int *out, int n)
     counts[2]++;                // error: uninitialized "element 2 of `counts`"
     Range range;
     range.low = 0;
-    Range copy = range;
-    sum += copy.low;
-    sum += copy.high;           // error: uninitialized "`copy.high`"
+    {  // triggers: 20
+        Range copy = range;
+        sum += copy.low;
+        sum += copy.high;           // error: uninitialized "`copy.high`"
+    }
     int4 part, total;
     part.xy = 1;
-    int4 moved = part;
-    sum += (moved * 2).x + moved.y;
-    sum += moved.z;             // error: uninitialized "lane 2 of `moved`"
+    {  // triggers: 27
+        int4 moved = part;
+        sum += (moved * 2).x + moved.y;
+        sum += moved.z;             // error: uninitialized "lane 2 of `moved`"
+    }
     total += 1;                 // error: uninitialized "`total`"
     for (int i = 0; i < 2; i++) {
         int fresh;
@@ -31,7 +35,7 @@ __kernel void test(__global int *out, int n)
     }
     int unused;
     (void)unused;
-    sum += total.x;  // with: 25
+    sum += total.x;  // with: 29
     sum += counts[2];  // with: 14
     out[g] = sum;
 }

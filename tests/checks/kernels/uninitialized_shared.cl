@@ -10,7 +10,7 @@ __kernel void test(__global int *out, __global int4 *out_vectors, __global int *
     sum += given[l];            // error: uninitialized "`given`"
     sum ^= atomic_inc(&total);  // error: uninitialized "`total`"
     out_vectors[g].xy = 1;
-    int4 copy = out_vectors[g];
+    int4 copy = out_vectors[g];  // harmless
     sum += copy.x;
     sum += out_vectors[g].w;    // error: uninitialized "lane 3 of element 0"
     atomic_xchg(out_counts + g, 1);
