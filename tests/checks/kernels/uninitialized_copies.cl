@@ -20,14 +20,14 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     s += q.h[1];  // error: uninitialized
     Bits b;
     b.b[0] = 1;
-    s += b.u;  // error: uninitialized
+    s += b.u % 7;  // error: uninitialized
     float4 v;
     v.x = 1;
     s += v.x;
     s += v.y;  // error: uninitialized
     float4 d;
     d.xyz = (float3)(1);
-    s += dot(d, d);  // error: uninitialized
+    s += dot(d, d) > 0;  // error: uninitialized
     float3 e;
     e.x = e.y = e.z = 1;
     s += length(e);
@@ -40,7 +40,7 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     switch (n) { case 1: k = 2; break; case 2: k = 3; }
     s += k;  // error: uninitialized
     __local int count;
-    s += atomic_inc(&count);  // error: uninitialized
+    s += atomic_inc(&count) % 7;  // error: uninitialized
     float whole;
     s += fract(1.5f, &whole) + whole;
     int arr[4] = {1};
@@ -67,6 +67,6 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
         float4 pp = part(), set = pp.xyxy;
         s += high(set) + high(pp) + high(high(set) + set) + high(set);
     }
-    s += acc.y;  // with: 49
+    s += acc.y > 0;  // with: 49
     out[g] = s;
 }
