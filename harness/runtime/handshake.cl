@@ -31,21 +31,27 @@ CLC_INLINE volatile __global uint *clc_mark_of(const __private clc_order *order,
     return order->board + CLC_BOARD_MARKS + (clc_mix(party, 2 * memory + is_weak) >> (32 - CLC_BOARD_MARK_BITS));
 }
 
-// The clock that the work-item's party of this scope keeps for an atomic variable or for a barrier.
-CLC_INLINE volatile __global uint *clc_clock_of(const __private clc_order *order, uint scope, uint subject)
+#define CLC_CLOCK_INDEX(hash) ((hash) >> (32 - CLC_BOARD_CLOCK_BITS))
+
+// The clock that the work-item's party of this scope keeps for an atomic variable or for a barrier. The two
+// kinds take turns on the board, so that they never share one.
+CLC_INLINE volatile __global uint *clc_clock_of(const __private clc_order *order, uint scope, uint subject,
+                                                bool is_barrier)
 {
-    const uint hash = clc_mix(clc_party(order, scope, order->item, order->sub_group), subject);
-    return order->board + CLC_BOARD_CLOCKS + (hash >> (32 - CLC_BOARD_CLOCK_BITS)) * CLC_CLOCK_SLOTS;
+    const uint party = CLC_CLOCK_INDEX(clc_party(order, scope, order->item, order->sub_group));
+    const uint index = 2 * (party + subject) + is_barrier;
+    return order->board + CLC_BOARD_CLOCKS + index % (1 << CLC_BOARD_CLOCK_BITS) * CLC_CLOCK_SLOTS;
 }
 
+// Only the page is hashed, so that where a buffer happens to lie does not decide whether neighbours share a clock.
 CLC_INLINE uint clc_global_variable(ulong address)
 {
-    return clc_mix(clc_mix(2, (uint)(address >> 32)), (uint)address);
+    return CLC_CLOCK_INDEX(clc_mix(clc_mix(2, (uint)(address >> 32)), (uint)address / 4096)) + (uint)address % 4096 / 4;
 }
 
 CLC_INLINE uint clc_local_variable(uint object, uint offset)
 {
-    return clc_mix(clc_mix(3, object), offset);
+    return CLC_CLOCK_INDEX(clc_mix(clc_mix(3, object), offset));
 }
 
 CLC_COLD bool clc_was_handed_over(const __private clc_order *order, uint item, uint sub_group, uint round, uint step,
@@ -91,7 +97,7 @@ CLC_COLD void clc_publish(const __private clc_order *order, uint variable, uint 
 {
     for (uint scope = CLC_SCOPE_SUB_GROUP; scope <= widest; scope++) {
         const uint ticket = max(own_ticket, order->fence_tickets[scope - 1]);
-        volatile __global uint *clock = clc_clock_of(order, scope, variable);
+        volatile __global uint *clock = clc_clock_of(order, scope, variable, false);
         for (uint slot = 0; ticket != 0 && slot < CLC_CLOCK_SLOTS; slot++) {
             const bool is_own = slot == CLC_ITEM_SLOT(order->item) || slot == CLC_GROUP_SLOT(order, order->item);
             clc_raise(clock + slot, max(order->known[slot], is_own ? ticket : 0));
@@ -106,8 +112,8 @@ CLC_INLINE void clc_learn(__private clc_order *order, uint slot, uint ticket)
 {
     if (ticket > order->known[slot]) {
         order->known[slot] = ticket;
-        clc_raise(clc_clock_of(order, CLC_SCOPE_GROUP, order->round % 2) + slot, ticket);
-        clc_raise(clc_clock_of(order, CLC_SCOPE_SUB_GROUP, order->step % 2) + slot, ticket);
+        clc_raise(clc_clock_of(order, CLC_SCOPE_GROUP, order->round % 2, true) + slot, ticket);
+        clc_raise(clc_clock_of(order, CLC_SCOPE_SUB_GROUP, order->step % 2, true) + slot, ticket);
     }
 }
 
@@ -116,7 +122,7 @@ CLC_COLD void clc_observe(__private clc_order *order, uint variable, uint widest
 {
     CLC_BOARD_FENCE;
     for (uint scope = CLC_SCOPE_SUB_GROUP; scope <= widest; scope++) {
-        volatile __global uint *clock = clc_clock_of(order, scope, variable);
+        volatile __global uint *clock = clc_clock_of(order, scope, variable, false);
         for (uint slot = 0; slot < CLC_CLOCK_SLOTS; slot++) {
             const uint ticket = clock[slot];
             order->seen[scope - 1][slot] = max(order->seen[scope - 1][slot], ticket);
@@ -143,8 +149,8 @@ CLC_INLINE void clc_release_by_fence(__private clc_order *order, uint widest, ui
 // After a barrier, and before it is counted.
 CLC_COLD void clc_pool_knowledge(__private clc_order *order, bool is_of_group)
 {
-    volatile __global uint *clock = is_of_group ? clc_clock_of(order, CLC_SCOPE_GROUP, order->round % 2)
-                                                : clc_clock_of(order, CLC_SCOPE_SUB_GROUP, order->step % 2);
+    volatile __global uint *clock = is_of_group ? clc_clock_of(order, CLC_SCOPE_GROUP, order->round % 2, true)
+                                                : clc_clock_of(order, CLC_SCOPE_SUB_GROUP, order->step % 2, true);
     for (uint slot = 0; slot < CLC_CLOCK_SLOTS; slot++)
         order->known[slot] = max(order->known[slot], clock[slot]);
 }
