@@ -12,22 +12,22 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     int g = get_global_id(0), l = get_local_id(0), x, s = 0;
     maybe(&x, zero);
     s += x;  // error: uninitialized
-    s += lost(zero);
+    s += lost(zero);  // triggers: 4
     Rec r, q;
     r.n = 1;
-    q = r;
-    s += q.n;
+    q = r;  // with: 20
+    s += q.n;  // with: 20
     s += q.h[1];  // error: uninitialized
     Bits b;
     b.b[0] = 1;
-    s += b.u;  // error: uninitialized
+    s += b.u % 7;  // error: uninitialized
     float4 v;
     v.x = 1;
     s += v.x;
     s += v.y;  // error: uninitialized
     float4 d;
     d.xyz = (float3)(1);
-    s += dot(d, d);  // error: uninitialized
+    s += dot(d, d) > 0;  // error: uninitialized
     float3 e;
     e.x = e.y = e.z = 1;
     s += length(e);
@@ -40,23 +40,33 @@ __kernel void test(__global int *out, int n, int zero, __local int *t)
     switch (n) { case 1: k = 2; break; case 2: k = 3; }
     s += k;  // error: uninitialized
     __local int count;
-    s += atomic_inc(&count);  // error: uninitialized
+    s += atomic_inc(&count) % 7;  // error: uninitialized
     float whole;
     s += fract(1.5f, &whole) + whole;
     int arr[4] = {1};
     s += arr[3];
     float4 acc;
     acc += (float4)(1);  // error: uninitialized
-    s += make(1).n;
-    Rec m = make(1);
-    s += m.h[0];  // error: uninitialized
-    float4 pp = part();
-    s += pp.z;  // error: uninitialized
+    {  // triggers: 53
+        s += make(1).n;
+        Rec m = make(1);
+        s += m.h[0];  // error: uninitialized
+    }
+    {  // triggers: 57
+        float4 pp = part();
+        s += pp.z;  // error: uninitialized
+    }
     __global int *p;
     if (zero) p = out;
     s += p == 0;  // error: uninitialized
-    s += second(m) + second(filled(m)) + second(filled(filled(q)));
-    float4 set = pp.xyxy;
-    s += high(set) + high(pp) + high(high(set) + set) + high(set);
-    out[g] = s + acc.y;
+    {  // triggers: 7
+        Rec m = make(1), copy = r;
+        s += second(m) + second(filled(m)) + second(filled(filled(copy)));
+    }
+    {  // triggers: 9
+        float4 pp = part(), set = pp.xyxy;
+        s += high(set) + high(pp) + high(high(set) + set) + high(set);
+    }
+    s += acc.y > 0;  // with: 49
+    out[g] = s;
 }
