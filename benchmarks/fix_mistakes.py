@@ -22,11 +22,13 @@ ROOT = Path(__file__).resolve().parent.parent
 PIPELINE = Path("benchmarks/fix_mistakes")
 
 # What a typing mistake makes of a piece of code.
-MISTAKES = [(r" \+ ", " - "), (r" - ", " + "), (r" \* ", " + "), (r" / ", " * "), (r" % ", " / "), (r" < ", " <= "),
-         (r" <= ", " < "), (r" > ", " >= "), (r" >= ", " > "), (r" == ", " != "), (r" && ", " || "), (r" \+= ", " = "),
-         (r"\b0\b", "1"), (r"\b1\b", "2"), (r" [-+] 1\b", ""), (r"\bx\b", "y"), (r"\by\b", "x"),
-         (r"\bwidth\b", "height"), (r"\brow\b", "column"), (r"\bmin\b", "max"), (r"get_local_id", "get_global_id"),
-         (r"get_group_id", "get_local_id"), (r"barrier\(\w+\);", ""), (r" = \{?0\}?(?=;)", ""), (r"_sat\b", "")]
+MISTAKES = [
+    (r" \+ ", " - "), (r" - ", " + "), (r" \* ", " + "), (r" / ", " * "), (r" % ", " / "), (r" < ", " <= "),
+    (r" <= ", " < "), (r" > ", " >= "), (r" >= ", " > "), (r" == ", " != "), (r" && ", " || "), (r" \+= ", " = "),
+    (r"\b0\b", "1"), (r"\b1\b", "2"), (r" [-+] 1\b", ""), (r"\bx\b", "y"), (r"\by\b", "x"), (r"\bwidth\b", "height"),
+    (r"\brow\b", "column"), (r"\bmin\b", "max"), (r"get_local_id", "get_global_id"), (r"get_group_id", "get_local_id"),
+    (r"barrier\(\w+\);", ""), (r" = \{?0\}?(?=;)", ""), (r"_sat\b", ""),
+]
 
 PIPELINE_MISTAKES = [
     ("image[i] - blurred[i]", "image[i] + blurred[i]"),

@@ -85,7 +85,7 @@ def faults(bench: Bench) -> None:
     [faulty] = bench.launches("brighten", ["gain=1000", "all"], faulty=True)
     row("Repeated launches", milliseconds(fixed), milliseconds(faulty), times(faulty / fixed))
     fixed, faulty = (bench.warm_command("brighten", ["--variant", variant]).checked_kernel
-                      for variant in (bench.size, f"{bench.size}_faulty"))
+                     for variant in (bench.size, f"{bench.size}_faulty"))
     row("One launch", milliseconds(fixed), milliseconds(faulty), times(faulty / fixed))
 
 

@@ -32,8 +32,8 @@ function pageOf(run) {
 /** @param {HTMLElement | null} element It may be of a page that has been made anew since. */
 function restoreFocus(element) {
     const address = element?.getAttribute("href");
-    const counterpart = address ? [...main.querySelectorAll("a")].find((link) => link.getAttribute("href") === address) : null;
-    (element?.isConnected ? element : (counterpart ?? main)).focus({ preventScroll: true });
+    const same = address ? [...main.querySelectorAll("a")].find((link) => link.getAttribute("href") === address) : null;
+    (element?.isConnected ? element : (same ?? main)).focus({ preventScroll: true });
 }
 
 function showPage() {

@@ -9,8 +9,9 @@ namespace {
 ProcessResult checkEngineThatIncludes(const std::string& header) {
     const TemporaryDirectory root;
     writeFileAtomically(root.path() / "engine/part/file.cpp", "#include <sys/wait.h>\n#include \"" + header + "\"\n");
-    return runProcess({CMAKE_PROGRAM, "-DFOLDER=" + (root.path() / "engine").string(), "-DUSES=core,driver", "-P",
-                       CLCHECK_SOURCE_DIR "/cmake/CheckIncludes.cmake"});
+    const std::string script = CLCHECK_SOURCE_DIR "/cmake/CheckIncludes.cmake";
+    return runProcess(
+        {CMAKE_PROGRAM, "-DFOLDER=" + (root.path() / "engine").string(), "-DUSES=core,driver", "-P", script});
 }
 
 TEST(Layering, AFolderIncludesOnlyItselfAndWhatItUses) {

@@ -2,8 +2,11 @@
 
 namespace clcheck {
 
-CLCHECK_MESSAGE(, InstrumentRequest);
-CLCHECK_MESSAGE(, InstrumentResponse);
-CLCHECK_MESSAGE(, RunResult);
+template std::string encode(const InstrumentRequest&);
+template InstrumentRequest decode(std::string);
+template std::string encode(const InstrumentResponse&);
+template InstrumentResponse decode(std::string);
+template std::string encode(const RunResult&);
+template RunResult decode(std::string);
 
 }  // namespace clcheck

@@ -82,11 +82,11 @@ Message decode(std::string bytes) try {
 }
 
 // The large ones are compiled once.
-#define CLCHECK_MESSAGE(prefix, Message)                \
-    prefix template std::string encode(const Message&); \
-    prefix template Message decode(std::string)
-CLCHECK_MESSAGE(extern, InstrumentRequest);
-CLCHECK_MESSAGE(extern, InstrumentResponse);
-CLCHECK_MESSAGE(extern, RunResult);
+extern template std::string encode(const InstrumentRequest&);
+extern template InstrumentRequest decode(std::string);
+extern template std::string encode(const InstrumentResponse&);
+extern template InstrumentResponse decode(std::string);
+extern template std::string encode(const RunResult&);
+extern template RunResult decode(std::string);
 
 }  // namespace clcheck
