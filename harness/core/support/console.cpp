@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "core/process/write_signals.hpp"
+#include "core/support/write_signals.hpp"
 
 namespace clcheck {
 namespace {

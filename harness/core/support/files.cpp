@@ -10,8 +10,8 @@
 #include <cstring>
 #include <memory>
 
-#include "core/process/write_signals.hpp"
 #include "core/support/error.hpp"
+#include "core/support/write_signals.hpp"
 
 namespace clcheck {
 namespace {

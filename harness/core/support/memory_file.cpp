@@ -8,9 +8,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "core/process/write_signals.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
+#include "core/support/write_signals.hpp"
 
 namespace clcheck {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include "core/process/write_signals.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
+#include "core/support/write_signals.hpp"
 #include "tools/fix/patch/unified_diff.hpp"
 
 namespace clcheck::fix {

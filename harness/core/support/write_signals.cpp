@@ -1,4 +1,4 @@
-#include "core/process/write_signals.hpp"
+#include "core/support/write_signals.hpp"
 
 #include <array>
 #include <cerrno>
