@@ -16,9 +16,10 @@ feature_tests="SharedMemory|ProgramVariables|VariablesOfACase|DevicesCommand|Sho
 known_drivers=(rusticl pocl7 intel)
 root=$PWD/build/drivers
 
-# Tests whose program a driver gets wrong without clcheck; docs/limits.md has the faults.
+# Tests whose program, or its checked form, a driver gets wrong; docs/limits.md has the faults.
 declare -A beyond_driver=(
     [intel]='zero_length_array'
+    [pocl7]='FindEachFaultAlone/(race_events|uninitialized_copies)$'
     [rusticl]='zero_length_array|SeparateCompileAndLink|EachUnitHasItsOwnOptions|RunsPastAHeldLaunch|PackingHolds|LoopHints'
 )
 beyond_driver[rusticl]+='|LinkedUnitsWithAnEmbeddedHeader|out_of_bounds_images|language_types|DefinitionsKeepTheirQuotes'
@@ -26,7 +27,11 @@ beyond_driver[rusticl]+='|race_large_struct|arithmetic_forms|runaway_loops|Refer
 # These have checked kernels that llvmpipe takes more than five minutes to compile.
 beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
 # Only these get a second try. PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
-declare -A flaky=([pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement')
+# rusticl lacks 64-bit atomics, so a race of two accesses at one moment can be missed; docs/limits.md says so.
+declare -A flaky=(
+    [pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement'
+    [rusticl]='FindEachFaultAlone/race_'
+)
 # It comes from the hash, since a shallow clone cannot count commits.
 turn=$((16#$(git rev-parse --short=4 HEAD 2>/dev/null || echo 0)))
 

@@ -6,6 +6,7 @@
 namespace clcheck::embedded {
 
 extern const std::string_view layoutRuntime;
+extern const std::string_view globalIdRuntime;
 extern const std::string_view stateRuntime;
 extern const std::string_view sharedBlocksRuntime;
 extern const std::string_view arithmeticRuntime;

@@ -18,13 +18,15 @@ std::string allTextUnder(const std::string& folder) {
 }
 
 TEST(Quirks, ADriverIsKnownByItsNameAndNotByWhatItIsNot) {
-    EXPECT_TRUE(quirksOf("Intel(R) OpenCL", true).has(Quirk::FillsSlowly));
-    EXPECT_FALSE(quirksOf("rusticl", true).has(Quirk::FillsSlowly));
-    EXPECT_EQ(quirksOf("Intel(R) OpenCL Graphics", false), Quirks{});
-    EXPECT_EQ(quirksOf("Another platform", true), Quirks{});
-    EXPECT_TRUE(quirksOf("Portable Computing Language", true).has(Quirk::SerialGroups));
-    EXPECT_FALSE(quirksOf("Portable Computing Language", false).has(Quirk::SerialGroups));
-    EXPECT_TRUE(quirksOf("Portable Computing Language", false).has(Quirk::CompilesAtLaunch));
+    EXPECT_TRUE(quirksOf("Intel(R) OpenCL", "3.1", true).has(Quirk::FillsSlowly));
+    EXPECT_FALSE(quirksOf("rusticl", "3.1", true).has(Quirk::FillsSlowly));
+    EXPECT_EQ(quirksOf("Intel(R) OpenCL Graphics", "3.1", false), Quirks{});
+    EXPECT_FALSE(quirksOf("Portable Computing Language", "3.1+debian", true).has(Quirk::StaleGlobalId));
+    EXPECT_TRUE(quirksOf("Portable Computing Language", "7.1", true).has(Quirk::StaleGlobalId));
+    EXPECT_EQ(quirksOf("Another platform", "3.1", true), Quirks{});
+    EXPECT_TRUE(quirksOf("Portable Computing Language", "3.1", true).has(Quirk::SerialGroups));
+    EXPECT_FALSE(quirksOf("Portable Computing Language", "3.1", false).has(Quirk::SerialGroups));
+    EXPECT_TRUE(quirksOf("Portable Computing Language", "3.1", false).has(Quirk::CompilesAtLaunch));
 }
 
 TEST(Quirks, EachRowHasItsWorkaroundAndTheTestThatItNames) {

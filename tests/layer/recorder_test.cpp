@@ -35,7 +35,7 @@ protected:
     const ProgramSource source{{"add.cl", "kernel void add(global int* v) { v[get_global_id(0)] += 1; }"}};
     const Range range{.global = {2, 1, 1}};
     const DeviceSession session{selectDevices(listDevices(), "").front().index};
-    cl::Kernel kernel{cl::Program(session.context, source.front().text, true), "add"};
+    cl::Kernel kernel{buildPlainProgram({source}, session).program, "add"};
     const cl::Buffer buffer{session.context, CL_MEM_READ_WRITE, 2 * sizeof(cl_int)};
     Recorder recorder;
 };

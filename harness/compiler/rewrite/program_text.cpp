@@ -35,6 +35,9 @@ std::string settings(const Rewriter& rewriter) {
     for (const auto& [name, value] : numbers) {
         text += fmt::format("#define {} {}\n", name, value);
     }
+    if (device.quirks.has(Quirk::StaleGlobalId)) {
+        text += embedded::globalIdRuntime;
+    }
     if (const auto blocks = rewriter.objects.blocks()) {
         text += fmt::format("#define CLC_BLOCKS_OBJECT {}\n{}", *blocks, embedded::sharedBlocksRuntime);
     }

@@ -1,6 +1,6 @@
 // Where a driver departs from the specification or from the others, and clcheck works around it.
 // CLCHECK_QUIRK(name, drivers, the versions on which it was seen, reproducer, what happens)
-// A row applies to every version of its drivers, since no workaround harms one that lacks the fault.
+// A row applies to all versions that its drivers stand for, since no workaround harms one that lacks the fault.
 
 // Code asks for these. A test that is named fails on that driver without the row.
 CLCHECK_QUIRK(SerialGroups, PoclCpu, "3.1 and 7.1", "benchmarks/measure.py overhead",
@@ -9,6 +9,8 @@ CLCHECK_QUIRK(VectorisesInnermostLoop, PoclCpu, "3.1 and 7.1", "benchmarks/measu
     "Only the innermost loop is vectorised. That over the work-items is not if they all store to one address.")
 CLCHECK_QUIRK(FirstItemDecidesBranches, PoclCpu, "3.1 and 7.1", "test EachWorkItemTakesItsOwnWay",
     "Work-item 0 decides for its group a branch that follows a barrier, or that leaves a block with one.")
+CLCHECK_QUIRK(StaleGlobalId, PoclCpuFrom4, "7.1", "test race_wait_for_other_copy",
+    "Near a barrier or a loop that can be skipped, a work-item can get the global id after its group's last.")
 CLCHECK_QUIRK(SubGroupsFromBarriers, PoclCpu, "7.1", "test out_of_bounds_shuffles_from_inactive",
     "The functions of sub-groups are made of barriers of the whole group.")
 CLCHECK_QUIRK(DropsTestOfVolatileCopy, PoclCpu, "7.1", "test suspicious_finite_math",
@@ -41,6 +43,8 @@ CLCHECK_QUIRK(SplitsQuotedOptions, Pocl, "3.1", "-I \"a b\"",
     "Build options are split at every space, quoted or not.")
 CLCHECK_QUIRK(LargeStacks, PoclCpu, "3.1 and 7.1", "a private array of 64 KiB in groups of 256",
     "The private memory of a whole group lies on one thread's stack.")
+CLCHECK_QUIRK(AddsBarriersToLoops, PoclCpuFrom4, "7.1", "test out_of_bounds_lost_origin",
+    "Barriers are put around a loop even in a kernel that has none. Where it can be skipped, ids are then wrong.")
 CLCHECK_QUIRK(SignedAbs, Pocl, "3.1", "test overflow_after_abs",
     "`abs` and `abs_diff` use signed arithmetic, so the top bit of the result is taken for 0.")
 CLCHECK_QUIRK(CannotQueryBufferImage, Pocl, "3.1", "test EveryTypeHasItsBounds",

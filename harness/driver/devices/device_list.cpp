@@ -95,6 +95,7 @@ int selectorFit(const DeviceInfo& device, const std::string& selector) {
 }  // namespace
 
 std::vector<DeviceInfo> listDevices() {
+    setDriverVariables();
     std::vector<DeviceInfo> devices;
     for (const auto& device : allDevices()) {
         devices.push_back(factsOf(device, devices.size()));

@@ -1,9 +1,11 @@
 #include "driver/devices/drivers.hpp"
 
+#include <cstdlib>
+
 namespace clcheck {
 namespace {
 
-enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16 };
+enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16, PoclCpuFrom4 = 32 };
 
 unsigned driversOf(const std::string& platform, bool isCpu) {
     if (platform == "Portable Computing Language") {
@@ -20,8 +22,9 @@ unsigned driversOf(const std::string& platform, bool isCpu) {
 
 }  // namespace
 
-Quirks quirksOf(const std::string& platform, bool isCpu) {
-    const unsigned own = driversOf(platform, isCpu);
+Quirks quirksOf(const std::string& platform, const std::string& version, bool isCpu) {
+    unsigned own = driversOf(platform, isCpu);
+    own |= (own & PoclCpu) != 0 && std::atoi(version.c_str()) >= 4 ? PoclCpuFrom4 : 0U;
     Quirks quirks;
     const auto addIfOwn = [&](Quirk quirk, unsigned drivers) {
         if ((own & drivers) != 0) {
@@ -34,7 +37,8 @@ Quirks quirksOf(const std::string& platform, bool isCpu) {
 }
 
 Quirks quirksOf(const cl::Device& device) {
-    return quirksOf(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), isCpu(device));
+    return quirksOf(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+                    device.getInfo<CL_DRIVER_VERSION>(), isCpu(device));
 }
 
 bool isCpu(const cl::Device& device) {
@@ -47,6 +51,11 @@ std::string driverName(const std::string& platform, const std::string& version) 
 
 bool isUsualDevice(const std::string& platform, bool isCpu) {
     return (driversOf(platform, isCpu) & PoclCpu) != 0;
+}
+
+void setDriverVariables() {
+    // See Quirk::AddsBarriersToLoops.
+    setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
 }
 
 }  // namespace clcheck

@@ -8,7 +8,7 @@
 namespace clcheck {
 
 /// The rows of quirks.inc that apply to a device of this platform.
-Quirks quirksOf(const std::string& platform, bool isCpu);
+Quirks quirksOf(const std::string& platform, const std::string& version, bool isCpu);
 Quirks quirksOf(const cl::Device& device);
 
 bool isCpu(const cl::Device& device);
@@ -18,5 +18,8 @@ std::string driverName(const std::string& platform, const std::string& version);
 
 /// Whether it is the device that is used when none is named.
 bool isUsualDevice(const std::string& platform, bool isCpu);
+
+/// Sets what drivers read from the environment, unless the user has. Call it before this process or a child loads one.
+void setDriverVariables();
 
 }  // namespace clcheck

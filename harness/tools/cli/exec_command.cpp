@@ -13,6 +13,7 @@
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/suppress/silence.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
+#include "driver/devices/drivers.hpp"
 #include "intercept/session/launch_filter.hpp"
 #include "intercept/session/layer_health.hpp"
 #include "reports/checks_made.hpp"
@@ -204,6 +205,7 @@ int execCommand(Command& command) {
     ProgramKeeper keeper(session.folder);
     const LayerHealth health(session);
     appendSuppressions(session.suppressionFile(), suppressions);
+    setDriverVariables();
 
     const Ending ending = runChild(keeper, options.program, layerVariables(session, loader), options.timeout);
 

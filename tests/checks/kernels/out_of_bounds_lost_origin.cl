@@ -1,3 +1,4 @@
+// options: -cl-std=CL1.2
 typedef struct { __global int *data; int *scratch; } View;
 
 void advance(__global int **cursor) { *cursor += 4; }
