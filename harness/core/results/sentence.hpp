@@ -14,7 +14,7 @@ struct Sentence {
     template <typename... Values>
     explicit Sentence(fmt::format_string<const Values&...> pattern, const Values&... values)
         : text(fmt::format(pattern, values...)),
-          parties{fmt::to_string(fmt::string_view(pattern)), withoutFigures(fmt::to_string(values))...} {}
+          parties{fmt::to_string(fmt::string_view(pattern)), withoutFigures(fmt::format("{}", values))...} {}
 
 private:
     /// Sizes and indices differ from one repeat to the next.
