@@ -30,7 +30,7 @@ beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
 # rusticl lacks 64-bit atomics, so a race of two accesses at one moment can be missed; docs/limits.md says so.
 declare -A flaky=(
     [pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement'
-    [rusticl]='FindEachFaultAlone/race_'
+    [rusticl]='(FindEachFaultAlone|FindsWhatTheCommentsSay)/race_'
 )
 # It comes from the hash, since a shallow clone cannot count commits.
 turn=$((16#$(git rev-parse --short=4 HEAD 2>/dev/null || echo 0)))
@@ -80,24 +80,24 @@ use_driver() {
     unset CLCHECK_TEST_DEVICE OCL_ICD_FILENAMES
 }
 
-# chosen_tests NAME POSITION prints their numbers.
+# chosen_tests NAME POSITION prints their numbers and names.
 chosen_tests() {
     local number name
     while read -r number name; do
         if [[ $name =~ ${beyond_driver[$1]:-^$} ]]; then
             continue
         elif [[ $name =~ $feature_tests ]]; then
-            echo "$number"
+            echo "$number $name"
         elif [[ $name =~ $all_tests ]] && (($(cksum <<<"$name" | cut -d' ' -f1) % share == ($2 + turn) % share)); then
-            echo "$number"
+            echo "$number $name"
         fi
     done < <(ctest --test-dir build -N | sed -n 's/^ *Test *#\([0-9]*\): /\1 /p')
 }
 
-# run_tests [OPTION...] runs the tests whose numbers it reads.
+# run_tests [OPTION...] runs the tests that it reads. A filter among the options would make ctest number them anew.
 run_tests() {
-    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --timeout 300 "$@" \
-        -I "0,0,0,$(paste -sd,)"
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 "$@" \
+        -I "0,0,0,$(cut -d' ' -f1 | paste -sd,)"
 }
 
 # test_driver NAME POSITION
@@ -107,8 +107,10 @@ test_driver() {
     step "Testing on $1"
     build/bin/clcheck devices
     tests=$(chosen_tests "$1" "$2")
-    run_tests --no-tests=error --exclude-regex "$retried" <<<"$tests"
-    run_tests --no-tests=ignore --tests-regex "$retried" --repeat until-pass:2 <<<"$tests"
+    grep -Ev "$retried" <<<"$tests" | run_tests
+    if grep -Eq "$retried" <<<"$tests"; then
+        grep -E "$retried" <<<"$tests" | run_tests --repeat until-pass:2
+    fi
 }
 
 drivers=()
