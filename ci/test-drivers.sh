@@ -27,7 +27,7 @@ beyond_driver[rusticl]+='|race_large_struct|arithmetic_forms|runaway_loops|Refer
 # These have checked kernels that llvmpipe takes more than five minutes to compile.
 beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
 # Only these get a second try. PoCL 7 crashes by itself in a few runs of a hundred that release a sub-buffer early.
-# rusticl lacks 64-bit atomics, so a race of two accesses at one moment can be missed; docs/limits.md says so.
+# rusticl lacks 64-bit atomics, so a race can be missed while a thread that holds its cell sleeps.
 declare -A flaky=(
     [pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement'
     [rusticl]='(FindEachFaultAlone|FindsWhatTheCommentsSay)/race_'
