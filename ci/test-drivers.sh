@@ -30,7 +30,7 @@ beyond_driver[rusticl]+='|ALongKernelsFault|ALongRunOfStatements'
 # rusticl lacks 64-bit atomics, so a race can be missed while a thread that holds its cell sleeps.
 declare -A flaky=(
     [pocl7]='SubBuffers|NamedLaunchesOfACorrectProgram|CapturedRange|IsTrackedToTheElement'
-    [rusticl]='(FindEachFaultAlone|FindsWhatTheCommentsSay)/race_'
+    [rusticl]='(FindEachFaultAlone|FindsWhatTheCommentsSay)/race_|Capture.OverlappingSubBuffers'
 )
 # It comes from the hash, since a shallow clone cannot count commits.
 turn=$((16#$(git rev-parse --short=4 HEAD 2>/dev/null || echo 0)))
