@@ -40,8 +40,11 @@ class PageTest(unittest.TestCase):
         self.until(lambda: self.browser.find_elements(By.XPATH, path), label)[0].send_keys(Keys.ENTER)
 
     def colour_at(self, canvas, across, down):
+        # From a copy, since Chromium logs a warning when one canvas is read twice.
         script = ("const [canvas, x, y] = arguments;"
-                  "return [...canvas.getContext('2d').getImageData(x * canvas.width, y * canvas.height, 1, 1).data];")
+                  "const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');"
+                  "copy.drawImage(canvas, 0, 0);"
+                  "return [...copy.getImageData(x * canvas.width, y * canvas.height, 1, 1).data];")
         return self.browser.execute_script(script, canvas, across, down)[:3]
 
     def follow(self, label):
