@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/ClangLibraries.cmake)
 
 file(GLOB clang_sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp checks/*.cpp checks/*/*.cpp facts/*.cpp
-     frontend/*.cpp observe/*.cpp rewrite/*.cpp)
+     frontend/*.cpp observe/*.cpp rewrite/*.cpp slice/*.cpp)
 list(FILTER clang_sources EXCLUDE REGEX "/main[.]cpp$")
 clcheck_library(instrumenter SOURCES ${clang_sources} USES clcheck_core clcheck_clang)
 

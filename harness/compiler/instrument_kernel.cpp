@@ -14,6 +14,7 @@
 #include "compiler/facts/find_facts.hpp"
 #include "compiler/parameter_space.hpp"
 #include "compiler/rewrite/program_text.hpp"
+#include "compiler/slice/slice_kernel.hpp"
 
 namespace clcheck {
 namespace {
@@ -34,8 +35,10 @@ bool needsPredication(const KernelPlan& plan) {
         return false;
     }
     const bool subGroupsWait = request.device.quirks.has(Quirk::SubGroupsFromBarriers);
+    // The host settles nothing unless it has found that whole groups reach each barrier.
     const bool mayDiverge = !request.specialization.elidesChecks() ||
-                            !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, subGroupsWait);
+                            (request.specialization.residue.isEverything &&
+                             !barriersAreUniform(plan.code, plan.objects, plan.pointsTo, subGroupsWait));
     // There only predication can tell which work-items take part in a shuffle.
     const bool findsAbsentSources =
         subGroupsWait && request.checks.has(Rule::MissingWorkItem) && plan.code.uses(BuiltinKind::Collective);
@@ -44,7 +47,7 @@ bool needsPredication(const KernelPlan& plan) {
             mayPartAfterSkippableBarrier(plan.code, plan.objects, plan.pointsTo));
 }
 
-CheckedSource rewriteWithPredication(KernelPlan& plan) {
+RewrittenProgram rewriteWithPredication(KernelPlan& plan) {
     try {
         plan.isPredicated = true;
         return rewriteProgram(plan, allChecks);
@@ -79,11 +82,22 @@ void refuseCopiesOfChangingVariables(const KernelPlan& plan) {
     }
 }
 
-CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
-    KernelPlan plan(tree, kernel, request);
+RewrittenProgram rewrite(KernelPlan& plan) {
     refuseCopiesOfChangingVariables(plan);
     planShadows(plan);
-    CheckedSource checked = needsPredication(plan) ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
+    return needsPredication(plan) ? rewriteWithPredication(plan) : rewriteProgram(plan, allChecks);
+}
+
+const clang::FunctionDecl* requestedKernel(const SyntaxTree& tree, const InstrumentRequest& request) {
+    const auto kernels = kernelsOf(tree);
+    const auto kernel =
+        std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
+    return kernel != kernels.end() ? *kernel : throw Unsupported("Clang does not find it in the source", {});
+}
+
+CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kernel, const InstrumentRequest& request) {
+    KernelPlan plan(tree, kernel, request);
+    CheckedSource checked = rewrite(plan).checked;
     requireRoomForParameters(plan, checked);
     checked.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     checked.canRunTwice =
@@ -98,20 +112,22 @@ CheckedSource instrument(const SyntaxTree& tree, const clang::FunctionDecl* kern
 
 CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentRequest& request) {
     const SyntaxTree& tree = program.tree();
-    const auto kernels = kernelsOf(tree);
-    const auto kernel =
-        std::ranges::find_if(kernels, [&](const auto* candidate) { return candidate->getName() == request.kernel; });
-    if (kernel == kernels.end()) {
-        return {.failure = "Clang does not find it in the source"};
-    }
     try {
-        CheckedSource checked = instrument(tree, *kernel, request);
-        checked.options = driverOptionsFor(program, *kernel);
+        const clang::FunctionDecl* kernel = requestedKernel(tree, request);
+        CheckedSource checked = instrument(tree, kernel, request);
+        checked.options = driverOptionsFor(program, kernel);
         checked.mayNotBuild = !program.accepts(checked.text);
         return checked;
     } catch (const Unsupported& reason) {
         return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};
     }
+}
+
+std::optional<KernelSlice> sliceKernel(const ParsedProgram& program, const InstrumentRequest& request) try {
+    KernelPlan plan(program.tree(), requestedKernel(program.tree(), request), request);
+    return sliceKernel(plan, rewrite(plan));
+} catch (const Unsupported&) {
+    return std::nullopt;
 }
 
 }  // namespace clcheck

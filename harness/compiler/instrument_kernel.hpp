@@ -9,4 +9,7 @@ namespace clcheck {
 /// The checked source of the requested kernel, or the reason why there is none.
 CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentRequest& request);
 
+/// Empty for a kernel that cannot be checked.
+std::optional<KernelSlice> sliceKernel(const ParsedProgram& program, const InstrumentRequest& request);
+
 }  // namespace clcheck

@@ -2,7 +2,8 @@
 clcheck_library(recording SOURCES recording/*.cpp USES clcheck_core)
 target_include_directories(clcheck_recording SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 
-clcheck_library(checked SOURCES checked/*.cpp USES clcheck_driver clcheck_faults)
+clcheck_library(proof SOURCES proof/*.cpp USES clcheck_core)
+clcheck_library(checked SOURCES checked/*.cpp USES clcheck_driver clcheck_faults clcheck_proof)
 add_dependencies(clcheck_checked clcheck-build)
 clcheck_library(engine SOURCES examine/*.cpp replay/*.cpp trace/*.cpp
                 USES clcheck_checked clcheck_explain clcheck_recording clcheck_refusals clcheck_suppress clcheck_trace)

@@ -7,6 +7,8 @@
 #define CLC_LOG_DIRTY 0
 #define CLC_LOG_MAY_RACE 1
 #define CLC_LOG_GROUP_SIZE 2
+// Set when several work-items have written one value to one place, which with other data may be a race.
+#define CLC_LOG_SHARED_WRITE 5
 // A bit for each mark of coverage. They add up over the launches that use one log.
 #define CLC_LOG_MARKS 8
 #define CLC_MOST_MARKS 4096

@@ -15,6 +15,8 @@ CLC_INLINE void CLC_TOUCH(CLC_STATE, clc_clock clock, volatile CLC_CELLS ulong *
         CLC_TOUCH_CELL(clc_log(clc), clock, cells + granule * words, kinds, hash, is_copy, site,
                        CLC_WHERE(object, granule << shift));
 #endif
+        if (kinds == CLC_WRITE && CLC_UNLIKELY((cells[granule * words] & CLC_SHARED_LEVELS) != 0))
+            clc->log[CLC_LOG_SHARED_WRITE] = 1;
     }
 }
 

@@ -9,6 +9,7 @@
 // holds either any accesses of one party, or accesses of one kind by many. So its kinds and one bit say all about it.
 
 #define CLC_AT(bits, level) ((bits) >> (level) & (CLC_KINDS | CLC_MANY))
+#define CLC_SHARED_LEVELS (CLC_MANY << CLC_LAUNCH | CLC_MANY << CLC_FENCE | CLC_MANY << CLC_ROUND)
 #define CLC_HASH_OF(cell) ((uint)(cell) >> CLC_HASH_SHIFT & CLC_HASH_MASK)
 #define CLC_OWNER_OF(cell, clock) ((uint)((cell) >> CLC_ITEM_SHIFT) & (clock).item_mask)
 

@@ -87,7 +87,7 @@ void planImageShadows(KernelPlan& plan) {
         image.hasWrittenMap = argument < launch.arguments.size() && launch.arguments[argument].hasWrittenMap &&
                               (image.isWritten || checksUnwrittenReads(plan));
         if (!image.isWritten || !plan.request.checks.has(Kind::Race) ||
-            launch.concessions.has(Concession::NoGlobalCells)) {
+            launch.concessions.has(Concession::NoGlobalCells) || !launch.residue.mayRace(imageObject(argument))) {
             continue;
         }
         if (mayGuess && !image.isRead && std::ranges::all_of(image.accesses, isOwn)) {

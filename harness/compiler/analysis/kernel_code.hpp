@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/ast_queries.hpp"
 #include "compiler/analysis/builtins.hpp"
+#include "core/protocol/residue.hpp"
 
 namespace clcheck {
 
@@ -39,6 +40,9 @@ public:
     /// The nearest ancestor that is not a pair of parentheses.
     [[nodiscard]] const clang::Stmt* user(const clang::Stmt* node) const;
     [[nodiscard]] bool encloses(const clang::Stmt* outer, const clang::Stmt* node) const;
+    [[nodiscard]] SiteKey keyOf(const clang::Expr* node, Rule rule) const {
+        return siteKey(ancestry_.at(node->IgnoreParens()).entered, rule);
+    }
     [[nodiscard]] bool isValueUsed(const clang::Expr* expression) const;
     /// The loop or switch that a break or continue leaves.
     [[nodiscard]] const clang::Stmt* jumpTarget(const clang::Stmt* jump) const;

@@ -74,34 +74,41 @@ bool tellsGroupsApart(const clang::Stmt* node) {
            builtin.kind == BuiltinKind::UnknownPointers || isa<clang::AsmStmt>(node);
 }
 
-bool accessesDependOnData(const KernelPlan& plan, const Influence& influence) {
-    // The tables in the source are the same for every launch.
-    const auto isData = [&](unsigned id) {
+/// The tables in the source are the same for every launch.
+bool holdsData(const KernelPlan& plan, const Influence::Touch& touch) {
+    return std::ranges::any_of(touch.objects, [&](unsigned id) {
         return id == lostObject || id >= firstImageObject || plan.objects[id].parameter >= 0 ||
                plan.objects[id].space == AddressSpace::Global || plan.objects[id].space == AddressSpace::Local;
-    };
-    std::vector<Influence::Vertex> data;
-    for (const Influence::Touch& touch : influence.touches()) {
-        if (touch.reads && std::ranges::any_of(touch.objects, isData)) {
-            data.push_back(influence.valueOf(touch.at));
-        }
-    }
-    bool hasUnknownAccess = false;
-    plan.code.forEachNode([&](const clang::Stmt* node) {
-        const BuiltinKind kind = builtinOf(node).kind;
-        hasUnknownAccess = hasUnknownAccess || kind == BuiltinKind::UnknownPointers || isa<clang::AsmStmt>(node);
-        if (kind == BuiltinKind::Opaque) {
-            data.push_back(influence.valueOf(node));
-        }
     });
-    const Influence::Reached reached = influence.from(std::move(data));
+}
+
+bool accessesDependOnData(const KernelPlan& plan, const Influence& influence) {
+    bool hasUnknownAccess = plan.code.uses(BuiltinKind::UnknownPointers);
+    plan.code.forEachNode([&](const clang::Stmt* node) { hasUnknownAccess |= isa<clang::AsmStmt>(node); });
+    const Influence::Reached reached = reachOfData(plan, influence);
     return hasUnknownAccess || std::ranges::any_of(influence.touches(), [&](const Influence::Touch& touch) {
                return influence.reachesAddress(reached, touch) ||
-                      (reached[influence.regionOf(touch.at)] && std::ranges::any_of(touch.objects, isData));
+                      (reached[influence.regionOf(touch.at)] && holdsData(plan, touch));
            });
 }
 
 }  // namespace
+
+Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influence) {
+    std::vector<Influence::Vertex> data;
+    for (const Influence::Touch& touch : influence.touches()) {
+        if (touch.reads && holdsData(plan, touch)) {
+            data.push_back(influence.valueOf(touch.at));
+        }
+    }
+    plan.code.forEachNode([&](const clang::Stmt* node) {
+        // Another buffer has another address.
+        if (builtinOf(node).kind == BuiltinKind::Opaque || isPointerCast(node, clang::CK_PointerToIntegral)) {
+            data.push_back(influence.valueOf(node));
+        }
+    });
+    return influence.from(std::move(data));
+}
 
 KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence) {
     const KernelCode& code = plan.code;

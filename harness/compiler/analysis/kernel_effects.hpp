@@ -5,6 +5,9 @@
 
 namespace clcheck {
 
+/// What can differ between two launches with the same sizes and scalars.
+Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influence);
+
 KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence);
 
 }  // namespace clcheck

@@ -84,14 +84,16 @@ void planRaceCells(KernelPlan& plan) {
     for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
         Object& object = plan.objects[id];
         if (object.space == AddressSpace::Local) {
-            const bool isTracked = !launch.concessions.has(Concession::NoLocalCells) && launch.form != Form::Counting;
+            const bool isTracked = !launch.concessions.has(Concession::NoLocalCells) && launch.form != Form::Counting && launch.residue.mayRace(id);
             object.cellWords = isTracked ? cellWordsFor(object, launch.form) : 0;
         } else if (object.parameter >= 0 && !launch.concessions.has(Concession::NoGlobalCells)) {
             storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);
         }
     }
     for (const auto& [storage, ids] : storages) {
-        planStorage(plan, ids);
+        if (std::ranges::any_of(ids, [&](unsigned id) { return launch.residue.mayRace(id); })) {
+            planStorage(plan, ids);
+        }
     }
 }
 
@@ -119,9 +121,9 @@ void planWrittenMaps(KernelPlan& plan) {
     for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
         Object& object = plan.objects[id];
         const bool isSource = checksUnwrittenReads(plan) && object.isRead;
-        bool needsMap = isSource && object.mayBeUnwritten;
+        bool needsMap = isSource && object.mayBeUnwritten && launch.residue.needsMap(id);
         if (object.space == AddressSpace::Local) {
-            needsMap = isSource && !launch.concessions.has(Concession::NoLocalMaps);
+            needsMap = isSource && !launch.concessions.has(Concession::NoLocalMaps) && launch.residue.needsMap(id);
         } else if (object.parameter >= 0) {
             needsMap = launch.arguments.at(static_cast<std::size_t>(object.parameter)).hasWrittenMap &&
                        (object.isWritten || isSource);

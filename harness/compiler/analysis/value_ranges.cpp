@@ -7,82 +7,33 @@
 namespace clcheck {
 namespace {
 
-// Beyond every type, and small enough that a product of two ends cannot overflow unnoticed.
-constexpr Wide unbounded = Wide{1} << 100;
-constexpr Interval anything{-unbounded, unbounded};
 constexpr Wide largestGroup = 1 << 16;
 // Each use of a variable looks at all of its changes.
 constexpr std::size_t mostChangesOfTally = 4;
 
-Wide saturatedProduct(Wide left, Wide right) {
-    Wide product = 0;
-    if (__builtin_mul_overflow(left, right, &product)) {
-        return (left < 0) == (right < 0) ? unbounded : -unbounded;
-    }
-    return std::clamp(product, -unbounded, unbounded);
-}
-
-template <typename Operation>
-Interval overCorners(const Interval& left, const Interval& right, Operation operation) {
-    const auto [low, high] = std::minmax({operation(left.low, right.low), operation(left.low, right.high),
-                                          operation(left.high, right.low), operation(left.high, right.high)});
-    return {low, high};
-}
-
-Wide allBitsUpTo(Wide value) {
-    Wide bits = 0;
-    while (bits < value) {
-        bits = bits * 2 + 1;
-    }
-    return bits;
-}
-
-Interval bitResult(clang::BinaryOperatorKind operation, const Interval& left, const Interval& right) {
-    if (left.low >= 0 && right.low >= 0) {
-        return {0, operation == clang::BO_And ? std::min(left.high, right.high)
-                                              : allBitsUpTo(std::max(left.high, right.high))};
-    }
-    if (operation == clang::BO_And && (left.low >= 0 || right.low >= 0)) {
-        return {0, left.low >= 0 ? left.high : right.high};
-    }
-    const Wide bits = allBitsUpTo(std::max({left.high, right.high, -left.low - 1, -right.low - 1}));
-    return {-bits - 1, bits};
-}
-
 }  // namespace
-
-Interval intervalOf(Scalar scalar) {
-    const Wide values = Wide{1} << (8 * sizeOf(scalar));
-    return isSignedInteger(scalar) ? Interval{-values / 2, values / 2 - 1} : Interval{0, values - 1};
-}
 
 Interval exactResult(clang::BinaryOperatorKind operation, const Interval& left, const Interval& right, unsigned bits) {
     const Interval count = right.within({0, bits - 1}) ? right : Interval{0, bits - 1};
     switch (operation) {
         case clang::BO_Add:
-            return {left.low + right.low, left.high + right.high};
+            return left + right;
         case clang::BO_Sub:
-            return {left.low - right.high, left.high - right.low};
+            return left - right;
         case clang::BO_Mul:
-            return overCorners(left, right, saturatedProduct);
+            return productOf(left, right);
         case clang::BO_Div:
-            // A checked division by zero gives 0.
-            if (right.low == 0) {
-                return left.hull({0, 0});
-            }
-            return right.contains(0) ? left.hull({-left.high, -left.low}) : overCorners(left, right, std::divides());
-        case clang::BO_Rem: {
-            const Wide largest = std::max<Wide>(std::max(right.high, -right.low) - 1, 0);
-            return {std::clamp<Wide>(left.low, -largest, 0), std::clamp<Wide>(left.high, 0, largest)};
-        }
+            return quotientOf(left, right);
+        case clang::BO_Rem:
+            return remainderOf(left, right);
         case clang::BO_Shl:
-            return overCorners(left, {Wide{1} << count.low, Wide{1} << count.high}, saturatedProduct);
+            return productOf(left, {Wide{1} << count.low, Wide{1} << count.high});
         case clang::BO_Shr:
             return overCorners(left, count, [](Wide value, Wide shift) { return value >> shift; });
         case clang::BO_And:
         case clang::BO_Or:
         case clang::BO_Xor:
-            return bitResult(operation, left, right);
+            return bitwiseResultOf(left, right, operation == clang::BO_And);
         default:
             return anything;
     }
@@ -263,7 +214,7 @@ Interval ValueRanges::ofTally(const clang::VarDecl* variable) const {
         for (const clang::Stmt* outer = change; !code_.encloses(outer, facts.declaration);
              outer = code_.parent(outer)) {
             // A loop's condition runs once more than its body.
-            added = asLoop(outer) ? overCorners(added, {0, mostRounds(outer) + 1}, saturatedProduct) : added;
+            added = asLoop(outer) ? productOf(added, {0, mostRounds(outer) + 1}) : added;
         }
         total = {total.low + added.low, total.high + added.high};
     }

@@ -1,29 +1,15 @@
 #pragma once
 
 #include "compiler/analysis/kernel_code.hpp"
+#include "core/data/interval.hpp"
 #include "core/protocol/request.hpp"
 
 namespace clcheck {
 
-__extension__ using Wide = __int128;
-
-/// Both ends included. For a vector it holds for every lane.
-struct Interval {
-    Wide low = 0;
-    Wide high = 0;
-
-    [[nodiscard]] bool within(const Interval& outer) const { return low >= outer.low && high <= outer.high; }
-    [[nodiscard]] bool contains(Wide value) const { return low <= value && value <= high; }
-    [[nodiscard]] Interval hull(const Interval& other) const {
-        return {std::min(low, other.low), std::max(high, other.high)};
-    }
-};
-
-Interval intervalOf(Scalar scalar);
 /// The result of an integer operation as in mathematics, before it is fitted to a type.
 Interval exactResult(clang::BinaryOperatorKind operation, const Interval& left, const Interval& right, unsigned bits);
 
-/// Bounds on integer expressions, by which checks that cannot fail are left out.
+/// Bounds on integer expressions, by which checks that cannot fail are left out. For a vector they hold for every lane.
 class ValueRanges {
 public:
     ValueRanges(const KernelCode& code, const Specialization& launch) : code_(code), launch_(launch) {}

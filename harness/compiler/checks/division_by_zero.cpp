@@ -18,7 +18,8 @@ public:
         const bool isSigned = isSignedInteger(type->scalar);
         const bool mayOverflow = isSigned && arithmetic.right().range.contains(-1) &&
                                  arithmetic.left().range.contains(intervalOf(type->scalar).low);
-        if (!arithmetic.right().range.contains(0) && !mayOverflow) {
+        if ((!arithmetic.right().range.contains(0) || !rewriter.isOpen(Rule::DivisionByZero, arithmetic.at)) &&
+            (!mayOverflow || !rewriter.isOpen(Rule::Overflow, arithmetic.at))) {
             return;
         }
         const std::string name = type->name();

@@ -56,6 +56,9 @@ private:
     }
 
     void requireFinite(Operation& operation, const Operand& value, const std::string& action) {
+        if (!rewriter.isOpen(Rule::NotFinite, operation.at)) {
+            return;
+        }
         const ElementType element = rewriter.elementType(value.type).value_or(ElementType{});
         const bool isDouble = element.scalar == Scalar::Double;
         // The option lets the compiler fold any test that it can see through, even one of the bits.

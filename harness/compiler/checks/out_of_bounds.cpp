@@ -10,7 +10,7 @@ bool isNarrow(const Rewriter& rewriter, const Operand& index) {
 }
 
 std::string checkExtent(Rewriter& rewriter, const Place& place, const Extent& extent, AccessKind kind) {
-    if (extent.index.range.within({0, Wide{extent.size} - 1})) {
+    if (extent.index.range.within({0, Wide{extent.size} - 1}) || !rewriter.isOpen(Rule::ArrayExtent, place.at)) {
         return {};
     }
     Site site = accessSite(rewriter, Rule::ArrayExtent, place, kind);
@@ -93,7 +93,7 @@ public:
             conditions.push_back(checkExtent(rewriter, place, extent, guard.kind));
         }
         if (place.needsBounds && !place.isCheckedAhead && !place.origin.targets.objects.empty() &&
-            !isCertainlyInside(rewriter, place)) {
+            !isCertainlyInside(rewriter, place) && rewriter.isOpen(Rule::ObjectBounds, place.at)) {
             conditions.push_back(checkObject(rewriter, place, guard.kind));
         }
         if (const std::string inside = allOf(conditions); !inside.empty()) {

@@ -15,6 +15,7 @@ public:
             {clang::BO_Add, "add"}, {clang::BO_Sub, "sub"}, {clang::BO_Mul, "mul"}};
         if (!rewriter.checks(Rule::Overflow) || !type || !isSignedInteger(type->scalar) ||
             !names.contains(arithmetic.operation) || rewriter.scope.checkedAhead.contains(arithmetic.at) ||
+            !rewriter.isOpen(Rule::Overflow, arithmetic.at) ||
             exactResult(arithmetic.operation, arithmetic.left().range, arithmetic.right().range, 64)
                 .within(intervalOf(type->scalar))) {
             return;

@@ -28,8 +28,9 @@ bool holdsCode(const clang::Stmt* statement) {
 /// Gives a mark to each block of statements that run equally often, and sets or counts it where the block starts.
 class Coverage : public Observer {
 public:
-    explicit Coverage(Rewriter& owner) : Observer(owner), map_(owner.result.coverage) {
-        if (observation() >= Observation::Steps) {
+    explicit Coverage(Rewriter& owner) : Observer(owner), map_(owner.result.coverage), starts_(owner.marks) {
+        const Residue& residue = rewriter.plan.request.specialization.residue;
+        if (observation() >= Observation::Steps || !(residue.isEverything || residue.hasLines)) {
             return;
         }
         for (const clang::Decl* declaration : rewriter.plan.tree.declarations()) {
@@ -179,7 +180,7 @@ private:
     }
 
     CoverageMap& map_;
-    std::unordered_map<const clang::Stmt*, unsigned> starts_;
+    std::unordered_map<const clang::Stmt*, unsigned>& starts_;
     std::unordered_map<const clang::Expr*, unsigned> conditions_;
     bool isReachable_ = true;
 };

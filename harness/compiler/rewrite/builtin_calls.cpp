@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "compiler/analysis/image_plan.hpp"
 #include "compiler/rewrite/async_copy.hpp"
 #include "compiler/rewrite/collectives.hpp"
 #include "compiler/rewrite/expressions.hpp"
@@ -75,7 +76,7 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     place.type = held.arguments.front().type;
     MemoryAccess access(rewriter, place, AccessKind::Write);
     const std::string store =
-        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(place.text));
+        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(access.unlessDropped(place.text)));
     return access.steps().then(access.outlined(call->getType(), store));
 }
 
@@ -86,7 +87,7 @@ std::string rewriteAtomicInit(Rewriter& rewriter, const clang::CallExpr* call, c
     MemoryAccess access(rewriter, place, AccessKind::Write);
     Steps steps = held.steps;
     steps.add(access.steps());
-    return steps.then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.back().text).then(held.text())));
+    return steps.then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.back().text).then(access.unlessDropped(held.text()))));
 }
 
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
@@ -97,6 +98,7 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
     Steps before;
     Steps onFailure;
     Place variable;
+    std::string operation;
     std::vector<std::string> conditions;
     for (const auto& [position, place] : held.places) {
         MemoryAccess access(rewriter, place, position == 0 ? AccessKind::Atomic : AccessKind::Read);
@@ -106,6 +108,8 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
             before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
             before.add(writes ? access.beforeWrite("", true) : Steps{});
             variable = access.place();
+            operation = call->getType()->isVoidType() ? access.unlessDropped(held.text())
+ : access.unlessDropped(held.text(), rewriter.zero(call->getType()));
         } else {
             // The expected value of a compare-and-exchange, which only a failure replaces.
             before.add(access.beforeRead(nullptr));
@@ -114,7 +118,6 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
     }
     AtomicCall atomic{call, variable, before};
     rewriter.notify(&Observer::onAtomic, atomic);
-    std::string operation = held.text();
     if (!atomic.after.empty() || !onFailure.empty()) {
         operation = rewriter.hold(atomic.before, call->getType(), operation);
         atomic.before.add(atomic.after);
@@ -146,8 +149,18 @@ std::string rewriteSecondResult(Rewriter& rewriter, const clang::CallExpr* call,
     return held.steps.then(first);
 }
 
+bool dropsWritesOf(const KernelPlan& plan, const clang::Expr* image) {
+    const std::vector<ArgumentFacts>& arguments = plan.request.specialization.arguments;
+    return std::ranges::any_of(argumentsBehind(plan.code, image),
+                               [&](unsigned index) { return index < arguments.size() && arguments[index].dropsStores; });
+}
+
 std::string rewriteComputation(Rewriter& rewriter, const clang::CallExpr* call, const Builtin& builtin) {
+    const bool isDropped = builtin.kind == BuiltinKind::ImageWrite && dropsWritesOf(rewriter.plan, call->getArg(0));
     const auto form = [&](const std::vector<Operand>& operands) {
+        if (isDropped) {
+            return fmt::format("((void)({}), (void)({}))", operands[1].text, operands[2].text);
+        }
         std::vector<Edit> edits;
         edits.reserve(operands.size());
         for (unsigned index = 0; index < operands.size(); ++index) {

@@ -91,8 +91,20 @@ std::string MemoryAccess::write(const std::string& value, bool isPartOfUpdate) {
     if (!aligned_.empty()) {
         assignment = fmt::format("({} ? (void){} : {})", aligned_, assignment, writeBytewise(rewriter_, place_, value));
     }
-    const std::string text = onlyIf(allowed_, beforeWrite(value, isPartOfUpdate).then(assignment));
+    const std::string text = onlyIf(allowed_, beforeWrite(value, isPartOfUpdate).then(unlessDropped(assignment)));
     return text == assignment && aligned_.empty() ? text : outlined(rewriter_.context.VoidTy, text);
+}
+
+std::string MemoryAccess::unlessDropped(const std::string& store, const std::string& instead) const {
+    std::vector<unsigned> dropped;
+    std::ranges::copy_if(place_.origin.targets.objects, std::back_inserter(dropped),
+                         [&](unsigned id) { return rewriter_.factsOf(id).dropsStores; });
+    if (dropped.empty()) {
+        return store;
+    }
+    const std::string isDropped = place_.origin.isAmong(dropped);
+    const char* type = instead == "(void)0" ? "(void)" : "";
+    return isDropped.empty() ? "(" + instead + ")" : fmt::format("({} ? {} : {}({}))", isDropped, instead, type, store);
 }
 
 std::string MemoryAccess::outlined(clang::QualType type, const std::string& text) {

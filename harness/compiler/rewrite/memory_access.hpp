@@ -28,6 +28,8 @@ public:
     Steps beforeRead(const clang::Expr* use, bool isPartOfUpdate = false);
     Steps beforeWrite(const std::string& value, bool isPartOfUpdate = false);
 
+    /// The text of a store, or `instead` where the launch drops it.
+    [[nodiscard]] std::string unlessDropped(const std::string& store, const std::string& instead = "(void)0") const;
     /// What stands for an expression that is made of this access's parts; see Outliner.
     std::string outlined(clang::QualType type, const std::string& text);
 

@@ -83,7 +83,7 @@ std::string enabledExtensions(const Rewriter& rewriter) {
 
 }  // namespace
 
-CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFactory> observers) {
+RewrittenProgram rewriteProgram(const KernelPlan& plan, std::span<const ObserverFactory> observers) {
     Rewriter rewriter(plan, observers);
     rewriter.result.flagRows = planFlagRows(plan, rewriter.result.coverage.marks);
     std::string functions;
@@ -100,7 +100,7 @@ CheckedSource rewriteProgram(const KernelPlan& plan, std::span<const ObserverFac
         result.objects.push_back(plan.objects[id]);
     }
     result.unchecked.insert(result.unchecked.end(), plan.unchecked.begin(), plan.unchecked.end());
-    return std::move(result);
+    return {std::move(result), std::move(rewriter.siteNodes), std::move(rewriter.marks)};
 }
 
 }  // namespace clcheck

@@ -38,6 +38,12 @@ ArgumentFacts Rewriter::factsOf(unsigned object) const {
     return index < arguments.size() ? arguments[index] : ArgumentFacts{.storage = index};
 }
 
+bool Rewriter::isOpen(Rule rule, const clang::Expr* at) const {
+    const Residue& residue = plan.request.specialization.residue;
+    // Those reads are settled by leaving out their maps.
+    return residue.isEverything || rule == Rule::UnwrittenRead || residue.has(code.keyOf(at, rule));
+}
+
 std::string Rewriter::typeName(clang::QualType type) const {
     return declare(context, text, type, "");
 }
@@ -141,11 +147,15 @@ unsigned Rewriter::addSite(Site site, const clang::Expr* at) {
         site.severity = Severity::Warning;
     }
     result.sites.push_back(std::move(site));
+    siteNodes.push_back(at);
     return static_cast<unsigned>(result.sites.size()) - 1;
 }
 
 std::string Rewriter::require(const std::string& condition, Site site, const clang::Expr* at,
                               std::vector<std::string> values) {
+    if (!isOpen(site.rule, at)) {
+        return "true";
+    }
     values.resize(3, "0");
     const unsigned number = addSite(std::move(site), at);
     if (isScreening()) {

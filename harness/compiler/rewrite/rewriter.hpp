@@ -39,6 +39,8 @@ public:
     const ValueRanges& ranges;
 
     CheckedSource result;
+    std::vector<const clang::Expr*> siteNodes;
+    std::unordered_map<const clang::Stmt*, unsigned> marks;
     FunctionScope scope;
     LongChains chains{*this};
     Outliner outliner{*this};
@@ -60,6 +62,8 @@ public:
     }
 
     [[nodiscard]] bool checks(const Selector& selector) const { return plan.request.checks.has(selector); }
+    /// False for a site that the host has settled.
+    [[nodiscard]] bool isOpen(Rule rule, const clang::Expr* at) const;
     [[nodiscard]] bool isScreening() const { return plan.request.specialization.isScreen(); }
     /// Of the argument behind a buffer; defaults for other objects.
     [[nodiscard]] ArgumentFacts factsOf(unsigned object) const;

@@ -48,6 +48,7 @@ public:
 
     /// It is fastest for a span that lies after all others.
     void add(Span span);
+    void add(const Region& other) { bytes_ += other.bytes_; }
     void remove(Span span) { bytes_ -= intervalOf(span); }
 
     /// In order, and apart from each other.

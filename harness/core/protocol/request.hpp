@@ -10,6 +10,7 @@
 #include "core/protocol/kernel_form.hpp"
 #include "core/protocol/program.hpp"
 #include "core/protocol/quirk.hpp"
+#include "core/protocol/residue.hpp"
 #include "core/results/check_set.hpp"
 
 namespace clcheck {
@@ -72,6 +73,7 @@ struct ArgumentFacts {
     ChannelKind channels = ChannelKind::Unknown;
     std::uint64_t valueLimit = noLimit;  ///< An integer scalar lies between 0 and this.
     bool wantsFootprint = false;
+    bool dropsStores = false;  ///< They are checked and not made, so the compiler deletes what only they need.
     Addressed addressed = Addressed::AtStart;
 
     bool operator==(const ArgumentFacts&) const = default;
@@ -96,6 +98,7 @@ struct Specialization {
     std::array<std::uint64_t, 3> groupSize{0, 0, 0};                  ///< Zeros when it is not fixed.
     EnumSet<Concession> concessions;
     Observation observation = Observation::Lines;
+    Residue residue{.isEverything = true};
 
     [[nodiscard]] bool isScreen() const { return traitsOf(form).isScreen; }
     [[nodiscard]] bool isOutlined() const { return traitsOf(form).isOutlined; }
@@ -110,6 +113,7 @@ struct InstrumentRequest {
     std::string kernel;  ///< Empty to ask for a description only.
     CheckSet checks;
     Specialization specialization;
+    bool wantsSlice = false;  ///< In place of the checked source.
 };
 
 }  // namespace clcheck

@@ -2,20 +2,10 @@
 
 #include <span>
 
-#include "core/data/region.hpp"
-#include "core/results/finding.hpp"
 #include "engine/checked/launch_shape.hpp"
+#include "engine/proof/touched_memory.hpp"
 
 namespace clcheck {
-
-/// What one site of a launch really read, or really wrote, through one argument. What several sites touch is listed
-/// for one of them.
-struct TouchedMemory {
-    std::size_t argument = 0;
-    bool isWrite = false;
-    std::vector<Span> spans;  ///< Of bytes, or of pixels with x fastest. In order, and apart from each other.
-    Location location;
-};
 
 /// An image's sizes, or a buffer's size and two ones.
 std::array<std::size_t, 3> footprintExtent(const LaunchShape& shape, std::size_t argument);

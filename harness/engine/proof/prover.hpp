@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "engine/proof/launch_facts.hpp"
+#include "engine/proof/reach.hpp"
+
+namespace clcheck::proof {
+
+struct ArgumentProof {
+    std::optional<Reach> reach;  ///< Of one that is partly written.
+    bool mayReadOwnStores = true;
+    std::optional<std::vector<TouchedMemory>> footprint;  ///< Of one that wants it.
+};
+
+/// What holds for a launch, whatever its buffers hold, provided that the checks of the residue find nothing.
+struct Proof {
+    Residue residue{.isEverything = true};  ///< It says nothing of lines.
+    std::string obstacle;                   ///< Why that is everything.
+    std::vector<unsigned> certainMarks;
+    std::vector<unsigned> possibleMarks;
+    std::vector<ArgumentProof> arguments;
+    /// Whether other data can change what a site of the residue finds, or a map of private memory.
+    bool dependsOnData = true;
+};
+
+/// Settles the checks of a kernel's launches on the host. It may be used from several threads.
+class Prover {
+public:
+    explicit Prover(KernelSlice slice);
+    ~Prover();
+
+    [[nodiscard]] const KernelSlice& slice() const { return slice_; }
+    Proof prove(const LaunchFacts& launch);
+
+private:
+    struct Constants;
+
+    [[nodiscard]] Trail follow(const LaunchFacts& launch) const;
+    [[nodiscard]] Proof conclude(const LaunchFacts& launch, const Trail& trail) const;
+    [[nodiscard]] Proof withoutProof(const LaunchFacts& launch, std::string obstacle) const;
+
+    KernelSlice slice_;
+    std::unique_ptr<Constants> constants_;
+    /// A kernel that has defeated the prover is likely to do so again, so it is tried ever more rarely.
+    std::atomic<std::uint64_t> launchesSinceProof_ = 0;
+};
+
+}  // namespace clcheck::proof
