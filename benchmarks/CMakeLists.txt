@@ -4,7 +4,7 @@ target_link_libraries(time_launches PRIVATE clcheck_run)
 set_target_properties(time_launches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLCHECK_BIN_DIR})
 
 clcheck_library(overhead SOURCES overhead.cpp USES clcheck_core OpenCL::OpenCL)
-foreach(benchmark launch_overhead call_overhead launch_generated)
+foreach(benchmark launch_overhead call_overhead)
     add_executable(${benchmark} ${benchmark}.cpp)
     clcheck_configure_target(${benchmark})
     target_link_libraries(${benchmark} PRIVATE clcheck_overhead)

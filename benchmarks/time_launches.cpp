@@ -1,7 +1,9 @@
-// time_launches DEVICE CASE VARIANT REPEATS [PARAM=VALUE | plain | CHECKS]...
-// Prints one line per mode: the mode, the best wall-clock seconds of a launch, and the number of findings.
-// The time of a checked launch includes clearing its shadows and fetching its findings.
+// time_launches DEVICE CASE VARIANT PATTERN ROUNDS: a host program that is run under `clcheck exec`.
+// In each round it launches the case's kernel through the loader, and so through clcheck, and also straight through the
+// driver. The two share their buffers, threads and moment, which makes their ratio steady. It prints the median
+// seconds of the straight launches, the median ratio, and the bytes of the buffers.
 
+#include <CL/cl_icd.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,90 +12,127 @@
 
 #include "cases/read/case_file.hpp"
 #include "cases/read/make_recording.hpp"
-#include "driver/commands/fill.hpp"
-#include "engine/checked/checked_kernel.hpp"
-#include "engine/replay/device_memory.hpp"
+#include "core/support/error.hpp"
 #include "engine/replay/plain_program.hpp"
 
 namespace clcheck {
 namespace {
 
-double bestSeconds(int repeats, const std::function<void()>& launch) {
-    // The first launch compiles. A single one is for a simulator, which does not.
-    if (repeats > 1) {
-        launch();
-    }
-    std::chrono::duration<double> best = std::chrono::hours(24);
-    for (int repeat = 0; repeat < repeats; ++repeat) {
-        const auto start = std::chrono::steady_clock::now();
-        launch();
-        best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
-    }
-    return best.count();
-}
-
-void clearWrittenMaps(const cl::CommandQueue& queue, const std::vector<Argument>& arguments) {
-    for (const Argument& argument : arguments) {
-        const auto* buffer = std::get_if<BufferArgument>(&argument);
-        if (buffer != nullptr && buffer->writtenMap() != nullptr) {
-            fillBytes(queue, buffer->writtenMap, 0, buffer->writtenMap.getInfo<CL_MEM_SIZE>(), 0);
+/// A kernel with the buffers of one size. Its outputs are new, and nothing has written them.
+class PreparedLaunch {
+public:
+    PreparedLaunch(const DeviceSession& session, const cl::Program& program, Recording recording)
+        : queue_(session.queue), recording_(std::move(recording)), kernel_(program, launch().signature.name.c_str()) {
+        for (const RecordedBuffer& buffer : recording_.buffers) {
+            buffers_.emplace_back(session.context, CL_MEM_READ_WRITE, buffer.byteCount);
+            bytes += buffer.byteCount;
         }
-    }
-}
-
-void timeModes(const DeviceSession& session, const Variant& variant, int repeats,
-               const std::vector<std::string>& modes) {
-    std::filesystem::current_path(variant.directory);
-    const LaunchSpec& spec = variant.launches.at(0);
-    const PlainProgram program = buildPlainProgram(VariantPrograms(variant).programs.at(0), session);
-    const KernelSignature& signature = chooseKernel(spec, program.description.kernels);
-    const Recording recording = makeRecording(variant, {signature}, session.info.largestBuffer);
-    const Range& range = recording.launches.at(0).range;
-    for (const std::string& mode : modes) {
-        const CheckSet checks = mode == "plain" ? CheckSet::none() : parseChecks(mode);
-        const bool tracksWrites = checks.has(Kind::Uninitialized) || checks.has(Kind::UnwrittenOutput);
-        DeviceMemory memory(session, recording,
-                            tracksWrites ? DeviceMemory::Start::Tracked : DeviceMemory::Start::Untracked);
-        const std::vector<Argument> arguments = memory.argumentsOf(recording.launches.at(0));
-        cl::Kernel plain(program.program, signature.name.c_str());
-        CheckedKernel checked(session.context, session.device, program.source, signature, checks);
-        std::size_t findings = 0;
-        const double seconds = bestSeconds(repeats, [&] {
-            clearWrittenMaps(session.queue, arguments);
-            if (mode == "plain") {
-                enqueuePlain(session.queue, plain, arguments, range).wait();
+        for (cl_uint index = 0; const Binding& binding : launch().bindings) {
+            if (const auto* value = std::get_if<HostValue>(&binding)) {
+                kernel_.setArg(index++, value->contents.bytes.size(), value->contents.bytes.data());
+            } else if (const auto* local = std::get_if<LocalSpec>(&binding)) {
+                kernel_.setArg(index++, cl::Local(local->bytes));
             } else {
-                findings = checked.enqueue(session.queue, arguments, range).collect().findings.size();
+                kernel_.setArg(index++, buffers_.at(std::get<BufferBinding>(binding).buffer));
             }
-        });
-        fmt::print("{} {} {}\n", mode, seconds, findings);
+        }
+        writeInputs();
     }
+
+    void writeInputs() const {
+        for (std::size_t index = 0; const RecordedBuffer& buffer : recording_.buffers) {
+            const cl::Buffer& target = buffers_[index++];
+            if (!buffer.startsUninitialized()) {
+                buffer.contents.bytes.empty()
+                    ? queue_.enqueueFillBuffer(target, cl_uchar{0}, 0, buffer.byteCount)
+                    : queue_.enqueueWriteBuffer(target, CL_TRUE, 0, buffer.byteCount, buffer.contents.bytes.data());
+            }
+        }
+        queue_.finish();
+    }
+
+    [[nodiscard]] double seconds(bool isStraight) const {
+        // Each object of a driver starts with the table of its functions.
+        const cl_icd_dispatch& driver = **reinterpret_cast<const cl_icd_dispatch* const*>(queue_());
+        const Range& range = launch().range;
+        const auto start = std::chrono::steady_clock::now();
+        const cl_int status = (isStraight ? driver.clEnqueueNDRangeKernel : clEnqueueNDRangeKernel)(
+            queue_(), kernel_(), range.dimensions, nullptr, range.global.data(),
+            range.local ? range.local->data() : nullptr, 0, nullptr, nullptr);
+        if (status != CL_SUCCESS || (isStraight ? driver.clFinish : clFinish)(queue_()) != CL_SUCCESS) {
+            throw cl::Error(status, "clEnqueueNDRangeKernel");
+        }
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+
+    std::size_t bytes = 0;
+
+private:
+    [[nodiscard]] const RecordedLaunch& launch() const { return recording_.launches.at(0); }
+
+    cl::CommandQueue queue_;
+    Recording recording_;
+    cl::Kernel kernel_;
+    std::vector<cl::Buffer> buffers_;
+};
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
 }
 
-void run(const std::vector<std::string>& words) {
-    Overrides overrides;
-    std::vector<std::string> modes;
-    for (std::size_t index = 4; index < words.size(); ++index) {
-        if (const std::size_t equals = words[index].find('='); equals != std::string::npos) {
-            overrides.params[words[index].substr(0, equals)] = words[index].substr(equals + 1);
-        } else {
-            modes.push_back(words[index]);
+std::int64_t paramOf(const Variant& variant, const std::string& name) {
+    const auto param = std::ranges::find(variant.params, name, &Param::name);
+    return param != variant.params.end() ? param->value : throw Error("the case has no param " + name);
+}
+
+void timePattern(const DeviceSession& session, const CaseFile& file, const std::string& name,
+                 const std::string& pattern, int rounds) {
+    const Variant first = file.instantiate({name, name}, {});
+    std::filesystem::current_path(first.directory);
+    const PlainProgram program = buildPlainProgram(VariantPrograms(first).programs.at(0), session);
+    const KernelSignature& signature = chooseKernel(first.launches.at(0), program.description.kernels);
+    std::optional<PreparedLaunch> launch;
+    const auto prepare = [&](int round) {
+        const auto size = paramOf(first, "n") - round * paramOf(first, "step");
+        launch.emplace(session, program.program,
+                       makeRecording(file.instantiate({name, name}, {.params = {{"n", std::to_string(size)}}}),
+                                     {signature}, session.info.largestBuffer));
+    };
+    prepare(0);
+    if (pattern == "once") {
+        fmt::print("{} 1 {}\n", launch->seconds(false), launch->bytes);
+        return;
+    }
+    std::vector<double> plain;
+    std::vector<double> ratios;
+    // The first two build what the others need.
+    for (int round = -2; round < rounds; ++round) {
+        if (pattern == "new-sizes") {
+            prepare(round + 2);
+        } else if (pattern == "new-data") {
+            launch->writeInputs();
+        }
+        // It takes the faults of new pages, and the driver's compilation for a new size of group.
+        std::ignore = launch->seconds(true);
+        const double before = launch->seconds(true);
+        const double checked = launch->seconds(false);
+        if (round >= 0) {
+            ratios.push_back(checked / plain.emplace_back((before + launch->seconds(true)) / 2));
         }
     }
-    const DeviceSession session(selectDevices(listDevices(), words.at(0)).front().index);
-    const CaseFile file(words.at(1));
-    timeModes(session, file.instantiate({words.at(2), words.at(2)}, overrides), std::stoi(words.at(3)), modes);
+    fmt::print("{} {} {}\n", median(plain), median(ratios), launch->bytes);
 }
 
 }  // namespace
 }  // namespace clcheck
 
-int main(int count, char** words) {
-    try {
-        clcheck::run({words + 1, words + count});
-        return 0;
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "time_launches: {}\n", error.what());
-        return 2;
-    }
+int main(int count, char** words) try {
+    const std::vector<std::string> given(words + 1, words + count);
+    const clcheck::DeviceSession session(selectDevices(clcheck::listDevices(), given.at(0)).front().index);
+    clcheck::timePattern(session, clcheck::CaseFile(given.at(1)), given.at(2), given.at(3), std::stoi(given.at(4)));
+    return 0;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "time_launches: {}\n", error.what());
+    return 2;
 }

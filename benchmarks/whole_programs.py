@@ -59,14 +59,16 @@ def under_exec(programs: Path, command: Sequence[str]) -> list[str]:
 
 
 def cold_and_warm(command: Sequence[str]) -> tuple[Cost, Cost]:
+    """With warm caches a program is short, so the median of several runs counts."""
     with empty_caches() as environment:
-        return cost_of(command, environment), cost_of(command, environment)
+        cold, *warm = (cost_of(command, environment) for _ in range(6))
+    return cold, sorted(warm, key=lambda cost: cost.cpu_seconds)[len(warm) // 2]
 
 
-@contextmanager
-def host_program(programs: Path, kernel: str, launches: int) -> Iterator[list[str]]:
-    """The command that launches a kernel of large_kernel.py."""
-    with tempfile.NamedTemporaryFile("w", suffix=".cl") as source:
-        source.write(kernel)
-        source.flush()
-        yield [str(programs / "launch_generated"), source.name, str(launches)]
+def peak_bytes(command: Sequence[str]) -> int:
+    """Of the largest process."""
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        raise RuntimeError(f"{' '.join(command)} failed")
+    return usage.ru_maxrss * 1024

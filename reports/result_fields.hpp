@@ -199,6 +199,8 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("reproduce", run.reproduce);
     field("kernel_output", run.kernelOutput);
     field("checked_launches", run.checkedLaunches);
+    field("proven_launches", run.provenLaunches);
+    field("remembered_launches", run.rememberedLaunches);
     field("unchecked_launches", run.uncheckedLaunches);
     field("compared_checked_output", run.comparedCheckedOutput);
     field("outputs", run.outputs);

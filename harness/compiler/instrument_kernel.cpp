@@ -8,6 +8,7 @@
 #include "compiler/analysis/program_variables.hpp"
 #include "compiler/analysis/shadow_plan.hpp"
 #include "compiler/analysis/uniformity.hpp"
+#include "compiler/builtin_prototypes.hpp"
 #include "compiler/checks/checks.hpp"
 #include "compiler/describe_kernels.hpp"
 #include "compiler/driver_options.hpp"
@@ -116,7 +117,17 @@ CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentReq
         const clang::FunctionDecl* kernel = requestedKernel(tree, request);
         CheckedSource checked = instrument(tree, kernel, request);
         checked.options = driverOptionsFor(program, kernel);
-        checked.mayNotBuild = !program.accepts(checked.text);
+        std::optional<std::string> prototypes;
+        program.withTreeOf(checked.text, [&](const SyntaxTree& parsed) {
+            checked.mayNotBuild = !parsed.errors().empty();
+            if (!checked.mayNotBuild && request.device.quirks.has(Quirk::ReadsHeaderInEachBuild)) {
+                prototypes = builtinPrototypes(parsed);
+            }
+        });
+        if (prototypes) {
+            checked.text.insert(0, *prototypes);
+            checked.options += " -D_OPENCL_H_";
+        }
         return checked;
     } catch (const Unsupported& reason) {
         return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};

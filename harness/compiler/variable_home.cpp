@@ -123,7 +123,9 @@ VariableHome describeVariableHome(const ParsedProgram& program) {
                                 hoister.hoistedProgram(), addressKernel, addresses);
         home.options = fmt::format("{} {} -w", program.languageForDriver(), llvm::join(options, " "));
         // It names a type that only one function knows, say. A driver would print that it has failed.
-        if (!program.accepts(home.text)) {
+        bool isValid = false;
+        program.withTreeOf(home.text, [&](const SyntaxTree& parsed) { isValid = parsed.errors().empty(); });
+        if (!isValid) {
             home.text.clear();
         }
     }

@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "tests/checks/kernel_file.hpp"
+#include "tests/checks/shortcut_oracle.hpp"
 #include "tests/checks/standard_launch.hpp"
 
 namespace clcheck::test {
@@ -97,6 +98,21 @@ std::vector<Passes> passesFor(const KernelFile& file) {
     return all;
 }
 
+void expectShortcutsAgree(TestKernel& kernel, std::optional<unsigned> line = {}) {
+    SCOPED_TRACE(fmt::format("on the host and in the residue, with only_line = {}", line.value_or(everyLine)));
+    const auto newArguments = [&] {
+        std::vector<Argument> arguments = standardArguments(kernel);
+        if (line) {
+            arguments.back() = scalar(*line);
+        }
+        return arguments;
+    };
+    const std::vector<Finding> findings = kernel.runChecked(newArguments(), standardRange(), detailedAndQuick).findings;
+    const Settlement settlement = settlementOf(kernel, newArguments(), standardRange());
+    expectLeftOpen(settlement, findings);
+    expectResidueAgrees(kernel, settlement, newArguments(), standardRange(), findings, screenedAndQuick);
+}
+
 void expectNoFindings(const KernelFile& file) {
     TestKernel kernel(file.source());
     for (const Passes& passes : passesFor(file)) {
@@ -105,6 +121,7 @@ void expectNoFindings(const KernelFile& file) {
         file.expectFindings(kernel.runChecked(arguments, standardRange(), {.passes = passes}).findings);
         expectSameAsPlain(kernel, arguments);
     }
+    expectShortcutsAgree(kernel);
 }
 
 /// Returns how often the kernel ran, which is more than once if a screen raised its flag.
@@ -138,6 +155,11 @@ void expectEachFaultAlone(const KernelFile& file) {
             }
         }
         expectFindingsOfLine(kernel, file, passes, everyLine);
+    }
+    // It comes first, so that one build has all that the others leave open.
+    expectShortcutsAgree(kernel, everyLine);
+    for (const unsigned line : owners) {
+        expectShortcutsAgree(kernel, line);
     }
 }
 

@@ -3,21 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <numeric>
 
 #include "tests/checks/random_kernel.hpp"
-#include "tests/checks/test_kernel.hpp"
+#include "tests/checks/shortcut_oracle.hpp"
 
 namespace clcheck::test {
 namespace {
-
-std::vector<unsigned> kernelSeeds() {
-    const char* count = std::getenv("CLCHECK_TEST_SEEDS");
-    std::vector<unsigned> seeds(count == nullptr ? 6 : std::stoul(count));
-    std::iota(seeds.begin(), seeds.end(), 0);
-    return seeds;
-}
 
 /// Compares the output and the errors with the host's, and gives all findings in words.
 std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& options) {
@@ -43,6 +34,20 @@ std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& optio
     return listed(findings);
 }
 
+void expectShortcutsAgreeOn(const RandomKernel& random) {
+    TestKernel kernel(random.text);
+    const auto arguments = [&] {
+        return std::vector<Argument>{kernel.buffer(random.input), kernel.unwrittenBuffer(random.output.size() * sizeof(cl_int)),
+                                     scalar(random.scalars[0]), scalar(random.scalars[1])};
+    };
+    const Range range = flatRange(RandomKernel::workItems, RandomKernel::groupSize);
+    const std::vector<Finding> findings = kernel.runChecked(arguments(), range, detailedAndQuick).findings;
+    const Settlement settlement = settlementOf(kernel, arguments(), range);
+    expectLeftOpen(settlement, findings);
+    const bool hasPassed = expectResidueAgrees(kernel, settlement, arguments(), range, findings, screenedAndTuned).has_value();
+    EXPECT_EQ(hasPassed, findings.empty());
+}
+
 class RandomKernels : public testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomKernels, AgreeWithTheHostHoweverTheyAreChecked) {
@@ -50,12 +55,13 @@ TEST_P(RandomKernels, AgreeWithTheHostHoweverTheyAreChecked) {
     const std::string screened = findingsOfRun(random, screenedAndTuned);
     EXPECT_EQ(findingsOfRun(random, detailedAndQuick), screened) << "in the quick form, without screening";
     EXPECT_EQ(findingsOfRun(random, {.passes = {{std::nullopt, Form::Exhaustive}}}), screened) << "with every check";
+    expectShortcutsAgreeOn(random);
     if (HasFailure()) {
         ADD_FAILURE() << "with u = " << random.scalars[0] << " and w = " << random.scalars[1] << " in\n" << random.text;
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomKernels, testing::ValuesIn(kernelSeeds()));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomKernels, testing::ValuesIn(testSeeds(6)));
 
 }  // namespace
 }  // namespace clcheck::test

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <numeric>
 
 #include "core/support/error.hpp"
 #include "driver/devices/device_list.hpp"
@@ -32,7 +33,12 @@ TestKernel::TestKernel(ProgramSource source, CheckSet checks)
       context_(device_),
       queue_(context_, device_, CL_QUEUE_PROFILING_ENABLE),
       signature_(lastKernel(source_, device_)),
+      checks_(checks),
       checked_(context_, device_, source_, signature_, checks) {}
+
+CheckedKernel& TestKernel::shortcuts() {
+    return shortcuts_ ? *shortcuts_ : shortcuts_.emplace(context_, device_, source_, signature_, checks_);
+}
 
 BufferArgument TestKernel::unwrittenBuffer(std::size_t bytes) const {
     const std::vector<cl_uchar> zeros(bytes);
@@ -75,6 +81,13 @@ bool deviceHas(const std::string& feature) {
         names += std::string(known.name) + " ";
     }
     return names.find(" " + feature + " ") != std::string::npos;
+}
+
+std::vector<unsigned> testSeeds(unsigned count) {
+    const char* wanted = std::getenv("CLCHECK_TEST_SEEDS");
+    std::vector<unsigned> seeds(wanted == nullptr ? count : std::stoul(wanted));
+    std::iota(seeds.begin(), seeds.end(), 0);
+    return seeds;
 }
 
 Range flatRange(std::size_t global, std::size_t local) {

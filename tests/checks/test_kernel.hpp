@@ -18,6 +18,9 @@ public:
     [[nodiscard]] const KernelSignature& signature() const { return signature_; }
     [[nodiscard]] const cl::Context& context() const { return context_; }
     [[nodiscard]] const cl::Device& device() const { return device_; }
+    [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+    /// A second checked form, which knows nothing of the launches of `runChecked`.
+    CheckedKernel& shortcuts();
 
     template <typename T>
     [[nodiscard]] BufferArgument buffer(std::vector<T> values) const {
@@ -44,7 +47,9 @@ private:
     cl::Context context_;
     cl::CommandQueue queue_;
     KernelSignature signature_;
+    CheckSet checks_;
     CheckedKernel checked_;
+    std::optional<CheckedKernel> shortcuts_;
 };
 
 template <typename T>
@@ -55,10 +60,13 @@ ValueArgument scalar(T value) {
 }
 
 inline const LaunchOptions screenedAndTuned{.passes = {{Form::TunedScreen, Form::TunedDetail}}};
+inline const LaunchOptions screenedAndQuick{.passes = {{Form::QuickScreen, Form::QuickDetail}}};
 inline const LaunchOptions detailedAndQuick{.passes = {{std::nullopt, Form::QuickDetail}}};
 
 /// Whether the test device has an extension, a feature of OpenCL C 3.0, `short-groups` or `opencl-c-3.1`.
 bool deviceHas(const std::string& feature);
+/// The first `count`, or as many as CLCHECK_TEST_SEEDS says.
+std::vector<unsigned> testSeeds(unsigned count);
 Range flatRange(std::size_t global, std::size_t local);
 /// One line per finding, for failure messages and comparisons.
 std::string listed(const std::vector<Finding>& findings);

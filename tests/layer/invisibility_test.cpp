@@ -11,7 +11,10 @@ TEST_F(Exec, QueriesEventsAndReferenceCountsAreUnchanged) {
     const ExecResult result = expectInvisible({"queries"}, 1);
     ASSERT_EQ(result.runs.size(), 1U);
     EXPECT_EQ(result.runs[0].caseName, "reverse");
-    EXPECT_GT(result.runs[0].seconds.checkedKernel, 0);
+    EXPECT_EQ(result.runs[0].provenLaunches, 1U);
+    const ExecResult inFull = exec({"queries"}, {}, {"env", "CLCHECK_TIER=quick"});
+    EXPECT_EQ(inFull.output, result.output);
+    EXPECT_GT(inFull.runs.at(0).seconds.checkedKernel, 0);
 }
 
 TEST_F(Exec, NothingKeepsAReleasedContextAlive) {

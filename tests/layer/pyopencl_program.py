@@ -5,7 +5,6 @@ import os
 import numpy
 
 # `clcheck exec` turns pyopencl's binary cache off. A program is free to turn it on again, before the import.
-os.environ.pop("PYOPENCL_NO_CACHE", None)
 
 import pyopencl  # noqa: E402
 import pyopencl.array  # noqa: E402

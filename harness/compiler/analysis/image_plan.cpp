@@ -78,7 +78,7 @@ void planImageShadows(KernelPlan& plan) {
         }
     });
     const Specialization& launch = plan.request.specialization;
-    const bool mayGuess = traitsOf(launch.form).guessesOwnership;
+    const bool mayGuess = launch.guessesOwnership();
     const auto isOwn = [&](const clang::Expr* call) { return namesOwnPixel(plan.code, cast<clang::CallExpr>(call)); };
     for (auto& [argument, image] : plan.images) {
         if (image.hasUnknownAccess) {

@@ -113,6 +113,14 @@ std::vector<Influence::Vertex> Influence::contentsOf(const std::set<unsigned>& o
     return contents;
 }
 
+std::vector<Influence::Vertex> Influence::contentsOf(const clang::VarDecl* variable) const {
+    std::vector<Vertex> contents = contentsOf(std::set{objects_.ofVariable(variable).value_or(nullObject)});
+    if (const auto found = values_.find(variable); found != values_.end()) {
+        contents.push_back(found->second);
+    }
+    return contents;
+}
+
 Influence::Jumps Influence::walk(const clang::Stmt* node, Vertex region) {
     if (node == nullptr) {
         return {};

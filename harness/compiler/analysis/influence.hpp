@@ -31,11 +31,14 @@ public:
 
     Influence(const KernelCode& code, const ObjectTable& objects, const PointsTo& pointsTo);
 
+    [[nodiscard]] std::size_t size() const { return targets_.size(); }
     [[nodiscard]] bool knows(const clang::Stmt* node) const { return values_.contains(node); }
     /// For an lvalue it stands for the address.
     [[nodiscard]] Vertex valueOf(const clang::Stmt* node) const { return values_.at(node); }
     /// What the objects hold, of those that the code touches.
     [[nodiscard]] std::vector<Vertex> contentsOf(const std::set<unsigned>& objects) const;
+    /// What a variable holds, if the code reads or writes it.
+    [[nodiscard]] std::vector<Vertex> contentsOf(const clang::VarDecl* variable) const;
     [[nodiscard]] Vertex regionOf(const clang::Stmt* node) const { return regionOfNode_.at(node); }
     /// The region of a loop's condition, which decides whether there is another round.
     [[nodiscard]] Vertex roundsOf(const clang::Stmt* loop) const { return rounds_.at(loop); }

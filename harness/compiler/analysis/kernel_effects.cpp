@@ -82,18 +82,7 @@ bool holdsData(const KernelPlan& plan, const Influence::Touch& touch) {
     });
 }
 
-bool accessesDependOnData(const KernelPlan& plan, const Influence& influence) {
-    bool hasUnknownAccess = plan.code.uses(BuiltinKind::UnknownPointers);
-    plan.code.forEachNode([&](const clang::Stmt* node) { hasUnknownAccess |= isa<clang::AsmStmt>(node); });
-    const Influence::Reached reached = reachOfData(plan, influence);
-    return hasUnknownAccess || std::ranges::any_of(influence.touches(), [&](const Influence::Touch& touch) {
-               return influence.reachesAddress(reached, touch) ||
-                      (reached[influence.regionOf(touch.at)] && holdsData(plan, touch));
-           });
-}
-
-}  // namespace
-
+/// What can differ between two launches with the same sizes and scalars.
 Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influence) {
     std::vector<Influence::Vertex> data;
     for (const Influence::Touch& touch : influence.touches()) {
@@ -109,6 +98,18 @@ Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influenc
     });
     return influence.from(std::move(data));
 }
+
+bool accessesDependOnData(const KernelPlan& plan, const Influence& influence) {
+    bool hasUnknownAccess = plan.code.uses(BuiltinKind::UnknownPointers);
+    plan.code.forEachNode([&](const clang::Stmt* node) { hasUnknownAccess |= isa<clang::AsmStmt>(node); });
+    const Influence::Reached reached = reachOfData(plan, influence);
+    return hasUnknownAccess || std::ranges::any_of(influence.touches(), [&](const Influence::Touch& touch) {
+               return influence.reachesAddress(reached, touch) ||
+                      (reached[influence.regionOf(touch.at)] && holdsData(plan, touch));
+           });
+}
+
+}  // namespace
 
 KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence) {
     const KernelCode& code = plan.code;

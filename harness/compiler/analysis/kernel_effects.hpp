@@ -5,9 +5,6 @@
 
 namespace clcheck {
 
-/// What can differ between two launches with the same sizes and scalars.
-Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influence);
-
 KernelEffects effectsOf(const KernelPlan& plan, const Influence& influence);
 
 }  // namespace clcheck

@@ -42,7 +42,7 @@ void planStorage(KernelPlan& plan, const std::vector<unsigned>& ids) {
         all.granule = std::min(all.granule, object.granule);
     }
     const Specialization& launch = plan.request.specialization;
-    const bool mayGuess = traitsOf(launch.form).guessesOwnership;
+    const bool mayGuess = launch.guessesOwnership();
     const bool isLikeBuffer = plan.objects[ids.front()].addressed == Addressed::AtStart;
     if (mayGuess && ids.size() == 1 && isLikeBuffer && all.isWritten && !all.hasAsyncAccess) {
         Object& object = plan.objects[ids.front()];

@@ -90,9 +90,9 @@ void ParsedProgram::declareForeignFunctions(unsigned unit, const DriverMacros& m
     }
 }
 
-bool ParsedProgram::accepts(const std::string& text) const {
+void ParsedProgram::withTreeOf(const std::string& text, const std::function<void(const SyntaxTree&)>& use) const {
     const FlatSource source{.text = text, .declarations = source_.declarations};
-    return SyntaxTree(source, language_).errors().empty();
+    use(SyntaxTree(source, language_));
 }
 
 const CompilerOptions& ParsedProgram::optionsAt(const clang::Decl* declaration) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compiler/frontend/compiler_options.hpp"
 #include "compiler/frontend/syntax_tree.hpp"
 #include "core/protocol/checked_source.hpp"
@@ -22,8 +24,8 @@ public:
     [[nodiscard]] const CompilerOptions& optionsAt(const clang::Decl* declaration) const;
     /// For the driver: what says which language all units are written in.
     [[nodiscard]] const std::string& languageForDriver() const { return languageForDriver_; }
-    /// Whether Clang finds no error in another text in the same language.
-    [[nodiscard]] bool accepts(const std::string& text) const;
+    /// Parses another text in the same language.
+    void withTreeOf(const std::string& text, const std::function<void(const SyntaxTree&)>& use) const;
 
 private:
     void parse(const std::vector<std::string>& language, const DriverMacros& macros);

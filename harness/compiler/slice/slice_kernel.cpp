@@ -1,62 +1,24 @@
 #include "compiler/slice/slice_kernel.hpp"
 
 #include "compiler/analysis/image_plan.hpp"
-#include "compiler/analysis/kernel_effects.hpp"
+#include "compiler/slice/dependence.hpp"
 #include "compiler/slice/lowering.hpp"
 
 namespace clcheck::slice {
 namespace {
-
-/// What other contents of the buffers and images can change.
-class DataDependence {
-public:
-    explicit DataDependence(const KernelPlan& plan)
-        : influence_(plan.code, plan.objects, plan.pointsTo), reached_(reachOfData(plan, influence_)) {}
-
-    [[nodiscard]] bool decidesWhether(const clang::Stmt* node) const {
-        return !influence_.knows(node) || reached_[influence_.regionOf(node)];
-    }
-
-    [[nodiscard]] bool bearsOn(const clang::Expr* node, Rule rule) const {
-        if (decidesWhether(node)) {
-            return true;
-        }
-        const bool isOfAddress = rule == Rule::ObjectBounds || rule == Rule::Misaligned || rule == Rule::ImageBounds;
-        if (isOfAddress && isa<clang::CallExpr>(node)) {
-            return std::ranges::any_of(influence_.touches(), [&](const Influence::Touch& touch) {
-                return touch.at == node && influence_.reachesAddress(reached_, touch);
-            });
-        }
-        // Whether a function returns is a matter of its branches.
-        return reached_[influence_.valueOf(node)] || (rule == Rule::MissingReturn && decidesAnyBranch());
-    }
-
-    [[nodiscard]] bool decidesAnyBranch() const {
-        for (Influence::Vertex vertex = 0; vertex < reached_.size(); ++vertex) {
-            if (reached_[vertex] && influence_.isRegion(vertex)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-private:
-    Influence influence_;
-    Influence::Reached reached_;
-};
 
 /// Those that the host judges by the accesses themselves.
 bool isOfShadows(Rule rule) {
     return rule == Rule::UnwrittenRead || rule == Rule::TooManyBarriers;
 }
 
-void listSites(KernelSlice& slice, const KernelPlan& plan, const RewrittenProgram& program, const DataDependence& data) {
+void listSites(KernelSlice& slice, const KernelPlan& plan, const RewrittenProgram& program, const Dependence& inputs) {
     std::set<SiteKey> listed;
     for (std::size_t index = 0; index < program.siteNodes.size(); ++index) {
         const clang::Expr* node = program.siteNodes[index]->IgnoreParens();
         const Rule rule = program.checked.sites[index].rule;
         if (!isOfShadows(rule) && listed.insert(plan.code.keyOf(node, rule)).second) {
-            slice.checks.push_back({.site = plan.code.keyOf(node, rule), .dependsOnData = data.bearsOn(node, rule)});
+            slice.checks.push_back({.site = plan.code.keyOf(node, rule), .inputs = inputs.ofSite(node, rule), .line = program.checked.sites[index].location.line});
         }
     }
 }
@@ -74,17 +36,16 @@ bool areStoresSeen(const KernelPlan& plan, unsigned id, const clcheck::Object& o
     return areSeen;
 }
 
-void listObjects(KernelSlice& slice, const KernelPlan& plan, const DataDependence& data) {
-    const bool branchesOnData = data.decidesAnyBranch();
+void listObjects(KernelSlice& slice, const KernelPlan& plan, const Dependence& inputs) {
     const auto add = [&](unsigned id, const clcheck::Object& object, int parameter) {
-        Object& listed = slice.objects.emplace_back(Object{id, object.space, parameter, object.size, object.isWritten});
+        Object& listed = slice.objects.emplace_back(Object{id, object.space, parameter, object.size, object.isWritten, inputs.ofAccessesTo(id)});
         if (object.hasWrittenMap) {
             listed.mapCheck = static_cast<std::uint32_t>(slice.checks.size());
             slice.checks.push_back({.mapOf = static_cast<int>(id),
-                                    .dependsOnData = object.space == AddressSpace::Private && branchesOnData});
+                                    .inputs = object.space == AddressSpace::Private ? listed.accessInputs | inputs.ofChoices() : listed.accessInputs});
         }
         if (parameter >= 0) {
-            slice.parameters.at(parameter).canDropStores = areStoresSeen(plan, id, object);
+            slice.canDropStores.at(parameter) = areStoresSeen(plan, id, object);
         }
     };
     for (unsigned id = 0; id < plan.objects.size(); ++id) {
@@ -136,13 +97,13 @@ Value argumentFor(SliceWriter& writer, const clang::ParmVarDecl* parameter) {
 void noteUsedArguments(const std::vector<Instruction>& code, KernelSlice& slice) {
     for (const Instruction& instruction : code) {
         if (instruction.op == Op::Argument) {
-            slice.parameters[instruction.number].isUsed = true;
+            slice.codeInputs |= LaunchInputs::parameter(instruction.number);
         }
     }
 }
 
 void writeCode(KernelSlice& slice, const KernelPlan& plan, const RewrittenProgram& program) {
-    if (slice.orderDependsOnData || !program.checked.unchecked.empty()) {
+    if (hasFinerOrder(plan) || !program.checked.unchecked.empty()) {
         throw Unsupported("its accesses are ordered in ways that only the device follows", {});
     }
     SliceWriter writer(plan, program, slice);
@@ -166,18 +127,20 @@ void writeCode(KernelSlice& slice, const KernelPlan& plan, const RewrittenProgra
 namespace clcheck {
 
 KernelSlice sliceKernel(const KernelPlan& plan, const RewrittenProgram& program) {
-    KernelSlice result{.parameters = std::vector<slice::Parameter>(plan.code.kernel()->getNumParams()),
+    const slice::Dependence inputs(plan);
+    KernelSlice result{.canDropStores = std::vector<bool>(plan.code.kernel()->getNumParams()),
                        .coverage = program.checked.coverage,
-                       .orderDependsOnData = slice::hasFinerOrder(plan)};
-    const slice::DataDependence data(plan);
-    slice::listSites(result, plan, program, data);
-    slice::listObjects(result, plan, data);
+                       .markInputs = std::vector<LaunchInputs>(program.checked.coverage.marks),
+                       .choiceInputs = inputs.ofChoices(),
+                       .loopInputs = inputs.ofLoops(),
+                       .asksLaunchSize = inputs.asksLaunchSize()};
+    slice::listSites(result, plan, program, inputs);
+    slice::listObjects(result, plan, inputs);
     for (const auto& [statement, mark] : program.marks) {
-        if (mark < result.coverage.marks && data.decidesWhether(statement)) {
-            result.marksOnData.push_back(mark);
+        if (mark < result.coverage.marks) {
+            result.markInputs[mark] |= inputs.ofReaching(statement);
         }
     }
-    std::ranges::sort(result.marksOnData);
     try {
         slice::writeCode(result, plan, program);
     } catch (const Unsupported& reason) {

@@ -39,38 +39,65 @@ struct Box {
     [[nodiscard]] Triple sidesWithin(std::size_t limit) const;
 };
 
-/// A set of bytes.
+/// Spans of one size at equal distances, with gaps between them.
+struct Rows {
+    Span first;
+    std::size_t count = 0;
+    std::size_t step = 0;  ///< 0 for a single one.
+
+    [[nodiscard]] Span operator[](std::size_t row) const { return {first.begin + row * step, first.end + row * step}; }
+};
+
+/// A set of bytes. A span or a rectangle costs the same however large it is.
 class Region {
 public:
     Region() = default;
-    explicit Region(Span span) { add(span); }
+    explicit Region(Span span) : rows_{span, span.begin < span.end ? 1U : 0U} {}
+    /// Copies of `first`, `step` bytes apart.
+    Region(Span first, std::size_t count, std::size_t step);
     explicit Region(const Box& box);
 
     /// It is fastest for a span that lies after all others.
     void add(Span span);
-    void add(const Region& other) { bytes_ += other.bytes_; }
-    void remove(Span span) { bytes_ -= intervalOf(span); }
+    void add(const Region& other);
+    void remove(const Region& other);
 
     /// In order, and apart from each other.
+    void forEachSpan(const auto& visit) const {
+        for (std::size_t row = 0; row < rows_.count; ++row) {
+            visit(rows_[row]);
+        }
+        for (const Interval& interval : scattered_) {
+            visit(Span{interval.lower(), interval.upper()});
+        }
+    }
     [[nodiscard]] std::vector<Span> spans() const;
-    [[nodiscard]] std::size_t spanCount() const { return bytes_.iterative_size(); }
-    [[nodiscard]] bool empty() const { return bytes_.empty(); }
-    [[nodiscard]] Span hull() const { return empty() ? Span{} : Span{lower(bytes_), upper(bytes_)}; }
-    [[nodiscard]] std::size_t byteCount() const { return length(bytes_); }
+    /// Null for one that was not made as a rectangle.
+    [[nodiscard]] const Rows* rows() const { return rows_.count != 0 ? &rows_ : nullptr; }
+    [[nodiscard]] std::size_t spanCount() const { return rows_.count + scattered_.iterative_size(); }
+    [[nodiscard]] bool empty() const { return spanCount() == 0; }
+    [[nodiscard]] Span hull() const;
+    [[nodiscard]] std::size_t byteCount() const { return rows_.count * rows_.first.size() + length(scattered_); }
     [[nodiscard]] Region shiftedBy(std::size_t offset) const;
+    /// For one whose spans start and end at multiples of `unit`.
+    [[nodiscard]] Region inUnitsOf(std::size_t unit) const;
     [[nodiscard]] Region sharedWith(const Region& other) const;
-    [[nodiscard]] bool contains(const Region& other) const { return boost::icl::contains(bytes_, other.bytes_); }
-    [[nodiscard]] bool contains(Span span) const { return boost::icl::contains(bytes_, intervalOf(span)); }
+    [[nodiscard]] bool contains(const Region& other) const;
+    [[nodiscard]] bool contains(Span span) const;
     /// The first run of bytes within `span` that are not in the set. It is empty if there is none.
     [[nodiscard]] Span firstGapIn(Span span) const;
-    bool operator==(const Region&) const = default;
+    bool operator==(const Region& other) const { return spanCount() == other.spanCount() && contains(other) && other.contains(*this); }
 
 private:
     using Interval = boost::icl::right_open_interval<std::size_t>;
 
-    static Interval intervalOf(Span span) { return {span.begin, span.end}; }
+    /// The first span that ends after `byte`; an empty one if there is none.
+    [[nodiscard]] Span spanAfter(std::size_t byte) const;
+    void scatter();
 
-    boost::icl::interval_set<std::size_t, std::less, Interval> bytes_;
+    // At most one of these holds anything.
+    Rows rows_;
+    boost::icl::interval_set<std::size_t, std::less, Interval> scattered_;
 };
 
 std::size_t saturatingSum(std::size_t left, std::size_t right);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/protocol/launch_inputs.hpp"
 #include "core/protocol/observations.hpp"
 #include "core/protocol/program.hpp"
 #include "core/protocol/residue.hpp"
@@ -127,6 +128,7 @@ struct Object {
     int parameter = -1;
     std::uint64_t size = 0;
     bool isWritten = false;
+    LaunchInputs accessInputs;         ///< What decides who touches which of its bytes, and in what order.
     std::uint32_t mapCheck = noCheck;  ///< Of a private or local object: that it is written before it is read.
     Scalar tableType = Scalar::Int;
     std::vector<Operand> table;  ///< Its constant contents.
@@ -135,12 +137,8 @@ struct Object {
 struct Check {
     SiteKey site = 0;
     int mapOf = -1;  ///< In place of a site, the object of a `mapCheck`.
-    bool dependsOnData = true;
-};
-
-struct Parameter {
-    bool isUsed = false;          ///< A scalar whose value the code reads.
-    bool canDropStores = false;   ///< The rewriter sees every store through it.
+    LaunchInputs inputs;
+    unsigned line = 0;
 };
 
 }  // namespace clcheck::slice
@@ -148,21 +146,32 @@ struct Parameter {
 namespace clcheck {
 
 struct KernelSlice {
-    /// Why there is no code. What follows the code is known all the same.
+    /// Why there is no code. From `objects` on, all is known even so.
     std::string obstacle;
     std::vector<slice::Instruction> code;
     std::uint32_t registers = 0;
     std::vector<slice::Constant> constants;
     std::vector<slice::LoopTraits> loops;
     std::vector<slice::Access> accesses;
-    std::vector<slice::Object> objects;
 
+    std::vector<slice::Object> objects;
     std::vector<slice::Check> checks;
-    std::vector<slice::Parameter> parameters;
+    std::vector<bool> canDropStores;  ///< By parameter: the rewriter sees every store through it.
     CoverageMap coverage;
-    std::vector<unsigned> marksOnData;  ///< Those that other data may reach.
-    /// Whether the same accesses, with other values, can have other findings.
-    bool orderDependsOnData = true;
+    std::vector<LaunchInputs> markInputs;
+    LaunchInputs choiceInputs;  ///< Of all branches and selections.
+    LaunchInputs loopInputs;
+    LaunchInputs codeInputs;  ///< The scalars that the code reads.
+    /// Whether a work-item of the first group can tell how many others there are.
+    bool asksLaunchSize = true;
+
+    /// All that can bear on a launch's findings or coverage, but for the values that work-items write to one place.
+    [[nodiscard]] LaunchInputs allInputs() const {
+        LaunchInputs all = choiceInputs | codeInputs;
+        std::ranges::for_each(checks, [&](const slice::Check& check) { all |= check.inputs; });
+        std::ranges::for_each(objects, [&](const slice::Object& object) { all |= object.accessInputs; });
+        return all;
+    }
 };
 
 }  // namespace clcheck

@@ -19,6 +19,8 @@ CLCHECK_QUIRK(CompilesAtLaunch, Pocl, "3.1 and 7.1", "the time until the event o
     "A kernel is compiled for each group size, between its submission and its start.")
 CLCHECK_QUIRK(CachesBuilds, Pocl, "3.1 and 7.1", "the time of clGetProgramInfo(CL_PROGRAM_BINARIES)",
     "The driver has a cache of its own, and compiles a kernel once more when asked for its binary.")
+CLCHECK_QUIRK(ReadsHeaderInEachBuild, PoclCpuBefore4, "3.1", "the time of clBuildProgram with and without -D_OPENCL_H_",
+    "Each build reads the 18,000 lines of opencl-c.h, even one that is in the cache, unless its guard is defined.")
 CLCHECK_QUIRK(RacesOnVariableLayout, Pocl, "7.1", "test StayRightWhenTwoProcessesBuildThemAtOnce",
     "Two processes that build one source at once leave cached kernels that disagree on where its variables are.")
 CLCHECK_QUIRK(CrashesUnoptimised, Pocl, "3.1", "tests/known_cases/correct/async_barriers with -cl-opt-disable",

@@ -101,6 +101,7 @@ struct Specialization {
     Residue residue{.isEverything = true};
 
     [[nodiscard]] bool isScreen() const { return traitsOf(form).isScreen; }
+    [[nodiscard]] bool guessesOwnership() const { return traitsOf(form).guessesOwnership && !residue.needsCells; }
     [[nodiscard]] bool isOutlined() const { return traitsOf(form).isOutlined; }
     [[nodiscard]] bool elidesChecks() const { return form != Form::Exhaustive; }
     [[nodiscard]] bool observesSteps() const { return observation >= Observation::Steps; }

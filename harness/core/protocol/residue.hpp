@@ -23,17 +23,20 @@ struct Residue {
     std::set<unsigned> mapped;  ///< The private and local objects that may be read before they are written.
     bool hasLines = false;      ///< It may reach a line that no launch is known to have reached.
     bool mayNotEnd = false;
+    bool needsCells = false;  ///< No guess at who owns which bytes may take their place.
 
     [[nodiscard]] bool isEmpty() const { return *this == Residue{}; }
     [[nodiscard]] bool has(SiteKey site) const { return isEverything || sites.contains(site); }
     [[nodiscard]] bool mayRace(unsigned object) const { return isEverything || racing.contains(object); }
     [[nodiscard]] bool needsMap(unsigned object) const { return isEverything || mapped.contains(object); }
 
+    /// It leaves out `mayNotEnd`, which changes no checked kernel.
     void add(const Residue& other) {
         sites.insert(other.sites.begin(), other.sites.end());
         racing.insert(other.racing.begin(), other.racing.end());
         mapped.insert(other.mapped.begin(), other.mapped.end());
         hasLines = hasLines || other.hasLines;
+        needsCells = needsCells || other.needsCells;
         if (isEverything || other.isEverything) {
             *this = {.isEverything = true};
         }

@@ -68,6 +68,9 @@ struct RunResult {
     std::uint64_t checkedLaunches = 0;
     std::uint64_t uncheckedLaunches = 0;
     Timings seconds;
+    /// Of the checked launches, those that the host settled and those that repeated another. No checked kernel ran.
+    std::uint64_t provenLaunches = 0;
+    std::uint64_t rememberedLaunches = 0;
 };
 
 }  // namespace clcheck

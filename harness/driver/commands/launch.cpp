@@ -50,6 +50,21 @@ const AddressedMemory* addressedIn(const Argument& argument) {
     return buffer != nullptr && buffer->addressed ? &*buffer->addressed : nullptr;
 }
 
+const cl::Buffer& writtenMapOf(const Argument& argument) {
+    static const cl::Buffer none;
+    const auto* buffer = std::get_if<BufferArgument>(&argument);
+    const auto* image = std::get_if<ImageArgument>(&argument);
+    return buffer != nullptr ? buffer->writtenMap : (image != nullptr ? image->writtenMap : none);
+}
+
+void setWrittenMap(Argument& argument, const cl::Buffer& map) {
+    if (auto* buffer = std::get_if<BufferArgument>(&argument)) {
+        buffer->writtenMap = map;
+    } else if (auto* image = std::get_if<ImageArgument>(&argument)) {
+        image->writtenMap = map;
+    }
+}
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments) {
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const Argument& argument = arguments[index];

@@ -53,6 +53,11 @@ using Argument = std::variant<ValueArgument, LocalArgument, BufferArgument, Imag
 /// Null for any other argument.
 const AddressedMemory* addressedIn(const Argument& argument);
 
+/// A null buffer for an argument that has none.
+const cl::Buffer& writtenMapOf(const Argument& argument);
+/// It leaves an argument alone that is no buffer or image.
+void setWrittenMap(Argument& argument, const cl::Buffer& map);
+
 void setArguments(cl::Kernel& kernel, const std::vector<Argument>& arguments);
 cl::Event enqueueRange(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Range& range,
                        const std::vector<cl::Event>& waitFor);

@@ -5,7 +5,7 @@
 namespace clcheck {
 namespace {
 
-enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16, PoclCpuFrom4 = 32 };
+enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16, PoclCpuFrom4 = 32, PoclCpuBefore4 = 64 };
 
 unsigned driversOf(const std::string& platform, bool isCpu) {
     if (platform == "Portable Computing Language") {
@@ -24,7 +24,9 @@ unsigned driversOf(const std::string& platform, bool isCpu) {
 
 Quirks quirksOf(const std::string& platform, const std::string& version, bool isCpu) {
     unsigned own = driversOf(platform, isCpu);
-    own |= (own & PoclCpu) != 0 && std::atoi(version.c_str()) >= 4 ? PoclCpuFrom4 : 0U;
+    if ((own & PoclCpu) != 0) {
+        own |= std::atoi(version.c_str()) >= 4 ? PoclCpuFrom4 : PoclCpuBefore4;
+    }
     Quirks quirks;
     const auto addIfOwn = [&](Quirk quirk, unsigned drivers) {
         if ((own & drivers) != 0) {

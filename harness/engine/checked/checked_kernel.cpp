@@ -9,6 +9,7 @@
 #include "engine/checked/checked_launch.hpp"
 #include "engine/checked/launch_fit.hpp"
 #include "engine/checked/line_coverage.hpp"
+#include "engine/checked/residual_screen.hpp"
 #include "engine/checked/tuning.hpp"
 
 namespace clcheck {
@@ -33,7 +34,10 @@ public:
           signature_(std::move(signature)),
           checks_(checks),
           pool_(ScratchPool::of(context_)),
-          tuning_(programs.weight(), signature_) {}
+          tuning_(programs.weight(), signature_),
+          residualScreen_({signature_, programs, tuning_, reachedLines_, pool_, guessesOwnership_,
+                           [this](CheckedLaunch& launch, const FittedProgram& fitted, const LaunchShape& shape,
+                                  Form form) { return examine(launch, fitted, shape.sizes(), form); }}) {}
 
     PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                           const LaunchOptions& options) {
@@ -53,9 +57,7 @@ public:
             }
         }
         PendingLaunch pending = enqueuePasses(queue, shape, options);
-        std::vector<Finding> misfits = checkLaunchFit(signature_, arguments, range);
-        std::erase_if(misfits, [&](const Finding& finding) { return !checks_.covers(finding); });
-        if (!misfits.empty()) {
+        if (std::vector<Finding> misfits = misfitsOf(arguments, range); !misfits.empty()) {
             // They come first, since they are the cause of whatever else is found.
             pending.collect = [collect = std::move(pending.collect), misfits = std::move(misfits)] {
                 LaunchOutcome outcome = collect();
@@ -66,9 +68,61 @@ public:
         return pending;
     }
 
+    std::optional<Settlement> settle(const std::vector<Argument>& arguments, const Range& range,
+                                     const HostQuestions& questions) {
+        const LaunchShape shape(signature_, arguments, range);
+        const auto prover = programs.proverFor(shape);
+        if (!prover) {
+            return std::nullopt;
+        }
+        Settlement settlement{{prover, &prover->slice()}, prover->prove(factsForProof(signature_, shape, questions))};
+        if (!checks_.has(Kind::Race)) {
+            settlement.proof.residue.racing.clear();
+        }
+        return settlement;
+    }
+
+    std::optional<LaunchOutcome> checkResidue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
+                                              const Range& range, const Settlement& settlement,
+                                              const LaunchOptions& options) {
+        std::vector<Finding> misfits = misfitsOf(arguments, range);
+        if (std::ranges::count(misfits, Severity::Error, &Finding::severity) != 0) {
+            return std::nullopt;
+        }
+        auto outcome = residualScreen_.check(queue, arguments, range, settlement, options);
+        if (outcome) {
+            outcome->findings.insert(outcome->findings.begin(), misfits.begin(), misfits.end());
+        }
+        return outcome;
+    }
+
+    std::vector<LineCoverage> linesAfter(const Settlement& settlement) {
+        reachedLines_.add(settlement.proof.certainMarks);
+        return reachedLines_.news(settlement.slice->coverage);
+    }
+
+    [[nodiscard]] LaunchInputs inputsOfOutcome(const Settlement& settlement, const std::vector<Argument>& arguments,
+                                               const LaunchOptions& options, const LaunchOutcome& outcome) const {
+        if (!outcome.ranOnDevice) {
+            return {};
+        }
+        LaunchInputs inputs = settlement.inputsOfRun(arguments, options.footprintArguments,
+                                                     reachedLines_.unreached(settlement.proof.possibleMarks));
+        // After a fault the proof no longer holds.
+        inputs |= outcome.findings.empty() ? LaunchInputs{} : settlement.slice->allInputs();
+        inputs |= outcome.followedUnwrittenValues ? settlement.slice->choiceInputs : LaunchInputs{};
+        return outcome.sharedWrites ? inputs | LaunchInputs::parameters() : inputs;
+    }
+
     ProgramCache programs;
 
 private:
+    [[nodiscard]] std::vector<Finding> misfitsOf(const std::vector<Argument>& arguments, const Range& range) const {
+        std::vector<Finding> misfits = checkLaunchFit(signature_, arguments, range);
+        std::erase_if(misfits, [&](const Finding& finding) { return !checks_.covers(finding); });
+        return misfits;
+    }
+
     PendingLaunch enqueuePasses(const cl::CommandQueue& queue, const LaunchShape& shape, const LaunchOptions& options) {
         const auto launch = std::make_shared<CheckedLaunch>(queue, pool_, options, programs.buildSeconds);
         // A screened launch may run twice, and only buffers are restored in between.
@@ -151,6 +205,15 @@ private:
     }
 
     LaunchOutcome collect(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, Form form) {
+        LaunchOutcome outcome = examine(launch, fitted, sizes, form);
+        const CoverageMap& map = fitted.program->source().coverage;
+        outcome.coverage = launch.observations()() == nullptr ? reachedLines_.news(map)
+                                                              : readLineCounts(map, idleQueue(), launch.observations());
+        return outcome;
+    }
+
+    /// All but the coverage.
+    LaunchOutcome examine(CheckedLaunch& launch, const FittedProgram& fitted, const LaunchSizes& sizes, Form form) {
         LaunchOutcome outcome = outcomeWithoutFaults(fitted);
         const bool hasFaults = launch.foundFaults();
         if (traitsOf(form).isOutlined) {
@@ -167,10 +230,13 @@ private:
         if (!fitted.program->source().footprintSites.empty()) {
             outcome.footprints = launch.takeFootprints(idleQueue());
         }
-        const CoverageMap& map = fitted.program->source().coverage;
-        outcome.coverage = launch.observations()() == nullptr ? reachedLines_.news(map, launch.marks())
-                                                              : readLineCounts(map, idleQueue(), launch.observations());
+        reachedLines_.addFlags(launch.marks());
         outcome.deviceSeconds = launch.deviceSeconds();
+        outcome.sharedWrites = launch.sharedWrites();
+        const auto isMappedSource = [](const MemoryObject& object) { return object.hasWrittenMap && object.isRead; };
+        outcome.followedUnwrittenValues =
+            !traitsOf(form).isScreen && (std::ranges::any_of(fitted.program->source().objects, isMappedSource) ||
+                                         std::ranges::any_of(fitted.program->source().images, isMappedSource));
         return outcome;
     }
 
@@ -187,6 +253,7 @@ private:
     std::atomic<bool> hasRaced_ = false;
     std::atomic<bool> guessesOwnership_ = true;
     std::atomic<bool> canRunTwice_ = true;
+    ResidualScreen residualScreen_;
 };
 
 CheckedKernel::CheckedKernel(cl::Context context, cl::Device device, ProgramSource source, KernelSignature signature,
@@ -199,6 +266,26 @@ CheckedKernel::~CheckedKernel() = default;
 PendingLaunch CheckedKernel::enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
                                      const Range& range, const LaunchOptions& options) {
     return implementation_->enqueue(queue, arguments, range, options);
+}
+
+std::optional<Settlement> CheckedKernel::settle(const std::vector<Argument>& arguments, const Range& range,
+                                                const HostQuestions& questions) {
+    return implementation_->settle(arguments, range, questions);
+}
+
+std::optional<LaunchOutcome> CheckedKernel::checkResidue(const cl::CommandQueue& queue,
+                                                         const std::vector<Argument>& arguments, const Range& range,
+                                                         const Settlement& settlement, const LaunchOptions& options) {
+    return implementation_->checkResidue(queue, arguments, range, settlement, options);
+}
+
+std::vector<LineCoverage> CheckedKernel::linesAfter(const Settlement& settlement) {
+    return implementation_->linesAfter(settlement);
+}
+
+LaunchInputs CheckedKernel::inputsOfOutcome(const Settlement& settlement, const std::vector<Argument>& arguments,
+                                            const LaunchOptions& options, const LaunchOutcome& outcome) const {
+    return implementation_->inputsOfOutcome(settlement, arguments, options, outcome);
 }
 
 double CheckedKernel::instrumentSeconds() const {

@@ -10,6 +10,7 @@
 #include "core/results/coverage.hpp"
 #include "diagnose/faults/unwritten_copy.hpp"
 #include "engine/checked/footprints.hpp"
+#include "engine/checked/settlement.hpp"
 #include "engine/checked/tier_policy.hpp"
 
 namespace clcheck {
@@ -25,6 +26,14 @@ struct LaunchOutcome {
     std::vector<TouchedMemory> footprints;  ///< Of the arguments that were asked for.
     /// Empty when only lines are observed and this launch has reached no new one.
     std::vector<LineCoverage> coverage;
+    bool ranOnDevice = true;
+    /// Several work-items wrote one value to one place, so that other values may give a race.
+    bool sharedWrites = false;
+    bool followedUnwrittenValues = false;  ///< It may have read some, and found that nothing used them.
+
+    [[nodiscard]] bool mayHaveCopiedUnwritten() const {
+        return !unwrittenCopies.empty() || std::ranges::count(findings, Kind::Uninitialized, &Finding::kind) != 0;
+    }
 };
 
 struct PendingLaunch {
@@ -74,6 +83,23 @@ public:
     /// Throws cl::Error when the driver refuses the arguments or the range.
     PendingLaunch enqueue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                           const LaunchOptions& options = {});
+
+    // For a caller that runs the plain kernel itself, and needs only the verdict. The arguments are buffers, images
+    // and values.
+
+    /// Settles what the host can, with arguments that have no maps yet. Empty for a kernel that cannot be checked.
+    std::optional<Settlement> settle(const std::vector<Argument>& arguments, const Range& range,
+                                     const HostQuestions& questions);
+    /// Checks the rest, and changes nothing of the arguments but their maps. Those that are partly written need one
+    /// unless their reach settles them. Empty when it takes `enqueue` to judge the launch. Throws cl::Error.
+    std::optional<LaunchOutcome> checkResidue(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
+                                              const Range& range, const Settlement& settlement,
+                                              const LaunchOptions& options);
+    /// The coverage for an outcome of `checkResidue`, once the driver has accepted the plain launch.
+    std::vector<LineCoverage> linesAfter(const Settlement& settlement);
+    /// Another launch with these sizes has the same outcome if it agrees in these, and has no fewer bytes written.
+    [[nodiscard]] LaunchInputs inputsOfOutcome(const Settlement& settlement, const std::vector<Argument>& arguments,
+                                               const LaunchOptions& options, const LaunchOutcome& outcome) const;
 
     [[nodiscard]] double instrumentSeconds() const;
     [[nodiscard]] double buildSeconds() const;

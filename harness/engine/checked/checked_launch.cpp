@@ -62,9 +62,10 @@ void CheckedLaunch::saveInputs(const CheckedSource& source, const LaunchShape& s
         if (object.isWritten && (isRead || source.usesAtomics)) {
             const auto& argument =
                 std::get<BufferArgument>(shape.arguments[static_cast<std::size_t>(object.parameter)]);
-            if (argument.standIn() == nullptr) {
+            const bool isStored = !shape.narrow.arguments[static_cast<std::size_t>(object.parameter)].dropsStores;
+            if (isStored && argument.standIn() == nullptr) {
                 save(argument.buffer, 0, placement.size);
-            } else if (isRead) {
+            } else if (isStored && isRead) {
                 snapshots_.push_back(
                     {argument.standIn, 0, placement.size, std::make_shared<cl::Buffer>(argument.buffer)});
             }

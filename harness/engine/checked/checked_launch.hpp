@@ -33,6 +33,7 @@ public:
     bool foundFaults();
     /// After `foundFaults`: whether a run that cannot name races suspects one.
     [[nodiscard]] bool mayRace() const { return flags_[CLC_LOG_MAY_RACE] != 0; }
+    [[nodiscard]] bool sharedWrites() const { return flags_[CLC_LOG_SHARED_WRITE] != 0; }
     /// After `foundFaults`: fetches the whole log. It uses a queue on which nothing else can be waiting.
     std::vector<std::uint64_t> takeLog(const cl::CommandQueue& idleQueue);
     /// After `foundFaults`, on the same sort of queue.

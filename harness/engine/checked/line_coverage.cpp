@@ -4,8 +4,6 @@
 #include <functional>
 #include <map>
 
-#include "runtime/layout.h"
-
 namespace clcheck {
 namespace {
 
@@ -38,16 +36,32 @@ std::vector<LineCoverage> linesOf(const CoverageMap& map, const std::function<st
 
 }  // namespace
 
-std::vector<LineCoverage> ReachedLines::news(const CoverageMap& map, std::span<const cl_ulong> flags) {
+void ReachedLines::addFlags(std::span<const cl_ulong> flags) {
     const std::lock_guard lock(mutex_);
-    bool isNew = seen_.empty();
-    seen_.resize(flags.size());
-    for (std::size_t word = 0; word * 64 < map.marks; ++word) {
-        isNew = isNew || (flags[word] & ~seen_[word]) != 0;
-        seen_[word] |= flags[word];
+    for (std::size_t word = 0; word < flags.size(); ++word) {
+        hasNews_ = hasNews_ || (flags[word] & ~reached_.at(word)) != 0;
+        reached_.at(word) |= flags[word];
     }
-    return isNew ? linesOf(map, [&](unsigned mark) { return seen_[mark / 64] >> (mark % 64) & 1U; })
-                 : std::vector<LineCoverage>{};
+}
+
+void ReachedLines::add(const std::vector<unsigned>& marks) {
+    const std::lock_guard lock(mutex_);
+    for (const unsigned mark : marks) {
+        hasNews_ = hasNews_ || !isReached(mark);
+        reached_.at(mark / 64) |= cl_ulong{1} << (mark % 64);
+    }
+}
+
+std::vector<LineCoverage> ReachedLines::news(const CoverageMap& map) {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(hasNews_, false) ? linesOf(map, [&](unsigned mark) { return isReached(mark) ? 1 : 0; })
+                                          : std::vector<LineCoverage>{};
+}
+
+std::vector<unsigned> ReachedLines::unreached(std::vector<unsigned> marks) const {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(marks, [&](unsigned mark) { return isReached(mark); });
+    return marks;
 }
 
 cl::Buffer zeroedLineCounts(const CoverageMap& map, const cl::CommandQueue& queue) {

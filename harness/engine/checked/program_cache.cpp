@@ -10,6 +10,7 @@
 #include "driver/builds/build_timer.hpp"
 #include "driver/builds/driver_build.hpp"
 #include "driver/probes/device_traits.hpp"
+#include "driver/probes/instrumenter.hpp"
 #include "runtime/layout.h"
 
 namespace clcheck {
@@ -61,6 +62,35 @@ std::shared_ptr<CheckedProgram> ProgramCache::instrumented(const Specialization&
     request_.specialization = specialization;
     const BuildTimer timer(instrumentSeconds);
     return programs_.emplace_back(specialization, std::make_shared<CheckedProgram>(request_, device_)).second;
+}
+
+Range ProgramCache::withSteadyGroups(Range range, const KernelSignature& signature) const {
+    if (range.local || signature.effects.dependsOnGroupSize || !request_.device.quirks.has(Quirk::CompilesAtLaunch)) {
+        return range;
+    }
+    for (const std::size_t width : {64, 8, 2, 1}) {
+        if (!range.local && range.global[0] % width == 0) {
+            range.local = {width, 1, 1};
+        }
+    }
+    return range;
+}
+
+std::shared_ptr<proof::Prover> ProgramCache::proverFor(const LaunchShape& shape) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [known, prover] : provers_) {
+        if (known == shape.general) {
+            return prover;
+        }
+    }
+    InstrumentRequest request = request_;
+    request.specialization = shape.general;
+    request.specialization.form = Form::TunedScreenWithCells;
+    request.wantsSlice = true;
+    const BuildTimer timer(instrumentSeconds);
+    auto slice = askInstrumenter(request).slice;
+    return provers_.emplace_back(shape.general, slice ? std::make_shared<proof::Prover>(std::move(*slice)) : nullptr)
+        .second;
 }
 
 FittedProgram ProgramCache::inForm(Form form, const LaunchShape& shape) {
@@ -143,10 +173,11 @@ bool ProgramCache::needsFixedGroup(const LaunchShape& shape) const {
 
 /// A build that expects a map also runs without one.
 void ProgramCache::keepEarlierMaps(Specialization& specialization) {
-    hadWrittenMap_.resize(specialization.arguments.size());
-    for (std::size_t index = 0; index < hadWrittenMap_.size(); ++index) {
+    std::vector<bool>& had = hadWrittenMap_.at(specialization.residue.isEverything ? 0 : 1);
+    had.resize(specialization.arguments.size());
+    for (std::size_t index = 0; index < had.size(); ++index) {
         bool& hasMap = specialization.arguments[index].hasWrittenMap;
-        hadWrittenMap_[index] = hasMap = hasMap || hadWrittenMap_[index];
+        had[index] = hasMap = hasMap || had[index];
     }
 }
 
@@ -166,7 +197,7 @@ Specialization ProgramCache::specializationOf(Form form, const LaunchShape& shap
     Specialization specialization = traitsOf(form).isScreen ? shape.narrow : shape.general;
     specialization.form = form;
     keepEarlierMaps(specialization);
-    if (specialization.isScreen()) {
+    if (specialization.isScreen() && specialization.residue.isEverything) {
         keepEarlierLimits(specialization);
     }
     const bool isKnown =

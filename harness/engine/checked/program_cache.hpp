@@ -5,6 +5,7 @@
 
 #include "engine/checked/checked_program.hpp"
 #include "engine/checked/tier_policy.hpp"
+#include "engine/proof/prover.hpp"
 
 namespace clcheck {
 
@@ -21,6 +22,11 @@ public:
                  CheckSet checks);
 
     [[nodiscard]] KernelWeight weight() const { return weight_; }
+
+    /// Chooses the group size where the kernel cannot tell and the driver would compile for each one that it chooses.
+    [[nodiscard]] Range withSteadyGroups(Range range, const KernelSignature& signature) const;
+    /// Null for a kernel that cannot be checked.
+    std::shared_ptr<proof::Prover> proverFor(const LaunchShape& shape);
 
     /// No program for a screening form of a kernel that cannot be run a second time.
     FittedProgram inForm(Form form, const LaunchShape& shape);
@@ -53,7 +59,8 @@ private:
     std::mutex mutex_;
     std::vector<std::pair<Specialization, std::shared_ptr<CheckedProgram>>> programs_;
     std::optional<Specialization> widest_;
-    std::vector<bool> hadWrittenMap_;
+    std::vector<std::pair<Specialization, std::shared_ptr<proof::Prover>>> provers_;
+    std::array<std::vector<bool>, 2> hadWrittenMap_;  ///< For the full check, and for a residue.
     KernelWeight weight_;
     std::string tuningKey_;
     std::atomic<bool> wasTuned_ = false;

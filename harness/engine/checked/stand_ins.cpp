@@ -65,7 +65,7 @@ struct StandIns::Member {
 };
 
 StandIns::StandIns(cl::CommandQueue queue, ScratchPool& pool, const KernelSignature& signature,
-                   const std::vector<Argument>& originals)
+                   const std::vector<Argument>& originals, const std::vector<bool>& isNeeded)
     : queue_(std::move(queue)), arguments_(originals) {
     std::vector<Member> members;
     for (std::size_t index = 0; index < originals.size(); ++index) {
@@ -90,7 +90,10 @@ StandIns::StandIns(cl::CommandQueue queue, ScratchPool& pool, const KernelSignat
             isWritten = isWritten || signature.parameters[next->argument].isWritten;
             group.push_back(*next);
         }
-        if (isWritten && group[0].root == nullptr) {
+        const auto needsStandIn = [&](const Member& member) { return isNeeded.empty() || isNeeded[member.argument]; };
+        if (isWritten && std::ranges::none_of(group, needsStandIn)) {
+            std::ranges::transform(group, std::back_inserter(exposed_), &Member::argument);
+        } else if (isWritten && group[0].root == nullptr) {
             replaceBlock(group, isRead);
         } else if (isWritten) {
             isImage(group[0].root) ? replaceImage(group, isRead) : replaceObjects(group, pool, isRead);

@@ -13,11 +13,14 @@ namespace clcheck {
 /// their stand-in in the same way, and what is only read needs none.
 class StandIns {
 public:
-    /// Allocates, and enqueues nothing. Throws cl::Error.
+    /// Allocates, and enqueues nothing. If `isNeeded` is given, memory gets a stand-in only when that holds for one of
+    /// its arguments. Throws cl::Error.
     StandIns(cl::CommandQueue queue, ScratchPool& pool, const KernelSignature& signature,
-             const std::vector<Argument>& originals);
+             const std::vector<Argument>& originals, const std::vector<bool>& isNeeded = {});
 
     [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
+    /// The arguments in memory that the kernel writes and that has no stand-in.
+    [[nodiscard]] const std::vector<std::size_t>& exposed() const { return exposed_; }
     /// Copies the originals that the kernel also reads, behind `waitFor`, and puts the last copy in its place.
     void fill(std::vector<cl::Event>& waitFor) const;
     /// Gives the buffers back to the pool and lets go of the originals. Only blocks of shared memory stay, as OpenCL
@@ -36,6 +39,7 @@ private:
 
     cl::CommandQueue queue_;
     std::vector<Argument> arguments_;
+    std::vector<std::size_t> exposed_;
     std::vector<Copy> copies_;
     std::vector<std::shared_ptr<cl::Buffer>> pooled_;
     std::vector<cl::Memory> parents_;  ///< Of images, since not every driver keeps them alive.

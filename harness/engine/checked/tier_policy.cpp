@@ -37,16 +37,20 @@ std::optional<Tier> tierOfEnvironment() {
     return name.empty() ? std::nullopt : std::optional(name == "quick" ? Tier::Quick : Tier::Tuned);
 }
 
-double TierPolicy::secondsToInline() const {
-    return std::pow(weight_.checks / checksInlinedInOneSecond, 2);
+double TierPolicy::secondsToInline(double share) const {
+    return std::pow(share * weight_.checks / checksInlinedInOneSecond, 2);
 }
 
-TierPolicy::Choice TierPolicy::choose(std::size_t workItems, std::size_t writtenBytes) const {
+TierPolicy::Choice TierPolicy::choose(std::size_t workItems, std::size_t writtenBytes, double share) const {
     const double steps =
         static_cast<double>(workItems) * weight_.steps + static_cast<double>(writtenBytes) / bytesClearedInOneStep;
     // A build that a launch waits for cannot be given up, so only a short kernel gets the tuned form at once.
-    const bool isShort = secondsToInline() <= 1;
+    const bool isShort = secondsToInline(share) <= 1;
     const bool isHeavy = steps >= (isShort ? stepsWorthTuning : stepsWorthSecondBuild);
+    // A few checks are built as fast inlined, and then no second build is ever needed.
+    if (share < 1 && secondsToInline(share) <= secondsOfAnyBuild / 4) {
+        return {.tier = Tier::Tuned, .isWorthScreening = true};
+    }
     return {.tier = isShort && isHeavy ? Tier::Tuned : Tier::Quick,
             .isWorthScreening = isHeavy && workItems >= fewestScreenedItems,
             .isWorthSecondTunedBuild = steps >= stepsWorthSecondBuild};

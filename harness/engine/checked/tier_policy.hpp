@@ -29,15 +29,16 @@ public:
 
     explicit TierPolicy(KernelWeight weight) : weight_(weight) {}
 
-    /// `writtenBytes` is the size of the buffers that would get race cells.
-    [[nodiscard]] Choice choose(std::size_t workItems, std::size_t writtenBytes) const;
+    /// `writtenBytes` is the size of the buffers that would get race cells, and `share` the part of the kernel's checks
+    /// that is left to the device.
+    [[nodiscard]] Choice choose(std::size_t workItems, std::size_t writtenBytes, double share = 1) const;
 
     void countQuickLaunch(double seconds);
     /// Whether the quick form has lost so much time that the tuned one should be built in the background.
     [[nodiscard]] bool isTuningDue() const;
 
 private:
-    [[nodiscard]] double secondsToInline() const;
+    [[nodiscard]] double secondsToInline(double share = 1) const;
 
     KernelWeight weight_;
     std::atomic<double> quickSeconds_ = 0;

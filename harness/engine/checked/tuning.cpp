@@ -35,7 +35,7 @@ Form Tuning::detailAfterScreening(const Circumstances& launch) {
 }
 
 Passes Tuning::choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch) {
-    TierPolicy::Choice choice = policy_.choose(shape.range.workItems(), writtenBytes(shape));
+    TierPolicy::Choice choice = policy_.choose(shape.range.workItems(), writtenBytes(shape), launch.shareOfChecks);
     if (wantedTier_) {
         choice = {*wantedTier_, choice.isWorthScreening};
     }

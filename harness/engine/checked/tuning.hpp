@@ -12,6 +12,7 @@ public:
     struct Circumstances {
         bool mayRepeat = false;
         bool guessesOwnership = true;
+        double shareOfChecks = 1;
     };
 
     Tuning(KernelWeight weight, const KernelSignature& signature) : policy_(weight), signature_(signature) {}

@@ -7,6 +7,15 @@ std::int64_t Affine::factorOf(Symbol symbol) const {
     return term == terms.end() ? 0 : term->factor;
 }
 
+std::int64_t Affine::largestPowerOfTwo() const {
+    constexpr Wide strictestAlignment = 128;
+    Wide bits = constant | strictestAlignment;
+    for (const Term& term : terms) {
+        bits |= term.factor;
+    }
+    return static_cast<std::int64_t>(bits & -bits);
+}
+
 Affine Affine::plus(const Affine& other, std::int64_t scale) const {
     Affine sum{constant + other.constant * scale};
     auto own = terms.begin();

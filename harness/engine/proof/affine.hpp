@@ -28,6 +28,8 @@ struct Affine {
 
     [[nodiscard]] bool isConstant() const { return terms.empty(); }
     [[nodiscard]] std::int64_t factorOf(Symbol symbol) const;
+    /// The largest, up to the strictest alignment, that divides each of its values.
+    [[nodiscard]] std::int64_t largestPowerOfTwo() const;
     /// `other.canBeScaledBy(scale)` must hold.
     [[nodiscard]] Affine plus(const Affine& other, std::int64_t scale) const;
     [[nodiscard]] Affine without(Symbol symbol) const;

@@ -1,6 +1,6 @@
 // Where paths part, and where they join.
 
-#include <cfloat>
+#include <numeric>
 
 #include "engine/proof/evaluator.hpp"
 
@@ -118,14 +118,18 @@ const Value* Evaluator::joinValues(const Paths& paths, const slice::ChangedRegis
     }
     std::optional<Interval> rest;
     std::optional<Interval> total;
+    // A choice between two multiples is one too, and so stays aligned.
+    std::int64_t divisor = 0;
     for (const Path& path : paths) {
         const Affine& own = path.registers[changed.index]->integer;
         const Interval ownRest = path.domain.boundOf(own - shared);
+        divisor = std::gcd(divisor, (own - shared).largestPowerOfTwo());
         const Interval ownTotal = path.domain.boundOf(own);
         rest = rest.value_or(ownRest).hull(ownRest);
         total = total.value_or(ownTotal).hull(ownTotal);
     }
-    return make(integers_.unknown(shared, *rest, total->sharedWith(isCounting_ ? anything : changed.type == Scalar::Long ? anything : intervalOf(changed.type))));
+    const bool isWide = isCounting_ || changed.type == Scalar::Long;
+    return make(integers_.unknown(shared, *rest, total->sharedWith(isWide ? anything : intervalOf(changed.type)), divisor));
 }
 
 Path Evaluator::join(const Path& entry, const Paths& paths, std::span<const slice::ChangedRegister> changed,
@@ -152,6 +156,18 @@ Path Evaluator::join(const Path& entry, const Paths& paths, std::span<const slic
     return joined;
 }
 
+/// Joining would turn two exact forms into a range.
+bool Evaluator::keepsApart(const Paths& paths, const Instruction& block) const {
+    const auto differs = [&](const slice::ChangedRegister& changed) {
+        return !isFloating(changed.type) && std::ranges::any_of(paths, [&](const Path& path) {
+            return path.registers[changed.index]->integer != paths.front().registers[changed.index]->integer;
+        });
+    };
+    return setting_.isThorough && !setting_.hasBarriers && openRounds_.empty() && !isCounting_ &&
+           std::ranges::all_of(paths, [](const Path& path) { return path.domain.isExact(); }) &&
+           std::ranges::any_of(block.changed, differs);
+}
+
 void Evaluator::runBlock(const Instruction& block, const Path& entry, Paths& onward) {
     spend(stepsOfCopy);
     const auto firstInner = static_cast<Symbol>(symbols_.size());
@@ -170,7 +186,7 @@ void Evaluator::runBlock(const Instruction& block, const Path& entry, Paths& onw
     const bool isUndivided = paths.size() == 1 && paths.front().domain.isAsExactAs(entry.domain) &&
                              paths.front().domain.narrowingsSince(entry.domain).empty();
     // If some have left for an outer block, the others no longer fill a box.
-    if (paths.empty() || isUndivided || passing != firstLeft) {
+    if (paths.empty() || isUndivided || passing != firstLeft || keepsApart(paths, block)) {
         std::ranges::move(paths, std::back_inserter(onward));
     } else {
         onward.push_back(join(entry, paths, block.changed, firstInner));

@@ -50,6 +50,8 @@ public:
         const LaunchFacts& launch;
         std::array<std::size_t, 3> group;
         std::vector<bool> isLogged;  ///< By object.
+        bool hasBarriers = false;
+        bool isThorough = false;  ///< It follows short loops round by round, and joins fewer paths.
     };
 
     /// Each step takes one from `stepsLeft`.
@@ -104,12 +106,14 @@ private:
     // branches.cpp
     void branch(const Instruction& instruction, Path path, Paths& onward);
     void branchOnReals(const Instruction& instruction, Path path, Paths& onward);
+    [[nodiscard]] bool keepsApart(const Paths& paths, const Instruction& block) const;
     void runBlock(const Instruction& block, const Path& entry, Paths& onward);
     /// The paths together cover the domain of `entry`, when symbols from `firstInner` on did not exist yet.
     Path join(const Path& entry, const Paths& paths, std::span<const slice::ChangedRegister> changed, Symbol firstInner);
     const Value* joinValues(const Paths& paths, const slice::ChangedRegister& changed, Symbol firstInner);
 
     // loops.cpp
+    [[nodiscard]] unsigned fewRounds() const { return setting_.isThorough ? 8 : 1; }
     void runLoop(const Instruction& loop, Path entry);
     /// False if the rounds that remain are so few that they are better followed one by one.
     bool summariseLoop(const Instruction& loop, const Path& before, const Path& start, bool mustSummarise);

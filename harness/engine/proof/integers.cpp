@@ -29,12 +29,15 @@ Affine Integers::unknown(const Interval& range) {
     return Affine::of(static_cast<Symbol>(symbols_.size() - 1));
 }
 
-Affine Integers::unknown(const Affine& base, const Interval& range, const Interval& total) {
-    if (base.isConstant() || !base.canBeScaledBy(1) || !range.within(anything) || !total.within(anything)) {
+Affine Integers::unknown(const Affine& base, const Interval& range, const Interval& total, std::int64_t unit) {
+    if (!base.canBeScaledBy(1) || !range.within(anything) || !total.within(anything)) {
         return unknown(total);
     }
-    Affine sum = base + unknown(range);
-    if (!range.isPoint()) {
+    const Interval added = base.isConstant() ? total + Interval{-base.constant, -base.constant} : range;
+    const Interval units{floorDivide(added.low, unit), ceilDivide(added.high, unit)};
+    const Affine count = unknown(units.times(unit) == added ? units : added);
+    Affine sum = base.plus(count, units.times(unit) == added ? unit : 1);
+    if (!count.isConstant() && !base.isConstant()) {
         symbols_.back().fact = {sum, total};
     }
     return sum;

@@ -14,8 +14,8 @@ public:
         : symbols_(symbols), part_(part), maySplit_(maySplit) {}
 
     Affine unknown(const Interval& range);
-    /// `base` plus something within `range`, such that the sum is within `total`.
-    Affine unknown(const Affine& base, const Interval& range, const Interval& total);
+    /// `base` plus a multiple of `unit` within `range`, such that the sum is within `total`.
+    Affine unknown(const Affine& base, const Interval& range, const Interval& total, std::int64_t unit = 1);
     /// Of an operation with two operands, which must live as long as the symbols.
     Affine apply(slice::Op op, const Affine& left, const Affine& right, const Domain& domain);
     Affine absolute(const Affine& value, const Domain& domain);

@@ -6,6 +6,17 @@ namespace {
 // Each symbol of a form can move the bytes by this, and they still stay clear of both ends.
 constexpr Interval nearOrigin{-(Wide{1} << 52), Wide{1} << 52};
 
+Region repeated(const Region& bytes, std::size_t stride, std::size_t count) {
+    if (const Rows* rows = bytes.rows(); rows != nullptr && (rows->count == 1 || rows->count * rows->step == stride)) {
+        return {rows->first, rows->count * count, rows->count == 1 ? stride : rows->step};
+    }
+    Region all = bytes;
+    for (std::size_t copy = 1; copy < count; ++copy) {
+        bytes.forEachSpan([&](Span span) { all.add({span.begin + copy * stride, span.end + copy * stride}); });
+    }
+    return all;
+}
+
 }  // namespace
 
 std::optional<Region> Lattice::spanAt(Wide begin, Wide end) {
@@ -69,12 +80,7 @@ std::optional<Region> Lattice::unionOf(std::vector<Lattice> lattices, std::size_
             if (saturatingProduct(lattice.bytes_.spanCount(), count) > mostSpans) {
                 return std::nullopt;
             }
-            const std::vector<Span> spans = lattice.bytes_.spans();
-            for (std::size_t copy = 1; copy < count; ++copy) {
-                for (const Span& span : spans) {
-                    lattice.bytes_.add({span.begin + copy * stride, span.end + copy * stride});
-                }
-            }
+            lattice.bytes_ = repeated(lattice.bytes_, stride, count);
             lattice.repetitions_.erase(lattice.repetitions_.begin());
         }
         all.empty() ? void(all = std::move(lattice.bytes_)) : all.add(lattice.bytes_);

@@ -195,7 +195,7 @@ bool Evaluator::summariseLoop(const Instruction& loop, const Path& before, const
     Wide lastCount = -1;
     for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
         Wide rounds = countRounds(loop, start, guesses);
-        if (rounds <= 1 && !mustSummarise) {
+        if (rounds <= fewRounds() && !mustSummarise) {
             return false;
         }
         const std::vector<Guess> tried = guesses;
@@ -213,7 +213,7 @@ bool Evaluator::summariseLoop(const Instruction& loop, const Path& before, const
 }
 
 void Evaluator::runLoop(const Instruction& loop, Path entry) {
-    constexpr unsigned mostPlainRounds = 4;
+    const unsigned mostPlainRounds = fewRounds() + 3;
     const bool isGeometric = setting_.slice.loops[loop.number].isGeometric;
     std::vector<std::pair<Path, unsigned>> waiting;
     waiting.emplace_back(std::move(entry), 1);

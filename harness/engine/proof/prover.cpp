@@ -52,6 +52,20 @@ std::vector<bool> objectsToLog(const KernelSlice& slice, const LaunchFacts& laun
     return isLogged;
 }
 
+bool hasBarrier(const std::vector<slice::Instruction>& code) {
+    return std::ranges::any_of(code, [](const slice::Instruction& instruction) {
+        return instruction.op == slice::Op::Barrier || hasBarrier(instruction.body);
+    });
+}
+
+/// What is left to the device, the costliest first.
+auto burdenOf(const Proof& proof) {
+    const auto lacksEffect = [](const ArgumentProof& own) { return own.reach && !own.reach->written.contains(own.reach->writable); };
+    const Residue& residue = proof.residue;
+    return std::tuple(residue.isEverything, residue.racing.size() + residue.mapped.size(),
+                      residue.sites.size() + static_cast<std::size_t>(std::ranges::count_if(proof.arguments, lacksEffect)));
+}
+
 void concludeMarks(const Trail& trail, unsigned count, Proof& proof) {
     enum class Reached : char { No, Perhaps, Certainly };
     std::vector<Reached> reached(count);
@@ -73,7 +87,7 @@ struct Prover::Constants {
     std::vector<Value> values;
 };
 
-Prover::Prover(KernelSlice slice) : slice_(std::move(slice)), constants_(std::make_unique<Constants>()) {
+Prover::Prover(KernelSlice slice) : slice_(std::move(slice)), constants_(std::make_unique<Constants>()), hasBarriers_(hasBarrier(slice_.code)) {
     for (const slice::Constant& constant : slice_.constants) {
         constants_->values.push_back({{constant.isNegative ? -Wide{constant.magnitude} : Wide{constant.magnitude}},
                                       constant.isReal ? RealRange::around(constant.real) : RealRange{}});
@@ -82,11 +96,11 @@ Prover::Prover(KernelSlice slice) : slice_(std::move(slice)), constants_(std::ma
 
 Prover::~Prover() = default;
 
-Trail Prover::follow(const LaunchFacts& launch) const {
-    const Evaluator::Setting setting{slice_, constants_->values, launch, groupOf(launch), objectsToLog(slice_, launch)};
+Trail Prover::follow(const LaunchFacts& launch, bool isThorough) const {
+    const Evaluator::Setting setting{slice_, constants_->values, launch, groupOf(launch), objectsToLog(slice_, launch), hasBarriers_, isThorough};
     Trail trail;
     std::vector<LaunchPart> waiting{LaunchPart::whole(launch.range, setting.group)};
-    std::int64_t stepsLeft = mostSteps;
+    std::int64_t stepsLeft = isThorough ? mostSteps / 4 : mostSteps;
     for (unsigned finished = 0, splits = 0; !waiting.empty();) {
         const LaunchPart part = std::move(waiting.back());
         waiting.pop_back();
@@ -107,12 +121,12 @@ Trail Prover::follow(const LaunchFacts& launch) const {
 Proof Prover::conclude(const LaunchFacts& launch, const Trail& trail) const {
     Proof proof{.residue = {.mayNotEnd = trail.mayNotEnd},
                 .arguments = std::vector<ArgumentProof>(launch.arguments.size()),
-                .dependsOnData = trail.mayNotEnd};
+                .siteInputs = trail.mayNotEnd ? slice_.loopInputs : LaunchInputs{}};
     for (const std::uint32_t index : trail.openChecks) {
         const slice::Check& check = slice_.checks[index];
         check.mapOf < 0 ? void(proof.residue.sites.insert(check.site))
                         : void(proof.residue.mapped.insert(static_cast<unsigned>(check.mapOf)));
-        proof.dependsOnData = proof.dependsOnData || check.dependsOnData;
+        proof.siteInputs |= check.inputs;
     }
     concludeMarks(trail, slice_.coverage.marks, proof);
     std::map<std::size_t, std::vector<PlacedAccess>> byStorage;
@@ -159,26 +173,42 @@ Proof Prover::conclude(const LaunchFacts& launch, const Trail& trail) const {
 Proof Prover::withoutProof(const LaunchFacts& launch, std::string obstacle) const {
     Proof proof{.obstacle = std::move(obstacle),
                 .arguments = std::vector<ArgumentProof>(launch.arguments.size()),
-                .dependsOnData = slice_.orderDependsOnData || std::ranges::any_of(slice_.checks, &slice::Check::dependsOnData)};
+                .siteInputs = slice_.loopInputs};
+    for (const slice::Check& check : slice_.checks) {
+        proof.siteInputs |= check.inputs;
+    }
     for (unsigned mark = 0; mark < slice_.coverage.marks; ++mark) {
         proof.possibleMarks.push_back(mark);
     }
     return proof;
 }
 
-Proof Prover::prove(const LaunchFacts& launch) try {
-    if (!slice_.obstacle.empty()) {
-        return withoutProof(launch, slice_.obstacle);
-    }
-    constexpr std::uint64_t alwaysTried = 4;
-    if (const std::uint64_t number = ++launchesSinceProof_; number > alwaysTried && !std::has_single_bit(number)) {
-        return withoutProof(launch, "earlier launches had no proof");
-    }
-    const Trail trail = follow(launch);
-    launchesSinceProof_ = 0;
-    return conclude(launch, trail);
+Proof Prover::attempt(const LaunchFacts& launch, bool isThorough) const try {
+    return conclude(launch, follow(launch, isThorough));
 } catch (const NoProof& failure) {
     return withoutProof(launch, failure.reason);
+}
+
+Proof Prover::prove(const LaunchFacts& launch) {
+    const auto isDue = [&](bool isThorough) {
+        constexpr std::uint64_t alwaysTried = 4;
+        const std::uint64_t number = ++launchesSinceSuccess_.at(isThorough ? 1 : 0);
+        return number <= alwaysTried || std::has_single_bit(number);
+    };
+    if (!slice_.obstacle.empty() || !isDue(false)) {
+        return withoutProof(launch, slice_.obstacle.empty() ? "earlier launches had no proof" : slice_.obstacle);
+    }
+    Proof proof = attempt(launch, false);
+    if (burdenOf(proof) != decltype(burdenOf(proof)){} && isDue(true)) {
+        if (Proof thorough = attempt(launch, true); burdenOf(thorough) < burdenOf(proof)) {
+            proof = std::move(thorough);
+            launchesSinceSuccess_[1] = 0;
+        }
+    }
+    if (!proof.residue.isEverything) {
+        launchesSinceSuccess_[0] = 0;
+    }
+    return proof;
 }
 
 }  // namespace clcheck::proof

@@ -21,8 +21,7 @@ struct Proof {
     std::vector<unsigned> certainMarks;
     std::vector<unsigned> possibleMarks;
     std::vector<ArgumentProof> arguments;
-    /// Whether other data can change what a site of the residue finds, or a map of private memory.
-    bool dependsOnData = true;
+    LaunchInputs siteInputs;  ///< What can change the findings of the residue's sites and maps.
 };
 
 /// Settles the checks of a kernel's launches on the host. It may be used from several threads.
@@ -37,14 +36,16 @@ public:
 private:
     struct Constants;
 
-    [[nodiscard]] Trail follow(const LaunchFacts& launch) const;
+    [[nodiscard]] Proof attempt(const LaunchFacts& launch, bool isThorough) const;
+    [[nodiscard]] Trail follow(const LaunchFacts& launch, bool isThorough) const;
     [[nodiscard]] Proof conclude(const LaunchFacts& launch, const Trail& trail) const;
     [[nodiscard]] Proof withoutProof(const LaunchFacts& launch, std::string obstacle) const;
 
     KernelSlice slice_;
     std::unique_ptr<Constants> constants_;
-    /// A kernel that has defeated the prover is likely to do so again, so it is tried ever more rarely.
-    std::atomic<std::uint64_t> launchesSinceProof_ = 0;
+    bool hasBarriers_;
+    /// For the quick and the thorough attempt. One that keeps failing is made ever more rarely.
+    std::array<std::atomic<std::uint64_t>, 2> launchesSinceSuccess_{};
 };
 
 }  // namespace clcheck::proof

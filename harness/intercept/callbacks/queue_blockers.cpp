@@ -20,6 +20,7 @@ struct Blockers {
     std::atomic<long> borrowedThreads = 0;
     /// A program that has held up one launch will do so again, and should not lose that time at each.
     std::atomic<bool> hasGivenUp = false;
+    std::atomic<unsigned> vainWaits = 0;  ///< For callbacks to end, in a row.
 };
 
 thread_local int callbackDepth = 0;
@@ -56,14 +57,39 @@ PermitToWait::PermitToWait(bool mayNeedProgram, bool pollsMemory) : pollsMemory_
     if (mayNeedProgram || insideCallback() || settings().session.neverWaits) {
         return;
     }
-    auto& blockers = processWide<Blockers>();
-    const std::lock_guard lock(blockers.mutex);
-    if (!pollsMemory && blockers.pending[0] <= 0 && blockers.pending[1] <= 0) {
-        extent_ = Extent::Unlimited;
-        ++blockers.permits;
-    } else if (!blockers.hasGivenUp) {
+    if (!tryToBecomeUnlimited() && !processWide<Blockers>().hasGivenUp) {
         extent_ = Extent::Limited;
     }
+}
+
+bool PermitToWait::tryToBecomeUnlimited() {
+    auto& blockers = processWide<Blockers>();
+    const std::lock_guard lock(blockers.mutex);
+    if (!pollsMemory_ && blockers.pending[0] <= 0 && blockers.pending[1] <= 0) {
+        extent_ = Extent::Unlimited;
+        ++blockers.permits;
+    }
+    return isUnlimited();
+}
+
+bool PermitToWait::outlastCallbacks(const cl::CommandQueue& queue, const std::vector<cl::Event>& waitFor) {
+    using namespace std::chrono_literals;
+    constexpr unsigned mostVainWaits = 8;
+    auto& vainWaits = processWide<Blockers>().vainWaits;
+    if (extent_ != Extent::Limited || hasBlocker(Blocker::UserEvent) || vainWaits >= mostVainWaits) {
+        return false;
+    }
+    cl::Event earlier;
+    queue.enqueueMarkerWithWaitList(&waitFor, &earlier);
+    queue.flush();
+    if (await(earlier)) {
+        for (const auto end = std::chrono::steady_clock::now() + 20ms;
+             !tryToBecomeUnlimited() && std::chrono::steady_clock::now() < end;) {
+            std::this_thread::sleep_for(20us);
+        }
+    }
+    vainWaits = isUnlimited() ? 0 : vainWaits + 1;
+    return isUnlimited();
 }
 
 PermitToWait::~PermitToWait() {

@@ -32,8 +32,13 @@ public:
     [[nodiscard]] bool isUnlimited() const { return extent_ == Extent::Unlimited; }
     /// Whether the command, of a flushed queue, is over. It gives up where waiting on might be a deadlock.
     [[nodiscard]] bool await(const cl::Event& event) const;
+    /// Where only callbacks limit it, waits for the commands before the launch, since most callbacks are theirs and end
+    /// with them. Returns whether it has become unlimited.
+    bool outlastCallbacks(const cl::CommandQueue& queue, const std::vector<cl::Event>& waitFor);
 
 private:
+    bool tryToBecomeUnlimited();
+
     enum class Extent { None, Limited, Unlimited };
     Extent extent_ = Extent::None;
     bool pollsMemory_;

@@ -38,11 +38,11 @@ struct Extensions {
 
 void recordCommandBuffer() {
     for (const auto& buffer : allAttachments<BufferRecord>()) {
-        buffer->written->assumeWritten({buffer->span});
+        buffer->written->assumeWritten(Region(buffer->span));
     }
     KernelLog& log = resultsOf({.caseName = "(command buffers)"}, "").log;
     log.add({uncheckedBecause("it was enqueued in a command buffer (cl_khr_command_buffer)")}, 1);
-    log.countLaunch(false, {});
+    log.countLaunch(CheckedBy::Nothing, {});
 }
 
 void followUnknownCommand(const Extension& extension, const Words& words, host::CallSite site) {

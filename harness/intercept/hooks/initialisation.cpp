@@ -13,30 +13,8 @@ using Way = host::Touch::Way;
 using Change = std::function<void(QueuePlace*)>;
 
 /// In the units of the object's map.
-std::vector<Span> spansOf(const Region& region, const BufferRecord& record) {
-    const std::size_t unit = std::max<std::size_t>(record.pixelBytes, 1);
-    std::vector<Span> spans;
-    spans.reserve(region.spanCount());
-    for (const Span& span : region.spans()) {
-        spans.push_back({record.span.begin + span.begin / unit, record.span.begin + span.end / unit});
-    }
-    return spans;
-}
-
-/// Both sides have the same bytes in the same order, but their rows may join up differently.
-std::vector<CopiedSpan> paired(const std::vector<Span>& from, std::vector<Span> to) {
-    std::vector<CopiedSpan> pairs;
-    auto target = to.begin();
-    for (Span source : from) {
-        while (source.size() != 0 && target != to.end()) {
-            const std::size_t size = std::min(source.size(), target->size());
-            pairs.push_back({{source.begin, source.begin + size}, target->begin});
-            source.begin += size;
-            target->begin += size;
-            target += target->size() == 0 ? 1 : 0;
-        }
-    }
-    return pairs;
+Region inMap(const Region& region, const BufferRecord& record) {
+    return region.inUnitsOf(std::max<std::size_t>(record.pixelBytes, 1)).shiftedBy(record.span.begin);
 }
 
 /// When a map cannot be kept right, a stale one would give false errors.
@@ -83,20 +61,20 @@ void followWrite(Call& call, const host::Touch& target, const host::Touch* sourc
         return;
     }
     const auto from = source == nullptr ? nullptr : attachmentOf<BufferRecord>(source->handle);
-    const std::vector<Span> spans = spansOf(target.region, *record);
+    const Region region = inMap(target.region, *record);
     WrittenBytes* written = record->written.get();
     const auto device = [&call] { return call.queue().getInfo<CL_QUEUE_DEVICE>()(); };
     if (target.way == Way::Discard) {
-        changeWritten(call, record, [=](QueuePlace* place) { written->markUnwritten(spans.front(), device(), place); });
+        changeWritten(call, record, [=](QueuePlace* place) { written->markUnwritten(region, device(), place); });
     } else if (from && from->pixelBytes == record->pixelBytes) {
-        changeWritten(call, record, [=, pairs = paired(spansOf(source->region, *from), spans)](QueuePlace* place) {
-            written->copyFrom(*from->written, pairs, device(), place);
+        changeWritten(call, record, [=, copied = inMap(source->region, *from)](QueuePlace* place) {
+            written->copyFrom(*from->written, copied, region, device(), place);
         });
     } else if (call.request().isMapping ||
-               (from && !from->written->isKnownToBeWritten(spansOf(source->region, *from)))) {
-        changeWritten(call, record, [=](QueuePlace* place) { written->assumeWritten(spans, place); });
+               (from && (from->written->restsOnAssumption() || !from->written->countsAsWritten(inMap(source->region, *from))))) {
+        changeWritten(call, record, [=](QueuePlace* place) { written->assumeWritten(region, place); });
     } else {
-        changeWritten(call, record, [=](QueuePlace* place) { written->markWritten(spans, place); });
+        changeWritten(call, record, [=](QueuePlace* place) { written->markWritten(region, place); });
     }
 }
 
@@ -115,6 +93,9 @@ void trackInitialisation(const void* handle, const host::Memory& memory, cl_cont
 }
 
 void stopTrackingInitialisation(const void* handle) {
+    if (const Model model; const auto* memory = model.objects().detailsOf<host::Memory>(handle)) {
+        memory->storage->mayChangeUnseen = true;
+    }
     if (const auto record = attachmentOf<BufferRecord>(handle)) {
         const std::shared_lock inUse(ownObjects().users);
         record->written->stopTracking();
@@ -139,10 +120,17 @@ void followWholeWrites(Call& call, const std::vector<const void*>& handles, bool
         if (const auto record = attachmentOf<BufferRecord>(handle)) {
             changeWritten(
                 call, record,
-                [whole = record.get()](QueuePlace* place) { whole->written->assumeWritten({whole->span}, place); },
+                [whole = record.get()](QueuePlace* place) { whole->written->assumeWritten(Region(whole->span), place); },
                 isBehindOwnCommand);
         }
     }
+}
+
+void followProvenWrite(Call& call, const std::shared_ptr<BufferRecord>& record, const Region& written) {
+    changeWritten(call, record,
+                  [bytes = record->written.get(), region = written.shiftedBy(record->span.begin)](QueuePlace* place) {
+                      bytes->markWritten(region, place);
+                  });
 }
 
 void checkReadBack(Call& call, cl_mem handle) {
@@ -153,15 +141,11 @@ void checkReadBack(Call& call, cl_mem handle) {
         return;
     }
     const host::Touch& read = call.request().touches.front();
-    const Span hull = read.region.hull();
-    Region gaps;
-    for (const Span& gap : record->written->gapsIn({record->span.begin + hull.begin, record->span.begin + hull.end})) {
-        gaps.add({gap.begin - record->span.begin, gap.end - record->span.begin});
-    }
-    if (const Region unwritten = gaps.sharedWith(read.region); !unwritten.empty()) {
+    if (const Gaps gaps = record->written->gapsIn(inMap(read.region, *record)); gaps.byteCount != 0) {
+        const Span hull{gaps.hull.begin - record->span.begin, gaps.hull.end - record->span.begin};
         const Model model;
         model->unwrittenReadSites.insert(call.site().placeholder);
-        model.checker().report(readBackUnwritten(*call.command(), read.memory, unwritten));
+        model.checker().report(readBackUnwritten(*call.command(), read.memory, hull, gaps.byteCount));
     }
 }
 

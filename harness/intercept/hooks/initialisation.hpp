@@ -16,6 +16,8 @@ void stopTrackingInitialisation(const void* handle);
 void followWrites(Call& call);
 /// For a command that may write any byte of these. Call it from `beforeDriver`.
 void followWholeWrites(Call& call, const std::vector<const void*>& handles, bool isBehindOwnCommand = false);
+/// For a launch that writes each of these bytes or pixels. Call it from `beforeDriver`.
+void followProvenWrite(Call& call, const std::shared_ptr<BufferRecord>& record, const Region& written);
 
 /// For a command that was accepted, and whose first touch the host gets to see.
 void checkReadBack(Call& call, cl_mem handle);

@@ -65,19 +65,24 @@ std::optional<Launch> understand(Call& call, cl_kernel handle, const Range& rang
     return std::nullopt;
 }
 
-/// Reports them at once, since the launch may crash. Returns whether it can be checked all the same.
-bool checkArguments(Call& call, cl_kernel handle, cl_device_id device, const KernelSignature& signature) {
+bool sharesAllMemory(cl_device_id device) {
     cl_device_svm_capabilities sharing = 0;
     clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof sharing, &sharing, nullptr);
     cl_bitfield unifiedSharing = 0;
     clGetDeviceInfo(device, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, sizeof unifiedSharing, &unifiedSharing,
                     nullptr);
-    const bool sharesAllMemory = (sharing & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 || unifiedSharing != 0;
+    return (sharing & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 || unifiedSharing != 0;
+}
+
+/// Reports them at once, since the launch may crash. Returns whether it can be checked all the same.
+bool checkArguments(Call& call, cl_kernel handle, const Launch& launch, const KernelSignature& signature) {
+    const bool isAllShared =
+        std::ranges::any_of(launch.arguments(), &host::LaunchArgument::isAddressed) && sharesAllMemory(launch.device);
     const Model model;
     bool isUsable = true;
     for (auto& [finding, isUnusable] :
          checkAcceptedArguments(*model.objects().find(handle), signature, model.objects().seesAllCreations(),
-                                sharesAllMemory, call.site())) {
+                                isAllShared, call.site())) {
         model->record({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored});
         isUsable = isUsable && !isUnusable;
     }
@@ -105,7 +110,7 @@ void followUncheckedLaunch(Call& call, const Launch& launch, std::vector<Finding
         }
         if (status == CL_SUCCESS) {
             launch.witness.complete(launch.watched->signature(), {}, {}, obstacles);
-            launch.watched->recordLaunch(false, launch.number, obstacles, {});
+            launch.watched->recordLaunch(CheckedBy::Nothing, launch.number, obstacles, {});
             if (launch.numberInRange != 0) {
                 leaveOutOfCapturedRange(launch);
             }
@@ -129,14 +134,16 @@ void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
     }
     cl_kernel own = std::exchange(kernel, launch->handle);
     // The driver has yet to retain it.
-    call.afterDriver([keptAlive = launch->homeKernel](cl_int) {});
+    if (launch->homeKernel() != nullptr) {
+        call.afterDriver([keptAlive = launch->homeKernel](cl_int) {});
+    }
     const WatchedKernel& watched = *launch->watched;
     const bool isLeftOut = !settings().launches.empty() && !settings().launches.contains(launch->number);
     if (isLeftOut || watched.checked() == nullptr) {
         followUncheckedLaunch(
             call, *launch,
             watched.obstacle() && !isLeftOut ? std::vector{*watched.obstacle()} : std::vector<Finding>());
-    } else if (!checkArguments(call, own, launch->device, watched.signature())) {
+    } else if (!checkArguments(call, own, *launch, watched.signature())) {
         Finding obstacle = uncheckedBecause("an argument is not of the kind that its parameter takes");
         obstacle.location = watched.signature().location;
         followUncheckedLaunch(call, *launch, {obstacle});

@@ -60,37 +60,46 @@ std::vector<Argument> bindArguments(const host::Launch& launch, const KernelSign
     return arguments;
 }
 
-void addWrittenMaps(std::vector<Argument>& arguments, cl_device_id device, LaunchOptions& options) {
+BufferRecords recordsOf(const host::Launch& launch) {
+    const Model model;
+    BufferRecords records;
+    records.reserve(launch.arguments.size());
+    for (const host::LaunchArgument& argument : launch.arguments) {
+        const bool isObject = argument.memory && argument.sharedAddress == 0;
+        records.push_back(isObject ? attachmentOf<BufferRecord>(argument.value->handle()) : nullptr);
+    }
+    return records;
+}
+
+void addWrittenMaps(std::vector<Argument>& arguments, const BufferRecords& records, cl_device_id device,
+                    LaunchOptions& options, const std::vector<bool>& isNeeded) {
     // Arguments within one buffer get one answer.
     std::map<WrittenBytes*, cl::Buffer> maps;
-    for (Argument& argument : arguments) {
-        cl_mem handle = memoryOf(argument);
-        const auto record = handle == nullptr ? nullptr : attachmentOf<BufferRecord>(handle);
-        if (!record) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (!records[index] || memoryOf(arguments[index]) == nullptr || (!isNeeded.empty() && !isNeeded[index])) {
             continue;
         }
-        const auto [entry, isNew] = maps.try_emplace(record->written.get());
+        const auto [entry, isNew] = maps.try_emplace(records[index]->written.get());
         if (isNew) {
-            const WrittenMap map = record->written->mapForLaunch(device, options.mayBlock);
+            const WrittenMap map = records[index]->written->mapForLaunch(device);
             entry->second = map.buffer;
             if (map.ready() != nullptr) {
                 options.waitFor.push_back(map.ready);
             }
         }
-        auto* buffer = std::get_if<BufferArgument>(&argument);
-        (buffer != nullptr ? buffer->writtenMap : std::get<ImageArgument>(argument).writtenMap) = entry->second;
+        setWrittenMap(arguments[index], entry->second);
     }
 }
 
-bool mayReadUntrackedBytes(const std::vector<Argument>& arguments, const KernelSignature& kernel) {
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        cl_mem handle = memoryOf(arguments[index]);
-        if (std::holds_alternative<ImageArgument>(arguments[index]) && parentOf(handle) != nullptr) {
-            handle = rootOf(handle);
+bool mayReadUntrackedBytes(const host::Launch& launch, const BufferRecords& records, const KernelSignature& kernel) {
+    for (std::size_t index = 0; index < std::min(records.size(), kernel.parameters.size()); ++index) {
+        const host::LaunchArgument& argument = launch.arguments[index];
+        if (!kernel.parameters[index].isRead || !argument.value) {
+            continue;
         }
-        const auto record = handle == nullptr ? nullptr : attachmentOf<BufferRecord>(handle);
-        if (kernel.parameters[index].isRead &&
-            (record ? record->written->restsOnAssumption() : addressedIn(arguments[index]) != nullptr)) {
+        const bool isView = !records[index] && argument.memory && argument.memory->image;
+        const auto record = isView ? attachmentOf<BufferRecord>(rootOf(argument.value->handle<cl_mem>())) : records[index];
+        if (record ? record->written->restsOnAssumption() : argument.isAddressed()) {
             return true;
         }
     }

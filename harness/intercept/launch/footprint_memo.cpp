@@ -31,10 +31,10 @@ std::string FootprintMemo::keyOf(const KernelSignature& kernel, const std::vecto
     return bytes <= cheapBytes ? "" : key;
 }
 
-std::optional<std::vector<TouchedMemory>> FootprintMemo::recall(const std::string& key) const {
+std::shared_ptr<const std::vector<TouchedMemory>> FootprintMemo::recall(const std::string& key) const {
     const std::lock_guard lock(mutex_);
     const auto entry = known_.find(key);
-    return entry == known_.end() ? std::nullopt : std::optional(entry->second);
+    return entry == known_.end() ? nullptr : entry->second;
 }
 
 void FootprintMemo::remember(const std::string& key, const std::vector<TouchedMemory>& footprints) {
@@ -45,7 +45,7 @@ void FootprintMemo::remember(const std::string& key, const std::vector<TouchedMe
         known_.clear();
         spans_ = 0;
     }
-    if (!key.empty() && known_.emplace(key, footprints).second) {
+    if (!key.empty() && known_.emplace(key, std::make_shared<std::vector<TouchedMemory>>(footprints)).second) {
         for (const TouchedMemory& part : footprints) {
             spans_ += part.spans.size();
         }

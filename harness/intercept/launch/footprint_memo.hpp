@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
-#include <optional>
 
 #include "engine/checked/footprints.hpp"
 
@@ -16,12 +16,12 @@ public:
     static std::string keyOf(const KernelSignature& kernel, const std::vector<Argument>& arguments, const Range& range,
                              const std::vector<std::size_t>& recorded);
 
-    std::optional<std::vector<TouchedMemory>> recall(const std::string& key) const;
+    std::shared_ptr<const std::vector<TouchedMemory>> recall(const std::string& key) const;
     void remember(const std::string& key, const std::vector<TouchedMemory>& footprints);
 
 private:
     mutable std::mutex mutex_;
-    std::map<std::string, std::vector<TouchedMemory>> known_;
+    std::map<std::string, std::shared_ptr<const std::vector<TouchedMemory>>> known_;
     std::size_t spans_ = 0;
 };
 

@@ -23,16 +23,30 @@ void LaunchReport::markDeferred() {
 
 void LaunchReport::collect(const PendingLaunch& pending) {
     try {
-        outcome_ = pending.collect();
+        take(pending.collect(), CheckedBy::Kernel);
     } catch (const cl::Error& failure) {
         hasRun_ = false;
-        outcome_.findings = {findingOf(Rule::UncheckedKernel, {},
-                                       "a launch failed or was cancelled, so it has no findings: " + inWords(failure))};
+        take({.findings = {findingOf(Rule::UncheckedKernel, {},
+                                     "a launch failed or was cancelled, so it has no findings: " + inWords(failure))}},
+             CheckedBy::Kernel);
+    }
+}
+
+void LaunchReport::take(LaunchOutcome outcome, CheckedBy means) {
+    outcome_ = std::move(outcome);
+    means_ = means;
+    if (means == CheckedBy::EarlierLaunch) {
+        return;
+    }
+    for (const auto& output : mappedOutputs) {
+        if (const auto written = outcome_.mayHaveCopiedUnwritten() ? output.lock() : nullptr) {
+            written->trustOnlyMap();
+        }
     }
     seconds_ = watched_->takeSetUpSeconds();
     seconds_.checkedKernel = outcome_.deviceSeconds;
     // Without profiling, the wait is the only measure of its time.
-    if (outcome_.deviceSeconds == 0 && watch_ == Watch::Waiting) {
+    if (outcome_.ranOnDevice && outcome_.deviceSeconds == 0 && watch_ == Watch::Waiting) {
         const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
         seconds_.checkedKernel = std::max(0.0, elapsed.count() - seconds_.instrument - seconds_.build);
     }
@@ -56,9 +70,8 @@ void LaunchReport::record() {
         findings.push_back(*remark);
     }
     footprintArguments.resize(hasRun_ ? footprintArguments.size() : 0);
-    witness_.complete(watched_->signature(), footprintArguments,
-                      knownFootprints ? *knownFootprints : outcome_.footprints, findings);
-    watched_->recordLaunch(hasRun_, number_, findings, seconds_);
+    witness_.complete(watched_->signature(), footprintArguments, footprints(), findings);
+    watched_->recordLaunch(hasRun_ ? means_ : CheckedBy::Nothing, number_, findings, seconds_);
     watched_->results().log.addLines(outcome_.coverage, settings().session.countsLines);
     if (snapshot && hasRun_) {
         captureIfWanted(*watched_, number_, findings, *snapshot);

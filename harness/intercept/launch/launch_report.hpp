@@ -5,6 +5,7 @@
 
 #include "intercept/capture/capture.hpp"
 #include "intercept/launch/launch.hpp"
+#include "intercept/objects/written_bytes.hpp"
 
 namespace clcheck::layer {
 
@@ -20,6 +21,12 @@ public:
     void markDeferred();
     /// Waits for the kernel.
     void collect(const PendingLaunch& pending);
+    void take(LaunchOutcome outcome, CheckedBy means);
+    [[nodiscard]] const LaunchOutcome& outcome() const { return outcome_; }
+    [[nodiscard]] bool hasRun() const { return hasRun_; }
+    [[nodiscard]] const std::vector<TouchedMemory>& footprints() const {
+        return knownFootprints ? *knownFootprints : outcome_.footprints;
+    }
     /// Whether the plain kernel could crash on this launch, or would fail the run anyway.
     [[nodiscard]] bool hasErrors() const;
     [[nodiscard]] bool hasRaces() const;
@@ -28,9 +35,10 @@ public:
 
     std::vector<std::size_t> footprintArguments;
     std::string footprintKey;
-    std::optional<std::vector<TouchedMemory>> knownFootprints;  ///< Those of an equal launch.
-    std::optional<Capturable> snapshot;
-    std::optional<Finding> remark;
+    std::shared_ptr<const std::vector<TouchedMemory>> knownFootprints;  ///< Those of an equal launch.
+    std::vector<std::weak_ptr<WrittenBytes>> mappedOutputs;
+    std::unique_ptr<Capturable> snapshot;
+    std::unique_ptr<Finding> remark;
 
 private:
     std::shared_ptr<WatchedKernel> watched_;
@@ -42,6 +50,7 @@ private:
     LaunchOutcome outcome_;
     Timings seconds_;
     bool hasRun_ = true;
+    CheckedBy means_ = CheckedBy::Kernel;
 };
 
 }  // namespace clcheck::layer

@@ -12,11 +12,11 @@ bool isFinelyShared(const host::LaunchArgument& argument) {
 }
 
 /// A stored pointer leads to the original, so the kernel must only read through it, and never what it has written.
-bool mayMissStandIns(const KernelSignature& kernel, const std::vector<Argument>& arguments, bool hasBlocks) {
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
+bool mayMissStandIns(const KernelSignature& kernel, const host::Launch& launch, bool hasBlocks) {
+    for (std::size_t index = 0; index < std::min(launch.arguments.size(), kernel.parameters.size()); ++index) {
         // Without blocks, it is the address of a buffer that was stored.
         if (kernel.parameters[index].isWritten && kernel.parameters[index].kind == ParameterKind::Buffer &&
-            (addressedIn(arguments[index]) != nullptr || !hasBlocks)) {
+            (launch.arguments[index].isAddressed() || !hasBlocks)) {
             return true;
         }
     }
@@ -38,7 +38,7 @@ bool reachesBlocks(const std::vector<AddressedMemory>& reached) {
 }
 
 Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature& kernel,
-                              const std::vector<Argument>& arguments, const std::vector<AddressedMemory>& reached) {
+                              const std::vector<AddressedMemory>& reached) {
     const bool isShared = reachesBlocks(reached) || std::ranges::any_of(launch.arguments, isFinelyShared);
     if (kernel.effects.pollsMemory && (isShared || sharesMemoryWithHost(launch) || launch.mayBeUnordered)) {
         return {"it may wait for the host or another command to write its memory", true};
@@ -52,7 +52,7 @@ Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature&
         return {"it changes the program's variables"};
     }
     if ((kernel.effects.followsStoredAddresses || reachesBlocks(reached)) &&
-        mayMissStandIns(kernel, arguments, reachesBlocks(reached))) {
+        mayMissStandIns(kernel, launch, reachesBlocks(reached))) {
         return {"it makes pointers from data, and those would lead out of the copies"};
     }
     return {};

@@ -14,7 +14,7 @@ struct Repeatability {
 };
 
 Repeatability repeatabilityOf(const host::Launch& launch, const KernelSignature& kernel,
-                              const std::vector<Argument>& arguments, const std::vector<AddressedMemory>& reached);
+                              const std::vector<AddressedMemory>& reached);
 
 /// Whether the host can write one of the arguments without a command.
 bool sharesMemoryWithHost(const host::Launch& launch);

@@ -94,9 +94,9 @@ Timings WatchedKernel::takeSetUpSeconds() {
     return {.instrument = total.instrument - taken.instrument, .build = total.build - taken.build};
 }
 
-void WatchedKernel::recordLaunch(bool wasChecked, std::uint64_t number, const std::vector<Finding>& findings,
+void WatchedKernel::recordLaunch(CheckedBy means, std::uint64_t number, const std::vector<Finding>& findings,
                                  const Timings& seconds) {
-    results_->log.countLaunch(wasChecked, seconds);
+    results_->log.countLaunch(means, seconds);
     auto added = results_->log.add(findings, number);
     // The program may have put a file of its own in place of the terminal.
     if (settings().session.announcesErrors && !added.empty() && isatty(STDERR_FILENO) != 0) {

@@ -7,6 +7,7 @@
 
 #include "engine/checked/checked_kernel.hpp"
 #include "intercept/launch/footprint_memo.hpp"
+#include "intercept/launch/verdict_memo.hpp"
 #include "intercept/layer/results.hpp"
 
 namespace clcheck::layer {
@@ -37,11 +38,12 @@ public:
     /// The same kernel with its calls of printf turned off.
     CheckedKernel& checkedAndSilent();
     [[nodiscard]] FootprintMemo& footprints() { return footprints_; }
+    [[nodiscard]] VerdictMemo& verdicts() { return verdicts_; }
 
     /// The time spent on instrumenting and building since the last call.
     Timings takeSetUpSeconds();
 
-    void recordLaunch(bool wasChecked, std::uint64_t number, const std::vector<Finding>& findings,
+    void recordLaunch(CheckedBy means, std::uint64_t number, const std::vector<Finding>& findings,
                       const Timings& seconds);
     /// Those that would fail the run.
     [[nodiscard]] std::vector<Finding> faultsAmong(std::vector<Finding> findings) const;
@@ -61,6 +63,7 @@ private:
     KernelResults* results_ = nullptr;
     Timings setUpTaken_;
     FootprintMemo footprints_;
+    VerdictMemo verdicts_;
 };
 
 }  // namespace clcheck::layer

@@ -11,6 +11,7 @@
 #include "intercept/launch/late_footprints.hpp"
 #include "intercept/launch/launch_report.hpp"
 #include "intercept/launch/repeatability.hpp"
+#include "intercept/launch/shortcuts.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/objects/own_objects.hpp"
 #include "intercept/process/watchpoints.hpp"
@@ -37,24 +38,73 @@ public:
         : call_(call),
           launch_(launch),
           kernel_(launch.watched->signature()),
-          arguments_(bindArguments(launch.witness.launch(), kernel_)),
+          records_(recordsOf(launch.witness.launch())),
           range_(withPlainGroupSize(launch.range, launch.queue, launch.handle, kernel_)),
           options_{.waitFor = launch.waitFor,
                    .reachedMemory = memoryReachedBy(launch),
                    .observation = settings().session.countsLines ? Observation::Counts : Observation::Lines},
-          repeatability_(repeatabilityOf(launch.witness.launch(), kernel_, arguments_, options_.reachedMemory)),
+          repeatability_(repeatabilityOf(launch.witness.launch(), kernel_, options_.reachedMemory)),
           permit_(launch.isHeldUp || repeatability_.mayMeetOthers, kernel_.effects.pollsMemory),
           report_(std::make_shared<LaunchReport>(launch, Watch::Waiting)) {
         options_.mayBlock = permit_.isUnlimited();
-        addWrittenMaps(arguments_, launch.device, options_);
-        noteAssumptions();
-        planFootprints();
-        if (mayBeCaptured(launch)) {
-            contained([&] { report_->snapshot = prepareCapture(launch, arguments_, options_); });
+        report_->footprintArguments = Model().checker().planFootprints(launch.witness.launch(), kernel_);
+        if (repeatability_.obstacle.empty() && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory &&
+            Shortcuts::areOpenTo(launch, report_->footprintArguments)) {
+            shortcuts_.emplace(call, launch, records_, *report_);
         }
     }
 
     std::vector<Finding> run() {
+        bool isCleared = shortcuts_ && shortcuts_->recall();
+        std::optional<ShownLaunch> shown;
+        if (!isCleared) {
+            shown.emplace(*launch_.watched);
+            bind();
+            isCleared = clear() || (shortcuts_ && outlastCallbacks() && clear());
+        }
+        noteAssumptions();
+        if (!isCleared) {
+            return checkInFull();
+        }
+        contained([&] {
+            allowLateFootprints(launch_, range_, true);
+            followPlainLaunch();
+            watchHostPointers();
+        });
+        return {};
+    }
+
+private:
+    void bind() {
+        arguments_ = bindArguments(launch_.witness.launch(), kernel_);
+        report_->footprintKey = FootprintMemo::keyOf(kernel_, arguments_, range_, report_->footprintArguments);
+        report_->knownFootprints = launch_.watched->footprints().recall(report_->footprintKey);
+        if (!report_->knownFootprints) {
+            options_.footprintArguments = report_->footprintArguments;
+        }
+    }
+
+    bool outlastCallbacks() {
+        const bool hasEnded = permit_.outlastCallbacks(launch_.queue, launch_.waitFor);
+        options_.mayBlock = permit_.isUnlimited();
+        return hasEnded;
+    }
+
+    bool clear() {
+        for (const auto& record : records_) {
+            if (record && permit_.isUnlimited() && !hasDeferredLaunches()) {
+                record->written->catchUp();
+            }
+        }
+        return shortcuts_ && shortcuts_->clear(arguments_, range_, options_);
+    }
+
+    std::vector<Finding> checkInFull() {
+        addWrittenMaps(arguments_, records_, launch_.device, options_);
+        report_->mappedOutputs = mappedOutputs();
+        if (mayBeCaptured(launch_)) {
+            contained([&] { report_->snapshot = std::make_unique<Capturable>(prepareCapture(launch_, arguments_, options_)); });
+        }
         const auto standIns = repeatability_.obstacle.empty() ? makeStandIns() : nullptr;
         const PendingLaunch pending = standIns ? enqueueOn(*standIns) : enqueueInPlace();
         if (pending.kernelEvent() == nullptr) {
@@ -62,27 +112,36 @@ public:
         }
         // From here on the launch counts as checked, whatever fails.
         contained([&] {
-            allowLateFootprints(launch_, range_,
-                                standIns && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory);
+            allowLateFootprints(launch_, range_, standIns && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory);
             standIns ? followWatch(pending, standIns) : followReplacement(pending);
             watchHostPointers();
         });
         return {};
     }
 
-private:
+    [[nodiscard]] std::vector<std::weak_ptr<WrittenBytes>> mappedOutputs() const {
+        std::vector<std::weak_ptr<WrittenBytes>> outputs;
+        for (std::size_t index = 0; index < arguments_.size(); ++index) {
+            if (kernel_.parameters[index].isWritten && writtenMapOf(arguments_[index])() != nullptr) {
+                outputs.push_back(records_[index]->written);
+            }
+        }
+        return outputs;
+    }
+
     void noteAssumptions() {
-        const CheckSet& checks = settings().session.checks;
-        if (checks.has(Kind::Uninitialized) &&
-            (reachesBlocks(options_.reachedMemory) || mayReadUntrackedBytes(arguments_, kernel_))) {
-            launch_.watched->results().log.noteAssumption(Assumption::Written);
-        }
-        if (checks.has(Kind::HostMemory) && std::ranges::any_of(launch_.witness.launch().arguments, isOpenToHost)) {
-            launch_.watched->results().log.noteAssumption(Assumption::Untouched);
-        }
-        if (checks.has(Kind::Ordering) && reachesBlocks(options_.reachedMemory)) {
-            launch_.watched->results().log.noteAssumption(Assumption::Ordered);
-        }
+        static const std::array isChecked{settings().session.checks.has(Kind::Uninitialized),
+                                          settings().session.checks.has(Kind::Ordering),
+                                          settings().session.checks.has(Kind::HostMemory)};
+        const auto note = [&](Assumption assumption, bool isMade) {
+            if (isMade && isChecked.at(static_cast<std::size_t>(assumption))) {
+                launch_.watched->results().log.noteAssumption(assumption);
+            }
+        };
+        const bool isUnseen = reachesBlocks(options_.reachedMemory);
+        note(Assumption::Written, isUnseen || mayReadUntrackedBytes(launch_.witness.launch(), records_, kernel_));
+        note(Assumption::Ordered, isUnseen);
+        note(Assumption::Untouched, std::ranges::any_of(launch_.arguments(), isOpenToHost));
     }
 
     void watchHostPointers() {
@@ -102,15 +161,6 @@ private:
                     }
                 });
             }
-        }
-    }
-
-    void planFootprints() {
-        report_->footprintArguments = Model().checker().planFootprints(launch_.witness.launch(), kernel_);
-        report_->footprintKey = FootprintMemo::keyOf(kernel_, arguments_, range_, report_->footprintArguments);
-        report_->knownFootprints = launch_.watched->footprints().recall(report_->footprintKey);
-        if (!report_->knownFootprints) {
-            options_.footprintArguments = report_->footprintArguments;
         }
     }
 
@@ -166,10 +216,10 @@ private:
     void followReplacement(const PendingLaunch& pending) {
         // Integers come out of both kernels alike.
         if (kernel_.effects.computesWithFloats || settings().session.isExact) {
-            report_->remark =
+            report_->remark = std::make_unique<Finding>(
                 findingOf(Rule::InexactResult, kernel_.location,
                           "the program got the checked kernel's result and not the plain one's, because " +
-                              repeatability_.obstacle);
+                              repeatability_.obstacle));
         }
         if (await(pending)) {
             report_->collect(pending);
@@ -198,9 +248,21 @@ private:
         report_->collect(pending);
         if (report_->hasErrors()) {
             replaceByHarmlessLaunch();
-        } else {
-            markUncertainWrites(report_->hasRaces(), false);
+            recordOnceAccepted();
+            return;
         }
+        if (shortcuts_) {
+            shortcuts_->remember(arguments_, options_);
+        }
+        followPlainLaunch();
+    }
+
+    void followPlainLaunch() {
+        markUncertainWrites(report_->hasRaces(), false);
+        recordOnceAccepted();
+    }
+
+    void recordOnceAccepted() {
         call_.afterDriver([report = report_, queue = launch_.queue](cl_int status) {
             if (status != CL_SUCCESS) {
                 return;
@@ -246,10 +308,10 @@ private:
     /// one.
     void markUncertainWrites(bool hasRaces, bool isDeferred) {
         std::vector<const void*> handles;
-        for (std::size_t index = 0; index < arguments_.size(); ++index) {
+        for (std::size_t index = 0; index < records_.size(); ++index) {
             const Parameter& parameter = kernel_.parameters[index];
-            if (parameter.isWritten && (hasRaces || parameter.writtenBytesVary)) {
-                handles.push_back(memoryOf(arguments_[index]));
+            if (records_[index] && parameter.isWritten && (hasRaces || parameter.writtenBytesVary)) {
+                handles.push_back(launch_.arguments()[index].value->handle());
             }
         }
         followWholeWrites(call_, handles, isDeferred);
@@ -258,12 +320,14 @@ private:
     Call& call_;
     const Launch& launch_;
     const KernelSignature& kernel_;
-    std::vector<Argument> arguments_;
+    BufferRecords records_;
     Range range_;
     LaunchOptions options_;
     Repeatability repeatability_;
     PermitToWait permit_;
     std::shared_ptr<LaunchReport> report_;
+    std::optional<Shortcuts> shortcuts_;
+    std::vector<Argument> arguments_;  ///< A launch with a remembered verdict needs none.
 };
 
 }  // namespace
@@ -277,7 +341,6 @@ std::vector<Finding> watchLaunch(Call& call, const Launch& launch) {
     if (hasUnseenVariables(launch)) {
         return ranPlain("an extension lets the program reach its variables unseen");
     }
-    const ShownLaunch shown(*launch.watched);
     try {
         return WatchedLaunch(call, launch).run();
     } catch (const UnsupportedArgument& unsupported) {

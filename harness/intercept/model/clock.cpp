@@ -13,7 +13,7 @@ void Clock::add(const Tick& tick) {
     if (known != ticks_.end()) {
         known->number = std::max(known->number, tick.number);
     } else if (!tick.isComplete()) {
-        std::erase_if(ticks_, [](const Tick& old) { return old.isComplete(); });
+        ticks_.erase(std::ranges::remove_if(ticks_, &Tick::isComplete).begin(), ticks_.end());
         ticks_.push_back(tick);
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -48,7 +49,7 @@ public:
     [[nodiscard]] bool awaitsUserEvent() const;
 
 private:
-    std::vector<Tick> ticks_;
+    boost::container::small_vector<Tick, 1> ticks_;
 };
 
 /// What a command orders in an out-of-order queue, beyond its wait list.

@@ -29,8 +29,14 @@ struct LaunchArgument {
     bool wasBlank = false;
     bool mayRead = false;  ///< By its parameter, as is the next.
     bool mayWrite = false;
-    std::uint64_t writesBefore = 0;  ///< The `writeCount` of its storage.
+    std::uint64_t version = 0;  ///< That of its storage.
+    bool isVersioned = false;   ///< Whether an equal version means equal contents.
     bool hasFootprints = false;      ///< Whether the lack of one means that nothing was touched.
+
+    /// Whether the kernel gets an address in shared memory, and no object.
+    [[nodiscard]] bool isAddressed() const {
+        return sharedAddress != 0 || (value && value->setPointer != nullptr && value->number() != 0);
+    }
 };
 
 struct Launch {

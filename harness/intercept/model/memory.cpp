@@ -1,6 +1,7 @@
 #include "intercept/model/memory.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace clcheck::host {
 namespace {
@@ -19,9 +20,6 @@ void forget(const Access& access, std::vector<ForgottenAccesses>& forgotten) {
     group.hull = {std::min(hull.begin, group.hull.begin), std::max(hull.end, group.hull.end)};
     group.commands.add(access.command->tick);
 }
-
-}  // namespace
-namespace {
 
 std::size_t channelsOf(cl_channel_order order) {
     switch (order) {
@@ -135,6 +133,11 @@ bool ImageShape::holds(const Triple& origin, const Triple& sides) const {
     return true;
 }
 
+std::uint64_t newVersion() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
 void Storage::addAccess(const AccessPointer& access) {
     constexpr std::size_t mostOutstanding = 256;
     std::erase_if(outstanding, [](const AccessPointer& old) { return old->command->tick.isComplete(); });
@@ -163,7 +166,7 @@ void Storage::settle(const AccessPointer& access) {
 
 void Storage::remember(const Change& change) {
     constexpr std::size_t longestHistory = 4;
-    ++writeCount;
+    version = newVersion();
     Change merged = change;
     const auto same = std::ranges::find_if(history, [&](const Change& old) {
         return old.command->site == change.command->site && old.effect == change.effect &&

@@ -49,6 +49,8 @@ struct ForgottenAccesses {
     Clock commands;
 };
 
+std::uint64_t newVersion();
+
 /// The bytes behind a memory object, which its sub-buffers and the images made from it share.
 struct Storage {
     CallSite created;
@@ -69,7 +71,8 @@ struct Storage {
     std::vector<ForgottenAccesses> forgotten;
     Clock users;
     CommandPointer lastWritingLaunch;
-    std::uint64_t writeCount = 0;
+    std::uint64_t version = newVersion();  ///< Each write gives it one that no storage has had.
+    bool mayChangeUnseen = false;          ///< It has been mapped, or given to a command that the model does not follow.
     std::vector<Change> history;  ///< The latest few, oldest first.
 
     [[nodiscard]] Span hostSpanOf(Span part) const { return {hostAddress + part.begin, hostAddress + part.end}; }

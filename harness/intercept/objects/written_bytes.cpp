@@ -1,7 +1,6 @@
 #include "intercept/objects/written_bytes.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "driver/commands/fill.hpp"
 #include "driver/commands/launch.hpp"
@@ -9,93 +8,96 @@
 
 namespace clcheck::layer {
 
+namespace {
+
+constexpr std::size_t largestRead = 1 << 20;
+
+std::uint64_t newEra() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
+void addGap(Gaps& gaps, Span hull, std::size_t byteCount) {
+    gaps = {{gaps.byteCount == 0 ? hull.begin : gaps.hull.begin, hull.end}, gaps.byteCount + byteCount};
+}
+
+}  // namespace
+
 WrittenBytes::WrittenBytes(cl_context context, std::size_t size, bool isInitialised)
-    : size_(size), service_(ServiceQueue::of(context)) {
-    known_.add({0, isInitialised ? size : 0});
-}
+    : size_(size), known_(Span{0, isInitialised ? size : 0}), era_(newEra()), service_(ServiceQueue::of(context)) {}
 
-void WrittenBytes::markWritten(const std::vector<Span>& spans, QueuePlace* place) {
+void WrittenBytes::markWritten(const Region& region, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
-    for (const Span& span : spans) {
-        addKnown(span, place);
-    }
-    if (map_.buffer() != nullptr) {
-        queue_.flush();
-    }
+    addKnown(region, place);
 }
 
-void WrittenBytes::assumeWritten(const std::vector<Span>& spans, QueuePlace* place) {
-    if (!isKnownToBeWritten(spans)) {
+void WrittenBytes::assumeWritten(const Region& region, QueuePlace* place) {
+    if (!countsAsWritten(region)) {
         restsOnAssumption_ = true;
     }
-    markWritten(spans, place);
+    markWritten(region, place);
 }
 
-bool WrittenBytes::isKnownToBeWritten(const std::vector<Span>& spans) {
+bool WrittenBytes::countsAsWritten(const Region& region) {
     const std::lock_guard lock(mutex_);
-    return !restsOnAssumption_ && std::ranges::all_of(spans, [&](Span span) { return known_.contains(span); });
+    return known_.contains(region);
 }
 
-void WrittenBytes::fillMap(Span span, cl_uchar mark, QueuePlace* place) {
+void WrittenBytes::changeMap(QueuePlace* place, const std::function<void(QueuePlace&)>& change) {
     if (place == nullptr) {
-        map_.ready = fillBytes(queue_, map_.buffer, span.begin, span.size(), mark);
+        QueuePlace own{queue_};
+        change(own);
+        map_.ready = own.isUsed ? own.waitFor.front() : map_.ready;
+        queue_.flush();
         return;
     }
     if (map_.ready() != nullptr) {
         place->waitFor.push_back(map_.ready);
     }
-    place->waitFor = {fillBytes(place->queue, map_.buffer, span.begin, span.size(), mark, place->waitFor)};
-    place->isUsed = true;
+    change(*place);
 }
 
-void WrittenBytes::addKnown(Span span, QueuePlace* place) {
+void WrittenBytes::addKnown(const Region& region, QueuePlace* place) {
     // The command that made it known may be held up in another queue.
-    if (known_.contains(span) && place == nullptr) {
+    if (place == nullptr && known_.contains(region)) {
         return;
     }
-    known_.add(span);
+    known_.add(region);
     // A launch that is enqueued already has the map, and may be waiting for this very write.
     if (isWhole() && !hasDeferredLaunches()) {
         dropMap();
     } else if (map_.buffer() != nullptr) {
-        fillMap(span, 1, place);
+        changeMap(place, [&](QueuePlace& at) { fillMap(at, map_.buffer, region, 1); });
     }
 }
 
-void WrittenBytes::copyFrom(WrittenBytes& source, const std::vector<CopiedSpan>& spans, cl_device_id device,
+void WrittenBytes::removeKnown(const Region& region) {
+    known_.remove(region);
+    era_ = newEra();
+}
+
+void WrittenBytes::copyFrom(WrittenBytes& source, const Region& from, const Region& to, cl_device_id device,
                             QueuePlace* place) {
     std::unique_lock lock(mutex_, std::defer_lock);
     std::unique_lock sourceLock(source.mutex_, std::defer_lock);
     &source == this ? lock.lock() : std::lock(lock, sourceLock);
     restsOnAssumption_ = restsOnAssumption_ || source.restsOnAssumption_ || (!isTracked_ && !source.isWhole());
-    for (const auto& [from, to] : spans) {
-        if (!isTracked_ || source.known_.contains(from)) {
-            addKnown({to, to + from.size()}, place);
-            continue;
-        }
-        source.createMap(device);
-        createMap(device);
-        known_.remove({to, to + from.size()});
-        if (place == nullptr) {
-            queue_.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size(), nullptr,
-                                     &map_.ready);
-            source.map_.ready = map_.ready;
-        } else {
-            std::ranges::copy_if(std::array{map_.ready, source.map_.ready}, std::back_inserter(place->waitFor),
-                                 [](const cl::Event& ready) { return ready() != nullptr; });
-            cl::Event copied;
-            place->queue.enqueueCopyBuffer(source.map_.buffer, map_.buffer, from.begin, to, from.size(),
-                                           &place->waitFor, &copied);
-            *place = {place->queue, {copied}, true};
-        }
-        launchesWithMap_ = 1;
+    if (!isTracked_ || source.known_.contains(from)) {
+        addKnown(to, place);
+        return;
     }
-    if (map_.buffer() != nullptr) {
-        queue_.flush();
+    source.createMap(device);
+    createMap(device);
+    removeKnown(to);
+    if (place != nullptr && source.map_.ready() != nullptr) {
+        place->waitFor.push_back(source.map_.ready);
     }
+    changeMap(place, [&](QueuePlace& at) { copyMap(at, source.map_.buffer, from, map_.buffer, to); });
+    source.map_.ready = place == nullptr ? map_.ready : source.map_.ready;
+    usesOfMap_ = usesAtNextLook_ = 1;
 }
 
-void WrittenBytes::markUnwritten(Span span, cl_device_id device, QueuePlace* place) {
+void WrittenBytes::markUnwritten(const Region& region, cl_device_id device, QueuePlace* place) {
     const std::lock_guard lock(mutex_);
     if (!isTracked_) {
         return;
@@ -104,30 +106,59 @@ void WrittenBytes::markUnwritten(Span span, cl_device_id device, QueuePlace* pla
     if (place != nullptr) {
         createMap(device);
     }
-    known_.remove(span);
+    removeKnown(region);
     if (map_.buffer() != nullptr) {
-        fillMap(span, 0, place);
-        queue_.flush();
+        changeMap(place, [&](QueuePlace& at) { fillMap(at, map_.buffer, region, 0); });
     }
 }
 
-std::vector<Span> WrittenBytes::gapsIn(Span span) {
-    constexpr std::size_t largestRead = 1 << 20;
+void WrittenBytes::trustOnlyMap() {
     const std::lock_guard lock(mutex_);
-    std::vector<Span> gaps;
+    if (isTracked_ && map_.buffer() != nullptr) {
+        removeKnown(Region(Span{0, size_}));
+    }
+}
+
+Gaps WrittenBytes::gapsIn(const Region& region) {
+    const std::lock_guard lock(mutex_);
+    Gaps gaps;
+    if (known_.contains(region)) {
+        return gaps;
+    }
+    bool isAllWritten = map_.buffer() != nullptr;
+    Span window;
     std::string marks;
-    for (Span unknown = known_.firstGapIn(span); unknown.size() != 0;
-         unknown = known_.firstGapIn({unknown.begin + marks.size(), span.end})) {
-        const std::size_t begin = unknown.begin;
-        marks.assign(std::min(unknown.size(), largestRead), 0);
-        if (map_.buffer() != nullptr) {
-            queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
+    // Looks at the start of the span, and says where it has stopped.
+    const auto lookAt = [&](Span span) {
+        if (map_.buffer() == nullptr) {
+            addGap(gaps, span, span.size());
+            return span.end;
         }
-        for (auto gap = marks.find('\0'); gap != std::string::npos; gap = marks.find('\0', gaps.back().end - begin)) {
-            gaps.push_back({begin + gap, begin + std::min(marks.find_first_not_of('\0', gap), marks.size())});
+        if (!window.contains(span.begin)) {
+            window = {span.begin, std::min(span.begin + largestRead, region.hull().end)};
+            marks.resize(window.size());
+            queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, window.begin, marks.size(), marks.data());
         }
-        // The next read of these bytes is then free.
-        known_.add({begin, begin + std::min(marks.find_first_not_of('\1'), marks.size())});
+        const std::string_view part = std::string_view(marks).substr(span.begin - window.begin, span.size());
+        // Comparing it with itself, one byte on, is the fastest way to see that all marks are alike.
+        if (part.front() != 1 || part.substr(1) != part.substr(0, part.size() - 1)) {
+            isAllWritten = false;
+            if (const auto count = static_cast<std::size_t>(std::ranges::count(part, '\0')); count != 0) {
+                addGap(gaps, {span.begin + part.find('\0'), span.begin + part.rfind('\0') + 1}, count);
+            }
+        }
+        return span.begin + part.size();
+    };
+    region.forEachSpan([&](Span span) {
+        for (Span unknown = known_.firstGapIn(span); unknown.size() != 0;) {
+            unknown = known_.firstGapIn({lookAt(unknown), span.end});
+        }
+    });
+    if (isAllWritten) {
+        known_.add(region);
+    }
+    if (isWhole()) {
+        dropMap();
     }
     return gaps;
 }
@@ -136,21 +167,43 @@ void WrittenBytes::stopTracking() {
     const std::lock_guard lock(mutex_);
     isTracked_ = false;
     restsOnAssumption_ = restsOnAssumption_ || !isWhole();
-    addKnown({0, size_});
+    addKnown(Region(Span{0, size_}));
 }
 
-WrittenMap WrittenBytes::mapForLaunch(cl_device_id device, bool mayBlock) {
+std::uint64_t WrittenBytes::era() {
+    const std::lock_guard lock(mutex_);
+    return isWhole() ? 0 : era_;
+}
+
+void WrittenBytes::catchUp() {
     const std::lock_guard lock(mutex_);
     // Looking costs a read from the device, and some buffers are never filled, so it is done ever more rarely.
-    if (map_.buffer() != nullptr && mayBlock && !hasDeferredLaunches() && std::has_single_bit(launchesWithMap_)) {
-        learnWrittenPrefix();
+    if (map_.buffer() == nullptr || usesOfMap_ < usesAtNextLook_) {
+        return;
     }
+    usesAtNextLook_ = 2 * usesOfMap_;
+    std::string marks;
+    for (std::size_t chunk = 1 << 12; !isWhole(); chunk = std::min(chunk * 16, largestRead)) {
+        const std::size_t begin = known_.firstGapIn({0, size_}).begin;
+        marks.resize(std::min(chunk, size_ - begin));
+        queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
+        const std::size_t gap = marks.find_first_not_of('\1');
+        known_.add({begin, begin + std::min(gap, marks.size())});
+        if (gap != std::string::npos) {
+            return;
+        }
+    }
+    dropMap();
+}
+
+WrittenMap WrittenBytes::mapForLaunch(cl_device_id device) {
+    const std::lock_guard lock(mutex_);
     if (isWhole()) {
         dropMap();
         return {};
     }
     createMap(device);
-    ++launchesWithMap_;
+    ++usesOfMap_;
     if (map_.ready() != nullptr && map_.ready.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE) {
         map_.ready = cl::Event();
     }
@@ -199,26 +252,11 @@ void WrittenBytes::createMap(cl_device_id device) {
     map_ = map;
 }
 
-void WrittenBytes::learnWrittenPrefix() {
-    constexpr std::size_t largestRead = 1 << 20;
-    std::vector<cl_uchar> marks;
-    for (std::size_t chunk = 1 << 12; !isWhole(); chunk = std::min(chunk * 16, largestRead)) {
-        const std::size_t begin = known_.firstGapIn({0, size_}).begin;
-        marks.resize(std::min(chunk, size_ - begin));
-        queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
-        const std::size_t gap =
-            std::string_view(reinterpret_cast<const char*>(marks.data()), marks.size()).find_first_not_of('\1');
-        known_.add({begin, begin + std::min(gap, marks.size())});
-        if (gap != std::string_view::npos) {
-            return;
-        }
-    }
-}
-
 void WrittenBytes::dropMap() {
     map_ = {};
     queue_ = cl::CommandQueue();
-    launchesWithMap_ = 0;
+    usesOfMap_ = 0;
+    usesAtNextLook_ = 1;
 }
 
 }  // namespace clcheck::layer

@@ -166,7 +166,7 @@ void Checker::end(const Request& request, Attempt& attempt, bool isAccepted) {
     }
     if (!isAccepted) {
         timeline_.removeCommand(attempt.command);
-        std::erase_if(transfers_, [&](const Transfer& transfer) { return transfer.command == attempt.command; });
+        transfers_.removeIf([&](const Transfer& transfer) { return transfer.command == attempt.command; });
     }
     for (Finding& finding : std::exchange(attempt.findings, {})) {
         report(isAccepted ? std::optional(std::move(finding)) : std::nullopt);
@@ -208,7 +208,7 @@ void Checker::wait(const Clock& clock, CallSite site) {
             judgeSource(transfer, site);
         }
     }
-    std::erase_if(transfers_, isOver);
+    transfers_.removeIf(isOver);
     std::erase_if(draining_, [](const auto& storage) { return storage->users.isComplete(); });
     while (!unrecorded_.empty() && unrecorded_.front()->command->tick.isComplete()) {
         unrecorded_.pop_front();
@@ -242,8 +242,9 @@ void Checker::forgetOutstanding(std::string_view function, CallSite site) {
                      function),
             site));
     }
+    hasUnseenCommands_ = true;
     everything_.completeCommands();
-    transfers_.clear();
+    transfers_ = {};
     wait({}, site);
 }
 

@@ -10,6 +10,7 @@
 #include "intercept/model/host_blocks.hpp"
 #include "intercept/model/launch.hpp"
 #include "intercept/model/objects.hpp"
+#include "intercept/model/outstanding_transfers.hpp"
 #include "intercept/model/timeline.hpp"
 #include "intercept/rules/ordering_rules.hpp"
 
@@ -116,7 +117,7 @@ private:
 
     HostBlocks blocks_;
     ObjectTable objects_;
-    std::vector<Transfer> transfers_;  ///< Those that the host has not waited for; the latest few.
+    OutstandingTransfers transfers_;  ///< The latest few.
     Clock forgottenFills_;             ///< Commands that may change the host's memory, and are not in `transfers_`.
     std::vector<Conflicts> conflicts_;
     Timeline timeline_;
@@ -125,6 +126,7 @@ private:
     Clock forgottenLaunches_;  ///< Those that were dropped from `unrecorded_`.
     /// Released objects whose commands may still use the host's memory.
     std::vector<std::shared_ptr<Storage>> draining_;
+    bool hasUnseenCommands_ = false;
     Report report_;
 };
 

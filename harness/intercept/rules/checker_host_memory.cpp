@@ -10,7 +10,7 @@
 namespace clcheck::host {
 
 void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt& attempt) {
-    constexpr std::size_t mostTransfers = 4096;
+    constexpr std::size_t mostTransfers = 1 << 16;
     transfer.command = attempt.command;
     const Span hull = transfer.host.hull();
     if (transfer.fillsHost) {
@@ -20,9 +20,9 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
         return;
     }
     bool isBeingFilled = !forgottenFills_.isComplete();
-    for (Transfer& other : transfers_) {
-        if ((!other.fillsHost && !transfer.fillsHost) || other.command == transfer.command ||
-            !other.host.hull().overlaps(hull)) {
+    for (Transfer* overlapping : transfers_.on(hull, !transfer.fillsHost)) {
+        Transfer& other = *overlapping;
+        if ((!other.fillsHost && !transfer.fillsHost) || other.command == transfer.command) {
             continue;
         }
         if (auto finding = timeline_.between(checkTransferOrder(other, transfer), other.command, transfer.command)) {
@@ -46,17 +46,17 @@ void Checker::beginTransfer(Transfer& transfer, const Request& request, Attempt&
         outstanding.hash = blocks_.hashOf(transfer.host, outstanding.block != nullptr);
     }
     if (transfers_.size() == mostTransfers) {
-        if (transfers_.front().fillsHost) {
-            forgottenFills_.add(transfers_.front().command->tick);
+        if (transfers_.begin()->fillsHost) {
+            forgottenFills_.add(transfers_.begin()->command->tick);
         }
         report(lostCheck(
             "host-memory",
             Sentence(
                 "too many transfers are outstanding, so the host's memory of the oldest is not watched until its wait"),
-            transfers_.front().command->site));
-        transfers_.erase(transfers_.begin());
+            transfers_.begin()->command->site));
+        transfers_.removeOldest();
     }
-    transfers_.push_back(std::move(outstanding));
+    transfers_.add(std::move(outstanding));
 }
 
 void Checker::judgeSource(const Transfer& transfer, CallSite site) const {
@@ -65,11 +65,9 @@ void Checker::judgeSource(const Transfer& transfer, CallSite site) const {
 }
 
 void Checker::stopHashing(Span host, CallSite site) {
-    for (Transfer& transfer : transfers_) {
-        if (transfer.host.hull().overlaps(host)) {
-            judgeSource(transfer, site);
-            transfer.hash.reset();
-        }
+    for (Transfer* transfer : transfers_.on(host)) {
+        judgeSource(*transfer, site);
+        transfer->hash.reset();
     }
 }
 
@@ -82,6 +80,8 @@ void Checker::map(const Request& request, const CommandPointer& command, const v
                     .objectSpan = touch.memory.span,
                     .host = host,
                     .isWritable = touch.way != Touch::Way::Read};
+    // On many devices its pointer still leads to the contents after the unmap.
+    mapping.storage->mayChangeUnseen = true;
     const auto isShared = [&](const Mapping& other) { return other.storage == mapping.storage && other.isWritable; };
     // Between an image's rows lie pixels that are not mapped, and the program's own memory is always its to write.
     if (!mapping.isWritable && request.isBlocking && !touch.memory.image && mapping.storage->hostAddress == 0 &&
@@ -99,9 +99,7 @@ void Checker::unmap(const void* handle, std::size_t address, CallSite site) {
     // Transfers that were enqueued before the unmap may still run, but the memory is no longer there to look at.
     stopHashing(mapping->host, site);
     // A map needs no wait if it only serves commands.
-    const bool servesTransfer = std::ranges::any_of(
-        transfers_, [&](const Transfer& transfer) { return transfer.host.hull().overlaps(mapping->host); });
-    if (mapping->command->tick.isComplete() || !servesTransfer) {
+    if (mapping->command->tick.isComplete() || transfers_.on(mapping->host).empty()) {
         report(checkUnmap(*mapping, blocks_, site));
     }
     blocks_.removeMapping(mapping);
@@ -113,8 +111,8 @@ bool Checker::free(std::size_t block, CallSite site) {
         return false;
     }
     watched->freed = site;
-    for (Transfer& transfer : transfers_) {
-        if (transfer.block == watched) {
+    for (Transfer* inBlock : transfers_.on(watched->span)) {
+        if (Transfer& transfer = *inBlock; transfer.block == watched) {
             report(timeline_.untilNow(freedInTransfer(transfer), transfer.command, "the host frees the memory", site));
             // One finding is enough for it.
             transfer.hash.reset();

@@ -17,9 +17,7 @@ void learnAccess(Access& access, const LaunchArgument& argument, std::size_t ind
     Region touched;
     for (const Footprint& footprint : footprints) {
         if (footprint.argument == index && footprint.isWrite == access.isWrite) {
-            for (const Span& span : footprint.region.spans()) {
-                touched.add(span);
-            }
+            touched.add(footprint.region);
         }
     }
     access.state = touched.empty() ? Access::State::Unknown : Access::State::Exact;
@@ -72,7 +70,8 @@ void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt&
         // A buffer over shared virtual memory gives the kernel a pointer into the block, which is good for all of it.
         const Span span = argument.memory->span =
             storage.isShared && !memory->image ? Span{0, storage.size} : memory->span;
-        argument.writesBefore = storage.writeCount;
+        argument.version = storage.version;
+        argument.isVersioned = !storage.mayChangeUnseen && storage.hostAddress == 0 && !storage.isShared && !hasUnseenCommands_;
         // Until its parameter is known to be read only, the launch may write it.
         argument.wasBlank = std::exchange(storage.isBlank, false) && !attempt.command->clock.isBlocked();
         argument.read = addAccess(attempt, *memory, false, Region(span));
@@ -136,7 +135,7 @@ std::vector<Finding> Checker::endLaunch(const std::shared_ptr<Launch>& launch, c
             settle(*argument.memory->storage, access);
         }
         if (!isUnderstood) {
-            ++argument.memory->storage->writeCount;
+            argument.memory->storage->version = newVersion();
             continue;
         }
         if (argument.wasBlank && !parameter.isWritten) {

@@ -165,11 +165,11 @@ Finding blankImageRead(const Command& reader, const Memory& image, const std::st
     return finding;
 }
 
-Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten) {
+Finding readBackUnwritten(const Command& reader, const Memory& memory, Span hull, std::size_t byteCount) {
     Finding finding =
         findingOf(Rule::UnwrittenReadBack, reader.site.location(),
                   Sentence("{} reads back {} of {}, which nothing has written", reader.function,
-                           bytesInWords(unwritten.hull(), unwritten.byteCount()), withArticle(nounOf(memory))));
+                           bytesInWords(hull, byteCount), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
     finding.origin = neverFilled(memory);
     addWriters(finding, memory, memory.storage->elementBytes);

@@ -15,6 +15,6 @@ std::optional<Finding> checkWholeTransfer(const Storage& storage, const FirstPar
 Finding blankImageRead(const Command& reader, const Memory& image, const std::string& parameter);
 
 /// `unwritten` is the part of what `reader` reads that nothing wrote, from the start of the memory object.
-Finding readBackUnwritten(const Command& reader, const Memory& memory, const Region& unwritten);
+Finding readBackUnwritten(const Command& reader, const Memory& memory, Span hull, std::size_t byteCount);
 
 }  // namespace clcheck::host

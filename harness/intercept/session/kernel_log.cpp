@@ -17,8 +17,7 @@
 namespace clcheck {
 
 struct KernelTally {
-    std::uint64_t checked;
-    std::uint64_t unchecked;
+    std::array<std::uint64_t, 4> launches;  ///< By CheckedBy.
     std::array<std::int64_t, 2> inFlight;  ///< By Watch.
     std::array<bool, 3> isAssumed;         ///< By Assumption.
     double instrumentSeconds;
@@ -56,8 +55,11 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
             run.assumptions.emplace(assumptionsInWords[index]);
         }
     }
-    run.checkedLaunches = tally.checked;
-    run.uncheckedLaunches = tally.unchecked;
+    const auto [unchecked, ran, proven, remembered] = tally.launches;
+    run.checkedLaunches = ran + proven + remembered;
+    run.provenLaunches = proven;
+    run.rememberedLaunches = remembered;
+    run.uncheckedLaunches = unchecked;
     run.seconds = {
         .instrument = tally.instrumentSeconds, .build = tally.buildSeconds, .checkedKernel = tally.kernelSeconds};
     kernel.running = tally.inFlight[static_cast<int>(Watch::Waiting)];
@@ -90,9 +92,9 @@ void KernelLog::noteAssumption(Assumption assumption) {
     tally_->isAssumed[static_cast<int>(assumption)] = true;
 }
 
-void KernelLog::countLaunch(bool checked, const Timings& seconds) {
+void KernelLog::countLaunch(CheckedBy means, const Timings& seconds) {
     const std::lock_guard lock(mutex_);
-    ++(checked ? tally_->checked : tally_->unchecked);
+    ++tally_->launches[static_cast<int>(means)];
     tally_->instrumentSeconds += seconds.instrument;
     tally_->buildSeconds += seconds.build;
     tally_->kernelSeconds += seconds.checkedKernel;

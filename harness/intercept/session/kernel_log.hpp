@@ -17,6 +17,14 @@ struct KernelTally;
 /// How a launch in flight is being watched.
 enum class Watch { Waiting, Deferred };
 
+/// How a launch got its verdict.
+enum class CheckedBy {
+    Nothing,
+    Kernel,  ///< A checked kernel ran, with all of the checks or with some.
+    Proof,   ///< The host settled all checks.
+    EarlierLaunch,
+};
+
 /// What a check of a launch has to take for granted.
 enum class Assumption { Written, Ordered, Untouched };
 
@@ -31,7 +39,7 @@ public:
     void countInFlight(Watch watch, int change);
     /// The stack of the launch that starts, for when the process ends before it does.
     void noteLaunchSite(std::string_view placeholder);
-    void countLaunch(bool checked, const Timings& seconds);
+    void countLaunch(CheckedBy means, const Timings& seconds);
     void noteAssumption(Assumption assumption);
 
     /// Returns the findings at sites that had none before. Throws Error.

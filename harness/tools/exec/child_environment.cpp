@@ -91,9 +91,6 @@ Environment layerVariables(const Session& session, const fs::path& loader) {
                      listablePath(loader, session) + ":" + ownLibrary("libclcheck-loader-alias.so", session));
         variables.merge(keepPlatforms(session, loader));
     }
-    // A binary that these cached before clcheck saw its source could not be checked.
-    variables["PYOPENCL_NO_CACHE"] = "1";
-    variables["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
     return variables;
 }
 

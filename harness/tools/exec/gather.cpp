@@ -52,6 +52,8 @@ void mergeLaunches(RunResult& run, const RunResult& more, bool countsLines) {
     run.assumptions.insert(more.assumptions.begin(), more.assumptions.end());
     addCoverage(run.coverage, more.coverage, countsLines);
     run.checkedLaunches += more.checkedLaunches;
+    run.provenLaunches += more.provenLaunches;
+    run.rememberedLaunches += more.rememberedLaunches;
     run.uncheckedLaunches += more.uncheckedLaunches;
     run.seconds.instrument += more.seconds.instrument;
     run.seconds.build += more.seconds.build;
