@@ -57,13 +57,15 @@ std::optional<std::string> builtinPrototypes(const SyntaxTree& tree) {
         hasOthers = hasOthers || (callee != nullptr && !callee->isImplicit() && !tree.isUsers(callee->getLocation()));
     };
     for (const clang::Decl* declaration : tree.declarations()) {
-        if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration); function != nullptr && function->doesThisDeclarationHaveABody()) {
+        if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration);
+            function != nullptr && function->doesThisDeclarationHaveABody()) {
             forEachWrittenNode(function->getBody(), noteCall);
         }
     }
     std::set<std::string> prototypes;
     std::ranges::transform(called, std::inserter(prototypes, prototypes.end()), prototypeOf);
-    return hasOthers || prototypes.contains("") ? std::nullopt : std::optional(fmt::format("{}", fmt::join(prototypes, "")));
+    return hasOthers || prototypes.contains("") ? std::nullopt
+                                                : std::optional(fmt::format("{}", fmt::join(prototypes, "")));
 }
 
 }  // namespace clcheck

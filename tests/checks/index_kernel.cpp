@@ -16,7 +16,8 @@ public:
     IndexKernel write() {
         // PoCL's compile time doubles with each conditional barrier.
         IndexKernel kernel{.cases = hasBarriers_ ? 1 : 6};
-        kernel.text = fmt::format(R"(int bounded(int x, int end) {{ if (x >= end) return end - 1; return x < 0 ? 0 : x; }}
+        kernel.text =
+            fmt::format(R"(int bounded(int x, int end) {{ if (x >= end) return end - 1; return x < 0 ? 0 : x; }}
 kernel void run(global const int *in, global int *out, global int *both, int which, int n, int m) {{
 const int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0), id = y * width + x;
 int a = x, own[6];
@@ -24,10 +25,10 @@ uint b = m, sum = id;
 global const int *next = in;
 {}
 )",
-                                  hasBarriers_ ? "const int side = get_local_size(0), size = side * get_local_size(1);\n"
-                                                 "const int lid = get_local_id(1) * side + get_local_id(0);\n"
-                                                 "local uint tile[40];"
-                                               : "");
+                        hasBarriers_ ? "const int side = get_local_size(0), size = side * get_local_size(1);\n"
+                                       "const int lid = get_local_id(1) * side + get_local_id(0);\n"
+                                       "local uint tile[40];"
+                                     : "");
         if (hasBarriers_ && below(3) != 0) {
             kernel.text.replace(kernel.text.find("get_global_size(0)"), 18, "48");
         }
@@ -63,11 +64,13 @@ private:
             case 'v':
                 return hasBarriers_ && below(2) == 0
                            ? oneOf({"lid", "lid", "size", "(int)get_group_id(0)", "(int)get_local_id(0)"})
-                           : oneOf({"x", "x", "y", "id", "id", "@u", "@k", "@k", "a", "(int)b", "(int)get_global_id(0)"});
+                           : oneOf(
+                                 {"x", "x", "y", "id", "id", "@u", "@k", "@k", "a", "(int)b", "(int)get_global_id(0)"});
             case 'e':
                 return expression();
             case 'i':
-                return oneOf({"@e", "id", "id * @u + @k", "id * @c + @e % @c", "id + @k * 512", "x * @u + y", "id ^ @c"});
+                return oneOf(
+                    {"@e", "id", "id * @u + @k", "id * @c + @e % @c", "id + @k * 512", "x * @u + y", "id ^ @c"});
             case 'l':
                 return oneOf({"lid", "lid", "lid + @k", "size - 1 - lid", "lid ^ 1", "(lid + @u) % size", "@k", "0",
                               "lid * 2", "lid * 2 + 1", "lid / 2", "lid + size", "min(lid + 1, size - 1)", "@e & 15"});
@@ -87,23 +90,40 @@ private:
             return part('v');
         }
         ++depth_;
-        const std::string text =
-            below(3) != 0
-                ? oneOf({"(@e + @e)", "(@e + @v)", "(@e * @u)", "(@v * @u + @v)", "(@e / @u)", "(@e % @u)", "min(@e, @e)"})
-                : oneOf({"(@e - @v)", "(@e >> @c)", "(@e << @c % 4)", "(@e & @c)", "(@e & ~3)", "(@e ^ @c)", "(@e | @v)",
-                         "max(@e - @c, 0)", "clamp(@e - @c, 0, @u)", "(int)abs(@v - @u)", "(@t ? @e : @e)", "(in[id] & 7)",
-                         "(int)(uchar)(@e * 9)", "mad24(@v, @u, @v)", "(int)(@e * 0.75f)", "bounded(@e - 1, @u)",
-                         "(@v * @v)", "(int)((uint)@e - 1u + @c)", "(@e * 100000000 / 100000000)", "(@u / (@v + 1 - m))",
-                         "(int)floor((@v + 0.5f) / @u)", "((@e - @c) % @c + 8)", "((@e - @u) / @c + 4)"});
+        const std::string text = below(3) != 0 ? oneOf({"(@e + @e)", "(@e + @v)", "(@e * @u)", "(@v * @u + @v)",
+                                                        "(@e / @u)", "(@e % @u)", "min(@e, @e)"})
+                                               : oneOf({"(@e - @v)",
+                                                        "(@e >> @c)",
+                                                        "(@e << @c % 4)",
+                                                        "(@e & @c)",
+                                                        "(@e & ~3)",
+                                                        "(@e ^ @c)",
+                                                        "(@e | @v)",
+                                                        "max(@e - @c, 0)",
+                                                        "clamp(@e - @c, 0, @u)",
+                                                        "(int)abs(@v - @u)",
+                                                        "(@t ? @e : @e)",
+                                                        "(in[id] & 7)",
+                                                        "(int)(uchar)(@e * 9)",
+                                                        "mad24(@v, @u, @v)",
+                                                        "(int)(@e * 0.75f)",
+                                                        "bounded(@e - 1, @u)",
+                                                        "(@v * @v)",
+                                                        "(int)((uint)@e - 1u + @c)",
+                                                        "(@e * 100000000 / 100000000)",
+                                                        "(@u / (@v + 1 - m))",
+                                                        "(int)floor((@v + 0.5f) / @u)",
+                                                        "((@e - @c) % @c + 8)",
+                                                        "((@e - @u) / @c + 4)"});
         --depth_;
         return text;
     }
 
     std::string condition() {
         ++depth_;
-        const std::string text =
-            oneOf({"@v < @u", "@v < @u", "@e < @e", "@e >= @u", "@v == @u", "@v != 0", "@v < @u && @v > 0", "in[id] > 3",
-                   "@v <= @u || @v == 0", "@v % @c == 0", "(uint)(@v - @c) < (uint)@u", "!(@v & 1)", "@v * 0.5f < @u"});
+        const std::string text = oneOf({"@v < @u", "@v < @u", "@e < @e", "@e >= @u", "@v == @u", "@v != 0",
+                                        "@v < @u && @v > 0", "in[id] > 3", "@v <= @u || @v == 0", "@v % @c == 0",
+                                        "(uint)(@v - @c) < (uint)@u", "!(@v & 1)", "@v * 0.5f < @u"});
         --depth_;
         return text;
     }
@@ -130,16 +150,34 @@ private:
                           "switch (@e) { case 1: @S case 2: @S break; default: a++; }"});
         }
         if (hasBarriers_ && below(3) != 0) {
-            return oneOf({"tile[@l] = sum;", "sum += tile[@l];", "sum += tile[@l];", "if (lid < @u) tile[lid] += tile[@l];"});
+            return oneOf(
+                {"tile[@l] = sum;", "sum += tile[@l];", "sum += tile[@l];", "if (lid < @u) tile[lid] += tile[@l];"});
         }
         if (!hasBarriers_ && below(16) == 0) {
             return oneOf({"if (@t) return;"});
         }
-        return oneOf({"out[@i] = sum;", "out[@i] = sum;", "out[id] = sum;", "sum += in[@e];", "sum += in[@i];",
-                      "both[@i] += sum;", "both[@i] = id;", "a = both[@i] & 7;", "a += @e;", "a = @e;", "a++;", "b -= @c;",
-                      "b = b * 2 % 64;", "own[@p] = @v;", "sum += own[@p];", "own[1] = @v; a = own[1];", "next += @u;",
-                      "sum += *next++;", "sum += vload4(@e, in).y;", "vstore2((int2)(sum), @i, out);",
-                      "atomic_add(&both[@e], 1);", "if (in[id] & 1) out[id] = 1; else out[id] = 2;"});
+        return oneOf({"out[@i] = sum;",
+                      "out[@i] = sum;",
+                      "out[id] = sum;",
+                      "sum += in[@e];",
+                      "sum += in[@i];",
+                      "both[@i] += sum;",
+                      "both[@i] = id;",
+                      "a = both[@i] & 7;",
+                      "a += @e;",
+                      "a = @e;",
+                      "a++;",
+                      "b -= @c;",
+                      "b = b * 2 % 64;",
+                      "own[@p] = @v;",
+                      "sum += own[@p];",
+                      "own[1] = @v; a = own[1];",
+                      "next += @u;",
+                      "sum += *next++;",
+                      "sum += vload4(@e, in).y;",
+                      "vstore2((int2)(sum), @i, out);",
+                      "atomic_add(&both[@e], 1);",
+                      "if (in[id] & 1) out[id] = 1; else out[id] = 2;"});
     }
 
     std::string block(std::size_t mostStatements) {

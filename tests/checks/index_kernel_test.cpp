@@ -34,7 +34,8 @@ struct IndexLaunch {
             std::vector<cl_int> values(elements);
             std::ranges::generate(values, [random = std::minstd_rand(contents + 1)]() mutable { return random() % 8; });
             std::vector<cl_uchar> map(elements * sizeof(cl_int), 1);
-            std::fill(map.data() + std::min(unwritten.begin, map.size()), map.data() + std::min(unwritten.end, map.size()), 0);
+            std::fill(map.data() + std::min(unwritten.begin, map.size()),
+                      map.data() + std::min(unwritten.end, map.size()), 0);
             all.emplace_back(BufferArgument{kernel.buffer(values).buffer, kernel.buffer(map).buffer});
         }
         std::ranges::transform(scalars, std::back_inserter(all), scalar<int>);
@@ -45,7 +46,8 @@ struct IndexLaunch {
         std::string words = fmt::format("global {}, local {}, offset {}, scalars {}", fmt::join(range.global, "x"),
                                         fmt::join(*range.local, "x"), range.offset[0], fmt::join(scalars, " "));
         for (const Buffer& buffer : buffers) {
-            words += fmt::format(", {} elements less bytes {}-{}", buffer.elements, buffer.unwritten.begin, buffer.unwritten.end);
+            words += fmt::format(", {} elements less bytes {}-{}", buffer.elements, buffer.unwritten.begin,
+                                 buffer.unwritten.end);
         }
         return words;
     }
@@ -54,7 +56,8 @@ struct IndexLaunch {
 Region touchedIn(const std::vector<TouchedMemory>& footprints, std::size_t argument, bool isWrite) {
     Region touched;
     for (const TouchedMemory& part : footprints) {
-        for (const Span& span : part.argument == argument && part.isWrite == isWrite ? part.spans : std::vector<Span>()) {
+        for (const Span& span :
+             part.argument == argument && part.isWrite == isWrite ? part.spans : std::vector<Span>()) {
             touched.add(span);
         }
     }
@@ -78,7 +81,8 @@ protected:
         // Each size of group costs PoCL a compilation.
         const std::array<std::size_t, 3> group = GetParam() / 2 % 2 == 0 ? Triple{8, 1, 1} : Triple{4, 2, 1};
         const std::size_t groups = below(8) == 0 && group[1] == 1 ? 64 : 1 + below(6);
-        IndexLaunch launch{{.dimensions = 2, .global = {group[0] * groups, group[1] * (1 + below(3) / 2), 1}, .local = group}};
+        IndexLaunch launch{
+            {.dimensions = 2, .global = {group[0] * groups, group[1] * (1 + below(3) / 2), 1}, .local = group}};
         launch.range.offset[0] = GetParam() % 5 == 4 ? 1 + below(4) : 0;
         launch.buffers[1].unwritten = {0, SIZE_MAX};
         launch.scalars = {below(source_.cases), 1 + below(below(3) == 0 ? 40 : 8), 1 + below(8)};
@@ -88,7 +92,8 @@ protected:
     void tighten(IndexLaunch& launch, const std::vector<TouchedMemory>& footprints) {
         for (std::size_t index = 0; index < bufferCount; ++index) {
             const Region read = touchedIn(footprints, index, false);
-            const std::size_t used = std::max(read.hull().end, touchedIn(footprints, index, true).hull().end) / sizeof(cl_int);
+            const std::size_t used =
+                std::max(read.hull().end, touchedIn(footprints, index, true).hull().end) / sizeof(cl_int);
             launch.buffers[index].elements = std::max<std::size_t>(used, 2) - (below(6) == 0 ? 1 : 0);
             if (!read.empty() && below(4) == 0) {
                 const Span span = read.spans().at(below(read.spanCount()));
@@ -104,7 +109,8 @@ protected:
             const auto& [reach, mayReadOwnStores, footprint] = proof.arguments[index];
             const Region written = touchedIn(full.footprints, index, true);
             const Region read = touchedIn(full.footprints, index, false);
-            EXPECT_TRUE(!footprint || (touchedIn(*footprint, index, true) == written && touchedIn(*footprint, index, false) == read))
+            EXPECT_TRUE(!footprint ||
+                        (touchedIn(*footprint, index, true) == written && touchedIn(*footprint, index, false) == read))
                 << "the footprint of buffer " << index;
             if (reach) {
                 EXPECT_TRUE(written.contains(reach->written)) << "buffer " << index;
@@ -140,7 +146,8 @@ protected:
         std::vector<Argument> arguments = launch.arguments(kernel_);
         const Settlement settlement = settlementOf(kernel_, arguments, launch.range, allBuffers);
         expectLeftOpen(settlement, full.findings);
-        if (std::ranges::none_of(full.findings, [](const Finding& finding) { return finding.kind != Kind::LaunchShape; })) {
+        if (std::ranges::none_of(full.findings,
+                                 [](const Finding& finding) { return finding.kind != Kind::LaunchShape; })) {
             expectSameBytes(settlement.proof, full);
         }
         for (const std::size_t index : allBuffers) {
@@ -163,7 +170,8 @@ protected:
         } else {
             LaunchOptions inFull = detailedAndQuick;
             inFull.footprintArguments = allBuffers;
-            const auto pending = kernel_.shortcuts().enqueue(kernel_.queue(), launch.arguments(kernel_), launch.range, inFull);
+            const auto pending =
+                kernel_.shortcuts().enqueue(kernel_.queue(), launch.arguments(kernel_), launch.range, inFull);
             linesByShortcuts_ = reachedLines(pending.collect().coverage, linesByShortcuts_);
         }
         return full;

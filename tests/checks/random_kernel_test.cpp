@@ -37,14 +37,16 @@ std::string findingsOfRun(const RandomKernel& random, const LaunchOptions& optio
 void expectShortcutsAgreeOn(const RandomKernel& random) {
     TestKernel kernel(random.text);
     const auto arguments = [&] {
-        return std::vector<Argument>{kernel.buffer(random.input), kernel.unwrittenBuffer(random.output.size() * sizeof(cl_int)),
+        return std::vector<Argument>{kernel.buffer(random.input),
+                                     kernel.unwrittenBuffer(random.output.size() * sizeof(cl_int)),
                                      scalar(random.scalars[0]), scalar(random.scalars[1])};
     };
     const Range range = flatRange(RandomKernel::workItems, RandomKernel::groupSize);
     const std::vector<Finding> findings = kernel.runChecked(arguments(), range, detailedAndQuick).findings;
     const Settlement settlement = settlementOf(kernel, arguments(), range);
     expectLeftOpen(settlement, findings);
-    const bool hasPassed = expectResidueAgrees(kernel, settlement, arguments(), range, findings, screenedAndTuned).has_value();
+    const bool hasPassed =
+        expectResidueAgrees(kernel, settlement, arguments(), range, findings, screenedAndTuned).has_value();
     EXPECT_EQ(hasPassed, findings.empty());
 }
 

@@ -54,7 +54,8 @@ void expectLeftOpen(const Settlement& settlement, const std::vector<Finding>& fi
     // A proof holds only until a fault has been made harmless.
     const auto mayCause = [&](const Finding& fault, const Finding& effect) {
         return isLeftOpen(settlement, fault) &&
-               (fault.kind == Kind::DivisionByZero || (fault.kind == Kind::OutOfBounds && effect.kind == Kind::Uninitialized) ||
+               (fault.kind == Kind::DivisionByZero ||
+                (fault.kind == Kind::OutOfBounds && effect.kind == Kind::Uninitialized) ||
                 fault.kind == Kind::Uninitialized);
     };
     for (const Finding& finding : findings) {

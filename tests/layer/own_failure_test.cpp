@@ -73,9 +73,11 @@ TEST_F(ExecFailure, TheProgramStaysInTheGroupThatOwnsTheTerminal) {
 
 TEST_F(ExecFailure, ResultsThatCannotBeSavedFailTheRun) {
     // A first process has a clean launch. The second cannot write a file, as on a full disk, from the start or after
-    // its first launch. With a tier, that has built all that the faulty one needs, which the driver cannot do without files.
+    // its first launch. With a tier, that has built all that the faulty one needs, which the driver cannot do without
+    // files.
     for (const char* when : {"early", "late"}) {
-        const ExecResult result = execScript(std::string(R"(export CLCHECK_TIER=quick; "$0" overrun 0; "$0" overrun-without-files )") + when);
+        const ExecResult result =
+            execScript(std::string(R"(export CLCHECK_TIER=quick; "$0" overrun 0; "$0" overrun-without-files )") + when);
         EXPECT_EQ(result.status, 2) << result.errors;
         EXPECT_THAT(result.findings(), testing::Contains("error unchecked:0 x1"));
         EXPECT_THAT(result.errors, HasSubstr("File too large"));

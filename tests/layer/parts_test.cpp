@@ -30,7 +30,8 @@ std::pair<Region, Flags> randomBox(std::mt19937& random) {
     Flags flags;
     for (std::size_t index = 0; index < box.sides[0] * box.sides[1] * box.sides[2]; ++index) {
         const std::size_t row = index / box.sides[0];
-        flags.set(box.origin[0] + index % box.sides[0] + row % box.sides[1] * box.rowPitch + row / box.sides[1] * box.slicePitch);
+        flags.set(box.origin[0] + index % box.sides[0] + row % box.sides[1] * box.rowPitch +
+                  row / box.sides[1] * box.slicePitch);
     }
     return {Region(box), flags};
 }

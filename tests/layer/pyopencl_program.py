@@ -3,11 +3,8 @@
 import os
 
 import numpy
-
-# `clcheck exec` turns pyopencl's binary cache off. A program is free to turn it on again, before the import.
-
-import pyopencl  # noqa: E402
-import pyopencl.array  # noqa: E402
+import pyopencl
+import pyopencl.array
 
 SOURCE = """
 kernel void twice(global int* data) {

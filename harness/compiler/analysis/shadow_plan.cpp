@@ -84,7 +84,8 @@ void planRaceCells(KernelPlan& plan) {
     for (unsigned id = lostObject + 1; id < plan.objects.size(); ++id) {
         Object& object = plan.objects[id];
         if (object.space == AddressSpace::Local) {
-            const bool isTracked = !launch.concessions.has(Concession::NoLocalCells) && launch.form != Form::Counting && launch.residue.mayRace(id);
+            const bool isTracked = !launch.concessions.has(Concession::NoLocalCells) && launch.form != Form::Counting &&
+                                   launch.residue.mayRace(id);
             object.cellWords = isTracked ? cellWordsFor(object, launch.form) : 0;
         } else if (object.parameter >= 0 && !launch.concessions.has(Concession::NoGlobalCells)) {
             storages[launch.arguments.at(static_cast<std::size_t>(object.parameter)).storage].push_back(id);

@@ -10,7 +10,8 @@ public:
 
     void onAccess(Guard& guard) override {
         const Place& place = guard.place;
-        if (!place.mayBeMisaligned() || !rewriter.checks(Rule::Misaligned) || !rewriter.isOpen(Rule::Misaligned, place.at)) {
+        if (!place.mayBeMisaligned() || !rewriter.checks(Rule::Misaligned) ||
+            !rewriter.isOpen(Rule::Misaligned, place.at)) {
             return;
         }
         Site site = accessSite(rewriter, Rule::Misaligned, place, guard.kind);

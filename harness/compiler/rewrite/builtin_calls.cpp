@@ -75,8 +75,8 @@ std::string rewriteVectorStore(Rewriter& rewriter, const clang::CallExpr* call, 
     Place place = vectorPlace(held, builtin);
     place.type = held.arguments.front().type;
     MemoryAccess access(rewriter, place, AccessKind::Write);
-    const std::string store =
-        onlyIf(access.allowed(), access.beforeWrite(held.arguments.front().text).then(access.unlessDropped(place.text)));
+    const std::string store = onlyIf(
+        access.allowed(), access.beforeWrite(held.arguments.front().text).then(access.unlessDropped(place.text)));
     return access.steps().then(access.outlined(call->getType(), store));
 }
 
@@ -87,7 +87,8 @@ std::string rewriteAtomicInit(Rewriter& rewriter, const clang::CallExpr* call, c
     MemoryAccess access(rewriter, place, AccessKind::Write);
     Steps steps = held.steps;
     steps.add(access.steps());
-    return steps.then(onlyIf(access.allowed(), access.beforeWrite(held.arguments.back().text).then(access.unlessDropped(held.text()))));
+    return steps.then(onlyIf(access.allowed(),
+                             access.beforeWrite(held.arguments.back().text).then(access.unlessDropped(held.text()))));
 }
 
 std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const std::string& name) {
@@ -108,8 +109,9 @@ std::string rewriteAtomic(Rewriter& rewriter, const clang::CallExpr* call, const
             before.add(reads ? access.beforeRead(nullptr, writes) : Steps{});
             before.add(writes ? access.beforeWrite("", true) : Steps{});
             variable = access.place();
-            operation = call->getType()->isVoidType() ? access.unlessDropped(held.text())
- : access.unlessDropped(held.text(), rewriter.zero(call->getType()));
+            operation = call->getType()->isVoidType()
+                            ? access.unlessDropped(held.text())
+                            : access.unlessDropped(held.text(), rewriter.zero(call->getType()));
         } else {
             // The expected value of a compare-and-exchange, which only a failure replaces.
             before.add(access.beforeRead(nullptr));
@@ -151,8 +153,9 @@ std::string rewriteSecondResult(Rewriter& rewriter, const clang::CallExpr* call,
 
 bool dropsWritesOf(const KernelPlan& plan, const clang::Expr* image) {
     const std::vector<ArgumentFacts>& arguments = plan.request.specialization.arguments;
-    return std::ranges::any_of(argumentsBehind(plan.code, image),
-                               [&](unsigned index) { return index < arguments.size() && arguments[index].dropsStores; });
+    return std::ranges::any_of(argumentsBehind(plan.code, image), [&](unsigned index) {
+        return index < arguments.size() && arguments[index].dropsStores;
+    });
 }
 
 std::string rewriteComputation(Rewriter& rewriter, const clang::CallExpr* call, const Builtin& builtin) {

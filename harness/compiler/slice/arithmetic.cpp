@@ -4,8 +4,8 @@ namespace clcheck::slice {
 namespace {
 
 Value convertIntegers(SliceWriter& writer, Value value, Scalar from, Scalar to, const clang::Expr* at) {
-    for (const Rule rule : {Rule::Narrowing, Rule::SignChange, Rule::NegativeAsBits, Rule::TooLargeForSigned,
-                            Rule::NegativeDivision}) {
+    for (const Rule rule :
+         {Rule::Narrowing, Rule::SignChange, Rule::NegativeAsBits, Rule::TooLargeForSigned, Rule::NegativeDivision}) {
         const std::uint32_t check = at == nullptr ? noCheck : writer.claim(at, rule);
         // That check lets `int i = get_global_id(0) - 1` be negative.
         const bool takesNegative = rule == Rule::Narrowing && from == Scalar::ULong;
@@ -70,7 +70,8 @@ Value convert(SliceWriter& writer, Value value, Scalar from, Scalar to, const cl
     if (from == to) {
         return value;
     }
-    if (const std::uint32_t check = at == nullptr || isFloating(from) ? noCheck : writer.claim(at, Rule::NegativeWidened);
+    if (const std::uint32_t check =
+            at == nullptr || isFloating(from) ? noCheck : writer.claim(at, Rule::NegativeWidened);
         check != noCheck) {
         writer.limit(check, from, tighten(writer, value, from).parts[0], {0, intervalOf(from).high / 2});
     }

@@ -25,7 +25,7 @@ Dependence::Dependence(const KernelPlan& plan)
         }
         // Atomics order other accesses by the values that they pass.
         order_ |= touch.objects.contains(lostObject) || (touch.isAtomic && plan.followsHandshakes) ? everyInput
-                                                                                                  : LaunchInputs{};
+                                                                                                   : LaunchInputs{};
     }
 }
 
@@ -41,7 +41,8 @@ void Dependence::spreadParameters(const KernelPlan& plan) {
         const unsigned index = parameter->getFunctionScopeIndex();
         std::set<unsigned> memory{imageObject(index)};
         for (unsigned id = 0; id < plan.objects.size(); ++id) {
-            if (plan.objects[id].parameter == static_cast<int>(index) && plan.objects[id].space != AddressSpace::Local) {
+            if (plan.objects[id].parameter == static_cast<int>(index) &&
+                plan.objects[id].space != AddressSpace::Local) {
                 memory.insert(id);
             }
         }

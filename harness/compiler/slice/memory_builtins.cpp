@@ -22,8 +22,8 @@ Value lowerVectorAccess(SliceWriter& writer, const clang::CallExpr* call, const 
     const unsigned last = call->getNumArgs() - 1;
     Place place = pointeeOf(writer, call, arguments, last);
     const std::uint64_t element = place.size;
-    const Operand bytes =
-        writer.compute(Op::Multiply, Scalar::Long, arguments[last - 1].parts[0], writer.integer(element * builtin.stride));
+    const Operand bytes = writer.compute(Op::Multiply, Scalar::Long, arguments[last - 1].parts[0],
+                                         writer.integer(element * builtin.stride));
     place.offset = writer.compute(Op::Add, Scalar::Long, place.offset, bytes);
     place.size = element * builtin.lanes;
     place.alignment = static_cast<unsigned>(builtin.wantsVectorAlignment ? element * builtin.stride : element);
@@ -67,8 +67,10 @@ Value lowerImageAccess(SliceWriter& writer, const clang::CallExpr* call, bool is
         const Operand last = writer.compute(Op::Subtract, Scalar::Long, extent, writer.integer(1));
         const Operand given = isWhole ? laneOf(arguments[position], axis) : writer.compute(Op::Unknown, Scalar::Int);
         Operand inside = writer.compute({Op::Limit, Scalar::Int, noOperand, given, writer.integer(0), last, check});
-        inside = writer.compute(Op::Minimum, Scalar::Long, writer.compute(Op::Maximum, Scalar::Long, inside, writer.integer(0)), last);
-        pixel = writer.compute(Op::Add, Scalar::Long, writer.compute(Op::Multiply, Scalar::Long, pixel, extent), inside);
+        inside = writer.compute(Op::Minimum, Scalar::Long,
+                                writer.compute(Op::Maximum, Scalar::Long, inside, writer.integer(0)), last);
+        pixel =
+            writer.compute(Op::Add, Scalar::Long, writer.compute(Op::Multiply, Scalar::Long, pixel, extent), inside);
     }
     touch(writer, {.at = call, .type = writer.context.CharTy, .object = image, .offset = pixel, .size = 1},
           {.isWrite = isWrite, .givesValue = !isWrite});

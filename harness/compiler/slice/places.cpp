@@ -186,7 +186,8 @@ void touch(SliceWriter& writer, const Place& place, Access access) {
     }
     if (const std::uint32_t check = writer.claim(place.at, Rule::Misaligned); check != noCheck) {
         writer.limit(check, Scalar::Long,
-                     writer.compute(Op::Remainder, Scalar::Long, place.offset, writer.integer(place.alignment)), {0, 0});
+                     writer.compute(Op::Remainder, Scalar::Long, place.offset, writer.integer(place.alignment)),
+                     {0, 0});
     }
     access.size = place.size;
     access.pieces = piecesOf(writer, place, access.isWrite);

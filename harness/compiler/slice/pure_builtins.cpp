@@ -83,7 +83,8 @@ private:
     }
 
     Operand lowerFastProduct() {
-        const Interval fitting = isSignedInteger(type_) ? Interval{-(1 << 23), (1 << 23) - 1} : Interval{0, (1 << 24) - 1};
+        const Interval fitting =
+            isSignedInteger(type_) ? Interval{-(1 << 23), (1 << 23) - 1} : Interval{0, (1 << 24) - 1};
         const auto factor = [&](unsigned index) {
             return Value{{writer_.limit(writer_.claim(call_, Rule::FastProduct), type_, arguments_[index], fitting)}};
         };
@@ -103,8 +104,8 @@ private:
         // The fast forms may be made of a reciprocal.
         const double least = isExact_ && name_ != "powr" ? 0 : FLT_MIN;
         if (isAmong(name_, {"sqrt", "rsqrt", "log", "log2", "log10", "log1p", "pow", "powr"})) {
-            const bool hasWholeExponent = name_ == "pow" && arguments_[1] < 0 &&
-                                          std::fmod(writer_.slice.constants[~arguments_[1]].real, 1) == 0;
+            const bool hasWholeExponent =
+                name_ == "pow" && arguments_[1] < 0 && std::fmod(writer_.slice.constants[~arguments_[1]].real, 1) == 0;
             requireOrder(writer_.real(hasWholeExponent ? -HUGE_VAL : least), arguments_[0]);
         } else if (isAmong(name_, {"acos", "asin", "acospi", "asinpi"})) {
             requireOrder(compute(Op::Absolute, arguments_[0]), writer_.real(1));
@@ -115,7 +116,8 @@ private:
 
     Operand lowerReal() {
         if (name_ == "fmin" || name_ == "fmax") {
-            return compute(name_ == "fmin" ? Op::Minimum : Op::Maximum, compute(Op::OrNumber, arguments_[0], arguments_[1]),
+            return compute(name_ == "fmin" ? Op::Minimum : Op::Maximum,
+                           compute(Op::OrNumber, arguments_[0], arguments_[1]),
                            compute(Op::OrNumber, arguments_[1], arguments_[0]));
         }
         if (name_ == "mad" || name_ == "fma") {
@@ -159,13 +161,15 @@ Value lowerConvertCall(SliceWriter& writer, const clang::CallExpr* call, const s
             part = writer.compute(Op::Minimum, from, part, writer.integer(intervalOf(to).high));
         }
     }
-    return tighten(writer, convert(writer, std::move(value), from, to, isFloating(from) && !saturates ? call : nullptr), to);
+    return tighten(writer, convert(writer, std::move(value), from, to, isFloating(from) && !saturates ? call : nullptr),
+                   to);
 }
 
 Value lowerDot(SliceWriter& writer, const Value& left, const Value& right, Scalar type) {
     Operand sum = writer.real(0);
     for (std::size_t lane = 0; lane < left.parts.size(); ++lane) {
-        sum = writer.compute(Op::Add, type, sum, writer.compute(Op::Multiply, type, left.parts[lane], right.parts[lane]));
+        sum =
+            writer.compute(Op::Add, type, sum, writer.compute(Op::Multiply, type, left.parts[lane], right.parts[lane]));
     }
     return {{sum}};
 }

@@ -18,7 +18,9 @@ void listSites(KernelSlice& slice, const KernelPlan& plan, const RewrittenProgra
         const clang::Expr* node = program.siteNodes[index]->IgnoreParens();
         const Rule rule = program.checked.sites[index].rule;
         if (!isOfShadows(rule) && listed.insert(plan.code.keyOf(node, rule)).second) {
-            slice.checks.push_back({.site = plan.code.keyOf(node, rule), .inputs = inputs.ofSite(node, rule), .line = program.checked.sites[index].location.line});
+            slice.checks.push_back({.site = plan.code.keyOf(node, rule),
+                                    .inputs = inputs.ofSite(node, rule),
+                                    .line = program.checked.sites[index].location.line});
         }
     }
 }
@@ -38,11 +40,14 @@ bool areStoresSeen(const KernelPlan& plan, unsigned id, const clcheck::Object& o
 
 void listObjects(KernelSlice& slice, const KernelPlan& plan, const Dependence& inputs) {
     const auto add = [&](unsigned id, const clcheck::Object& object, int parameter) {
-        Object& listed = slice.objects.emplace_back(Object{id, object.space, parameter, object.size, object.isWritten, inputs.ofAccessesTo(id)});
+        Object& listed = slice.objects.emplace_back(
+            Object{id, object.space, parameter, object.size, object.isWritten, inputs.ofAccessesTo(id)});
         if (object.hasWrittenMap) {
             listed.mapCheck = static_cast<std::uint32_t>(slice.checks.size());
             slice.checks.push_back({.mapOf = static_cast<int>(id),
-                                    .inputs = object.space == AddressSpace::Private ? listed.accessInputs | inputs.ofChoices() : listed.accessInputs});
+                                    .inputs = object.space == AddressSpace::Private
+                                                  ? listed.accessInputs | inputs.ofChoices()
+                                                  : listed.accessInputs});
         }
         if (parameter >= 0) {
             slice.canDropStores.at(parameter) = areStoresSeen(plan, id, object);

@@ -7,8 +7,8 @@
 
 namespace clcheck::slice {
 
-/// One operand for each lane or member. A pointer has its object and its offset, an image its object, and a large struct
-/// none.
+/// One operand for each lane or member. A pointer has its object and its offset, an image its object, and a large
+/// struct none.
 struct Value {
     std::vector<Operand> parts;
     bool isLoose = false;  ///< Unsigned, and only congruent to the true value, so that `i + dx` stays a sum.

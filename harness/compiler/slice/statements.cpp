@@ -30,8 +30,8 @@ void leaveIfPointersCompare(SliceWriter& writer, const Value& left, clang::Binar
             writer.emit({.op = Op::Leave, .number = end});
         });
         const Operand null = writer.integer(nullObject);
-        const bool asksForNull = clang::BinaryOperator::isEqualityOp(comparison) &&
-                                 (left.parts[0] == null || right.parts[0] == null);
+        const bool asksForNull =
+            clang::BinaryOperator::isEqualityOp(comparison) && (left.parts[0] == null || right.parts[0] == null);
         // Two arguments may be one buffer.
         const Operand difference = asksForNull ? writer.integer(1) : writer.compute(Op::Unknown, Scalar::Long);
         leaveIfRelated(writer, Scalar::Long, difference, comparison, writer.integer(0), label);
@@ -92,12 +92,11 @@ bool changesByFactor(const KernelCode& code, const clang::Stmt* node, const Loop
         return binary->getOpcode() == clang::BO_Assign && namedVariable(binary->getRHS()) != nullptr;
     }
     const auto* value = dyn_cast<clang::BinaryOperator>(binary->getRHS()->IgnoreParenImpCasts());
-    const auto operation = binary->isCompoundAssignmentOp()
-                               ? clang::BinaryOperator::getOpForCompoundAssignment(binary->getOpcode())
-                           : value != nullptr && (namedVariable(value->getLHS()) == variable ||
-                                                  namedVariable(value->getRHS()) == variable)
-                               ? value->getOpcode()
-                               : clang::BO_Assign;
+    const auto operation =
+        binary->isCompoundAssignmentOp() ? clang::BinaryOperator::getOpForCompoundAssignment(binary->getOpcode())
+        : value != nullptr && (namedVariable(value->getLHS()) == variable || namedVariable(value->getRHS()) == variable)
+            ? value->getOpcode()
+            : clang::BO_Assign;
     return variable->getType()->isIntegerType() &&
            (operation == clang::BO_Mul || operation == clang::BO_Div || clang::BinaryOperator::isShiftOp(operation));
 }
@@ -246,9 +245,9 @@ void leaveIf(SliceWriter& writer, const clang::Expr* condition, bool wanted, std
     const auto* binary = dyn_cast<clang::BinaryOperator>(condition);
     const auto* unary = dyn_cast<clang::UnaryOperator>(condition);
     const auto* conversion = dyn_cast<clang::CastExpr>(condition);
-    const bool keepsTruth = conversion != nullptr && conversion->getCastKind() != clang::CK_LValueToRValue &&
-                            (conversion->getType()->isBooleanType() ||
-                             conversion->getSubExpr()->getType()->isBooleanType());
+    const bool keepsTruth =
+        conversion != nullptr && conversion->getCastKind() != clang::CK_LValueToRValue &&
+        (conversion->getType()->isBooleanType() || conversion->getSubExpr()->getType()->isBooleanType());
     if (isScalarLogic(binary) && (binary->getOpcode() == clang::BO_LOr) == wanted) {
         leaveIf(writer, binary->getLHS(), wanted, label);
         leaveIf(writer, binary->getRHS(), wanted, label);

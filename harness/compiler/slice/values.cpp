@@ -140,7 +140,8 @@ Value lowerUpdate(SliceWriter& writer, const clang::Expr* update) {
     const auto* compound = dyn_cast<clang::CompoundAssignOperator>(update);
     const auto* unary = dyn_cast<clang::UnaryOperator>(update);
     const clang::QualType type = changedPlace(update)->getType();
-    const auto operation = compound != nullptr ? clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode())
+    const auto operation = compound != nullptr
+                               ? clang::BinaryOperator::getOpForCompoundAssignment(compound->getOpcode())
                            : unary->isIncrementOp() ? clang::BO_Add
                                                     : clang::BO_Sub;
     Value right{{type->hasFloatingRepresentation() ? writer.real(1) : writer.integer(1)}};
@@ -164,9 +165,10 @@ Value lowerUpdate(SliceWriter& writer, const clang::Expr* update) {
         }
         // The operand is converted for the operation's sake, which only a division minds.
         writer.require(writer.claim(update, Rule::NegativeDivision), own.scalar,
-                       isFloating(own.scalar) ? writer.real(0) : writer.integer(0), Relation::LessOrEqual, old.parts[0]);
-        const Value result =
-            applyOperator(writer, operation, convert(writer, old, own.scalar, wide.scalar, nullptr), right, wide, update);
+                       isFloating(own.scalar) ? writer.real(0) : writer.integer(0), Relation::LessOrEqual,
+                       old.parts[0]);
+        const Value result = applyOperator(writer, operation, convert(writer, old, own.scalar, wide.scalar, nullptr),
+                                           right, wide, update);
         updated = type->isBooleanType()
                       ? Value{{writer.compute(Op::Unknown, own.scalar, writer.integer(0), writer.integer(1))}}
                       : tighten(writer, convert(writer, result, wide.scalar, own.scalar, update), own.scalar);
@@ -194,7 +196,8 @@ bool isSquare(const SliceWriter& writer, const clang::BinaryOperator* binary) {
         return writer.plan.tree.span(side).end - writer.plan.tree.span(side).begin;
     };
     const auto mayDiffer = [](const clang::Stmt* node) {
-        return changedPlace(node) != nullptr || (isa<clang::CallExpr>(node) && builtinOf(node).kind != BuiltinKind::Pure);
+        return changedPlace(node) != nullptr ||
+               (isa<clang::CallExpr>(node) && builtinOf(node).kind != BuiltinKind::Pure);
     };
     return binary->getOpcode() == clang::BO_Mul && binary->getType()->hasFloatingRepresentation() &&
            length(left) == length(binary->getRHS()) &&

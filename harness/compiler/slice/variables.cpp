@@ -40,8 +40,9 @@ bool appendConstants(SliceWriter& writer, const clang::Expr* initializer, clang:
     if (array != nullptr) {
         bool isConstant = isZero || list != nullptr;
         for (unsigned index = 0; isConstant && index < array->getSize().getZExtValue(); ++index) {
-            isConstant = appendConstants(writer, list != nullptr && index < list->getNumInits() ? list->getInit(index) : nullptr,
-                                         array->getElementType(), table);
+            isConstant =
+                appendConstants(writer, list != nullptr && index < list->getNumInits() ? list->getInit(index) : nullptr,
+                                array->getElementType(), table);
         }
         return isConstant;
     }
@@ -95,8 +96,8 @@ void bind(SliceWriter& writer, const clang::VarDecl* variable, const Value& valu
         const Operand object = declareInMemory(writer, variable, true);
         const std::vector<Leaf> leaves = writer.leavesOf(variable->getType());
         for (std::size_t part = 0; object != noOperand && part < leaves.size(); ++part) {
-            writer.emit({Op::Keep, types[part], noOperand, object, writer.integer(leaves[part].offset),
-                         value.parts.at(part)});
+            writer.emit(
+                {Op::Keep, types[part], noOperand, object, writer.integer(leaves[part].offset), value.parts.at(part)});
         }
         return;
     }

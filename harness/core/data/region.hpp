@@ -86,7 +86,9 @@ public:
     [[nodiscard]] bool contains(Span span) const;
     /// The first run of bytes within `span` that are not in the set. It is empty if there is none.
     [[nodiscard]] Span firstGapIn(Span span) const;
-    bool operator==(const Region& other) const { return spanCount() == other.spanCount() && contains(other) && other.contains(*this); }
+    bool operator==(const Region& other) const {
+        return spanCount() == other.spanCount() && contains(other) && other.contains(*this);
+    }
 
 private:
     using Interval = boost::icl::right_open_interval<std::size_t>;

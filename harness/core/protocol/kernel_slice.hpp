@@ -55,13 +55,13 @@ enum class Op : std::uint8_t {
 
     // These leave the check `number` open unless what they say holds.
 
-    Wrap,              ///< `a` fits the type.
-    Limit,             ///< `a` lies between `b` and `c`. Its result is otherwise unknown.
-    ToInteger,         ///< `a` fits the type.
-    Require,           ///< `a` and `b` are in the relation, or one is NaN.
-    RequireFinite,     ///< Of `a`.
-    RequireOneNonZero, ///< Of `a` and `b`.
-    Fail,              ///< Never.
+    Wrap,               ///< `a` fits the type.
+    Limit,              ///< `a` lies between `b` and `c`. Its result is otherwise unknown.
+    ToInteger,          ///< `a` fits the type.
+    Require,            ///< `a` and `b` are in the relation, or one is NaN.
+    RequireFinite,      ///< Of `a`.
+    RequireOneNonZero,  ///< Of `a` and `b`.
+    Fail,               ///< Never.
 
     Touch,    ///< Access `number` to object `a` at offset `b`.
     Keep,     ///< The private object `a` now has the value `c` at offset `b`.

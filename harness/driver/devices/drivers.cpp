@@ -5,7 +5,15 @@
 namespace clcheck {
 namespace {
 
-enum Driver : unsigned { Pocl = 1, PoclCpu = 2, IntelCpu = 4, Nvidia = 8, Rusticl = 16, PoclCpuFrom4 = 32, PoclCpuBefore4 = 64 };
+enum Driver : unsigned {
+    Pocl = 1,
+    PoclCpu = 2,
+    IntelCpu = 4,
+    Nvidia = 8,
+    Rusticl = 16,
+    PoclCpuFrom4 = 32,
+    PoclCpuBefore4 = 64
+};
 
 unsigned driversOf(const std::string& platform, bool isCpu) {
     if (platform == "Portable Computing Language") {

@@ -52,16 +52,17 @@ Residue ResidualScreen::widened(const Residue& residue, bool isSample) {
     return widenings_ > mostWidenings ? Residue{.isEverything = true} : widest;
 }
 
-std::optional<Form> ResidualScreen::chooseForm(LaunchShape& shape, const Settlement& settlement) {
+std::optional<Form> ResidualScreen::chooseForm(LaunchShape& shape, const Settlement& settlement, bool isSample) {
     Residue& residue = shape.narrow.residue;
     if (!residue.isEverything) {
         // They would only cause more builds: the proof has used the values themselves.
         shape.narrow.idLimit = shape.general.idLimit;
         std::ranges::for_each(shape.narrow.arguments, [](ArgumentFacts& facts) { facts.valueLimit = noLimit; });
     }
-    const Passes passes =
-        kernel_.tuning.choose(kernel_.programs, shape, {true, kernel_.guessesOwnership, settlement.shareOf(residue)});
-    if (passes.screen || residue.isEverything) {
+    const double share = settlement.shareOf(residue);
+    const Passes passes = kernel_.tuning.choose(kernel_.programs, shape, {true, kernel_.guessesOwnership, share});
+    // With shadows its build takes about as long as that of the full check, which needs no second one for a fault.
+    if (passes.screen || (share == 1 && !isSample)) {
         return passes.screen;
     }
     residue.needsCells = true;
@@ -88,7 +89,7 @@ std::optional<LaunchOutcome> ResidualScreen::run(const Attempt& attempt, const R
     for (const std::size_t argument : standIns.exposed()) {
         shape.narrow.arguments[argument].dropsStores = true;
     }
-    const std::optional<Form> form = given.passes ? given.passes->screen : chooseForm(shape, settlement);
+    const std::optional<Form> form = given.passes ? given.passes->screen : chooseForm(shape, settlement, isSample);
     const FittedProgram fitted = form ? kernel_.programs.inForm(*form, shape) : FittedProgram{};
     if (!fitted.program) {
         return std::nullopt;
@@ -114,15 +115,19 @@ std::optional<LaunchOutcome> ResidualScreen::screen(const Attempt& attempt) {
     const auto& [queue, arguments, range, settlement, options] = attempt;
     Residue residue = settlement.proof.residue;
     residue.hasLines = hasNewLines(settlement);
-    const std::size_t groups = range.local ? range.workItems() / ((*range.local)[0] * (*range.local)[1] * (*range.local)[2]) : 0;
-    if (groups < fewestSampledGroups || !settlement.firstGroupStandsForAll(kernel_.signature)) {
+    const std::size_t groups =
+        range.local ? range.workItems() / ((*range.local)[0] * (*range.local)[1] * (*range.local)[2]) : 0;
+    const bool isHeavy = options.passes || kernel_.tuning.isWorthScreening(range);
+    if (groups < fewestSampledGroups || !isHeavy || !settlement.firstGroupStandsForAll(kernel_.signature)) {
         return run(attempt, kernel_.programs.withSteadyGroups(range, kernel_.signature), residue, false);
     }
     Range firstGroup = range;
     firstGroup.global = *range.local;
     std::vector<Argument> unmapped = arguments;
     std::ranges::for_each(unmapped, [](Argument& argument) { setWrittenMap(argument, {}); });
-    const auto sample = run({queue, unmapped, range, settlement, {.waitFor = options.waitFor, .passes = options.passes}}, firstGroup, residue, true);
+    const auto sample =
+        run({queue, unmapped, range, settlement, {.waitFor = options.waitFor, .passes = options.passes}}, firstGroup,
+            residue, true);
     if (!sample) {
         return std::nullopt;
     }

@@ -33,7 +33,7 @@ private:
     [[nodiscard]] bool hasNewLines(const Settlement& settlement) const;
     std::optional<LaunchOutcome> screen(const Attempt& attempt);
     std::optional<LaunchOutcome> run(const Attempt& attempt, const Range& range, const Residue& residue, bool isSample);
-    std::optional<Form> chooseForm(LaunchShape& shape, const Settlement& settlement);
+    std::optional<Form> chooseForm(LaunchShape& shape, const Settlement& settlement, bool isSample);
     Residue widened(const Residue& residue, bool isSample);
 
     Kernel kernel_;

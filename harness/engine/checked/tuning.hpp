@@ -18,6 +18,9 @@ public:
     Tuning(KernelWeight weight, const KernelSignature& signature) : policy_(weight), signature_(signature) {}
 
     Passes choose(ProgramCache& programs, const LaunchShape& shape, const Circumstances& launch);
+    [[nodiscard]] bool isWorthScreening(const Range& range) const {
+        return policy_.choose(range.workItems(), 0).isWorthScreening;
+    }
     void countQuickLaunch(double seconds) { policy_.countQuickLaunch(seconds); }
     /// What the driver chose for a global size.
     void noteGroupSize(const std::array<std::size_t, 3>& global, std::optional<std::array<std::size_t, 3>> group);

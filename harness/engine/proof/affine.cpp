@@ -36,7 +36,8 @@ Affine Affine::plus(const Affine& other, std::int64_t scale) const {
 
 Affine Affine::without(Symbol symbol) const {
     Affine rest{constant};
-    std::ranges::copy_if(terms, std::back_inserter(rest.terms), [&](const Term& term) { return term.symbol != symbol; });
+    std::ranges::copy_if(terms, std::back_inserter(rest.terms),
+                         [&](const Term& term) { return term.symbol != symbol; });
     return rest;
 }
 
@@ -44,7 +45,8 @@ bool Affine::canBeScaledBy(Wide scale) const {
     constexpr Wide largestFactor = Wide{1} << 38;
     constexpr std::size_t mostTerms = 16;
     return magnitudeOf(scale) <= largestFactor && terms.size() <= mostTerms && magnitudeOf(constant) <= unbounded &&
-           std::ranges::all_of(terms, [&](const Term& term) { return magnitudeOf(term.factor * scale) <= largestFactor; });
+           std::ranges::all_of(terms,
+                               [&](const Term& term) { return magnitudeOf(term.factor * scale) <= largestFactor; });
 }
 
 }  // namespace clcheck::proof

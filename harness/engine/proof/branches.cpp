@@ -76,7 +76,8 @@ void Evaluator::branchOnReals(const Instruction& instruction, Path path, Paths& 
         };
         RealRange below = lower->real;
         RealRange above = upper->real;
-        below.high = above.mayBeNan ? below.high : std::max(below.low, std::min(below.high, past(upper->real.high, -1)));
+        below.high =
+            above.mayBeNan ? below.high : std::max(below.low, std::min(below.high, past(upper->real.high, -1)));
         above.low = below.mayBeNan ? above.low : std::min(above.high, std::max(above.low, past(lower->real.low, 1)));
         narrowReal(way, lower, make(below));
         narrowReal(way, upper, make(above));
@@ -95,7 +96,8 @@ void Evaluator::branchOnReals(const Instruction& instruction, Path path, Paths& 
 const Value* Evaluator::joinValues(const Paths& paths, const slice::ChangedRegister& changed, Symbol firstInner) {
     const Value* first = paths.front().registers[changed.index];
     const auto isOuter = [&](const Term& term) { return term.symbol < firstInner; };
-    const bool isSame = std::ranges::all_of(paths, [&](const Path& path) { return path.registers[changed.index] == first; });
+    const bool isSame =
+        std::ranges::all_of(paths, [&](const Path& path) { return path.registers[changed.index] == first; });
     if (isSame && (paths.size() > 1 || std::ranges::all_of(first->integer.terms, isOuter))) {
         return first;
     }
@@ -129,7 +131,8 @@ const Value* Evaluator::joinValues(const Paths& paths, const slice::ChangedRegis
         total = total.value_or(ownTotal).hull(ownTotal);
     }
     const bool isWide = isCounting_ || changed.type == Scalar::Long;
-    return make(integers_.unknown(shared, *rest, total->sharedWith(isWide ? anything : intervalOf(changed.type)), divisor));
+    return make(
+        integers_.unknown(shared, *rest, total->sharedWith(isWide ? anything : intervalOf(changed.type)), divisor));
 }
 
 Path Evaluator::join(const Path& entry, const Paths& paths, std::span<const slice::ChangedRegister> changed,

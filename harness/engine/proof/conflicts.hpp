@@ -12,8 +12,8 @@ struct PlacedAccess {
     std::size_t start = 0;
 };
 
-/// Whether two work-items may touch one byte, one of them with a write, and with no barrier between. Barriers count only
-/// for local memory, and a write of the value that is there already counts as any other.
+/// Whether two work-items may touch one byte, one of them with a write, and with no barrier between. Barriers count
+/// only for local memory, and a write of the value that is there already counts as any other.
 bool mayRace(std::vector<PlacedAccess> accesses, bool isLocal, const Trail& trail);
 
 /// For accesses in the order of the trail that have no race: whether a value that is read may have been stored by the

@@ -12,7 +12,8 @@ constexpr std::size_t mostConstraints = 8;
 
 /// The values of a symbol for which its term is at most `limit`.
 Interval valuesUpTo(std::int64_t factor, Wide limit) {
-    return factor > 0 ? Interval{-unbounded, floorDivide(limit, factor)} : Interval{ceilDivide(limit, factor), unbounded};
+    return factor > 0 ? Interval{-unbounded, floorDivide(limit, factor)}
+                      : Interval{ceilDivide(limit, factor), unbounded};
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ Interval Domain::boundOf(const Affine& form, unsigned depth) const {
         if (own != 0 && term.factor % own == 0 && term.factor / own != lastMultiple &&
             fact.form.canBeScaledBy(term.factor / own)) {
             lastMultiple = term.factor / own;
-            const Interval other = fact.range.times(lastMultiple) + boundOf(form.plus(fact.form, -lastMultiple), depth - 1);
+            const Interval other =
+                fact.range.times(lastMultiple) + boundOf(form.plus(fact.form, -lastMultiple), depth - 1);
             // An empty bound means that no work-item comes here, and then any bound holds.
             bound = bound.sharedWith(other).isEmpty() ? bound : bound.sharedWith(other);
         }

@@ -109,7 +109,8 @@ private:
     [[nodiscard]] bool keepsApart(const Paths& paths, const Instruction& block) const;
     void runBlock(const Instruction& block, const Path& entry, Paths& onward);
     /// The paths together cover the domain of `entry`, when symbols from `firstInner` on did not exist yet.
-    Path join(const Path& entry, const Paths& paths, std::span<const slice::ChangedRegister> changed, Symbol firstInner);
+    Path join(const Path& entry, const Paths& paths, std::span<const slice::ChangedRegister> changed,
+              Symbol firstInner);
     const Value* joinValues(const Paths& paths, const slice::ChangedRegister& changed, Symbol firstInner);
 
     // loops.cpp
@@ -119,8 +120,8 @@ private:
     bool summariseLoop(const Instruction& loop, const Path& before, const Path& start, bool mustSummarise);
     Wide countRounds(const Instruction& loop, const Path& start, const std::vector<Guess>& guesses);
     Path pathInRound(const Path& start, const std::vector<Guess>& guesses, Symbol round);
-    bool tryRounds(const Instruction& loop, const Path& start, std::vector<Guess>& guesses, std::vector<KeptValue>& kept,
-                   Wide rounds);
+    bool tryRounds(const Instruction& loop, const Path& start, std::vector<Guess>& guesses,
+                   std::vector<KeptValue>& kept, Wide rounds);
 
     const Setting& setting_;
     const LaunchPart& part_;

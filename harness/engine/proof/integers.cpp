@@ -75,8 +75,9 @@ Affine Integers::floorQuotient(const Affine& dividend, Wide divisor, const Domai
     Affine whole{floorDivide(simple.constant, divisor)};
     Affine rest{simple.constant - whole.constant * divisor};
     for (const Term& term : simple.terms) {
-        term.factor % divisor == 0 ? whole.terms.push_back({term.symbol, static_cast<std::int64_t>(term.factor / divisor)})
-                                   : rest.terms.push_back(term);
+        term.factor % divisor == 0
+            ? whole.terms.push_back({term.symbol, static_cast<std::int64_t>(term.factor / divisor)})
+            : rest.terms.push_back(term);
     }
     const Interval bound = domain.boundOf(rest);
     const Interval range{floorDivide(bound.low, divisor), floorDivide(bound.high, divisor)};
@@ -111,7 +112,8 @@ Affine Integers::modulo(const Affine& dividend, Wide divisor, const Domain& doma
         return unknown({0, divisor - 1});
     }
     const Affine rest = domain.simplified(dividend).plus(quotient, -static_cast<std::int64_t>(divisor));
-    return hasFreeSymbol(rest, domain) ? kept(rest, domain) : unknown(domain.boundOf(rest).sharedWith({0, divisor - 1}));
+    return hasFreeSymbol(rest, domain) ? kept(rest, domain)
+                                       : unknown(domain.boundOf(rest).sharedWith({0, divisor - 1}));
 }
 
 Affine Integers::divide(Op op, const Affine& left, const Affine& right, const Domain& domain) {
@@ -237,7 +239,8 @@ Affine Integers::wrap(const Affine& value, Scalar type, const Domain& domain) {
     const Wide period = fitting.high - fitting.low + 1;
     const Interval bound = domain.boundOf(value);
     const Wide turns = floorDivide(bound.low - fitting.low, period);
-    return turns == floorDivide(bound.high - fitting.low, period) ? kept(value + -turns * period, domain) : unknown(fitting);
+    return turns == floorDivide(bound.high - fitting.low, period) ? kept(value + -turns * period, domain)
+                                                                  : unknown(fitting);
 }
 
 }  // namespace clcheck::proof

@@ -85,7 +85,8 @@ void KnownStores::passBarrier(const Domain& domain) {
     const auto isLane = [&](Symbol symbol) { return domain.traitsOf(symbol).isLane; };
     std::vector<StoredBytes> shared;
     std::erase_if(entries_, [&](const Entry& entry) {
-        const bool changes = entry->isLocal && (entry->awaitsBarrier || std::ranges::any_of(entry->terms, isLane, &Term::symbol));
+        const bool changes =
+            entry->isLocal && (entry->awaitsBarrier || std::ranges::any_of(entry->terms, isLane, &Term::symbol));
         auto spread = changes ? spreadOver(*entry, domain, isLane, true) : std::nullopt;
         if (spread) {
             spread->awaitsBarrier = false;

@@ -19,7 +19,8 @@ Affine LaunchPart::id(unsigned axis, bool isLane) const {
     for (Symbol symbol = 0; symbol < digits.size(); ++symbol) {
         const Digit& digit = digits[symbol];
         if (digit.axis == axis && digit.isLane == isLane) {
-            sum = sum + (digit.range.isPoint() ? Affine{digit.range.low * digit.weight} : Affine::of(symbol, digit.weight));
+            sum = sum +
+                  (digit.range.isPoint() ? Affine{digit.range.low * digit.weight} : Affine::of(symbol, digit.weight));
         }
     }
     return sum;

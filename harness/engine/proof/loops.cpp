@@ -1,5 +1,5 @@
-// A loop's first round is followed as it is. It suggests how each register changes, and one more round, whose number is a
-// symbol, either bears that out for all rounds or leads to a weaker guess.
+// A loop's first round is followed as it is. It suggests how each register changes, and one more round, whose number is
+// a symbol, either bears that out for all rounds or leads to a weaker guess.
 
 #include "engine/proof/evaluator.hpp"
 
@@ -38,9 +38,12 @@ struct Evaluator::Guess {
     /// Whether it holds for a round that has led from `before` to `after`. If not, it becomes one that does.
     bool fit(const Value& before, const Value& after, const Domain& domain, const Interval& atStart) {
         if (&before == &after) {
-            return kind != Kind::Steps && (kind != Kind::Drifts || range.contains(0)) ? true : fitIntegers(before, after, domain, atStart);
+            return kind != Kind::Steps && (kind != Kind::Drifts || range.contains(0))
+                       ? true
+                       : fitIntegers(before, after, domain, atStart);
         }
-        return isFloating(changed.type) ? fitReals(before.real, after.real) : fitIntegers(before, after, domain, atStart);
+        return isFloating(changed.type) ? fitReals(before.real, after.real)
+                                        : fitIntegers(before, after, domain, atStart);
     }
 
 private:
@@ -95,9 +98,11 @@ Path Evaluator::pathInRound(const Path& start, const std::vector<Guess>& guesses
         } else if (guess.kind == Guess::Kind::Drifts) {
             Interval drift = productOf(guess.range, rounds);
             // Without an end, only its direction is known.
-            drift = rounds.high < endless ? drift : Interval{drift.low < 0 ? -unbounded : 0, drift.high > 0 ? unbounded : 0};
+            drift = rounds.high < endless ? drift
+                                          : Interval{drift.low < 0 ? -unbounded : 0, drift.high > 0 ? unbounded : 0};
             const Interval first = start.domain.boundOf(value->integer);
-            value = make(integers_.unknown(value->integer, drift.sharedWith(whole - first), (first + drift).sharedWith(whole)));
+            value = make(
+                integers_.unknown(value->integer, drift.sharedWith(whole - first), (first + drift).sharedWith(whole)));
         } else if (guess.kind == Guess::Kind::Stays) {
             value = isFloating(guess.changed.type) ? make(guess.real) : make(integers_.unknown(guess.range));
         }
@@ -146,14 +151,17 @@ bool Evaluator::tryRounds(const Instruction& loop, const Path& start, std::vecto
         for (Guess& guess : guesses) {
             const slice::Operand index = guess.changed.index;
             holds = guess.fit(*first.registers[index], *end.registers[index], end.domain,
-                              start.domain.boundOf(start.registers[index]->integer)) && holds;
+                              start.domain.boundOf(start.registers[index]->integer)) &&
+                    holds;
             // The symbol stands for the first rounds only, so nothing may be a multiple of it.
             if (rounds == endless && guess.kind == Guess::Kind::Steps) {
                 guess.kind = Guess::Kind::Drifts;
                 holds = false;
             }
         }
-        holds = std::erase_if(kept, [&](const KeptValue& one) { return std::ranges::count(end.kept, one) == 0; }) == 0 && holds;
+        holds =
+            std::erase_if(kept, [&](const KeptValue& one) { return std::ranges::count(end.kept, one) == 0; }) == 0 &&
+            holds;
         holds = holds && (rounds == endless || end.domain.rangeOf(round).high < rounds);
     }
     if (!holds) {

@@ -24,7 +24,8 @@ bool searchFrom(std::span<const Level> levels, const Interval& wanted, std::int6
     }
     const Interval share = target - (levels.size() == 1 ? Interval{} : levels[1].reach);
     const Wide factor = level.own.factor;
-    const Interval values = level.own.range.sharedWith({ceilDivide(share.low, factor), floorDivide(share.high, factor)});
+    const Interval values =
+        level.own.range.sharedWith({ceilDivide(share.low, factor), floorDivide(share.high, factor)});
     for (Wide value = values.low; value <= values.high; ++value) {
         if (--stepsLeft < 0 ||
             searchFrom(levels.subspan(1), target - Interval{value * factor, value * factor}, stepsLeft)) {
@@ -43,7 +44,8 @@ bool mayReach(const Summands& summands, Interval target, std::int64_t& stepsLeft
             return false;
         }
         const Summand own{magnitudeOf(summand.factor), summand.range.times(summand.factor < 0 ? -1 : 1)};
-        const auto place = std::ranges::find_if(levels, [&](const Level& level) { return level.own.factor <= own.factor; });
+        const auto place =
+            std::ranges::find_if(levels, [&](const Level& level) { return level.own.factor <= own.factor; });
         if (own.factor == 0 || own.range.isPoint()) {
             target = target - own.range.times(own.factor);
         } else if (place != levels.end() && place->own.factor == own.factor) {

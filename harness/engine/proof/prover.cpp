@@ -19,7 +19,8 @@ std::array<std::size_t, 3> groupOf(const LaunchFacts& launch) {
     const Range& range = launch.range;
     constexpr std::size_t largestId = std::size_t{1} << 36U;
     for (unsigned axis = 0; axis < 3; ++axis) {
-        const bool hasWholeGroups = range.local && (*range.local)[axis] != 0 && range.global[axis] % (*range.local)[axis] == 0;
+        const bool hasWholeGroups =
+            range.local && (*range.local)[axis] != 0 && range.global[axis] % (*range.local)[axis] == 0;
         if (launch.dependsOnGroupSize && !hasWholeGroups) {
             throw NoProof{"the sizes of its groups are not known, or differ"};
         }
@@ -60,10 +61,13 @@ bool hasBarrier(const std::vector<slice::Instruction>& code) {
 
 /// What is left to the device, the costliest first.
 auto burdenOf(const Proof& proof) {
-    const auto lacksEffect = [](const ArgumentProof& own) { return own.reach && !own.reach->written.contains(own.reach->writable); };
+    const auto lacksEffect = [](const ArgumentProof& own) {
+        return own.reach && !own.reach->written.contains(own.reach->writable);
+    };
     const Residue& residue = proof.residue;
-    return std::tuple(residue.isEverything, residue.racing.size() + residue.mapped.size(),
-                      residue.sites.size() + static_cast<std::size_t>(std::ranges::count_if(proof.arguments, lacksEffect)));
+    return std::tuple(
+        residue.isEverything, residue.racing.size() + residue.mapped.size(),
+        residue.sites.size() + static_cast<std::size_t>(std::ranges::count_if(proof.arguments, lacksEffect)));
 }
 
 void concludeMarks(const Trail& trail, unsigned count, Proof& proof) {
@@ -87,7 +91,8 @@ struct Prover::Constants {
     std::vector<Value> values;
 };
 
-Prover::Prover(KernelSlice slice) : slice_(std::move(slice)), constants_(std::make_unique<Constants>()), hasBarriers_(hasBarrier(slice_.code)) {
+Prover::Prover(KernelSlice slice)
+    : slice_(std::move(slice)), constants_(std::make_unique<Constants>()), hasBarriers_(hasBarrier(slice_.code)) {
     for (const slice::Constant& constant : slice_.constants) {
         constants_->values.push_back({{constant.isNegative ? -Wide{constant.magnitude} : Wide{constant.magnitude}},
                                       constant.isReal ? RealRange::around(constant.real) : RealRange{}});
@@ -97,7 +102,8 @@ Prover::Prover(KernelSlice slice) : slice_(std::move(slice)), constants_(std::ma
 Prover::~Prover() = default;
 
 Trail Prover::follow(const LaunchFacts& launch, bool isThorough) const {
-    const Evaluator::Setting setting{slice_, constants_->values, launch, groupOf(launch), objectsToLog(slice_, launch), hasBarriers_, isThorough};
+    const Evaluator::Setting setting{
+        slice_, constants_->values, launch, groupOf(launch), objectsToLog(slice_, launch), hasBarriers_, isThorough};
     Trail trail;
     std::vector<LaunchPart> waiting{LaunchPart::whole(launch.range, setting.group)};
     std::int64_t stepsLeft = isThorough ? mostSteps / 4 : mostSteps;
@@ -105,7 +111,8 @@ Trail Prover::follow(const LaunchFacts& launch, bool isThorough) const {
         const LaunchPart part = std::move(waiting.back());
         waiting.pop_back();
         const Trail::Position position = trail.position();
-        const bool maySplit = splits < mostSplits && finished + waiting.size() < mostParts && part.digits.size() < mostDigits;
+        const bool maySplit =
+            splits < mostSplits && finished + waiting.size() < mostParts && part.digits.size() < mostDigits;
         try {
             Evaluator(setting, part, finished, maySplit, trail, stepsLeft).evaluate();
             ++finished;
@@ -133,11 +140,13 @@ Proof Prover::conclude(const LaunchFacts& launch, const Trail& trail) const {
     for (const LoggedAccess& access : trail.accesses) {
         const int parameter = slice_.objects[access.object].parameter;
         byStorage[storageOf(slice_, launch, access.object)].push_back(
-            {&access, &slice_.accesses[access.access], parameter < 0 ? 0 : launch.arguments[parameter].offsetInStorage});
+            {&access, &slice_.accesses[access.access],
+             parameter < 0 ? 0 : launch.arguments[parameter].offsetInStorage});
     }
     std::map<std::size_t, bool> races;
     for (const auto& [storage, accesses] : byStorage) {
-        races[storage] = mayRace(accesses, slice_.objects[accesses.front().logged->object].space == AddressSpace::Local, trail);
+        races[storage] =
+            mayRace(accesses, slice_.objects[accesses.front().logged->object].space == AddressSpace::Local, trail);
     }
     for (unsigned index = 0; index < slice_.objects.size(); ++index) {
         const slice::Object& object = slice_.objects[index];

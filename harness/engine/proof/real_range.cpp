@@ -81,7 +81,8 @@ RealRange RealRange::operator/(const RealRange& other) const {
 }
 
 RealRange RealRange::absolute() const {
-    return {mayBeZero() ? 0 : std::min(std::abs(low), std::abs(high)), std::max(std::abs(low), std::abs(high)), mayBeNan};
+    return {mayBeZero() ? 0 : std::min(std::abs(low), std::abs(high)), std::max(std::abs(low), std::abs(high)),
+            mayBeNan};
 }
 
 RealRange RealRange::root() const {

@@ -17,11 +17,13 @@ struct LoggedAccess {
     boost::container::small_vector<Narrowing, 6> box;
     unsigned digits = 0;
     unsigned freeSymbols = 0;
-    std::uint64_t lanes = 0;    ///< A bit for each digit that is of a local id.
-    bool isExact = false;       ///< It is made at each point of the box.
+    std::uint64_t lanes = 0;  ///< A bit for each digit that is of a local id.
+    bool isExact = false;     ///< It is made at each point of the box.
     bool findsOwnStore = false;
 
-    [[nodiscard]] Interval rangeOf(Symbol symbol) const { return std::ranges::find(box, symbol, &Narrowing::symbol)->range; }
+    [[nodiscard]] Interval rangeOf(Symbol symbol) const {
+        return std::ranges::find(box, symbol, &Narrowing::symbol)->range;
+    }
 };
 
 /// What the evaluation of a launch leaves behind. Its lists only grow, so that an attempt can be taken back.
@@ -44,7 +46,8 @@ struct Trail {
         openChecks.resize(earlier.openChecks);
         marks.resize(earlier.marks);
         accesses.resize(earlier.accesses);
-        commonStores.erase(commonStores.begin() + static_cast<std::ptrdiff_t>(earlier.commonStores), commonStores.end());
+        commonStores.erase(commonStores.begin() + static_cast<std::ptrdiff_t>(earlier.commonStores),
+                           commonStores.end());
         mayNotEnd = earlier.mayNotEnd;
     }
 

@@ -35,7 +35,8 @@ const Value* Evaluator::argument(const Instruction& instruction, const Path& pat
     }
     const std::byte* bytes = &given.bytes[static_cast<std::size_t>(offset)];
     if (isFloating(instruction.type)) {
-        return make(RealRange::around(instruction.type == Scalar::Float ? numberIn<float>(bytes) : numberIn<double>(bytes)));
+        return make(
+            RealRange::around(instruction.type == Scalar::Float ? numberIn<float>(bytes) : numberIn<double>(bytes)));
     }
     std::uint64_t bits = 0;
     std::memcpy(&bits, bytes, size);
@@ -76,13 +77,15 @@ const Value* Evaluator::fit(const Instruction& instruction, const Path& path) {
     if (instruction.op == Op::ToInteger) {
         const RealRange& real = value.real;
         if (real.isFinite() && real.within({-1e20, 1e20})) {
-            if (const Interval whole{static_cast<Wide>(real.low), static_cast<Wide>(real.high)}; whole.within(fitting)) {
+            if (const Interval whole{static_cast<Wide>(real.low), static_cast<Wide>(real.high)};
+                whole.within(fitting)) {
                 return make(integers_.unknown(whole));
             }
         }
     } else if (isCounting_ || domain.keepsWithin(value.integer, instruction.op == Op::Wrap
-                                                     ? fitting
-                                                     : Interval{constantOf(instruction.b, path), constantOf(instruction.c, path)})) {
+                                                                    ? fitting
+                                                                    : Interval{constantOf(instruction.b, path),
+                                                                               constantOf(instruction.c, path)})) {
         return &value;
     }
     leaveOpen(instruction.number);
@@ -141,7 +144,8 @@ const Value* Evaluator::compute(const Instruction& instruction, const Path& path
             return make(query(static_cast<slice::Query>(instruction.number), constantOf(instruction.a, path)));
         case Op::Extent: {
             const slice::Object& image = setting_.slice.objects.at(constantOf(instruction.a, path));
-            return make(Affine{setting_.launch.arguments.at(image.parameter).extent.at(constantOf(instruction.b, path))});
+            return make(
+                Affine{setting_.launch.arguments.at(image.parameter).extent.at(constantOf(instruction.b, path))});
         }
         case Op::Load:
             return load(instruction, path);

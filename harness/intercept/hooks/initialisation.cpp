@@ -70,8 +70,8 @@ void followWrite(Call& call, const host::Touch& target, const host::Touch* sourc
         changeWritten(call, record, [=, copied = inMap(source->region, *from)](QueuePlace* place) {
             written->copyFrom(*from->written, copied, region, device(), place);
         });
-    } else if (call.request().isMapping ||
-               (from && (from->written->restsOnAssumption() || !from->written->countsAsWritten(inMap(source->region, *from))))) {
+    } else if (call.request().isMapping || (from && (from->written->restsOnAssumption() ||
+                                                     !from->written->countsAsWritten(inMap(source->region, *from))))) {
         changeWritten(call, record, [=](QueuePlace* place) { written->assumeWritten(region, place); });
     } else {
         changeWritten(call, record, [=](QueuePlace* place) { written->markWritten(region, place); });
@@ -120,7 +120,9 @@ void followWholeWrites(Call& call, const std::vector<const void*>& handles, bool
         if (const auto record = attachmentOf<BufferRecord>(handle)) {
             changeWritten(
                 call, record,
-                [whole = record.get()](QueuePlace* place) { whole->written->assumeWritten(Region(whole->span), place); },
+                [whole = record.get()](QueuePlace* place) {
+                    whole->written->assumeWritten(Region(whole->span), place);
+                },
                 isBehindOwnCommand);
         }
     }

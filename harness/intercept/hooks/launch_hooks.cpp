@@ -80,9 +80,8 @@ bool checkArguments(Call& call, cl_kernel handle, const Launch& launch, const Ke
         std::ranges::any_of(launch.arguments(), &host::LaunchArgument::isAddressed) && sharesAllMemory(launch.device);
     const Model model;
     bool isUsable = true;
-    for (auto& [finding, isUnusable] :
-         checkAcceptedArguments(*model.objects().find(handle), signature, model.objects().seesAllCreations(),
-                                isAllShared, call.site())) {
+    for (auto& [finding, isUnusable] : checkAcceptedArguments(
+             *model.objects().find(handle), signature, model.objects().seesAllCreations(), isAllShared, call.site())) {
         model->record({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored});
         isUsable = isUsable && !isUnusable;
     }

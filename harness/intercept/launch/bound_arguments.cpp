@@ -98,7 +98,8 @@ bool mayReadUntrackedBytes(const host::Launch& launch, const BufferRecords& reco
             continue;
         }
         const bool isView = !records[index] && argument.memory && argument.memory->image;
-        const auto record = isView ? attachmentOf<BufferRecord>(rootOf(argument.value->handle<cl_mem>())) : records[index];
+        const auto record =
+            isView ? attachmentOf<BufferRecord>(rootOf(argument.value->handle<cl_mem>())) : records[index];
         if (record ? record->written->restsOnAssumption() : argument.isAddressed()) {
             return true;
         }

@@ -73,7 +73,8 @@ bool areReadsUnchanged(const host::Launch& launch) {
     const Model model;
     return !hasDeferredLaunches() && std::ranges::all_of(launch.arguments, [](const host::LaunchArgument& argument) {
         const host::Storage* storage = argument.mayRead && argument.memory ? argument.memory->storage.get() : nullptr;
-        return storage == nullptr || (storage->version == argument.version && storage->hostAddress == 0 && !storage->isShared);
+        return storage == nullptr ||
+               (storage->version == argument.version && storage->hostAddress == 0 && !storage->isShared);
     });
 }
 

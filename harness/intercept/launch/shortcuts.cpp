@@ -16,7 +16,11 @@ bool isObjectOrValue(const host::LaunchArgument& argument) {
 }  // namespace
 
 Shortcuts::Shortcuts(Call& call, const Launch& launch, const BufferRecords& records, LaunchReport& report)
-    : call_(call), launch_(launch), records_(records), report_(report), isOrderKnown_(!launch.isHeldUp && !hasDeferredLaunches() && !hasBlocker(Blocker::UserEvent)) {}
+    : call_(call),
+      launch_(launch),
+      records_(records),
+      report_(report),
+      isOrderKnown_(!launch.isHeldUp && !hasDeferredLaunches() && !hasBlocker(Blocker::UserEvent)) {}
 
 bool Shortcuts::areOpenTo(const Launch& launch, const std::vector<std::size_t>& footprintArguments) {
     static const bool wantsFullCheck = tierOfEnvironment().has_value() || settings().session.countsLines;
@@ -34,8 +38,9 @@ VerdictMemo::Question Shortcuts::question() const {
 WrittenState Shortcuts::stateOf(std::size_t argument) const {
     const auto& record = records_[argument];
     const Parameter& parameter = launch_.watched->signature().parameters[argument];
-    return record && (parameter.isRead || parameter.isWritten) ? WrittenState{record->written->era(), record->span.begin}
-                                                               : WrittenState{};
+    return record && (parameter.isRead || parameter.isWritten)
+               ? WrittenState{record->written->era(), record->span.begin}
+               : WrittenState{};
 }
 
 bool Shortcuts::isSettledBy(std::size_t argument, const std::optional<proof::Reach>& reach) const {
@@ -43,7 +48,8 @@ bool Shortcuts::isSettledBy(std::size_t argument, const std::optional<proof::Rea
     const auto isWritten = [&](const Region& bytes) {
         return record.written->countsAsWritten(bytes.shiftedBy(record.span.begin));
     };
-    return reach && isWritten(reach->needed) && (reach->written.contains(reach->writable) || isWritten(reach->writable));
+    return reach && isWritten(reach->needed) &&
+           (reach->written.contains(reach->writable) || isWritten(reach->writable));
 }
 
 void Shortcuts::markOnceAccepted(std::size_t argument, const Region& written) {
@@ -147,13 +153,14 @@ void Shortcuts::remember(const std::vector<Argument>& arguments, const LaunchOpt
     RememberedVerdict verdict{.findings = outcome.findings, .footprints = report_.footprints()};
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const host::LaunchArgument& argument = launch_.arguments()[index];
-        const bool contentsCount = argument.memory && inputs.hasParameter(index) &&
-                                   launch_.watched->signature().parameters[index].isRead;
+        const bool contentsCount =
+            argument.memory && inputs.hasParameter(index) && launch_.watched->signature().parameters[index].isRead;
         if (contentsCount && (!argument.isVersioned || !isOrderKnown_)) {
             return;
         }
-        verdict.arguments.push_back({contentsCount ? argument.version : 0, stateOf(index),
-                                     outcome.findings.empty() ? settlement_->proof.arguments[index].reach : std::nullopt});
+        verdict.arguments.push_back(
+            {contentsCount ? argument.version : 0, stateOf(index),
+             outcome.findings.empty() ? settlement_->proof.arguments[index].reach : std::nullopt});
     }
     // It rests on marks that a refused launch does not make.
     call_.afterDriver([launch = launch_.witness, watched = launch_.watched, range = launch_.range,

@@ -20,7 +20,8 @@ void appendMemory(std::string& key, const host::Launch& launch, const host::Memo
 }
 
 bool appendSampler(std::string& key, cl_sampler sampler) {
-    for (const cl_sampler_info mode : {CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE}) {
+    for (const cl_sampler_info mode :
+         {CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE}) {
         cl_uint value = 0;
         if (clGetSamplerInfo(sampler, mode, sizeof value, &value, nullptr) != CL_SUCCESS) {
             return false;
@@ -37,7 +38,9 @@ std::size_t spansIn(const RememberedVerdict& verdict) {
     }
     for (const RememberedVerdict::Argument& argument : verdict.arguments) {
         for (const auto part : {&proof::Reach::needed, &proof::Reach::written, &proof::Reach::writable}) {
-            spans += argument.reach && ((*argument.reach).*part).rows() == nullptr ? ((*argument.reach).*part).spanCount() : 0;
+            spans += argument.reach && ((*argument.reach).*part).rows() == nullptr
+                         ? ((*argument.reach).*part).spanCount()
+                         : 0;
         }
     }
     return spans;
@@ -58,10 +61,12 @@ std::string VerdictMemo::keyOf(const Question& question) const {
         const host::ArgumentValue& value = *argument.value;
         append(key, Span{argument.memory ? 1U : 0U, value.size});
         if (kind == ParameterKind::Value) {
-            key.append(reinterpret_cast<const char*>(value.bytes.data()), keyed_.hasParameter(index) ? value.bytes.size() : 0);
+            key.append(reinterpret_cast<const char*>(value.bytes.data()),
+                       keyed_.hasParameter(index) ? value.bytes.size() : 0);
         } else if (argument.memory) {
             appendMemory(key, launch, *argument.memory);
-        } else if (kind == ParameterKind::Sampler ? !appendSampler(key, value.handle<cl_sampler>()) : value.handle() != nullptr) {
+        } else if (kind == ParameterKind::Sampler ? !appendSampler(key, value.handle<cl_sampler>())
+                                                  : value.handle() != nullptr) {
             return {};
         }
     }
@@ -79,7 +84,8 @@ void VerdictMemo::remember(const Question& question, LaunchInputs inputs, Rememb
     constexpr std::size_t mostSpans = 1 << 18;
     // The sizes of a launch are compared with these.
     for (const AxisExtent& extent : question.kernel.ids.extents) {
-        inputs |= extent.parameter < 0 ? LaunchInputs{} : LaunchInputs::parameter(static_cast<std::size_t>(extent.parameter));
+        inputs |=
+            extent.parameter < 0 ? LaunchInputs{} : LaunchInputs::parameter(static_cast<std::size_t>(extent.parameter));
     }
     for (std::size_t index = 0; index < question.kernel.parameters.size(); ++index) {
         const std::lock_guard lock(mutex_);

@@ -103,7 +103,9 @@ private:
         addWrittenMaps(arguments_, records_, launch_.device, options_);
         report_->mappedOutputs = mappedOutputs();
         if (mayBeCaptured(launch_)) {
-            contained([&] { report_->snapshot = std::make_unique<Capturable>(prepareCapture(launch_, arguments_, options_)); });
+            contained([&] {
+                report_->snapshot = std::make_unique<Capturable>(prepareCapture(launch_, arguments_, options_));
+            });
         }
         const auto standIns = repeatability_.obstacle.empty() ? makeStandIns() : nullptr;
         const PendingLaunch pending = standIns ? enqueueOn(*standIns) : enqueueInPlace();
@@ -112,7 +114,8 @@ private:
         }
         // From here on the launch counts as checked, whatever fails.
         contained([&] {
-            allowLateFootprints(launch_, range_, standIns && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory);
+            allowLateFootprints(launch_, range_,
+                                standIns && options_.reachedMemory.empty() && !kernel_.effects.pollsMemory);
             standIns ? followWatch(pending, standIns) : followReplacement(pending);
             watchHostPointers();
         });

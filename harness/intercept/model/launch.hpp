@@ -29,9 +29,9 @@ struct LaunchArgument {
     bool wasBlank = false;
     bool mayRead = false;  ///< By its parameter, as is the next.
     bool mayWrite = false;
-    std::uint64_t version = 0;  ///< That of its storage.
-    bool isVersioned = false;   ///< Whether an equal version means equal contents.
-    bool hasFootprints = false;      ///< Whether the lack of one means that nothing was touched.
+    std::uint64_t version = 0;   ///< That of its storage.
+    bool isVersioned = false;    ///< Whether an equal version means equal contents.
+    bool hasFootprints = false;  ///< Whether the lack of one means that nothing was touched.
 
     /// Whether the kernel gets an address in shared memory, and no object.
     [[nodiscard]] bool isAddressed() const {

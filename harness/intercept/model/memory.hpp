@@ -72,8 +72,8 @@ struct Storage {
     Clock users;
     CommandPointer lastWritingLaunch;
     std::uint64_t version = newVersion();  ///< Each write gives it one that no storage has had.
-    bool mayChangeUnseen = false;          ///< It has been mapped, or given to a command that the model does not follow.
-    std::vector<Change> history;  ///< The latest few, oldest first.
+    bool mayChangeUnseen = false;  ///< It has been mapped, or given to a command that the model does not follow.
+    std::vector<Change> history;   ///< The latest few, oldest first.
 
     [[nodiscard]] Span hostSpanOf(Span part) const { return {hostAddress + part.begin, hostAddress + part.end}; }
     void addAccess(const AccessPointer& access);

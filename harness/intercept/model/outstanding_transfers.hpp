@@ -9,7 +9,8 @@
 
 namespace clcheck::host {
 
-/// The transfers that the host has not waited for, oldest first. Finding those on some bytes costs no look at the others.
+/// The transfers that the host has not waited for, oldest first. Finding those on some bytes costs no look at the
+/// others.
 class OutstandingTransfers {
 public:
     [[nodiscard]] std::size_t size() const { return transfers_.size(); }

@@ -43,7 +43,8 @@ public:
     /// For memory that can be written in ways that the layer does not see.
     void stopTracking();
 
-    /// While this stays the same, bytes have only been added. No two buffers have the same, but for 0 when all is written.
+    /// While this stays the same, bytes have only been added. No two buffers have the same, but for 0 when all is
+    /// written.
     [[nodiscard]] std::uint64_t era();
     /// Now and then, learns from the map. It waits for the device, and no launch may be in flight.
     void catchUp();

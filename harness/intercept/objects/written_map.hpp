@@ -29,6 +29,7 @@ struct QueuePlace {
 
 void fillMap(QueuePlace& place, const cl::Buffer& map, const Region& region, cl_uchar mark);
 /// Both regions have the same bytes in the same order, but their rows may join up differently.
-void copyMap(QueuePlace& place, const cl::Buffer& source, const Region& from, const cl::Buffer& target, const Region& to);
+void copyMap(QueuePlace& place, const cl::Buffer& source, const Region& from, const cl::Buffer& target,
+             const Region& to);
 
 }  // namespace clcheck::layer

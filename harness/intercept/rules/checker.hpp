@@ -118,7 +118,7 @@ private:
     HostBlocks blocks_;
     ObjectTable objects_;
     OutstandingTransfers transfers_;  ///< The latest few.
-    Clock forgottenFills_;             ///< Commands that may change the host's memory, and are not in `transfers_`.
+    Clock forgottenFills_;            ///< Commands that may change the host's memory, and are not in `transfers_`.
     std::vector<Conflicts> conflicts_;
     Timeline timeline_;
     Clock everything_;

@@ -166,10 +166,9 @@ Finding blankImageRead(const Command& reader, const Memory& image, const std::st
 }
 
 Finding readBackUnwritten(const Command& reader, const Memory& memory, Span hull, std::size_t byteCount) {
-    Finding finding =
-        findingOf(Rule::UnwrittenReadBack, reader.site.location(),
-                  Sentence("{} reads back {} of {}, which nothing has written", reader.function,
-                           bytesInWords(hull, byteCount), withArticle(nounOf(memory))));
+    Finding finding = findingOf(Rule::UnwrittenReadBack, reader.site.location(),
+                                Sentence("{} reads back {} of {}, which nothing has written", reader.function,
+                                         bytesInWords(hull, byteCount), withArticle(nounOf(memory))));
     finding.notes = {creationNote("it", memory)};
     finding.origin = neverFilled(memory);
     addWriters(finding, memory, memory.storage->elementBytes);

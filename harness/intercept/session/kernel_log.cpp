@@ -18,8 +18,8 @@ namespace clcheck {
 
 struct KernelTally {
     std::array<std::uint64_t, 4> launches;  ///< By CheckedBy.
-    std::array<std::int64_t, 2> inFlight;  ///< By Watch.
-    std::array<bool, 3> isAssumed;         ///< By Assumption.
+    std::array<std::int64_t, 2> inFlight;   ///< By Watch.
+    std::array<bool, 3> isAssumed;          ///< By Assumption.
     double instrumentSeconds;
     double buildSeconds;
     double kernelSeconds;

@@ -86,6 +86,7 @@ int main(int argc, char** argv) {
     scenarios.merge(host::processScenarios());
     scenarios.merge(host::programScenarios());
     scenarios.merge(host::resultScenarios());
+    scenarios.merge(host::shortcutScenarios());
     try {
         scenarios.at(argc < 2 ? "" : argv[1])({argv + 2, argv + argc});
     } catch (const cl::Error& error) {

@@ -23,6 +23,7 @@ Scenarios memoryScenarios();
 Scenarios processScenarios();
 Scenarios programScenarios();
 Scenarios resultScenarios();
+Scenarios shortcutScenarios();
 
 std::string contentsOf(const std::string& file);
 std::vector<int> counting(std::size_t count = elements);
