@@ -16,7 +16,7 @@ TEST_F(Exec, PyopenclIsCheckedOnItsSecondRunToo) {
                     {"env", "PROGRAM_CACHE=" + path("binaries"), "XDG_CACHE_HOME=" + path("cache")});
         EXPECT_EQ(result.status, 1) << result.errors;
         EXPECT_EQ(result.output, "499500\n1998\n");
-        EXPECT_THAT(result.findings(), ElementsAre("error out-of-bounds:15 x24")) << result.errors;
+        EXPECT_THAT(result.findings(), ElementsAre("error out-of-bounds:11 x24")) << result.errors;
         EXPECT_THAT(result.lastLine(), HasSubstr("; 0 kernels and 0 launches not checked"));
         EXPECT_FALSE(std::filesystem::is_empty(path("binaries")));
     }

@@ -29,7 +29,7 @@ protected:
 };
 
 TEST_F(Shortcuts, AVerdictHoldsWhileTheDataThatSteersItIsUnchanged) {
-    for (const char* change : {"nothing", "table"}) {
+    for (const char* change : {"nothing", "table", "unrelated-event"}) {
         const ExecResult result = compared({"repeat-and-change", change});
         EXPECT_THAT(result.findings(), IsEmpty());
         EXPECT_EQ(result.runs.at(0).checkedLaunches, 4U);
@@ -51,6 +51,17 @@ TEST_F(Shortcuts, ACopiedColumnIsAsWrittenAsItsSource) {
         EXPECT_THAT(compared({"column", way, "6"}).findings(), Contains(StartsWith("error uninitialized"))) << way;
     }
     EXPECT_EQ(exec({"column", "proven", "5"}).runs.at(0).provenLaunches, 1U);
+}
+
+TEST_F(Shortcuts, AWriteThatIsHeldUpEndsAVerdictWhenItRuns) {
+    EXPECT_THAT(exec({"late-write"}).findings(), Contains("error out-of-bounds:3 x1"));
+}
+
+TEST_F(Shortcuts, ReadingBackIsJudgedAmongVeryManyRowsAndBesideAUserEvent) {
+    for (const char* element : {"3", "800"}) {
+        EXPECT_THAT(compared({"many-rows", element}).findings(), IsEmpty()) << element;
+    }
+    EXPECT_THAT(compared({"many-rows", "801"}).findings(), Contains(StartsWith("warning uninitialized")));
 }
 
 TEST_F(Shortcuts, ACopyOfUnwrittenValuesEndsAVerdict) {

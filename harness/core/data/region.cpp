@@ -88,8 +88,31 @@ void Region::add(Span span) {
     scattered_.add(std::prev(scattered_.end()), {span.begin, span.end});
 }
 
+std::optional<Rows> Region::joinedAtOnce(const Region& other) const {
+    if (!scattered_.empty() || !other.scattered_.empty()) {
+        return std::nullopt;
+    }
+    if (other.contains(*this) || contains(other)) {
+        return contains(other) ? rows_ : other.rows_;
+    }
+    const auto [low, high] = std::minmax(
+        rows_, other.rows_, [](const Rows& one, const Rows& next) { return one.first.begin < next.first.begin; });
+    if (low.count == high.count && low.step == high.step && high.first.begin <= low.first.end) {
+        return Rows{{low.first.begin, std::max(low.first.end, high.first.end)}, low.count, low.step};
+    }
+    // The rows of one may go on where those of the other end.
+    const std::size_t step =
+        std::max(low.step, high.step) != 0 ? std::max(low.step, high.step) : high.first.begin - low.first.begin;
+    const bool goesOn = low.first.size() == high.first.size() &&
+                        (low.count == 1 || high.count == 1 || low.step == high.step) &&
+                        high.first.begin == low.first.begin + low.count * step;
+    return goesOn ? std::optional(Rows{low.first, low.count + high.count, step}) : std::nullopt;
+}
+
 void Region::add(const Region& other) {
-    if (other.contains(*this)) {
+    if (const auto joined = joinedAtOnce(other)) {
+        *this = Region(joined->first, joined->count, joined->step);
+    } else if (other.contains(*this)) {
         *this = other;
     } else if (!contains(other)) {
         other.forEachSpan([&](Span span) { add(span); });

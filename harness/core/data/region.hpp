@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/icl/interval_set.hpp>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace clcheck {
@@ -61,6 +62,8 @@ public:
     void add(Span span);
     void add(const Region& other);
     void remove(const Region& other);
+    /// Whether `add` would take no time and memory for each span.
+    [[nodiscard]] bool joinsAtOnce(const Region& other) const { return joinedAtOnce(other).has_value(); }
 
     /// In order, and apart from each other.
     void forEachSpan(const auto& visit) const {
@@ -95,6 +98,7 @@ private:
 
     /// The first span that ends after `byte`; an empty one if there is none.
     [[nodiscard]] Span spanAfter(std::size_t byte) const;
+    [[nodiscard]] std::optional<Rows> joinedAtOnce(const Region& other) const;
     void scatter();
 
     // At most one of these holds anything.

@@ -68,8 +68,8 @@ Range ProgramCache::withSteadyGroups(Range range, const KernelSignature& signatu
     if (range.local || signature.effects.dependsOnGroupSize || !request_.device.quirks.has(Quirk::CompilesAtLaunch)) {
         return range;
     }
-    for (const std::size_t width : {64, 8, 2, 1}) {
-        if (!range.local && range.global[0] % width == 0) {
+    for (const std::size_t width : {1024, 64, 8, 2, 1}) {
+        if (!range.local && range.global[0] % width == 0 && width <= request_.device.largestGroup) {
             range.local = {width, 1, 1};
         }
     }

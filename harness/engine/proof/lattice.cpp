@@ -6,9 +6,12 @@ namespace {
 // Each symbol of a form can move the bytes by this, and they still stay clear of both ends.
 constexpr Interval nearOrigin{-(Wide{1} << 52), Wide{1} << 52};
 
-Region repeated(const Region& bytes, std::size_t stride, std::size_t count) {
+std::optional<Region> repeated(const Region& bytes, std::size_t stride, std::size_t count, std::size_t mostSpans) {
     if (const Rows* rows = bytes.rows(); rows != nullptr && (rows->count == 1 || rows->count * rows->step == stride)) {
-        return {rows->first, rows->count * count, rows->count == 1 ? stride : rows->step};
+        return Region(rows->first, rows->count * count, rows->count == 1 ? stride : rows->step);
+    }
+    if (saturatingProduct(bytes.spanCount(), count) > mostSpans) {
+        return std::nullopt;
     }
     Region all = bytes;
     for (std::size_t copy = 1; copy < count; ++copy) {
@@ -77,16 +80,17 @@ std::optional<Region> Lattice::unionOf(std::vector<Lattice> lattices, std::size_
     for (Lattice& lattice : lattices) {
         for (; !lattice.repetitions_.empty(); lattice.fold()) {
             const auto [stride, count] = lattice.repetitions_.front();
-            if (saturatingProduct(lattice.bytes_.spanCount(), count) > mostSpans) {
+            auto bytes = repeated(lattice.bytes_, stride, count, mostSpans);
+            if (!bytes) {
                 return std::nullopt;
             }
-            lattice.bytes_ = repeated(lattice.bytes_, stride, count);
+            lattice.bytes_ = std::move(*bytes);
             lattice.repetitions_.erase(lattice.repetitions_.begin());
         }
-        all.empty() ? void(all = std::move(lattice.bytes_)) : all.add(lattice.bytes_);
-        if (all.spanCount() > mostSpans) {
+        if (!all.joinsAtOnce(lattice.bytes_) && all.spanCount() + lattice.bytes_.spanCount() > mostSpans) {
             return std::nullopt;
         }
+        all.add(lattice.bytes_);
     }
     return all;
 }

@@ -22,7 +22,11 @@ public:
     void spread(std::int64_t factor, const Interval& range);
 
     /// Empty when it has more than `mostSpans`.
-    [[nodiscard]] std::optional<Region> expanded(std::size_t mostSpans) const { return unionOf({*this}, mostSpans); }
+    [[nodiscard]] std::optional<Region> expanded(std::size_t mostSpans) const {
+        auto bytes = unionOf({*this}, mostSpans);
+        return bytes && bytes->spanCount() <= mostSpans ? bytes : std::nullopt;
+    }
+    /// The same, but a single rectangle may have any number of rows.
     static std::optional<Region> unionOf(std::vector<Lattice> lattices, std::size_t mostSpans);
 
 private:

@@ -35,7 +35,12 @@ public:
     /// Empty if they are too scattered to list.
     [[nodiscard]] std::optional<Region> exactly() const {
         const auto all = isTooFar_ ? std::nullopt : Lattice::unionOf(lattices_, mostSpans);
-        return all ? std::optional(inArgument(all->sharedWith(hull_))) : std::nullopt;
+        // Cutting a rectangle costs as much as listing its rows.
+        const bool isUsable =
+            all && (all->spanCount() <= mostSpans ||
+                    (hull_.contains(all->hull()) && Lattice::spanAt(0, size_)->contains(all->hull())));
+        return isUsable ? std::optional(inArgument(hull_.contains(all->hull()) ? *all : all->sharedWith(hull_)))
+                        : std::nullopt;
     }
 
     [[nodiscard]] Region atMost() const {
@@ -74,7 +79,10 @@ Reach reachOf(std::span<const PlacedAccess> accesses, std::vector<Lattice> commo
     }
     const auto certain = written.exactly();
     Reach reach{needed.atMost(), certain.value_or(Region()), doubtful.atMost()};
-    reach.writable.add(certain ? *certain : written.atMost());
+    const Region rest = certain ? *certain : written.atMost();
+    const bool isListable =
+        reach.writable.joinsAtOnce(rest) || reach.writable.spanCount() + rest.spanCount() <= 2 * mostSpans;
+    isListable ? reach.writable.add(rest) : void(reach.writable = Region(Span{0, size}));
     return reach;
 }
 
@@ -93,7 +101,7 @@ std::optional<std::vector<TouchedMemory>> footprintOf(std::span<const PlacedAcce
         Region certain;
         for (const auto& [site, bytes] : bySite) {
             const auto region = bytes.exactly();
-            if (!region) {
+            if (!region || region->spanCount() > mostSpans) {
                 return std::nullopt;
             }
             if (!certain.contains(*region)) {

@@ -46,7 +46,7 @@ public:
         }
         if (thread.isWorking()) {
             // A call that blocks can need the callback only to set a user event.
-            return now - since_ > 1s && hasBlocker(Blocker::UserEvent);
+            return now - since_ > 1s && mayAwaitProgram();
         }
         const auto used = thread.processorTimeIfRunning();
         if (const auto pause = used ? std::nullopt : thread.numberOfPause()) {

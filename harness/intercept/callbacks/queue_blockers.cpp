@@ -15,9 +15,10 @@ namespace {
 struct Blockers {
     std::mutex mutex;
     std::condition_variable permitReturned;
-    std::array<long, 2> pending{};  ///< By Blocker.
+    std::array<long, 3> pending{};  ///< By Blocker.
     long permits = 0;
     std::atomic<long> borrowedThreads = 0;
+    std::atomic<unsigned> enqueuingThreads = 0;
     /// A program that has held up one launch will do so again, and should not lose that time at each.
     std::atomic<bool> hasGivenUp = false;
     std::atomic<unsigned> vainWaits = 0;  ///< For callbacks to end, in a row.
@@ -50,7 +51,15 @@ bool hasBlocker(Blocker blocker) {
 }
 
 bool hasBlockers() {
-    return hasBlocker(Blocker::Callback) || hasBlocker(Blocker::UserEvent);
+    return hasBlocker(Blocker::Callback) || mayAwaitProgram();
+}
+
+bool mayAwaitProgram() {
+    return hasBlocker(Blocker::UserEvent) || hasBlocker(Blocker::WaitingCommand);
+}
+
+void noteEnqueuingThread() {
+    [[maybe_unused]] thread_local const unsigned number = ++processWide<Blockers>().enqueuingThreads;
 }
 
 PermitToWait::PermitToWait(bool mayNeedProgram, bool pollsMemory) : pollsMemory_(pollsMemory) {
@@ -65,7 +74,10 @@ PermitToWait::PermitToWait(bool mayNeedProgram, bool pollsMemory) : pollsMemory_
 bool PermitToWait::tryToBecomeUnlimited() {
     auto& blockers = processWide<Blockers>();
     const std::lock_guard lock(blockers.mutex);
-    if (!pollsMemory_ && blockers.pending[0] <= 0 && blockers.pending[1] <= 0) {
+    const auto [callbacks, userEvents, waitingCommands] = blockers.pending;
+    // Only another thread could put a command that awaits a user event in front of this launch, which awaits none.
+    if (!pollsMemory_ && callbacks <= 0 && waitingCommands <= 0 &&
+        (userEvents <= 0 || blockers.enqueuingThreads <= 1)) {
         extent_ = Extent::Unlimited;
         ++blockers.permits;
     }
@@ -76,7 +88,7 @@ bool PermitToWait::outlastCallbacks(const cl::CommandQueue& queue, const std::ve
     using namespace std::chrono_literals;
     constexpr unsigned mostVainWaits = 8;
     auto& vainWaits = processWide<Blockers>().vainWaits;
-    if (extent_ != Extent::Limited || hasBlocker(Blocker::UserEvent) || vainWaits >= mostVainWaits) {
+    if (extent_ != Extent::Limited || mayAwaitProgram() || vainWaits >= mostVainWaits) {
         return false;
     }
     cl::Event earlier;
@@ -112,7 +124,7 @@ bool PermitToWait::await(const cl::Event& event) const {
         const auto now = std::chrono::steady_clock::now();
         lastSeenFree = mayDriverBeStalled() ? lastSeenFree : now;
         // Most of that time is for the driver to compile the kernel.
-        if (now - lastSeenFree > 200ms || (now - start > 3s && (pollsMemory_ || hasBlocker(Blocker::UserEvent)))) {
+        if (now - lastSeenFree > 200ms || (now - start > 3s && (pollsMemory_ || mayAwaitProgram()))) {
             processWide<Blockers>().hasGivenUp = true;
             return false;
         }

@@ -9,15 +9,20 @@ namespace clcheck::layer {
 // kernel could wait for ever.
 
 enum class Blocker {
-    Callback,   ///< Host code that has not returned. It holds things up only while it runs, if it wants one of the
-                ///< program's locks.
-    UserEvent,  ///< A user event that is not set, or a kernel that may be waiting for the host.
+    Callback,        ///< Host code that has not returned. It holds things up only while it runs, if it wants one of the
+                     ///< program's locks.
+    UserEvent,       ///< One that is not set. The model knows which commands it holds up.
+    WaitingCommand,  ///< A kernel or an extension's command that may be waiting for the host.
 };
 
 void addBlocker(Blocker blocker);
 void removeBlocker(Blocker blocker);
 bool hasBlocker(Blocker blocker);
 bool hasBlockers();
+/// Whether a command may be waiting for the program's next step.
+bool mayAwaitProgram();
+/// Call it for each of the program's commands.
+void noteEnqueuingThread();
 
 /// Says how a launch may wait for its checked kernel.
 class PermitToWait {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "intercept/callbacks/held_callbacks.hpp"
+#include "intercept/callbacks/queue_blockers.hpp"
 #include "intercept/hooks/initialisation.hpp"
 #include "intercept/hooks/intercept.hpp"
 #include "intercept/hooks/queues.hpp"
@@ -22,6 +23,7 @@ Call::Call(std::string_view function, std::optional<host::ObjectType> creates)
     }
     if (function.starts_with("clEnqueue")) {
         request_.emplace().function = function;
+        noteEnqueuingThread();
     }
 }
 

@@ -51,7 +51,7 @@ void followUnknownCommand(const Extension& extension, const Words& words, host::
     }
     // Nothing tells when such a command lets its queue go on.
     if (extension.has("Wait")) {
-        addBlocker(Blocker::UserEvent);
+        addBlocker(Blocker::WaitingCommand);
     }
     for (const Word word : words) {
         stopTrackingInitialisation(reinterpret_cast<const void*>(word));

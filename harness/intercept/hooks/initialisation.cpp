@@ -130,16 +130,21 @@ void followWholeWrites(Call& call, const std::vector<const void*>& handles, bool
 
 void followProvenWrite(Call& call, const std::shared_ptr<BufferRecord>& record, const Region& written) {
     changeWritten(call, record,
-                  [bytes = record->written.get(), region = written.shiftedBy(record->span.begin)](QueuePlace* place) {
-                      bytes->markWritten(region, place);
+                  [bytes = record->written.get(), device = call.queue().getInfo<CL_QUEUE_DEVICE>()(),
+                   region = written.shiftedBy(record->span.begin)](QueuePlace* place) {
+                      bytes->markProven(region, device, place);
                   });
 }
 
 void checkReadBack(Call& call, cl_mem handle) {
     const auto record = attachmentOf<BufferRecord>(handle);
     // Until the launches before it have run, what they write is not known.
-    if (!record || record->pixelBytes != 0 || !call.command() || hasDeferredLaunches() || hasBlockers() ||
-        insideCallback() || mayDriverBeStalled() || Model()->unwrittenReadSites.contains(call.site().placeholder)) {
+    if (!record || record->pixelBytes != 0 || !call.command() || hasDeferredLaunches() || call.isHeldUp() ||
+        hasBlocker(Blocker::WaitingCommand) || Model()->unwrittenReadSites.contains(call.site().placeholder)) {
+        return;
+    }
+    // Reading a map takes one of the driver's threads.
+    if (record->written->hasMap() && (hasBlocker(Blocker::Callback) || insideCallback() || mayDriverBeStalled())) {
         return;
     }
     const host::Touch& read = call.request().touches.front();

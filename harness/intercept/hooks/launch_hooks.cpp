@@ -98,14 +98,14 @@ void followUncheckedLaunch(Call& call, const Launch& launch, std::vector<Finding
     const bool mayHoldQueue = sharesMemoryWithHost(launch.witness.launch());
     if (mayHoldQueue) {
         call.needEvent();
-        addBlocker(Blocker::UserEvent);
+        addBlocker(Blocker::WaitingCommand);
     }
     call.afterDriver([&call, launch, mayHoldQueue, obstacles = std::move(obstacles)](cl_int status) mutable {
         if (mayHoldQueue && status == CL_SUCCESS) {
             const cl::Event done(call.event(), true);
-            deferLaunch(launch.queue, done, done, [] { removeBlocker(Blocker::UserEvent); });
+            deferLaunch(launch.queue, done, done, [] { removeBlocker(Blocker::WaitingCommand); });
         } else if (mayHoldQueue) {
-            removeBlocker(Blocker::UserEvent);
+            removeBlocker(Blocker::WaitingCommand);
         }
         if (status == CL_SUCCESS) {
             launch.witness.complete(launch.watched->signature(), {}, {}, obstacles);

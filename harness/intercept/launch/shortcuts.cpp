@@ -20,7 +20,7 @@ Shortcuts::Shortcuts(Call& call, const Launch& launch, const BufferRecords& reco
       launch_(launch),
       records_(records),
       report_(report),
-      isOrderKnown_(!launch.isHeldUp && !hasDeferredLaunches() && !hasBlocker(Blocker::UserEvent)) {}
+      isOrderKnown_(!launch.isHeldUp && !hasDeferredLaunches() && !hasBlocker(Blocker::WaitingCommand)) {}
 
 bool Shortcuts::areOpenTo(const Launch& launch, const std::vector<std::size_t>& footprintArguments) {
     static const bool wantsFullCheck = tierOfEnvironment().has_value() || settings().session.countsLines;

@@ -231,12 +231,12 @@ private:
         }
         const bool holdsQueue = repeatability_.mayMeetOthers;
         if (holdsQueue) {
-            addBlocker(Blocker::UserEvent);
+            addBlocker(Blocker::WaitingCommand);
         }
         report_->markDeferred();
         deferLaunch(launch_.queue, pending.kernelEvent, pending.lastEvent, [pending, holdsQueue, report = report_] {
             if (holdsQueue) {
-                removeBlocker(Blocker::UserEvent);
+                removeBlocker(Blocker::WaitingCommand);
             }
             report->collect(pending);
             report->record();

@@ -31,6 +31,26 @@ void WrittenBytes::markWritten(const Region& region, QueuePlace* place) {
     addKnown(region, place);
 }
 
+void WrittenBytes::markProven(const Region& region, cl_device_id device, QueuePlace* place) {
+    const std::lock_guard lock(mutex_);
+    deviceOfProofs_ = device;
+    addKnown(region, place);
+}
+
+void WrittenBytes::avoidListing(const Region& region) {
+    constexpr std::size_t mostListed = 1 << 17;
+    if (deviceOfProofs_ != nullptr && known_.spanCount() + region.spanCount() > mostListed &&
+        !region.contains(known_)) {
+        createMap(deviceOfProofs_);
+        known_ = {};
+    }
+}
+
+bool WrittenBytes::hasMap() {
+    const std::lock_guard lock(mutex_);
+    return map_.buffer() != nullptr;
+}
+
 void WrittenBytes::assumeWritten(const Region& region, QueuePlace* place) {
     if (!countsAsWritten(region)) {
         restsOnAssumption_ = true;
@@ -62,6 +82,9 @@ void WrittenBytes::addKnown(const Region& region, QueuePlace* place) {
     if (place == nullptr && known_.contains(region)) {
         return;
     }
+    if (!known_.joinsAtOnce(region)) {
+        avoidListing(region);
+    }
     known_.add(region);
     // A launch that is enqueued already has the map, and may be waiting for this very write.
     if (isWhole() && !hasDeferredLaunches()) {
@@ -72,6 +95,7 @@ void WrittenBytes::addKnown(const Region& region, QueuePlace* place) {
 }
 
 void WrittenBytes::removeKnown(const Region& region) {
+    avoidListing(region);
     known_.remove(region);
     era_ = newEra();
 }
@@ -155,6 +179,7 @@ Gaps WrittenBytes::gapsIn(const Region& region) {
         }
     });
     if (isAllWritten) {
+        avoidListing(region);
         known_.add(region);
     }
     if (isWhole()) {
@@ -188,7 +213,11 @@ void WrittenBytes::catchUp() {
         marks.resize(std::min(chunk, size_ - begin));
         queue_.enqueueReadBuffer(map_.buffer, CL_TRUE, begin, marks.size(), marks.data());
         const std::size_t gap = marks.find_first_not_of('\1');
-        known_.add({begin, begin + std::min(gap, marks.size())});
+        const Region prefix(Span{0, begin + std::min(gap, marks.size())});
+        if (!known_.contains(prefix)) {
+            avoidListing(prefix);
+            known_.add(prefix);
+        }
         if (gap != std::string::npos) {
             return;
         }
@@ -236,9 +265,7 @@ void WrittenBytes::createMap(cl_device_id device) {
     WrittenMap map;
     if (known_.spanCount() > mostFills) {
         std::vector<cl_uchar> marks(size_);
-        for (const auto& [begin, end] : known_.spans()) {
-            std::fill(marks.data() + begin, marks.data() + end, 1);
-        }
+        known_.forEachSpan([&](Span span) { std::fill_n(marks.data() + span.begin, span.size(), 1); });
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_, marks.data());
     } else {
         map.buffer = cl::Buffer(context, CL_MEM_READ_WRITE, size_);

@@ -26,6 +26,9 @@ public:
     WrittenBytes(cl_context context, std::size_t size, bool isInitialised);
 
     void markWritten(const Region& region, QueuePlace* place = nullptr);
+    /// For a launch, which can write millions of rows. Where those are too many to list, they go into a map on its
+    /// device.
+    void markProven(const Region& region, cl_device_id device, QueuePlace* place);
     /// For a command that may or may not write each of these bytes.
     void assumeWritten(const Region& region, QueuePlace* place = nullptr);
     /// Whether some bytes count as written only because nothing is known of them.
@@ -48,6 +51,7 @@ public:
     [[nodiscard]] std::uint64_t era();
     /// Now and then, learns from the map. It waits for the device, and no launch may be in flight.
     void catchUp();
+    [[nodiscard]] bool hasMap();
     WrittenMap mapForLaunch(cl_device_id device);
     /// Gives up all OpenCL objects, and loses no knowledge. No launch may be in flight.
     void moveToHost();
@@ -55,6 +59,8 @@ public:
 private:
     [[nodiscard]] bool isWhole() const { return known_.contains(Span{0, size_}); }
     void addKnown(const Region& region, QueuePlace* place = nullptr);
+    /// Before a change that would list each row of `known_` and of the region.
+    void avoidListing(const Region& region);
     void removeKnown(const Region& region);
     void changeMap(QueuePlace* place, const std::function<void(QueuePlace&)>& change);
     void createMap(cl_device_id device);
@@ -66,6 +72,7 @@ private:
     std::atomic<bool> restsOnAssumption_ = false;
     Region known_;  ///< Certainly written. The map, if there is one, knows of more.
     std::uint64_t era_;
+    cl_device_id deviceOfProofs_ = nullptr;
     std::shared_ptr<ServiceQueue> service_;
     cl::CommandQueue queue_;  ///< Null unless there is a map.
     WrittenMap map_;

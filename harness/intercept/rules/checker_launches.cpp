@@ -71,8 +71,8 @@ void Checker::beginLaunch(const Request& request, const Kernel& kernel, Attempt&
         const Span span = argument.memory->span =
             storage.isShared && !memory->image ? Span{0, storage.size} : memory->span;
         argument.version = storage.version;
-        argument.isVersioned =
-            !storage.mayChangeUnseen && storage.hostAddress == 0 && !storage.isShared && !hasUnseenCommands_;
+        argument.isVersioned = !storage.mayChangeUnseen && storage.hostAddress == 0 && !storage.isShared &&
+                               !hasUnseenCommands_ && !storage.users.isBlocked();
         // Until its parameter is known to be read only, the launch may write it.
         argument.wasBlank = std::exchange(storage.isBlank, false) && !attempt.command->clock.isBlocked();
         argument.read = addAccess(attempt, *memory, false, Region(span));

@@ -33,6 +33,8 @@ kernel void butterfly(global int* data, int reach) {
 })";
 
 struct Launcher : Rig {
+    Launcher() { kernels.build(); }
+
     template <typename... Arguments>
     void launch(const char* name, const cl::NDRange& global, const Arguments&... arguments) const {
         cl::Kernel kernel(kernels, name);
@@ -41,7 +43,7 @@ struct Launcher : Rig {
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, global[0] > elements ? elements : cl::NullRange);
     }
 
-    cl::Program kernels{context, shortcutSource, true};
+    cl::Program kernels{context, shortcutSource};
 };
 
 /// Three equal launches, the change, and one more.
@@ -52,6 +54,7 @@ void repeatAndChange(const Words& words) {
     const cl::Buffer indices = rig.filled();
     cl::Buffer picked = rig.filled();
     int shift = 0;
+    cl::UserEvent unset;
     const int outside = elements;
     const auto writeMapped = [&] {
         auto* mapped = static_cast<int*>(rig.queue.enqueueMapBuffer(indices, CL_TRUE, CL_MAP_WRITE, 0, bytes));
@@ -70,6 +73,7 @@ void repeatAndChange(const Words& words) {
         {"copy", [&] { rig.queue.enqueueCopyBuffer(pool, indices, bytes, 0, sizeof outside); }},
         {"map", writeMapped},
         {"queue", writeElsewhere},
+        {"unrelated-event", [&] { unset = cl::UserEvent(rig.context); }},
         {"kernel", [&] { rig.launch("spoil", 1, indices); }},
         {"scalar", [&] { shift = 1; }},
         {"size", [&] { table = part(pool, 0, elements - 1); }},
@@ -112,6 +116,35 @@ void staleCopy(const Words& /*words*/) {
     rig.print(rig.filled());
 }
 
+/// The write is enqueued before the first launch, and runs after it.
+void lateWrite(const Words& /*words*/) {
+    const Launcher rig;
+    const cl::Buffer table = rig.filled();
+    const cl::Buffer indices = rig.filled();
+    const cl::CommandQueue other(rig.context, rig.device);
+    cl::UserEvent go(rig.context);
+    const std::vector<cl::Event> waitFor{go};
+    other.enqueueFillBuffer(indices, int{elements}, 0, sizeof(int), &waitFor);
+    rig.launch("pick", elements, table, indices, rig.filled(), 0);
+    rig.queue.finish();
+    go.setStatus(CL_COMPLETE);
+    other.finish();
+    rig.launch("pick", elements, table, indices, rig.filled(), 0);
+    rig.queue.finish();
+}
+
+/// Every eighth element of a large buffer is written, then one more, and then one is read.
+void manyRows(const Words& words) {
+    const Launcher rig;
+    const cl::UserEvent unset(rig.context);
+    constexpr std::size_t rows = 1 << 18;
+    const cl::Buffer grid = rig.uninitialised(8 * rows);
+    rig.launch("paint", {1, rows}, grid);
+    rig.queue.enqueueFillBuffer(grid, 1, 3 * sizeof(int), sizeof(int));
+    int value = 0;
+    rig.queue.enqueueReadBuffer(grid, CL_TRUE, std::stoul(words.at(0)) * sizeof value, sizeof value, &value);
+}
+
 void sameValuesFirst(const Words& /*words*/) {
     const Launcher rig;
     const cl::Buffer winner = rig.filled();
@@ -132,6 +165,8 @@ void manyGroups(const Words& words) {
 
 Scenarios shortcutScenarios() {
     return {{"repeat-and-change", repeatAndChange},
+            {"late-write", lateWrite},
+            {"many-rows", manyRows},
             {"column", column},
             {"stale-copy", staleCopy},
             {"same-values-first", sameValuesFirst},
