@@ -45,11 +45,11 @@ class Bench:
         counts["kernel"] = run["checked_launches"] - sum(counts.values())
         return Launches(float(plain), float(ratio), max(counts, key=lambda means: counts[means]))
 
-    def added_memory(self, kernel: str) -> float:
-        """What `exec` adds to the peak of one launch with warm caches, as a multiple of the buffers."""
+    def memory(self, kernel: str) -> tuple[int, int]:
+        """The bytes of its buffers, and those that `exec` adds to the peak of one launch with warm caches."""
         command = self._timer(kernel, "once")
-        buffers = int(subprocess.run(self._exec() + command, text=True, capture_output=True, check=True).stdout.split()[2])
-        return (peak_bytes(self._exec() + command) - peak_bytes(command)) / buffers
+        output = subprocess.run(self._exec() + command, text=True, capture_output=True, check=True).stdout
+        return int(output.split()[2]), max(peak_bytes(self._exec() + command) - peak_bytes(command), 0)
 
     def launch_in_oclgrind(self, kernel: str) -> float | None:
         """None when Oclgrind gives up."""

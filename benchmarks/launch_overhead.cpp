@@ -17,7 +17,8 @@ kernel void shift(global const int* src, global int* dst) {
 overhead::Cost launchRepeatedly(const std::string& pattern) {
     const cl::Context context(CL_DEVICE_TYPE_DEFAULT);
     const cl::CommandQueue queue(context);
-    const cl::Program program(context, overheadSource, true);
+    const cl::Program program(context, overheadSource);
+    program.build();
     // In the faulty pattern the last work-item reads past the input, but stays within its parent.
     std::vector<int> zeros(workItems);
     cl::Buffer parent(context, CL_MEM_COPY_HOST_PTR, workItems * sizeof(int), zeros.data());

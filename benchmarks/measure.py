@@ -44,9 +44,9 @@ def launches(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    heading("Kernel", "Added to the peak")
+    heading("Kernel", "Its buffers", "Added to the peak")
     for kernel in bench.kernels:
-        row(kernel, times(max(bench.added_memory(kernel), 0)))
+        row(kernel, *(f"{size / 1e6:,.0f} MB" for size in bench.memory(kernel)))
 
 
 def programs(bench: Bench) -> None:
@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; by default all")
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--kernel", action="append", choices=kernels, help="only this kernel; may be repeated")
-    parser.add_argument("--rounds", type=int, default=11, help="of launches; their median counts")
+    parser.add_argument("--rounds", type=int, default=7, help="of launches; their median counts")
     parser.add_argument("--programs", type=Path, default=Path("build/bin"), help="the folder that holds clcheck")
     options = parser.parse_args()
     if unknown := set(options.tables) - set(TABLES):

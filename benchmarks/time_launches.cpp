@@ -36,16 +36,16 @@ public:
                 kernel_.setArg(index++, buffers_.at(std::get<BufferBinding>(binding).buffer));
             }
         }
-        writeInputs();
+        writeInputs(SIZE_MAX);
     }
 
-    void writeInputs() const {
+    void writeInputs(std::size_t mostBytes) const {
         for (std::size_t index = 0; const RecordedBuffer& buffer : recording_.buffers) {
             const cl::Buffer& target = buffers_[index++];
-            if (!buffer.startsUninitialized()) {
+            if (const std::size_t size = std::min(buffer.byteCount, mostBytes); !buffer.startsUninitialized()) {
                 buffer.contents.bytes.empty()
-                    ? queue_.enqueueFillBuffer(target, cl_uchar{0}, 0, buffer.byteCount)
-                    : queue_.enqueueWriteBuffer(target, CL_TRUE, 0, buffer.byteCount, buffer.contents.bytes.data());
+                    ? queue_.enqueueFillBuffer(target, cl_uchar{0}, 0, size)
+                    : queue_.enqueueWriteBuffer(target, CL_TRUE, 0, size, buffer.contents.bytes.data());
             }
         }
         queue_.finish();
@@ -92,28 +92,32 @@ void timePattern(const DeviceSession& session, const CaseFile& file, const std::
     std::filesystem::current_path(first.directory);
     const PlainProgram program = buildPlainProgram(VariantPrograms(first).programs.at(0), session);
     const KernelSignature& signature = chooseKernel(first.launches.at(0), program.description.kernels);
-    std::optional<PreparedLaunch> launch;
-    const auto prepare = [&](int round) {
-        const auto size = paramOf(first, "n") - round * paramOf(first, "step");
-        launch.emplace(session, program.program,
-                       makeRecording(file.instantiate({name, name}, {.params = {{"n", std::to_string(size)}}}),
-                                     {signature}, session.info.largestBuffer));
+    std::int64_t size = paramOf(first, "n") + paramOf(first, "step");
+    const auto ofNextSize = [&] {
+        size -= paramOf(first, "step");
+        return std::make_shared<PreparedLaunch>(
+            session, program.program,
+            makeRecording(file.instantiate({name, name}, {.params = {{"n", std::to_string(size)}}}), {signature},
+                          session.info.largestBuffer));
     };
-    prepare(0);
+    std::shared_ptr<PreparedLaunch> launch = ofNextSize();
     if (pattern == "once") {
         fmt::print("{} 1 {}\n", launch->seconds(false), launch->bytes);
         return;
     }
     std::vector<double> plain;
     std::vector<double> ratios;
-    // The first two build what the others need.
+    // The first rounds build what the others need.
     for (int round = -2; round < rounds; ++round) {
-        if (pattern == "new-sizes") {
-            prepare(round + 2);
-        } else if (pattern == "new-data") {
-            launch->writeInputs();
+        const auto warmUp = pattern == "new-sizes" ? ofNextSize() : launch;
+        launch = pattern == "new-sizes" ? ofNextSize() : launch;
+        // Making inputs empties the processor's caches, so each way has a launch that does not count. The straight one
+        // also takes the faults of new pages, and the driver's compilation for a new size of group.
+        std::ignore = launch->seconds(true);
+        std::ignore = warmUp->seconds(false);
+        if (pattern == "new-data") {
+            launch->writeInputs(sizeof(cl_int));
         }
-        // It takes the faults of new pages, and the driver's compilation for a new size of group.
         std::ignore = launch->seconds(true);
         const double before = launch->seconds(true);
         const double checked = launch->seconds(false);

@@ -183,21 +183,22 @@ void ProgramCache::keepEarlierMaps(Specialization& specialization) {
 
 /// Limits only ever widen, so that a counter among the arguments does not cause build after build.
 void ProgramCache::keepEarlierLimits(Specialization& specialization) {
-    for (std::size_t axis = 0; widest_ && axis < 3; ++axis) {
-        specialization.idLimit[axis] = std::max(specialization.idLimit[axis], widest_->idLimit[axis]);
+    std::optional<Specialization>& widest = widest_.at(specialization.residue.isEverything ? 0 : 1);
+    for (std::size_t axis = 0; widest && axis < 3; ++axis) {
+        specialization.idLimit[axis] = std::max(specialization.idLimit[axis], widest->idLimit[axis]);
     }
-    for (std::size_t index = 0; widest_ && index < specialization.arguments.size(); ++index) {
+    for (std::size_t index = 0; widest && index < specialization.arguments.size(); ++index) {
         std::uint64_t& limit = specialization.arguments[index].valueLimit;
-        limit = std::max(limit, widest_->arguments[index].valueLimit);
+        limit = std::max(limit, widest->arguments[index].valueLimit);
     }
-    widest_ = specialization;
+    widest = specialization;
 }
 
 Specialization ProgramCache::specializationOf(Form form, const LaunchShape& shape) {
     Specialization specialization = traitsOf(form).isScreen ? shape.narrow : shape.general;
     specialization.form = form;
     keepEarlierMaps(specialization);
-    if (specialization.isScreen() && specialization.residue.isEverything) {
+    if (specialization.isScreen()) {
         keepEarlierLimits(specialization);
     }
     const bool isKnown =

@@ -58,9 +58,10 @@ private:
     std::size_t largestBuffer_;
     std::mutex mutex_;
     std::vector<std::pair<Specialization, std::shared_ptr<CheckedProgram>>> programs_;
-    std::optional<Specialization> widest_;
     std::vector<std::pair<Specialization, std::shared_ptr<proof::Prover>>> provers_;
-    std::array<std::vector<bool>, 2> hadWrittenMap_;  ///< For the full check, and for a residue.
+    // For the full check, and for a residue.
+    std::array<std::optional<Specialization>, 2> widest_;
+    std::array<std::vector<bool>, 2> hadWrittenMap_;
     KernelWeight weight_;
     std::string tuningKey_;
     std::atomic<bool> wasTuned_ = false;

@@ -54,8 +54,8 @@ Residue ResidualScreen::widened(const Residue& residue, bool isSample) {
 
 std::optional<Form> ResidualScreen::chooseForm(LaunchShape& shape, const Settlement& settlement, bool isSample) {
     Residue& residue = shape.narrow.residue;
-    if (!residue.isEverything) {
-        // They would only cause more builds: the proof has used the values themselves.
+    if (!residue.isEverything && !kernel_.tuning.isWorthScreening(shape.range)) {
+        // For a short launch, limits would only cause more builds.
         shape.narrow.idLimit = shape.general.idLimit;
         std::ranges::for_each(shape.narrow.arguments, [](ArgumentFacts& facts) { facts.valueLimit = noLimit; });
     }

@@ -1,7 +1,7 @@
 // Launches that repeat, and changes after which an earlier verdict no longer holds.
 
 #include <functional>
-#include <iostream>
+#include <optional>
 
 #include "rig.hpp"
 
@@ -46,6 +46,14 @@ struct Launcher : Rig {
     cl::Program kernels{context, shortcutSource};
 };
 
+/// No command waits for it. It is set in the end, since NVIDIA's driver does not release its context before.
+struct UnrelatedEvent : cl::UserEvent {
+    explicit UnrelatedEvent(const cl::Context& context) : cl::UserEvent(context) {}
+    ~UnrelatedEvent() { clSetUserEventStatus(get(), CL_COMPLETE); }
+    UnrelatedEvent(const UnrelatedEvent&) = delete;
+    UnrelatedEvent& operator=(const UnrelatedEvent&) = delete;
+};
+
 /// Three equal launches, the change, and one more.
 void repeatAndChange(const Words& words) {
     const Launcher rig;
@@ -54,7 +62,7 @@ void repeatAndChange(const Words& words) {
     const cl::Buffer indices = rig.filled();
     cl::Buffer picked = rig.filled();
     int shift = 0;
-    cl::UserEvent unset;
+    std::optional<UnrelatedEvent> unset;
     const int outside = elements;
     const auto writeMapped = [&] {
         auto* mapped = static_cast<int*>(rig.queue.enqueueMapBuffer(indices, CL_TRUE, CL_MAP_WRITE, 0, bytes));
@@ -73,7 +81,7 @@ void repeatAndChange(const Words& words) {
         {"copy", [&] { rig.queue.enqueueCopyBuffer(pool, indices, bytes, 0, sizeof outside); }},
         {"map", writeMapped},
         {"queue", writeElsewhere},
-        {"unrelated-event", [&] { unset = cl::UserEvent(rig.context); }},
+        {"unrelated-event", [&] { unset.emplace(rig.context); }},
         {"kernel", [&] { rig.launch("spoil", 1, indices); }},
         {"scalar", [&] { shift = 1; }},
         {"size", [&] { table = part(pool, 0, elements - 1); }},
@@ -136,7 +144,7 @@ void lateWrite(const Words& /*words*/) {
 /// Every eighth element of a large buffer is written, then one more, and then one is read.
 void manyRows(const Words& words) {
     const Launcher rig;
-    const cl::UserEvent unset(rig.context);
+    const UnrelatedEvent unset(rig.context);
     constexpr std::size_t rows = 1 << 18;
     const cl::Buffer grid = rig.uninitialised(8 * rows);
     rig.launch("paint", {1, rows}, grid);
