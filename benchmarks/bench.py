@@ -38,10 +38,10 @@ class Bench:
         with tempfile.NamedTemporaryFile(suffix=".json") as results:
             command = self._exec("--json", results.name) + self._timer(kernel, pattern, variant)
             plain, ratio, _ = subprocess.run(command, text=True, capture_output=True, check=True).stdout.split()
-            run = max(json.loads(Path(results.name).read_text())["runs"], key=lambda run: run["checked_launches"])
+            run = max(json.loads(Path(results.name).read_text())["runs"], key=lambda run: int(run["checked_launches"]))
         if run["findings"] or run["unchecked_launches"]:
             raise RuntimeError(f"{kernel} has findings, or was not checked")
-        counts = {"proof": run["proven_launches"], "memory": run["remembered_launches"]}
+        counts: dict[str, int] = {"proof": run["proven_launches"], "memory": run["remembered_launches"]}
         counts["kernel"] = run["checked_launches"] - sum(counts.values())
         return Launches(float(plain), float(ratio), max(counts, key=lambda means: counts[means]))
 

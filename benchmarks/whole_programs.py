@@ -71,4 +71,4 @@ def peak_bytes(command: Sequence[str]) -> int:
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         raise RuntimeError(f"{' '.join(command)} failed")
-    return usage.ru_maxrss * 1024
+    return int(usage.ru_maxrss) * 1024

@@ -209,7 +209,7 @@ bool isSquare(const SliceWriter& writer, const clang::BinaryOperator* binary) {
 
 Value lowerBinary(SliceWriter& writer, const clang::BinaryOperator* binary) {
     if (binary->getOpcode() == clang::BO_Assign) {
-        const Value value = lowerValue(writer, binary->getRHS());
+        Value value = lowerValue(writer, binary->getRHS());
         store(writer, lowerPlace(writer, binary->getLHS()), value);
         return value;
     }

@@ -125,9 +125,8 @@ std::optional<LaunchOutcome> ResidualScreen::screen(const Attempt& attempt) {
     firstGroup.global = *range.local;
     std::vector<Argument> unmapped = arguments;
     std::ranges::for_each(unmapped, [](Argument& argument) { setWrittenMap(argument, {}); });
-    const auto sample =
-        run({queue, unmapped, range, settlement, {.waitFor = options.waitFor, .passes = options.passes}}, firstGroup,
-            residue, true);
+    auto sample = run({queue, unmapped, range, settlement, {.waitFor = options.waitFor, .passes = options.passes}},
+                      firstGroup, residue, true);
     if (!sample) {
         return std::nullopt;
     }

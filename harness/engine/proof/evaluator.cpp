@@ -24,7 +24,8 @@ void Evaluator::evaluate() {
 }
 
 void Evaluator::spend(std::int64_t steps) {
-    if ((stepsLeft_ -= steps) < 0) {
+    stepsLeft_ -= steps;
+    if (stepsLeft_ < 0) {
         throw NoProof{"it takes too many steps"};
     }
 }

@@ -188,7 +188,7 @@ Affine Integers::choose(bool isLeast, const Affine& left, const Affine& right, c
         return (lead.low >= 0) == isLeast ? left : right;
     }
     const auto pick = [&](Wide one, Wide other) { return isLeast ? std::min(one, other) : std::max(one, other); };
-    const Affine chosen = unknown(overCorners(domain.boundOf(left), domain.boundOf(right), pick));
+    Affine chosen = unknown(overCorners(domain.boundOf(left), domain.boundOf(right), pick));
     if (!chosen.isConstant() && lead.within(anything)) {
         SymbolTraits& traits = symbols_.back();
         const Interval gain = left.isConstant() ? lead.times(-1) : lead;

@@ -56,9 +56,10 @@ bool mayReach(const Summands& summands, Interval target, std::int64_t& stepsLeft
     }
     Interval reach;
     std::int64_t divisor = 0;
-    for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-        level->reach = reach = reach + level->own.range.times(level->own.factor);
-        level->divisor = divisor = std::gcd(divisor, static_cast<std::int64_t>(level->own.factor));
+    for (std::size_t index = levels.size(); index-- > 0;) {
+        Level& level = levels[index];
+        level.reach = reach = reach + level.own.range.times(level.own.factor);
+        level.divisor = divisor = std::gcd(divisor, static_cast<std::int64_t>(level.own.factor));
     }
     return --stepsLeft < 0 || searchFrom({levels.data(), levels.size()}, target, stepsLeft);
 }

@@ -1,6 +1,7 @@
 #include "intercept/model/clock.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace clcheck::host {
 
@@ -13,7 +14,7 @@ void Clock::add(const Tick& tick) {
     if (known != ticks_.end()) {
         known->number = std::max(known->number, tick.number);
     } else if (!tick.isComplete()) {
-        ticks_.erase(std::ranges::remove_if(ticks_, &Tick::isComplete).begin(), ticks_.end());
+        ticks_.erase(std::remove_if(ticks_.begin(), ticks_.end(), std::mem_fn(&Tick::isComplete)), ticks_.end());
         ticks_.push_back(tick);
     }
 }
