@@ -19,6 +19,9 @@
 // In place of owners and slots, a screening kernel can have rows of 32-bit flags, with an entry for each local id. The
 // first two rows stand for the header's first two words, and each later one for a mark.
 #define CLC_LOG_ROWS CLC_LOG_OWNERS
+// A masked store takes its cache line even if it stores nothing, so runs of groups take turns among copies of the rows.
+#define CLC_ROW_COPIES 16
+#define CLC_GROUPS_PER_ROW_COPY 32
 #define CLC_FIRST_MARK_ROW 2
 
 // A slot is a count and six halves of three values. Above each half stands the work-item's inverted number, so

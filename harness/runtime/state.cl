@@ -58,7 +58,9 @@ typedef struct {
 
 CLC_INLINE void clc_raise_in_row(CLC_STATE, uint row, bool raises)
 {
-    __global uint *flag = (__global uint *)(clc->log + CLC_LOG_ROWS) + row * CLC_ROW_LENGTH + get_local_id(0);
+    const size_t group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    const size_t rows_before = group / CLC_GROUPS_PER_ROW_COPY % CLC_ROW_COPIES * CLC_FLAG_ROWS + row;
+    __global uint *flag = (__global uint *)(clc->log + CLC_LOG_ROWS) + rows_before * CLC_ROW_LENGTH + get_local_id(0);
     if (raises && *flag == 0)
         *flag = 1;
 }

@@ -90,40 +90,40 @@ private:
             return part('v');
         }
         ++depth_;
-        const std::string text = below(3) != 0 ? oneOf({"(@e + @e)", "(@e + @v)", "(@e * @u)", "(@v * @u + @v)",
-                                                        "(@e / @u)", "(@e % @u)", "min(@e, @e)"})
-                                               : oneOf({"(@e - @v)",
-                                                        "(@e >> @c)",
-                                                        "(@e << @c % 4)",
-                                                        "(@e & @c)",
-                                                        "(@e & ~3)",
-                                                        "(@e ^ @c)",
-                                                        "(@e | @v)",
-                                                        "max(@e - @c, 0)",
-                                                        "clamp(@e - @c, 0, @u)",
-                                                        "(int)abs(@v - @u)",
-                                                        "(@t ? @e : @e)",
-                                                        "(in[id] & 7)",
-                                                        "(int)(uchar)(@e * 9)",
-                                                        "mad24(@v, @u, @v)",
-                                                        "(int)(@e * 0.75f)",
-                                                        "bounded(@e - 1, @u)",
-                                                        "(@v * @v)",
-                                                        "(int)((uint)@e - 1u + @c)",
-                                                        "(@e * 100000000 / 100000000)",
-                                                        "(@u / (@v + 1 - m))",
-                                                        "(int)floor((@v + 0.5f) / @u)",
-                                                        "((@e - @c) % @c + 8)",
-                                                        "((@e - @u) / @c + 4)"});
+        std::string text = below(3) != 0 ? oneOf({"(@e + @e)", "(@e + @v)", "(@e * @u)", "(@v * @u + @v)", "(@e / @u)",
+                                                  "(@e % @u)", "min(@e, @e)"})
+                                         : oneOf({"(@e - @v)",
+                                                  "(@e >> @c)",
+                                                  "(@e << @c % 4)",
+                                                  "(@e & @c)",
+                                                  "(@e & ~3)",
+                                                  "(@e ^ @c)",
+                                                  "(@e | @v)",
+                                                  "max(@e - @c, 0)",
+                                                  "clamp(@e - @c, 0, @u)",
+                                                  "(int)abs(@v - @u)",
+                                                  "(@t ? @e : @e)",
+                                                  "(in[id] & 7)",
+                                                  "(int)(uchar)(@e * 9)",
+                                                  "mad24(@v, @u, @v)",
+                                                  "(int)(@e * 0.75f)",
+                                                  "bounded(@e - 1, @u)",
+                                                  "(@v * @v)",
+                                                  "(int)((uint)@e - 1u + @c)",
+                                                  "(@e * 100000000 / 100000000)",
+                                                  "(@u / (@v + 1 - m))",
+                                                  "(int)floor((@v + 0.5f) / @u)",
+                                                  "((@e - @c) % @c + 8)",
+                                                  "((@e - @u) / @c + 4)"});
         --depth_;
         return text;
     }
 
     std::string condition() {
         ++depth_;
-        const std::string text = oneOf({"@v < @u", "@v < @u", "@e < @e", "@e >= @u", "@v == @u", "@v != 0",
-                                        "@v < @u && @v > 0", "in[id] > 3", "@v <= @u || @v == 0", "@v % @c == 0",
-                                        "(uint)(@v - @c) < (uint)@u", "!(@v & 1)", "@v * 0.5f < @u"});
+        std::string text = oneOf({"@v < @u", "@v < @u", "@e < @e", "@e >= @u", "@v == @u", "@v != 0",
+                                  "@v < @u && @v > 0", "in[id] > 3", "@v <= @u || @v == 0", "@v % @c == 0",
+                                  "(uint)(@v - @c) < (uint)@u", "!(@v & 1)", "@v * 0.5f < @u"});
         --depth_;
         return text;
     }

@@ -1,6 +1,7 @@
 #include "engine/checked/checked_launch.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <thread>
 
 #include "driver/builds/build_timer.hpp"
@@ -95,9 +96,10 @@ void CheckedLaunch::prepareLog() {
     program_->cleanLogs.pop_back();
 }
 
-void CheckedLaunch::fetchFlags() {
+void CheckedLaunch::fetchFlags(const LaunchShape& shape) {
     const FlagRows& rows = program_->source().flagRows;
-    flagRows_.resize(std::size_t{rows.count} * rows.length);
+    const std::size_t copies = std::min<std::size_t>(shape.mostGroups() / CLC_GROUPS_PER_ROW_COPY + 1, CLC_ROW_COPIES);
+    flagRows_.resize(copies * rows.count * rows.length);
     flags_ = {};
     cl::Event read;
     if (flagRows_.empty()) {
@@ -111,11 +113,11 @@ void CheckedLaunch::fetchFlags() {
 
 void CheckedLaunch::foldFlagRows() {
     const FlagRows& rows = program_->source().flagRows;
-    for (std::size_t row = 0; row < rows.count; ++row) {
-        const auto entries = std::span(flagRows_).subspan(row * rows.length, rows.length);
-        const cl_ulong flag = std::ranges::max(entries);
-        if (row < CLC_FIRST_MARK_ROW) {
-            flags_.at(row) = flag;
+    for (std::size_t start = 0; start < flagRows_.size(); start += rows.length) {
+        const auto entries = std::span(flagRows_).subspan(start, rows.length);
+        const cl_ulong flag = std::reduce(entries.begin(), entries.end(), 0U, std::bit_or());
+        if (const std::size_t row = start / rows.length % rows.count; row < CLC_FIRST_MARK_ROW) {
+            flags_.at(row) |= flag;
         } else {
             flags_[CLC_LOG_MARKS] |= flag << (row - CLC_FIRST_MARK_ROW);
         }
@@ -228,7 +230,7 @@ cl::Event CheckedLaunch::run(std::shared_ptr<CheckedProgram> program, const Laun
     }
     wasEnqueued_ = true;
     follow(kernelEvent);
-    fetchFlags();
+    fetchFlags(shape);
     queue_.flush();
     if (compiles) {
         awaitCompilation(kernelEvent);

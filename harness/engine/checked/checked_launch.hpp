@@ -60,7 +60,7 @@ private:
     void save(const cl::Buffer& buffer, std::size_t offset, std::size_t size);
     void renewKernelIfNeeded(const LaunchShape& shape);
     void prepareLog();
-    void fetchFlags();
+    void fetchFlags(const LaunchShape& shape);
     void foldFlagRows();
     void awaitCompilation(const cl::Event& kernel);
     void prepareFootprints(const LaunchShape& shape);

@@ -96,7 +96,8 @@ bool CheckedProgram::compilesAtLaunch(const Range& range) {
 }
 
 std::size_t CheckedProgram::logWords() const {
-    const std::size_t rowWords = divideUp(std::size_t{source_.flagRows.count} * source_.flagRows.length, 2);
+    const std::size_t rowWords =
+        divideUp(std::size_t{CLC_ROW_COPIES} * source_.flagRows.count * source_.flagRows.length, 2);
     return isScreen_ ? CLC_LOG_ROWS + rowWords : CLC_LOG_SLOTS + stripes_ * slotCount(source_) * CLC_SLOT_WORDS;
 }
 

@@ -198,7 +198,35 @@ Proof Prover::attempt(const LaunchFacts& launch, bool isThorough) const try {
     return withoutProof(launch, failure.reason);
 }
 
+std::string Prover::keyOf(const LaunchFacts& launch) const {
+    std::string key;
+    const auto append = [&](const auto& plain) { key.append(reinterpret_cast<const char*>(&plain), sizeof plain); };
+    const Range& range = launch.range;
+    append(std::array{range.global, range.offset, range.local.value_or(Triple{}), Triple{range.dimensions, 0, 0}});
+    for (std::size_t index = 0; const ArgumentFacts& argument : launch.arguments) {
+        const std::size_t wishes = (argument.isPartlyWritten ? 1 : 0) + (argument.wantsFootprint ? 2 : 0);
+        append(std::array{argument.extent, Triple{argument.storage, argument.offsetInStorage, wishes}});
+        key.append(reinterpret_cast<const char*>(argument.bytes.data()),
+                   slice_.codeInputs.hasParameter(index++) ? argument.bytes.size() : 0);
+    }
+    return key;
+}
+
 Proof Prover::prove(const LaunchFacts& launch) {
+    constexpr std::size_t mostKept = 16;
+    std::string key = keyOf(launch);
+    const std::lock_guard lock(mutex_);
+    if (const auto known = std::ranges::find(latest_, key, &decltype(latest_)::value_type::first);
+        known != latest_.end()) {
+        return known->second;
+    }
+    if (latest_.size() == mostKept) {
+        latest_.pop_front();
+    }
+    return latest_.emplace_back(std::move(key), proveAnew(launch)).second;
+}
+
+Proof Prover::proveAnew(const LaunchFacts& launch) {
     const auto isDue = [&](bool isThorough) {
         constexpr std::uint64_t alwaysTried = 4;
         const std::uint64_t number = ++launchesSinceSuccess_.at(isThorough ? 1 : 0);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <atomic>
+#include <deque>
 #include <memory>
+#include <mutex>
 
 #include "engine/proof/launch_facts.hpp"
 #include "engine/proof/reach.hpp"
@@ -36,6 +37,8 @@ public:
 private:
     struct Constants;
 
+    [[nodiscard]] std::string keyOf(const LaunchFacts& launch) const;
+    Proof proveAnew(const LaunchFacts& launch);
     [[nodiscard]] Proof attempt(const LaunchFacts& launch, bool isThorough) const;
     [[nodiscard]] Trail follow(const LaunchFacts& launch, bool isThorough) const;
     [[nodiscard]] Proof conclude(const LaunchFacts& launch, const Trail& trail) const;
@@ -45,7 +48,9 @@ private:
     std::unique_ptr<Constants> constants_;
     bool hasBarriers_;
     /// For the quick and the thorough attempt. One that keeps failing is made ever more rarely.
-    std::array<std::atomic<std::uint64_t>, 2> launchesSinceSuccess_{};
+    std::array<std::uint64_t, 2> launchesSinceSuccess_{};
+    std::mutex mutex_;
+    std::deque<std::pair<std::string, Proof>> latest_;  ///< A launch with new data needs its proof again.
 };
 
 }  // namespace clcheck::proof
