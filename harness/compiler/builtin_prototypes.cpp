@@ -5,8 +5,8 @@
 
 #include <set>
 
+#include "compiler/analysis/ast_queries.hpp"
 #include "compiler/analysis/program_variables.hpp"
-#include "compiler/analysis/value_types.hpp"
 
 namespace clcheck {
 namespace {

@@ -63,4 +63,9 @@ bool holdsPointer(clang::QualType type);
 std::vector<unsigned> lanesOf(const clang::ExtVectorElementExpr* swizzle);
 std::optional<llvm::APSInt> constantInteger(const clang::ASTContext& context, const clang::Expr* expression);
 
+inline bool isCastOfKind(const clang::Stmt* node, clang::CastKind kind) {
+    const auto* conversion = llvm::dyn_cast<clang::CastExpr>(node);
+    return conversion != nullptr && conversion->getCastKind() == kind;
+}
+
 }  // namespace clcheck

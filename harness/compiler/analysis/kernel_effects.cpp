@@ -5,17 +5,12 @@
 namespace clcheck {
 namespace {
 
-bool isPointerCast(const clang::Stmt* node, clang::CastKind kind) {
-    const auto* conversion = dyn_cast<clang::CastExpr>(node);
-    return conversion != nullptr && conversion->getCastKind() == kind;
-}
-
 /// Whether the node can turn data into a pointer. Arithmetic on a pointer's own bits, as for alignment, does not.
 bool makesPointerFromData(const clang::Stmt* node) {
-    if (isPointerCast(node, clang::CK_IntegralToPointer)) {
-        return !anyNode(node, [](const clang::Stmt* part) { return isPointerCast(part, clang::CK_PointerToIntegral); });
+    if (isCastOfKind(node, clang::CK_IntegralToPointer)) {
+        return !anyNode(node, [](const clang::Stmt* part) { return isCastOfKind(part, clang::CK_PointerToIntegral); });
     }
-    if (isPointerCast(node, clang::CK_BitCast)) {
+    if (isCastOfKind(node, clang::CK_BitCast)) {
         const clang::QualType target = cast<clang::Expr>(node)->getType();
         return target->isPointerType() && holdsPointer(target->getPointeeType());
     }
@@ -92,7 +87,7 @@ Influence::Reached reachOfData(const KernelPlan& plan, const Influence& influenc
     }
     plan.code.forEachNode([&](const clang::Stmt* node) {
         // Another buffer has another address.
-        if (builtinOf(node).kind == BuiltinKind::Opaque || isPointerCast(node, clang::CK_PointerToIntegral)) {
+        if (builtinOf(node).kind == BuiltinKind::Opaque || isCastOfKind(node, clang::CK_PointerToIntegral)) {
             data.push_back(influence.valueOf(node));
         }
     });

@@ -1,5 +1,6 @@
 #include "compiler/slice/dependence.hpp"
 
+#include "compiler/analysis/ast_queries.hpp"
 #include "compiler/analysis/image_plan.hpp"
 
 namespace clcheck::slice {
@@ -69,7 +70,7 @@ void Dependence::spreadOtherInputs(const KernelPlan& plan) {
             return;
         }
         const bool isUsedAtomic = builtin.kind == BuiltinKind::Atomic && plan.code.isValueUsed(cast<clang::Expr>(node));
-        if (builtin.kind == BuiltinKind::Opaque || isUsedAtomic || isPointerCast(node, clang::CK_PointerToIntegral)) {
+        if (builtin.kind == BuiltinKind::Opaque || isUsedAtomic || isCastOfKind(node, clang::CK_PointerToIntegral)) {
             byChance.push_back(influence_.valueOf(node));
         }
         if (builtin.name == "get_global_id" || builtin.name == "get_group_id" || givesLaunchSize(builtin.name)) {
