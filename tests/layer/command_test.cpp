@@ -52,6 +52,15 @@ TEST_F(Exec, SourceIsNamedAfterItsFileOrElseCopied) {
     EXPECT_EQ(readFile(fileNamedFrom(path(""))), readFile(HOST_KERNELS));
 }
 
+TEST_F(Exec, ACacheInTheCurrentFolderDoesNotMoveFindings) {
+    writeFileAtomically(path("embedded.cl"), "// Not quite the text that is built.\n" + readFile(HOST_KERNELS));
+    for (const char* cache : {"cold", "warm"}) {
+        const ExecResult result =
+            exec({"overrun", "1"}, {}, {"env", "-C", path(""), "CLCHECK_CACHE_DIR=" + path("cache")});
+        EXPECT_EQ(result.runs.at(0).findings.at(0).location.file, "embedded.cl") << cache;
+    }
+}
+
 TEST_F(Exec, FindingsSurviveTheEndOfTheProgramWhoseStatusWins) {
     for (const auto& [ending, status] : {std::pair{"exit", 3}, {"crash", 128 + 9}, {"interrupt", 128 + 2}}) {
         const ExecResult result = exec({"overrun-and", ending});

@@ -142,6 +142,13 @@ std::optional<fs::path> cacheSourceFile(std::string_view text) try {
     return std::nullopt;
 }
 
+bool isCacheFolder(const fs::path& folder) try {
+    const std::string name = folder.filename();
+    return std::ranges::count(topicFolders, name) > 0 && fs::equivalent(folder, cacheRoot() / name);
+} catch (const std::exception&) {
+    return false;
+}
+
 CacheLock::CacheLock(std::string_view key) : descriptor_(openLockFile()) {
     const auto byte = static_cast<off_t>(XXH3_64bits(key.data(), key.size()) >> 33U);
     setLock(descriptor_, {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1});

@@ -20,6 +20,9 @@ void writeCached(CacheTopic topic, std::string_view key, std::string_view conten
 /// Saves generated source for people to open. Empty when that fails.
 std::optional<std::filesystem::path> cacheSourceFile(std::string_view text);
 
+/// Whether the cache keeps entries in this folder.
+bool isCacheFolder(const std::filesystem::path& folder);
+
 /// Waits until no other thread or process holds the same key. Without a usable cache it holds nothing.
 class CacheLock {
 public:

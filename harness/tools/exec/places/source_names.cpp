@@ -16,6 +16,11 @@ namespace {
 /// The current folder may be someone's whole home.
 constexpr int entriesSearchedPerFolder = 5000;
 
+/// The cache's copy of a generated source would pass for its file, and hide where the program embeds it.
+bool mayHoldUsersFiles(const std::filesystem::path& folder) {
+    return !folder.filename().string().starts_with('.') && !isCacheFolder(folder);
+}
+
 void renameInFindings(std::vector<Finding>& findings, const std::map<std::string, std::string>& names) {
     const auto rename = [&](Location& place) {
         if (const auto name = names.find(place.file); name != names.end()) {
@@ -62,7 +67,7 @@ void SourceNamer::addFolder(const std::filesystem::path& folder) {
         for (; entry != end(entry) && entriesLeft > 0; entry.increment(failure), --entriesLeft) {
             if (entry->path().extension() == ".cl") {
                 addFile(entry->path());
-            } else if (entry->is_directory(failure) && !entry->path().filename().string().starts_with('.')) {
+            } else if (entry->is_directory(failure) && mayHoldUsersFiles(entry->path())) {
                 folders.push_back(entry->path());
             }
         }
