@@ -10,6 +10,7 @@ struct Tolerance {
     std::optional<double> absolute;
     std::optional<double> relative;
     std::optional<std::uint64_t> ulp;
+    bool addsLimits = false;  ///< The first two are one limit, `absolute + relative * |expected|`, as in NumPy.
 };
 
 }  // namespace clcheck

@@ -71,6 +71,7 @@ struct RunResult {
     /// Of the checked launches, those that the host settled and those that repeated another. No checked kernel ran.
     std::uint64_t provenLaunches = 0;
     std::uint64_t rememberedLaunches = 0;
+    std::string test;  ///< The full id of the program's own test in which this happened, where a plugin tells.
 };
 
 }  // namespace clcheck

@@ -226,6 +226,8 @@ CLCHECK_RULE(InexactResult, Unchecked, "inexact", Warning,
 CLCHECK_RULE(LostResults, Unchecked, "lost-results", Error,
     "A failure of clcheck's own left launches unchecked, or lost what was found.",
     "fix the cause and run again; if a disk is full, TMPDIR names another folder")
+CLCHECK_RULE(UncomparedExpectation, Unchecked, "expectation", Warning,
+    "The data of a `clcheck_expect` could not be compared.", "")
 CLCHECK_RULE(UnknownBuiltin, Unchecked, "unknown-function", Warning,
     "A pointer is handed to a function whose accesses are unknown.", "")
 CLCHECK_SITE_RULE(ForeignPointer, Unchecked, "foreign-pointer", Warning,
@@ -234,6 +236,8 @@ CLCHECK_SITE_RULE(TooManyBarriers, Unchecked, "barrier-count", Warning,
     "A launch passes more barriers than the race check can count.", "")
 
 CLCHECK_RULE(FailedCall, ApiMisuse, "failed-call", Warning, "An OpenCL call fails.", "")
+CLCHECK_RULE(UnreadableExpectation, ApiMisuse, "expectation", Error,
+    "A `clcheck_expect` names memory that cannot be read, or a type or shape that does not fit it.", "")
 CLCHECK_RULE(InvalidAccepted, ApiMisuse, "invalid-accepted", Error,
     "This driver accepts a call that the specification makes an error.", "")
 CLCHECK_RULE(UseAfterRelease, ApiMisuse, "use-after-release", Error,

@@ -49,15 +49,19 @@ struct RecordedLaunch {
     std::size_t program = 0;
 };
 
-/// The host writes or reads all of a buffer.
+/// The host reads all of a buffer or writes a part of it, or the device copies into it.
 struct Transfer {
-    enum class Direction { Write, Read };
+    enum class Direction { Write, Read, Copy };
 
     Direction direction = Direction::Read;
     std::size_t buffer = 0;
     std::size_t launchesBefore = 0;
     std::vector<std::byte> bytes;       ///< Of a write, as is the next.
-    std::vector<std::uint8_t> written;  ///< As RecordedBuffer::written.
+    std::vector<std::uint8_t> written;  ///< As RecordedBuffer::written, for those bytes.
+    std::size_t offset = 0;             ///< Where a write or a copy starts in `buffer`. An image is written whole.
+    BufferBinding source;               ///< Of a copy.
+    std::string function;               ///< The call that made it, with its place, where a program is known.
+    Location site;
 };
 
 /// A sequence of commands with all that they need, made from a case file or from a running program.

@@ -30,6 +30,8 @@ struct Session {
     bool isExact = false;  ///< Warn whenever the checked kernel computes, and not only where floats could differ.
     bool countsLines = false;
     bool keepsJournal = false;  ///< For `why`, which also wants evidence that breaks no rule.
+    bool keepsHistory = false;  ///< Of the buffers, so that an expectation can be traced. A program can ask for it too.
+    std::string tracedName;     ///< For `trace`: the buffer or the kernel whose last history is to be saved.
     std::string kernels;        ///< For KernelFilter.
     std::string launches;       ///< For LaunchNumbers, as are the next two.
     std::string captureLaunches;
@@ -37,6 +39,8 @@ struct Session {
     std::filesystem::path captureFolder;
 
     [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }
+    /// Has a file for each expectation that was not met.
+    [[nodiscard]] std::filesystem::path expectationFolder() const { return folder / "expectations"; }
     /// Lists the cases that were captured, one a line.
     [[nodiscard]] std::filesystem::path captureList() const { return folder / "captures"; }
 };

@@ -79,7 +79,9 @@ fs::path chooseLoader(const std::string& choice) {
 
 Environment layerVariables(const Session& session, const fs::path& loader) {
     Environment variables = variablesOf(session);
-    appendToList(variables, "OPENCL_LAYERS", ownLibrary("libclcheck-layer.so", session));
+    const std::string layer = ownLibrary("libclcheck-layer.so", session);
+    appendToList(variables, "OPENCL_LAYERS", layer);
+    variables["CLCHECK_SESSION_LAYER"] = layer;  // For <clcheck/expect.h>.
     if (session.checks.has(Kind::HostMemory)) {
         appendToList(variables, "LD_PRELOAD", ownLibrary("libclcheck-heap.so", session));
     }
