@@ -32,7 +32,12 @@ struct Note {
     std::string message;
     Location location;
     std::optional<NoteRole> role;
-    std::string kernel;  ///< Of a writer: a launch that may have written the memory.
+    std::string kernel;       ///< Of a writer: a launch that may have written the memory.
+    bool needsPlace = false;  ///< It only points somewhere, and says nothing where that place is unknown.
+
+    static Note pointingAt(Location place, std::string words) {
+        return {.message = std::move(words), .location = std::move(place), .needsPlace = true};
+    }
 };
 
 enum class Mistake {
@@ -104,6 +109,17 @@ struct TimelineEntry {
     bool isUnordered = false;        ///< Two entries are: the later should wait for the earlier, and does not.
 };
 
+/// Where a finding is, in terms that hold when lines move. Code has no comments, and is on one line.
+struct CodeSite {
+    std::string kernel;
+    std::string function;
+    std::string statement;
+    std::string expression;
+    std::string previousStatement;
+    std::vector<std::string> macros;    ///< The definitions that the expression stands for.
+    std::vector<std::string> accesses;  ///< Of a race: those that can be its other side.
+};
+
 /// Everything that went wrong in one way at one site. Its words are only ever shown: what is decided from a finding
 /// is decided from its other fields.
 struct Finding {
@@ -128,6 +144,8 @@ struct Finding {
     std::optional<IndexOverrun> overrun;
     std::string function;              ///< Of OpenCL, whose call was refused.
     std::vector<std::string> parties;  ///< What tells it from others of its rule at its place, such as a kernel's name.
+    std::optional<CodeSite> code;      ///< In the text that the finding was first placed in.
+    std::vector<std::size_t> silencedBy;  ///< The indices of the suppressions that cover it.
 };
 
 /// With the kind and severity of the rule, and its help unless other is given.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,7 @@ struct RunResult {
     std::uint64_t provenLaunches = 0;
     std::uint64_t rememberedLaunches = 0;
     std::string test;  ///< The full id of the program's own test in which this happened, where a plugin tells.
+    std::set<std::string> kernels;  ///< Those that a case launches. Not saved.
 };
 
 }  // namespace clcheck
