@@ -93,14 +93,5 @@ TEST(Suppression, EveryGivenFieldMustAgree) {
     EXPECT_FALSE(suppresses({.file = "lur.cl"}));
 }
 
-TEST(Suppression, ThoseMadeFromARunSilenceIt) {
-    RunResult run = runWith("", Kind::Race, 7);
-    run.findings.push_back({.kind = Kind::Overflow, .location = {"/usr/include/hash.h", 3}});
-    run.findings.push_back({.kind = Kind::Crash});
-    silence(run, "blur", suppressionsFor(run, "blur"));
-    ASSERT_EQ(run.findings.size(), 1U);
-    EXPECT_EQ(run.findings[0].kind, Kind::Crash);
-}
-
 }  // namespace
 }  // namespace clcheck

@@ -39,6 +39,10 @@ TEST_F(SuppressionFile, NamesTheLineAndCauseOfAMistake) {
     EXPECT_THAT(errorOf("[[suppress]]\nline = '3'"), HasSubstr(":2: 'line' must be a whole number"));
     EXPECT_THAT(errorOf("[[suppress]]\nreason = 'x'"), HasSubstr(":1: this entry would silence everything"));
     EXPECT_THAT(errorOf("[suppress]\nkind = 'race'"), HasSubstr("starts with a line [[suppress]]"));
+    EXPECT_THAT(errorOf("[[suppress]]\ncount = 2"), HasSubstr(":1: this entry would silence everything"));
+    EXPECT_THAT(errorOf("[[suppress]]\ncode = 'a'\ncount = 0"), HasSubstr(":3: 'count' must be a whole number"));
+    EXPECT_THAT(errorOf("[[suppress]]\nmacros = 'a'"), HasSubstr(":2: 'macros' must be a list"));
+    EXPECT_THAT(errorOf("[[suppress]]\nseverity = 'bad'"), HasSubstr(":2: 'severity' must be"));
     EXPECT_THAT(errorOf("race blur 3"), HasSubstr("known.toml:1: "));
 }
 
@@ -50,6 +54,15 @@ TEST_F(SuppressionFile, AppendingKeepsTheTextAndAddsNothingTwice) {
     EXPECT_EQ(appendSuppressions(file, {old, added, added}), 1U);
     EXPECT_THAT(readFile(file), testing::StartsWith(byHand));
     EXPECT_THAT(readSuppressions({file}), ElementsAre(old, added));
+}
+
+TEST_F(SuppressionFile, KeepsEveryKeyAndItsLineEnds) {
+    const Suppression whole{Kind::Race, "k",           "a.c", 3,       Severity::Warning, "f",  "t",
+                            "n",        R"(p("\n");)", "p",   {"M a"}, {"t[0]", "t[0]"},  "b;", 2};
+    writeFileAtomically(file, "# known\r\n");
+    appendSuppressions(file, {whole, whole});
+    EXPECT_THAT(readSuppressions({file, folder.path() / "." / "known.toml"}), ElementsAre(whole, whole));
+    EXPECT_THAT(readFile(file), testing::Not(testing::ContainsRegex("[^\r]\n")));
 }
 
 TEST_F(SuppressionFile, AnotherKindOfFileIsNotOverwritten) {

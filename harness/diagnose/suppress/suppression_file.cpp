@@ -4,7 +4,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <set>
 #include <sstream>
 
 #include "core/support/error.hpp"
@@ -14,6 +16,20 @@ namespace clcheck {
 namespace {
 
 constexpr std::uintmax_t largestSuppressionFile = 16 << 20;
+
+struct TextKey {
+    std::string_view name;
+    std::string Suppression::*field;
+};
+
+constexpr auto textKeys = std::to_array<TextKey>({{"kernel", &Suppression::kernel},
+                                                  {"file", &Suppression::file},
+                                                  {"function", &Suppression::function},
+                                                  {"object", &Suppression::object},
+                                                  {"about", &Suppression::about},
+                                                  {"code", &Suppression::code},
+                                                  {"at", &Suppression::at},
+                                                  {"after", &Suppression::after}});
 
 [[noreturn]] void rejectSuppression(const toml::source_region& where, std::string_view cause) {
     throw Error(fmt::format("{}:{}: {}", where.path ? *where.path : "", where.begin.line, cause));
@@ -39,33 +55,64 @@ Selector kindOf(const toml::node& value) {
     return *kind;
 }
 
-unsigned lineNumberOf(const toml::node& value) {
-    const auto line = value.value_exact<std::int64_t>().value_or(0);
-    if (line < 1 || line > std::numeric_limits<unsigned>::max()) {
-        rejectSuppression(value.source(), "'line' must be a whole number from 1 up, without quotes");
+Severity severityOf(const toml::node& value) {
+    const std::string name = textOf(value, "severity");
+    if (name != "error" && name != "warning") {
+        rejectSuppression(value.source(), R"('severity' must be "error" or "warning")");
     }
-    return static_cast<unsigned>(line);
+    return name == "error" ? Severity::Error : Severity::Warning;
 }
 
-Suppression parseSuppression(const toml::table& entry) {
-    Suppression suppression;
-    for (const auto& [key, value] : entry) {
-        if (key == "kind") {
-            suppression.kind = kindOf(value);
-        } else if (key == "kernel") {
-            suppression.kernel = textOf(value, key);
-        } else if (key == "file") {
-            suppression.file = textOf(value, key);
-        } else if (key == "line") {
-            suppression.line = lineNumberOf(value);
-        } else if (key != "reason") {
-            rejectSuppression(key.source(), fmt::format("unknown key '{}'; the keys are kind, kernel, file, line and "
-                                                        "reason",
-                                                        key.str()));
-        }
+std::vector<std::string> textsOf(const toml::node& value, std::string_view key) {
+    if (!value.is_array() || value.as_array()->empty()) {
+        rejectSuppression(value.source(), fmt::format("'{}' must be a list in square brackets, and not empty", key));
     }
-    if (suppression == Suppression{}) {
-        rejectSuppression(entry.source(), "this entry would silence everything; give a kind, kernel, file or line");
+    std::vector<std::string> texts;
+    std::ranges::transform(*value.as_array(), std::back_inserter(texts),
+                           [&](const toml::node& item) { return textOf(item, key); });
+    return texts;
+}
+
+unsigned numberOf(const toml::node& value, std::string_view key) {
+    const auto number = value.value_exact<std::int64_t>().value_or(0);
+    if (number < 1 || number > std::numeric_limits<unsigned>::max()) {
+        rejectSuppression(value.source(), fmt::format("'{}' must be a whole number from 1 up, without quotes", key));
+    }
+    return static_cast<unsigned>(number);
+}
+
+void parseSuppressionKey(const toml::key& key, const toml::node& value, Suppression& suppression) {
+    const auto* text = std::ranges::find(textKeys, key.str(), &TextKey::name);
+    if (text != textKeys.end()) {
+        suppression.*text->field = textOf(value, key);
+    } else if (key == "kind") {
+        suppression.kind = kindOf(value);
+    } else if (key == "severity") {
+        suppression.severity = severityOf(value);
+    } else if (key == "macros" || key == "accesses") {
+        (key == "macros" ? suppression.macros : suppression.accesses) = textsOf(value, key);
+    } else if (key == "line" || key == "count") {
+        (key == "line" ? suppression.line : suppression.count) = numberOf(value, key);
+    } else if (key != "reason") {
+        rejectSuppression(key.source(),
+                          fmt::format("unknown key '{}'; the keys are kind, severity, kernel, file, function, object, "
+                                      "about, code, at, macros, accesses, after, line, count and reason",
+                                      key.str()));
+    }
+}
+
+Suppression parseSuppression(const toml::table& entry, const std::filesystem::path& file) {
+    Suppression suppression{.place = {file, entry.source().begin.line}};
+    for (const auto& [key, value] : entry) {
+        parseSuppressionKey(key, value, suppression);
+    }
+    const Suppression blank{.severity = suppression.severity,
+                            .macros = suppression.macros,
+                            .accesses = suppression.accesses,
+                            .after = suppression.after,
+                            .count = suppression.count};
+    if (suppression == blank) {
+        rejectSuppression(entry.source(), "this entry would silence everything; give a kind, kernel, file or code");
     }
     return suppression;
 }
@@ -86,7 +133,7 @@ std::vector<Suppression> parseSuppressions(std::string_view text, const std::fil
                               fmt::format("unexpected '{}'; each entry starts with a line [[suppress]]", key.str()));
         }
         for (const toml::node& entry : *entries.as_array()) {
-            suppressions.push_back(parseSuppression(*entry.as_table()));
+            suppressions.push_back(parseSuppression(*entry.as_table(), file));
         }
     }
     return suppressions;
@@ -99,32 +146,54 @@ std::string readSuppressionText(const std::filesystem::path& file) {
     return readFile(file);
 }
 
-std::string formatSuppression(const Suppression& suppression) {
-    std::ostringstream entry;
-    const auto addText = [&](std::string_view key, std::string_view text) {
-        if (!text.empty()) {
-            entry << key << " = "
-                  << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings)
-                  << '\n';
-        }
+std::string inTomlQuotes(const std::string& text) {
+    std::ostringstream quoted;
+    quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return quoted.str();
+}
+
+std::string formatSuppression(const Suppression& suppression, std::string_view lineEnd) {
+    std::string entry = fmt::format("[[suppress]]{}", lineEnd);
+    const auto add = [&](std::string_view key, const auto& value) {
+        entry += fmt::format("{} = {}{}", key, value, lineEnd);
     };
-    entry << "[[suppress]]\n";
-    addText("kind", suppression.kind ? nameOf(*suppression.kind) : "");
-    addText("kernel", suppression.kernel);
-    addText("file", suppression.file);
-    if (suppression.line != 0) {
-        entry << "line = " << suppression.line << '\n';
+    if (suppression.kind) {
+        add("kind", inTomlQuotes(nameOf(*suppression.kind)));
     }
-    return entry.str();
+    if (suppression.severity) {
+        add("severity", inTomlQuotes(suppression.severity == Severity::Error ? "error" : "warning"));
+    }
+    for (const auto& [key, field] : textKeys) {
+        if (!(suppression.*field).empty()) {
+            add(key, inTomlQuotes(suppression.*field));
+        }
+    }
+    for (auto [key, items] : {std::pair("macros", suppression.macros), std::pair("accesses", suppression.accesses)}) {
+        std::ranges::transform(items, items.begin(), inTomlQuotes);
+        if (!items.empty()) {
+            add(key, fmt::format("[{}]", fmt::join(items, ", ")));
+        }
+    }
+    for (const auto& [key, number] : {std::pair("line", suppression.line), std::pair("count", suppression.count)}) {
+        if (number != 0) {
+            add(key, number);
+        }
+    }
+    return entry;
 }
 
 }  // namespace
 
 std::vector<Suppression> readSuppressions(const std::vector<std::filesystem::path>& files) {
     std::vector<Suppression> all;
+    std::set<std::filesystem::path> seen;
     for (const auto& file : files) {
         const auto entries = parseSuppressions(readSuppressionText(file), file);
-        all.insert(all.end(), entries.begin(), entries.end());
+        // A file that is named twice must not double its counts.
+        std::error_code isPipe;
+        if (seen.insert(std::filesystem::canonical(file, isPipe)).second || isPipe) {
+            all.insert(all.end(), entries.begin(), entries.end());
+        }
     }
     return all;
 }
@@ -133,10 +202,11 @@ std::size_t appendSuppressions(const std::filesystem::path& file, const std::vec
     std::string text = std::filesystem::is_regular_file(file) ? readSuppressionText(file) : "";
     auto present = parseSuppressions(text, file);
     const std::size_t before = present.size();
+    const std::string lineEnd = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
     for (const Suppression& suppression : suppressions) {
-        if (std::ranges::find(present, suppression) == present.end()) {
+        if (suppression.count != 0 || std::ranges::find(present, suppression) == present.end()) {
             present.push_back(suppression);
-            text += (text.empty() ? "" : "\n") + formatSuppression(suppression);
+            text += (text.empty() ? "" : lineEnd) + formatSuppression(suppression, lineEnd);
         }
     }
     // A file that lists its entries inline cannot be added to; it must not be left unreadable.

@@ -12,6 +12,7 @@ namespace clcheck {
 std::vector<Suppression> readSuppressions(const std::vector<std::filesystem::path>& files);
 
 /// Adds the entries that the file lacks, keeping its text, and returns how many. Creates it when it is missing.
+/// Entries with a count add up, so each of those is added.
 std::size_t appendSuppressions(const std::filesystem::path& file, const std::vector<Suppression>& suppressions);
 
 }  // namespace clcheck

@@ -4,19 +4,22 @@
 #include <utility>
 
 #include "core/protocol/encoding.hpp"
+#include "diagnose/suppress/matching.hpp"
 #include "diagnose/suppress/silence.hpp"
 
 namespace clcheck {
 namespace {
 
-void mergeBySite(std::vector<Finding>& all, std::vector<Finding> more) {
+void mergeBySite(std::vector<Finding>& all, std::vector<Finding> more, bool keepsKernelsApart) {
     const std::size_t earlier = all.size();
     for (auto& finding : more) {
         const auto end = all.begin() + static_cast<std::ptrdiff_t>(earlier);
         const auto same = std::find_if(all.begin(), end, [&](const Finding& known) {
             const bool hasSite = finding.workItem && known.workItem;
             return known.kind == finding.kind && known.severity == finding.severity &&
-                   known.location == finding.location && (hasSite || known.message == finding.message);
+                   known.location == finding.location && (hasSite || known.message == finding.message) &&
+                   known.silencedBy == finding.silencedBy &&
+                   (!keepsKernelsApart || !known.code || isRepeatOf(known, finding));
         });
         if (same == end) {
             all.push_back(std::move(finding));
@@ -37,16 +40,19 @@ RunRecord::RunRecord(RunResult blank, const RunSettings& settings, double timeou
       condense_(std::move(condense)) {}
 
 void RunRecord::add(std::vector<Finding> findings, const std::string& kernel) {
+    result_.kernels.insert(kernel);
     std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.covers(finding); });
     if (findings.empty()) {
         return;
     }
     // Suppressions go by kernel, so only the new findings may be shown to them.
     auto earlier = std::exchange(result_.findings, std::move(findings));
-    auto earlierSilenced = std::exchange(result_.silenced, {});
+    auto silenced = result_.silenced;
     silence(result_, kernel, settings_.suppressions);
-    mergeBySite(result_.findings, std::exchange(result_.findings, std::move(earlier)));
-    mergeBySite(result_.silenced, std::exchange(result_.silenced, std::move(earlierSilenced)));
+    mergeBySite(result_.findings, std::exchange(result_.findings, std::move(earlier)), settings_.keepsKernelsApart);
+    mergeBySite(silenced, {result_.silenced.begin() + std::ssize(silenced), result_.silenced.end()},
+                settings_.keepsKernelsApart);
+    result_.silenced = std::move(silenced);
     hasNews_ = true;
 }
 

@@ -23,6 +23,8 @@ struct RunSettings {
     bool countsLines = false;             ///< Else coverage only says whether each line ran.
     bool tracesMismatches = false;        ///< Each says who wrote it, which takes a build and several launches.
     std::optional<TraceRequest> trace;
+    /// Findings that share a site stay apart if they need different suppressions, as those of two kernels do.
+    bool keepsKernelsApart = false;
 };
 
 /// The result that a worker is building. The parent is kept up to date, so that findings survive a crash or a hang.

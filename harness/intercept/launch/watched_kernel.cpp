@@ -114,10 +114,21 @@ std::vector<Finding> WatchedKernel::faultsAmong(std::vector<Finding> findings) c
     if (findings.empty()) {
         return {};
     }
-    RunResult run = identity_;
-    run.findings = std::move(findings);
-    silence(run, name(), settings().suppressions);
-    return std::move(run.findings);
+    // As in the report, a site is judged once, by its first finding, and suppressions count the sites of all launches.
+    const std::lock_guard lock(judgedMutex_);
+    std::vector<Finding> fresh;
+    std::ranges::copy_if(findings, std::back_inserter(fresh),
+                         [&](const Finding& finding) { return judgedSites_.insert(siteOf(finding)).second; });
+    if (!fresh.empty()) {
+        RunResult run{.findings = std::move(fresh), .silenced = std::move(silenced_), .sources = identity_.sources};
+        silence(run, name(), settings().suppressions);
+        silenced_ = std::move(run.silenced);
+        for (const Finding& finding : silenced_) {
+            silencedSites_.insert(siteOf(finding));
+        }
+    }
+    std::erase_if(findings, [&](const Finding& finding) { return silencedSites_.contains(siteOf(finding)); });
+    return findings;
 }
 
 }  // namespace clcheck::layer

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "engine/checked/checked_kernel.hpp"
@@ -65,6 +66,10 @@ private:
     Timings setUpTaken_;
     FootprintMemo footprints_;
     VerdictMemo verdicts_;
+    mutable std::mutex judgedMutex_;
+    mutable std::set<std::string> judgedSites_;
+    mutable std::set<std::string> silencedSites_;
+    mutable std::vector<Finding> silenced_;
 };
 
 }  // namespace clcheck::layer

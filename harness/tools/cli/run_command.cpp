@@ -9,6 +9,7 @@
 #include "reports/terminal.hpp"
 #include "tools/cli/case_options.hpp"
 #include "tools/cli/progress_line.hpp"
+#include "tools/cli/suppression_options.hpp"
 #include "tools/run/reproduce_command.hpp"
 
 namespace clcheck {
@@ -19,6 +20,7 @@ struct RunOptions : CaseOptions {
     std::size_t shard = 1;
     std::size_t shards = 1;
     std::string saveDirectory;
+    std::string newSuppressions;
     bool onlyList = false;
 };
 
@@ -36,6 +38,7 @@ void parseRunOptions(Command& command, RunOptions& options) {
     addCaseOptions(command, options);
     addInputOptions(command, options.selection.overrides);
     addCoverageOption(command, options.reports);
+    addWriteSuppressionsOption(command, options.newSuppressions);
     command.option("--save-outputs", "DIR", "Save each output there as NPY, and as PNG if it is a picture",
                    options.saveDirectory);
     command.option("--shard", "I/N", "Run the Ith of N equal parts, from 1; 'clcheck report' merges their JSON",
@@ -69,13 +72,17 @@ public:
             return reportErrors(exitPassed);
         }
         checkReportFiles(options_.reports);
+        checkNewSuppressions(options_.newSuppressions);
         warnOfUnusableCache();
-        execute();
+        const RunSettings settings = options_.settings();
+        execute(settings);
         progress_.print(renderSummary(results_, style_));
+        printUnmatchedSuppressions(results_, settings.suppressions);
         const bool failed =
             std::any_of(results_.begin(), results_.end(), [](const auto& run) { return run.verdict == Verdict::Fail; });
         const int status = reportErrors(failed ? exitFailed : exitPassed);
         writeReports(results_, options_.reports);
+        writeNewSuppressions(results_, options_.newSuppressions);
         return interruption() != 0 ? 128 + interruption() : status;
     }
 
@@ -132,8 +139,8 @@ private:
         return jobs;
     }
 
-    void execute() {
-        RunSettings settings = options_.settings();
+    void execute(RunSettings settings) {
+        settings.keepsKernelsApart = !options_.newSuppressions.empty();
         settings.tracesMismatches = true;
         const auto devices = chooseDevices(options_.device);
         settings.detail = devices.size() > 1 ? OutputDetail::Pictures : settings.detail;
