@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/support/console.hpp"
 #include "core/support/error.hpp"
@@ -14,6 +13,7 @@
 #include "intercept/session/launch_filter.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
+#include "tools/cli/capture_messages.hpp"
 #include "tools/cli/shared_options.hpp"
 #include "tools/exec/repeat_command.hpp"
 #include "tools/exec/watched_program.hpp"
@@ -108,19 +108,6 @@ void printExecResults(const std::vector<RunResult>& runs, bool showsAllSites) {
     }
 }
 
-void printCaptures(const Session& session, const std::string& folder) {
-    std::ifstream list(session.captureList());
-    bool hasCaptures = false;
-    for (std::string name; std::getline(list, name); hasCaptures = true) {
-        printTo(stderr, "clcheck: captured {} for 'clcheck run' in {}\n",
-                session.captureRange.empty() ? "a launch" : "a range of launches",
-                (std::filesystem::path(folder) / name).string());
-    }
-    if (!hasCaptures && !(session.captureRange.empty() && session.captureLaunches.empty())) {
-        printText(stderr, "clcheck: warning: nothing was captured of the launches that were named\n");
-    }
-}
-
 void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string& file) {
     std::vector<Suppression> entries;
     for (const RunResult& run : runs) {
@@ -163,7 +150,7 @@ int execCommand(Command& command) {
     }
     bool isDone = attempt([&] { writeReports(runs, reports); }) && program.isTelling;
     printExecResults(runs, options.reports.allSites);
-    printCaptures(program.session, options.captureFolder);
+    printCaptures(program.session, options.captureFolder, runs);
     if (!options.newSuppressions.empty()) {
         isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;
     }
