@@ -12,6 +12,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_subdirectory(harness)
+add_subdirectory(python)
 
 # With these, FetchContent gives a project what find_package does.
 add_executable(clcheck::clcheck ALIAS clcheck)

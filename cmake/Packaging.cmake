@@ -1,7 +1,9 @@
 # The folders are fixed, not GNUInstallDirs', because clcheck finds its parts by this layout wherever it is moved.
 install(TARGETS clcheck EXPORT clcheckTargets DESTINATION bin)
-install(TARGETS clcheck_gtest EXPORT clcheckTargets DESTINATION lib/clcheck)
-install(TARGETS clcheck-build clcheck-heap clcheck-instrument clcheck-layer clcheck-loader-alias DESTINATION lib/clcheck)
+install(TARGETS clcheck-client clcheck-heap clcheck_gtest clcheck_gtest_listener EXPORT clcheckTargets
+        DESTINATION lib/clcheck)
+install(TARGETS clcheck-build clcheck-instrument clcheck-layer clcheck-loader-alias DESTINATION lib/clcheck)
+install(FILES harness/tools/client/gtest_listener.cpp DESTINATION share/clcheck)
 install(DIRECTORY harness/include/clcheck DESTINATION include)
 install(DIRECTORY docs examples cases hosts kernels reference DESTINATION share/doc/clcheck)
 install(FILES README.md DESTINATION share/doc/clcheck)

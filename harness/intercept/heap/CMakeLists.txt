@@ -1,10 +1,12 @@
 clcheck_library(heap_tracking SOURCES block_table.cpp glibc_chunk.cpp tracking.cpp)
 
-add_library(clcheck-heap MODULE allocator.cpp)
+# `exec` preloads it, and the GoogleTest listener links it.
+add_library(clcheck-heap SHARED allocator.cpp)
 clcheck_configure_target(clcheck-heap)
 target_link_libraries(clcheck-heap PRIVATE clcheck_heap_tracking ${CMAKE_DL_LIBS})
 target_link_options(clcheck-heap PRIVATE LINKER:--as-needed LINKER:-z,now)
-set_target_properties(clcheck-heap PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLCHECK_PRIVATE_DIR})
+set_target_properties(clcheck-heap PROPERTIES EXPORT_NAME heap LIBRARY_OUTPUT_DIRECTORY ${CLCHECK_PRIVATE_DIR}
+                                              INTERFACE_INCLUDE_DIRECTORIES "")
 
 foreach(target clcheck_heap_tracking clcheck-heap)
     # Every allocation of the program comes through here, also in a build for debugging clcheck.

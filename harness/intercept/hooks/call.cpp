@@ -183,7 +183,8 @@ void Call::announceIfFatal() {
         Diagnosis diagnosis(CL_SUCCESS);
         diagnoseHandles(diagnosis, handles(), model.objects(), model->failedCreations);
         lastWords_ = model->record({.finding = diagnosis.findingIfFatal(function_, site().location()),
-                                    .standing = HostRecord::Standing::Ignored});
+                                    .standing = HostRecord::Standing::Ignored,
+                                    .isLastWords = true});
     }
 }
 

@@ -133,7 +133,7 @@ void logRead(host::CallSite site, cl_mem buffer, Span part, const void* pointer,
     if (auto meeting = meetingOfRead(site, buffer, part)) {
         meeting->data = *lookAt(Passage::FromBuffer, site, pointer, part.size(), isOver ? part.size() : 0);
         const Model model;
-        logMeeting(settings().session.folder, *meeting);
+        logMeeting(settings().session.findingFolder(), *meeting);
     }
 }
 
@@ -152,12 +152,12 @@ void logArgument(const TypeMeeting& parameter, const host::LaunchArgument& argum
     if (origin && processWide<TypeLooks>().unloggedArguments.erase(origin) != 0) {
         TypeMeeting meeting = parameter;
         meeting.data = *origin;
-        logMeeting(settings().session.folder, meeting);
+        logMeeting(settings().session.findingFolder(), meeting);
     } else if (argument.memory && mayLookAt(argument.value->site, host::addressOf(&parameter))) {
         TypeMeeting meeting = parameter;
         meeting.data = {.passage = Passage::ByValue, .call = argument.value->site.location()};
         meeting.handleCreated = argument.memory->created.location();
-        logMeeting(settings().session.folder, meeting);
+        logMeeting(settings().session.findingFolder(), meeting);
     }
 }
 
@@ -171,7 +171,7 @@ void logBuffer(const TypeMeeting& parameter, const host::LaunchArgument& argumen
             TypeMeeting meeting = parameter;
             meeting.data = *given;
             setParts(meeting, contents.givenPart, span, launch.workItems);
-            logMeeting(settings().session.folder, meeting);
+            logMeeting(settings().session.findingFolder(), meeting);
         }
     }
     if (parameter.parameter.isWritten) {
@@ -263,6 +263,15 @@ void logTypesOfLaunch(const Launch& launch) {
             logBuffer(parameters[index], argument, launch.witness.launch());
         }
     }
+}
+
+void renewTypeLooks() {
+    const Model model;
+    auto& looks = processWide<TypeLooks>();
+    looks.countByPlace.clear();
+    looks.count = 0;
+    // Those that no kernel holds any more can never be logged.
+    std::erase_if(looks.unloggedArguments, [](const auto& data) { return data.use_count() == 1; });
 }
 
 }  // namespace layer

@@ -21,4 +21,7 @@ void followTypeOfUnmap(Call& call, cl_mem buffer, const void* pointer);
 
 void logTypesOfLaunch(const Launch& launch);
 
+/// The next calls from each place count as its first.
+void renewTypeLooks();
+
 }  // namespace clcheck::layer

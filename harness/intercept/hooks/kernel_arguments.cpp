@@ -64,7 +64,8 @@ void announceIfFatal(Call& call, cl_kernel handle, cl_uint index, const void* nu
         "a driver crashes on that if the parameter is a pointer or an image; are the arguments' numbers mixed up?";
     Finding finding = diagnosis.findingIfFatal(call.function(), call.site().location());
     finding.severity = Severity::Error;
-    HostRecord& record = model->log.add({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored});
+    HostRecord& record =
+        model->log.add({.finding = std::move(finding), .standing = HostRecord::Standing::Ignored, .isLastWords = true});
     call.afterDriver([&record](cl_int) { Model()->log.withdraw(record); });
 }
 

@@ -23,7 +23,7 @@ KernelResults& resultsOf(const RunResult& kernel, const std::string& fingerprint
     auto& all = processWide<AllResults>();
     const std::lock_guard lock(all.mutex);
     return all.kernels
-        .try_emplace({kernel.caseName, kernel.device, fingerprint}, settings().session.folder, kernel,
+        .try_emplace({kernel.caseName, kernel.device, fingerprint}, settings().session, kernel,
                      all.launchesByName[kernel.caseName])
         .first->second;
 }

@@ -11,8 +11,8 @@ namespace clcheck::layer {
 
 /// What is kept about a kernel for the life of the process, whatever becomes of its contexts and programs.
 struct KernelResults {
-    KernelResults(const std::filesystem::path& folder, const RunResult& kernel, std::atomic<std::uint64_t>& launches)
-        : log(folder, kernel), launchesOfName(launches) {}
+    KernelResults(const Session& session, const RunResult& kernel, std::atomic<std::uint64_t>& launches)
+        : log(session, kernel), launchesOfName(launches) {}
 
     KernelLog log;
     std::atomic<std::uint64_t>& launchesOfName;  ///< Kernels of one name are numbered together, as filters see them.

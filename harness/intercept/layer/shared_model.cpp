@@ -41,7 +41,7 @@ bool onWatchedFree(std::uintptr_t block) {
 SharedModel::SharedModel()
     : memory(onWatchedFree, [this](Finding finding) { record({.finding = std::move(finding)}); }),
       checker(memory, [this](Finding finding) { record({.finding = std::move(finding)}); }),
-      log(settings().session.folder) {
+      log(settings().session.findingFolder()) {
     modelledProcess = getpid();
 }
 

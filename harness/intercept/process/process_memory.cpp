@@ -52,7 +52,8 @@ std::optional<host::HostBlock> ProcessMemory::blockAt(std::size_t address) {
 }
 
 std::optional<host::HostBlock> ProcessMemory::foreignBlockAt(std::size_t address) {
-    if (!settings().session.checks.has(Kind::HostMemory) || address == 0 || isInModule(address) ||
+    const CheckSet& checks = settings().session.checks;
+    if (!(checks.has(Rule::HostOverrun) || checks.has(Rule::FreedInUse)) || address == 0 || isInModule(address) ||
         endOfCallersFrame(address)) {
         return std::nullopt;
     }

@@ -21,9 +21,11 @@ constexpr std::uint64_t alwaysSavedCount = 16;
 HostRecord& HostLog::add(const HostRecord& record) {
     const auto [entry, isNew] = records_.try_emplace(siteOf(record.finding), record);
     HostRecord& kept = entry->second;
-    if (isNew) {
+    if (isNew || !std::filesystem::exists(kept.file)) {
+        kept = record;
         const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-        kept.file = folder_ / fmt::format("{:020}-{}-{}.host", now, getpid(), records_.size());
+        kept.file = folder_ / fmt::format("{:020}-{}-{}.{}", now, getpid(), records_.size(),
+                                          kept.isLastWords ? "last-words" : "host");
     } else {
         ++kept.finding.count;
     }
@@ -41,13 +43,13 @@ void HostLog::withdraw(HostRecord& record) const {
 
 void HostLog::markNoticed(HostRecord& record) const {
     record.standing = HostRecord::Standing::Noticed;
-    save(record);
+    update(record);
 }
 
 void HostLog::saveCounts() const {
     for (const auto& [site, record] : records_) {
         if (record.finding.count > alwaysSavedCount) {
-            save(record);
+            update(record);
         }
     }
 }
@@ -61,10 +63,16 @@ void HostLog::save(const HostRecord& record) const {
     }
 }
 
+void HostLog::update(const HostRecord& record) const {
+    if (std::filesystem::exists(record.file)) {
+        save(record);
+    }
+}
+
 std::vector<HostRecord> readHostLogs(const std::filesystem::path& folder) {
     std::vector<HostRecord> records;
     for (const auto& path : std::set<std::filesystem::path>(std::filesystem::directory_iterator(folder), {})) {
-        if (path.extension() == ".host") {
+        if (path.extension() == ".host" || path.extension() == ".last-words") {
             const std::string bytes = readFile(path);
             RunResult run = decode<RunResult>(bytes.substr(1));
             records.push_back({std::move(run.findings.at(0)), std::move(run.sources),

@@ -22,6 +22,7 @@ struct HostRecord {
     std::map<std::string, std::string> sources;  ///< The kernel files that its notes point into.
     Standing standing = Standing::Noticed;
     std::filesystem::path file;
+    bool isLastWords = false;  ///< It is withdrawn if the process outlives the call.
 };
 
 /// The host findings of one process. Each is in a file from the moment it is made, so that it outlives a crash.
@@ -29,7 +30,8 @@ class HostLog {
 public:
     explicit HostLog(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// A repeat only counts. The record lives as long as the log. Throws Error.
+    /// A repeat only counts, unless the record's file has been taken. The record lives as long as the log. Throws
+    /// Error.
     HostRecord& add(const HostRecord& record);
     /// Takes back one `add`.
     void withdraw(HostRecord& record) const;
@@ -39,6 +41,7 @@ public:
 
 private:
     void save(const HostRecord& record) const;
+    void update(const HostRecord& record) const;
 
     std::filesystem::path folder_;
     std::map<std::string, HostRecord> records_;

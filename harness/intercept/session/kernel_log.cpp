@@ -36,13 +36,17 @@ constexpr auto assumptionsInWords = std::to_array<std::pair<const char*, const c
      {"ordering", "commands on memory that a kernel reaches through stored pointers are in order"},
      {"host-memory", "the host leaves memory that it shares with a kernel alone until it has waited"}});
 
-LoggedKernel readKernelLog(std::filesystem::path path) {
+std::filesystem::path findingsFileOf(const Session& session, const std::filesystem::path& log) {
+    return session.findingFolder() / log.filename().replace_extension(".findings");
+}
+
+LoggedKernel readKernelLog(const Session& session, std::filesystem::path path) {
     LoggedKernel kernel{.run = decode<RunResult>(readFile(path)), .file = path};
     RunResult& run = kernel.run;
     KernelTally tally{};
     readFile(path.replace_extension(".tally")).copy(reinterpret_cast<char*>(&tally), sizeof tally);
-    if (std::filesystem::exists(path.replace_extension(".findings"))) {
-        run.findings = decode<RunResult>(readFile(path)).findings;
+    if (const auto findings = findingsFileOf(session, path); std::filesystem::exists(findings)) {
+        run.findings = decode<RunResult>(readFile(findings)).findings;
     }
     if (std::filesystem::exists(path.replace_extension(".lines"))) {
         run.coverage = decode<RunResult>(readFile(path)).coverage;
@@ -68,10 +72,25 @@ LoggedKernel readKernelLog(std::filesystem::path path) {
     return kernel;
 }
 
+/// All files of a kernel have one stem.
+std::vector<LoggedKernel> readLogsNamedBy(const std::filesystem::path& folder, std::string_view extension,
+                                          const Session& session) {
+    const std::set<std::filesystem::path> paths(std::filesystem::directory_iterator(folder), {});
+    std::vector<LoggedKernel> kernels;
+    for (const auto& path : paths) {
+        if (path.extension() == extension) {
+            kernels.push_back(readKernelLog(session, session.folder / path.filename().replace_extension(".kernel")));
+        }
+    }
+    return kernels;
+}
+
 }  // namespace
 
-KernelLog::KernelLog(const std::filesystem::path& folder, const RunResult& kernel)
-    : stem_(folder / fmt::format("{:020}-{}", std::chrono::steady_clock::now().time_since_epoch().count(), gettid())),
+KernelLog::KernelLog(const Session& session, const RunResult& kernel)
+    : stem_(session.folder /
+            fmt::format("{:020}-{}", std::chrono::steady_clock::now().time_since_epoch().count(), gettid())),
+      findingsFile_(findingsFileOf(session, stem_)),
       file_(stem_ + ".tally", sizeof(KernelTally)),
       tally_(file_.as<KernelTally>()) {
     writeFileAtomically(stem_ + ".kernel", encode(kernel));
@@ -102,6 +121,11 @@ void KernelLog::countLaunch(CheckedBy means, const Timings& seconds) {
 
 std::vector<Finding> KernelLog::add(const std::vector<Finding>& findings, std::uint64_t launchNumber) {
     const std::lock_guard lock(mutex_);
+    if (!findings.empty() && !indexBySite_.empty() && !std::filesystem::exists(findingsFile_)) {
+        std::fill_n(tally_->repeats.begin(), std::min(indexBySite_.size(), tally_->repeats.size()), 0);
+        indexBySite_.clear();
+        firstFindings_.findings.clear();
+    }
     std::vector<Finding> added;
     for (const Finding& finding : findings) {
         const auto [site, isNew] = indexBySite_.emplace(siteOf(finding), indexBySite_.size());
@@ -119,7 +143,7 @@ std::vector<Finding> KernelLog::add(const std::vector<Finding>& findings, std::u
     // A process that outlives `exec` must not bring the session's folder back.
     if (!added.empty() && std::filesystem::exists(stem_ + ".kernel")) {
         try {
-            writeFileAtomically(stem_ + ".findings", encode(firstFindings_));
+            writeFileAtomically(findingsFile_, encode(firstFindings_));
         } catch (const Error& failure) {
             throw Error(fmt::format("{} at line {} of a kernel: {}", nameOf(added.front().kind),
                                     added.front().location.line, failure.what()));
@@ -139,15 +163,12 @@ void KernelLog::addLines(const std::vector<LineCoverage>& lines, bool areCounted
     }
 }
 
-std::vector<LoggedKernel> readKernelLogs(const std::filesystem::path& folder) {
-    const std::set<std::filesystem::path> paths(std::filesystem::directory_iterator(folder), {});
-    std::vector<LoggedKernel> kernels;
-    for (const auto& path : paths) {
-        if (path.extension() == ".kernel") {
-            kernels.push_back(readKernelLog(path));
-        }
-    }
-    return kernels;
+std::vector<LoggedKernel> readKernelLogs(const Session& session) {
+    return readLogsNamedBy(session.folder, ".kernel", session);
+}
+
+std::vector<LoggedKernel> readFaultyKernelLogs(const Session& session) {
+    return readLogsNamedBy(session.findingFolder(), ".findings", session);
 }
 
 std::string siteOf(const Finding& finding) {

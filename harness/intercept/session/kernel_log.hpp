@@ -9,6 +9,7 @@
 
 #include "core/results/result.hpp"
 #include "core/support/mapped_file.hpp"
+#include "intercept/session/session.hpp"
 
 namespace clcheck {
 
@@ -33,7 +34,7 @@ enum class Assumption { Written, Ordered, Untouched };
 class KernelLog {
 public:
     /// `kernel` gives the name, the device and the sources. Throws Error.
-    KernelLog(const std::filesystem::path& folder, const RunResult& kernel);
+    KernelLog(const Session& session, const RunResult& kernel);
 
     /// `change` is 1 when a launch starts and -1 when it is over.
     void countInFlight(Watch watch, int change);
@@ -42,7 +43,7 @@ public:
     void countLaunch(CheckedBy means, const Timings& seconds);
     void noteAssumption(Assumption assumption);
 
-    /// Returns the findings at sites that had none before. Throws Error.
+    /// Returns the findings at sites that had none before, or none since they were last taken. Throws Error.
     std::vector<Finding> add(const std::vector<Finding>& findings, std::uint64_t launchNumber);
     /// Throws Error.
     void addLines(const std::vector<LineCoverage>& lines, bool areCounted);
@@ -50,6 +51,7 @@ public:
 private:
     std::mutex mutex_;
     std::string stem_;
+    std::filesystem::path findingsFile_;
     MappedFile file_;
     KernelTally* tally_;
     RunResult firstFindings_;
@@ -66,7 +68,9 @@ struct LoggedKernel {
 };
 
 /// In the order of their first launches.
-std::vector<LoggedKernel> readKernelLogs(const std::filesystem::path& folder);
+std::vector<LoggedKernel> readKernelLogs(const Session& session);
+/// Only those that have findings, without a look at the others.
+std::vector<LoggedKernel> readFaultyKernelLogs(const Session& session);
 
 /// Equal for findings that are reported as one.
 std::string siteOf(const Finding& finding);

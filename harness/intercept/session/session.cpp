@@ -14,6 +14,7 @@ constexpr const char* placeholderPrefix = "clcheck-source-";
 Environment variablesOf(const Session& session) {
     const auto flag = [](bool value) { return value ? "1" : "0"; };
     return {{"CLCHECK_SESSION", session.folder},
+            {"CLCHECK_SESSION_ATTACHED", session.attachedFolder},
             {"CLCHECK_SESSION_CHECKS", formatChecks(session.checks)},
             {"CLCHECK_SESSION_STRICT", flag(session.strict)},
             {"CLCHECK_SESSION_ANNOUNCE", flag(session.announcesErrors)},
@@ -48,7 +49,8 @@ std::optional<Session> inheritedSession() {
                    .launches = inheritedVariable("CLCHECK_SESSION_LAUNCHES"),
                    .captureLaunches = inheritedVariable("CLCHECK_SESSION_CAPTURE_LAUNCHES"),
                    .captureRange = inheritedVariable("CLCHECK_SESSION_CAPTURE_RANGE"),
-                   .captureFolder = inheritedVariable("CLCHECK_SESSION_CAPTURE")};
+                   .captureFolder = inheritedVariable("CLCHECK_SESSION_CAPTURE"),
+                   .attachedFolder = inheritedVariable("CLCHECK_SESSION_ATTACHED")};
 }
 
 std::string inheritedVariable(const std::string& name) {

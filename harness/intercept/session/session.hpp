@@ -37,10 +37,15 @@ struct Session {
     std::string captureLaunches;
     std::string captureRange;
     std::filesystem::path captureFolder;
+    /// Below `folder`, for the processes whose findings `clcheck attach` takes as they come.
+    std::filesystem::path attachedFolder;
 
+    [[nodiscard]] const std::filesystem::path& findingFolder() const {
+        return attachedFolder.empty() ? folder : attachedFolder;
+    }
     [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }
     /// Has a file for each expectation that was not met.
-    [[nodiscard]] std::filesystem::path expectationFolder() const { return folder / "expectations"; }
+    [[nodiscard]] std::filesystem::path expectationFolder() const { return findingFolder() / "expectations"; }
     /// Lists the cases that were captured, one a line.
     [[nodiscard]] std::filesystem::path captureList() const { return folder / "captures"; }
 };

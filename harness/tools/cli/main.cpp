@@ -11,6 +11,7 @@
 #include "core/support/console.hpp"
 #include "core/support/error.hpp"
 #include "core/support/nearest_name.hpp"
+#include "tools/cli/attach_command.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/devices_command.hpp"
 #include "tools/cli/exec_command.hpp"
@@ -30,6 +31,7 @@ struct CommandEntry {
     const char* name;
     const char* summary;
     int (*function)(Command&);
+    bool isListed = true;
 };
 
 constexpr std::array commands{
@@ -43,13 +45,18 @@ constexpr std::array commands{
     CommandEntry{"report", "Render and merge saved results", reportCommand},
     CommandEntry{"explain", "Describe a kind of finding, with a faulty and a fixed example", explainCommand},
     CommandEntry{"devices", "List the OpenCL devices", devicesCommand},
+    CommandEntry{"attach",
+                 "Check the program that has started this, for the Python package and the GoogleTest listener",
+                 attachCommand, false},
 };
 
 void printUsage(std::FILE* stream) {
     printTo(stream, "clcheck finds the cause of wrong OpenCL kernel output.\n");
     printTo(stream, "Usage: clcheck COMMAND [OPTIONS]\n\nCommands:\n");
     for (const auto& entry : commands) {
-        printTo(stream, "  {:9} {}\n", entry.name, entry.summary);
+        if (entry.isListed) {
+            printTo(stream, "  {:9} {}\n", entry.name, entry.summary);
+        }
     }
     printTo(stream,
             "\n'clcheck COMMAND --help' lists a command's options; 'clcheck --version' prints the version.\n"
@@ -81,7 +88,9 @@ int dispatch(std::vector<std::string> words) {
             trimCache(limit);
             return status;
         }
-        names.emplace_back(entry.name);
+        if (entry.isListed) {
+            names.emplace_back(entry.name);
+        }
     }
     throw Error(fmt::format("there is no command '{}'; {}", words[0], suggestName(words[0], names)));
 }

@@ -77,12 +77,12 @@ fs::path chooseLoader(const std::string& choice) {
     return fs::absolute(choice);
 }
 
-Environment layerVariables(const Session& session, const fs::path& loader) {
+Environment layerVariables(const Session& session, const fs::path& loader, bool mayHookHeap) {
     Environment variables = variablesOf(session);
     const std::string layer = ownLibrary("libclcheck-layer.so", session);
     appendToList(variables, "OPENCL_LAYERS", layer);
     variables["CLCHECK_SESSION_LAYER"] = layer;  // For <clcheck/expect.h>.
-    if (session.checks.has(Kind::HostMemory)) {
+    if (mayHookHeap && session.checks.has(Kind::HostMemory)) {
         appendToList(variables, "LD_PRELOAD", ownLibrary("libclcheck-heap.so", session));
     }
     // AddressSanitizer would refuse to start after a preloaded library, although ours pass on all that is its.

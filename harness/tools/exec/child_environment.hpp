@@ -12,6 +12,6 @@ namespace clcheck {
 std::filesystem::path chooseLoader(const std::string& choice);
 
 /// The variables that bring the layer into a program. Throws Error.
-Environment layerVariables(const Session& session, const std::filesystem::path& loader);
+Environment layerVariables(const Session& session, const std::filesystem::path& loader, bool mayHookHeap = true);
 
 }  // namespace clcheck

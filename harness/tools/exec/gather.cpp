@@ -136,10 +136,14 @@ std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Se
     return runs;
 }
 
+bool hasHostFindings(const Session& session) {
+    return !readHostLogs(session.findingFolder()).empty() || !hostTypeFindings(session, {}).records.empty();
+}
+
 std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
-                       const std::vector<std::string>& command, const Ending& ending,
+                       const std::vector<std::string>& command, bool gotNowhere,
                        const std::vector<Suppression>& suppressions) {
-    std::vector<HostRecord> records = readHostLogs(session.folder);
+    std::vector<HostRecord> records = readHostLogs(session.findingFolder());
     HostTypeFindings types = hostTypeFindings(session, kernels);
     std::ranges::move(types.records, std::back_inserter(records));
     for (RunResult& kernel : runs) {
@@ -148,7 +152,7 @@ std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKer
                                        "data whose type neither debug information nor NumPy tells has the kernel's");
         }
     }
-    HostRun host = gatherHostRun(std::move(records), kernels, runs.empty() || ending.status != 0, command);
+    HostRun host = gatherHostRun(std::move(records), kernels, gotNowhere, command);
     RunResult& run = host.run;
     std::string undone = session.checks.has(Rule::FailedCall) ? "" : refusedKernelInWords(kernels);
     if (run.findings.empty()) {

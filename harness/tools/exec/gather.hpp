@@ -16,10 +16,13 @@ std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Se
                                      const std::vector<std::string>& command, const Ending& ending,
                                      const std::vector<Suppression>& suppressions);
 
+/// Whether `addHostRun` would have anything to add. It needs no kernel's log.
+bool hasHostFindings(const Session& session);
+
 /// Adds to the kernels' runs that of the findings about the host program, if there are any. If a build or
 /// a launch failed, nothing ran in its place and that is not silenced, it says so.
 std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
-                       const std::vector<std::string>& command, const Ending& ending,
+                       const std::vector<std::string>& command, bool gotNowhere,
                        const std::vector<Suppression>& suppressions);
 
 /// How many kernels and launches were checked, and how many were not.

@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The loader that clcheck itself was given, as any program here would be.
-bool isUsualLoader(const fs::path& loader) {
-    Dl_info library{};
-    std::error_code unreadable;
-    return dladdr(dlsym(RTLD_NEXT, "clGetPlatformIDs"), &library) != 0 &&
-           fs::equivalent(library.dli_fname, loader, unreadable);
-}
-
 /// A worker asks, since no later worker could use a driver that this process has loaded.
 std::string usualPlatformNames() {
     Worker worker([](const Channel& channel) {
@@ -58,6 +50,13 @@ fs::path listDriversInFolder(const Session& session, const std::string& librarie
 }
 
 }  // namespace
+
+bool isUsualLoader(const fs::path& loader) {
+    Dl_info library{};
+    std::error_code unreadable;
+    return dladdr(dlsym(RTLD_NEXT, "clGetPlatformIDs"), &library) != 0 &&
+           fs::equivalent(library.dli_fname, loader, unreadable);
+}
 
 Environment keepPlatforms(const Session& session, const fs::path& loader) {
     Environment variables;

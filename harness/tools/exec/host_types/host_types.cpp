@@ -187,7 +187,7 @@ struct Judgement {
 /// One for each place and parameter, the certain ones first.
 std::vector<Judgement> judgeMeetings(const Session& session, TypeJudge& judge) {
     std::vector<Judgement> all;
-    for (TypeMeeting& meeting : readMeetings(session.folder)) {
+    for (TypeMeeting& meeting : readMeetings(session.findingFolder())) {
         if (auto mismatch = judge.judge(meeting)) {
             all.push_back({std::move(meeting), std::move(*mismatch)});
         }

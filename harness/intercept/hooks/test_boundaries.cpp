@@ -1,0 +1,42 @@
+// What a test framework calls through the client of `clcheck attach`. Both return whether the layer is at work here.
+
+#include "intercept/hooks/host_types.hpp"
+#include "intercept/launch/deferred_launches.hpp"
+#include "intercept/layer/settings.hpp"
+#include "intercept/layer/shared_model.hpp"
+
+namespace clcheck::layer {
+namespace {
+
+bool closeInterval(bool isLast) {
+    if (!settings().health) {
+        return false;
+    }
+    contained([&] {
+        const OwnCalls own(true);
+        collectAfterWaiting();
+        renewTypeLooks();
+        const Model model;
+        if (isLast) {
+            model.checker().exit();
+        }
+        model->unwrittenReadSites.clear();
+        model->log.saveCounts();
+    });
+    return true;
+}
+
+}  // namespace
+}  // namespace clcheck::layer
+
+// NOLINTBEGIN(readability-identifier-naming): the layer's exports are named as C functions.
+/// Logs all that is known so far. What is looked at only once for each place is then looked at again.
+extern "C" bool clcheck_layer_end_test() {
+    return clcheck::layer::closeInterval(false);
+}
+
+/// Also judges the commands that nothing has waited for.
+extern "C" bool clcheck_layer_end_tests() {
+    return clcheck::layer::closeInterval(true);
+}
+// NOLINTEND(readability-identifier-naming)

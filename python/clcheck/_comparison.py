@@ -1,0 +1,144 @@
+"""Two arrays that should agree, and how they are handed to the layer."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _layer
+from ._memory import OPENCL_TYPES, Array, address_of, as_real_numbers, blocks_around, overlay
+
+ALLCLOSE_RTOL, ALLCLOSE_ATOL = 1e-5, 1e-8
+
+
+def is_device_array(value: Any) -> bool:
+    return any(kind.__module__ == "pyopencl.array" and kind.__name__ == "Array" for kind in type(value).__mro__)
+
+
+def on_host(value: Any) -> Array:
+    return np.asanyarray(value.get() if is_device_array(value) else value)
+
+
+@dataclass
+class Comparison:
+    """They agree where |first - second| <= atol + rtol * |second|, or if `ulp` is given, within that."""
+
+    first: Array
+    second: Array
+    rtol: float = 0
+    atol: float = 0
+    ulp: int = 0
+
+    @classmethod
+    def of_expectation(cls, actual: Any, expected: Any, rtol: float | None, atol: float | None) -> Comparison:
+        """Raises an error that says what is wrong with the arguments."""
+        actual, expected = on_host(actual), on_host(expected)
+        for name, side in ("actual", actual), ("expected", expected):
+            if side.dtype.kind not in "biufc" and not side.dtype.names:
+                raise TypeError(f"`{name}` must be a NumPy or pyopencl array of numbers, but its type is {side.dtype}")
+        if (actual.dtype.names or expected.dtype.names) and actual.dtype != expected.dtype:
+            raise TypeError(f"`actual` has the type {actual.dtype}, but `expected` has {expected.dtype}")
+        if not _can_broadcast(expected, actual):
+            raise ValueError(f"`actual` has the shape {actual.shape}, but `expected` has {expected.shape}")
+        if not all(limit is None or limit >= 0 for limit in (rtol, atol)):
+            raise ValueError("`rtol` and `atol` must be 0 or more")
+        if rtol is None and atol is None and actual.dtype.kind in "biu":
+            return cls(actual, expected)
+        return cls(actual, expected, ALLCLOSE_RTOL if rtol is None else rtol, ALLCLOSE_ATOL if atol is None else atol)
+
+    def holds(self) -> bool:
+        return bool(self._agreement(self.first, self.second).all())
+
+    def report(self, file: str, line: int) -> bool:
+        """Makes a finding of the first side, wherever it came from. False outside clcheck."""
+        actual, expected = self._sides(is_swapped=False)
+        if self._report_on_buffer(actual, expected, file, line):
+            return True
+        block = actual.copy()
+        return self._ask(block, overlay(block, block, expected), file, line, 0) != _layer.NOT_COMPARED
+
+    def explain(self, file: str, line: int) -> str:
+        """Makes a finding of the side that came from a buffer, if one did. Gives what else the user should know."""
+        pairs = []
+        for is_swapped, (actual, expected) in enumerate([(self.first, self.second), (self.second, self.first)]):
+            if actual.size and actual.ndim and _can_broadcast(expected, actual):
+                try:
+                    pairs.append(self._sides(bool(is_swapped)))
+                except TypeError:
+                    continue
+        ties = [self._tie_to_buffer(actual) for actual, _ in pairs]
+        if not any(ties) or not self._report_on_buffer(*pairs[ties.index(max(ties))], file, line):
+            return ""
+        if ties.count(max(ties)) == 1:
+            return ""
+        return "Both sides of the comparison hold data from a buffer. This takes the second as right, but it may not be."
+
+    def _agreement(self, first: Array, second: Array) -> Array:
+        if first.dtype.names:
+            fields = [self._agreement(first[name], second[name]) for name in first.dtype.names if "padding" not in name]
+            return np.all([field.reshape(*first.shape, -1).all(axis=-1) for field in fields], axis=0)  # type: ignore
+        with np.errstate(all="ignore"):
+            # The first test alone would round large integers.
+            close = np.isclose(first, second, self.rtol, self.atol, equal_nan=True)
+            is_exact = not (self.rtol or self.atol) and first.dtype.kind in "biu" and second.dtype.kind in "biu"
+        return np.asarray(np.ma.filled(first == second if is_exact else close, True))  # type: ignore[no-untyped-call]
+
+    def _sides(self, is_swapped: bool) -> tuple[Array, Array]:
+        given, other = (self.second, self.first) if is_swapped else (self.first, self.second)
+        actual, expected = np.atleast_1d(np.asarray(given)), np.asarray(other)
+        if expected.dtype.kind == "O":
+            expected = expected.astype(complex if actual.dtype.kind == "c" else float)
+        if not all(side.dtype.kind in "biufc" or side.dtype.names for side in (actual, expected)):
+            raise TypeError("only numbers can be compared")
+        is_masked = isinstance(given, np.ma.MaskedArray) or isinstance(other, np.ma.MaskedArray)
+        # Here the layer's limit is not quite NumPy's, and it must blame nothing that NumPy accepts.
+        if is_masked or (self.rtol and (is_swapped or actual.dtype.kind == "c") and not actual.dtype.names):
+            expected = np.where(self._agreement(self.first, self.second), actual, expected)
+        return as_real_numbers(actual, np.broadcast_to(expected, actual.shape))
+
+    def _tie_to_buffer(self, view: Array) -> int:
+        """2 if its memory was read from a buffer, and 1 if it only equals such data, as right values may by chance."""
+        for tie, start in (2, 1), (1, 0):
+            for block in blocks_around(view):
+                # The layer knows a part only by its address.
+                part = block.reshape(-1)[start:]
+                if part.size and self._ask(part, part, "", 0, _layer.ONLY_BUFFERS) != _layer.NOT_COMPARED:
+                    return tie
+        return 0
+
+    def _report_on_buffer(self, actual: Array, expected: Array, file: str, line: int) -> bool:
+        for block in blocks_around(actual):
+            answer = self._ask(block, overlay(block, actual, expected), file, line, _layer.ONLY_BUFFERS)
+            if answer != _layer.NOT_COMPARED:
+                return answer == _layer.DIFFERS
+        return False
+
+    def _ask(self, actual: Array, expected: Array, file: str, line: int, flags: int) -> int:
+        limits = _layer.HAS_ULP if self.ulp else _layer.HAS_ABS | _layer.HAS_REL | _layer.ADDS_LIMITS
+        dimensions = 0 if actual.dtype.names else actual.ndim
+        return _layer.expect(
+            _layer.Expectation(
+                actual=address_of(actual),
+                expected=address_of(expected),
+                bytes=actual.nbytes,
+                type=OPENCL_TYPES.get(actual.dtype),
+                expected_type=None if expected.dtype == actual.dtype else OPENCL_TYPES[expected.dtype],
+                shape=(ctypes.c_size_t * dimensions)(*actual.shape) if dimensions else None,
+                dimensions=dimensions,
+                abs=self.atol,
+                rel=self.rtol,
+                ulp=self.ulp,
+                flags=flags | limits,
+                line=line,
+                file=os.fsencode(os.path.abspath(file)) if file else None,
+            )
+        )
+
+
+def _can_broadcast(small: Array, large: Array) -> bool:
+    sides = zip(reversed(small.shape), reversed(large.shape))
+    return small.ndim <= large.ndim and all(side in (1, other) for side, other in sides)

@@ -1,0 +1,47 @@
+"""The layer's functions for expectations, as <clcheck/expect.h> declares them."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+
+HAS_ABS, HAS_REL, HAS_ULP, ADDS_LIMITS, ONLY_BUFFERS = 1, 2, 4, 8, 16
+NOT_COMPARED, AS_EXPECTED, DIFFERS = 0, 1, 2
+
+
+class Expectation(ctypes.Structure):
+    _fields_ = [
+        ("size", ctypes.c_size_t),
+        ("actual", ctypes.c_void_p),
+        ("expected", ctypes.c_void_p),
+        ("bytes", ctypes.c_size_t),
+        ("type", ctypes.c_char_p),
+        ("expected_type", ctypes.c_char_p),
+        ("shape", ctypes.POINTER(ctypes.c_size_t)),
+        ("dimensions", ctypes.c_size_t),
+        ("abs", ctypes.c_double),
+        ("rel", ctypes.c_double),
+        ("ulp", ctypes.c_size_t),
+        ("flags", ctypes.c_uint),
+        ("line", ctypes.c_uint),
+        ("file", ctypes.c_char_p),
+    ]
+
+
+def _load() -> ctypes.CDLL | None:
+    path = os.environ.get("CLCHECK_SESSION_LAYER")
+    try:
+        return ctypes.CDLL(path) if path else None
+    except OSError:
+        return None
+
+
+def keep_history() -> None:
+    if keep := getattr(_load(), "clcheck_layer_keep_history", None):
+        keep()
+
+
+def expect(expectation: Expectation) -> int:
+    expectation.size = ctypes.sizeof(expectation)
+    function = getattr(_load(), "clcheck_layer_expect", None)
+    return int(function(ctypes.byref(expectation))) if function else NOT_COMPARED
