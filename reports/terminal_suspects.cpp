@@ -106,12 +106,14 @@ std::string renderSuspects(const SuspectReport& report, std::span<const RunResul
     if (!report.suspects.empty()) {
         return text + "clcheck: a suspect is only evidence, and correct code can show the same\n";
     }
-    return text +
-           "clcheck: no error and no suspect was found, which does not show that the program is right\n"
-           "  = help: a wrong formula leaves no trace. Save a launch with `clcheck exec --capture DIR "
-           "--capture-launches "
-           "1`,\n"
-           "          give that case a reference, and `clcheck run` names the line whose values are wrong\n";
+    constexpr std::string_view exec = "clcheck exec";
+    const bool isRepeatable = !runs.empty() && runs.front().reproduce.starts_with(exec);
+    return text + fmt::format(
+                      "clcheck: no error and no suspect was found, which does not show that the program is right\n"
+                      "  = help: a wrong formula leaves no trace. Save a launch with\n"
+                      "            clcheck exec --capture captured --capture-launches 1{}\n"
+                      "          give that case a reference, and `clcheck run` names the line whose values are wrong\n",
+                      isRepeatable ? printableLine(runs.front().reproduce.substr(exec.size())) : " -- PROGRAM");
 }
 
 }  // namespace clcheck

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest-spi.h>
 
+#include <array>
 #include <clcheck/gtest.hpp>
 
 #include "core/process/process.hpp"
@@ -80,6 +81,31 @@ TEST_F(Scale, ASavedCaseRepeatsTheFailure) {
     const auto folder = scratch.path() / "a \"saved\" case";
     EXPECT_FALSE(test.scalar("gain", 3.0F).saveCase(folder).run(doubleValues).failures.empty());
     EXPECT_EQ(clcheck::runProcess({CLCHECK_PROGRAM, "run", folder}).status, 1);
+}
+
+TEST_F(Scale, TheCommandInAFailureWorksAfterTheTest) {
+    const auto failures = test.scalar("gain", 3.0F).run(doubleValues).failures;
+    const std::string lead = "got its value: ";
+    const std::string& text = failures.at(0).text;
+    const std::size_t start = text.find(lead) + lead.size();
+    const auto traced = clcheck::runProcess({"/bin/sh", "-c", text.substr(start, text.find('\n', start) - start)});
+    EXPECT_EQ(traced.status, 0) << text << traced.errors;
+    EXPECT_THAT(traced.output, HasSubstr("gain * values[i]"));
+}
+
+TEST(KernelTest, AStructOfAnotherSizeIsAFindingAtItsParameter) {
+    struct Unaligned {
+        char tag;
+        std::array<float, 2> position;
+    };
+    std::vector<Unaligned> markers(4);
+    auto test = testOf("move").global({2}).local({2}).inout("markers", markers).scalar("by", Unaligned{});
+    const auto failures = test.localMemory("tile", 16).scratch<int>("spare", 2).run().failures;
+    ASSERT_THAT(failures,
+                ElementsAre(failure("reinterpretation", "`markers` has 12 bytes, and the kernel's `Marker` has 16"),
+                            failure("reinterpretation", "`position` at 8")));
+    EXPECT_EQ(failures[0].file, kernels);
+    EXPECT_EQ(failures[0].line, 11U);
 }
 
 TEST(KernelTest, TakesStructsAndLocalMemory) {

@@ -96,6 +96,7 @@ TEST_F(Why, SaysThatThereIsNoSuspectAndWhatCameBack) {
     EXPECT_THAT(result.report.notExamined, IsEmpty());
     EXPECT_THAT(result.errors, HasSubstr("`out` as `float`: 96 values from 2 to 192"));
     EXPECT_THAT(result.errors, HasSubstr("no error and no suspect was found"));
+    EXPECT_THAT(result.errors, HasSubstr("clcheck exec --capture captured --capture-launches 1 --kernels '*' -- "));
 }
 
 TEST_F(Why, TheStatusSaysOnlyWhetherItCouldLook) {

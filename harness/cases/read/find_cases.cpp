@@ -6,6 +6,7 @@
 #include "cases/data/input_file.hpp"
 #include "cases/read/case_file.hpp"
 #include "cases/read/toml_text.hpp"
+#include "core/support/shell_word.hpp"
 
 namespace clcheck {
 namespace {
@@ -48,7 +49,8 @@ std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>&
             throw Error(fmt::format("there is no file or folder {}", path.string()));
         }
         if (extensionOf(path) == ".cl") {
-            throw Error(fmt::format("{0} is a kernel, not a case; 'clcheck init {0}' writes one", path.string()));
+            throw Error(fmt::format("{} is a kernel, not a case; `clcheck init {}` writes one", path.string(),
+                                    shellPath(path)));
         }
         for (const auto& file : std::filesystem::is_directory(path) ? casesUnder(path) : std::vector{path}) {
             if (seen.insert(std::filesystem::weakly_canonical(file)).second) {

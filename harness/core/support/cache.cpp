@@ -14,6 +14,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/support/cache_root.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 
@@ -33,19 +34,6 @@ constexpr const char* lockFile = "clcheck-locks";
 std::string valueOfVariable(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
-}
-
-fs::path cacheRoot() {
-    if (const fs::path chosen = valueOfVariable("CLCHECK_CACHE_DIR"); !chosen.empty()) {
-        return fs::absolute(chosen);
-    }
-    if (const fs::path shared = valueOfVariable("XDG_CACHE_HOME"); !shared.empty()) {
-        return fs::absolute(shared / "clcheck");
-    }
-    if (const fs::path home = valueOfVariable("HOME"); !home.empty()) {
-        return fs::absolute(home / ".cache" / "clcheck");
-    }
-    throw Error("neither HOME nor CLCHECK_CACHE_DIR is set");
 }
 
 fs::path folderOf(CacheTopic topic) {
@@ -97,6 +85,19 @@ bool isCacheEntry(const fs::path& file) {
 }
 
 }  // namespace
+
+fs::path cacheRoot() {
+    if (const fs::path chosen = valueOfVariable("CLCHECK_CACHE_DIR"); !chosen.empty()) {
+        return fs::absolute(chosen);
+    }
+    if (const fs::path shared = valueOfVariable("XDG_CACHE_HOME"); !shared.empty()) {
+        return fs::absolute(shared / "clcheck");
+    }
+    if (const fs::path home = valueOfVariable("HOME"); !home.empty()) {
+        return fs::absolute(home / ".cache" / "clcheck");
+    }
+    throw Error("neither HOME nor CLCHECK_CACHE_DIR is set");
+}
 
 std::optional<std::string> readCached(CacheTopic topic, std::string_view key) try {
     const std::string name = contentHash(key);

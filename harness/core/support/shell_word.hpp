@@ -1,25 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <cctype>
 #include <string>
-#include <string_view>
 
 namespace clcheck {
 
-/// One word for a POSIX shell.
-inline std::string shellWord(const std::string& text) {
-    const auto isPlain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-+=/.,:@%").find(letter) != std::string_view::npos;
-    };
-    if (!text.empty() && std::all_of(text.begin(), text.end(), isPlain)) {
-        return text;
-    }
-    std::string quoted = "'";
-    for (const char letter : text) {
-        quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-    }
-    return quoted + "'";
-}
+/// One word for a POSIX shell, on one line and fit for a terminal.
+std::string shellWord(const std::string& text);
+
+/// The same for a path that must not pass for an option.
+std::string shellPath(const std::string& path);
 
 }  // namespace clcheck

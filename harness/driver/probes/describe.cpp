@@ -2,6 +2,7 @@
 
 #include "driver/probes/device_traits.hpp"
 #include "driver/probes/instrumenter.hpp"
+#include "driver/probes/typical_traits.hpp"
 
 namespace clcheck {
 namespace {

@@ -13,7 +13,5 @@ struct SettledProgram {
 
 /// Passes the instrumenter's questions on to the device's compiler, until it has every macro that the source needs.
 SettledProgram settleMacros(const cl::Device& device, const ProgramSource& source);
-/// OpenCL C 1.2 with images, half and double.
-DeviceTraits typicalTraits(const ProgramSource& source);
 
 }  // namespace clcheck

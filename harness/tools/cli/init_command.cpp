@@ -107,7 +107,7 @@ int initCommand(Command& command) {
     printTo(stdout,
             "\nNext:\n  1. Make the sizes and roles in the case those of your program.\n  2. clcheck run {0}\n"
             "  3. Fill in the reference, and switch it on in the case.\n  4. clcheck explore {0}\n",
-            shellWord(drafts.front().casePath));
+            shellPath(drafts.front().casePath));
     return exitPassed;
 }
 

@@ -9,6 +9,7 @@
 #include "diagnose/suppress/suppression_file.hpp"
 #include "reports/terminal_suspects.hpp"
 #include "tools/cli/shared_options.hpp"
+#include "tools/exec/repeat_command.hpp"
 #include "tools/why/find_suspects.hpp"
 
 namespace clcheck {
@@ -55,7 +56,10 @@ int whyCommand(Command& command) {
     warnOfUnusableCache();
 
     const auto start = Clock::now();
-    const WatchedProgram program(options);
+    WatchedProgram program(options);
+    for (RunResult& run : program.runs) {
+        run.reproduce = repeatCommand(command.arguments(), options.command.size());
+    }
     const SuspectReport report =
         findSuspects(program, options.command, deadlinesAfter(secondsSince(start), replaySeconds));
     // A failed call is the answer, also where it is why nothing was launched.

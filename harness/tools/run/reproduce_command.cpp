@@ -9,15 +9,14 @@ std::string reproduceCommand(const Variant& variant, Overrides overrides, const 
     std::erase_if(overrides.params, [&](const auto& setting) {
         return std::count(variant.settingNames.begin(), variant.settingNames.end(), setting.first) == 0;
     });
-    const std::string file = variant.caseFile;
-    std::vector<std::string> words{file.starts_with('-') ? "./" + file : file};
+    std::vector<std::string> words;
     if (variant.name != "default") {
         words.insert(words.end(), {"--variant", variant.name});
     }
     const auto changes = overrides.asOptions();
     words.insert(words.end(), changes.begin(), changes.end());
     words.insert(words.end(), options.begin(), options.end());
-    std::string command = "clcheck run";
+    std::string command = "clcheck run " + shellPath(variant.caseFile);
     for (const auto& word : words) {
         command += " " + shellWord(word);
     }

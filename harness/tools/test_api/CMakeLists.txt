@@ -1,5 +1,6 @@
 # Shared, so that it can find the installation from inside a user's program and brings no dependencies into their link.
-add_library(clcheck_gtest SHARED kernel_test.cpp test_case_file.cpp)
+add_library(clcheck_gtest SHARED kernel_test.cpp struct_sizes.cpp test_case_file.cpp test_case_folder.cpp
+            ../../driver/probes/instrumenter.cpp ../../driver/probes/typical_traits.cpp)
 add_library(clcheck::gtest ALIAS clcheck_gtest)
 clcheck_configure_target(clcheck_gtest)
 target_link_libraries(clcheck_gtest PRIVATE clcheck_cases clcheck_references clcheck_compare clcheck_reports)

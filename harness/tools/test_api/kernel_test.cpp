@@ -10,9 +10,12 @@
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/install_paths.hpp"
+#include "core/support/shell_word.hpp"
 #include "reports/results_json.hpp"
 #include "reports/terminal.hpp"
+#include "tools/test_api/struct_sizes.hpp"
 #include "tools/test_api/test_case_file.hpp"
+#include "tools/test_api/test_case_folder.hpp"
 
 namespace clcheck {
 namespace {
@@ -77,8 +80,27 @@ void writeExpected(const detail::TestLaunch& launch, const KernelTest::Reference
     }
 }
 
+fs::path clcheckProgram() {
+    return installPrefix() / "bin" / "clcheck";
+}
+
+/// A project that builds clcheck along with itself does not have it on the PATH.
+std::string withProgramsPath(std::string text, const RunResult& run) {
+    constexpr std::string_view name = "clcheck";
+    const std::string arguments = run.reproduce.substr(std::min(std::strlen("clcheck run"), run.reproduce.size()));
+    const std::size_t at = text.find("clcheck trace" + arguments);
+    if (at == std::string::npos) {
+        return text;
+    }
+    const std::string found = runProcess({"/bin/sh", "-c", "command -v clcheck"}).output;
+    std::error_code isMissing;
+    return fs::equivalent(found.substr(0, found.find('\n')), clcheckProgram(), isMissing)
+               ? text
+               : text.replace(at, name.size(), shellWord(clcheckProgram()));
+}
+
 std::vector<RunResult> runCase(const detail::TestLaunch& launch, const fs::path& caseFile, const fs::path& results) {
-    std::vector<std::string> command{installPrefix() / "bin" / "clcheck", "run", caseFile, "--json", results};
+    std::vector<std::string> command{clcheckProgram(), "run", caseFile, "--json", results};
     command.insert(command.end(), launch.runOptions.begin(), launch.runOptions.end());
     const ProcessResult process = runProcess(command);
     if (process.status > 1 || !fs::exists(results)) {
@@ -110,7 +132,7 @@ void addToOutcome(const RunResult& run, detail::Site test, KernelTest::Outcome& 
                                            [](const Finding& finding) { return finding.severity == Severity::Error; });
     for (const Finding& finding : run.findings) {
         KernelTest::Diagnostic diagnostic{std::string(nameOf(finding.kind)), test.file, test.line,
-                                          renderFinding(finding, run, {})};
+                                          withProgramsPath(renderFinding(finding, run, {}), run)};
         if (finding.location.line != 0) {
             diagnostic.file = (fs::path(run.sourceDirectory) / finding.location.file).lexically_normal();
             diagnostic.line = finding.location.line;
@@ -123,27 +145,42 @@ void addToOutcome(const RunResult& run, detail::Site test, KernelTest::Outcome& 
     }
 }
 
+/// A case has no way to say that its structs are not the kernel's, so that shows only as data which does not fit.
+void runAndRead(const detail::TestLaunch& launch, const fs::path& caseFile, KernelTest::Outcome& outcome) try {
+    const TemporaryDirectory scratch;
+    for (const RunResult& result : runCase(launch, caseFile, scratch.path() / "results.json")) {
+        addToOutcome(result, launch.site, outcome);
+    }
+    readOutputs(launch, caseFile.parent_path());
+} catch (const Error&) {
+    const RunResult sizes = compareStructSizes(launch);
+    if (sizes.findings.empty()) {
+        throw;
+    }
+    addToOutcome(sizes, launch.site, outcome);
+}
+
 }  // namespace
 
 KernelTest::Outcome KernelTest::run(const Reference& reference) const {
     Outcome outcome;
+    std::optional<TestCaseFolder> own;
     try {
-        const TemporaryDirectory scratch;
-        const fs::path folder = launch_.caseFolder.empty() ? scratch.path() : fs::absolute(launch_.caseFolder);
+        const fs::path folder = launch_.caseFolder.empty() ? own.emplace().path() : fs::absolute(launch_.caseFolder);
         const fs::path caseFile = folder / fs::path(launch_.source).filename().replace_extension(".toml");
         writeInputs(launch_, folder);
         if (reference) {
             writeExpected(launch_, reference, folder);
         }
         writeFileAtomically(caseFile, testCaseText(launch_, static_cast<bool>(reference)));
-        for (const RunResult& result : runCase(launch_, caseFile, scratch.path() / "results.json")) {
-            addToOutcome(result, launch_.site, outcome);
-        }
-        readOutputs(launch_, folder);
+        runAndRead(launch_, caseFile, outcome);
     } catch (const ReferenceMisuse& misuse) {
         outcome.failures.push_back({"", misuse.site.file, misuse.site.line, "the reference failed: " + misuse.message});
     } catch (const Error& error) {
         outcome.failures.push_back({"", launch_.site.file, launch_.site.line, error.what()});
+    }
+    if (own && !outcome.failures.empty()) {
+        own->keep();
     }
     return outcome;
 }

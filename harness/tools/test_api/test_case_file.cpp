@@ -51,9 +51,12 @@ std::string typeNameOf(detail::TypeTag type) {
     return type.scalar == nullptr ? "" : type.scalar + (type.lanes == 1 ? "" : std::to_string(type.lanes));
 }
 
+std::filesystem::path sourceOf(const detail::TestLaunch& launch) {
+    return std::filesystem::absolute(launch.site.file).parent_path() / launch.source;
+}
+
 std::string testCaseText(const detail::TestLaunch& launch, bool hasExpected) {
-    const auto source = std::filesystem::absolute(launch.site.file).parent_path() / launch.source;
-    std::string text = fmt::format("source = {}\n", tomlString(source.string()));
+    std::string text = fmt::format("source = {}\n", tomlString(sourceOf(launch).string()));
     for (const auto& [key, value] : {std::pair{"kernel", launch.kernel}, {"options", launch.buildOptions}}) {
         text += value.empty() ? "" : fmt::format("{} = {}\n", key, tomlString(value));
     }

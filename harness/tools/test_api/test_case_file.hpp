@@ -6,6 +6,8 @@
 
 namespace clcheck {
 
+std::filesystem::path sourceOf(const detail::TestLaunch& launch);
+
 /// The case that a test stands for. It names the data files that the functions below give.
 std::string testCaseText(const detail::TestLaunch& launch, bool hasExpected);
 
