@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/support/text.hpp"
 #include "diagnose/suppress/code_sites.hpp"
@@ -90,22 +89,6 @@ void silence(RunResult& run, std::string_view kernel, const std::vector<Suppress
         }
     }
     run.findings = std::move(kept);
-}
-
-std::vector<Suppression> suppressionsFor(const RunResult& run, std::string_view kernel) {
-    std::vector<Suppression> suppressions;
-    for (const Finding& finding : run.findings) {
-        if (!canBeSilenced(finding.kind)) {
-            continue;
-        }
-        // The name of generated source changes with its text; the kernel's name already says which file is meant.
-        const auto& file = finding.location.file;
-        suppressions.push_back({.kind = finding.kind,
-                                .kernel = std::string(kernel),
-                                .file = file == run.mainSource ? "" : std::filesystem::path(file).filename().string(),
-                                .line = finding.location.line});
-    }
-    return suppressions;
 }
 
 }  // namespace clcheck

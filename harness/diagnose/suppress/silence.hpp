@@ -13,6 +13,4 @@ namespace clcheck {
 /// Call it before anything keeps indices into `run.findings`.
 void silence(RunResult& run, std::string_view kernel, const std::vector<Suppression>& suppressions = {});
 
-std::vector<Suppression> suppressionsFor(const RunResult& run, std::string_view kernel);
-
 }  // namespace clcheck

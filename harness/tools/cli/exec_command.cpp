@@ -8,13 +8,13 @@
 #include "core/support/console.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
-#include "diagnose/suppress/silence.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
 #include "intercept/session/launch_filter.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
 #include "tools/cli/capture_messages.hpp"
 #include "tools/cli/shared_options.hpp"
+#include "tools/cli/suppression_options.hpp"
 #include "tools/exec/repeat_command.hpp"
 #include "tools/exec/watched_program.hpp"
 
@@ -51,8 +51,7 @@ ExecOptions parseExecOptions(Command& command) {
     ExecOptions options;
     Session& session = options.program.session;
     addCheckOptions(command, options.check);
-    command.option("--write-suppressions", "FILE", "Add this run's findings to a suppression file",
-                   options.newSuppressions);
+    addWriteSuppressionsOption(command, options.newSuppressions);
     command.option("--kernels,--kernel", "NAME,...",
                    "Check only these kernels; * is a wildcard, and -NAME leaves one out",
                    [&session](const std::string& more) { session.kernels += more + ","; });
@@ -108,14 +107,6 @@ void printExecResults(const std::vector<RunResult>& runs, bool showsAllSites) {
     }
 }
 
-void writeNewSuppressions(const std::vector<RunResult>& runs, const std::string& file) {
-    std::vector<Suppression> entries;
-    for (const RunResult& run : runs) {
-        std::ranges::move(suppressionsFor(run, run.caseName), std::back_inserter(entries));
-    }
-    printTo(stderr, "clcheck: added {} to {}\n", counted(appendSuppressions(file, entries), "suppression"), file);
-}
-
 /// A step that fails must cost neither the other steps nor the program's status.
 bool attempt(const std::function<void()>& step) {
     try {
@@ -133,11 +124,9 @@ int execCommand(Command& command) {
     ExecOptions options = parseExecOptions(command);
     const ReportFiles& reports = options.reports;
     checkReportFiles(reports);
+    checkNewSuppressions(options.newSuppressions);
     options.program.suppressions =
         readSuppressions({options.check.suppressionFiles.begin(), options.check.suppressionFiles.end()});
-    if (!options.newSuppressions.empty()) {
-        appendSuppressions(options.newSuppressions, {});  // Fails now, and not after a long run.
-    }
     warnOfUnusableCache();
     options.program.session.captureFolder =
         options.captureFolder.empty() ? "" : prepareCaptureFolder(options.captureFolder);
@@ -151,9 +140,8 @@ int execCommand(Command& command) {
     bool isDone = attempt([&] { writeReports(runs, reports); }) && program.isTelling;
     printExecResults(runs, options.reports.allSites);
     printCaptures(program.session, options.captureFolder, runs);
-    if (!options.newSuppressions.empty()) {
-        isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;
-    }
+    printUnmatchedSuppressions(runs, options.program.suppressions);
+    isDone = attempt([&] { writeNewSuppressions(runs, options.newSuppressions); }) && isDone;
     program.printRemarks();
     printTo(stderr, "{}\n", program.coverage);
 
