@@ -10,9 +10,8 @@
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/causes/causes.hpp"
-#include "diagnose/suppress/silence.hpp"
-#include "diagnose/suppress/suppression_file.hpp"
 #include "intercept/session/layer_health.hpp"
+#include "reports/accept_findings.hpp"
 #include "reports/terminal_causes.hpp"
 #include "tools/attach/closing_text.hpp"
 #include "tools/client/json_lines.hpp"
@@ -126,11 +125,7 @@ private:
     /// Adds to `text` what there is to say of it.
     bool writeFiles(const SessionResults& results, std::string& text) const try {
         if (const std::string& file = options_.newSuppressions; !file.empty()) {
-            std::vector<Suppression> entries;
-            for (const RunResult& run : results.runs) {
-                std::ranges::move(suppressionsFor(run, run.caseName), std::back_inserter(entries));
-            }
-            text += fmt::format("clcheck: added {} to {}\n", counted(appendSuppressions(file, entries), "suppression"),
+            text += fmt::format("clcheck: added {} to {}\n", counted(acceptFindings(results.runs, file), "suppression"),
                                 file);
         }
         writeReports(results.runs, options_.reports);
