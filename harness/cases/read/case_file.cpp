@@ -8,6 +8,7 @@
 #include "cases/data/input_file.hpp"
 #include "cases/read/expression.hpp"
 #include "cases/read/read_variant.hpp"
+#include "cases/read/refill.hpp"
 #include "cases/read/toml_text.hpp"
 #include "core/data/limits.hpp"
 
@@ -178,10 +179,18 @@ std::vector<VariantId> CaseFile::variants(const Overrides& overrides) const {
     return all;
 }
 
-Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) const {
+Node CaseFile::changedTable(const VariantId& id, const Overrides& overrides) const {
     Node table = mergedTable(id.declaredAs);
     refuseMisplacedKeys(table);
+    if (overrides.refill || (!overrides.params.empty() && resizesRefilledBuffer(table, id.point, overrides.params))) {
+        refillBuffers(table);
+    }
     overrides.applyTo(table);
+    return table;
+}
+
+Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) const {
+    Node table = changedTable(id, overrides);
     Variant variant = readVariant(table, Scope(table.find("params"), id.point, overrides.params), directory_);
     variant.caseName = name_;
     variant.name = id.name;

@@ -37,6 +37,7 @@ public:
 private:
     [[nodiscard]] const Node* variantTable(const std::string& name) const;
     [[nodiscard]] Node mergedTable(const std::string& name) const;
+    [[nodiscard]] Node changedTable(const VariantId& id, const Overrides& overrides) const;
 
     std::filesystem::path path_;
     std::filesystem::path directory_;

@@ -29,10 +29,14 @@ public:
         auto given = readLiteral(spec_.contents);
         auto expected = readLiteral(spec_.expected);
         layOut();
-        if (spec_.contents || !buffer_.startsUninitialized()) {
+        if (spec_.contents || !(buffer_.startsUninitialized() || spec_.isUnwritten)) {
             const Contents random{request_.argument.place, Generated{}};
             buffer_.contents.bytes =
                 padded(given.empty() ? generate(spec_.contents.value_or(random)) : std::move(given));
+        }
+        if (spec_.isUnwritten) {
+            buffer_.written.assign(buffer_.byteCount, 0);
+            buffer_.contents.bytes.resize(buffer_.byteCount);
         }
         if (spec_.expected) {
             buffer_.expected = padded(expected.empty() ? generate(*spec_.expected) : std::move(expected));
@@ -155,6 +159,20 @@ private:
 };
 
 }  // namespace
+
+BufferBinding partOf(const std::vector<RecordedBuffer>& buffers, std::size_t index, const AliasSpec& part) {
+    const RecordedBuffer& buffer = buffers[index];
+    const std::size_t size = buffer.element.size;
+    const std::size_t count = buffer.byteCount / size;
+    const std::size_t length = part.size.value_or(count - std::min(part.offset, count));
+    if (length == 0 || length > count || part.offset > count - length || (buffer.image && length != count)) {
+        throw Error(buffer.image
+                        ? "an image is passed whole"
+                        : fmt::format("{} from {} on do not lie in '{}', which has {}", counted(length, "element"),
+                                      grouped(part.offset), buffer.name, grouped(count)));
+    }
+    return {index, part.offset * size, length * size};
+}
 
 RecordedBuffer makeBuffer(const BufferRequest& request) {
     return request.argument.place.blame(request.argument.name, [&] { return BufferMaker(request).make(); });

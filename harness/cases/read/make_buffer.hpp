@@ -23,4 +23,7 @@ struct BufferRequest {
 /// Generates or reads the contents. Throws CaseError.
 RecordedBuffer makeBuffer(const BufferRequest& request);
 
+/// Throws Error for a part that does not lie in the buffer with this index.
+BufferBinding partOf(const std::vector<RecordedBuffer>& buffers, std::size_t index, const AliasSpec& part);
+
 }  // namespace clcheck

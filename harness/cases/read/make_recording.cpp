@@ -7,6 +7,7 @@
 
 #include "cases/data/input_file.hpp"
 #include "cases/data/literal_elements.hpp"
+#include "cases/read/make_transfers.hpp"
 #include "cases/read/match_arguments.hpp"
 #include "core/support/nearest_name.hpp"
 #include "core/support/text.hpp"
@@ -74,6 +75,7 @@ public:
                 takers_[&argument] = &parameter;
             }
         });
+        shareTakersAlongCopies();
         for (const auto& argument : variant_.arguments) {
             addEntry(argument);
         }
@@ -91,11 +93,25 @@ public:
                 }
             }
         });
+        addCopies(variant_, recording_);
         addReads();
         return std::move(recording_);
     }
 
 private:
+    /// An entry that only copies use is of the same sort as the one at their other end.
+    void shareTakersAlongCopies() {
+        for (const CopySpec& copy : variant_.copies) {
+            const ArgumentSpec* from = findArgument(variant_.arguments, copy.from.buffer);
+            const ArgumentSpec* to = findArgument(variant_.arguments, copy.to);
+            for (const auto& [known, other] : {std::pair(from, to), {to, from}}) {
+                if (const auto taker = takers_.find(known); taker != takers_.end()) {
+                    takers_.emplace(other, taker->second);
+                }
+            }
+        }
+    }
+
     void addReads() {
         for (std::size_t index = 0; index < recording_.buffers.size(); ++index) {
             const RecordedBuffer& buffer = recording_.buffers[index];
@@ -157,19 +173,10 @@ private:
         if (buffer == buffers.end() || buffer->image.has_value() != (parameter.kind == ParameterKind::Image)) {
             throw Error(fmt::format("'{}' is passed to parameters of different sorts", alias.buffer));
         }
-        const std::size_t size = buffer->element.size;
-        const std::size_t count = buffer->byteCount / size;
-        const std::size_t length = alias.size.value_or(count - std::min(alias.offset, count));
-        if (length == 0 || length > count || alias.offset > count - length || (buffer->image && length != count)) {
-            throw Error(buffer->image
-                            ? "an image is passed whole"
-                            : fmt::format("{} from {} on do not lie in '{}', which has {}", counted(length, "element"),
-                                          grouped(alias.offset), alias.buffer, grouped(count)));
-        }
         if (buffer->location.line == 0 || parameter.isWritten) {
             buffer->location = parameter.location;
         }
-        return {static_cast<std::size_t>(buffer - buffers.begin()), alias.offset * size, length * size};
+        return partOf(buffers, static_cast<std::size_t>(buffer - buffers.begin()), alias);
     }
 
     const Variant& variant_;

@@ -65,6 +65,10 @@ public:
                 matches[launch].push_back(take(variant_.launches[launch], parameter.name));
             }
         }
+        for (const CopySpec& copy : variant_.copies) {
+            used_.insert(
+                {findArgument(variant_.arguments, copy.from.buffer), findArgument(variant_.arguments, copy.to)});
+        }
         for (const auto& launch : variant_.launches) {
             refuseLeftovers(launch.arguments);
         }

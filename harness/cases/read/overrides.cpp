@@ -27,7 +27,9 @@ void replaceLocalSizes(Node& table, const Node* outerGlobal, const Shape& local)
         return;
     }
     for (Node& launch : launches->children) {
-        replaceLocalSizes(launch, global, local);
+        if (launch.find("copy") == nullptr) {
+            replaceLocalSizes(launch, global, local);
+        }
     }
 }
 
@@ -69,6 +71,13 @@ void setNumbers(Node& numbers, const std::string& setting, const std::string& te
 
 }  // namespace
 
+void dropExpected(Node& argument) {
+    const auto has = [&](const char* key) { return argument.find(key) != nullptr; };
+    if (argument.isTable() && (has("shape") || has("values") || has("file"))) {
+        argument.remove("expected");
+    }
+}
+
 std::string argumentSetting(const std::string& name) {
     return "args." + name;
 }
@@ -100,6 +109,9 @@ std::vector<std::string> Overrides::asOptions() const {
         }
         words.insert(words.end(), {"--local", sizes});
     }
+    if (refill) {
+        words.emplace_back("--refill");
+    }
     if (edges) {
         words.emplace_back("--edges");
     }
@@ -130,10 +142,8 @@ void Overrides::applyTo(Node& variant) const {
         if (argument.isTable() && edges) {
             useEdgeValuesInBuffer(argument);
         }
-        // Without a shape the expected values are what gives the buffer its size.
-        const auto has = [&](const char* key) { return argument.find(key) != nullptr; };
-        if (argument.isTable() && ignoreExpected && (has("shape") || has("values") || has("file"))) {
-            argument.remove("expected");
+        if (ignoreExpected) {
+            dropExpected(argument);
         }
     }
 }

@@ -20,12 +20,16 @@ struct Overrides {
     Shape local;         ///< For every launch with that many dimensions.
     bool edges = false;  ///< Random contents become edge values.
     bool ignoreExpected = false;
+    bool refill = false;  ///< See refill.hpp.
 
     /// The options of `clcheck run` that have this effect.
     [[nodiscard]] std::vector<std::string> asOptions() const;
-    /// Makes all changes but those to params in a variant's table.
+    /// Makes all changes but `params` and `refill` in a variant's table.
     void applyTo(Node& variant) const;
 };
+
+/// Unless it is what gives the entry of [args] its size.
+void dropExpected(Node& argument);
 
 /// The name under which --set changes the numbers that an entry of [args] spells out.
 std::string argumentSetting(const std::string& name);

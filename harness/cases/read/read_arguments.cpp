@@ -9,6 +9,7 @@
 #include "cases/read/expression.hpp"
 #include "cases/read/image_format.hpp"
 #include "cases/read/read_contents.hpp"
+#include "cases/read/refill.hpp"
 #include "core/support/nearest_name.hpp"
 
 namespace clcheck {
@@ -34,9 +35,13 @@ Tolerance readTolerance(const Node& table, const Scope& scope) {
     if (!table.isTable()) {
         table.failExpecting("a table such as { abs = 1e-6 }, { rel = 1e-5 } or { ulp = 4 }");
     }
-    table.allowKeys({"abs", "rel", "ulp"});
+    table.allowKeys({"abs", "rel", "ulp", "add"});
     Tolerance tolerance;
     for (const auto& limit : table.entries()) {
+        if (limit.key == "add") {
+            tolerance.addsLimits = limit.asBoolean();
+            continue;
+        }
         if (limit.key == "ulp") {
             tolerance.ulp = scope.size(limit, 0);
             continue;
@@ -73,7 +78,11 @@ BufferSpec readBuffer(const Node& table, const ReadingContext& context) {
         } else if (entry.key == "tolerance") {
             buffer.tolerance = readTolerance(entry, context.scope);
         } else if (entry.key == "written") {
-            buffer.written = context.existingFile(entry);
+            buffer.isUnwritten = entry.isFalse();
+            buffer.written = buffer.isUnwritten ? "" : context.existingFile(entry);
+        } else if (entry.key == "refill") {
+            requireRefillKeys(entry);
+            buffer.hasRefill = true;
         } else if (entry.key == "save") {
             buffer.save = readSavePath(entry, context);
         } else if (entry.key == "channel_order") {
@@ -81,6 +90,9 @@ BufferSpec readBuffer(const Node& table, const ReadingContext& context) {
         } else if (entry.key == "channel_type") {
             buffer.channelType = readChannelType(entry);
         }
+    }
+    if (buffer.hasRefill && buffer.shape.empty()) {
+        table.fail("with 'refill' it needs a 'shape'");
     }
     if (buffer.expected && (buffer.role == Role::In || buffer.role == Role::Scratch)) {
         table.fail(R"(it has 'expected' but would not be compared; give it role = "out" or "inout")");
@@ -115,7 +127,7 @@ const Node* formMarker(const Node& table, const std::string& marker, const std::
 ArgumentForm readArgumentTable(const Node& table, const ReadingContext& context) {
     table.allowKeys({"type",  "shape",   "pitch",    "role",      "fill",   "range",         "fields",       "values",
                      "file",  "written", "expected", "tolerance", "save",   "channel_order", "channel_type", "value",
-                     "bytes", "local",   "null",     "buffer",    "offset", "size",          "sampler"});
+                     "bytes", "local",   "null",     "buffer",    "offset", "size",          "sampler",      "refill"});
     if (const Node* value = formMarker(table, "value", {"type"})) {
         return ValueSpec{readElementType(table, context.scope), readLiteral(*value, context.scope)};
     }

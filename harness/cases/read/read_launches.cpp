@@ -76,12 +76,29 @@ LaunchSpec readLaunch(const LaunchKeys& keys, const ReadingContext& context) {
     return launch;
 }
 
+CopySpec readCopy(const Node& table, const ReadingContext& context) {
+    if (!table.isTable() || table.find("from") == nullptr || table.find("to") == nullptr) {
+        table.fail(R"(expected two entries of [args], as in { from = "next", to = "image" })");
+    }
+    table.allowKeys({"from", "to", "from_offset", "to_offset", "size"});
+    const auto name = [&](const char* key) {
+        return context.bufferNames[table.find(key)->asChoice(context.bufferNames)];
+    };
+    const auto number = [&](const char* key, std::int64_t least) {
+        return table.find(key) == nullptr ? std::nullopt : std::optional(context.scope.size(*table.find(key), least));
+    };
+    return {.place = table.place,
+            .from = {name("from"), number("from_offset", 0).value_or(0), number("size", 1)},
+            .to = name("to"),
+            .toOffset = number("to_offset", 0).value_or(0)};
+}
+
 class LaunchListReader {
 public:
     void readList(const LaunchKeys& keys, const ReadingContext& context) {
         const Node& list = *keys.own.find("launches");
-        if (!list.isList() || list.children.empty() || list.children.size() > limits::entries) {
-            list.fail(fmt::format("expected 1 to {} tables, each headed [[launches]]", limits::entries));
+        if (!list.isList() || list.children.empty() || list.children.size() > 2 * limits::entries) {
+            list.fail(fmt::format("expected 1 to {} tables, each headed [[launches]]", 2 * limits::entries));
         }
         for (const Node& table : list.children) {
             readEntry({table, &keys}, context);
@@ -89,12 +106,19 @@ public:
     }
 
     std::vector<LaunchSpec> launches;
+    std::vector<CopySpec> copies;
 
 private:
     void readEntry(const LaunchKeys& keys, const ReadingContext& context) {
         const Node& table = keys.own;
-        table.allowKeys(
-            {"source", "kernel", "options", "global", "local", "offset", "args", "repeat", "counter", "launches"});
+        table.allowKeys({"source", "kernel", "options", "global", "local", "offset", "args", "repeat", "counter",
+                         "launches", "copy"});
+        for (const Node& entry : table.entries()) {
+            if (table.find("copy") != nullptr && entry.key != "copy" && entry.key != "repeat" &&
+                entry.key != "counter") {
+                entry.fail("this does not go with 'copy', which has a [[launches]] of its own");
+            }
+        }
         if (table.find("launches") != nullptr && table.find("args") != nullptr) {
             table.find("args")->fail("a group has none; give them to its launches");
         }
@@ -124,8 +148,13 @@ private:
             readList(keys, context);
             return;
         }
-        if (launches.size() == limits::entries) {
+        const Node* copy = keys.own.find("copy");
+        if ((copy != nullptr ? copies.size() : launches.size()) == limits::entries) {
             failTooMany(keys.own);
+        }
+        if (copy != nullptr) {
+            copies.emplace_back(readCopy(*copy, context)).launchesBefore = launches.size();
+            return;
         }
         LaunchSpec& launch = launches.emplace_back(readLaunch(keys, context));
         launch.arguments = readArguments(keys.own.find("args"), context);
@@ -156,17 +185,20 @@ private:
 
 }  // namespace
 
-std::vector<LaunchSpec> readLaunches(const Node& top, const ReadingContext& context) {
+void readLaunches(const Node& top, const ReadingContext& context, Variant& variant) {
     const Node* list = top.find("launches");
     if (list == nullptr) {
-        return {readLaunch({top}, context)};
+        variant.launches = {readLaunch({top}, context)};
+        return;
     }
     LaunchListReader reader;
     reader.readList({top}, context);
     if (reader.launches.empty()) {
-        list->fail("every one is repeated 0 times, so nothing would run");
+        list->fail(reader.copies.empty() ? "every one is repeated 0 times, so nothing would run"
+                                         : "there are only copies, so no kernel would run");
     }
-    return std::move(reader.launches);
+    variant.launches = std::move(reader.launches);
+    variant.copies = std::move(reader.copies);
 }
 
 }  // namespace clcheck

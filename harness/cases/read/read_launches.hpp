@@ -6,7 +6,8 @@
 
 namespace clcheck {
 
-/// The launches of a variant's table in the order in which they run, with repeats written out. Throws CaseError.
-std::vector<LaunchSpec> readLaunches(const Node& top, const ReadingContext& context);
+/// Gives the variant the launches and copies of its table in the order in which they run, with repeats written out.
+/// Throws CaseError.
+void readLaunches(const Node& top, const ReadingContext& context, Variant& variant);
 
 }  // namespace clcheck

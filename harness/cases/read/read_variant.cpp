@@ -72,7 +72,7 @@ std::vector<std::string> variantKeys() {
 Variant readVariant(const Node& table, const Scope& scope, const std::filesystem::path& directory) {
     const ReadingContext context{scope, directory, namesOfBuffers(table.find("args"))};
     Variant variant{.directory = directory, .params = scope.params()};
-    variant.launches = readLaunches(table, context);
+    readLaunches(table, context, variant);
     variant.arguments = readArguments(table.find("args"), context);
     for (const auto& entry : table.entries()) {
         if (entry.key == "title") {

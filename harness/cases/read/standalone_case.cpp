@@ -66,8 +66,7 @@ void writeParamValues(Node& table, const Variant& variant, const Overrides& over
 std::string CaseFile::standaloneText(const VariantId& id, const Overrides& overrides,
                                      const std::filesystem::path& folder) const {
     const Variant variant = instantiate(id, overrides);
-    Node table = mergedTable(id.declaredAs);
-    overrides.applyTo(table);
+    Node table = changedTable(id, overrides);
     writeParamValues(table, variant, overrides);
     for (const auto& coordinate : id.point) {
         table.find("matrix")->find(coordinate.key)->children = {coordinate};

@@ -57,6 +57,8 @@ struct BufferSpec {
     std::optional<Contents> contents;  ///< Empty when the case leaves them to the role's default.
     std::optional<Contents> expected;
     std::filesystem::path written;
+    bool isUnwritten = false;  ///< All of it is uninitialised, whatever its role.
+    bool hasRefill = false;
     std::filesystem::path save;
     Tolerance tolerance;
     std::optional<std::uint32_t> channelOrder;
@@ -89,6 +91,15 @@ struct LaunchSpec {
     std::vector<ArgumentSpec> arguments;
 };
 
+/// From a part of one entry into another, between two launches. Offsets count in the elements of each.
+struct CopySpec {
+    Place place;
+    std::size_t launchesBefore = 0;
+    AliasSpec from;
+    std::string to;
+    std::size_t toOffset = 0;
+};
+
 /// One variant of a case, with every expression worked out.
 struct Variant {
     std::string caseName;
@@ -101,6 +112,7 @@ struct Variant {
     std::vector<std::string> settingNames;  ///< What --set can change: params, keys of the matrix and arguments.
     std::vector<ArgumentSpec> arguments;
     std::vector<LaunchSpec> launches;
+    std::vector<CopySpec> copies;
     std::vector<Expectation> expectations;
     std::vector<Selector> allowed;
     std::map<std::string, std::string> keys;  ///< See RunResult::caseKeys.

@@ -1,6 +1,7 @@
 #include "cases/references/reference_answers.hpp"
 
 #include "cases/references/reference_process.hpp"
+#include "engine/recording/last_change.hpp"
 
 namespace clcheck {
 namespace {
@@ -14,12 +15,12 @@ struct AnswerHeading {
 };
 
 /// A reference that stops at an early checkpoint says nothing of what later launches put in the buffer.
-bool givesLastContents(const BufferHistory& history, const Array& output) {
+bool givesLastContents(const BufferHistory& history, const Array& output, std::size_t lastChange) {
     if (history.checkpoints.empty()) {
         return history.isAskedFor;
     }
     const auto& [launch, bytes] = *history.checkpoints.rbegin();
-    return launch == history.writers.back() || bytes != output.bytes;
+    return launch == lastChange || bytes != output.bytes;
 }
 
 }  // namespace
@@ -51,11 +52,13 @@ void ReferenceAnswers::send(const SharedFile& file) const {
     };
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
         const BufferHistory& history = histories_[index];
-        if (recording_.buffers[index].isOutput() || givesLastContents(history, outputs_[index])) {
+        const bool endsWithLaunch = !history.writers.empty() && !isTransferredAfterLaunches(recording_, index);
+        const std::size_t lastChange = endsWithLaunch ? history.writers.back() : AnswerHeading::none;
+        if (recording_.buffers[index].isOutput() || givesLastContents(history, outputs_[index], lastChange)) {
             append({index}, outputs_[index].bytes);
         }
         for (const auto& [launch, bytes] : history.checkpoints) {
-            append({index, launch == history.writers.back() ? AnswerHeading::none : launch}, bytes);
+            append({index, launch == lastChange ? AnswerHeading::none : launch}, bytes);
         }
     }
     append({}, {});

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <sstream>
 
 #include "engine/recording/image_constants.hpp"
@@ -14,42 +13,37 @@
 namespace clcheck {
 namespace {
 
-template <typename Value>
-std::optional<std::string> exactNumber(const std::vector<std::byte>& bytes) {
-    Value value{};
-    std::memcpy(&value, bytes.data(), sizeof value);
-    if constexpr (std::is_floating_point_v<Value>) {
-        // A case reads the digits as a double, and rounds that again.
-        std::string digits = fmt::format("{}", value);
-        double read = 0;
-        std::from_chars(digits.data(), digits.data() + digits.size(), read);
-        digits += digits.find_first_of(".e") == std::string::npos ? ".0" : "";
-        return std::isfinite(value) && static_cast<Value>(read) == value ? std::optional(digits) : std::nullopt;
-    } else {
-        return std::in_range<std::int64_t>(value) ? std::optional(std::to_string(value)) : std::nullopt;
+/// Empty unless numbers give the same bytes, but for the padding.
+std::string numbersOfValue(const ElementLayout& element, const std::vector<std::byte>& bytes) {
+    if (bytes.size() != element.size || std::ranges::count(element.fields, true, &Field::isOverlaid) != 0) {
+        return {};
     }
-}
-
-std::optional<std::string> exactNumber(Scalar type, const std::vector<std::byte>& bytes) {
-    using Speller = std::optional<std::string> (*)(const std::vector<std::byte>&);
-    const std::map<Scalar, Speller> spellers{
-        {Scalar::Char, exactNumber<std::int8_t>},   {Scalar::UChar, exactNumber<std::uint8_t>},
-        {Scalar::Short, exactNumber<std::int16_t>}, {Scalar::UShort, exactNumber<std::uint16_t>},
-        {Scalar::Int, exactNumber<std::int32_t>},   {Scalar::UInt, exactNumber<std::uint32_t>},
-        {Scalar::Long, exactNumber<std::int64_t>},  {Scalar::ULong, exactNumber<std::uint64_t>},
-        {Scalar::Float, exactNumber<float>},        {Scalar::Double, exactNumber<double>}};
-    return spellers.contains(type) && bytes.size() == sizeOf(type) ? spellers.at(type)(bytes) : std::nullopt;
-}
-
-/// A number where one gives the same bits, else the bytes.
-std::string valueEntry(const ValueType& type, const std::vector<std::byte>& bytes) {
-    if (type.element && type.element->lanes == 1) {
-        if (const auto number = exactNumber(type.element->scalar, bytes)) {
-            return *number;
+    std::vector<std::pair<std::string, std::vector<std::string>>> fields;
+    for (const NumberSlot& slot : element.slots) {
+        const Number number = loadNumber(slot.scalar, &bytes[slot.offset]);
+        if (!std::isfinite(number)) {
+            return {};
         }
+        if (fields.empty() || fields.back().first != slot.field) {
+            fields.emplace_back().first = slot.field;
+        }
+        fields.back().second.push_back(tomlNumber(number, slot.scalar));
     }
+    std::vector<std::string> texts;
+    for (const auto& [name, numbers] : fields) {
+        const std::string text = numbers.size() == 1 ? numbers.front() : fmt::format("[{}]", fmt::join(numbers, ", "));
+        texts.push_back(element.type ? text : fmt::format("{} = {}", tomlKey(name), text));
+    }
+    return element.type ? texts.front() : fmt::format("{{ value = {{ {} }} }}", fmt::join(texts, ", "));
+}
+
+std::string valueEntry(const Parameter& parameter, const std::vector<std::byte>& bytes) {
+    const ValueType& type = parameter.type;
+    const std::string numbers =
+        type.element || !type.fields.empty() ? numbersOfValue(ElementLayout::of(type), bytes) : "";
     const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
-    return fmt::format(R"({{ bytes = "{:02x}" }})", fmt::join(first, first + bytes.size(), ""));
+    return !numbers.empty() ? numbers
+                            : fmt::format(R"({{ bytes = "{:02x}" }})", fmt::join(first, first + bytes.size(), ""));
 }
 
 }  // namespace
@@ -62,13 +56,47 @@ std::string tomlString(const std::string& text) {
 }
 
 std::string tomlKey(const std::string& name) {
-    const bool isBare = std::ranges::all_of(name, [](unsigned char letter) { return letter < 128 && letter != '$'; });
+    const bool isBare = !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+        return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
+    });
     return isBare ? name : tomlString(name);
+}
+
+std::string tomlNumber(Number number, Scalar type) {
+    if (!isFloating(type)) {
+        return number < 0x1p63L ? std::to_string(static_cast<std::int64_t>(number))
+                                : tomlString(std::to_string(static_cast<std::uint64_t>(number)));
+    }
+    // A case reads the digits as a double, and rounds that again.
+    std::string digits = fmt::format("{}", static_cast<float>(number));
+    double read = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), read);
+    if (type == Scalar::Double || static_cast<float>(read) != number || std::abs(read) > rangeOf(type).high) {
+        digits = fmt::format("{}", static_cast<double>(number));
+    }
+    return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+std::string toleranceKeys(const Tolerance& tolerance) {
+    std::vector<std::string> keys;
+    for (const auto& [key, limit] : {std::pair("abs", tolerance.absolute), {"rel", tolerance.relative}}) {
+        if (limit) {
+            keys.push_back(
+                fmt::format("{} = {}", key, std::isfinite(*limit) ? tomlNumber(*limit, Scalar::Double) : "inf"));
+        }
+    }
+    if (tolerance.ulp) {
+        keys.push_back("ulp = " + std::to_string(*tolerance.ulp));
+    }
+    if (tolerance.addsLimits) {
+        keys.emplace_back("add = true");
+    }
+    return fmt::to_string(fmt::join(keys, ", "));
 }
 
 std::string entryWithoutMemory(const Parameter& parameter, const Binding& binding) {
     if (const auto* value = std::get_if<HostValue>(&binding)) {
-        return valueEntry(parameter.type, value->contents.bytes);
+        return valueEntry(parameter, value->contents.bytes);
     }
     if (const auto* local = std::get_if<LocalSpec>(&binding)) {
         return fmt::format("{{ local = {} }}", local->bytes);
@@ -81,11 +109,15 @@ std::string entryWithoutMemory(const Parameter& parameter, const Binding& bindin
                              constantWithValue(filterModes, sampler->filter).name);
 }
 
-std::string rangeLines(const Range& range) {
-    const auto line = [&](std::string_view key, const std::array<std::size_t, 3>& sizes) {
+std::string rangeLines(const Range& range, const std::map<std::size_t, std::string>& globalTexts) {
+    const auto line = [&](std::string_view key, const auto& sizes) {
         return fmt::format("{} = [{}]\n", key, fmt::join(sizes.begin(), sizes.begin() + range.dimensions, ", "));
     };
-    return line("global", range.global) + (range.local ? line("local", *range.local) : "") +
+    std::array<std::string, 3> global;
+    for (std::size_t axis = 0; axis < global.size(); ++axis) {
+        global.at(axis) = globalTexts.contains(axis) ? globalTexts.at(axis) : std::to_string(range.global.at(axis));
+    }
+    return line("global", global) + (range.local ? line("local", *range.local) : "") +
            (range.offset == Range{}.offset ? "" : line("offset", range.offset));
 }
 

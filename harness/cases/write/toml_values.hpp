@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/number.hpp"
 #include "engine/recording/recording.hpp"
 
 namespace clcheck {
@@ -10,10 +11,16 @@ namespace clcheck {
 std::string tomlString(const std::string& text);
 std::string tomlKey(const std::string& name);
 
+/// A finite number of that type, so that a case reads it as the same.
+std::string tomlNumber(Number number, Scalar type);
+
+/// What stands within the braces of `tolerance`.
+std::string toleranceKeys(const Tolerance& tolerance);
+
 /// For an argument that is neither a buffer nor an image.
 std::string entryWithoutMemory(const Parameter& parameter, const Binding& binding);
 
-/// The lines `global`, `local` and `offset`.
-std::string rangeLines(const Range& range);
+/// The lines `global`, `local` and `offset`. `globalTexts` take the place of the sizes of their axes.
+std::string rangeLines(const Range& range, const std::map<std::size_t, std::string>& globalTexts);
 
 }  // namespace clcheck

@@ -3,10 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "diagnose/compare/comparison.hpp"
+#include "engine/recording/last_change.hpp"
 
 namespace clcheck {
+namespace {
+
+/// Turns the buffers that matter after a transfer into those that matter before it.
+void followBack(const Transfer& transfer, const Recording& recording, std::set<std::size_t>& followed) {
+    if (transfer.direction == Transfer::Direction::Read || !followed.contains(transfer.buffer)) {
+        return;
+    }
+    const bool isCopy = transfer.direction == Transfer::Direction::Copy;
+    if ((isCopy ? transfer.source.size : transfer.bytes.size()) == recording.buffers[transfer.buffer].byteCount) {
+        followed.erase(transfer.buffer);
+    }
+    if (isCopy) {
+        followed.insert(transfer.source.buffer);
+    }
+}
+
+}  // namespace
 
 std::vector<std::size_t> comparedInLaunchOrder(const Recording& recording) {
     std::vector<std::size_t> order;
@@ -24,7 +43,7 @@ std::vector<std::size_t> comparedInLaunchOrder(const Recording& recording) {
 
 void Divergence::add(std::size_t buffer, const OutputComparison& output) {
     const auto& writers = recording_.buffers[buffer].writers;
-    if (!writers.empty() && !output.expected.bytes.empty()) {
+    if (!writers.empty() && !isTransferredAfterLaunches(recording_, buffer) && !output.expected.bytes.empty()) {
         states_.push_back({buffer, writers.back(), output.mismatches == 0, output.name});
     }
 }
@@ -70,18 +89,27 @@ Location Divergence::writtenThrough(std::size_t buffer, std::size_t launch) cons
 }
 
 std::vector<Divergence::State> Divergence::sourcesOf(std::size_t launch) const {
-    std::vector<State> sources;
+    std::set<std::size_t> followed;
     for (const Binding& binding : recording_.launches[launch].bindings) {
         // Also what it only writes, since it may leave a part as it was.
-        const auto* part = std::get_if<BufferBinding>(&binding);
-        if (part == nullptr || std::ranges::count(sources, part->buffer, &State::buffer) != 0) {
-            continue;
-        }
-        const auto& writers = recording_.buffers[part->buffer].writers;
-        if (const auto next = std::ranges::lower_bound(writers, launch); next != writers.begin()) {
-            sources.push_back({part->buffer, *std::prev(next)});
+        if (const auto* part = std::get_if<BufferBinding>(&binding)) {
+            followed.insert(part->buffer);
         }
     }
+    std::vector<State> sources;
+    auto transfer = std::make_reverse_iterator(
+        std::ranges::upper_bound(recording_.transfers, launch, {}, &Transfer::launchesBefore));
+    for (std::size_t before = launch; before > 0 && !followed.empty(); --before) {
+        for (; transfer != recording_.transfers.rend() && transfer->launchesBefore == before; ++transfer) {
+            followBack(*transfer, recording_, followed);
+        }
+        std::erase_if(followed, [&](std::size_t buffer) {
+            const bool isWriter = std::ranges::binary_search(recording_.buffers[buffer].writers, before - 1);
+            sources.insert(sources.end(), isWriter ? 1 : 0, {buffer, before - 1});
+            return isWriter;
+        });
+    }
+    std::ranges::sort(sources, {}, &State::buffer);
     return sources;
 }
 

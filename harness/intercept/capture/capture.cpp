@@ -43,9 +43,35 @@ Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arg
         return {.numberInRange = launch.numberInRange,
                 .obstacle = views.obstacle.empty() ? "it follows pointers that are stored in memory" : views.obstacle};
     }
-    return {takeSnapshot(launch.queue, views.arguments, launch.range, options.waitFor,
-                         isInRange ? SnapshotExtent::Whole : SnapshotExtent::UsedPart),
-            launch.numberInRange, isInRange && options.mayBlock ? std::optional(views.arguments) : std::nullopt};
+    Capturable capturable{takeSnapshot(launch.queue, views.arguments, launch.range, options.waitFor,
+                                       isInRange ? SnapshotExtent::Whole : SnapshotExtent::UsedPart),
+                          launch.numberInRange,
+                          isInRange && options.mayBlock ? std::optional(views.arguments) : std::nullopt};
+    if (options.mayBlock) {
+        std::ranges::transform(views.arguments, std::back_inserter(capturable.writtenMaps),
+                               [](const Argument& argument) {
+                                   const auto* buffer = std::get_if<BufferArgument>(&argument);
+                                   return buffer != nullptr ? buffer->writtenMap : cl::Buffer();
+                               });
+    }
+    return capturable;
+}
+
+std::set<std::size_t> whollyWrittenAfter(const Capturable& launch, const Recording& recording) {
+    std::set<std::size_t> buffers;
+    // A new one, since the program's may be held up.
+    const cl::CommandQueue queue(launch.before.context, launch.before.device);
+    for (std::size_t index = 0; index < launch.writtenMaps.size(); ++index) {
+        if (const cl::Buffer& map = launch.writtenMaps[index]; map() != nullptr) {
+            std::vector<std::uint8_t> marks(map.getInfo<CL_MEM_SIZE>());
+            queue.enqueueReadBuffer(map, CL_TRUE, 0, marks.size(), marks.data());
+            const std::size_t buffer = std::get<BufferBinding>(recording.launches.back().bindings[index]).buffer;
+            if (std::ranges::count(marks, 1) == std::ssize(marks)) {
+                buffers.insert(buffer);
+            }
+        }
+    }
+    return buffers;
 }
 
 void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const std::vector<Finding>& findings,
@@ -66,9 +92,10 @@ void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const s
         folder = createCaptureFolder(isNamed ? fmt::format("{}-launch{}", watched.name(), number) : watched.name());
         Recorder recorder;
         recorder.add(watched.source(), watched.signature(), launch.before, nullptr);
-        CaseWriter(folder, recorder.recording)
-            .writeSingle(fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
-                                     launch.before.device.getInfo<CL_DEVICE_NAME>()));
+        CaseWriter(folder, recorder.recording, CaseWriter::Extent::Complete)
+            .write(fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
+                               launch.before.device.getInfo<CL_DEVICE_NAME>()),
+                   whollyWrittenAfter(launch, recorder.recording));
         announceCapture(folder);
     } catch (const std::exception& failure) {
         std::error_code ignored;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "intercept/capture/capture_snapshot.hpp"
 #include "intercept/launch/launch.hpp"
 
@@ -12,6 +14,8 @@ struct Capturable {
     /// For a launch in the range that is waited for, so that what it leaves in them can be read.
     std::optional<std::vector<Argument>> arguments;
     std::string obstacle;  ///< Why no case can stand for it.
+    /// By argument, of a launch that is waited for: the map that it brings up to date, if there is one.
+    std::vector<cl::Buffer> writtenMaps;
 };
 
 bool mayBeCaptured(const Launch& launch);
@@ -22,6 +26,9 @@ Capturable prepareCapture(const Launch& launch, const std::vector<Argument>& arg
 /// After the launch: saves it if the user named it, or else if it is the kernel's first faulty one.
 void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const std::vector<Finding>& findings,
                      const Capturable& launch);
+
+/// The buffers of the recording that have no uninitialised byte left after this launch, which is its last.
+std::set<std::size_t> whollyWrittenAfter(const Capturable& launch, const Recording& recording);
 
 /// Never one that exists: other processes capture too, and an earlier capture may have been edited.
 std::filesystem::path createCaptureFolder(const std::string& name);

@@ -27,11 +27,12 @@ public:
         if (isFirst) {
             first_ = launch.numberInRange;
             folder_ = createCaptureFolder(fmt::format("launches-from-{}", first_));
-            writer_.emplace(folder_, recorder_.recording);
+            writer_.emplace(folder_, recorder_.recording, CaseWriter::Extent::Growing);
         }
-        writer_->writeSeries(fmt::format("Launches {} to {}, captured on {}", first_, launch.numberInRange,
-                                         launch.before.device.getInfo<CL_DEVICE_NAME>()),
-                             launch.numberInRange);
+        writer_->launchNumbers.push_back(launch.numberInRange);
+        writer_->write(fmt::format("Launches {} to {}, captured on {}", first_, launch.numberInRange,
+                                   launch.before.device.getInfo<CL_DEVICE_NAME>()),
+                       whollyWrittenAfter(launch, recorder_.recording));
         if (isFirst) {
             announceCapture(folder_);
         }

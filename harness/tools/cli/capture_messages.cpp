@@ -24,12 +24,12 @@ std::string whyNothingWasCaptured(const Session& session, const std::vector<RunR
         return "no checked launch came to its end";
     }
     if (!session.captureRange.empty()) {
-        return fmt::format("no launch of the range {} could be saved; the program had {}", session.captureRange,
-                           counted(checked, "checked launch"));
+        return fmt::format("no launch of the range {} could be saved; the launches that were checked number {}",
+                           session.captureRange, grouped(checked));
     }
     if (!session.captureLaunches.empty()) {
-        return fmt::format("no launch with those numbers could be saved; no kernel had more than {}",
-                           counted(mostOfOneKernel, "launch"));
+        return fmt::format("no launch with those numbers could be saved; no kernel got beyond launch {}",
+                           grouped(mostOfOneKernel));
     }
     return fmt::format(
         "{}; to save launches whether they are faulty or not, add --capture-launches 1 or --capture-range 1-",

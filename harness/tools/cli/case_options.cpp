@@ -61,6 +61,7 @@ void addInputOptions(Command& command, Overrides& overrides) {
                    [&](const std::string& text) { overrides.seed = parseWholeNumber(text); });
     command.option("--local", "X[,Y[,Z]]", "Launch with this group size",
                    [&](const std::string& text) { overrides.local = parseNumberList(text, 1); });
+    command.flag("--refill", "Generate other contents for the buffers that have 'refill'", overrides.refill);
     command.flag("--edges", "Fill random inputs with edge values", overrides.edges);
     command.flag("--ignore-expected", "Do not compare with 'expected', which fits only the case's own input",
                  overrides.ignoreExpected);

@@ -1,6 +1,6 @@
 #include "tools/explore/search_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,6 +24,19 @@ bool isSpeltOut(const BufferSpec& buffer) {
 
 bool isGeneratedInput(const BufferSpec& buffer) {
     return (buffer.role == Role::In || buffer.role == Role::InOut) && !isSpeltOut(buffer);
+}
+
+std::vector<std::string> inputsFromFiles(const Variant& variant) {
+    constexpr std::size_t mostNames = 8;
+    std::vector<std::string> names;
+    for (const ArgumentSpec& argument : variant.arguments) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        if (buffer != nullptr && buffer->contents && std::holds_alternative<DataFile>(buffer->contents->source) &&
+            names.size() <= mostNames) {
+            names.push_back(names.size() < mostNames ? argument.name : "...");
+        }
+    }
+    return names;
 }
 
 /// The sizes that can change without the data that the case spells out falling short.
@@ -92,18 +105,25 @@ SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& gi
     : file_(file), id_(std::move(id)), given_(given), original_(file.instantiate(id_, given)) {
     dropsExpected_ = original_.reference.empty() &&
                      !buffersWhere(original_, [](const BufferSpec& b) { return b.expected.has_value(); }).empty();
-    variesData_ = !buffersWhere(original_, isGeneratedInput).empty();
+    refills_ = !buffersWhere(original_, [](const BufferSpec& b) { return b.hasRefill; }).empty();
+    const Variant started = refills_ ? file.instantiate(id_, start()) : original_;
+    variesData_ = !buffersWhere(started, isGeneratedInput).empty();
     if (original_.launches.size() == 1 && given.local.empty()) {
         fixedGroup_ = original_.launches.front().local;
         variesGroups_ = fixedGroup_.empty();
     }
     for (const auto& param : original_.params) {
         if (param.isFree && !given.params.contains(param.name)) {
-            survey(param);
+            survey(param, started);
         }
     }
     if (original_.params.empty()) {
         remarks_.emplace_back("the case has no [params], so its sizes stay as they are");
+    }
+    if (const auto names = inputsFromFiles(started); !names.empty()) {
+        remarks_.push_back(fmt::format(
+            "the contents of {} stay as they are; to vary them, say what is legal: refill = {{ range = [LOW, HIGH] }}",
+            fmt::join(names, ", ")));
     }
     if (original_.reference.empty()) {
         remarks_.emplace_back("without a reference, other inputs are judged by the checks alone");
@@ -111,16 +131,16 @@ SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& gi
 }
 
 /// A param shows what it is for by what changes with it.
-void SearchSpace::survey(const Param& param) {
+void SearchSpace::survey(const Param& param, const Variant& started) {
     const std::int64_t own = std::clamp<std::int64_t>(param.value, -(1LL << 40), 1LL << 40);
     bool isSize = false;
     bool isGroupSize = false;
     for (const std::int64_t value : legalValuesNear(param, {2 * own, own / 2, own + 1024})) {
-        Overrides probe = given_;
+        Overrides probe = start();
         probe.params[param.name] = std::to_string(value);
         try {
             const Variant changed = file_.instantiate(id_, probe);
-            isSize = isSize || changeableSizes(changed) != changeableSizes(original_);
+            isSize = isSize || changeableSizes(changed) != changeableSizes(started);
             isGroupSize = isGroupSize || groupSizes(changed) != groupSizes(original_);
         } catch (const Error&) {
             continue;  // Another value will tell.
@@ -143,6 +163,7 @@ void SearchSpace::survey(const Param& param) {
 Overrides SearchSpace::start() const {
     Overrides overrides = given_;
     overrides.ignoreExpected = overrides.ignoreExpected || dropsExpected_;
+    overrides.refill = overrides.refill || refills_;
     return overrides;
 }
 

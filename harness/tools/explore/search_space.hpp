@@ -31,13 +31,14 @@ public:
     /// What the search leaves alone, and how to change that.
     [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
 
-    /// `given`, prepared for changes: values that the case spells out as `expected` are right for its own input only.
+    /// `given`, prepared for changes: `expected` and the contents that have a `refill` are for the case's own input
+    /// only.
     [[nodiscard]] Overrides start() const;
     /// Empty when no host would launch this: the case refuses it, or the groups do not divide the launch.
     [[nodiscard]] std::optional<Variant> instantiate(const Overrides& trial) const;
 
 private:
-    void survey(const Param& param);
+    void survey(const Param& param, const Variant& started);
 
     const CaseFile& file_;
     VariantId id_;
@@ -47,6 +48,7 @@ private:
     bool variesGroups_ = false;
     bool variesData_ = false;
     bool dropsExpected_ = false;
+    bool refills_ = false;
     Shape fixedGroup_;
     std::vector<std::string> remarks_;
 };

@@ -156,10 +156,11 @@ std::vector<Overrides> trialsNear(const SearchSpace& space, const Overrides& tri
 }
 
 std::vector<Overrides> simplerTrials(const SearchSpace& space, const Overrides& trial) {
-    std::vector<Overrides> trials(3, trial);
+    std::vector<Overrides> trials(4, trial);
     trials[0].local = space.given().local;
     trials[1].edges = space.given().edges;
     trials[2].seed = space.given().seed;
+    trials[3].refill = space.given().refill;
     for (const auto& searched : space.params()) {
         if (!searched.isSize) {
             trials.push_back(withParam(trial, searched, searched.param.value));

@@ -13,6 +13,7 @@
 #include "engine/trace/tracer.hpp"
 #include "reports/condense.hpp"
 #include "tools/run/save_outputs.hpp"
+#include "tools/run/uniform_inputs.hpp"
 
 namespace clcheck {
 namespace {
@@ -38,6 +39,7 @@ public:
             record_.skip(std::move(reason));
             return;
         }
+        noteUniformInputs(job_.variant, recording, record_.result());
         const ReplayContext context{session_, recording,          programs_,
                                     record_,  !job_.checksFailed, std::bind_front(&JobExecution::keepCoresFree, this)};
         Tracer tracer(context);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "cases/write/draft.hpp"
+
+namespace clcheck {
+
+/// One for each of a model's params.
+using ParamValues = std::vector<std::int64_t>;
+
+/// `factor * params + addend`, where the product of the params is first divided by `divisor` and rounded up.
+struct SizeFormula {
+    std::int64_t factor = 1;
+    std::vector<std::size_t> params;
+    std::int64_t divisor = 1;
+    std::int64_t addend = 0;
+
+    [[nodiscard]] std::int64_t at(const ParamValues& values) const;
+    /// As a TOML value.
+    [[nodiscard]] std::string text(const std::vector<std::string>& names) const;
+};
+
+struct SizeParam {
+    std::string name;  ///< Of the first parameter that takes it.
+    std::int64_t value = 0;
+    std::int64_t low = value;
+    std::int64_t high = value;
+    std::int64_t multipleOf = 1;
+};
+
+struct SizedLaunch {
+    std::map<int, std::size_t> paramOfScalar;
+    std::map<std::size_t, SizeFormula> global;  ///< By the axes that follow a param.
+};
+
+/// How the sizes of a case follow some of its scalars.
+struct SizeModel {
+    std::vector<SizeParam> params;
+    std::vector<SizedLaunch> launches;
+    std::map<const BufferEntry*, std::vector<SizeFormula>> shapes;  ///< Of the entries that follow a param.
+};
+
+/// The arguments that are to stay as they are, each as the numbers of its launch and its parameter.
+using FixedScalars = std::set<std::pair<std::size_t, int>>;
+
+/// The model that the kernels' guards and indices show, with no legal values yet but the launches' own. No entry of
+/// `pinned` follows a param.
+SizeModel deriveSizeModel(const std::vector<const DraftLaunch*>& launches, const std::set<const BufferEntry*>& pinned,
+                          FixedScalars& fixed);
+
+/// The byte after the last that a launch can touch through an argument, as far as its indices have formulas.
+std::int64_t extentOfArgument(const KernelStudy& study, std::size_t argument, const LaunchSizes& sizes);
+
+}  // namespace clcheck
