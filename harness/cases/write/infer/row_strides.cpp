@@ -54,6 +54,9 @@ double rowLengthOf(const Dimension& outer, const Dimension& inner, double elemen
     const double single = term.stride / term.constant * elementSize;
     const double row =
         inner.finest.scalars.empty() && inner.span < single && single < term.stride ? single : term.stride;
+    if (row > single && inner.finest.scalars.empty() && 2 * inner.span < row) {
+        return 0;
+    }
     // An id may run over the edge, by a halo or by mistake.
     return inner.span > 0 && inner.span < (inner.followsId ? 2 * row : row) ? row : 0;
 }

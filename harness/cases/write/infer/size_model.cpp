@@ -47,6 +47,7 @@ std::optional<SizeFormula> launchFormula(const RecordedLaunch& launch, std::size
 struct Limits {
     std::set<int> scalars;
     std::array<std::set<int>, 3> byAxis;
+    std::set<std::size_t> indexingAxes;
 
     explicit Limits(const DraftLaunch& launch) {
         const LaunchSizes sizes = sizesOfLaunch(launch.recorded);
@@ -70,8 +71,17 @@ struct Limits {
         axes.merge(valuesOfSteps(varying, FormulaStep::Form::GroupId));
         scalars.insert(own.begin(), own.end());
         if (axes.size() == 1 && !usesStep(varying, FormulaStep::Form::Counter)) {
-            byAxis.at(static_cast<std::size_t>(*axes.begin())).insert(own.begin(), own.end());
+            const auto axis = static_cast<std::size_t>(*axes.begin());
+            byAxis.at(axis).insert(own.begin(), own.end());
+            indexingAxes.insert(axis);
         }
+    }
+
+    /// As the rows of a square matrix may, which the kernel does not count.
+    [[nodiscard]] bool mayAlsoSizeAxis(const RecordedLaunch& launch, std::int64_t value) const {
+        return std::ranges::any_of(indexingAxes, [&](std::size_t axis) {
+            return byAxis.at(axis).empty() && launch.range.global.at(axis) == static_cast<std::size_t>(value);
+        });
     }
 };
 
@@ -144,7 +154,7 @@ private:
             const std::int64_t value = sizes.integers.at(scalar);
             const std::int64_t multiple = divisorOf(*launch.study, scalar, value);
             if (value > 1 && value <= INT32_MAX && multiple != 0 && !fixed.contains({number, scalar}) &&
-                !hasUnusedTwin(launch.recorded, sizes, value)) {
+                !hasUnusedTwin(launch.recorded, sizes, value) && !limits.mayAlsoSizeAxis(launch.recorded, value)) {
                 sized.paramOfScalar[scalar] = model_.params.size();
                 leaders_.push_back(model_.params.size());
                 scalars.emplace_back(number, scalar);
