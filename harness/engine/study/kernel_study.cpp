@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/data/number.hpp"
-#include "driver/probes/device_traits.hpp"
 #include "driver/probes/instrumenter.hpp"
+#include "driver/probes/typical_traits.hpp"
 
 namespace clcheck {
 namespace {
