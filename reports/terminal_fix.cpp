@@ -47,11 +47,12 @@ std::string renderFix(const RunResult& run, TerminalStyle style) {
             const std::string line = fixLine(edit.location, edit.message, run);
             text += said.insert(line).second ? line : "";
         }
-        text += "\n" + paintedDiff(fix.patch, style) + "\n";
+        text += fix.patch.empty() ? "\n" : "\n" + paintedDiff(fix.patch, style) + "\n";
     }
     text += printableLine(fix.testedOn) + "\n";
     if (!fix.left.empty()) {
-        text += paint(fix.edits.empty() ? "closest:" : "left:", Ink::Plain, style) + "\n";
+        const char* heading = fix.isComplete ? "also:" : "left:";
+text += paint(fix.edits.empty() ? "closest:" : heading, Ink::Plain, style) + "\n";
     }
     for (const Note& note : fix.left) {
         text += fixLine(note.location, note.message, run);

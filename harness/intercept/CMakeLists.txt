@@ -8,12 +8,14 @@ clcheck_library(session SOURCES session/*.cpp USES clcheck_core)
 file(GLOB parts CONFIGURE_DEPENDS capture/*.cpp journal/*.cpp objects/*.cpp process/*.cpp shared/*.cpp layer/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/entry[.]cpp$")
 file(GLOB hooks CONFIGURE_DEPENDS callbacks/*.cpp hooks/*.cpp launch/*.cpp)
-clcheck_library(layer_parts SOURCES ${parts} ${hooks}
+file(GLOB edits CONFIGURE_DEPENDS edits/*.cpp)
+clcheck_library(layer_parts SOURCES ${parts} ${hooks} ${edits}
                 USES clcheck_case_writer clcheck_checked clcheck_host clcheck_session clcheck_suppress elf)
-# In two halves, which compile side by side.
+# In pieces, which compile side by side.
 set_target_properties(clcheck_layer_parts PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${parts} PROPERTIES UNITY_GROUP parts)
 set_source_files_properties(${hooks} PROPERTIES UNITY_GROUP hooks)
+set_source_files_properties(${edits} PROPERTIES UNITY_GROUP edits)
 
 add_library(clcheck-layer MODULE layer/entry.cpp)
 clcheck_configure_target(clcheck-layer)

@@ -1,7 +1,5 @@
 // Queries, which can hand out handles, and whose answers must not show clcheck.
 
-#include <cstring>
-
 #include "core/support/text.hpp"
 #include "intercept/failures/creations.hpp"
 #include "intercept/hooks/event_queries.hpp"
@@ -45,22 +43,6 @@ void lendAnswer(Call& call, cl_uint query, std::size_t room, void* value) {
                 model.objects().lend(handle);
             }
         };
-    }
-}
-
-/// Programs keep their binaries by the driver's version. With another one they build from source once more, so that
-/// clcheck sees it.
-void answerDriverVersion(Call& call, cl_device_id device, std::size_t room, void* value, std::size_t* size) {
-    std::string version = cl::Device(device, true).getInfo<CL_DRIVER_VERSION>();
-    version += driverVersionSuffix();
-    if (value == nullptr || version.size() < room) {
-        if (value != nullptr) {
-            std::memcpy(value, version.c_str(), version.size() + 1);
-        }
-        if (size != nullptr) {
-            *size = version.size() + 1;
-        }
-        call.answer(CL_SUCCESS);
     }
 }
 
@@ -110,10 +92,8 @@ void hookQueriesThatShowClcheck(Dispatch& table) {
     hook<CLCHECK_ENTRY(clGetDeviceInfo)>(
         table, [](Call& call, cl_device_id device, cl_uint query, size_t room, void* value, size_t* size) {
             objectQuery<clGetDeviceInfo>(call, device, query, room, value, size);
-            if (std::size_t length = 0;
-                query == CL_DRIVER_VERSION && clGetDeviceInfo(device, query, 0, nullptr, &length) == CL_SUCCESS) {
-                answerDriverVersion(call, device, room, value, size);
-            }
+            if (query == CL_DRIVER_VERSION && answerDriverVersion(device, room, value, size)) {
+call.answer(CL_SUCCESS); }
         });
     hook<CLCHECK_ENTRY(clGetContextInfo)>(table, [](Call& call, cl_context context, cl_uint query, auto... answer) {
         objectQuery<clGetContextInfo>(call, context, query, answer...);
@@ -156,7 +136,7 @@ void hookQueries(Dispatch& table) {
         table, [](Call& call, cl_program program, cl_uint query, size_t room, void* value, auto size) {
             objectQuery<clGetProgramInfo>(call, program, query, room, value, size);
             if (query == CL_PROGRAM_BINARIES && value != nullptr) {
-                call.onSuccess = [=](void*) { rememberBinaries(program, static_cast<const char* const*>(value)); };
+                call.onSuccess = [=](void*) { if (const auto record = attachmentOf<ProgramRecord>(program)) { rememberBinaries(program, *record, static_cast<const char* const*>(value)); } };
             }
         });
     hook<CLCHECK_ENTRY(clGetPlatformInfo)>(table, objectQuery<clGetPlatformInfo>);

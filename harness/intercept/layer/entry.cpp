@@ -10,6 +10,7 @@
 #include "driver/commands/own_wait.hpp"
 #include "intercept/callbacks/held_callbacks.hpp"
 #include "intercept/callbacks/queue_blockers.hpp"
+#include "intercept/edits/edit_hooks.hpp"
 #include "intercept/hooks/hook.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
@@ -83,7 +84,9 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     static std::atomic_flag isInUse;
     bool hasSession = false;
     if (!isInUse.test_and_set()) {
-        contained([&] { hasSession = joinSession(); });
+        contained([&] {
+joinEdits();
+ hasSession = joinSession(); });
     }
     if (!hasSession) {
         return CL_INVALID_OPERATION;
@@ -92,7 +95,10 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     *entriesOut = std::min(entries, dispatchEntries);
     std::memcpy(&table, target, *entriesOut * sizeof(void*));
     prepareProcess();
-    installHooks(table);
+    if (wantsChecks()) {
+ installHooks(table);
+}
+installEdits(table);
     *tableOut = &table;
     return CL_SUCCESS;
 }

@@ -1,6 +1,7 @@
 #include "intercept/objects/program_builds.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 
 #include "core/support/build_options.hpp"
@@ -140,13 +141,29 @@ Builds buildsOfBinaries(std::span<const cl_device_id> devices, const size_t* siz
     return builds;
 }
 
-void rememberBinaries(cl_program program, const char* const* binaries) {
-    const auto record = attachmentOf<ProgramRecord>(program);
+bool answerDriverVersion(cl_device_id device, std::size_t room, void* value, std::size_t* size) {
+    if (std::size_t length = 0; clGetDeviceInfo(device, CL_DRIVER_VERSION, 0, nullptr, &length) != CL_SUCCESS) {
+        return false;
+    }
+    const std::string version = cl::Device(device, true).getInfo<CL_DRIVER_VERSION>() + driverVersionSuffix();
+    if (value != nullptr) {
+        if (version.size() >= room) {
+            return false;
+        }
+        std::memcpy(value, version.c_str(), version.size() + 1);
+    }
+    if (size != nullptr) {
+        *size = version.size() + 1;
+    }
+    return true;
+}
+
+void rememberBinaries(cl_program program, const ProgramRecord& record, const char* const* binaries) {
     const cl::Program wrapper(program, true);
     const auto devices = wrapper.getInfo<CL_PROGRAM_DEVICES>();
     const auto sizes = wrapper.getInfo<CL_PROGRAM_BINARY_SIZES>();
-    for (std::size_t index = 0; record && index < std::min(devices.size(), sizes.size()); ++index) {
-        const auto build = record->buildFor(devices[index]());
+    for (std::size_t index = 0; index < std::min(devices.size(), sizes.size()); ++index) {
+        const auto build = record.buildFor(devices[index]());
         if (!build->obstacle && binaries[index] != nullptr && sizes[index] != 0) {
             rememberSource({binaries[index], sizes[index]}, build->source);
         }

@@ -23,6 +23,10 @@ Builds buildsOfLink(cl_program program, std::span<const cl_device_id> devices,
 Builds buildsOfBinaries(std::span<const cl_device_id> devices, const size_t* sizes, const unsigned char** binaries);
 
 /// The program has been given these, one for each of its devices.
-void rememberBinaries(cl_program program, const char* const* binaries);
+void rememberBinaries(cl_program program, const ProgramRecord& record, const char* const* binaries);
+
+/// Programs keep their binaries by the driver's version. With another one they build from source once more, so that
+/// clcheck sees it. False for a query that is to fail.
+bool answerDriverVersion(cl_device_id device, std::size_t room, void* value, std::size_t* size);
 
 }  // namespace clcheck::layer

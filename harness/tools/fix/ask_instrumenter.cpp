@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cases/data/input_file.hpp"
 #include "core/process/process.hpp"
 #include "core/protocol/encoding.hpp"
@@ -23,6 +25,16 @@ ParsedVariant::ParsedVariant(const Variant& variant, const DeviceSession& sessio
     for (const LaunchSpec& launch : variant.launches) {
         signatures.push_back(chooseKernel(launch, descriptions[sources.ofLaunch[signatures.size()]].kernels));
     }
+}
+
+std::vector<Symptom> symptomsOf(const std::vector<Finding>& errors) {
+    std::vector<Symptom> symptoms;
+    for (const Finding& error : errors) {
+        const auto other = std::ranges::find_if(error.notes, [](const Note& note) { return note.location.line != 0; });
+        symptoms.push_back({error.rule.value_or(Rule::Mismatch), error.location, error.object,
+                            other == error.notes.end() ? 0 : other->location.line});
+    }
+    return symptoms;
 }
 
 EditResponse askAboutEdits(const InstrumentRequest& program, EditRequest request) {

@@ -18,6 +18,8 @@ struct ParsedVariant {
     std::map<std::string, std::string> files;
 };
 
+std::vector<Symptom> symptomsOf(const std::vector<Finding>& errors);
+
 /// Throws Error.
 EditResponse askAboutEdits(const InstrumentRequest& program, EditRequest request);
 

@@ -14,16 +14,6 @@
 namespace clcheck::fix {
 namespace {
 
-std::vector<Symptom> symptomsOf(const CheckedRun& run) {
-    std::vector<Symptom> symptoms;
-    for (const Finding& error : run.errors) {
-        const auto other = std::ranges::find_if(error.notes, [](const Note& note) { return note.location.line != 0; });
-        symptoms.push_back({error.rule.value_or(Rule::Mismatch), error.location, error.object,
-                            other == error.notes.end() ? 0 : other->location.line});
-    }
-    return symptoms;
-}
-
 std::vector<std::string> explanationsOf(const CheckedRun& run) {
     std::vector<std::string> ids;
     for (const OutputComparison& output : run.result.outputs) {
@@ -76,7 +66,7 @@ EditResponse listInWorker(const Subject& subject, const Draft& draft, const std:
     const DeviceSession session(subject.device.index);
     const ParsedVariant parsed(variant, session);
     const EditRequest request{
-        .symptoms = symptomsOf(run),
+        .symptoms = symptomsOf(run.errors),
         .launches = factsOf(variant, makeRecording(variant, parsed.signatures, session.info.largestBuffer), sizes),
         .explanations = explanationsOf(run)};
     EditResponse all{listCaseEdits(subject, caseText, request, parsed.signatures)};

@@ -38,7 +38,7 @@ BareText::BareText(std::string file, std::string_view text) : file_(std::move(fi
         const std::size_t noise = lengthOfNoise(text.substr(at));
         if (noise == 0 && !(mayBeDoubled(text[at]) && characters_.ends_with(text[at]))) {
             characters_ += text[at];
-            positions_.push_back(position);
+            positions_.push_back({position.line, position.column, static_cast<std::uint32_t>(at)});
         }
         for (const std::size_t end = at + std::max<std::size_t>(noise, 1); at < end; ++at) {
             position = text[at] == '\n' ? Position{position.line + 1, 1} : Position{position.line, position.column + 1};
@@ -85,7 +85,17 @@ std::optional<BareText::Match> BareText::find(const BareText& kernel, const Loca
         --last;
     }
     const unsigned length = place.length == 0 ? 0 : positions_[last].column - first.column + 1;
-    return Match{{file_, first.line, place.column == 0 ? 0 : first.column, length}, bestLength};
+    return Match{{file_, first.line, place.column == 0 ? 0 : first.column, length}, bestLength, best, bestAfter};
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> BareText::findBytes(const BareText& kernel, std::size_t begin, std::size_t end) const {
+    const auto first = std::ranges::lower_bound(kernel.positions_, begin, {}, &Position::offset);
+    const auto count = static_cast<std::size_t>(std::ranges::lower_bound(kernel.positions_, end, {}, &Position::offset) - first);
+    const auto match = count == 0 ? std::nullopt : find(kernel, {{}, first->line, first->column, 1});
+    if (!match || match->lengthAfter < count) {
+        return std::nullopt;
+    }
+    return std::pair(positions_[match->first].offset, positions_[match->first + count - 1].offset + 1);
 }
 
 bool BareText::namesKernelOf(const BareText& kernel) const {

@@ -19,15 +19,21 @@ public:
     struct Match {
         Location location;
         std::size_t length = 0;  ///< Of the text around it that agrees.
+        std::size_t first = 0;   ///< The index of the place's first character.
+        std::size_t lengthAfter = 0;
     };
 
     /// Where this text has what `kernel` has at `place`. Empty when it has too little of it, or has it twice.
     [[nodiscard]] std::optional<Match> find(const BareText& kernel, const Location& place) const;
+    /// The same for the kernel's bytes from `begin` to `end`, as the offsets of the first and after the last character.
+    /// Empty unless all of them are here.
+    [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> findBytes(const BareText& kernel, std::size_t begin, std::size_t end) const;
 
 private:
     struct Position {
         std::uint32_t line;
         std::uint32_t column;
+        std::uint32_t offset = 0;
 
         auto operator<=>(const Position&) const = default;
     };

@@ -44,45 +44,15 @@ TestBench::TestBench(const std::vector<Variant>& variants, std::size_t device, c
       table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {}
 
 GuardedBatch TestBench::guard() const {
-    GuardedBatch batch;
-    while (batch.programs.size() < parsed_.programs.size()) {
-        InstrumentRequest program = parsed_.programs[batch.programs.size()];
-        Files switched;
-        for (const auto& [name, text] : parsed_.files) {
-            switched[name] = source_.text(name, text, batch.dropped);
-        }
-        for (SourceUnit& unit : program.source) {
-            unit.text = switched[unit.path].insert(0, source_.prelude());
-            for (const auto& [name, text] : switched) {
-                unit.headers[std::filesystem::absolute(name).lexically_normal()] = text;
-            }
-        }
-        EditResponse response = askAboutEdits(program, {.wantsGuards = true});
-        const std::size_t droppedBefore = batch.dropped.size();
-        for (const Location& error : response.errors) {
-            if (const auto candidate = SwitchedSource::candidateAt(switched[error.file], error.line)) {
-                batch.dropped.insert(*candidate);
-            }
-        }
-        if (batch.dropped.size() > droppedBefore) {
-            continue;
-        }
-        if (response.guardedText.empty()) {
-            throw Error("Clang refuses the source with the candidates in it");
-        }
-        batch.programs.push_back(std::move(response));
-    }
-    return batch;
+    return guardBatch(source_, parsed_.programs, parsed_.files);
 }
 
 void TestBench::build(const GuardedBatch& batch) {
     for (const EditResponse& guarded : batch.programs) {
         const auto turn = awaitTurnToBuild(session_.device, guarded.guardedText);
         cl::Program& program = programs_.emplace_back(session_.context, guarded.guardedText);
-        // See Quirk::GenericPointers.
-        const bool hasVersion = guarded.options.find("-cl-std") != std::string::npos;
         try {
-            program.build(session_.device, (guarded.options + (hasVersion ? "" : " -cl-std=CL1.2")).c_str());
+            program.build(session_.device, guarded.options.c_str());
         } catch (const cl::Error&) {
             throw Error("the driver refuses the source with the candidates in it: " +
                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device));

@@ -5,7 +5,7 @@
 #include "cases/references/reference_process.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
 #include "tools/fix/screen/closeness.hpp"
-#include "tools/fix/screen/switched_source.hpp"
+#include "tools/fix/screen/guarded_batch.hpp"
 
 namespace clcheck::fix {
 
@@ -14,12 +14,6 @@ struct Reading {
     double loss = 0;  ///< 0 when all outputs are right and no guard had to step in.
     std::vector<double> residuals;
     std::size_t arms = 0;  ///< Of branches, that some work-item took.
-};
-
-/// A batch as it was built: one guarded text for each of the variant's programs, and those it had to leave out.
-struct GuardedBatch {
-    std::vector<EditResponse> programs;
-    std::set<std::size_t> dropped;
 };
 
 /// Runs a variant's launches with any candidates of one batch. It belongs in a worker. Throws Error and cl::Error.
