@@ -4,24 +4,19 @@
 #include <unistd.h>
 
 #include "core/process/interruption.hpp"
-#include "core/support/files.hpp"
 #include "reports/printable.hpp"
 #include "reports/terminal_fix.hpp"
 #include "tools/cli/case_options.hpp"
-#include "tools/cli/progress_line.hpp"
-#include "tools/fix/patch/user_files.hpp"
+#include "tools/cli/fix_output.hpp"
+#include "tools/cli/fix_program_command.hpp"
 #include "tools/fix/tested_causes.hpp"
 #include "tools/fix/wording.hpp"
 
 namespace clcheck {
 namespace {
 
-struct FixOptions : CaseOptions {
+struct FixOptions : CaseOptions, SearchOptions {
     std::string path;
-    std::string patchFile;
-    bool applies = false;
-    bool isVerbose = false;
-    double budgetSeconds = 60;
 };
 
 void parseFixOptions(Command& command, FixOptions& options) {
@@ -29,13 +24,10 @@ void parseFixOptions(Command& command, FixOptions& options) {
     addCaseOptions(command, options);
     command.option("--seed", "N", "Seed of the generated inputs and of the search (default: the case's, or 1)",
                    [&](const std::string& text) { options.selection.overrides.seed = parseWholeNumber(text); });
-    command.option("--patch", "FILE", "Write the patch there, for 'git apply'", options.patchFile);
-    command.flag("--apply", "Change the files, if the patch is validated", options.applies);
-    command.option("--budget", "SECONDS", "Search this long at most; validation may take 40% more (default: 60)",
-                   [&](const std::string& text) { options.budgetSeconds = parseSeconds(text); });
-    command.flag("--verbose", "Print what each step of the search gave", options.isVerbose);
+    addSearchOptions(command, options);
     command.footer(
         "Of several variants, the first with an error is fixed.\n"
+        "For a whole program: clcheck fix [--passes-if REGEX] -- PROGRAM; 'clcheck fix --help --' lists its options.\n"
         "Exit status: 0 a patch is validated, or nothing is to fix; 1 none is; 2 clcheck could not do the job.");
     command.parse();
 }
@@ -68,7 +60,7 @@ public:
                              .onProgress = [&](const std::string& text) { progress_.show(text); }};
         if (options_.isVerbose) {
             subject.onStep = [&](const std::string& text) {
-                progress_.print(printableLine(fmt::format("[{:.1f} s] {}", secondsSince(subject.start), text)) + "\n");
+                progress_.print(stepLine(subject.start, text));
             };
         }
         for (auto id = ids.begin(); id != ids.end() && interruption() == 0; ++id) {
@@ -127,24 +119,8 @@ private:
 
     int conclude() {
         const bool isFixed = !results_.empty() && results_.back().fix && results_.back().fix->isComplete;
-        if (files_ && files_->root() != std::filesystem::current_path()) {
-            progress_.print(printableLine("The patch's paths are relative to " + files_->root().string()) + "\n");
-        }
         writeReports(results_, options_.reports);
-        if (interruption() != 0) {
-            progress_.print("Interrupted: the search was cut short, and no patch was written or applied.\n");
-            return 128 + interruption();
-        }
-        if (!options_.patchFile.empty() && files_) {
-            writeFileAtomically(options_.patchFile, files_->diff());
-        }
-        if (options_.applies && files_ && isFixed) {
-            files_->write();
-            progress_.print("Applied.\n");
-        } else if (options_.applies && files_) {
-            progress_.print("Not applied, since it is not validated; --patch FILE saves it.\n");
-        }
-        return isFixed ? exitPassed : exitFailed;
+        return deliverPatch(files_, isFixed, options_, progress_);
     }
 
     const FixOptions& options_;
@@ -157,6 +133,9 @@ private:
 }  // namespace
 
 int fixCommand(Command& command) {
+    if (namesProgramToFix(command.arguments())) {
+        return fixProgramCommand(command);
+    }
     FixOptions options;
     parseFixOptions(command, options);
     return FixRun(options).perform();

@@ -159,9 +159,9 @@ KernelSources readKernelSources(const std::vector<SeenCall>& calls) {
     return sources;
 }
 
-EditResponse listKernelCandidates(const KernelSources& sources, const std::vector<SeenCall>& calls,
+std::vector<Candidate> listKernelCandidates(const KernelSources& sources, const std::vector<SeenCall>& calls,
                                   const std::vector<Finding>& findings) {
-    EditResponse all;
+    std::vector<Candidate> all;
     std::set<std::pair<std::vector<TextEdit>, NumberKind>> seen;
     for (const auto& [key, build] : sources.builds) {
         EditRequest request{.symptoms = symptomsOf(findings)};
@@ -172,13 +172,12 @@ EditResponse listKernelCandidates(const KernelSources& sources, const std::vecto
             }
         }
         EditResponse response = askAboutEdits(build.request, request);
-        all.isCutShort = all.isCutShort || response.isCutShort;
         std::ranges::stable_sort(response.candidates, {}, &Candidate::cost);
         for (Candidate& candidate : response.candidates) {
             const auto isKnown = [&](const TextEdit& edit) { return sources.files.contains(edit.file); };
             if (std::ranges::all_of(candidate.edits, isKnown) &&
                 seen.emplace(candidate.edits, candidate.numberKind).second) {
-                all.candidates.push_back(std::move(candidate));
+                all.push_back(std::move(candidate));
             }
         }
     }

@@ -1,0 +1,114 @@
+#include "tools/fix_program/validation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/fix_program/edit_screen.hpp"
+
+namespace clcheck::fix {
+namespace {
+
+using Result = Validation::Result;
+
+/// Edits that overwrite all that the kernels write. Empty when some of that is out of reach.
+std::vector<ArgumentEdit> spoilers(const Baseline& baseline) {
+    std::map<std::pair<std::string, std::size_t>, ArgumentEdit> byParameter;
+    for (const SeenCall& call : baseline.calls) {
+        const KernelSignature* signature = baseline.sources.signatureOf(call);
+        if (call.kind == CallKind::Launch && signature == nullptr) {
+            return {};
+        }
+        for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+            const Parameter& parameter = signature->parameters[index];
+            if (!parameter.isWritten || parameter.kind == ParameterKind::Local) {
+                continue;
+            }
+            if (parameter.kind != ParameterKind::Buffer || call.arguments[index].kind == ArgumentKind::Shared) {
+                return {};
+            }
+            byParameter[{call.kernel, index}] = {.kernel = call.kernel, .index = index, .action = ArgumentAction::Spoil};
+        }
+    }
+    std::vector<ArgumentEdit> edits;
+    std::ranges::transform(byParameter, std::back_inserter(edits), [](const auto& entry) { return entry.second; });
+    return edits;
+}
+
+/// Empty when nothing speaks against it.
+std::string doubtAbout(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
+    if (edit.source) {
+        if (std::ranges::all_of(edit.source->edits, [](const TextEdit& part) { return part.text.empty(); }) &&
+            edit.source->basis == Basis::Search) {
+            return "it only removes code";
+        }
+        if (const auto unused = jobs.run([&] { return baseline.sources.parameterLeftUnused(*edit.source); })) {
+            return fmt::format("it leaves the parameter `{}` unused", *unused);
+        }
+    }
+    const std::vector<ArgumentEdit> spoiling = spoilers(baseline);
+    const auto runSpoilt = [&] {
+        EditPlan plan = planOf(edit, program, baseline);
+        plan.arguments.insert(plan.arguments.end(), spoiling.begin(), spoiling.end());
+        return runPlain(program, plan, baseline.compileSeconds, Purpose::Judging);
+    };
+    const bool isBlind = !spoiling.empty() && jobs.run(runSpoilt).passes;
+    return isBlind ? "the program then also passes when all that its kernels write is overwritten with nonsense" : "";
+}
+
+/// With `Validated` if the checks have nothing against it.
+Validation judgeChecked(const Program& program, const Baseline& baseline, const CheckedProgram& checked) {
+    const auto before = errorsOf(baseline.checked.runs);
+    const auto after = errorsOf(checked.runs);
+    Validation validation{.result = Result::Validated};
+    for (const auto& [key, error] : after) {
+        if (!before.contains(key)) {
+            return {.reason = fmt::format("it brings a new error: {}", error->message)};
+        }
+        validation.errorsLeft.push_back(*before.at(key));
+    }
+    if (baseline.outcome.passes && after.size() == before.size()) {
+        return {.reason = "it removes no error"};
+    }
+    // An error makes the checks change the result.
+    if (checked.outcome.isSudden || (after.empty() && !checked.outcome.passes)) {
+        return {Result::Sometimes, "under the checks, the program " + verdictInWords(program, checked.outcome)};
+    }
+    validation.wasChecked = std::ranges::any_of(checked.runs, &RunResult::checkedLaunches);
+    return validation;
+}
+
+}  // namespace
+
+Validation validate(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
+    program.onProgress("validating an edit");
+    const auto runEdited = [&] {
+        return runPlain(program, planOf(edit, program, baseline), baseline.compileSeconds, Purpose::Judging);
+    };
+    const Outcome first = jobs.run(runEdited);
+    if (!first.passes) {
+        return {.reason = "with the real edit, the program " + verdictInWords(program, first)};
+    }
+    Validation validation = judgeChecked(program, baseline, jobs.run([&] {
+        return runChecked(program, planOf(edit, program, baseline), baseline.checkedSeconds, false);
+    }));
+    for (int run = 1; run < validatingRuns && validation.result == Result::Validated; ++run) {
+        if (const Outcome again = jobs.run(runEdited); !again.passes) {
+            validation = {Result::Sometimes, "in another run, the program " + verdictInWords(program, again)};
+        }
+    }
+    if (validation.result == Result::Refused) {
+        return validation;
+    }
+    // The pass may be none of the edit's doing.
+    constexpr int runsOnSuspicion = 6;
+    requireSteadyVerdict(program, baseline, jobs,
+                         baseline.outcome.timedOut ? 0 : (validation.result == Result::Sometimes ? runsOnSuspicion : 1));
+    if (validation.result == Result::Validated) {
+        validation.reason = doubtAbout(program, baseline, edit, jobs);
+        validation.result = validation.reason.empty() ? Result::Validated : Result::Doubtful;
+    }
+    return validation;
+}
+
+}  // namespace clcheck::fix
