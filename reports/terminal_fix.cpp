@@ -52,7 +52,7 @@ std::string renderFix(const RunResult& run, TerminalStyle style) {
     text += printableLine(fix.testedOn) + "\n";
     if (!fix.left.empty()) {
         const char* heading = fix.isComplete ? "also:" : "left:";
-text += paint(fix.edits.empty() ? "closest:" : heading, Ink::Plain, style) + "\n";
+        text += paint(fix.edits.empty() ? "closest:" : heading, Ink::Plain, style) + "\n";
     }
     for (const Note& note : fix.left) {
         text += fixLine(note.location, note.message, run);

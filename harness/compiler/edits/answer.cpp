@@ -37,6 +37,7 @@ fix::EditResponse listCandidates(const ParsedProgram& program, const fix::EditRe
     const bool isCutShort = nodes.size() == mostSearchedNodes;
     if (!isCutShort) {
         proposeMacroEdits(editor);
+        proposeFloatingPoint(editor);
     }
     fix::EditResponse response{.candidates = editor.take(), .isCutShort = isCutShort};
     markSharedCode(editor, response.candidates);

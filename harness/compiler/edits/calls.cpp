@@ -54,7 +54,7 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
     }
     for (const clang::VarDecl* variable : editor.code.variablesAt(call)) {
         if (variable->getType()->isIntegerType()) {
-            editor.add(editor.replace(call, variable->getNameAsString()), 15);
+            editor.add(editor.replace(call, variable->getNameAsString()), variable->isReferenced() ? 15 : 9);
         }
     }
     // Two ids that have each other's axis.

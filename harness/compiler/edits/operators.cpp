@@ -164,6 +164,19 @@ std::vector<Change> negation(const Editor& editor, const clang::Expr* condition)
     return changes;
 }
 
+void dropTest(Editor& editor, const clang::Expr* condition) {
+    const auto* branch = dyn_cast<clang::IfStmt>(editor.code.parent(condition));
+    if (branch == nullptr || branch->getElse() != nullptr) {
+        return;
+    }
+    MaybeExtent head = editor.text.extent(clang::SourceRange(branch->getIfLoc(), branch->getRParenLoc()));
+    if (const MaybeExtent body = editor.text.extent(branch->getThen()); head && body && head->file == body->file) {
+        head->end = body->begin;
+        editor.add({{head, ""}}, 19, "do this whether or not " + quoteCode(editor.text.of(condition))).choices =
+            editor.choicesFor({editor.replace(condition, "1")});
+    }
+}
+
 void editStatement(Editor& editor, const clang::Expr* node) {
     const auto* block = dyn_cast<clang::CompoundStmt>(editor.code.parent(node));
     const bool holdsCall = isa<clang::CallExpr>(node) && !calleeName(node).starts_with("atom");
@@ -202,6 +215,7 @@ void proposeOperators(Editor& editor, const clang::Expr* node) {
     }
     if (editor.code.isCondition(node) && !asLoop(editor.code.parent(node))) {
         editor.add(negation(editor, node), 13, "invert " + quoteCode(editor.text.of(node))).steersControl = true;
+        dropTest(editor, node);
     }
     if (editor.code.isDiscarded(node)) {
         editStatement(editor, node);

@@ -13,6 +13,7 @@ void proposeCallGrouping(Editor& editor, const clang::Expr* node);
 void proposeTerms(Editor& editor, const clang::Expr* node);
 void proposeIndexing(Editor& editor, const clang::Expr* node);
 void proposeMacroEdits(Editor& editor);
+void proposeFloatingPoint(Editor& editor);
 
 /// Whether the node is a number that the code goes on to use, and no truth value.
 bool isOperand(const Editor& editor, const clang::Expr* node);

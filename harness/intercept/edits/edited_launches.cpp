@@ -87,7 +87,8 @@ cl_int setHeldArgument(cl_kernel kernel, cl_uint index, const fix::SeenArgument&
         case ArgumentKind::Unset:
             return CL_INVALID_KERNEL_ARGS;
         case ArgumentKind::Memory:
-            return memory == nullptr ? CL_INVALID_MEM_OBJECT : below.clSetKernelArg(kernel, index, sizeof(void*), &memory);
+            return memory == nullptr ? CL_INVALID_MEM_OBJECT
+                                     : below.clSetKernelArg(kernel, index, sizeof(void*), &memory);
         case ArgumentKind::Shared:
             return below.clSetKernelArgSVMPointer(kernel, index, pointerIn(argument));
         default:
@@ -167,14 +168,14 @@ struct LaunchEvents {
     cl_event* own;
 };
 
-cl_int launchEdited(cl_command_queue queue, cl_kernel kernel, const EditedKernel& edited, const fix::Fields& range,
+cl_int launchEdited(cl_command_queue queue, cl_kernel kernel, const EditedKernel& edited, const fix::CallFields& range,
                     const LaunchEvents& events) try {
     std::unique_lock lock(editing().mutex);
     fix::SeenCall launch = edited.launch;
     lock.unlock();
     launch.site = siteOfCall();
     launch.fields = range;
-    const fix::Fields fields = editedFields(launch);
+    const fix::CallFields fields = editedFields(launch);
     const auto arguments = applied(editing().plan.arguments, launch);
     kernel = edited.substitute != nullptr ? edited.substitute : kernel;
     for (cl_uint index = 0; edited.holdsArguments && index < arguments.size(); ++index) {
@@ -186,14 +187,14 @@ cl_int launchEdited(cl_command_queue queue, cl_kernel kernel, const EditedKernel
     if (edited.substitute != nullptr && !editing().plan.table.empty()) {
         guards.emplace(kernel, arguments);
     }
-    const auto origin = fields.triple(Field::Origin0);
-    const auto extent = fields.triple(Field::Extent0);
-    const auto group = fields.triple(Field::Group0);
+    const auto origin = fields.triple(CallField::Origin0);
+    const auto extent = fields.triple(CallField::Extent0);
+    const auto group = fields.triple(CallField::Group0);
     fillArguments(queue, launch, arguments, fix::ArgumentAction::Clear);
     setSharedBlocksMapped(queue, false);
     const cl_int status = withWaits(fields, queue, [&] {
         return editing().below.clEnqueueNDRangeKernel(
-            queue, kernel, static_cast<cl_uint>(fields[Field::Dimensions]),
+            queue, kernel, static_cast<cl_uint>(fields[CallField::Dimensions]),
             origin == decltype(origin){} ? nullptr : origin.data(), extent.data(),
             group == decltype(group){} ? nullptr : group.data(), events.count, events.awaited, events.own);
     });
@@ -260,16 +261,16 @@ void editKernels(Dispatch& table) {
             if (!edited || extent == nullptr) {
                 return next(queue, kernel, dimensions, origin, extent, group, events...);
             }
-            fix::Fields range;
-            range[Field::Dimensions] = dimensions;
-            range.setAxes(Field::Origin0, origin, dimensions);
-            range.setAxes(Field::Extent0, extent, dimensions);
-            range.setAxes(Field::Group0, group, dimensions);
+            fix::CallFields range;
+            range[CallField::Dimensions] = dimensions;
+            range.setAxes(CallField::Origin0, origin, dimensions);
+            range.setAxes(CallField::Extent0, extent, dimensions);
+            range.setAxes(CallField::Group0, group, dimensions);
             return launchEdited(queue, kernel, *edited, range, {events...});
         });
     editEntry<&Dispatch::clEnqueueTask>(table, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... events) {
-        fix::Fields range;
-        range[Field::Dimensions] = range[Field::Extent0] = range[Field::Group0] = 1;
+        fix::CallFields range;
+        range[CallField::Dimensions] = range[CallField::Extent0] = range[CallField::Group0] = 1;
         const auto edited = editedKernel(kernel);
         return edited ? launchEdited(queue, kernel, *edited, range, {events...}) : next(queue, kernel, events...);
     });

@@ -6,20 +6,20 @@ namespace clcheck::layer {
 namespace {
 
 /// With the number that the new object will have.
-fix::Fields fieldsOfCreation(cl_mem_flags flags, const void* data) {
-    fix::Fields fields;
-    fields[Field::Flags] = flags;
-    fields[Field::HasHostPointer] = data == nullptr ? 0 : 1;
+fix::CallFields fieldsOfCreation(cl_mem_flags flags, const void* data) {
+    fix::CallFields fields;
+    fields[CallField::Flags] = flags;
+    fields[CallField::HasHostPointer] = data == nullptr ? 0 : 1;
     const std::lock_guard lock(editing().mutex);
-    fields[Field::Memory] = editing().memory.size();
+    fields[CallField::Memory] = editing().memory.size();
     editing().memory.push_back(nullptr);
     return fields;
 }
 
-cl_mem numbered(const fix::Fields& fields, cl_mem memory) {
+cl_mem numbered(const fix::CallFields& fields, cl_mem memory) {
     if (const std::lock_guard lock(editing().mutex); memory != nullptr) {
-        editing().memory[fields[Field::Memory]] = memory;
-        editing().numbers[memory] = fields[Field::Memory];
+        editing().memory[fields[CallField::Memory]] = memory;
+        editing().numbers[memory] = fields[CallField::Memory];
         editing().references[memory] = 1;
     }
     return memory;
@@ -52,11 +52,11 @@ void withQueueOf(cl_context context, const Work& work) {
 /// `create(flags, size, data)` makes the call.
 template <typename Create>
 cl_mem createEditedBuffer(cl_context context, cl_mem_flags flags, size_t size, void* data, const Create& create) {
-    fix::Fields fields = fieldsOfCreation(flags, data);
-    fields[Field::Size] = size;
+    fix::CallFields fields = fieldsOfCreation(flags, data);
+    fields[CallField::Size] = size;
     fields = editedFields(CallKind::CreateBuffer, fields);
-    cl_mem buffer = numbered(fields, create(fields[Field::Flags], fields[Field::Size], data));
-    if (fields[Field::Clears] != 0) {
+    cl_mem buffer = numbered(fields, create(fields[CallField::Flags], fields[CallField::Size], data));
+    if (fields[CallField::Clears] != 0) {
         withQueueOf(context, [&](cl_command_queue queue) { fillBuffer(queue, buffer, 0); });
     }
     return buffer;
@@ -72,22 +72,23 @@ cl_mem createEditedImage(cl_mem_flags flags, const cl_image_format* format, cons
     constexpr std::array<cl_mem_object_type, 4> types{0, CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
                                                       CL_MEM_OBJECT_IMAGE3D};
     cl_image_desc shape = *description;
-    fix::Fields fields = fieldsOfCreation(flags, data);
+    fix::CallFields fields = fieldsOfCreation(flags, data);
     // Arrays of images count as having no dimensions, and keep their type.
-    fields[Field::Dimensions] = static_cast<std::size_t>(std::ranges::find(types, shape.image_type) - types.begin()) % 4;
-    fields.setAxes(Field::Extent0, std::array{shape.image_width, shape.image_height, shape.image_depth}.data());
-    fields[Field::RowPitch] = shape.image_row_pitch;
-    fields[Field::ChannelOrder] = format->image_channel_order;
-    fields[Field::ChannelType] = format->image_channel_data_type;
+    fields[CallField::Dimensions] =
+        static_cast<std::size_t>(std::ranges::find(types, shape.image_type) - types.begin()) % 4;
+    fields.setAxes(CallField::Extent0, std::array{shape.image_width, shape.image_height, shape.image_depth}.data());
+    fields[CallField::RowPitch] = shape.image_row_pitch;
+    fields[CallField::ChannelOrder] = format->image_channel_order;
+    fields[CallField::ChannelType] = format->image_channel_data_type;
     fields = editedFields(CallKind::CreateImage, fields);
-    shape.image_type = fields[Field::Dimensions] == 0 ? shape.image_type : types.at(fields[Field::Dimensions]);
-    shape.image_width = fields[Field::Extent0];
-    shape.image_height = fields[Field::Extent1];
-    shape.image_depth = fields[Field::Extent2];
-    shape.image_row_pitch = fields[Field::RowPitch];
-    const cl_image_format channels{static_cast<cl_channel_order>(fields[Field::ChannelOrder]),
-                                   static_cast<cl_channel_type>(fields[Field::ChannelType])};
-    return numbered(fields, create(fields[Field::Flags], &channels, &shape));
+    shape.image_type = fields[CallField::Dimensions] == 0 ? shape.image_type : types.at(fields[CallField::Dimensions]);
+    shape.image_width = fields[CallField::Extent0];
+    shape.image_height = fields[CallField::Extent1];
+    shape.image_depth = fields[CallField::Extent2];
+    shape.image_row_pitch = fields[CallField::RowPitch];
+    const cl_image_format channels{static_cast<cl_channel_order>(fields[CallField::ChannelOrder]),
+                                   static_cast<cl_channel_type>(fields[CallField::ChannelType])};
+    return numbered(fields, create(fields[CallField::Flags], &channels, &shape));
 }
 
 void editBuffers(Dispatch& table) {
@@ -106,12 +107,12 @@ void editBuffers(Dispatch& table) {
             if (info == nullptr) {
                 return next(whole, flags, type, info, status);
             }
-            fix::Fields fields = fieldsOfCreation(flags, nullptr);
-            fields[Field::Offset] = static_cast<const cl_buffer_region*>(info)->origin;
-            fields[Field::Size] = static_cast<const cl_buffer_region*>(info)->size;
+            fix::CallFields fields = fieldsOfCreation(flags, nullptr);
+            fields[CallField::Offset] = static_cast<const cl_buffer_region*>(info)->origin;
+            fields[CallField::Size] = static_cast<const cl_buffer_region*>(info)->size;
             fields = editedFields(CallKind::CreateSubBuffer, fields);
-            const cl_buffer_region region{fields[Field::Offset], fields[Field::Size]};
-            return numbered(fields, next(whole, fields[Field::Flags], type, &region, status));
+            const cl_buffer_region region{fields[CallField::Offset], fields[CallField::Size]};
+            return numbered(fields, next(whole, fields[CallField::Flags], type, &region, status));
         });
 }
 
@@ -138,18 +139,18 @@ void editImages(Dispatch& table) {
 
 void editSharedMemory(Dispatch& table) {
     editEntry<&Dispatch::clSVMAlloc>(table, [](auto next, cl_context context, auto flags, size_t size, auto alignment) {
-        fix::Fields fields;
-        fields[Field::Flags] = flags;
-        fields[Field::Size] = size;
+        fix::CallFields fields;
+        fields[CallField::Flags] = flags;
+        fields[CallField::Size] = size;
         fields = editedFields(CallKind::AllocateShared, fields);
-        void* block = next(context, fields[Field::Flags], fields[Field::Size], alignment);
-        if (block != nullptr && fields[Field::IsMappedBetweenLaunches] != 0) {
+        void* block = next(context, fields[CallField::Flags], fields[CallField::Size], alignment);
+        if (block != nullptr && fields[CallField::IsMappedBetweenLaunches] != 0) {
             withQueueOf(context, [&](cl_command_queue queue) {
-                editing().below.clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, block, fields[Field::Size],
-                                                0, nullptr, nullptr);
+                editing().below.clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, block,
+                                                fields[CallField::Size], 0, nullptr, nullptr);
             });
             const std::lock_guard lock(editing().mutex);
-            editing().mappedBlocks[block] = fields[Field::Size];
+            editing().mappedBlocks[block] = fields[CallField::Size];
         }
         return block;
     });

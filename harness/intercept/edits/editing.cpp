@@ -61,18 +61,18 @@ std::string siteOfCall() {
     return isWanted ? currentCallSite().location().file : "";
 }
 
-fix::Fields editedFields(const fix::SeenCall& call) {
+fix::CallFields editedFields(const fix::SeenCall& call) {
     if (editing().plan.records) {
         contained([&] { logCall(editing().folder, call); });
     }
-    fix::Fields fields = call.fields;
+    fix::CallFields fields = call.fields;
     for (const fix::CallEdit& edit : editing().plan.calls) {
         fields = edit.sites.contains({call.kind, call.site}) ? applied(edit.formulas, fields) : fields;
     }
     return fields;
 }
 
-fix::Fields editedFields(CallKind kind, const fix::Fields& fields) {
+fix::CallFields editedFields(CallKind kind, const fix::CallFields& fields) {
     return editedFields({.kind = kind, .site = siteOfCall(), .fields = fields});
 }
 

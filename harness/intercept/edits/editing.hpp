@@ -7,8 +7,8 @@
 
 namespace clcheck::layer {
 
+using fix::CallField;
 using fix::CallKind;
-using fix::Field;
 
 /// What the hooks that edit calls share.
 struct Editing {
@@ -16,12 +16,12 @@ struct Editing {
     fix::EditPlan plan;
     Dispatch below{};  ///< Calls through it count as the program's.
 
-    std::mutex mutex;                          ///< For what follows. No call goes below while it is held.
-    std::map<cl_command_queue, int> queues;    ///< With the program's references.
-    std::map<cl_mem, int> references;          ///< The program's.
-    std::map<cl_mem, std::uint64_t> numbers;   ///< See Field::Memory.
-    std::vector<cl_mem> memory{nullptr};       ///< By number. Null once it is released.
-    std::map<void*, std::size_t> mappedBlocks; ///< Shared memory that is kept mapped between launches.
+    std::mutex mutex;                           ///< For what follows. No call goes below while it is held.
+    std::map<cl_command_queue, int> queues;     ///< With the program's references.
+    std::map<cl_mem, int> references;           ///< The program's.
+    std::map<cl_mem, std::uint64_t> numbers;    ///< See CallField::Memory.
+    std::vector<cl_mem> memory{nullptr};        ///< By number. Null once it is released.
+    std::map<void*, std::size_t> mappedBlocks;  ///< Shared memory that is kept mapped between launches.
 };
 
 inline Editing& editing() {
@@ -42,8 +42,8 @@ void editEntry(Dispatch& table, Hook /*hook*/) {
 /// Empty when the plan has no use for it.
 std::string siteOfCall();
 /// Records the call if the plan asks for that, and gives its edited fields.
-fix::Fields editedFields(const fix::SeenCall& call);
-fix::Fields editedFields(CallKind kind, const fix::Fields& fields);
+fix::CallFields editedFields(const fix::SeenCall& call);
+fix::CallFields editedFields(CallKind kind, const fix::CallFields& fields);
 
 /// 0 for what is no buffer or image of the program's.
 std::uint64_t numberOfMemory(cl_mem memory);
@@ -55,12 +55,12 @@ void finishAllQueues();
 
 /// Makes an edited call that enqueues a command, with the waits that the edit adds.
 template <typename Enqueue>
-auto withWaits(const fix::Fields& fields, cl_command_queue queue, const Enqueue& enqueue) {
-    if (fields[Field::WaitsBefore] != 0) {
+auto withWaits(const fix::CallFields& fields, cl_command_queue queue, const Enqueue& enqueue) {
+    if (fields[CallField::WaitsBefore] != 0) {
         finishAllQueues();
     }
     const auto result = enqueue();
-    if (fields[Field::WaitsAfter] != 0) {
+    if (fields[CallField::WaitsAfter] != 0) {
         editing().below.clFinish(queue);
     }
     return result;

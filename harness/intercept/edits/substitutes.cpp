@@ -69,7 +69,8 @@ bool followEditedBuild(cl_program program, std::span<const cl_device_id> devices
     edited.source->folder = std::filesystem::current_path();
     edited.source->device = device.getInfo<CL_DEVICE_NAME>();
     edited.built = {edited.source->key()};
-    editedFields({.kind = CallKind::Build, .site = site, .sourceKey = edited.built.sourceKey, .source = *edited.source});
+    editedFields(
+        {.kind = CallKind::Build, .site = site, .sourceKey = edited.built.sourceKey, .source = *edited.source});
     const auto& substitutes = editing().plan.substitutes;
     const auto substitute = substitutes.find(edited.built.sourceKey);
     if (substitute != substitutes.end()) {
@@ -118,12 +119,12 @@ BuiltProgram builtProgram(cl_program program) {
 }
 
 void editPrograms(Dispatch& table) {
-    editEntry<&Dispatch::clCreateProgramWithSource>(
-        table, [](auto next, cl_context context, cl_uint count, auto strings, auto lengths, cl_int* status) {
-            cl_program program = next(context, count, strings, lengths, status);
-            return program == nullptr ? program
-                                      : setEditedProgram(program, {fix::SeenSource{joinSource(count, strings, lengths)}});
-        });
+    editEntry<&Dispatch::clCreateProgramWithSource>(table, [](auto next, cl_context context, cl_uint count,
+                                                              auto strings, auto lengths, cl_int* status) {
+        cl_program program = next(context, count, strings, lengths, status);
+        return program == nullptr ? program
+                                  : setEditedProgram(program, {fix::SeenSource{joinSource(count, strings, lengths)}});
+    });
     editEntry<&Dispatch::clCreateProgramWithBinary>(
         table, [](auto next, cl_context context, cl_uint count, auto devices, auto sizes, auto binaries, auto... rest) {
             cl_program program = next(context, count, devices, sizes, binaries, rest...);

@@ -93,7 +93,8 @@ void hookQueriesThatShowClcheck(Dispatch& table) {
         table, [](Call& call, cl_device_id device, cl_uint query, size_t room, void* value, size_t* size) {
             objectQuery<clGetDeviceInfo>(call, device, query, room, value, size);
             if (query == CL_DRIVER_VERSION && answerDriverVersion(device, room, value, size)) {
-call.answer(CL_SUCCESS); }
+                call.answer(CL_SUCCESS);
+            }
         });
     hook<CLCHECK_ENTRY(clGetContextInfo)>(table, [](Call& call, cl_context context, cl_uint query, auto... answer) {
         objectQuery<clGetContextInfo>(call, context, query, answer...);
@@ -136,7 +137,11 @@ void hookQueries(Dispatch& table) {
         table, [](Call& call, cl_program program, cl_uint query, size_t room, void* value, auto size) {
             objectQuery<clGetProgramInfo>(call, program, query, room, value, size);
             if (query == CL_PROGRAM_BINARIES && value != nullptr) {
-                call.onSuccess = [=](void*) { if (const auto record = attachmentOf<ProgramRecord>(program)) { rememberBinaries(program, *record, static_cast<const char* const*>(value)); } };
+                call.onSuccess = [=](void*) {
+                    if (const auto record = attachmentOf<ProgramRecord>(program)) {
+                        rememberBinaries(program, *record, static_cast<const char* const*>(value));
+                    }
+                };
             }
         });
     hook<CLCHECK_ENTRY(clGetPlatformInfo)>(table, objectQuery<clGetPlatformInfo>);

@@ -85,8 +85,9 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     bool hasSession = false;
     if (!isInUse.test_and_set()) {
         contained([&] {
-joinEdits();
- hasSession = joinSession(); });
+            joinEdits();
+            hasSession = joinSession();
+        });
     }
     if (!hasSession) {
         return CL_INVALID_OPERATION;
@@ -96,9 +97,9 @@ joinEdits();
     std::memcpy(&table, target, *entriesOut * sizeof(void*));
     prepareProcess();
     if (wantsChecks()) {
- installHooks(table);
-}
-installEdits(table);
+        installHooks(table);
+    }
+    installEdits(table);
     *tableOut = &table;
     return CL_SUCCESS;
 }

@@ -19,21 +19,21 @@ SeenArgument computed(const ArgumentEdit& edit, SeenArgument argument) {
 
 }  // namespace
 
-Fields applied(const Formulas& formulas, const Fields& old) {
-    Fields fields = old;
+CallFields applied(const FieldFormulas& formulas, const CallFields& old) {
+    CallFields fields = old;
     for (const auto& [field, formula] : formulas) {
         std::uint64_t value = formula.times;
-        for (const Field factor : formula.factors) {
+        for (const CallField factor : formula.factors) {
             value *= old[factor];
         }
         fields[field] = (value + formula.divisor - 1) / formula.divisor + static_cast<std::uint64_t>(formula.plus);
     }
-    for (std::size_t axis = 0; axis < 3 && fields[Field::RoundsUp] != 0; ++axis) {
-        const std::uint64_t group = std::max<std::uint64_t>(fields[along(Field::Group0, axis)], 1);
-        std::uint64_t& extent = fields[along(Field::Extent0, axis)];
+    for (std::size_t axis = 0; axis < 3 && fields[CallField::RoundsUp] != 0; ++axis) {
+        const std::uint64_t group = std::max<std::uint64_t>(fields[along(CallField::Group0, axis)], 1);
+        std::uint64_t& extent = fields[along(CallField::Extent0, axis)];
         extent = (extent + group - 1) / group * group;
     }
-    fields[Field::RoundsUp] = 0;
+    fields[CallField::RoundsUp] = 0;
     return fields;
 }
 

@@ -14,19 +14,19 @@ inline constexpr const char* editFolderVariable = "CLCHECK_SESSION_EDITS";
 
 /// A new value of a field, from the old ones. So it also suits a call that is made with other numbers each time.
 struct Formula {
-    std::vector<Field> factors;
+    std::vector<CallField> factors;
     std::uint64_t times = 1;
     std::uint64_t divisor = 1;  ///< The quotient is rounded up.
     std::int64_t plus = 0;
 };
 
-using Formulas = std::map<Field, Formula>;
+using FieldFormulas = std::map<CallField, Formula>;
 
-Fields applied(const Formulas& formulas, const Fields& old);
+CallFields applied(const FieldFormulas& formulas, const CallFields& old);
 
 struct CallEdit {
     std::set<std::pair<CallKind, std::string>> sites;
-    Formulas formulas;
+    FieldFormulas formulas;
 };
 
 enum class ArgumentAction {

@@ -36,11 +36,11 @@ struct LoggedCalls {
 
 }  // namespace
 
-std::array<std::size_t, 3> Fields::triple(Field first) const {
+std::array<std::size_t, 3> CallFields::triple(CallField first) const {
     return {(*this)[first], (*this)[along(first, 1)], (*this)[along(first, 2)]};
 }
 
-void Fields::setAxes(Field first, const std::size_t* numbers, std::size_t count) {
+void CallFields::setAxes(CallField first, const std::size_t* numbers, std::size_t count) {
     for (std::size_t axis = 0; numbers != nullptr && axis < std::min<std::size_t>(count, 3); ++axis) {
         (*this)[along(first, axis)] = numbers[axis];
     }

@@ -28,7 +28,7 @@ enum class CallKind {
 };
 
 /// The numbers of a call. One that the call lacks is 0.
-enum class Field {
+enum class CallField {
     Memory,  ///< Buffers and images are numbered from 1, in the order of their creation.
     Target,
     Size,
@@ -61,20 +61,20 @@ enum class Field {
     Count,
 };
 
-constexpr Field along(Field first, std::size_t axis) {
-    return static_cast<Field>(static_cast<std::size_t>(first) + axis);
+constexpr CallField along(CallField first, std::size_t axis) {
+    return static_cast<CallField>(static_cast<std::size_t>(first) + axis);
 }
 
-struct Fields {
-    std::array<std::uint64_t, static_cast<std::size_t>(Field::Count)> values{};
+struct CallFields {
+    std::array<std::uint64_t, static_cast<std::size_t>(CallField::Count)> values{};
 
-    std::uint64_t& operator[](Field field) { return values.at(static_cast<std::size_t>(field)); }
-    std::uint64_t operator[](Field field) const { return values.at(static_cast<std::size_t>(field)); }
+    std::uint64_t& operator[](CallField field) { return values.at(static_cast<std::size_t>(field)); }
+    std::uint64_t operator[](CallField field) const { return values.at(static_cast<std::size_t>(field)); }
     /// The three fields from `first` on.
-    [[nodiscard]] std::array<std::size_t, 3> triple(Field first) const;
+    [[nodiscard]] std::array<std::size_t, 3> triple(CallField first) const;
     /// `numbers` may be null.
-    void setAxes(Field first, const std::size_t* numbers, std::size_t count = 3);
-    auto operator<=>(const Fields&) const = default;
+    void setAxes(CallField first, const std::size_t* numbers, std::size_t count = 3);
+    auto operator<=>(const CallFields&) const = default;
 };
 
 enum class ArgumentKind { Unset, Value, Memory, Local, Shared };
@@ -101,7 +101,7 @@ struct SeenSource {
 struct SeenCall {
     CallKind kind = CallKind::Launch;
     std::string site;  ///< The placeholder of its stack.
-    Fields fields;
+    CallFields fields;
     std::string kernel;
     std::vector<SeenArgument> arguments;
     std::string sourceKey;  ///< Empty when the source is not known.

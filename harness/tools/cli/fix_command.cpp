@@ -59,9 +59,7 @@ public:
                              .budgetSeconds = options_.budgetSeconds,
                              .onProgress = [&](const std::string& text) { progress_.show(text); }};
         if (options_.isVerbose) {
-            subject.onStep = [&](const std::string& text) {
-                progress_.print(stepLine(subject.start, text));
-            };
+            subject.onStep = [&](const std::string& text) { progress_.print(stepLine(subject.start, text)); };
         }
         for (auto id = ids.begin(); id != ids.end() && interruption() == 0; ++id) {
             subject.id = *id;

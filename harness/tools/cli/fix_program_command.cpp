@@ -54,15 +54,16 @@ fix::ProgramFix searchAndTell(const fix::Program& program, ProgressLine& progres
     const fix::Baseline baseline = examineProgram(program, jobs);
     const bool passes = baseline.outcome.passes;
     const bool hasErrors = !fix::errorsOf(baseline.checked.runs).empty();
-    progress.print(printableLine(fmt::format("The program {}: it {}.", passes ? "passes" : "fails",
-                                             verdictInWords(program, baseline.outcome))));
+    progress.print(printableLine(
+        fmt::format("The program {}: it {}.", passes ? "passes" : "fails", verdictInWords(program, baseline.outcome))));
     if (passes) {
         progress.print(program.pattern ? " If that is no pass, give --passes-if a stricter pattern."
                                        : " If only its output tells, give --passes-if.");
     }
     progress.print("\n" + (hasErrors ? "\n" + renderErrors(baseline.checked.runs, style) : ""));
     if (passes && hasErrors) {
-        progress.print("It passes already, but may not on another device; searching for an edit that removes an error.\n");
+        progress.print(
+            "It passes already, but may not on another device; searching for an edit that removes an error.\n");
     }
     return describeProgramFix(program, baseline,
                               passes && !hasErrors ? fix::ProgramSearch{} : searchProgram(program, baseline));
@@ -72,12 +73,14 @@ fix::ProgramFix searchAndTell(const fix::Program& program, ProgressLine& progres
 
 bool namesProgramToFix(const std::vector<std::string>& arguments) {
     const auto separator = std::ranges::find(arguments, "--");
-    if (std::any_of(arguments.begin(), separator, [](const std::string& word) { return word.starts_with("--passes-if"); })) {
+    if (std::any_of(arguments.begin(), separator,
+                    [](const std::string& word) { return word.starts_with("--passes-if"); })) {
         return true;
     }
     std::error_code unreadable;
-    const bool precedesCase = arguments.end() - separator == 2 &&
-                              (arguments.back().ends_with(".toml") || std::filesystem::is_directory(arguments.back(), unreadable));
+    const bool precedesCase =
+        arguments.end() - separator == 2 &&
+        (arguments.back().ends_with(".toml") || std::filesystem::is_directory(arguments.back(), unreadable));
     return separator != arguments.end() && !precedesCase;
 }
 
@@ -95,10 +98,12 @@ int fixProgramCommand(Command& command) {
     if (options.isVerbose) {
         program.onStep = [&](const std::string& text) { progress.print(stepLine(program.start, text)); };
     }
-    progress.print(printableLine(fmt::format(
-                       "clcheck will run {} many times, {} at a time, for about {:g} s; whatever it writes or sends, it "
-                       "does in each run. Ctrl-C stops it.",
-                       program.options.command.front(), program.workers, program.budgetSeconds)) + "\n");
+    progress.print(
+        printableLine(fmt::format(
+            "clcheck will run {} many times, {} at a time, for about {:g} s; whatever it writes or sends, it "
+            "does in each run. Ctrl-C stops it.",
+            program.options.command.front(), program.workers, program.budgetSeconds)) +
+        "\n");
     const TerminalStyle style = terminalStyleFor(STDOUT_FILENO, reports.allSites);
     try {
         const fix::ProgramFix result = searchAndTell(program, progress, style);

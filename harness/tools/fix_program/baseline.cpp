@@ -15,8 +15,10 @@ std::string withLastOutput(const std::string& message, const Outcome& outcome) {
 
 void requireUsableRun(const Program& program, const Outcome& first) {
     if (first.timedOut && !program.options.timeout) {
-        throw Error(fmt::format("the program has not ended after {:.0f} s; give it a smaller input or a larger --budget, "
-                                "or if it hangs, say with --timeout how long a right run takes at most", first.seconds));
+        throw Error(
+            fmt::format("the program has not ended after {:.0f} s; give it a smaller input or a larger --budget, "
+                        "or if it hangs, say with --timeout how long a right run takes at most",
+                        first.seconds));
     }
     if (!first.hasLoadedLayer) {
         // A shell tells by these that it could not run a command.
@@ -34,12 +36,14 @@ void requireUsableRun(const Program& program, const Outcome& first) {
 
 void requireSameVerdict(const Program& program, const Outcome& first, const Outcome& other) {
     if (first.passes != other.passes) {
-        throw Error(fmt::format(
-            "the program is flaky, so its verdict says nothing about an edit: unchanged, it passes in one run and {} in "
-            "another; 'clcheck exec' finds races, missing waits and uninitialised memory, and a fixed seed keeps random "
-            "inputs equal{}",
-            verdictInWords(program, first.passes ? other : first),
-            program.workers > 1 ? "; if two runs at once disturb each other, pass --jobs 1" : ""));
+        throw Error(
+            fmt::format("the program is flaky, so its verdict says nothing about an edit: unchanged, it passes in one "
+                        "run and {} in "
+                        "another; 'clcheck exec' finds races, missing waits and uninitialised memory, and a fixed seed "
+                        "keeps random "
+                        "inputs equal{}",
+                        verdictInWords(program, first.passes ? other : first),
+                        program.workers > 1 ? "; if two runs at once disturb each other, pass --jobs 1" : ""));
     }
 }
 
@@ -82,10 +86,14 @@ Baseline examineProgram(const Program& program, Jobs& jobs) {
         jobs.awaitAll();
     }
     baseline.calls =
-        jobs.run([&] { return runPlain(program, {.records = true}, baseline.compileSeconds, Purpose::Screening); }).calls;
+        jobs.run([&] { return runPlain(program, {.records = true}, baseline.compileSeconds, Purpose::Screening); })
+            .calls;
     if (std::ranges::count(baseline.calls, CallKind::Launch, &SeenCall::kind) == 0) {
-        throw Error(withLastOutput("the program launches no kernel, so there is nothing to edit; 'clcheck exec' "
-                                   "explains calls that fail. It " + first.ending, first));
+        throw Error(
+            withLastOutput("the program launches no kernel, so there is nothing to edit; 'clcheck exec' "
+                           "explains calls that fail. It " +
+                               first.ending,
+                           first));
     }
     const Outcome warm = jobs.run([&] { return runPlain(program, {}, baseline.compileSeconds, Purpose::Judging); });
     requireSameVerdict(program, first, warm);

@@ -152,7 +152,8 @@ std::vector<Note> EditPlaces::linesOf(const ProgramEdit& edit) const {
     for (const std::string& site : edit.sites) {
         std::ranges::for_each(originsOf(edit, site), add);
         if (callers_.contains(site) && !edit.isInCallee) {
-            add({"the call was only changed where this line leads to it, so the mistake may be here", callers_.at(site)});
+            add({"the call was only changed where this line leads to it, so the mistake may be here",
+                 callers_.at(site)});
         }
     }
     return lines;

@@ -51,7 +51,8 @@ BuiltBatch buildBatch(const Program& program, const Baseline& baseline, const Sw
     built.plan.table[table::stepLimitWord] = usualStepLimit;
     const double seconds = baseline.compileSeconds + program.budgetSeconds;
     built.unchanged = runPlain(program, built.plan, seconds, Purpose::Screening);
-    if (!built.unchanged.table.empty() && built.unchanged.table[table::stepLimitWord] == 0 && !baseline.outcome.timedOut) {
+    if (!built.unchanged.table.empty() && built.unchanged.table[table::stepLimitWord] == 0 &&
+        !baseline.outcome.timedOut) {
         built.plan.table[table::stepLimitWord] = std::numeric_limits<std::uint32_t>::max();
         built.unchanged = runPlain(program, built.plan, seconds, Purpose::Screening);
     }
@@ -88,7 +89,8 @@ EditScreen::EditScreen(const Program& program, const Baseline& baseline, const s
 
 EditScreen::Batch* EditScreen::batchOf(std::size_t index) {
     const auto place = edits_[index].source ? switched_.find(edits_[index].candidate) : switched_.end();
-    return place == switched_.end() || place->second.first->state == Batch::State::Unusable ? nullptr : place->second.first;
+    return place == switched_.end() || place->second.first->state == Batch::State::Unusable ? nullptr
+                                                                                            : place->second.first;
 }
 
 void EditScreen::giveUp(Batch& batch, const std::string& reason) {
@@ -147,8 +149,8 @@ void EditScreen::take(std::size_t index, const Outcome& outcome, const Batch* ba
     }
     if (outcome.passes) {
         const bool strandsCode = batch != nullptr && armsTaken(outcome) < armsTaken(batch->unchanged);
-        passing_.emplace(edits_[index].cost + (strandsCode ? costOfStrandedCode : 0) + (isGuarded ? costOfGuardedFault : 0),
-                         index);
+        passing_.emplace(
+            edits_[index].cost + (strandsCode ? costOfStrandedCode : 0) + (isGuarded ? costOfGuardedFault : 0), index);
         program_.onStep("passes once: " + edits_[index].message);
     } else if (outcome.status == baseline_.outcome.status && outcome.wrongElements != 0 &&
                outcome.wrongElements < baseline_.outcome.wrongElements) {
@@ -206,7 +208,8 @@ std::vector<std::size_t> EditScreen::nextPassing() {
         jobs_.awaitAll();
     }
     std::vector<std::size_t> indices;
-    std::ranges::transform(std::exchange(passing_, {}), std::back_inserter(indices), [](auto& one) { return one.second; });
+    std::ranges::transform(std::exchange(passing_, {}), std::back_inserter(indices),
+                           [](auto& one) { return one.second; });
     return indices;
 }
 

@@ -23,7 +23,8 @@ struct HostLiteral {
 /// The one whose opening quote is at `at`.
 HostLiteral literalFrom(std::string_view host, std::size_t at, bool isPython) {
     std::string prefix;
-    for (std::size_t before = at; before > 0 && std::isalpha(static_cast<unsigned char>(host[before - 1])) != 0; --before) {
+    for (std::size_t before = at; before > 0 && std::isalpha(static_cast<unsigned char>(host[before - 1])) != 0;
+         --before) {
         prefix += static_cast<char>(std::tolower(host[before - 1]));
     }
     HostLiteral literal{.closer = std::string(1, host[at]),
@@ -40,7 +41,8 @@ HostLiteral literalFrom(std::string_view host, std::size_t at, bool isPython) {
         begin = open + 1;
     }
     std::size_t end = begin;
-    while (end < host.size() && !host.substr(end).starts_with(literal.closer) && (literal.spansLines || host[end] != '\n')) {
+    while (end < host.size() && !host.substr(end).starts_with(literal.closer) &&
+           (literal.spansLines || host[end] != '\n')) {
         end += host[end] == '\\' && (isPython || !literal.isRaw) ? (host.substr(end + 1, 2) == "\r\n" ? 3 : 2) : 1;
     }
     literal.text = host.substr(begin, end - begin);
@@ -146,7 +148,8 @@ std::optional<TextEdit> editInHost(const TextEdit& edit, const std::string& kern
     if (!last || last->closer != literal->closer || cannotBreak) {
         return std::nullopt;
     }
-    return TextEdit{file, begin, end - begin, spelledIn(*literal, replaceAll(code.text, "\r\n", "\n"), doubled, lineBreak)};
+    return TextEdit{file, begin, end - begin,
+                    spelledIn(*literal, replaceAll(code.text, "\r\n", "\n"), doubled, lineBreak)};
 }
 
 }  // namespace clcheck::fix

@@ -49,8 +49,8 @@ bool isUsed(const Parameter& parameter) {
 }
 
 LaunchFacts factsOfLaunch(const SeenCall& launch, const KernelSignature& signature) {
-    const auto extent = launch.fields.triple(Field::Extent0);
-    const std::size_t axes = std::min(launch.fields[Field::Dimensions], extent.size());
+    const auto extent = launch.fields.triple(CallField::Extent0);
+    const std::size_t axes = std::min(launch.fields[CallField::Dimensions], extent.size());
     LaunchFacts facts{launch.kernel, {extent.begin(), extent.begin() + static_cast<std::ptrdiff_t>(axes)}};
     facts.unrounded.resize(axes);
     for (std::size_t index = 0; index < signature.parameters.size(); ++index) {
@@ -77,7 +77,7 @@ std::vector<std::pair<double, int>> usualNumbers(const Candidate& candidate) {
     }
     const double own = candidate.number;
     const int stepCost = candidate.numberKind == NumberKind::Integer ? 0 : 6;
-    return {{own + 1, stepCost}, {own - 1, stepCost}, {0, 3},  {1, 4},       {2 * own, 5}, {own / 2, 5},
+    return {{own + 1, stepCost}, {own - 1, stepCost}, {0, 3},        {1, 4},        {2 * own, 5}, {own / 2, 5},
             {-own, 8},           {4 * own, 12},       {own / 4, 12}, {own + 2, 14}, {own - 2, 14}};
 }
 
@@ -160,7 +160,7 @@ KernelSources readKernelSources(const std::vector<SeenCall>& calls) {
 }
 
 std::vector<Candidate> listKernelCandidates(const KernelSources& sources, const std::vector<SeenCall>& calls,
-                                  const std::vector<Finding>& findings) {
+                                            const std::vector<Finding>& findings) {
     std::vector<Candidate> all;
     std::set<std::pair<std::vector<TextEdit>, NumberKind>> seen;
     for (const auto& [key, build] : sources.builds) {

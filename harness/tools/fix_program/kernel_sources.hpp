@@ -31,7 +31,7 @@ KernelSources readKernelSources(const std::vector<SeenCall>& calls);
 
 /// What the instrumenter proposes for the launched kernels, given what the checks have found. Throws Error.
 std::vector<Candidate> listKernelCandidates(const KernelSources& sources, const std::vector<SeenCall>& calls,
-                                  const std::vector<Finding>& findings);
+                                            const std::vector<Finding>& findings);
 
 /// One edit for each candidate, or for each usual value of its open number.
 std::vector<ProgramEdit> editsOfCandidates(const std::vector<Candidate>& candidates);

@@ -14,7 +14,8 @@ struct Program {
     std::optional<std::string> pattern;  ///< For its output. Without one, its status and its expectations judge it.
     std::filesystem::path loader;
     std::filesystem::path scratchFolder;
-    int inputFile = -1;  ///< A descriptor of the file that each run reads from its start. Without one, it reads nothing.
+    int inputFile =
+        -1;  ///< A descriptor of the file that each run reads from its start. Without one, it reads nothing.
     std::size_t workers = 1;
     double budgetSeconds = 60;
     Clock::time_point start = Clock::now();

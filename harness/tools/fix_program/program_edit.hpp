@@ -13,7 +13,7 @@ struct ProgramEdit {
     EditPlan plan;
     std::vector<std::string> sites;  ///< The stacks of the calls that it changes.
     suspects::CallPart part = suspects::CallPart::Any;
-    std::string option;  ///< The build option that it changes, as it is spelled.
+    std::string option;       ///< The build option that it changes, as it is spelled.
     bool isInCallee = false;  ///< It changes calls that one line makes for several callers.
 
     std::optional<Candidate> source;  ///< With its number filled in.

@@ -43,24 +43,28 @@ void addPatch(ProgramFix& result, Fix& fix, const Candidate& candidate, const Ba
     fix.patch = result.files.emplace(patch, originals, std::filesystem::current_path()).diff();
     const FixEdit named = fix.edits.front();
     fix.edits = patch.describe();
-    if (std::ranges::none_of(fix.edits, [&](const FixEdit& edit) { return edit.location.line == named.location.line; })) {
+    if (std::ranges::none_of(fix.edits,
+                             [&](const FixEdit& edit) { return edit.location.line == named.location.line; })) {
         fix.edits.insert(fix.edits.begin(), named);
     }
 }
 
 std::string testsInWords(const Program& program, const Baseline& baseline, const JudgedEdit& offer, bool hasPatch) {
-    const Validation& validation = offer.validation;
-    const std::string checks = !validation.wasChecked            ? "no launch could be checked"
-                               : baseline.outcome.passes && !validation.errorsLeft.empty() ? "the checks find fewer errors"
+    const Judgement& validation = offer.validation;
+    const std::string checks = !validation.wasChecked ? "no launch could be checked"
+                               : baseline.outcome.passes && !validation.errorsLeft.empty()
+                                   ? "the checks find fewer errors"
                                : validation.errorsLeft.empty() ? "the checks find no error"
                                                                : "the checks find no new error";
-    const char* how = !offer.edit.source ? "clcheck changed the call as the program ran, and has no patch for the host: "
-                                           "carry the change over yourself."
+    const char* how = !offer.edit.source
+                          ? "clcheck changed the call as the program ran, and has no patch for the host: "
+                            "carry the change over yourself."
                       : hasPatch ? "The driver was given the edited kernel; the host was not rebuilt."
                                  : "There is no patch, since none of your files has this text as it is: carry the "
                                    "change over to what generates it.";
     return fmt::format(
-        "With this edit the program {} in {} of {} runs, and {}. That tests one input, the program's own, by {}, so read "
+        "With this edit the program {} in {} of {} runs, and {}. That tests one input, the program's own, by {}, so "
+        "read "
         "the edit: another may be what was meant. {}",
         baseline.outcome.passes ? "still passes" : "passes", validatingRuns, validatingRuns, checks,
         program.pattern ? "what it prints" : "its status and expectations", how);
@@ -77,8 +81,9 @@ std::string failureInWords(const Baseline& baseline, const ProgramSearch& search
         search.tried < search.listed
             ? fmt::format(" The time ran out with {} left; --budget gives more.", grouped(search.listed - search.tried))
             : "",
-        lacksSource ? " Kernels that were linked, or loaded from a binary whose source clcheck has not seen, were not edited."
-                    : "");
+        lacksSource
+            ? " Kernels that were linked, or loaded from a binary whose source clcheck has not seen, were not edited."
+            : "");
 }
 
 void addOtherEdits(Fix& fix, const Baseline& baseline, const ProgramSearch& search) {
@@ -97,12 +102,14 @@ void addOtherEdits(Fix& fix, const Baseline& baseline, const ProgramSearch& sear
         return;
     }
     for (const auto& [edit, validation] : firstOf(search.guesses)) {
-        const bool isFlaky = validation.result == Validation::Result::Sometimes;
+        const bool isFlaky = validation.result == Judgement::Result::Sometimes;
         add(edit, isFlaky ? "the program is flaky with this edit: " : "a guess: ",
             (isFlaky ? "; it passed, but " : "; it passes, but ") + validation.reason);
     }
     for (const auto& [wrong, edit] : firstOf(search.closest)) {
-        add(edit, "", fmt::format("; that leaves {} of {} wrong", grouped(wrong), counted(baseline.outcome.wrongElements, "element")));
+        add(edit, "",
+            fmt::format("; that leaves {} of {} wrong", grouped(wrong),
+                        counted(baseline.outcome.wrongElements, "element")));
     }
     for (const Suspect& suspect : firstOf(baseline.checked.suspects)) {
         fix.left.push_back({"a suspect: " + suspect.message, suspect.location});
@@ -119,12 +126,13 @@ ProgramFix describeProgramFix(const Program& program, const Baseline& baseline, 
     if (!baseline.outcome.passes) {
         withholdPasses(result.runs, "the program " + verdictInWords(program, baseline.outcome));
     }
-    std::ranges::stable_partition(result.runs, [](const RunResult& run) { return run.verdict == Verdict::Fail; });
+    std::ranges::stable_sort(result.runs, {}, [](const RunResult& run) { return run.verdict != Verdict::Fail; });
     RunResult& run = result.runs.front();
     run.sourceDirectory = std::filesystem::current_path();
     Fix& fix = run.fix.emplace();
     if (!search.places) {
-        fix = {.isComplete = true, .testedOn = "The program passes already, and the checks find no error, so there is nothing to fix."};
+        fix = {.isComplete = true,
+               .testedOn = "The program passes already, and the checks find no error, so there is nothing to fix."};
         return result;
     }
     fix.testedOn = failureInWords(baseline, search);
@@ -140,7 +148,8 @@ ProgramFix describeProgramFix(const Program& program, const Baseline& baseline, 
     }
     addOtherEdits(fix, baseline, search);
     for (const FixEdit& edit : fix.edits) {
-        if (const auto text = search.places->sources().find(edit.location.file); text != search.places->sources().end()) {
+        if (const auto text = search.places->sources().find(edit.location.file);
+            text != search.places->sources().end()) {
             run.sources.insert(*text);
         }
     }

@@ -75,8 +75,8 @@ public:
                         .matchedLine = program_.pattern ? lineMatching(*program_.pattern, output) : std::nullopt,
                         .lastOutput = lastLinesOf(output),
                         .seconds = secondsSince(start_)};
-        outcome.passes = !outcome.isSudden && (program_.pattern ? outcome.matchedLine.has_value()
-                                                                : ending.status == 0 && meetsExpectations);
+        outcome.passes = !outcome.isSudden &&
+                         (program_.pattern ? outcome.matchedLine.has_value() : ending.status == 0 && meetsExpectations);
         return outcome;
     }
 

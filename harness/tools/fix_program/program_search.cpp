@@ -25,15 +25,16 @@ void choose(const Program& program, const Baseline& baseline, const std::vector<
             continue;
         }
         JudgedEdit judged{edit, validate(program, baseline, edit, jobs)};
-        const Validation& validation = judged.validation;
-        program.onStep(validation.reason.empty() ? "validated: " + edit.message
-                                                 : fmt::format("no fix, since {}: {}", validation.reason, edit.message));
-        if (validation.result == Validation::Result::Validated) {
+        const Judgement& validation = judged.validation;
+        program.onStep(validation.reason.empty()
+                           ? "validated: " + edit.message
+                           : fmt::format("no fix, since {}: {}", validation.reason, edit.message));
+        if (validation.result == Judgement::Result::Validated) {
             if (search.offer && validation.errorsLeft.size() < search.offer->validation.errorsLeft.size()) {
                 std::swap(*search.offer, judged);
             }
             search.offer ? search.alternatives.push_back(judged.edit) : void(search.offer = judged);
-        } else if (validation.result != Validation::Result::Refused) {
+        } else if (validation.result != Judgement::Result::Refused) {
             search.guesses.push_back(std::move(judged));
         }
     }
@@ -44,9 +45,8 @@ void choose(const Program& program, const Baseline& baseline, const std::vector<
 ProgramSearch searchProgram(const Program& program, const Baseline& baseline) {
     Jobs jobs;
     program.onProgress("listing edits");
-    const std::vector<Candidate> candidates = jobs.run([&] {
-        return listKernelCandidates(baseline.sources, baseline.calls, baseline.checked.kernelFindings);
-    });
+    const std::vector<Candidate> candidates = jobs.run(
+        [&] { return listKernelCandidates(baseline.sources, baseline.calls, baseline.checked.kernelFindings); });
     ProgramSearch search;
     const EditPlaces& places = search.places.emplace(program.options.command, baseline, candidates);
     std::vector<ProgramEdit> edits = listCallEdits(baseline.calls, baseline.sources, places.callLines());
@@ -59,7 +59,8 @@ ProgramSearch searchProgram(const Program& program, const Baseline& baseline) {
     EditScreen screen(program, baseline, candidates, edits, jobs);
     while (!search.offer) {
         std::vector<ProgramEdit> passing;
-        std::ranges::transform(screen.nextPassing(), std::back_inserter(passing), [&](auto index) { return edits[index]; });
+        std::ranges::transform(screen.nextPassing(), std::back_inserter(passing),
+                               [&](auto index) { return edits[index]; });
         if (passing.empty()) {
             break;
         }

@@ -7,14 +7,14 @@ namespace clcheck::fix {
 
 struct JudgedEdit {
     ProgramEdit edit;
-    Validation validation;
+    Judgement validation;
 };
 
 /// What a search has found.
 struct ProgramSearch {
     std::optional<EditPlaces> places;
     std::optional<JudgedEdit> offer;
-    std::vector<JudgedEdit> guesses;  ///< They pass only sometimes, or for a doubtful reason.
+    std::vector<JudgedEdit> guesses;        ///< They pass only sometimes, or for a doubtful reason.
     std::vector<ProgramEdit> alternatives;  ///< They have passed in one run.
     std::vector<std::pair<std::uint64_t, ProgramEdit>> closest;  ///< With the elements that stay wrong.
     std::size_t listed = 0;

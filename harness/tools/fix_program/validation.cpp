@@ -9,7 +9,7 @@
 namespace clcheck::fix {
 namespace {
 
-using Result = Validation::Result;
+using Result = Judgement::Result;
 
 /// Edits that overwrite all that the kernels write. Empty when some of that is out of reach.
 std::vector<ArgumentEdit> spoilers(const Baseline& baseline) {
@@ -27,7 +27,8 @@ std::vector<ArgumentEdit> spoilers(const Baseline& baseline) {
             if (parameter.kind != ParameterKind::Buffer || call.arguments[index].kind == ArgumentKind::Shared) {
                 return {};
             }
-            byParameter[{call.kernel, index}] = {.kernel = call.kernel, .index = index, .action = ArgumentAction::Spoil};
+            byParameter[{call.kernel, index}] = {
+                .kernel = call.kernel, .index = index, .action = ArgumentAction::Spoil};
         }
     }
     std::vector<ArgumentEdit> edits;
@@ -38,9 +39,11 @@ std::vector<ArgumentEdit> spoilers(const Baseline& baseline) {
 /// Empty when nothing speaks against it.
 std::string doubtAbout(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
     if (edit.source) {
-        if (std::ranges::all_of(edit.source->edits, [](const TextEdit& part) { return part.text.empty(); }) &&
-            edit.source->basis == Basis::Search) {
-            return "it only removes code";
+        const auto removesStatement = [&](const TextEdit& part) {
+            return part.text.empty() && baseline.sources.files.at(part.file).find(';', part.offset) < part.end();
+        };
+        if (edit.source->basis == Basis::Search && std::ranges::all_of(edit.source->edits, removesStatement)) {
+            return "it only removes a statement";
         }
         if (const auto unused = jobs.run([&] { return baseline.sources.parameterLeftUnused(*edit.source); })) {
             return fmt::format("it leaves the parameter `{}` unused", *unused);
@@ -57,10 +60,10 @@ std::string doubtAbout(const Program& program, const Baseline& baseline, const P
 }
 
 /// With `Validated` if the checks have nothing against it.
-Validation judgeChecked(const Program& program, const Baseline& baseline, const CheckedProgram& checked) {
+Judgement judgeChecked(const Program& program, const Baseline& baseline, const CheckedProgram& checked) {
     const auto before = errorsOf(baseline.checked.runs);
     const auto after = errorsOf(checked.runs);
-    Validation validation{.result = Result::Validated};
+    Judgement validation{.result = Result::Validated};
     for (const auto& [key, error] : after) {
         if (!before.contains(key)) {
             return {.reason = fmt::format("it brings a new error: {}", error->message)};
@@ -80,7 +83,7 @@ Validation judgeChecked(const Program& program, const Baseline& baseline, const 
 
 }  // namespace
 
-Validation validate(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
+Judgement validate(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
     program.onProgress("validating an edit");
     const auto runEdited = [&] {
         return runPlain(program, planOf(edit, program, baseline), baseline.compileSeconds, Purpose::Judging);
@@ -89,7 +92,7 @@ Validation validate(const Program& program, const Baseline& baseline, const Prog
     if (!first.passes) {
         return {.reason = "with the real edit, the program " + verdictInWords(program, first)};
     }
-    Validation validation = judgeChecked(program, baseline, jobs.run([&] {
+    Judgement validation = judgeChecked(program, baseline, jobs.run([&] {
         return runChecked(program, planOf(edit, program, baseline), baseline.checkedSeconds, false);
     }));
     for (int run = 1; run < validatingRuns && validation.result == Result::Validated; ++run) {
@@ -102,8 +105,9 @@ Validation validate(const Program& program, const Baseline& baseline, const Prog
     }
     // The pass may be none of the edit's doing.
     constexpr int runsOnSuspicion = 6;
-    requireSteadyVerdict(program, baseline, jobs,
-                         baseline.outcome.timedOut ? 0 : (validation.result == Result::Sometimes ? runsOnSuspicion : 1));
+    requireSteadyVerdict(
+        program, baseline, jobs,
+        baseline.outcome.timedOut ? 0 : (validation.result == Result::Sometimes ? runsOnSuspicion : 1));
     if (validation.result == Result::Validated) {
         validation.reason = doubtAbout(program, baseline, edit, jobs);
         validation.result = validation.reason.empty() ? Result::Validated : Result::Doubtful;

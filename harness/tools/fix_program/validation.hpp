@@ -5,7 +5,7 @@
 namespace clcheck::fix {
 
 /// What became of an edit that has passed once.
-struct Validation {
+struct Judgement {
     enum class Result {
         Refused,
         Sometimes,
@@ -22,6 +22,6 @@ struct Validation {
 inline constexpr int validatingRuns = 3;
 
 /// Runs the program with the real edit, plain and with all checks. Throws Error when the program turns out flaky.
-Validation validate(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs);
+Judgement validate(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs);
 
 }  // namespace clcheck::fix

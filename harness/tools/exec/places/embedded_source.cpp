@@ -88,9 +88,11 @@ std::optional<BareText::Match> BareText::find(const BareText& kernel, const Loca
     return Match{{file_, first.line, place.column == 0 ? 0 : first.column, length}, bestLength, best, bestAfter};
 }
 
-std::optional<std::pair<std::size_t, std::size_t>> BareText::findBytes(const BareText& kernel, std::size_t begin, std::size_t end) const {
+std::optional<std::pair<std::size_t, std::size_t>> BareText::findBytes(const BareText& kernel, std::size_t begin,
+                                                                       std::size_t end) const {
     const auto first = std::ranges::lower_bound(kernel.positions_, begin, {}, &Position::offset);
-    const auto count = static_cast<std::size_t>(std::ranges::lower_bound(kernel.positions_, end, {}, &Position::offset) - first);
+    const auto count =
+        static_cast<std::size_t>(std::ranges::lower_bound(kernel.positions_, end, {}, &Position::offset) - first);
     const auto match = count == 0 ? std::nullopt : find(kernel, {{}, first->line, first->column, 1});
     if (!match || match->lengthAfter < count) {
         return std::nullopt;

@@ -27,7 +27,9 @@ public:
     [[nodiscard]] std::optional<Match> find(const BareText& kernel, const Location& place) const;
     /// The same for the kernel's bytes from `begin` to `end`, as the offsets of the first and after the last character.
     /// Empty unless all of them are here.
-    [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> findBytes(const BareText& kernel, std::size_t begin, std::size_t end) const;
+    [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> findBytes(const BareText& kernel,
+                                                                               std::size_t begin,
+                                                                               std::size_t end) const;
 
 private:
     struct Position {

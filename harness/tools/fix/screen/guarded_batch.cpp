@@ -4,7 +4,8 @@
 
 namespace clcheck::fix {
 
-GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<InstrumentRequest>& programs, const Files& files) {
+GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<InstrumentRequest>& programs,
+                        const Files& files) {
     GuardedBatch batch;
     while (batch.programs.size() < programs.size()) {
         InstrumentRequest program = programs[batch.programs.size()];

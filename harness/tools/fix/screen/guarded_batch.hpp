@@ -12,6 +12,7 @@ struct GuardedBatch {
 };
 
 /// `files` are those that the programs are made of. Throws Error.
-GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<InstrumentRequest>& programs, const Files& files);
+GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<InstrumentRequest>& programs,
+                        const Files& files);
 
 }  // namespace clcheck::fix

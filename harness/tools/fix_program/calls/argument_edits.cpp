@@ -38,8 +38,8 @@ public:
     void editOne(std::size_t index) {
         const SeenArgument& argument = launch_.arguments[index];
         const Parameter* parameter = signature_ == nullptr ? nullptr : &signature_->parameters[index];
-        const bool wantsMemory = parameter != nullptr && (parameter->kind == ParameterKind::Buffer ||
-                                                          parameter->kind == ParameterKind::Image);
+        const bool wantsMemory = parameter != nullptr &&
+                                 (parameter->kind == ParameterKind::Buffer || parameter->kind == ParameterKind::Image);
         if (argument.kind == ArgumentKind::Memory || (wantsMemory && argument.kind != ArgumentKind::Shared)) {
             rebind(index);
         } else if (argument.kind == ArgumentKind::Local) {
@@ -59,7 +59,8 @@ public:
             offer({take(one, other), take(other, one)}, areMisplaced ? 4 : (areAlike ? 10 : 13),
                   fmt::format("swap the arguments for {} and {}", nameOf(one), nameOf(other)));
         }
-        if (launch_.arguments[one].kind != ArgumentKind::Memory || launch_.arguments[other].kind != ArgumentKind::Memory) {
+        if (launch_.arguments[one].kind != ArgumentKind::Memory ||
+            launch_.arguments[other].kind != ArgumentKind::Memory) {
             return;
         }
         for (const std::uint64_t first : idleMemoryLike(one)) {
@@ -96,7 +97,8 @@ private:
     }
 
     [[nodiscard]] std::string nameOf(std::size_t index) const {
-        return signature_ == nullptr ? fmt::format("parameter {}", index) : "`" + signature_->parameters[index].name + "`";
+        return signature_ == nullptr ? fmt::format("parameter {}", index)
+                                     : "`" + signature_->parameters[index].name + "`";
     }
 
     static ArgumentEdit take(std::size_t index, std::size_t from) {
@@ -130,7 +132,8 @@ private:
         for (ArgumentEdit& one : edits) {
             one.kernel = launch_.kernel;
             one.sites = group_.sites;
-            effect += one.action == ArgumentAction::Clear ? fmt::format("{}{}", one.index, fmt::join(one.sites, "")) : "";
+            effect +=
+                one.action == ArgumentAction::Clear ? fmt::format("{}{}", one.index, fmt::join(one.sites, "")) : "";
             for (const SeenCall* call : group_.calls) {
                 edit.sites.push_back(siteOfArgument(*call, one.index));
             }
@@ -172,23 +175,26 @@ private:
     void resizeLocal(std::size_t index) {
         for (const auto& [factor, cost] : usualFactors) {
             const std::uint64_t size = launch_.arguments[index].size;
-            offer({{.index = index, .action = ArgumentAction::Compute, .times = static_cast<double>(factor)}}, 10 + cost,
-                  fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size));
+            offer({{.index = index, .action = ArgumentAction::Compute, .times = static_cast<double>(factor)}},
+                  10 + cost, fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size));
         }
     }
 
     /// The host has passed a number of another type.
     void convert(std::size_t index, Scalar wanted) {
         const SeenArgument& argument = launch_.arguments[index];
-        for (const Scalar given : {Scalar::Int, Scalar::Float, Scalar::Long, Scalar::Double, Scalar::Short, Scalar::UChar}) {
+        for (const Scalar given :
+             {Scalar::Int, Scalar::Float, Scalar::Long, Scalar::Double, Scalar::Short, Scalar::UChar}) {
             if (sizeOf(given) != argument.bytes.size()) {
                 continue;
             }
             // The bits of a usual number make an unusual one of the other sort.
             const long double value = numberIn(argument.bytes, given);
-            const bool isUsual = value == 0 || (std::abs(value) > 1e-20L && std::abs(value) < (isFloating(given) ? 1e20L : 1e8L));
+            const bool isUsual =
+                value == 0 || (std::abs(value) > 1e-20L && std::abs(value) < (isFloating(given) ? 1e20L : 1e8L));
             if (isUsual) {
-                offer({{.index = index, .action = ArgumentAction::Compute, .givenType = given, .wantedType = wanted}}, 6,
+                offer({{.index = index, .action = ArgumentAction::Compute, .givenType = given, .wantedType = wanted}},
+                      6,
                       fmt::format("pass {} for {} as `{}`, not as `{}`", static_cast<double>(value), nameOf(index),
                                   clcheck::nameOf(wanted), clcheck::nameOf(given)),
                       CallPart::Value);
@@ -221,8 +227,8 @@ private:
             compute(0, static_cast<double>(value), isFloating(type) ? 24 : 13, "the same as " + name);
         }
         for (std::size_t axis = 0; axis < 3 && !isFloating(type); ++axis) {
-            compute(0, static_cast<double>(launch_.fields[along(Field::Extent0, axis)]), 20);
-            compute(0, static_cast<double>(launch_.fields[along(Field::Group0, axis)]), 22);
+            compute(0, static_cast<double>(launch_.fields[along(CallField::Extent0, axis)]), 20);
+            compute(0, static_cast<double>(launch_.fields[along(CallField::Group0, axis)]), 22);
         }
         if (!isSet) {
             return;

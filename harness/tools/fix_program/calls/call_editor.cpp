@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 namespace clcheck::fix {
 namespace {
 
@@ -19,7 +18,7 @@ CallEditor::CallEditor(const std::vector<SeenCall>& seen, const KernelSources& k
     : calls(seen), sources(known), lines_(lines) {
     for (const SeenCall& call : calls) {
         if (call.kind >= CallKind::CreateBuffer && call.kind <= CallKind::CreateImage) {
-            creations_.emplace(call.fields[Field::Memory], &call);
+            creations_.emplace(call.fields[CallField::Memory], &call);
         }
     }
 }
@@ -64,7 +63,7 @@ const SeenCall* CallEditor::creationOf(std::uint64_t memory) const {
 }
 
 std::uint64_t CallEditor::sizeOfMemory(std::uint64_t memory) const {
-    return creations_.contains(memory) ? creations_.at(memory)->fields[Field::Size] : 0;
+    return creations_.contains(memory) ? creations_.at(memory)->fields[CallField::Size] : 0;
 }
 
 std::string CallEditor::nameOfMemory(std::uint64_t memory) const {
@@ -80,9 +79,10 @@ std::string CallEditor::nameOfMemory(std::uint64_t memory) const {
         ofLine.insert(ofLine.end(), line.file == place.file && line.line == place.line ? 1 : 0, number);
     }
     const std::string where = fmt::format("made at {}:{}", place.file, place.line);
-    return ofLine.size() == 1 ? fmt::format("the {} {}", noun, where)
-                              : fmt::format("{} {} of the {} {}", noun,
-                                            std::ranges::find(ofLine, memory) - ofLine.begin() + 1, ofLine.size(), where);
+    return ofLine.size() == 1
+               ? fmt::format("the {} {}", noun, where)
+               : fmt::format("{} {} of the {} {}", noun, std::ranges::find(ofLine, memory) - ofLine.begin() + 1,
+                             ofLine.size(), where);
 }
 
 std::vector<std::uint64_t> CallEditor::otherMemory(std::uint64_t memory, const SeenCall& call) const {
@@ -97,7 +97,8 @@ std::vector<std::uint64_t> CallEditor::otherMemory(std::uint64_t memory, const S
         }
     }
     std::ranges::stable_sort(others, {}, [&](std::uint64_t other) {
-        return std::pair(sizeOfMemory(other) != sizeOfMemory(memory), std::max(other, memory) - std::min(other, memory));
+        return std::pair(sizeOfMemory(other) != sizeOfMemory(memory),
+                         std::max(other, memory) - std::min(other, memory));
     });
     others.resize(std::min(others.size(), most));
     return others;
@@ -113,10 +114,11 @@ std::map<std::uint64_t, std::string> CallEditor::sizesAround(const SeenCall& lau
         const SeenArgument& argument = launch.arguments[index];
         const SeenCall* creation = creationOf(argument.memory);
         if (creation != nullptr && creation->kind == CallKind::CreateImage) {
-            sizes.emplace(creation->fields[Field::Extent0], "the width of `" + parameter.name + "`");
-            sizes.emplace(creation->fields[Field::Extent1], "the height of `" + parameter.name + "`");
+            sizes.emplace(creation->fields[CallField::Extent0], "the width of `" + parameter.name + "`");
+            sizes.emplace(creation->fields[CallField::Extent1], "the height of `" + parameter.name + "`");
         } else if (creation != nullptr && parameter.type.size != 0) {
-            sizes.emplace(creation->fields[Field::Size] / parameter.type.size, "the length of `" + parameter.name + "`");
+            sizes.emplace(creation->fields[CallField::Size] / parameter.type.size,
+                          "the length of `" + parameter.name + "`");
         } else if (const auto& type = parameter.type.element;
                    type && type->lanes == 1 && !isFloating(type->scalar) && argument.bytes.size() == type->size()) {
             const long double value = numberIn(argument.bytes, type->scalar);
@@ -128,13 +130,13 @@ std::map<std::uint64_t, std::string> CallEditor::sizesAround(const SeenCall& lau
     return scalars;
 }
 
-void CallEditor::add(const CallGroup& group, const Formulas& formulas, int cost, CallPart part,
+void CallEditor::add(const CallGroup& group, const FieldFormulas& formulas, int cost, CallPart part,
                      const Describe& describe) {
     ProgramEdit edit{.cost = cost + group.cost, .part = part, .isInCallee = group.isInCallee};
     CallEdit& change = edit.plan.calls.emplace_back(CallEdit{.formulas = formulas});
     std::string effect;
     for (const SeenCall* call : group.calls) {
-        const Fields fields = applied(formulas, call->fields);
+        const CallFields fields = applied(formulas, call->fields);
         if (change.sites.emplace(call->kind, call->site).second) {
             edit.sites.push_back(call->site);
         }
@@ -148,8 +150,8 @@ void CallEditor::add(const CallGroup& group, const Formulas& formulas, int cost,
     }
 }
 
-void CallEditor::add(const CallGroup& group, const Formulas& formulas, int cost, const std::string& message) {
-    add(group, formulas, cost, CallPart::Any, [&](const Fields&, const Fields&) { return message; });
+void CallEditor::add(const CallGroup& group, const FieldFormulas& formulas, int cost, const std::string& message) {
+    add(group, formulas, cost, CallPart::Any, [&](const CallFields&, const CallFields&) { return message; });
 }
 
 void CallEditor::add(ProgramEdit edit, const std::string& effect) {

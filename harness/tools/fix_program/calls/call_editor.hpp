@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "tools/fix_program/kernel_sources.hpp"
 
 namespace clcheck::fix {
@@ -44,9 +46,9 @@ public:
     [[nodiscard]] std::map<std::uint64_t, std::string> sizesAround(const SeenCall& launch) const;
 
     /// `describe` gets the old and the new fields of the first call that changes.
-    using Describe = std::function<std::string(const Fields&, const Fields&)>;
-    void add(const CallGroup& group, const Formulas& formulas, int cost, CallPart part, const Describe& describe);
-    void add(const CallGroup& group, const Formulas& formulas, int cost, const std::string& message);
+    using Describe = std::function<std::string(const CallFields&, const CallFields&)>;
+    void add(const CallGroup& group, const FieldFormulas& formulas, int cost, CallPart part, const Describe& describe);
+    void add(const CallGroup& group, const FieldFormulas& formulas, int cost, const std::string& message);
     /// `effect` is equal for edits that do the same.
     void add(ProgramEdit edit, const std::string& effect);
 
@@ -63,11 +65,12 @@ inline Formula constant(std::uint64_t value) {
     return {.times = value};
 }
 
-inline Formula scaled(Field field, std::uint64_t times = 1, std::uint64_t divisor = 1) {
+inline Formula scaled(CallField field, std::uint64_t times = 1, std::uint64_t divisor = 1) {
     return {{field}, times, divisor};
 }
 
-/// By which a size is wrong if it counts the wrong thing, such as elements for bytes. Each with what it adds to the cost.
+/// By which a size is wrong if it counts the wrong thing, such as elements for bytes. Each with what it adds to the
+/// cost.
 inline constexpr std::array<std::pair<std::uint64_t, int>, 5> usualFactors{{{4, 0}, {2, 0}, {8, 3}, {3, 5}, {16, 7}}};
 
 // One file for each family.

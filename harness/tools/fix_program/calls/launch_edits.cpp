@@ -12,19 +12,21 @@
 namespace clcheck::fix {
 namespace {
 
-std::string axesInWords(const Fields& fields, Field first) {
+std::string axesInWords(const CallFields& fields, CallField first) {
     const auto sizes = fields.triple(first);
-    return fmt::format("({})", fmt::join(std::span(sizes).first(std::min(fields[Field::Dimensions], sizes.size())), ", "));
+    return fmt::format("({})",
+                       fmt::join(std::span(sizes).first(std::min(fields[CallField::Dimensions], sizes.size())), ", "));
 }
 
-std::string rangeInWords(const Fields& fields, bool withGroup) {
-    const std::string group = fields[Field::Group0] == 0 ? " in groups of the driver's choice"
-                                                         : " in groups of " + axesInWords(fields, Field::Group0);
-    return axesInWords(fields, Field::Extent0) + (withGroup ? group : "");
+std::string rangeInWords(const CallFields& fields, bool withGroup) {
+    const std::string group = fields[CallField::Group0] == 0
+                                  ? " in groups of the driver's choice"
+                                  : " in groups of " + axesInWords(fields, CallField::Group0);
+    return axesInWords(fields, CallField::Extent0) + (withGroup ? group : "");
 }
 
-std::uint64_t itemsIn(const Fields& fields) {
-    const auto extent = fields.triple(Field::Extent0);
+std::uint64_t itemsIn(const CallFields& fields) {
+    const auto extent = fields.triple(CallField::Extent0);
     return std::accumulate(extent.begin(), extent.end(), std::uint64_t{1},
                            [](std::uint64_t items, std::uint64_t size) { return size == 0 ? items : items * size; });
 }
@@ -35,7 +37,7 @@ public:
         : editor_(editor),
           group_(group),
           own_(group.first().fields),
-          axes_(std::min<std::size_t>(own_[Field::Dimensions], 3)),
+          axes_(std::min<std::size_t>(own_[CallField::Dimensions], 3)),
           sizes_(editor.sizesAround(group.first())) {
         const KernelSignature* signature = editor.sources.signatureOf(group.first());
         for (std::size_t axis = 0; signature != nullptr && axis < signature->ids.axes.size(); ++axis) {
@@ -50,28 +52,31 @@ public:
         addAxes();
         resize();
         regroup();
-        editor_.add(group_, {{Field::Origin0, constant(0)}, {Field::Origin1, constant(0)}, {Field::Origin2, constant(0)}},
-                    12, "launch `" + group_.first().kernel + "` without an offset");
-        editor_.add(group_, {{Field::WaitsBefore, constant(1)}}, 17, "wait for all earlier commands before this launch");
-        editor_.add(group_, {{Field::WaitsAfter, constant(1)}}, 18, "wait for this launch to end before going on");
+        editor_.add(
+            group_,
+            {{CallField::Origin0, constant(0)}, {CallField::Origin1, constant(0)}, {CallField::Origin2, constant(0)}},
+            12, "launch `" + group_.first().kernel + "` without an offset");
+        editor_.add(group_, {{CallField::WaitsBefore, constant(1)}}, 17,
+                    "wait for all earlier commands before this launch");
+        editor_.add(group_, {{CallField::WaitsAfter, constant(1)}}, 18, "wait for this launch to end before going on");
     }
 
 private:
-    static Field extent(std::size_t axis) { return along(Field::Extent0, axis); }
-    static Field side(std::size_t axis) { return along(Field::Group0, axis); }
-    [[nodiscard]] bool hasGroups() const { return own_[Field::Group0] != 0; }
+    static CallField extent(std::size_t axis) { return along(CallField::Extent0, axis); }
+    static CallField side(std::size_t axis) { return along(CallField::Group0, axis); }
+    [[nodiscard]] bool hasGroups() const { return own_[CallField::Group0] != 0; }
 
-    void offer(Formulas formulas, int cost, const std::string& reason = {}, bool roundsUp = true) {
+    void offer(FieldFormulas formulas, int cost, const std::string& reason = {}, bool roundsUp = true) {
         constexpr std::uint64_t mostGrowth = 1024;
-        formulas[Field::RoundsUp] = constant(roundsUp ? 1 : 0);
-        const Fields edited = applied(formulas, own_);
+        formulas[CallField::RoundsUp] = constant(roundsUp ? 1 : 0);
+        const CallFields edited = applied(formulas, own_);
         if (itemsIn(edited) > mostGrowth * std::max(itemsIn(own_), sizes_.empty() ? 0 : sizes_.rbegin()->first)) {
             return;
         }
-        const bool keepsExtent = edited.triple(Field::Extent0) == own_.triple(Field::Extent0);
+        const bool keepsExtent = edited.triple(CallField::Extent0) == own_.triple(CallField::Extent0);
         editor_.add(group_, formulas, cost, keepsExtent ? CallPart::LocalSize : CallPart::GlobalSize,
-                    [&](const Fields& before, const Fields& after) {
-                        const bool regroups = before.triple(Field::Group0) != after.triple(Field::Group0);
+                    [&](const CallFields& before, const CallFields& after) {
+                        const bool regroups = before.triple(CallField::Group0) != after.triple(CallField::Group0);
                         return fmt::format("launch `{}` over {}, not {}{}", group_.first().kernel,
                                            rangeInWords(after, regroups), rangeInWords(before, regroups),
                                            reason.empty() ? "" : ": " + reason);
@@ -82,8 +87,8 @@ private:
         for (std::size_t one = 0; one < axes_; ++one) {
             for (std::size_t other = one + 1; other < axes_; ++other) {
                 const std::string reason = fmt::format("swap dimensions {} and {}", one, other);
-                Formulas extents{{extent(one), scaled(extent(other))}, {extent(other), scaled(extent(one))}};
-                const Formulas sides{{side(one), scaled(side(other))}, {side(other), scaled(side(one))}};
+                FieldFormulas extents{{extent(one), scaled(extent(other))}, {extent(other), scaled(extent(one))}};
+                const FieldFormulas sides{{side(one), scaled(side(other))}, {side(other), scaled(side(one))}};
                 offer(extents, 9, reason);
                 offer(sides, 13, reason);
                 extents.insert(sides.begin(), sides.end());
@@ -94,7 +99,7 @@ private:
 
     void dropAxes() {
         for (std::size_t kept = 1; kept < axes_; ++kept) {
-            Formulas fewer{{Field::Dimensions, constant(kept)}};
+            FieldFormulas fewer{{CallField::Dimensions, constant(kept)}};
             Formula items;
             Formula members;
             for (std::size_t axis = kept - 1; axis < axes_; ++axis) {
@@ -119,7 +124,7 @@ private:
         }
         const std::uint64_t last = own_[extent(axes_ - 1)];
         const auto widen = [&](const Formula& inner, std::uint64_t outer, int cost) {
-            Formulas more{{Field::Dimensions, constant(axes_ + 1)}, {extent(axes_ - 1), inner}};
+            FieldFormulas more{{CallField::Dimensions, constant(axes_ + 1)}, {extent(axes_ - 1), inner}};
             more[extent(axes_)] = constant(outer);
             more[side(axes_)] = constant(hasGroups() ? 1 : 0);
             offer(more, cost, "give it one more dimension");
@@ -142,10 +147,10 @@ private:
     }
 
     void resize() {
-        Formulas timesGroups;
-        Formulas wholeGroups;
+        FieldFormulas timesGroups;
+        FieldFormulas wholeGroups;
         for (std::size_t axis = 0; axis < axes_; ++axis) {
-            const Field size = extent(axis);
+            const CallField size = extent(axis);
             for (const auto& [value, name] : sizes_) {
                 offer({{size, constant(value)}}, value > own_[size] ? 11 : 13, "cover " + name);
                 for (const auto& [other, otherName] : axes_ == 1 ? sizes_ : decltype(sizes_){}) {
@@ -187,7 +192,7 @@ private:
         });
         const int cost = divides ? 22 : 10;
         const auto onAll = [&](const std::function<Formula(std::size_t)>& formula, int more) {
-            Formulas sides;
+            FieldFormulas sides;
             for (std::size_t axis = 0; axis < axes_; ++axis) {
                 sides[side(axis)] = formula(axis);
             }
@@ -196,14 +201,15 @@ private:
         onAll([](std::size_t) { return constant(0); }, 0);
         onAll([](std::size_t axis) { return scaled(extent(axis)); }, 1);
         constexpr std::uint64_t largestGroup = 1024;
-        for (std::uint64_t size = 1; std::pow(size, axes_) <= largestGroup && size <= own_[Field::Extent0]; size *= 2) {
+        for (std::uint64_t size = 1; std::pow(size, axes_) <= largestGroup && size <= own_[CallField::Extent0];
+             size *= 2) {
             onAll([&](std::size_t) { return constant(size); }, size == 1 ? 10 : 2);
         }
     }
 
     CallEditor& editor_;
     const CallGroup& group_;
-    const Fields& own_;
+    const CallFields& own_;
     std::size_t axes_;
     std::size_t usedAxes_ = 0;  ///< 0 when that is not known.
     std::map<std::uint64_t, std::string> sizes_;

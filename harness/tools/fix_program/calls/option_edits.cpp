@@ -32,15 +32,14 @@ public:
 private:
     /// Each spelling gives way to another. The empty one is at the end.
     void offer(const std::map<std::string, std::string>& replacements, int cost, const std::string& message) {
-        ProgramEdit edit{.message = message,
-                         .cost = cost,
-                         .option = replacements.begin()->first,
-                         .isInCallee = group_.isInCallee};
+        ProgramEdit edit{
+            .message = message, .cost = cost, .option = replacements.begin()->first, .isInCallee = group_.isInCallee};
         std::string effect;
         for (const SeenCall* call : group_.calls) {
             std::string options;
             for (const BuildOption& option : splitBuildOptions(call->source.options)) {
-                options += (replacements.contains(option.spelling) ? replacements.at(option.spelling) : option.spelling) + " ";
+                options +=
+                    (replacements.contains(option.spelling) ? replacements.at(option.spelling) : option.spelling) + " ";
             }
             options += replacements.contains("") ? replacements.at("") : "";
             edit.plan.substitutes[call->sourceKey] = {call->source.text, options};
@@ -63,7 +62,7 @@ private:
         std::set<std::int64_t> sizes;
         for (const SeenCall& call : editor_.calls) {
             if (call.kind == CallKind::Launch && call.sourceKey == group_.first().sourceKey) {
-                for (const Field first : {Field::Group0, Field::Extent0}) {
+                for (const CallField first : {CallField::Group0, CallField::Extent0}) {
                     const auto axes = call.fields.triple(first);
                     sizes.insert(axes.begin(), axes.end());
                 }
@@ -88,7 +87,8 @@ private:
             }
         }
         std::int32_t parsed = 0;
-        if (own.empty() || std::from_chars(own.data(), own.data() + own.size(), parsed).ptr != own.data() + own.size()) {
+        if (own.empty() ||
+            std::from_chars(own.data(), own.data() + own.size(), parsed).ptr != own.data() + own.size()) {
             return;
         }
         const std::int64_t number = parsed;
@@ -99,9 +99,12 @@ private:
             define(std::to_string(value), 18);
         }
         for (const BuildOption& other : all) {
-            if (other.flag == "-D" && option.spelling < other.spelling && !valueOf(other).empty() && valueOf(other) != own) {
+            if (other.flag == "-D" && option.spelling < other.spelling && !valueOf(other).empty() &&
+                valueOf(other) != own) {
                 offer({{option.spelling, definition(option, valueOf(other))}, {other.spelling, definition(other, own)}},
-                      16, fmt::format("swap the values of `{}` and `{}` in the options", option.macroName(), other.macroName()));
+                      16,
+                      fmt::format("swap the values of `{}` and `{}` in the options", option.macroName(),
+                                  other.macroName()));
             }
         }
     }
