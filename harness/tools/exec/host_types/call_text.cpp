@@ -1,75 +1,79 @@
 #include "tools/exec/host_types/call_text.hpp"
 
-#include <algorithm>
-#include <cctype>
-#include <filesystem>
-#include <fstream>
-#include <string_view>
+#include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "core/support/files.hpp"
 #include "tools/exec/places/own_code.hpp"
 
 namespace clcheck {
 namespace {
 
+using CodeLine = std::vector<SourceToken>;
+
 constexpr std::size_t longestStatement = 8;
 
-bool isPartOfName(char character) {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+/// Where the code has the tokens of the phrase. Both are its end if it does not.
+std::pair<CodeLine::const_iterator, CodeLine::const_iterator> findPhrase(const CodeLine& code,
+                                                                         std::string_view phrase) {
+    const CodeLine wanted = tokensOfSource(phrase, SourceLanguage::C);
+    const auto isSame = [](const SourceToken& one, const SourceToken& other) { return one.text == other.text; };
+    return std::default_searcher(wanted.begin(), wanted.end(), isSame)(code.begin(), code.end());
 }
 
-/// Its names, numbers and other characters, with a space around each.
-std::string spacedOut(std::string_view code) {
-    std::string text = " ";
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        if (std::isspace(static_cast<unsigned char>(code[at])) == 0) {
-            text += code[at];
-            text += isPartOfName(code[at]) && at + 1 < code.size() && isPartOfName(code[at + 1]) ? "" : " ";
-        }
-    }
-    return text;
+bool hasPhrase(const CodeLine& code, std::string_view phrase) {
+    return findPhrase(code, phrase).first != code.end();
 }
 
-std::string statementAround(const std::vector<std::string>& lines, std::size_t index) {
-    const auto code = [&](std::size_t at) { return lines[at].substr(0, lines[at].find("//")); };
-    const auto endsStatement = [&](std::size_t at) { return code(at).find_first_of(";{}") != std::string::npos; };
+bool startsWithPhrase(const CodeLine& code, std::string_view phrase) {
+    return !code.empty() && findPhrase(code, phrase).first == code.begin();
+}
+
+CodeLine statementAround(const std::vector<CodeLine>& lines, std::size_t index) {
+    const auto endsStatement = [](const CodeLine& line) {
+        return hasPhrase(line, ";") || hasPhrase(line, "{") || hasPhrase(line, "}");
+    };
     std::size_t first = index;
-    while (first > 0 && index - first < longestStatement && !endsStatement(first - 1)) {
+    while (first > 0 && index - first < longestStatement && !endsStatement(lines[first - 1])) {
         --first;
     }
-    std::string text;
+    CodeLine statement;
     for (std::size_t at = first; at < std::min(lines.size(), index + longestStatement); ++at) {
-        text += code(at) + " ";
-        if (at >= index && code(at).find(';') != std::string::npos) {
+        statement.insert(statement.end(), lines[at].begin(), lines[at].end());
+        if (at >= index && hasPhrase(lines[at], ";")) {
             break;
         }
     }
-    return spacedOut(text);
+    return statement;
 }
 
 /// What stands so many commas after `start`, if that is a name and nothing more.
-std::string nameAfter(const std::string& code, std::string_view start, unsigned commas) {
-    std::size_t at = code.find(spacedOut(start));
-    at = at == std::string::npos ? at : at + spacedOut(start).size();
-    for (; commas > 0 && at != std::string::npos; --commas) {
-        at = code.find(", ", at);
-        at = at == std::string::npos ? at : at + 2;
+std::string nameAfter(const CodeLine& code, std::string_view start, unsigned commas) {
+    auto at = findPhrase(code, start).second;
+    for (; commas > 0 && at != code.end(); ++at) {
+        commas -= at->text == "," ? 1 : 0;
     }
-    const std::size_t end = code.find(' ', at);
-    const bool isWhole = end != std::string::npos && (code[end + 1] == ',' || code[end + 1] == ')');
-    return isWhole ? code.substr(at, end - at) : "";
+    const bool isWhole = code.end() - at > 1 && (at[1].text == "," || at[1].text == ")");
+    return isWhole ? std::string(at->text) : "";
 }
 
 }  // namespace
 
-const std::vector<std::string>& CallText::linesOf(const std::string& file) {
-    const auto [entry, isNew] = linesByFile_.try_emplace(file);
-    if (std::error_code isGone; isNew && std::filesystem::is_regular_file(file, isGone)) {
-        std::ifstream text(file);
-        for (std::string line; std::getline(text, line);) {
-            entry->second.push_back(line);
+const std::vector<CodeLine>& CallText::linesOf(const std::string& file) {
+    const auto [entry, isNew] = files_.try_emplace(file);
+    auto& [text, lines] = entry->second;
+    if (std::error_code isGone;
+        isNew && std::filesystem::is_regular_file(file, isGone) && access(file.c_str(), R_OK) == 0) {
+        text = readFile(file);
+        for (const SourceToken& token : tokensOfSource(text, languageOfFile(file))) {
+            lines.resize(token.line);
+            lines.back().push_back(token);
         }
     }
-    return entry->second;
+    return lines;
 }
 
 std::optional<Location> CallText::mentionOf(const Location& call, const std::string& text) {
@@ -78,7 +82,7 @@ std::optional<Location> CallText::mentionOf(const Location& call, const std::str
         const std::size_t index = caller.location.line - std::size_t{1};
         const auto& lines = linesOf(caller.location.file);
         return !isForeignSource(caller.location.file) && index < lines.size() &&
-               statementAround(lines, index).find(spacedOut(text)) != std::string::npos;
+               hasPhrase(statementAround(lines, index), text);
     });
     if (found == callers.end()) {
         return std::nullopt;
@@ -93,19 +97,17 @@ Location CallText::assignmentOfArray(const HostData& data) {
     }
     const auto& lines = linesOf(stack.front().file);
     const std::size_t call = stack.front().position - 1;
-    const std::string code = spacedOut(lines[call]);
+    const CodeLine& code = lines[call];
     const std::string name = nameAfter(code, "hostbuf=", 0) + nameAfter(code, "to_device(", 1) +
                              nameAfter(code, "enqueue_copy(", data.passage == Passage::FromBuffer ? 1 : 2);
-    const auto indentOf = [&](std::size_t index) { return lines[index].find_first_not_of(" \t"); };
     for (std::size_t index = call; !name.empty() && index-- > 0;) {
-        const std::string line = spacedOut(lines[index]);
-        if (line.starts_with(spacedOut(name + "="))) {
+        const CodeLine& line = lines[index];
+        if (startsWithPhrase(line, name + "=")) {
             // One in another block may not have run.
-            return indentOf(index) <= indentOf(call) ? host::placeholderOfLine(stack.front().file, index + 1)
-                                                     : Location{};
+            return line.front().column <= code.front().column ? host::placeholderOfLine(stack.front().file, index + 1)
+                                                              : Location{};
         }
-        if (line.starts_with(" def ") ||
-            (line.starts_with(" for ") && line.find(spacedOut(name)) != std::string::npos)) {
+        if (startsWithPhrase(line, "def") || (startsWithPhrase(line, "for") && hasPhrase(line, name))) {
             break;
         }
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/support/source_tokens.hpp"
 #include "intercept/session/type_log.hpp"
 #include "tools/exec/places/symbolizer.hpp"
 
@@ -21,10 +22,15 @@ public:
     Location assignmentOfArray(const HostData& data);
 
 private:
-    const std::vector<std::string>& linesOf(const std::string& file);
+    struct TokenisedFile {
+        std::string text;
+        std::vector<std::vector<SourceToken>> lines;
+    };
+
+    const std::vector<std::vector<SourceToken>>& linesOf(const std::string& file);
 
     Symbolizer& symbolizer_;
-    std::map<std::string, std::vector<std::string>> linesByFile_;
+    std::map<std::string, TokenisedFile> files_;
 };
 
 }  // namespace clcheck
