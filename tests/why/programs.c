@@ -246,6 +246,14 @@ static void sameDimension(void) {
     READ(out);
 }
 
+static void twoWrongStarts(void) {
+    run(HEAD
+        "    int from = 2 * i;\n"
+        "    int to = 3 * i;\n"
+        "    float value = in[from];\n"
+        "    out[to] = value;\n}\n");
+}
+
 static void wrongStart(void) {
     run(HEAD
         "    int first = i / 4 * 5;\n"  // wrongStart
@@ -279,13 +287,14 @@ int main(int count, char** words) {
         const char* name;
         void (*run)(void);
     } programs[] = {
-        PROGRAM(correct),        PROGRAM(failing),       PROGRAM(longRun),          PROGRAM(overwrittenResult),
-        PROGRAM(otherBuffer),    PROGRAM(inputReadBack), PROGRAM(halfCopy),         PROGRAM(filledTooLate),
-        PROGRAM(unmappedChange), PROGRAM(swappedSizes),  PROGRAM(integersAsFloats), PROGRAM(shortLoop),
-        PROGRAM(oddReduction),   PROGRAM(lostValues),    PROGRAM(neverStored),      PROGRAM(precedence),
-        PROGRAM(fusedProduct),   PROGRAM(lostDigits),    PROGRAM(chosenGroup),      PROGRAM(unwrittenInput),
-        PROGRAM(refusedLaunch),  PROGRAM(guardOnData),   PROGRAM(heldUp),           PROGRAM(sameDimension),
-        PROGRAM(wrongStart),     PROGRAM(narrowAlias),   PROGRAM(overwrittenInput), PROGRAM(nothingLaunched)};
+        PROGRAM(correct),        PROGRAM(failing),        PROGRAM(longRun),          PROGRAM(overwrittenResult),
+        PROGRAM(otherBuffer),    PROGRAM(inputReadBack),  PROGRAM(halfCopy),         PROGRAM(filledTooLate),
+        PROGRAM(unmappedChange), PROGRAM(swappedSizes),   PROGRAM(integersAsFloats), PROGRAM(shortLoop),
+        PROGRAM(oddReduction),   PROGRAM(lostValues),     PROGRAM(neverStored),      PROGRAM(precedence),
+        PROGRAM(fusedProduct),   PROGRAM(lostDigits),     PROGRAM(chosenGroup),      PROGRAM(unwrittenInput),
+        PROGRAM(refusedLaunch),  PROGRAM(guardOnData),    PROGRAM(heldUp),           PROGRAM(sameDimension),
+        PROGRAM(wrongStart),     PROGRAM(twoWrongStarts), PROGRAM(narrowAlias),      PROGRAM(overwrittenInput),
+        PROGRAM(nothingLaunched)};
     set_up();
     for (int index = 0; index < COUNT; ++index) {
         numbers[index] = (float)index + 1;

@@ -88,6 +88,14 @@ TEST_F(Why, ListsAtMostFiveSuspects) {
     EXPECT_THAT(result.at("unusedValue").first.message, HasSubstr("`spare` gets here is never read"));
 }
 
+TEST_F(Why, OnlyASilencedFindingLosesItsSuspects) {
+    writeFileAtomically(path("known.toml"), "[[suppress]]\nobject = 'out'");
+    const ExecResult result = clcheck(
+        "why", {"--replay-time", "250", "--suppressions", path("known.toml"), "--", LAYER_HOST, "twoWrongStarts"});
+    EXPECT_THAT(result.errors, HasSubstr("whose ids go into the index of the `out-of-bounds` error"));
+    EXPECT_THAT(result.errors, Not(HasSubstr("`to` is computed here")));
+}
+
 TEST_F(Why, SaysThatThereIsNoSuspectAndWhatCameBack) {
     const WhyResult result = why("correct");
     EXPECT_EQ(result.status, 0);

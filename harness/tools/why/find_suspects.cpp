@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/support/listing.hpp"
+#include "diagnose/suppress/code_sites.hpp"
 #include "intercept/session/journal_files.hpp"
 #include "reports/terminal_suspects.hpp"
 #include "tools/exec/host_types/host_types.hpp"
@@ -67,10 +68,33 @@ bool isAtError(const Suspect& suspect, const std::vector<RunResult>& runs) {
            });
 }
 
-/// The layer's log still has what the user has silenced, at places that can no longer be told from the others.
-bool isSilenced(const LoggedKernel& kernel, const std::vector<RunResult>& runs) {
-    return std::ranges::any_of(
-        runs, [&](const RunResult& run) { return run.caseName == kernel.run.caseName && !run.silenced.empty(); });
+/// The layer's log still has what the user has silenced. The runs have other places, but know the code.
+bool isSilenced(const Finding& logged, const CodeSite& site, const std::vector<RunResult>& runs) {
+    const auto keyOf = [](const Finding& finding, const CodeSite& code) {
+        return std::tie(finding.rule, finding.severity, finding.object, code.kernel, code.function, code.statement,
+                        code.expression, code.previousStatement);
+    };
+    const auto isAmong = [&](std::vector<Finding> RunResult::*findings) {
+        return std::ranges::any_of(runs, [&](const RunResult& run) {
+            return std::ranges::any_of(run.*findings, [&](const Finding& finding) {
+                return finding.code && keyOf(finding, *finding.code) == keyOf(logged, site);
+            });
+        });
+    };
+    return isAmong(&RunResult::silenced) && !isAmong(&RunResult::findings);
+}
+
+std::multimap<std::string, Finding> unsilencedFindingsByKernel(const WatchedProgram& program) {
+    std::multimap<std::string, Finding> findings;
+    for (const LoggedKernel& kernel : program.kernels) {
+        CodeSites sites(kernel.run.sources);
+        for (const Finding& finding : kernel.run.findings) {
+            if (!isSilenced(finding, sites.siteOf(finding, kernel.run.caseName), program.runs)) {
+                findings.emplace(kernel.run.caseName, finding);
+            }
+        }
+    }
+    return findings;
 }
 
 }  // namespace
@@ -89,12 +113,7 @@ SuspectReport findSuspects(const WatchedProgram& program, const std::vector<std:
         const Journal journal = readJournal(folder);
         const ReplayResults replays = runReplays(planReplays(journal, program.runs), samples, deadlines);
         suspects::Inquiry inquiry(journal, replays.surveys);
-        for (const LoggedKernel& kernel : program.kernels) {
-            for (const Finding& finding :
-                 isSilenced(kernel, program.runs) ? std::span<const Finding>() : kernel.run.findings) {
-                inquiry.findings.emplace(kernel.run.caseName, finding);
-            }
-        }
+        inquiry.findings = unsilencedFindingsByKernel(program);
         suspects::findLeads(inquiry);
         std::ranges::move(inquiry.leads, std::back_inserter(leads));
         suspects::append(report.readBack, accountsOfReads(inquiry, samples));
