@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "core/results/same_line.hpp"
 #include "core/support/listing.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/causes/causes.hpp"
@@ -20,10 +21,6 @@ using Findings = std::vector<const Finding*>;
 
 /// With more findings than this, a cause quotes only the line to change.
 constexpr std::size_t mostFindingsWithSnippets = 3;
-
-bool isOnSameLine(const Location& one, const Location& other) {
-    return one.line == other.line && one.file == other.file;
-}
 
 class CauseText {
 public:

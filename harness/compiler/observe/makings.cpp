@@ -120,8 +120,7 @@ std::vector<const clang::Expr*> addressPartsOf(const clang::Expr* access) {
     }
 }
 
-std::string shortText(const std::string& text) {
-    constexpr std::size_t longest = 60;
+std::string onOneLine(const std::string& text) {
     std::string line;
     for (const char letter : text) {
         const bool isSpace = letter == ' ' || letter == '\n';
@@ -129,6 +128,12 @@ std::string shortText(const std::string& text) {
             line += isSpace ? ' ' : letter;
         }
     }
+    return line;
+}
+
+std::string shortText(const std::string& text) {
+    constexpr std::size_t longest = 60;
+    const std::string line = onOneLine(text);
     return line.size() > longest ? line.substr(0, longest) + " ..." : line;
 }
 

@@ -23,6 +23,9 @@ Makings makingsOf(const KernelCode& code, const std::vector<const clang::Expr*>&
 /// The expressions that say where an access goes, which is an lvalue or the call of a built-in.
 std::vector<const clang::Expr*> addressPartsOf(const clang::Expr* access);
 
+/// With one space for each run of spaces and line ends.
+std::string onOneLine(const std::string& text);
+
 /// On one line, and cut where it is too long for a message.
 std::string shortText(const std::string& text);
 

@@ -1,6 +1,7 @@
 #include "compiler/observe/probe_table.hpp"
 
 #include "compiler/observe/conditions.hpp"
+#include "compiler/observe/makings.hpp"
 
 namespace clcheck {
 namespace {
@@ -44,13 +45,8 @@ unsigned ProbeTable::numberOf(const clang::VarDecl* variable) {
 std::string ProbeTable::quote(const clang::Stmt* node) const {
     constexpr unsigned longest = 200;
     const Span span = rewriter_.plan.tree.span(node);
-    std::string text;
-    for (const char letter : rewriter_.plan.tree.text(Span{span.begin, std::min(span.end, span.begin + longest)})) {
-        const bool isSpace = letter == ' ' || letter == '\n';
-        if (!isSpace || !text.ends_with(' ')) {
-            text += isSpace ? ' ' : letter;
-        }
-    }
+    const std::string text =
+        onOneLine(rewriter_.plan.tree.text(Span{span.begin, std::min(span.end, span.begin + longest)}));
     return span.end - span.begin > longest ? text + " ..." : text;
 }
 

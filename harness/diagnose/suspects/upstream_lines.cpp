@@ -4,18 +4,16 @@
 
 #include <algorithm>
 
+#include "core/results/same_line.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/suspects/short_launch.hpp"
 
 namespace clcheck::suspects {
 namespace {
 
-bool isOnLine(const Location& place, const Location& line) {
-    return place.line == line.line && place.file == line.file;
-}
-
 bool overlap(const Location& one, const Location& other) {
-    return isOnLine(one, other) && one.column < other.column + other.length && other.column < one.column + one.length;
+    return isOnSameLine(one, other) && one.column < other.column + other.length &&
+           other.column < one.column + one.length;
 }
 
 /// Those that the span names, and those that they are computed from; the latest in the text come first.
@@ -115,7 +113,7 @@ void findUpstreamLines(Inquiry& inquiry, const SurveyedLaunch& launch) {
     for (auto entry = first; entry != last; ++entry) {
         const Finding& finding = entry->second;
         // A cause that is confirmed at another line needs no rivals.
-        if (!finding.origin || finding.origin->isGuess || isOnLine(finding.origin->location, finding.location) ||
+        if (!finding.origin || finding.origin->isGuess || isOnSameLine(finding.origin->location, finding.location) ||
             finding.origin->mistake == Mistake::IndexOutside) {
             UpstreamLines(inquiry, launch, finding).find();
         }
@@ -155,7 +153,7 @@ void findRepeatedAxis(Inquiry& inquiry, const SurveyedLaunch& launch) {
 void addTypeAlias(Inquiry& inquiry, const SurveyedLaunch& launch) {
     const Lead lead = inquiry.leads.back();
     for (const SurveyVariable& variable : launch.survey.plan.variables) {
-        const auto isThere = [&](const Location& use) { return isOnLine(use, lead.suspect.location); };
+        const auto isThere = [&](const Location& use) { return isOnSameLine(use, lead.suspect.location); };
         if (!variable.alias.message.empty() && std::ranges::any_of(variable.uses, isThere)) {
             inquiry.add(launch.number,
                         {fmt::format("{}, and is the type of `{}`", variable.alias.message, variable.name),
