@@ -65,7 +65,8 @@ private:
     }
 
     [[nodiscard]] Note creationOf(const UseAt& at, const char* which) const {
-        return {fmt::format("{} is created here", which), inquiry_.journal.sites[at.use->memory.created]};
+        return Note::pointingAt(inquiry_.journal.sites[at.use->memory.created],
+                                fmt::format("{} is created here", which));
     }
 
     [[nodiscard]] Note writingOf(const Production& result) const {
@@ -89,7 +90,8 @@ private:
                                         inquiry_.nameOf(*overwriter.entry), inquiry_.memoryNameOf(result)),
                  .location = inquiry_.placeOf(*overwriter.entry),
                  .help = "unless it is only timed, each round may need a read, another offset, or its buffers swapped",
-                 .evidence = {{"the argument is set here", inquiry_.placeOfArgument(overwriter)}, writingOf(result)}});
+                 .evidence = {Note::pointingAt(inquiry_.placeOfArgument(overwriter), "the argument is set here"),
+                              writingOf(result)}});
             return;
         }
         const bool isUsual = usefulSeries_.contains(seriesOf(result));
@@ -121,8 +123,8 @@ private:
     void noteSwappedRoles(const Production& result, const Consumption& read) {
         const std::string seen = fmt::format("the host reads the input of {}, and nothing reads its output {}",
                                              inquiry_.nameOf(*result.entry), inquiry_.memoryNameOf(result));
-        const Note reading{"the host reads it here", inquiry_.placeOf(*read.entry)};
-        const Note setting{"the output is set here", inquiry_.placeOfArgument(result)};
+        const Note reading = Note::pointingAt(inquiry_.placeOf(*read.entry), "the host reads it here");
+        const Note setting = Note::pointingAt(inquiry_.placeOfArgument(result), "the output is set here");
         const Suspect ofRead{
             seen, reading.location, "the read may be meant for the other buffer", {setting}, Strength::Strong};
         // An input that has data is no output in disguise, unless the host clears those too.
@@ -158,7 +160,8 @@ private:
                                                 inquiry_.nameOf(*result.entry), inquiry_.memoryNameOf(result)),
                          .location = inquiry_.placeOf(*read->entry),
                          .help = "the read may be meant for the other buffer, or the two arguments may be swapped",
-                         .evidence = {{"the output is set here", inquiry_.placeOfArgument(result)}, writingOf(result)},
+                         .evidence = {Note::pointingAt(inquiry_.placeOfArgument(result), "the output is set here"),
+                                      writingOf(result)},
                          .strength = Strength::Strong});
         } else if (read != nullptr && !hasComputedSource(*read)) {
             add(result, {.message = unread + ", and the host reads a buffer of that size which no kernel has written",
@@ -182,7 +185,7 @@ private:
                 {.message = unread + (lastRead_ > result.number ? "" : ", and the host reads nothing after it"),
                  .location = inquiry_.placeOf(*result.entry),
                  .help = "a read may be missing, or come too early, or a later command may be given another buffer",
-                 .evidence = {{"the argument is set here", inquiry_.placeOfArgument(result)},
+                 .evidence = {Note::pointingAt(inquiry_.placeOfArgument(result), "the argument is set here"),
                               creationOf(result, "its memory")},
                  .strength = isAnyRead ? Strength::Faint : Strength::Strong});
         }
@@ -203,7 +206,7 @@ private:
                                                input.overwriter->entry->function, what),
                         .location = inquiry_.placeOf(*input.overwriter->entry),
                         .help = "one of the two may be meant for another buffer, or another offset",
-                        .evidence = {{"they are written here", inquiry_.placeOf(entry)}},
+                        .evidence = {Note::pointingAt(inquiry_.placeOf(entry), "they are written here")},
                         .strength = usefulSeries_.contains(seriesOf(input)) ? Strength::Faint : Strength::Fair});
             return;
         }
@@ -267,7 +270,7 @@ private:
                                  inquiry_.nameOf(*update.entry), inquiry_.memoryNameOf(update)),
                  .location = inquiry_.placeOf(*update.entry),
                  .help = "if it holds a sum or a count, it may need to be cleared before each launch",
-                 .evidence = {{"the host reads it here", inquiry_.placeOf(*earlier->firstTaker->entry)},
+                 .evidence = {Note::pointingAt(inquiry_.placeOf(*earlier->firstTaker->entry), "the host reads it here"),
                               creationOf(update, "the memory")},
                  .strength = parameter != nullptr && parameter->isOnlyAtomic ? Strength::Fair : Strength::Faint});
         }

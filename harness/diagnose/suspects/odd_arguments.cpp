@@ -70,7 +70,8 @@ private:
             }
         }
         if (value.empty()) {
-            value.push_back({"it is set here", inquiry_.journal.sites[launch_.entry.arguments[parameter].site]});
+            value.push_back(
+                Note::pointingAt(inquiry_.journal.sites[launch_.entry.arguments[parameter].site], "it is set here"));
         }
         // Kernels of one family share a long list of sizes, of which each uses some.
         const bool isUsual = survey_.plan.unusedParameters.size() > 1 || (size && isSizeOfLaunch(*size));
@@ -133,7 +134,7 @@ private:
                              account.asGiven, account.asLookalike),
                  written,
                  "the data may have another type than the kernel's",
-                 {{"the kernel declares it here", parameter.location},
+                 {Note::pointingAt(parameter.location, "the kernel declares it here"),
                   {"it is written by " + inquiry_.nameOf(*source->entry), inquiry_.placeOf(*source->entry)}},
                  Strength::Strong});
         } else if (account.nans != 0 && !source->isLaunch()) {
@@ -145,7 +146,7 @@ private:
                 {fmt::format("the host gives `{}` NaNs: it has {}", parameter.name, inWords(account)),
                  written,
                  "a NaN spreads to all that is computed from it; leave it out here, or test for it in the kernel",
-                 {{"the kernel reads it here", read != nullptr ? read->location : parameter.location}},
+                 {Note::pointingAt(read != nullptr ? read->location : parameter.location, "the kernel reads it here")},
                  spreads ? Strength::Strong : Strength::Faint});
         } else if (account.isConstant && account.zeros > 1 && argument.written.empty() && !source->isLaunch()) {
             inquiry_.add(
@@ -153,7 +154,7 @@ private:
                 {fmt::format("all that `{}` reads from `{}` is 0", launch_.kernel.name, parameter.name),
                  written,
                  "the host's array may be filled only after this call, or the argument may be given the wrong buffer",
-                 {{"the argument is set here", inquiry_.placeOfArgument(at)}}});
+                 {Note::pointingAt(inquiry_.placeOfArgument(at), "the argument is set here")}});
         } else if (const auto& type = parameter.type.element;
                    type && type->scalar == Scalar::Char && account.lowest.starts_with('-')) {
             inquiry_.add(launch_.number,
@@ -222,14 +223,15 @@ private:
                 continue;
             }
             // A buffer is often updated in place, and an image cannot be.
-            inquiry_.add(launch_.number, {fmt::format("`{}` is given the same memory as `{}`", nameOf(input.parameter),
-                                                      nameOf(output.parameter)),
-                                          inquiry_.placeOfArgument({launch_.number, &launch_.entry, &input}),
-                                          "one of them may be meant to get another",
-                                          {{fmt::format("`{}` is set here", nameOf(output.parameter)),
-                                            inquiry_.placeOfArgument({launch_.number, &launch_.entry, &output})}},
-                                          use.memory.pixelBytes != 0 ? Strength::Strong
-                                                                     : (isInPlace ? Strength::Faint : Strength::Fair)});
+            inquiry_.add(
+                launch_.number,
+                {fmt::format("`{}` is given the same memory as `{}`", nameOf(input.parameter),
+                             nameOf(output.parameter)),
+                 inquiry_.placeOfArgument({launch_.number, &launch_.entry, &input}),
+                 "one of them may be meant to get another",
+                 {Note::pointingAt(inquiry_.placeOfArgument({launch_.number, &launch_.entry, &output}),
+                                   fmt::format("`{}` is set here", nameOf(output.parameter)))},
+                 use.memory.pixelBytes != 0 ? Strength::Strong : (isInPlace ? Strength::Faint : Strength::Fair)});
         }
     }
 

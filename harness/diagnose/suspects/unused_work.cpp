@@ -118,7 +118,7 @@ private:
             .message = fmt::format("a part of `{}` is stored and never read: {}", object.name, unread.inWords()),
             .location = store->location,
             .help = "a later step may leave them out, or read other elements",
-            .evidence = {{"they are stored here", store->location}}};
+            .evidence = {Note::pointingAt(store->location, "they are stored here")}};
         if (limit != nullptr) {
             suspect.location = limit->location;
             suspect.help = fmt::format("`{}` may keep out values that are needed", limit->text);

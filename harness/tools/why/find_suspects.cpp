@@ -134,7 +134,7 @@ SuspectReport findSuspects(const WatchedProgram& program, const std::vector<std:
         if (report.suspects.size() < mostSuspects &&
             (lead.suspect.isTested || !isAtError(lead.suspect, program.runs))) {
             std::erase_if(lead.suspect.evidence,
-                          [](const Note& note) { return note.location.line == 0 && note.message.ends_with(" here"); });
+                          [](const Note& note) { return note.location.line == 0 && note.needsPlace; });
             report.suspects.push_back(std::move(lead.suspect));
         }
     }

@@ -194,7 +194,7 @@ private:
                                    meeting_.parameter.name, inWords(*pair.host), inWords(*pair.kernel)),
             .location = placeOf(*pair.host),
             .help = helpFor(pair),
-            .evidence = {{"the kernel's member is declared here", pair.kernel->location}}};
+            .evidence = {Note::pointingAt(pair.kernel->location, "the kernel's member is declared here")}};
         if (host_.size != kernel_.size) {
             suspect.evidence.insert(suspect.evidence.begin(), {sizesInWords()});
         }
@@ -209,7 +209,8 @@ private:
             .message = fmt::format("the elements of `{}` have two sizes: {}", meeting_.parameter.name, sizesInWords()),
             .location = placeOf(surplus == host_.fields.end() ? host_.fields.back() : *surplus),
             .help = "give both structs the same members and the same alignment, which pads a struct's end",
-            .evidence = {{"the kernel's last member is declared here", kernel_.fields.back().location}}};
+            .evidence = {
+                Note::pointingAt(kernel_.fields.back().location, "the kernel's last member is declared here")}};
     }
 
     const TypeMeeting& meeting_;

@@ -81,7 +81,7 @@ public:
 private:
     static void addPlaces(Suspect& suspect, const TypeMeeting& meeting) {
         if (suspect.location != meeting.data.call) {
-            suspect.evidence.push_back({callInWords(meeting.data.passage), meeting.data.call});
+            suspect.evidence.push_back(Note::pointingAt(meeting.data.call, callInWords(meeting.data.passage)));
         }
         suspect.evidence.push_back({fmt::format("`{}` is a parameter of `{}`", meeting.parameter.name, meeting.kernel),
                                     meeting.parameter.location});

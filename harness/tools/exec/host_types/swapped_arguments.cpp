@@ -31,13 +31,14 @@ std::vector<Suspect> swappedArgumentsAmong(const std::vector<NamedArgument>& arg
         const auto other = seen.find({second.kernel, variable, parameter});
         if (seen.try_emplace({second.kernel, parameter, variable}, &second).second && other != seen.end()) {
             const NamedArgument& first = *other->second;
-            suspects.push_back({.message = fmt::format(
-                                    "`{}` of `{}` is given the host's `{}`, and `{}` is given its `{}`",
-                                    first.parameter, first.kernel, first.variable, second.parameter, second.variable),
-                                .location = first.call,
-                                .help = "the two arguments may be swapped",
-                                .evidence = {{fmt::format("`{}` is set here", second.parameter), second.call}},
-                                .strength = Strength::Strong});
+            suspects.push_back(
+                {.message =
+                     fmt::format("`{}` of `{}` is given the host's `{}`, and `{}` is given its `{}`", first.parameter,
+                                 first.kernel, first.variable, second.parameter, second.variable),
+                 .location = first.call,
+                 .help = "the two arguments may be swapped",
+                 .evidence = {Note::pointingAt(second.call, fmt::format("`{}` is set here", second.parameter))},
+                 .strength = Strength::Strong});
         }
     }
     return suspects;

@@ -83,7 +83,7 @@ std::optional<Suspect> signOfOtherType(const TypeMeeting& meeting) {
                                               meeting.parameter.type.spelling, meeting.parameter.name),
                        .location = meeting.data.call,
                        .help = "the arguments' numbers may be mixed up",
-                       .evidence = {{"the memory object is created here", *meeting.handleCreated}},
+                       .evidence = {Note::pointingAt(*meeting.handleCreated, "the memory object is created here")},
                        .strength = Strength::Strong};
     }
     return meeting.data.passage == Passage::ByValue ? signInBits(meeting) : signInSize(meeting);
