@@ -25,7 +25,8 @@ lint_standalone_cpp() {
 lint_python() {
     project_files -name '*.py' | xargs -0 flake8 --max-line-length 120 &&
         mypy --strict --cache-dir build/mypy benchmarks &&
-        mypy --strict --ignore-missing-imports --follow-imports skip --cache-dir build/mypy harness/cases/references/python
+        mypy --strict --ignore-missing-imports --follow-imports skip --cache-dir build/mypy harness/cases/references/python &&
+        mypy --strict --ignore-missing-imports --cache-dir build/mypy python examples/histogram/histogram.py
 }
 
 lint_web() {

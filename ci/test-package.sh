@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Builds examples/smoothing outside the checkout in the two ways that users get clcheck: from the Debian package,
 # unpacked to another place than /usr, and through FetchContent. The second takes the newest Clang that is supported,
-# so that both ends of the range are built. It needs the build that ci/test.sh leaves.
+# so that both ends of the range are built. examples/histogram is run from the Debian package, and from what pip
+# installs. It needs the build that ci/test.sh leaves.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -23,6 +24,28 @@ test_example() {
     fi
 }
 
+# test_python_example NAME COMMAND... wants the same of the Python example, with COMMAND as the interpreter. The fault
+# breaks no rule, so only the example's own comparison can lead to it.
+test_python_example() {
+    local project="$scratch/$1"
+    cp -r examples/histogram "$project"
+    env --chdir="$project" "${@:2}" -m pytest --clcheck --quiet
+
+    sed -i 's/bin <= last/bin < last/' "$project/histogram.py"
+    ! env --chdir="$project" "${@:2}" -m pytest --clcheck >"$project/log" 2>&1 || die "the tests missed a fault"
+    if ! grep -q '1 failed, 2 passed' "$project/log" || ! grep -qF 'error[mismatch]' "$project/log" ||
+        ! grep -q 'histogram.py:18' "$project/log"; then
+        die "the failed comparison did not lead to the kernel's line: $(cat "$project/log")"
+    fi
+}
+
+test_pip() {
+    step "Testing pip"
+    /usr/bin/python3 -m venv --system-site-packages "$scratch/venv"
+    CLCHECK_PROGRAM=$PWD/build/bin/clcheck "$scratch/venv/bin/pip" install --quiet --no-index .
+    test_python_example from-pip "$scratch/venv/bin/python"
+}
+
 test_debian_package() {
     step "Testing the Debian package"
     local root="$scratch/unpacked here"
@@ -35,6 +58,7 @@ test_debian_package() {
     grep -A1 'error.host-memory' "$scratch/host.log" | grep -q bindings.cpp || die "the package missed a host fault"
     cc -g "$root/usr/share/doc/clcheck/hosts/two_queues.c" -lOpenCL -o "$scratch/two_queues"
     test_example installed "-DCMAKE_PREFIX_PATH=$root/usr"
+    test_python_example from-package env "PYTHONPATH=$root/usr/lib/python3/dist-packages" /usr/bin/python3
 }
 
 test_fetch_content() {
@@ -59,4 +83,5 @@ test_fetch_content() {
 
 prepare build package test
 test_debian_package
+test_pip
 test_fetch_content

@@ -5,8 +5,16 @@ install(TARGETS clcheck-client clcheck-heap clcheck_gtest clcheck_gtest_listener
 install(TARGETS clcheck-build clcheck-instrument clcheck-layer clcheck-loader-alias DESTINATION lib/clcheck)
 install(FILES harness/tools/client/gtest_listener.cpp DESTINATION share/clcheck)
 install(DIRECTORY harness/include/clcheck DESTINATION include)
-install(DIRECTORY docs examples cases hosts kernels reference DESTINATION share/doc/clcheck)
+install(DIRECTORY docs examples cases hosts kernels reference DESTINATION share/doc/clcheck
+        PATTERN __pycache__ EXCLUDE PATTERN .pytest_cache EXCLUDE)
 install(FILES README.md DESTINATION share/doc/clcheck)
+
+# Debian's folder for all versions of Python. pytest finds the plugin by the metadata beside the package.
+set(python_folder lib/python3/dist-packages)
+install(DIRECTORY python/clcheck DESTINATION ${python_folder} PATTERN __pycache__ EXCLUDE)
+configure_file(python/METADATA.in METADATA @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/METADATA python/entry_points.txt
+        DESTINATION ${python_folder}/clcheck-${PROJECT_VERSION}.dist-info)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -29,5 +37,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-libopencl1 (>= 2.3.0)")
 # A GPU's driver is often installed from outside the package system.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, python3-numpy, python3-pytest")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/prerm)
 include(CPack)

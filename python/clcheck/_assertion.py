@@ -51,7 +51,8 @@ class Assertion:
             return "", []
         function = self.value(node.func)
         owner = getattr(function, "__self__", None)
-        if isinstance(node.func, ast.Attribute) and (isinstance(owner, (np.ndarray, np.generic)) or is_device_array(owner)):
+        is_of_array = isinstance(owner, (np.ndarray, np.generic)) or is_device_array(owner)
+        if isinstance(node.func, ast.Attribute) and is_of_array:
             return node.func.attr, [node.func.value, *node.args]
         package = "numpy" if isinstance(function, np.ufunc) else str(getattr(function, "__module__", "")).split(".")[0]
         is_known = package in ("builtins", "numpy", "scipy") and (owner is None or isinstance(owner, ModuleType))
@@ -113,8 +114,9 @@ def _names_in(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
 
 
 def _negated(test: ast.expr) -> ast.expr:
-    is_negation = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
-    return test.operand if is_negation else ast.UnaryOp(ast.Not(), test)  # type: ignore[attr-defined]
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return test.operand
+    return ast.UnaryOp(ast.Not(), test)
 
 
 def _statements_up_to(module: ast.Module, line: int) -> list[ast.stmt]:

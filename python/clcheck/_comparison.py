@@ -75,7 +75,7 @@ class Comparison:
             return ""
         if ties.count(max(ties)) == 1:
             return ""
-        return "Both sides of the comparison hold data from a buffer. This takes the second as right, but it may not be."
+        return "both sides hold data from a buffer; the second is taken as right, but it may be the wrong one"
 
     def _agreement(self, first: Array, second: Array) -> Array:
         if first.dtype.names:

@@ -1,5 +1,6 @@
 """With --clcheck, a finding fails the test that caused it. Without that option nothing happens."""
 
+# mypy: allow-untyped-decorators
 from __future__ import annotations
 
 import argparse

@@ -8,6 +8,7 @@
 
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
+#include "reports/unmatched_suppressions.hpp"
 #include "tools/exec/child_environment.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/loader_substitution.hpp"
@@ -66,11 +67,21 @@ void AttachedSession::open() {
 }
 
 void AttachedSession::join() {
+    std::vector<Suppression> inherited = readSuppressions({session_.suppressionFile()});
+    // The workers of a test runner have its options too, and an entry that is there twice covers twice as much.
+    std::erase_if(options_.suppressions,
+                  [&](const Suppression& own) { return std::ranges::count(inherited, own) != 0; });
     if (!options_.suppressions.empty()) {
         appendSuppressions(session_.suppressionFile(), options_.suppressions);
     }
-    options_.suppressions = readSuppressions({session_.suppressionFile()});
+    inheritsSuppressions_ = !inherited.empty();
+    options_.suppressions.insert(options_.suppressions.begin(), inherited.begin(), inherited.end());
     variables_ = variablesOf(session_);
+}
+
+std::vector<std::string> AttachedSession::unmatchedSuppressions(const SessionResults& results) const {
+    return inheritsSuppressions_ ? std::vector<std::string>{}
+                                 : unmatchedSuppressionsInWords(results.runs, options_.suppressions);
 }
 
 std::vector<RunResult> AttachedSession::gatherNew(bool hasProcessEnded) const {

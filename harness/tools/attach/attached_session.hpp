@@ -36,7 +36,6 @@ public:
     /// What it must load before its own loader. Empty if that will do.
     [[nodiscard]] const std::filesystem::path& loader() const { return loader_; }
     [[nodiscard]] const Session& session() const { return session_; }
-    [[nodiscard]] const std::vector<Suppression>& suppressions() const { return options_.suppressions; }
     [[nodiscard]] bool isOutermost() const { return ownFolder_ != nullptr; }
 
     /// The runs with findings since the last call, which are put down to `test`. Throws Error.
@@ -49,6 +48,8 @@ public:
     void leave() { folder_->finish(); }
     /// Of the whole program. Throws Error.
     SessionResults finish(int status);
+    /// In words. It leaves that to an outer session with suppressions, which alone knows their files.
+    [[nodiscard]] std::vector<std::string> unmatchedSuppressions(const SessionResults& results) const;
 
     RunningTest test;
 
@@ -64,6 +65,7 @@ private:
     Environment variables_;
     std::filesystem::path loader_;
     bool hasLoader_ = true;
+    bool inheritsSuppressions_ = false;
     std::set<std::string> seenSites_;
     std::set<std::string> keptRuns_;
 };

@@ -100,6 +100,9 @@ private:
         }
         const SessionResults results = session_.finish(request.at("status"));
         std::string text = renderUntoldRuns(results, request.at("lists_warnings"), style_);
+        for (const std::string& line : session_.unmatchedSuppressions(results)) {
+            text += fmt::format("clcheck: {}\n", line);
+        }
         bool isDone = writeFiles(results, text);
         if (request.at("may_be_idle") && results.kernels.empty() &&
             LayerHealth(results.session).messages(Trouble::LostResults).empty()) {

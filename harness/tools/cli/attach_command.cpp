@@ -3,6 +3,7 @@
 #include "diagnose/suppress/suppression_file.hpp"
 #include "tools/attach/serve.hpp"
 #include "tools/cli/shared_options.hpp"
+#include "tools/cli/suppression_options.hpp"
 
 namespace clcheck {
 namespace {
@@ -12,7 +13,7 @@ ServeOptions parseAttachOptions(Command& command) {
     AttachOptions& session = options.session;
     CheckOptions check;
     addCheckOptions(command, check);
-    command.option("--write-suppressions", "FILE", "Add the findings to a suppression file", options.newSuppressions);
+    addWriteSuppressionsOption(command, options.newSuppressions);
     command.option("--loader", "FILE|own", "The libOpenCL.so.1 to use", session.loader);
     command.flag("--has-heap-hook", "The program has clcheck's allocator hook", session.hasHeapHook);
     addReportOptions(command, options.reports);
@@ -22,9 +23,7 @@ ServeOptions parseAttachOptions(Command& command) {
     session.checks = check.checks;
     session.strict = check.strict;
     session.suppressions = readSuppressions({check.suppressionFiles.begin(), check.suppressionFiles.end()});
-    if (!options.newSuppressions.empty()) {
-        appendSuppressions(options.newSuppressions, {});  // Fails now, and not after a long run.
-    }
+    checkNewSuppressions(options.newSuppressions);
     warnOfUnusableCache();
     return options;
 }
