@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
+import os
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,8 +28,8 @@ class Finding:
 
     @property
     def headline(self) -> str:
-        place = f"{self.file}:{self.line}: " if self.line else ""
-        return f"{place}{self.severity}[{self.kind}]: {self.message}"
+        place = f" at {os.path.basename(self.file)}:{self.line}" if self.line else ""
+        return f"{self.severity}[{self.kind}]{place}: {self.message}"
 
     def __repr__(self) -> str:
         return f"<{self.headline}>"
@@ -47,6 +49,9 @@ class Findings(list[Finding]):
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self)) or "no findings"
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        printer.text(str(self))
 
     def _repr_html_(self) -> str:
         return "".join(finding._repr_html_() for finding in self) or "<p>no findings</p>"

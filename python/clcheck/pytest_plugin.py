@@ -10,8 +10,10 @@ from collections.abc import Generator
 from typing import Any
 
 import pytest
+from _pytest._code.code import ReprFileLocation
 
 from . import _session
+from ._findings import Finding
 from ._live import explain_failure
 
 # By the name that `clcheck exec` has for them, with their value's name.
@@ -93,7 +95,7 @@ class CheckedTests:
             report.outcome = "skipped"
         elif failures:
             text = "".join(part.text for part in news) + remark
-            _fail(item, report, failures[0].headline, f"clcheck found this in {item.nodeid}:\n\n{text}".rstrip())
+            _fail(item, report, failures[0], f"clcheck found this in {item.nodeid}:\n\n{text}".rstrip())
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -139,14 +141,16 @@ def _may_fail_in_any_way(item: pytest.Item, report: pytest.TestReport) -> bool:
     return hasattr(report, "wasxfail") and mark is not None and mark.kwargs.get("raises") is None
 
 
-def _fail(item: pytest.Item, report: pytest.TestReport, headline: str, text: str) -> None:
+def _fail(item: pytest.Item, report: pytest.TestReport, first: Finding, text: str) -> None:
     if report.failed and hasattr(report.longrepr, "addsection"):
         report.longrepr.addsection("clcheck", text)  # type: ignore[union-attr]
         return
-    earlier = f"{report.longreprtext}\n\n" if report.failed else ""
     try:
-        pytest.fail(f"{headline}\n\n{earlier}{text}", pytrace=False)
+        pytest.fail(f"{report.longreprtext}\n\n{text}" if report.failed else text, pytrace=False)
     except pytest.fail.Exception:
-        report.longrepr = item.repr_failure(pytest.ExceptionInfo.from_current())
-    report.outcome = "failed"
+        failure: Any = pytest.ExceptionInfo.from_current().getrepr(style="value", chain=False)
+    # Summaries show this place and line, which would otherwise be the plugin's.
+    failure.reprcrash = ReprFileLocation(first.file or str(item.path), first.line, first.headline)
+    failure.chain = [(failure.reprtraceback, failure.reprcrash, None)]
+    report.longrepr, report.outcome = failure, "failed"
     vars(report).pop("wasxfail", None)
