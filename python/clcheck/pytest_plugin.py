@@ -5,7 +5,10 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 import shlex
+import shutil
+import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -69,6 +72,7 @@ def _start(config: pytest.Config, given: argparse.Namespace) -> None:
 class CheckedTests:
     def __init__(self, session: _session.Session) -> None:
         self._session = session
+        self._command = ""
         self._is_in_test = False
         self._news: list[_session.News] = []
         self._closing = "", 0
@@ -76,7 +80,8 @@ class CheckedTests:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, None, None]:
-        command = shlex.join(["pytest", "--clcheck", item.config.cwd_relative_nodeid(item.nodeid)])
+        self._command = self._command or _command_of(item.config, self._session.options)
+        command = f"{self._command} {shlex.quote(item.config.cwd_relative_nodeid(item.nodeid))}"
         self._take("untold", next={"id": item.nodeid, "file": str(item.path), "reproduce": command})
         self._is_in_test = True
         yield
@@ -134,6 +139,17 @@ class CheckedTests:
             return self._session.take(telling, **more)
         except _session.Error as error:
             pytest.exit(f"clcheck: {error}", returncode=2)
+
+
+def _command_of(config: pytest.Config, options: list[str]) -> str:
+    """With a test's id after it, this runs that test with the same checks, and writes no file."""
+    program = getattr(config, "workerinput", {}).get("mainargv", sys.argv)[0]
+    words = [program] if os.path.basename(program) == "pytest" else [sys.executable, "-m", "pytest"]
+    words[0] = os.path.basename(words[0]) if shutil.which(os.path.basename(words[0])) == words[0] else words[0]
+    words += ["-p", __name__] * (__name__ in config.option.plugins) + ["--clcheck"]
+    kept = ("--checks", "--strict", "--suppressions", "--loader")
+    words += [f"--clcheck{option[1:]}" for option in options if option.startswith(kept)]
+    return shlex.join(words)
 
 
 def _may_fail_in_any_way(item: pytest.Item, report: pytest.TestReport) -> bool:

@@ -202,21 +202,39 @@ private:
                                                 : Steps{};
     }
 
+    /// The struct that a member is taken from, and the member's offset in it. An anonymous struct or union between
+    /// them has no text, so it can have no value of its own. Null for anything but a named member.
+    [[nodiscard]] std::pair<const clang::Expr*, std::int64_t> namedBaseOf(const clang::Expr* value) const {
+        const auto isAnonymous = [](const clang::MemberExpr* member) {
+            return member != nullptr && cast<clang::FieldDecl>(member->getMemberDecl())->isAnonymousStructOrUnion();
+        };
+        const auto* member = dyn_cast<clang::MemberExpr>(value);
+        if (member == nullptr || isAnonymous(member)) {
+            return {};
+        }
+        std::uint64_t offset = fieldOffset(rewriter.context, member);
+        while (isAnonymous(dyn_cast<clang::MemberExpr>(member->getBase()))) {
+            member = cast<clang::MemberExpr>(member->getBase());
+            offset += fieldOffset(rewriter.context, member);
+        }
+        return {member->getBase(), static_cast<std::int64_t>(offset)};
+    }
+
     /// For the two ways to a struct or out of one that lead through no map.
     Steps takeStructApart(const clang::Expr* value) {
         const clang::QualType type = value->getType();
         const auto* literal = dyn_cast_or_null<clang::CompoundLiteralExpr>(readPlace(value));
-        const auto* member = dyn_cast<clang::MemberExpr>(value);
-        const std::string whole = member == nullptr || type->isArrayType() ? "" : taints_.of(member->getBase());
+        const auto [base, offset] = namedBaseOf(value);
+        const std::string whole = base == nullptr || type->isArrayType() ? "" : taints_.of(base);
         Steps steps;
         if (literal != nullptr && type->isRecordType()) {
             const std::string& tags = taints_.variableFor(value, type);
             steps.add(memory_.clear(tags, type));
             steps.add(memory_.storeValue(literal->getInitializer(), memory_.viewOfTags(tags, type)));
         } else if (!whole.empty()) {
-            MapView view = memory_.viewOfTags(whole, member->getBase()->getType());
+            MapView view = memory_.viewOfTags(whole, base->getType());
             view.applies = view.map + " != 0";
-            view.offset.constant = static_cast<std::int64_t>(fieldOffset(rewriter.context, member));
+            view.offset.constant = offset;
             const std::string& variable = taints_.variableFor(value, type);
             const Site site{.text = rewriter.plan.tree.text(value),
                             .taintRole = type->isVectorType() ? TaintRole::VectorRead : TaintRole::Read};
