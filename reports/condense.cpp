@@ -7,6 +7,7 @@
 
 #include "core/data/array_values.hpp"
 #include "core/support/cache.hpp"
+#include "diagnose/compare/limits.hpp"
 #include "reports/patches.hpp"
 
 namespace clcheck {
@@ -34,8 +35,7 @@ bool isWronglyWritten(const OutputComparison& output, std::size_t element) {
 bool isTolerated(double error, double expected, Scalar scalar, const Tolerance& limits) {
     const int fractionBits = scalar == Scalar::Half ? 10 : (scalar == Scalar::Float ? 23 : 52);
     const double step = isFloating(scalar) ? std::exp2(std::logb(expected) - fractionBits) : 1;
-    return error <= std::max({limits.absolute.value_or(0), limits.relative.value_or(0) * std::abs(expected),
-                              static_cast<double>(limits.ulp.value_or(0)) * step});
+    return error <= std::max({allowedError(expected, limits), static_cast<double>(limits.ulp.value_or(0)) * step});
 }
 
 /// The sizes of the wrong values' errors, and the landmarks.

@@ -103,6 +103,7 @@ void visitFields(MaybeConst<Tolerance> auto& tolerance, auto& field) {
     field("absolute", tolerance.absolute);
     field("relative", tolerance.relative);
     field("ulp", tolerance.ulp);
+    field("adds_limits", tolerance.addsLimits);
 }
 
 void visitFields(MaybeConst<ErrorBin> auto& bin, auto& field) {

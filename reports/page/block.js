@@ -41,10 +41,11 @@ export class CellType {
      * @param {number} expected
      */
     tolerates(error, expected) {
-        const { absolute = 0, relative = 0, ulp = 0 } = this.limits;
+        const { absolute = 0, relative = 0, ulp = 0, adds_limits: adds = false } = this.limits;
         const fractionBits = { half: 10, float: 23, double: 52 }[this.scalar];
         const step = fractionBits ? 2 ** (Math.floor(Math.log2(Math.abs(expected))) - fractionBits) : 1;
-        const limit = Math.max(absolute, relative * Math.abs(expected), ulp * step);
+        const share = relative * Math.abs(expected);
+        const limit = Math.max(adds ? absolute + share : Math.max(absolute, share), ulp * step);
         return error === 0 || (Number.isFinite(error) && Math.abs(error) <= limit);
     }
 

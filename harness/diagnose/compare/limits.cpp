@@ -68,7 +68,8 @@ std::string describeLimits(const Tolerance& limits) {
         add(fmt::format("relative {:g}", *limits.relative));
     }
     if (limits.absolute.value_or(0) != 0) {
-        add(fmt::format("absolute {:g}", *limits.absolute));
+        const std::string absolute = fmt::format("absolute {:g}", *limits.absolute);
+        limits.addsLimits&& limits.relative.value_or(0) != 0 ? void(words += " plus " + absolute) : add(absolute);
     }
     return words.empty() ? "exact" : words;
 }

@@ -52,14 +52,20 @@ double absoluteError(T actual, T expected) {
     }
 }
 
+/// By the absolute and the relative limit.
+inline double allowedError(double expected, const Tolerance& limits) {
+    const double absolute = limits.absolute.value_or(0);
+    const double relative = limits.relative.value_or(0) * std::abs(expected);
+    return limits.addsLimits ? absolute + relative : std::max(absolute, relative);
+}
+
 template <typename T>
 bool withinLimits(T actual, T expected, const Tolerance& limits) {
     const double error = absoluteError(actual, expected);
     if (error == 0 || std::isinf(error)) {
         return error == 0;
     }
-    return error <= limits.absolute.value_or(0) ||
-           error <= limits.relative.value_or(0) * std::abs(static_cast<double>(expected)) ||
+    return error <= allowedError(static_cast<double>(expected), limits) ||
            (limits.ulp && stepsBetween(actual, expected) <= *limits.ulp);
 }
 

@@ -26,6 +26,7 @@ struct Candidate {
     Moment store;
     bool carriesValue = true;
     bool isIndirect = false;  ///< Steps that are not shown lie between it and its parent.
+    Step load;                ///< The one that reads the store.
 
     bool operator<(const Candidate& other) const {
         return std::tie(other.isMinor, other.cost, other.order) < std::tie(isMinor, cost, order);
@@ -38,10 +39,19 @@ struct Node {
     bool isIndirect = false;
     std::uint64_t repeats = 0;
     std::optional<Moment> unfollowed;
+    Step load;
 };
 
 void addRemark(TraceStep& step, const std::string& remark) {
     step.remark += (step.remark.empty() ? "" : "; ") + remark;
+}
+
+/// Puts `more` below this depth, and gives the depth below the last of them.
+unsigned append(std::vector<TraceStep>& steps, const std::vector<TraceStep>& more, unsigned depth) {
+    for (const TraceStep& step : more) {
+        steps.emplace_back(step).depth += depth;
+    }
+    return more.empty() ? depth : steps.back().depth + 1;
 }
 
 /// The order of a launch's atomics changes from run to run, so a further run could not follow it.
@@ -111,7 +121,7 @@ private:
         } else if (!isKnownInput(next)) {
             shown[worker] = nodes_.size();
             nodes_[next.parent].children.push_back(nodes_.size());
-            nodes_.push_back({.step = step, .isIndirect = next.isIndirect});
+            nodes_.push_back({.step = step, .isIndirect = next.isIndirect, .load = next.load});
             next = {.cost = next.cost + 1, .parent = nodes_.size() - 1, .carriesValue = next.carriesValue};
             if (step.probe().kind != ProbeKind::Load) {
                 pushInputs(step, next);
@@ -169,7 +179,7 @@ private:
         for (const Moment store : step.updatedStores()) {
             if (!isOfOtherWorker(step, store)) {
                 Candidate earlier = like;
-                earlier.step = {};
+                earlier.step = earlier.load = {};
                 earlier.store = store;
                 push(earlier);
             }
@@ -179,6 +189,7 @@ private:
     /// A load is shown only where it is the end of the way: nothing has stored what it reads.
     void pushSource(Step step, Candidate like) {
         like.isMinor = like.isMinor || !like.carriesValue;
+        like.load = {};
         const bool isLoad = step.probe().kind == ProbeKind::Load;
         const std::vector<Moment> writers = step.writers();
         if (!isLoad || (writers.empty() && step.space() != AddressSpace::Private)) {
@@ -186,6 +197,7 @@ private:
             push(like);
         }
         like.step = {};
+        like.load = step;
         for (const Moment writer : writers) {
             like.store = writer;
             push(like);
@@ -197,10 +209,15 @@ private:
 
     void list(std::size_t index, unsigned depth, std::vector<TraceStep>& steps) const {
         const Node& node = nodes_[index];
+        if (node.load.history != nullptr) {
+            depth = append(steps, stepLog_.transfersTo(node.load, node.step.moment()), depth);
+        }
+        const bool isLoad = node.step.probe().kind == ProbeKind::Load;
+        const auto arrival = isLoad ? stepLog_.transfersTo(node.step, {}) : std::vector<TraceStep>();
         TraceStep& step = steps.emplace_back(describe(node.step));
         step.depth = depth;
-        if (node.step.probe().kind == ProbeKind::Load) {
-            addRemark(step, originOfUnstored(node.step));
+        if (isLoad) {
+            addRemark(step, arrival.empty() ? originOfUnstored(node.step) : "the input " + elementOf(node.step));
         }
         if (std::ranges::any_of(node.step.updatedStores(),
                                 [&](Moment store) { return isOfOtherWorker(node.step, store); })) {
@@ -219,6 +236,7 @@ private:
                 fmt::format("it reads what {} stored, which {}", workerText(stepLog_.launchOf(worker), worker),
                             stepLog_.lacks(*node.unfollowed) ? "is not followed" : "goes another way from run to run"));
         }
+        append(steps, arrival, depth + 1);
         for (const std::size_t child : node.children) {
             list(child, depth + 1, steps);
         }
@@ -269,7 +287,13 @@ Trace finish(const StepLog& stepLog, const StoredElement& element, std::vector<T
             addRemark(store, fmt::format("the host reads {} as {}", element.name, element.value));
         }
     }
-    return {element.name, std::move(steps)};
+    Trace trace{element.name};
+    if (element.writers.empty()) {
+        append(trace.steps, element.transfers, append(trace.steps, steps, 0));
+    } else {
+        append(trace.steps, steps, append(trace.steps, element.transfers, 0));
+    }
+    return trace;
 }
 
 }  // namespace

@@ -7,8 +7,10 @@ namespace clcheck::trace {
 
 struct StoredElement {
     std::string name;
-    std::string value;            ///< As the output holds it.
-    std::vector<Moment> writers;  ///< The last store to each of its bytes, in their order and without repeats.
+    std::string value;                 ///< As the output holds it.
+    std::vector<Moment> writers;       ///< The last store to each of its bytes, in their order and without repeats.
+    std::size_t byte = 0;              ///< In its buffer.
+    std::vector<TraceStep> transfers;  ///< Those that have brought it since.
 };
 
 /// How each element got its value: its stores first, and under each step those that gave its operands. Every

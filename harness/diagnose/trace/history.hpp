@@ -33,6 +33,7 @@ struct BufferView {
     std::uint64_t elementSize = 1;  ///< 1 for an image, whose offsets count pixels.
     std::vector<std::size_t> shape;
     bool isInput = false;
+    std::size_t buffer = 0;  ///< In the recording.
 };
 
 struct TracedLaunch {

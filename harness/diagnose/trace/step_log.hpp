@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "core/results/trace.hpp"
 #include "diagnose/trace/history.hpp"
 
 namespace clcheck::trace {
@@ -31,6 +32,10 @@ public:
     bool fetch(const std::set<Moment>& moments);
     /// Always runs.
     const History& fetch(Window window);
+
+    /// The writes and copies by which what a load reads has come from `store`, which may be none. The latest comes
+    /// first.
+    [[nodiscard]] virtual std::vector<TraceStep> transfersTo(Step load, Moment store) const = 0;
 
     static constexpr std::size_t mostWorkers = 2048;
     static constexpr std::uint32_t mostRecords = 1 << 20;

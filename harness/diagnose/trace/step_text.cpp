@@ -14,7 +14,7 @@ std::string placeText(Step step) {
     const Record& record = step.records().front();
     const auto& buffers = step.history->launch.buffers;
     if (const auto view = buffers.find(record.object); view != buffers.end()) {
-        const auto& [name, offset, elementSize, shape, isInput] = view->second;
+        const auto& [name, offset, elementSize, shape, isInput, buffer] = view->second;
         const auto element = static_cast<std::int64_t>(offset + record.offset) / static_cast<std::int64_t>(elementSize);
         return name + (element < 0 ? fmt::format("[{}]", element) : subscriptsOf(element, shape));
     }

@@ -46,6 +46,8 @@ struct RecordedBuffer {
     bool isIntermediate = false;       ///< It is no output by its role, but the reference has filled `expected`.
     /// What the reference says it holds after launches before its last writer.
     std::map<std::size_t, std::vector<std::byte>> checkpoints;
+    std::string givenBy;  ///< The call from which a program's buffer has `contents`, and its place.
+    Location givenAt;
 
     [[nodiscard]] bool isOutput() const { return role == Role::Out || role == Role::InOut; }
     [[nodiscard]] bool isCompared() const { return isOutput() || isIntermediate; }

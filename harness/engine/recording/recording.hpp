@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "core/data/region.hpp"
 #include "core/protocol/program.hpp"
 #include "core/protocol/range.hpp"
 #include "engine/recording/recorded_buffer.hpp"
@@ -62,6 +63,11 @@ struct Transfer {
     BufferBinding source;               ///< Of a copy.
     std::string function;               ///< The call that made it, with its place, where a program is known.
     Location site;
+
+    /// What a write or a copy changes of `buffer`.
+    [[nodiscard]] Span span() const {
+        return {offset, offset + (direction == Direction::Copy ? source.size : bytes.size())};
+    }
 };
 
 /// A sequence of commands with all that they need, made from a case file or from a running program.
@@ -70,7 +76,16 @@ struct Recording {
     std::vector<RecordedLaunch> launches;
     std::vector<Transfer> transfers;  ///< In order.
     std::vector<RecordedProgram> programs;
-    std::vector<HostValue> values;  ///< What a case passes by value, by name, for its reference.
+    std::vector<HostValue> values;           ///< What a case passes by value, by name, for its reference.
+    std::vector<std::size_t> launchNumbers;  ///< By which the user knows the launches, where some are left out.
+
+    /// Counts from 1, for a launch whose index counts from 0.
+    [[nodiscard]] std::size_t numberOf(std::size_t launch) const {
+        return launchNumbers.empty() ? launch + 1 : launchNumbers[launch];
+    }
 };
+
+/// Notes that the kernel is launched from this source, and gives the index of its program.
+std::size_t addProgram(Recording& recording, const ProgramSource& source, const std::string& kernel);
 
 }  // namespace clcheck

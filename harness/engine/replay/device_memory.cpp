@@ -89,10 +89,37 @@ void DeviceMemory::setWrittenMap(std::size_t buffer, const std::vector<std::uint
         hasMap ? cl::Buffer(session_.queue, written.begin(), written.end(), false) : cl::Buffer();
 }
 
-void DeviceMemory::write(std::size_t buffer, const std::vector<std::byte>& bytes,
-                         const std::vector<std::uint8_t>& written) {
-    upload(buffer, bytes, std::byte{0});
-    setWrittenMap(buffer, written);
+void DeviceMemory::markPart(std::size_t buffer, Span part, const std::vector<std::uint8_t>& written) {
+    cl::Buffer& map = allocations_[buffer].writtenMap;
+    if (tracksWrites_ && map() == nullptr && !written.empty()) {
+        setWrittenMap(buffer, std::vector<std::uint8_t>(recording_.buffers[buffer].byteCount, 1));
+    }
+    if (map() != nullptr && written.empty()) {
+        fillBytes(session_.queue, map, part.begin, part.size(), 1);
+    } else if (map() != nullptr) {
+        session_.queue.enqueueWriteBuffer(map, CL_TRUE, part.begin, part.size(), written.data());
+    }
+}
+
+void DeviceMemory::carryOut(const Transfer& transfer) {
+    const Span part = transfer.span();
+    const cl::Buffer& target = allocations_[transfer.buffer].buffer;
+    if (transfer.direction == Transfer::Direction::Copy) {
+        const Allocation& source = allocations_[transfer.source.buffer];
+        session_.queue.enqueueCopyBuffer(source.buffer, target, transfer.source.offset, part.begin, part.size());
+        std::vector<std::uint8_t> written(source.writtenMap() == nullptr ? 0 : part.size());
+        if (!written.empty()) {
+            session_.queue.enqueueReadBuffer(source.writtenMap, CL_TRUE, transfer.source.offset, written.size(),
+                                             written.data());
+        }
+        markPart(transfer.buffer, part, written);
+    } else if (part.size() == recording_.buffers[transfer.buffer].byteCount) {
+        upload(transfer.buffer, transfer.bytes, std::byte{0});
+        setWrittenMap(transfer.buffer, transfer.written);
+    } else {
+        session_.queue.enqueueWriteBuffer(target, CL_TRUE, part.begin, part.size(), transfer.bytes.data());
+        markPart(transfer.buffer, part, transfer.written);
+    }
 }
 
 void DeviceMemory::upload(std::size_t buffer, const std::vector<std::byte>& bytes, std::byte background) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/region.hpp"
 #include "driver/commands/launch.hpp"
 #include "driver/devices/device_session.hpp"
 #include "engine/recording/recording.hpp"
@@ -28,7 +29,8 @@ public:
     /// Restores what the launches can have changed, and frees the maps of what was written.
     void resetForPlainLaunches();
 
-    void write(std::size_t buffer, const std::vector<std::byte>& bytes, const std::vector<std::uint8_t>& written);
+    /// A write or a copy.
+    void carryOut(const Transfer& transfer);
 
     [[nodiscard]] std::vector<Argument> argumentsOf(const RecordedLaunch& launch);
     [[nodiscard]] PassVariables& variables() { return variables_; }
@@ -48,6 +50,8 @@ private:
 
     void upload(std::size_t buffer, const std::vector<std::byte>& bytes, std::byte background);
     void setWrittenMap(std::size_t buffer, const std::vector<std::uint8_t>& written);
+    /// An empty `written` stands for all of them.
+    void markPart(std::size_t buffer, Span part, const std::vector<std::uint8_t>& written);
     [[nodiscard]] Argument argumentOf(const BufferBinding& part);
 
     const DeviceSession& session_;

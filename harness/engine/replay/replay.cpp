@@ -10,8 +10,11 @@ void Replay::runTransfers() {
         if (transfer.launchesBefore > nextLaunch_) {
             return;
         }
-        if (transfer.direction == Transfer::Direction::Write) {
-            memory_.write(transfer.buffer, transfer.bytes, transfer.written);
+        if (transfer.direction != Transfer::Direction::Read) {
+            memory_.carryOut(transfer);
+            if (onChange) {
+                onChange(transfer);
+            }
         } else {
             outputs_.contents[transfer.buffer] = memory_.read(transfer.buffer);
             outputs_.writtenMaps[transfer.buffer] = memory_.readWrittenMap(transfer.buffer);

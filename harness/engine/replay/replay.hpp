@@ -21,6 +21,8 @@ public:
 
     /// Goes on until so many launches have run.
     void runLaunches(std::size_t count);
+    /// Goes on up to the next launch.
+    void runTransfers();
     /// Goes on to the last command.
     PassOutputs finish();
     /// Starts again for plain launches, at less cost than a new pass.
@@ -28,9 +30,10 @@ public:
 
     [[nodiscard]] const DeviceMemory& memory() const { return memory_; }
 
-private:
-    void runTransfers();
+    /// Hears of each write and copy.
+    std::function<void(const Transfer&)> onChange;
 
+private:
     const Recording& recording_;
     DeviceMemory memory_;
     LaunchRunner runner_;

@@ -37,7 +37,11 @@ TraceBuffer::TraceBuffer(const DeviceSession& session, const Recording& recordin
     : session_(session), recording_(recording), tablesStart_(CLC_TRACE_HEADER) {
     for (const RecordedBuffer& buffer : recording.buffers) {
         const std::size_t bytes = cellBytes[shadows_.size()];
-        shadows_.push_back({tablesStart_, buffer.writers.empty() ? 0 : partsOf(buffer.byteCount, bytes), bytes});
+        const bool isStored =
+            !buffer.writers.empty() || std::ranges::any_of(recording.transfers, [&](const Transfer& transfer) {
+                return transfer.direction == Transfer::Direction::Copy && transfer.buffer == shadows_.size();
+            });
+        shadows_.push_back({tablesStart_, isStored ? partsOf(buffer.byteCount, bytes) : 0, bytes});
         tablesStart_ += shadows_.back().cells;
     }
     constexpr std::uint64_t roomForUsualTables = 1 << 14;
@@ -59,6 +63,22 @@ void TraceBuffer::reserve(std::uint64_t words) {
     }
     buffer_ = larger;
     capacity_ = words;
+}
+
+void TraceBuffer::follow(const Transfer& transfer) {
+    const Shadow& target = shadows_[transfer.buffer];
+    const Shadow& source = shadows_[transfer.source.buffer];
+    const std::uint64_t start = (target.start + transfer.offset / target.cellBytes) * traceWordBytes;
+    const std::uint64_t size = transfer.span().size() / target.cellBytes * traceWordBytes;
+    if (target.cells == 0 || size == 0) {
+        return;
+    }
+    if (transfer.direction == Transfer::Direction::Copy && source.cells != 0) {
+        session_.queue.enqueueCopyBuffer(
+            buffer_, buffer_, (source.start + transfer.source.offset / source.cellBytes) * traceWordBytes, start, size);
+    } else {
+        fillBytes(session_.queue, buffer_, start, size, 0);
+    }
 }
 
 void TraceBuffer::describeArgument(const Binding& binding, std::uint64_t* entry) const {

@@ -24,6 +24,9 @@ public:
     /// Gives the kernel's argument.
     cl::Buffer prepare(const Launch& launch);
 
+    /// What the host writes has no store, and a copy has the stores of its source, whose cells must be as large.
+    void follow(const Transfer& transfer);
+
     /// Once the kernel has ended.
     [[nodiscard]] std::vector<trace::History> histories(const Launch& launch) const;
     [[nodiscard]] WorkItem groupSize() const;

@@ -28,8 +28,33 @@ std::size_t firstCellBytes(const RecordedBuffer& buffer) {
 
 trace::BufferView viewOfBinding(const Recording& recording, const BufferBinding& part) {
     const RecordedBuffer& buffer = recording.buffers[part.buffer];
-    return {buffer.name, part.offset, buffer.image ? 1 : buffer.element.size, valueGridOf(buffer).shape(),
-            !buffer.startsUninitialized()};
+    return {buffer.name,
+            part.offset,
+            buffer.image ? 1 : buffer.element.size,
+            valueGridOf(buffer).shape(),
+            !buffer.startsUninitialized(),
+            part.buffer};
+}
+
+/// Makes the cells so small that each transfer moves whole ones, between cells of one size.
+void fitCellsToTransfers(std::vector<std::size_t>& cellBytes, const Recording& recording) {
+    for (std::vector<std::size_t> before; before != cellBytes;) {
+        before = cellBytes;
+        for (const Transfer& transfer : recording.transfers) {
+            if (transfer.direction == Transfer::Direction::Read || recording.buffers[transfer.buffer].image) {
+                continue;
+            }
+            const std::size_t other =
+                transfer.direction == Transfer::Direction::Copy ? transfer.source.buffer : transfer.buffer;
+            const std::size_t sizes = cellBytes[transfer.buffer] | cellBytes[other] | transfer.offset |
+                                      transfer.span().size() | transfer.source.offset;
+            cellBytes[transfer.buffer] = cellBytes[other] = std::size_t{1} << std::countr_zero(sizes);
+        }
+    }
+}
+
+std::string elementAtByte(const RecordedBuffer& buffer, std::size_t byte) {
+    return buffer.image ? buffer.name : buffer.name + valueGridOf(buffer).subscript(byte / buffer.element.size);
 }
 
 }  // namespace
@@ -39,7 +64,7 @@ TracedReplays::TracedReplays(const ReplayContext& context, Manner manner)
     std::uint64_t worker = 1;
     for (const RecordedLaunch& bound : context.recording.launches) {
         const Range& range = bound.range;
-        launches.push_back({.number = static_cast<unsigned>(launches.size() + 1),
+        launches.push_back({.number = static_cast<unsigned>(context.recording.numberOf(launches.size())),
                             .kernel = bound.signature.name,
                             .size = {range.global[0], range.global[1], range.global[2]},
                             .offset = {range.offset[0], range.offset[1], range.offset[2]},
@@ -56,22 +81,77 @@ TracedReplays::TracedReplays(const ReplayContext& context, Manner manner)
 void TracedReplays::survey(std::size_t lastLaunch, std::vector<BufferState>& states) {
     // A kernel may turn out to store smaller pieces than the host's type has. Then it all starts again.
     for (std::vector<std::size_t> used; used != cellBytes_;) {
+        fitCellsToTransfers(cellBytes_, context_.recording);
         used = cellBytes_;
         enter(0, optionalBuildSeconds);
         TraceBuffer buffer(context_.session, context_.recording, used);
-        const auto run = [&](std::size_t index, DeviceMemory& memory) {
-            runLaunch(index, memory, buffer, {launches[index], context_.recording.launches[index], {}, {}});
-            groupSizes_[index] = buffer.groupSize();
+        Replay pass(context_.session, context_.recording, DeviceMemory::Start::Untracked,
+                    [&](std::size_t index, DeviceMemory& memory) {
+                        runLaunch(index, memory, buffer, {launches[index], context_.recording.launches[index], {}, {}});
+                        groupSizes_[index] = buffer.groupSize();
+                    });
+        pass.onChange = std::bind_front(&TraceBuffer::follow, &buffer);
+        for (std::size_t index = 0; index <= lastLaunch; ++index) {
+            pass.runLaunches(index + 1);
+            if (index + 1 == launches.size()) {
+                pass.runTransfers();
+            }
             for (BufferState& state : states) {
                 if (state.launch == index) {
-                    state.contents = memory.read(state.buffer);
+                    state.contents = pass.memory().read(state.buffer);
                     state.writers = buffer.writersOf(state.buffer);
                     state.cellBytes = used[state.buffer];
                 }
             }
-        };
-        Replay(context_.session, context_.recording, DeviceMemory::Start::Untracked, run).runLaunches(lastLaunch + 1);
+        }
     }
+}
+
+std::size_t TracedReplays::indexOf(const trace::TracedLaunch& launch) const {
+    return static_cast<std::size_t>(
+        std::ranges::lower_bound(launches, launch.firstWorker, {}, &trace::TracedLaunch::firstWorker) -
+        launches.begin());
+}
+
+std::vector<TraceStep> TracedReplays::transfersOf(BufferByte place, std::size_t launchesBefore,
+                                                  trace::Moment store) const {
+    const Recording& recording = context_.recording;
+    const std::size_t earliest = store.worker == 0 ? 0 : indexOf(launchOf(store.worker)) + 1;
+    std::vector<TraceStep> steps;
+    const auto add = [&](const std::string& function, const Location& site, const std::string& what) {
+        steps.push_back({.location = site,
+                         .expression = fmt::format("{} {}", function, what),
+                         .depth = static_cast<unsigned>(steps.size())});
+    };
+    for (std::size_t index = recording.transfers.size(); index-- > 0;) {
+        const Transfer& transfer = recording.transfers[index];
+        if (transfer.launchesBefore > launchesBefore || transfer.launchesBefore < earliest ||
+            transfer.buffer != place.buffer || !transfer.span().contains(place.byte)) {
+            continue;
+        }
+        const std::string function = transfer.function.empty() ? "a transfer" : transfer.function;
+        const std::string target = elementAtByte(recording.buffers[place.buffer], place.byte);
+        if (transfer.direction == Transfer::Direction::Write) {
+            add(function, transfer.site, "gives " + target);
+            return steps;
+        }
+        place = {transfer.source.buffer, place.byte - transfer.offset + transfer.source.offset};
+        add(function, transfer.site,
+            fmt::format("takes {} from {}", target, elementAtByte(recording.buffers[place.buffer], place.byte)));
+    }
+    if (const RecordedBuffer& buffer = recording.buffers[place.buffer]; store.worker == 0 && !buffer.givenBy.empty()) {
+        add(buffer.givenBy, buffer.givenAt, "gives " + elementAtByte(buffer, place.byte));
+    }
+    return steps;
+}
+
+std::vector<TraceStep> TracedReplays::transfersTo(trace::Step load, trace::Moment store) const {
+    const trace::TracedLaunch& launch = load.history->launch;
+    const trace::Record& record = load.records().front();
+    const auto view = launch.buffers.find(record.object);
+    return view == launch.buffers.end()
+               ? std::vector<TraceStep>()
+               : transfersOf({view->second.buffer, view->second.offset + record.offset}, indexOf(launch), store);
 }
 
 void TracedReplays::replay(const std::vector<trace::Window>& windows) {
@@ -97,8 +177,9 @@ void TracedReplays::replay(const std::vector<trace::Window>& windows) {
             keep(std::move(history));
         }
     };
-    Replay(context_.session, context_.recording, DeviceMemory::Start::Untracked, run)
-        .runLaunches(windows.empty() ? 0 : launchOf(windows.back().first.worker).number);
+    Replay pass(context_.session, context_.recording, DeviceMemory::Start::Untracked, run);
+    pass.onChange = std::bind_front(&TraceBuffer::follow, &buffer);
+    pass.runLaunches(windows.empty() ? 0 : indexOf(launchOf(windows.back().first.worker)) + 1);
     replaySeconds_ += secondsSince(start);
 }
 

@@ -5,7 +5,12 @@
 
 namespace clcheck {
 
-/// What a buffer holds after a launch, and who stored it.
+struct BufferByte {
+    std::size_t buffer = 0;
+    std::size_t byte = 0;
+};
+
+/// What a buffer holds after a launch, and who stored it. The last launch includes the transfers after it.
 struct BufferState {
     std::size_t buffer = 0;
     std::size_t launch = 0;  ///< From 0.
@@ -31,8 +36,13 @@ public:
     /// Must come first. Runs the launches up to this one, and fills in the states, of which buffer and launch are set.
     void survey(std::size_t lastLaunch, std::vector<BufferState>& states);
     [[nodiscard]] const trace::TracedLaunch& launchAt(std::size_t index) const { return launches[index]; }
+    /// Those that have brought the byte since `store`, or without one since the start. The latest comes first.
+    [[nodiscard]] std::vector<TraceStep> transfersOf(BufferByte place, std::size_t launchesBefore,
+                                                     trace::Moment store) const;
+    [[nodiscard]] std::vector<TraceStep> transfersTo(trace::Step load, trace::Moment store) const override;
 
 private:
+    [[nodiscard]] std::size_t indexOf(const trace::TracedLaunch& launch) const;
     void replay(const std::vector<trace::Window>& windows) override;
     [[nodiscard]] bool hasTimeLeft() const override;
 

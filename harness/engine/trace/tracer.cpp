@@ -39,7 +39,8 @@ bool hasOnlyMismatches(const RunResult& result) {
 
 }  // namespace
 
-Tracer::Tracer(const ReplayContext& context) : context_(context), request_(context.record.settings().trace) {
+Tracer::Tracer(const ReplayContext& context, Outputs origin)
+    : context_(context), origin_(origin), request_(context.record.settings().trace) {
     if (request_ && request_->workItem) {
         launchOfWorkItem_ = launchIndexOf(std::max<std::size_t>(request_->launch, 1), context.recording);
         requireWorkItem(*request_->workItem, context.recording.launches[launchOfWorkItem_].range, launchOfWorkItem_);
@@ -118,8 +119,14 @@ void Tracer::traceRequest() {
     traceElements(stored);
 }
 
-void Tracer::traceElements(const std::vector<trace::StoredElement>& elements) {
+void Tracer::traceElements(std::vector<trace::StoredElement> elements) {
     constexpr unsigned mostRuns = 64;
+    const BufferState& state = states_.front();
+    const bool isAtEnd = state.launch + 1 == context_.recording.launches.size();
+    for (trace::StoredElement& element : elements) {
+        element.transfers = replays_->transfersOf({state.buffer, element.byte}, state.launch + (isAtEnd ? 1 : 0),
+                                                  element.writers.empty() ? trace::Moment{} : element.writers.front());
+    }
     std::vector<Trace> traces = trace::traceElements(*replays_, elements, mostRuns);
     RunResult& result = context_.record.result();
     result.trace = std::move(traces.front());
@@ -136,14 +143,26 @@ void Tracer::explainMismatches() {
     for (const OutputComparison& output : outputs_) {
         const NamedElement named = parseElement(output.name + "[0]", 0, context_.recording);
         const auto& writers = context_.recording.buffers[named.buffer].writers;
-        states_.push_back({named.buffer, std::min(named.launch, writers.empty() ? 0 : writers.back())});
+        const bool isTransferredTo = std::ranges::any_of(context_.recording.transfers, [&](const Transfer& transfer) {
+            return transfer.direction != Transfer::Direction::Read && transfer.buffer == named.buffer;
+        });
+        states_.push_back({named.buffer, isTransferredTo
+                                             ? named.launch
+                                             : std::min(named.launch, writers.empty() ? 0 : writers.back())});
     }
     replays_.emplace(context_, TracedReplays::Manner{.isOptional = !request_}).survey(lastLaunch(), states_);
+
     std::vector<WrongOutput> wrongs;
     wrongs.reserve(outputs_.size());
     for (const OutputComparison& output : outputs_) {
         const BufferState& state = states_[wrongs.size()];
-        explain(output, wrongs.emplace_back(output, context_.recording.buffers[state.buffer], state));
+        const WrongOutput& wrong = wrongs.emplace_back(output, context_.recording.buffers[state.buffer], state);
+        if (origin_ == Outputs::OfProgram && !wrong.isReplayed()) {
+            throw Error(
+                "a replay of the commands that lead to it gives other values, so the result depends on a race, on "
+                "unwritten memory or on something that clcheck has not seen");
+        }
+        explain(output, wrong);
     }
     const WrongOutput& earliest = wrongs.front();
     std::vector<trace::StoredElement> elements{earliest.elementAt(earliest.worst())};

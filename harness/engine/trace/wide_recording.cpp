@@ -59,7 +59,8 @@ std::size_t wideningOf(const RecordedBuffer& original) {
 }
 
 std::optional<Recording> withDoubles(const Recording& recording) {
-    Recording wide{.launches = recording.launches, .transfers = recording.transfers};
+    Recording wide{
+        .launches = recording.launches, .transfers = recording.transfers, .launchNumbers = recording.launchNumbers};
     for (RecordedLaunch& launch : wide.launches) {
         for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
             if (!widenBinding(launch.bindings[index], launch.signature.parameters[index], recording)) {
@@ -69,9 +70,15 @@ std::optional<Recording> withDoubles(const Recording& recording) {
     }
     for (Transfer& transfer : wide.transfers) {
         const RecordedBuffer& buffer = recording.buffers[transfer.buffer];
-        transfer.bytes = isOfFloat(buffer.element.type) && !buffer.image
-                             ? convertedScalars<float, double>(transfer.bytes)
-                             : transfer.bytes;
+        const std::size_t widening = buffer.image ? 1 : wideningOf(buffer);
+        if (transfer.direction == Transfer::Direction::Copy &&
+            wideningOf(recording.buffers[transfer.source.buffer]) != widening) {
+            return std::nullopt;
+        }
+        transfer.bytes = widening == 1 ? transfer.bytes : convertedScalars<float, double>(transfer.bytes);
+        transfer.offset *= widening;
+        transfer.source.offset *= widening;
+        transfer.source.size *= widening;
     }
     wide.buffers = recording.buffers;
     for (RecordedBuffer& buffer : wide.buffers) {

@@ -20,7 +20,9 @@ trace::StoredElement storedElement(const std::string& bufferName, const ValueGri
     const Slot& slot = grid.slots()[place.slot];
     const std::size_t byte = place.element * grid.elementSize() + slot.offset;
     trace::StoredElement stored{bufferName + grid.subscript(place.element) + slot.suffix,
-                                trace::numberText(&contents[byte], slot.scalar)};
+                                trace::numberText(&contents[byte], slot.scalar),
+                                {},
+                                byte};
     for (std::size_t part = byte; part < byte + sizeOf(slot.scalar); part += state.cellBytes) {
         const trace::Moment writer = state.writerOf(part);
         if (writer.worker != 0 && std::ranges::count(stored.writers, writer) == 0) {
@@ -89,6 +91,19 @@ double WrongOutput::relativeError(const Miss& miss) const {
 
 trace::StoredElement WrongOutput::elementAt(ValuePlace place) const {
     return storedElement(output_.name, grid_, place, output_.actual.bytes, state_);
+}
+
+bool WrongOutput::isReplayed() const {
+    // A traced kernel may round otherwise, but that is small beside the error.
+    constexpr double shareOfError = 0.5;
+    const auto isAgain = [&](const Miss& miss) {
+        const Scalar scalar = grid_.slots()[miss.place.slot].scalar;
+        const std::size_t byte = byteOf(miss.place);
+        const double change =
+            ArrayValues(&state_.contents[byte], scalar).distanceTo({&output_.actual.bytes[byte], scalar}, 0);
+        return change == 0 || change < shareOfError * miss.error;
+    };
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(wrong_, isAgain)) >= wrong_.size();
 }
 
 trace::Sample WrongOutput::sample() const {

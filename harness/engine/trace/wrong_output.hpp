@@ -18,6 +18,8 @@ public:
     [[nodiscard]] trace::StoredElement elementAt(ValuePlace place) const;
     /// How many wrong elements no launch has stored.
     [[nodiscard]] std::size_t unstored() const { return output_.mismatches - wrong_.size(); }
+    /// Whether most of those that were stored are about as wrong in the state's contents.
+    [[nodiscard]] bool isReplayed() const;
     /// The stores to the worst elements, to random wrong ones and to random right ones. The worst comes first.
     [[nodiscard]] trace::Sample sample() const;
     /// For an output without right elements: the worst against those that are nearly right. Empty if all are alike.

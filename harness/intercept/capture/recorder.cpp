@@ -32,20 +32,6 @@ struct MemoryContents {
 
 }  // namespace
 
-std::size_t Recorder::programOf(const ProgramSource& source) {
-    const auto isSame = [](const SourceUnit& one, const SourceUnit& other) {
-        return std::tie(one.text, one.options, one.headers) == std::tie(other.text, other.options, other.headers);
-    };
-    const auto known = std::ranges::find_if(recording.programs, [&](const RecordedProgram& program) {
-        return std::ranges::equal(program.source, source, isSame);
-    });
-    const auto index = static_cast<std::size_t>(known - recording.programs.begin());
-    if (known == recording.programs.end()) {
-        recording.programs.push_back({source});
-    }
-    return index;
-}
-
 Recorder::KnownMemory& Recorder::follow(const SavedMemory& memory, const std::string& name,
                                         const cl::CommandQueue& queue) {
     MemoryContents contents(queue, memory);
@@ -76,7 +62,7 @@ void Recorder::add(const ProgramSource& source, const KernelSignature& kernel, c
                    const std::vector<Argument>* after) {
     // A new one, since the program's may be held up.
     const cl::CommandQueue queue(before.context, before.device);
-    RecordedLaunch launch{kernel, before.bindings, before.range, programOf(source)};
+    RecordedLaunch launch{kernel, before.bindings, before.range, addProgram(recording, source, kernel.name)};
     std::vector<KnownMemory*> known(before.memories.size());
     std::set<std::size_t> written;
     for (std::size_t index = 0; index < launch.bindings.size(); ++index) {
@@ -98,7 +84,6 @@ void Recorder::add(const ProgramSource& source, const KernelSignature& kernel, c
         known[memory]->digest = after != nullptr ? MemoryContents(queue, left.memories[memory]).digest() : "";
     }
     queue.finish();
-    recording.programs[launch.program].kernels.push_back(kernel.name);
     recording.launches.push_back(std::move(launch));
 }
 

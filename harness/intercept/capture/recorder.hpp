@@ -22,7 +22,6 @@ private:
         std::string digest;  ///< Of what it holds now. Empty when that is unknown.
     };
 
-    std::size_t programOf(const ProgramSource& source);
     KnownMemory& follow(const SavedMemory& memory, const std::string& name, const cl::CommandQueue& queue);
 
     std::map<cl_mem, KnownMemory> known_;
