@@ -19,6 +19,9 @@ struct ReportFiles {
 
     /// Whether outputs must be condensed with OutputDetail::Pictures.
     [[nodiscard]] bool needPictures() const { return !json.empty() || !html.empty(); }
+    [[nodiscard]] OutputDetail outputDetail() const {
+        return needPictures() ? OutputDetail::Pictures : OutputDetail::Summary;
+    }
 };
 
 /// Throws Error when a report could not be written there, so that a long run is not made in vain.

@@ -63,6 +63,11 @@ std::string renderTrace(const Trace& trace, const RunResult& run, TerminalStyle 
 
 }  // namespace
 
+std::string renderFirstTrace(std::span<const RunResult> runs, TerminalStyle style) {
+    const auto run = std::ranges::find_if(runs, [](const RunResult& one) { return !one.trace.subject.empty(); });
+    return run == runs.end() ? "" : renderTrace(run->trace, *run, style);
+}
+
 std::string renderTraces(const RunResult& run, TerminalStyle style) {
     std::string text = run.trace.subject.empty() ? "" : renderTrace(run.trace, run, style);
     for (const Trace& trace : run.furtherTraces) {

@@ -3,18 +3,21 @@ add_subdirectory(heap)
 # Only OpenCL's headers are used here, so that all of it can be tested without a driver.
 clcheck_library(host SOURCES failures/*.cpp model/*.cpp rules/*.cpp USES clcheck_refusals)
 
-clcheck_library(session SOURCES session/*.cpp USES clcheck_core)
+clcheck_library(session SOURCES session/*.cpp USES clcheck_recording)
 
 file(GLOB parts CONFIGURE_DEPENDS capture/*.cpp journal/*.cpp objects/*.cpp process/*.cpp shared/*.cpp layer/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/entry[.]cpp$")
 file(GLOB hooks CONFIGURE_DEPENDS callbacks/*.cpp hooks/*.cpp launch/*.cpp)
 file(GLOB edits CONFIGURE_DEPENDS edits/*.cpp)
-clcheck_library(layer_parts SOURCES ${parts} ${hooks} ${edits}
-                USES clcheck_case_writer clcheck_checked clcheck_host clcheck_session clcheck_suppress elf)
+file(GLOB lineage CONFIGURE_DEPENDS lineage/*.cpp)
+clcheck_library(layer_parts SOURCES ${parts} ${hooks} ${edits} ${lineage}
+                USES clcheck_case_writer clcheck_checked clcheck_compare clcheck_host clcheck_session clcheck_suppress
+                     elf)
 # In pieces, which compile side by side.
 set_target_properties(clcheck_layer_parts PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${parts} PROPERTIES UNITY_GROUP parts)
 set_source_files_properties(${hooks} PROPERTIES UNITY_GROUP hooks)
+set_source_files_properties(${lineage} PROPERTIES UNITY_GROUP lineage)
 set_source_files_properties(${edits} PROPERTIES UNITY_GROUP edits)
 
 add_library(clcheck-layer MODULE layer/entry.cpp)

@@ -113,8 +113,9 @@ void CaseWriter::addLaunch(const RecordedLaunch& recorded) {
             part == nullptr ? nullptr : &entryOf(part->buffer, parameter.name + (isParent ? "-parent" : "")));
     }
     learnFromLaunch(launch);
-    const std::string remark =
-        launchNumbers.empty() ? "" : fmt::format("launch {} of the program", launchNumbers.at(launchesAdded_));
+    const std::string remark = recording_.launchNumbers.empty()
+                                   ? ""
+                                   : fmt::format("launch {} of the program", recording_.numberOf(launchesAdded_));
     ++launchesAdded_;
     sizes_.add(std::get<DraftLaunch>(commands_.emplace_back(Command{std::move(launch), remark}).draft));
 }

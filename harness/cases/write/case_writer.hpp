@@ -20,8 +20,6 @@ public:
     /// have no uninitialised byte left.
     void write(const std::string& title, const std::set<std::size_t>& whollyWritten = {});
 
-    std::vector<std::uint64_t> launchNumbers;  ///< Those that the launches have in their program, for comments.
-
 private:
     struct Command {
         std::variant<DraftLaunch, DraftCopy> draft;

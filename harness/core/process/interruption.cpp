@@ -1,10 +1,13 @@
 #include "core/process/interruption.hpp"
 
+#include <algorithm>
+#include <array>
 #include <csignal>
-#include <initializer_list>
 
 namespace clcheck {
 namespace {
+
+constexpr std::array stopSignals{SIGINT, SIGQUIT, SIGTERM, SIGHUP};
 
 volatile std::sig_atomic_t notedSignal = 0;
 
@@ -14,7 +17,7 @@ void deferInterruption() {
     struct sigaction action {};
     action.sa_handler = [](int signal) { notedSignal = signal; };
     action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
+    for (const int signal : stopSignals) {
         struct sigaction before {};
         sigaction(signal, nullptr, &before);
         // Under nohup a hang-up must stay ignored.
@@ -26,6 +29,13 @@ void deferInterruption() {
 
 int interruption() {
     return notedSignal;
+}
+
+bool isAskedToStop() {
+    sigset_t pending;
+    sigpending(&pending);
+    return notedSignal != 0 ||
+           std::ranges::any_of(stopSignals, [&](int signal) { return sigismember(&pending, signal) == 1; });
 }
 
 }  // namespace clcheck

@@ -8,4 +8,7 @@ void deferInterruption();
 /// The signal that was noted, or 0.
 int interruption();
 
+/// Whether one of those signals was noted, or waits since they were blocked for a program's run.
+bool isAskedToStop();
+
 }  // namespace clcheck

@@ -109,6 +109,15 @@ std::vector<DeviceInfo> listDevices() {
     return devices;
 }
 
+std::size_t indexOfDeviceNamed(const std::string& name) {
+    const std::vector<DeviceInfo> devices = listDevices();
+    const auto device = std::ranges::find(devices, name, &DeviceInfo::name);
+    if (device == devices.end()) {
+        throw Error(fmt::format("only the program's environment has the device '{}'", name));
+    }
+    return device->index;
+}
+
 cl::Device openDevice(const DeviceInfo& device) {
     const auto devices = allDevices();
     if (device.index >= devices.size()) {

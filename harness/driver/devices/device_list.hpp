@@ -36,6 +36,9 @@ struct DeviceInfo {
 /// The devices of all platforms, in the loader's order. Throws Error when there are none.
 std::vector<DeviceInfo> listDevices();
 
+/// For a process that replays what a program has done. Throws Error.
+std::size_t indexOfDeviceNamed(const std::string& name);
+
 cl::Device openDevice(const DeviceInfo& device);
 
 /// `selector` is "cpu", "gpu", "all", an index, a `driverName` or part of a device's or platform's name, in either

@@ -84,24 +84,32 @@ void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const s
     if (!isNamed && (watched.faultsAmong(findings).empty() || watched.results().isCaptured.exchange(true))) {
         return;
     }
+    const std::string name = isNamed ? fmt::format("{}-launch{}", watched.name(), number) : watched.name();
+    captureAsCase(name, fmt::format("launch {} of {}", number, watched.name()),
+                  [&](const std::filesystem::path& folder) {
+                      if (!launch.obstacle.empty()) {
+                          throw Error(launch.obstacle);
+                      }
+                      Recorder recorder;
+                      recorder.add(watched.source(), watched.signature(), launch.before, nullptr);
+                      CaseWriter(folder, recorder.recording, CaseWriter::Extent::Complete)
+                          .write(fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
+                                             launch.before.device.getInfo<CL_DEVICE_NAME>()),
+                                 whollyWrittenAfter(launch, recorder.recording));
+                  });
+}
+
+void captureAsCase(const std::string& name, const std::string& subject,
+                   const std::function<void(const std::filesystem::path&)>& write) {
     std::filesystem::path folder;
     try {
-        if (!launch.obstacle.empty()) {
-            throw Error(launch.obstacle);
-        }
-        folder = createCaptureFolder(isNamed ? fmt::format("{}-launch{}", watched.name(), number) : watched.name());
-        Recorder recorder;
-        recorder.add(watched.source(), watched.signature(), launch.before, nullptr);
-        CaseWriter(folder, recorder.recording, CaseWriter::Extent::Complete)
-            .write(fmt::format("Launch {} of {}, captured on {}", number, watched.name(),
-                               launch.before.device.getInfo<CL_DEVICE_NAME>()),
-                   whollyWrittenAfter(launch, recorder.recording));
+        folder = createCaptureFolder(name);
+        write(folder);
         announceCapture(folder);
     } catch (const std::exception& failure) {
         std::error_code ignored;
         std::filesystem::remove_all(folder, ignored);
-        settings().health->report(Trouble::Harmless, fmt::format("cannot capture launch {} of {}: {}", number,
-                                                                 watched.name(), inWords(failure)));
+        settings().health->report(Trouble::Harmless, fmt::format("cannot capture {}: {}", subject, inWords(failure)));
     }
 }
 

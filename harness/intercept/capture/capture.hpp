@@ -30,6 +30,10 @@ void captureIfWanted(const WatchedKernel& watched, std::uint64_t number, const s
 /// The buffers of the recording that have no uninitialised byte left after this launch, which is its last.
 std::set<std::size_t> whollyWrittenAfter(const Capturable& launch, const Recording& recording);
 
+/// Has `write` fill a new folder. If that fails, the folder goes, and a warning names the subject.
+void captureAsCase(const std::string& name, const std::string& subject,
+                   const std::function<void(const std::filesystem::path&)>& write);
+
 /// Never one that exists: other processes capture too, and an earlier capture may have been edited.
 std::filesystem::path createCaptureFolder(const std::string& name);
 

@@ -29,7 +29,7 @@ public:
             folder_ = createCaptureFolder(fmt::format("launches-from-{}", first_));
             writer_.emplace(folder_, recorder_.recording, CaseWriter::Extent::Growing);
         }
-        writer_->launchNumbers.push_back(launch.numberInRange);
+        recorder_.recording.launchNumbers.push_back(launch.numberInRange);
         writer_->write(fmt::format("Launches {} to {}, captured on {}", first_, launch.numberInRange,
                                    launch.before.device.getInfo<CL_DEVICE_NAME>()),
                        whollyWrittenAfter(launch, recorder_.recording));

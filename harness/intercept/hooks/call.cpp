@@ -12,6 +12,7 @@
 #include "intercept/journal/journal_hooks.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
+#include "intercept/lineage/lineage_hooks.hpp"
 #include "intercept/process/call_stack.hpp"
 #include "intercept/process/watchpoints.hpp"
 #include "intercept/rules/lifetime_rules.hpp"
@@ -200,6 +201,7 @@ void Call::begin() {
     const auto own = attempt_.command && isHeldUp() ? std::make_unique<OwnEvents>() : nullptr;
     if (request_ && !request_->touches.empty()) {
         contained([&] { journalCommand(*this); });
+        contained([&] { addCommandToLineage(*this); });
         contained([&] { followWrites(*this); });
     }
     if (beforeDriver) {

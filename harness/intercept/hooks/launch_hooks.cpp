@@ -12,6 +12,7 @@
 #include "intercept/launch/repeatability.hpp"
 #include "intercept/launch/watched_launch.hpp"
 #include "intercept/layer/settings.hpp"
+#include "intercept/lineage/lineage_hooks.hpp"
 #include "intercept/objects/own_objects.hpp"
 #include "intercept/shared/addressed_launch.hpp"
 
@@ -146,6 +147,7 @@ void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
     }
     const bool isUsable = isChecked && checkArguments(call, own, *launch, watched.signature());
     contained([&] { journalLaunch(call, *launch, isUsable); });
+    contained([&] { addLaunchToLineage(call, *launch, isUsable); });
     if (!isChecked) {
         followUncheckedLaunch(
             call, *launch,

@@ -2,6 +2,7 @@
 #include "intercept/hooks/host_types.hpp"
 #include "intercept/hooks/initialisation.hpp"
 #include "intercept/hooks/touches.hpp"
+#include "intercept/lineage/lineage_hooks.hpp"
 #include "intercept/process/watchpoints.hpp"
 
 namespace clcheck::layer {
@@ -47,6 +48,11 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
         }
         if (call.command() && isBlocking == CL_FALSE && rowPitch == nullptr) {
             watchTarget(call.command(), {host::addressOf(pointer), host::addressOf(pointer) + size});
+        }
+        if ((flags & CL_MAP_WRITE_INVALIDATE_REGION) == 0) {
+            contained([&] {
+                addMapToLineage(call, Region(Span{host::addressOf(pointer), host::addressOf(pointer) + size}));
+            });
         }
         if (flags == CL_MAP_READ) {
             checkReadBack(call, handle);

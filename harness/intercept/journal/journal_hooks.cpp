@@ -4,10 +4,10 @@
 
 #include "core/protocol/encoding.hpp"
 #include "core/support/cache.hpp"
-#include "engine/recording/recorded_buffer.hpp"
 #include "intercept/journal/process_journal.hpp"
 #include "intercept/journal/samples.hpp"
 #include "intercept/layer/settings.hpp"
+#include "intercept/objects/image_pixels.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -17,12 +17,6 @@ HostAccess hostAccessOf(const host::Storage& storage) {
         return HostAccess::Always;
     }
     return storage.isShared || storage.hostAddress != 0 ? HostAccess::WhenMapped : HostAccess::None;
-}
-
-std::optional<ElementType> pixelOf(const host::ImageShape& image) try {
-    return ImageFormat{image.type, image.format.image_channel_order, image.format.image_channel_data_type}.pixel();
-} catch (const Error&) {
-    return std::nullopt;
 }
 
 /// Empty where a command other than `own` may be changing the memory.

@@ -14,6 +14,8 @@
 #include "intercept/hooks/hook.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
+#include "intercept/lineage/expectation.hpp"
+#include "intercept/lineage/lineage_hooks.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -104,3 +106,17 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     return CL_SUCCESS;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// NOLINTBEGIN(readability-identifier-naming): <clcheck/expect.h> looks for these names.
+extern "C" void clcheck_layer_keep_history() {
+    clcheck::layer::startKeepingLineage();
+}
+
+extern "C" int clcheck_layer_expect(const clcheck_expectation* expectation) {
+    using namespace clcheck::layer;
+    int outcome = CLCHECK_NOT_COMPARED;
+    const OwnCalls own(true);
+    contained([&] { outcome = checkExpectation(*expectation); });
+    return outcome;
+}
+// NOLINTEND(readability-identifier-naming)

@@ -12,6 +12,10 @@ namespace clcheck {
 struct TypedContents;
 }
 
+namespace clcheck::layer {
+struct Lineage;
+}
+
 namespace clcheck::host {
 
 struct ImageShape {
@@ -80,6 +84,7 @@ struct Storage {
     bool mayChangeUnseen = false;  ///< It has been mapped, or given to a command that the model does not follow.
     std::vector<Change> history;   ///< The latest few, oldest first.
     std::shared_ptr<TypedContents> typedContents;  ///< What the layer knows of the type of its bytes.
+    std::shared_ptr<layer::Lineage> lineage;
 
     [[nodiscard]] Span hostSpanOf(Span part) const { return {hostAddress + part.begin, hostAddress + part.end}; }
     void addAccess(const AccessPointer& access);

@@ -11,6 +11,7 @@
 
 #include "core/protocol/encoding.hpp"
 #include "core/support/files.hpp"
+#include "intercept/session/expectation_files.hpp"
 
 namespace clcheck {
 namespace {
@@ -32,6 +33,7 @@ void moveFindings(const fs::path& from, const fs::path& to, bool hasProcessEnded
             fs::rename(file, to / file.filename(), withdrawn);
         }
     }
+    moveUnmetExpectations({.folder = from}, {.folder = to});
 }
 
 int openFolder(const fs::path& folder) {

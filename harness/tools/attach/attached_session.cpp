@@ -9,6 +9,7 @@
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
 #include "reports/unmatched_suppressions.hpp"
+#include "tools/exec/add_mismatches.hpp"
 #include "tools/exec/child_environment.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/loader_substitution.hpp"
@@ -84,6 +85,11 @@ std::vector<std::string> AttachedSession::unmatchedSuppressions(const SessionRes
                                  : unmatchedSuppressionsInWords(results.runs, options_.suppressions);
 }
 
+Examination AttachedSession::examination() const {
+    // An outer `exec` may want a page, whatever this process writes.
+    return {.detail = OutputDetail::Pictures, .compares = options_.checks.has(Kind::Mismatch)};
+}
+
 std::vector<RunResult> AttachedSession::gatherNew(bool hasProcessEnded) const {
     Session taken = session_;
     taken.attachedFolder = folder_->takeFindings(hasProcessEnded);
@@ -100,6 +106,7 @@ std::vector<RunResult> AttachedSession::gatherNew(bool hasProcessEnded) const {
     if (hasHostFindings(taken)) {
         addHostRun(runs, readKernelLogs(taken), taken, command, false, options_.suppressions);
     }
+    addMismatches(runs, taken, command, examination(), options_.suppressions);
     std::erase_if(runs, hasNothing);
     findProgramCauses(runs);
     return runs;
@@ -151,6 +158,7 @@ SessionResults AttachedSession::finish(int status) {
     leave();
     SessionResults results;
     results.session = session_;
+    results.examination = examination();
     results.ending.status = status;
     results.gather(options_.command, options_.suppressions, hasLoader_);
     return results;

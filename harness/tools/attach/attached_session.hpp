@@ -56,6 +56,7 @@ public:
 private:
     void open();
     void join();
+    [[nodiscard]] Examination examination() const;
     [[nodiscard]] std::vector<RunResult> gatherNew(bool hasProcessEnded) const;
 
     AttachOptions options_;

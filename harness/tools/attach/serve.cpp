@@ -13,6 +13,7 @@
 #include "intercept/session/layer_health.hpp"
 #include "reports/accept_findings.hpp"
 #include "reports/terminal_causes.hpp"
+#include "reports/terminal_trace.hpp"
 #include "tools/attach/closing_text.hpp"
 #include "tools/client/json_lines.hpp"
 #include "tools/exec/program_verdict.hpp"
@@ -81,7 +82,7 @@ private:
             describeFindings(run, session_.session().strict, findings);
         }
         return {{"findings", findings},
-                {"text", renderRuns(runs, style_)},
+                {"text", renderRuns(runs, style_) + renderFirstTrace(runs, style_)},
                 {"fails", std::ranges::count(runs, Verdict::Fail, &RunResult::verdict) != 0}};
     }
 

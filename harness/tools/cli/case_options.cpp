@@ -13,7 +13,7 @@ RunSettings CaseOptions::settings() const {
             .strict = checks.strict,
             .suppressions = readSuppressions({checks.suppressionFiles.begin(), checks.suppressionFiles.end()}),
             .timeoutSeconds = timeoutSeconds,
-            .detail = reports.needPictures() ? OutputDetail::Pictures : OutputDetail::Summary,
+            .detail = reports.outputDetail(),
             .countsLines = !reports.coverage.empty()};
 }
 

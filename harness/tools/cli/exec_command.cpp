@@ -12,6 +12,7 @@
 #include "intercept/session/launch_filter.hpp"
 #include "reports/report_files.hpp"
 #include "reports/terminal.hpp"
+#include "reports/terminal_trace.hpp"
 #include "tools/cli/capture_messages.hpp"
 #include "tools/cli/shared_options.hpp"
 #include "tools/cli/suppression_options.hpp"
@@ -85,6 +86,7 @@ ExecOptions parseExecOptions(Command& command) {
     session.checks = options.check.checks;
     session.countsLines = !options.reports.coverage.empty();
     session.strict = options.check.strict;
+    options.program.examination.detail = options.reports.outputDetail();
     session.announcesErrors = isatty(STDERR_FILENO) != 0;
     return options;
 }
@@ -101,7 +103,7 @@ std::filesystem::path prepareCaptureFolder(const std::string& folder) {
 
 void printExecResults(const std::vector<RunResult>& runs, bool showsAllSites) {
     const TerminalStyle style = terminalStyleFor(STDERR_FILENO, showsAllSites);
-    printText(stderr, renderRuns(runs, style));
+    printText(stderr, renderRuns(runs, style) + renderFirstTrace(runs, style));
     if (!runs.empty()) {
         printText(stderr, renderSummary(runs, style));
     }

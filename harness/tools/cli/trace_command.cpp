@@ -10,6 +10,8 @@
 #include "reports/terminal_trace.hpp"
 #include "tools/cli/case_options.hpp"
 #include "tools/cli/progress_line.hpp"
+#include "tools/cli/trace_options.hpp"
+#include "tools/cli/trace_program_command.hpp"
 #include "tools/run/reproduce_command.hpp"
 
 namespace clcheck {
@@ -20,37 +22,16 @@ struct TraceOptions : CaseOptions {
     TraceRequest request;
 };
 
-WorkItem parseWorkItem(const std::string& text) {
-    const Shape numbers = parseNumberList(text, 0);
-    WorkItem id{};
-    if (numbers.empty() || numbers.size() > id.size()) {
-        throw Error(fmt::format("'{}' is not of the form X[,Y[,Z]]", text));
-    }
-    std::ranges::copy(numbers, id.begin());
-    return id;
-}
-
 void parseTraceOptions(Command& command, TraceOptions& options) {
-    TraceRequest& request = options.request;
     command.positional("CASE", "A case file, or the folder that holds it", options.path);
-    command.option("--element", "'NAME[I,...]'", "Show how this element got its value (default: the worst wrong one)",
-                   request.element);
-    command.option("--work-item", "X[,Y[,Z]]", "Show each step of the work-item with this global id instead",
-                   [&](const std::string& text) { request.workItem = parseWorkItem(text); });
-    command.option("--launch", "N", "The work-item's launch (default: 1), or the element as it is after this one",
-                   [&](const std::string& text) { request.launch = parseWholeNumber(text, 1); });
-    command.option("--steps", "N", "Show this many steps of a work-item at most (default: 2000)",
-                   [&](const std::string& text) { request.mostSteps = parseWholeNumber(text, 1); });
+    addTraceOptions(command, options.request);
     addCaseOptions(command, options);
     addInputOptions(command, options.selection.overrides);
-    command.footer("Exit status: 0 there is a trace, whether or not the variant is right; 2 there is none.");
+    command.footer(
+        "For a program in place of a case, see 'clcheck trace --help --'.\n"
+        "Exit status: 0 there is a trace, whether or not the variant is right; 2 there is none.");
     command.parse();
-    if (request.workItem && !request.element.empty()) {
-        throw Error("--element and --work-item ask for different traces; give one of them");
-    }
-    if (request.launch != 0 && !request.workItem && request.element.empty()) {
-        throw Error("--launch needs --work-item or --element");
-    }
+    checkTraceOptions(options.request);
 }
 
 std::vector<Job> jobsToTrace(const TraceOptions& options) {
@@ -91,6 +72,9 @@ std::string whyNotTraced(const RunResult& run) {
 }  // namespace
 
 int traceCommand(Command& command) {
+    if (std::ranges::count(command.arguments(), "--") != 0) {
+        return traceProgramCommand(command);
+    }
     TraceOptions options;
     parseTraceOptions(command, options);
     checkReportFiles(options.reports);

@@ -62,25 +62,6 @@ void mergeLaunches(RunResult& run, const RunResult& more, bool countsLines) {
     run.seconds.checkedKernel += more.seconds.checkedKernel;
 }
 
-/// Builds of one source with other options are one kernel. A header that was rewritten makes another.
-bool isSameKernel(const RunResult& one, const RunResult& other) {
-    const auto agrees = [&](const auto& source) {
-        const auto counterpart = other.sources.find(source.first);
-        return counterpart == other.sources.end() || counterpart->second == source.second;
-    };
-    return one.caseName == other.caseName && one.device == other.device && one.mainSource == other.mainSource &&
-           std::ranges::all_of(one.sources, agrees);
-}
-
-void judgeFindings(RunResult& run, bool strict) {
-    const auto failures = std::ranges::count_if(
-        run.findings, [&](const Finding& finding) { return strict || finding.severity == Severity::Error; });
-    if (failures != 0) {
-        run.verdict = Verdict::Fail;
-        run.reason = counted(failures, strict ? "finding" : "error") + (strict ? ", under --strict" : "");
-    }
-}
-
 void judgeKernel(RunResult& run, bool strict) {
     judgeFindings(run, strict);
     if (run.verdict == Verdict::Pass && run.checkedLaunches == 0) {
@@ -99,6 +80,24 @@ void nameVariants(std::vector<RunResult>& runs) {
 }
 
 }  // namespace
+
+bool isSameKernel(const RunResult& one, const RunResult& other) {
+    const auto agrees = [&](const auto& source) {
+        const auto counterpart = other.sources.find(source.first);
+        return counterpart == other.sources.end() || counterpart->second == source.second;
+    };
+    return one.caseName == other.caseName && one.device == other.device && one.mainSource == other.mainSource &&
+           std::ranges::all_of(one.sources, agrees);
+}
+
+void judgeFindings(RunResult& run, bool strict) {
+    const auto failures = std::ranges::count_if(
+        run.findings, [&](const Finding& finding) { return strict || finding.severity == Severity::Error; });
+    if (failures != 0) {
+        run.verdict = Verdict::Fail;
+        run.reason = counted(failures, strict ? "finding" : "error") + (strict ? ", under --strict" : "");
+    }
+}
 
 std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Session& session,
                                      const std::vector<std::string>& command, const Ending& ending,

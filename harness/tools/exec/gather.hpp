@@ -11,6 +11,12 @@
 
 namespace clcheck {
 
+/// Builds of one source with other options are one kernel. A header that was rewritten makes another.
+bool isSameKernel(const RunResult& one, const RunResult& other);
+
+/// Makes the run fail if its findings call for that.
+void judgeFindings(RunResult& run, bool strict);
+
 /// One result per kernel and device, over all launches in all processes of the program, with its verdict.
 std::vector<RunResult> gatherResults(std::vector<LoggedKernel> kernels, const Session& session,
                                      const std::vector<std::string>& command, const Ending& ending,

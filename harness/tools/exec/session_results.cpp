@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "core/support/text.hpp"
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
 #include "driver/devices/drivers.hpp"
 #include "intercept/session/layer_health.hpp"
 #include "reports/checks_made.hpp"
+#include "tools/exec/add_mismatches.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/program_verdict.hpp"
 
@@ -68,7 +70,7 @@ void putTestRunsFirst(std::vector<RunResult>& runs, const std::vector<TestRun>& 
 
 void openSession(Session& session, const std::filesystem::path& folder, const std::vector<Suppression>& suppressions) {
     session.folder = std::filesystem::absolute(folder);
-    // These need roles or a reference, which only a case has.
+    // Only a case has roles. A run gets `mismatch` back with its first expectation that fails.
     for (const Kind kind : {Kind::UnwrittenOutput, Kind::Mismatch}) {
         session.checks.remove(kind);
     }
@@ -88,6 +90,10 @@ void SessionResults::gather(const std::vector<std::string>& command, const std::
     coverage = coverageLine(runs);
     const std::string undoneWork =
         addHostRun(runs, kernels, session, command, runs.empty() || ending.status != 0, suppressions);
+    addMismatches(runs, session, command, examination, suppressions);
+    if (const std::uint64_t met = metExpectationsOf(session); met != 0 && examination.compares) {
+        coverage += fmt::format("; {} met", counted(met, "expectation"));
+    }
     const bool hasErrors =
         std::ranges::any_of(runs, hasError) || std::ranges::any_of(testRuns, hasError, &TestRun::run);
     // An error says something, also when it is why nothing was launched or checked.

@@ -5,6 +5,7 @@
 #include "intercept/session/kernel_log.hpp"
 #include "intercept/session/test_runs.hpp"
 #include "tools/exec/child_process.hpp"
+#include "tools/expect/examine_expectations.hpp"
 
 namespace clcheck {
 
@@ -14,7 +15,7 @@ void openSession(Session& session, const std::filesystem::path& folder, const st
 /// What the layer has left in a session's folder when the program is over, with the verdicts.
 class SessionResults {
 public:
-    /// Fills all but `session` and `ending`. Throws Error.
+    /// Fills all but `session`, `ending` and `examination`. Throws Error.
     void gather(const std::vector<std::string>& command, const std::vector<Suppression>& suppressions, bool hasLoader);
 
     /// Lines that say what has kept clcheck from seeing all of the program.
@@ -22,6 +23,7 @@ public:
 
     Session session;
     Ending ending;
+    Examination examination;
     std::vector<LoggedKernel> kernels;
     std::vector<TestRun> testRuns;
     std::vector<RunResult> runs;  ///< It begins with those of `testRuns`.

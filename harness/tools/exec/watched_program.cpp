@@ -8,6 +8,8 @@ namespace clcheck {
 WatchedProgram::WatchedProgram(const ProgramOptions& options) {
     const auto loader = chooseLoader(options.loader);
     session = options.session;
+    examination = options.examination;
+    examination.compares = session.checks.has(Kind::Mismatch);
     openSession(session, folder_.path(), options.suppressions);
     ending = runChild(keeper_, options.command, layerVariables(session, loader), options.timeout);
     gather(options.command, options.suppressions, !loader.empty());

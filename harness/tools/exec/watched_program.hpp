@@ -12,6 +12,7 @@ struct ProgramOptions {
     std::vector<Suppression> suppressions;
     std::string loader;
     std::optional<double> timeout;
+    Examination examination;
 };
 
 /// One run of a program under the layer, and its results. The session's files last as long as this does.

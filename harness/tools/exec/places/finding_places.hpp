@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/results/finding.hpp"
+#include <algorithm>
+
+#include "core/results/result.hpp"
 
 namespace clcheck {
 
@@ -18,6 +20,27 @@ inline std::vector<Location*> sourcePlacesOf(Finding& finding) {
     }
     for (Location& feeder : finding.fedBy) {
         places.push_back(&feeder);
+    }
+    return places;
+}
+
+inline std::vector<Location*> placesOfTraces(RunResult& run) {
+    std::vector<Location*> places;
+    const auto add = [&](Trace& trace) {
+        std::ranges::transform(trace.steps, std::back_inserter(places), [](TraceStep& step) { return &step.location; });
+    };
+    add(run.trace);
+    std::ranges::for_each(run.furtherTraces, add);
+    return places;
+}
+
+/// Those of its findings, silenced or not, and of its traces.
+inline std::vector<Location*> sourcePlacesOf(RunResult& run) {
+    std::vector<Location*> places = placesOfTraces(run);
+    for (auto* findings : {&run.findings, &run.silenced}) {
+        for (Finding& finding : *findings) {
+            std::ranges::copy(sourcePlacesOf(finding), std::back_inserter(places));
+        }
     }
     return places;
 }

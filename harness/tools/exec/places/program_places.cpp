@@ -142,26 +142,32 @@ std::vector<fs::path> ProgramPlaces::candidateFiles() {
     return files;
 }
 
-void ProgramPlaces::locate(RunResult& run) {
+void ProgramPlaces::locate(RunResult& run, Location call) {
     seenCallers_.clear();
     for (auto* findings : {&run.findings, &run.silenced}) {
         for (Finding& finding : *findings) {
             placeCalls(finding, run);
         }
     }
+    std::vector<Note> unused;
+    std::vector<Location*> calls = placesOfTraces(run);
+    calls.push_back(&call);
+    for (Location* place : calls) {
+        if (host::stackIn(*place)) {
+            placeCall(*place, nullptr, unused, run);
+        }
+    }
     std::optional<std::vector<fs::path>> candidates;
     std::map<std::string, BareText> kernels;
+    for (Location* place : sourcePlacesOf(run)) {
+        if (place->line != 0 && namer_.isGenerated(place->file) && run.sources.contains(place->file)) {
+            candidates = candidates ? std::move(candidates) : candidateFiles();
+            const BareText& kernel = kernels.try_emplace(place->file, "", run.sources[place->file]).first->second;
+            placeInOrigin(*place, kernel, *candidates, run);
+        }
+    }
     for (auto* findings : {&run.findings, &run.silenced}) {
         for (Finding& finding : *findings) {
-            for (Location* place : sourcePlacesOf(finding)) {
-                if (place->line != 0 && namer_.isGenerated(place->file) && run.sources.contains(place->file)) {
-                    candidates = candidates ? std::move(candidates) : candidateFiles();
-                    const BareText& kernel =
-                        kernels.try_emplace(place->file, "", run.sources[place->file]).first->second;
-
-                    placeInOrigin(*place, kernel, *candidates, run);
-                }
-            }
             finding.message = finding.race ? raceInWords(*finding.race) : finding.message;
         }
     }

@@ -17,8 +17,8 @@ public:
     explicit ProgramPlaces(const SourceNamer& namer) : namer_(namer) {}
 
     /// Turns stacks into lines, and places in source that the program put together into places in the files that it
-    /// came from. Those files join the run's sources.
-    void locate(RunResult& run);
+    /// came from. Those files join the run's sources. `call` leads to those files where the run names no call.
+    void locate(RunResult& run, Location call = {});
 
 private:
     /// Adds the note, or for a finding's own stack nothing, and then the callers.

@@ -21,19 +21,6 @@ bool mayHoldUsersFiles(const std::filesystem::path& folder) {
     return !folder.filename().string().starts_with('.') && !isCacheFolder(folder);
 }
 
-void renameInFindings(std::vector<Finding>& findings, const std::map<std::string, std::string>& names) {
-    const auto rename = [&](Location& place) {
-        if (const auto name = names.find(place.file); name != names.end()) {
-            place.file = name->second;
-        }
-    };
-    for (Finding& finding : findings) {
-        for (Location* place : sourcePlacesOf(finding)) {
-            rename(*place);
-        }
-    }
-}
-
 }  // namespace
 
 std::string shortestName(const std::filesystem::path& file) {
@@ -108,7 +95,9 @@ void SourceNamer::rename(RunResult& run) {
     }
     run.sources = std::move(sources);
     run.sourceDirectory = std::filesystem::current_path();
-    renameInFindings(run.findings, names);
+    for (Location* place : sourcePlacesOf(run)) {
+        place->file = names.contains(place->file) ? names[place->file] : place->file;
+    }
     for (LineCoverage& line : run.coverage) {
         line.file = names.contains(line.file) ? names[line.file] : line.file;
     }

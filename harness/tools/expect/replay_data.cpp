@@ -1,0 +1,62 @@
+#include "tools/expect/replay_data.hpp"
+
+#include <fmt/core.h>
+
+#include "core/process/interruption.hpp"
+#include "core/protocol/encoding.hpp"
+#include "diagnose/refusals/status_codes.hpp"
+#include "engine/trace/tracer.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr double launchSeconds = 60;
+
+void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& settings, const Channel& channel) try {
+    // The parent has the arrays.
+    RunRecord record(std::move(run), settings, settings.timeoutSeconds.value_or(launchSeconds), channel,
+                     [](RunResult& result) { result.outputs.clear(); });
+    const DeviceSession session(indexOfDeviceNamed(data.kernel.device));
+    std::vector<PlainProgram> programs;
+    std::ranges::transform(data.recording.programs, std::back_inserter(programs),
+                           [](const RecordedProgram& program) { return PlainProgram{.source = program.source}; });
+    Tracer tracer({session, data.recording, programs, record}, Tracer::Outputs::OfProgram);
+    tracer.run();
+    record.publish();
+} catch (const cl::Error& error) {
+    throw Error(fmt::format("{} gave {}", error.what(), openClErrorName(error.err())));
+}
+
+}  // namespace
+
+ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings) {
+    // A long chain of kernels has as many builds, each within its limit.
+    constexpr double mostSecondsUnasked = 120;
+    Worker worker([&](const Channel& channel) { traceInWorker(data, run, settings, channel); });
+    ReplayedData replayed{std::move(run)};
+    Phase phase{"opening the device", housekeepingLimit(0)};
+    const auto start = Clock::now();
+    for (auto phaseStart = start; !worker.isSilent();) {
+        for (auto& [type, payload] : worker.receive(std::chrono::milliseconds(100))) {
+            if (type == MessageType::Phase) {
+                phase = decode<Phase>(payload);
+                phaseStart = Clock::now();
+            } else if (type == MessageType::Result) {
+                replayed.run = decode<RunResult>(std::move(payload));
+            } else {
+                replayed.obstacle = payload;
+                return replayed;
+            }
+        }
+        const bool isOverdue = (phase.limitSeconds > 0 && secondsSince(phaseStart) > phase.limitSeconds) ||
+                               (!settings.trace && secondsSince(start) > mostSecondsUnasked);
+        if (isOverdue || isAskedToStop()) {
+            replayed.obstacle = phase.activity + (isOverdue ? " took too long" : " was interrupted");
+            return replayed;
+        }
+    }
+    replayed.obstacle = fmt::format("{} ended with {}", phase.activity, worker.stop());
+    return replayed;
+}
+
+}  // namespace clcheck
