@@ -44,11 +44,12 @@ protected:
         EXPECT_EQ(result.status, 0) << result.errors;
 
         RunResult run;
-        for (const HostRecord& record : hostTypeFindings(session, {}).records) {
+        const HostTypeFindings types = hostTypeFindings(session, {});
+        for (const HostRecord& record : types.records) {
             run.findings.push_back(
                 {.location = record.finding.location, .message = "error: " + record.finding.message});
         }
-        for (const Suspect& suspect : hostTypeSuspects(session)) {
+        for (const Suspect& suspect : types.suspects) {
             run.findings.push_back({.location = suspect.location, .message = "suspect: " + suspect.message});
         }
         const SourceNamer namer(program);

@@ -104,7 +104,8 @@ std::vector<RunResult> AttachedSession::gatherNew(bool hasProcessEnded) const {
         runs = gatherResults(std::move(faulty), taken, command, {}, options_.suppressions);
     }
     if (hasHostFindings(taken)) {
-        addHostRun(runs, readKernelLogs(taken), taken, command, false, options_.suppressions);
+        const std::vector<LoggedKernel> kernels = readKernelLogs(taken);
+        addHostRun(runs, kernels, hostTypeFindings(taken, kernels), taken, command, false, options_.suppressions);
     }
     addMismatches(runs, taken, command, examination(), options_.suppressions);
     std::erase_if(runs, hasNothing);

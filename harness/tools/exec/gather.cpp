@@ -13,7 +13,6 @@
 #include "reports/coverage.hpp"
 #include "tools/exec/failed_work.hpp"
 #include "tools/exec/host_run.hpp"
-#include "tools/exec/host_types/host_types.hpp"
 #include "tools/exec/places/program_places.hpp"
 #include "tools/exec/places/source_names.hpp"
 
@@ -139,12 +138,11 @@ bool hasHostFindings(const Session& session) {
     return !readHostLogs(session.findingFolder()).empty() || !hostTypeFindings(session, {}).records.empty();
 }
 
-std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
-                       const std::vector<std::string>& command, bool gotNowhere,
-                       const std::vector<Suppression>& suppressions) {
+std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels,
+                       const HostTypeFindings& types, const Session& session, const std::vector<std::string>& command,
+                       bool gotNowhere, const std::vector<Suppression>& suppressions) {
     std::vector<HostRecord> records = readHostLogs(session.findingFolder());
-    HostTypeFindings types = hostTypeFindings(session, kernels);
-    std::ranges::move(types.records, std::back_inserter(records));
+    std::ranges::copy(types.records, std::back_inserter(records));
     for (RunResult& kernel : runs) {
         if (types.kernelsWithUnknowns.contains(kernel.caseName)) {
             kernel.assumptions.emplace(nameOf(Kind::Reinterpretation),

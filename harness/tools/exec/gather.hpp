@@ -8,6 +8,7 @@
 #include "intercept/session/kernel_log.hpp"
 #include "intercept/session/session.hpp"
 #include "tools/exec/child_process.hpp"
+#include "tools/exec/host_types/host_types.hpp"
 
 namespace clcheck {
 
@@ -27,9 +28,9 @@ bool hasHostFindings(const Session& session);
 
 /// Adds to the kernels' runs that of the findings about the host program, if there are any. If a build or
 /// a launch failed, nothing ran in its place and that is not silenced, it says so.
-std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels, const Session& session,
-                       const std::vector<std::string>& command, bool gotNowhere,
-                       const std::vector<Suppression>& suppressions);
+std::string addHostRun(std::vector<RunResult>& runs, const std::vector<LoggedKernel>& kernels,
+                       const HostTypeFindings& types, const Session& session, const std::vector<std::string>& command,
+                       bool gotNowhere, const std::vector<Suppression>& suppressions);
 
 /// How many kernels and launches were checked, and how many were not.
 std::string coverageLine(const std::vector<RunResult>& runs);

@@ -88,8 +88,9 @@ void SessionResults::gather(const std::vector<std::string>& command, const std::
     const auto losses = health.messages(Trouble::LostResults);
     whyUnknown_ = losses.empty() ? whyNothingIsKnown(health, runs, session.checks, hasLoader) : losses.front();
     coverage = coverageLine(runs);
+    hostTypes = hostTypeFindings(session, kernels);
     const std::string undoneWork =
-        addHostRun(runs, kernels, session, command, runs.empty() || ending.status != 0, suppressions);
+        addHostRun(runs, kernels, hostTypes, session, command, runs.empty() || ending.status != 0, suppressions);
     addMismatches(runs, session, command, examination, suppressions);
     if (const std::uint64_t met = metExpectationsOf(session); met != 0 && examination.compares) {
         coverage += fmt::format("; {} met", counted(met, "expectation"));

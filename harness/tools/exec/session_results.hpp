@@ -5,6 +5,7 @@
 #include "intercept/session/kernel_log.hpp"
 #include "intercept/session/test_runs.hpp"
 #include "tools/exec/child_process.hpp"
+#include "tools/exec/host_types/host_types.hpp"
 #include "tools/expect/examine_expectations.hpp"
 
 namespace clcheck {
@@ -25,6 +26,7 @@ public:
     Ending ending;
     Examination examination;
     std::vector<LoggedKernel> kernels;
+    HostTypeFindings hostTypes;
     std::vector<TestRun> testRuns;
     std::vector<RunResult> runs;  ///< It begins with those of `testRuns`.
     std::string coverage;

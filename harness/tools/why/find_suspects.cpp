@@ -9,7 +9,6 @@
 #include "diagnose/suppress/code_sites.hpp"
 #include "intercept/session/journal_files.hpp"
 #include "reports/terminal_suspects.hpp"
-#include "tools/exec/host_types/host_types.hpp"
 #include "tools/why/read_back.hpp"
 #include "tools/why/replay_plan.hpp"
 #include "tools/why/suspect_places.hpp"
@@ -104,9 +103,8 @@ SuspectReport findSuspects(const WatchedProgram& program, const std::vector<std:
     const std::filesystem::path samples = sampleFolderIn(program.session.folder);
     SuspectReport report;
     std::vector<Lead> leads;
-    for (Suspect& doubt : hostTypeSuspects(program.session)) {
-        leads.push_back({std::move(doubt)});
-    }
+    std::ranges::transform(program.hostTypes.suspects, std::back_inserter(leads),
+                           [](const Suspect& doubt) { return Lead{doubt}; });
     std::vector<std::filesystem::path> folders = journalsIn(program.session.folder);
     std::ranges::reverse(folders);
     for (const std::filesystem::path& folder : folders) {

@@ -220,30 +220,22 @@ HostRecord recordOf(const TypeMeeting& meeting, const Suspect& suspect, const st
 HostTypeFindings hostTypeFindings(const Session& session, const std::vector<LoggedKernel>& kernels) {
     HostTypeFindings findings;
     TypeJudge judge;
-    for (const auto& [meeting, mismatch] : judgeMeetings(session, judge)) {
-        if (mismatch.isCertain && session.checks.has(Rule::HostType)) {
-            findings.records.push_back(recordOf(meeting, mismatch.suspect, kernels));
-        }
-    }
-    findings.kernelsWithUnknowns = std::move(judge.kernelsWithUnknowns);
-    return findings;
-}
-
-std::vector<Suspect> hostTypeSuspects(const Session& session) {
-    TypeJudge judge;
     std::set<std::pair<std::string, std::string>> explained;
-    std::vector<Suspect> suspects;
     for (const auto& [meeting, mismatch] : judgeMeetings(session, judge)) {
         if (mismatch.isCertain) {
             explained.emplace(meeting.kernel, meeting.parameter.name);
         } else if (meeting.data.passage != Passage::None ||
                    !explained.contains({meeting.kernel, meeting.parameter.name})) {
-            suspects.push_back(mismatch.suspect);
+            findings.suspects.push_back(mismatch.suspect);
+        }
+        if (mismatch.isCertain && session.checks.has(Rule::HostType)) {
+            findings.records.push_back(recordOf(meeting, mismatch.suspect, kernels));
         }
     }
-    std::ranges::move(swappedArgumentsAmong(judge.namedArguments), std::back_inserter(suspects));
-    std::ranges::stable_sort(suspects, std::greater(), &Suspect::strength);
-    return suspects;
+    findings.kernelsWithUnknowns = std::move(judge.kernelsWithUnknowns);
+    std::ranges::move(swappedArgumentsAmong(judge.namedArguments), std::back_inserter(findings.suspects));
+    std::ranges::stable_sort(findings.suspects, std::greater(), &Suspect::strength);
+    return findings;
 }
 
 }  // namespace clcheck

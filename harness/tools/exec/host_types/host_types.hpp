@@ -9,19 +9,16 @@
 #include "intercept/session/kernel_log.hpp"
 #include "intercept/session/session.hpp"
 
-// Both compare the host's types with the kernels', in what the layer has left in the session's folder. Their places are
-// still those of the layer: stacks, and files among the sources of the kernels' runs.
-
 namespace clcheck {
 
 struct HostTypeFindings {
     std::vector<HostRecord> records;            ///< The mismatches that are beyond doubt.
+    std::vector<Suspect> suspects;              ///< All others, the strongest first.
     std::set<std::string> kernelsWithUnknowns;  ///< They meet data whose type nothing tells.
 };
 
+/// Compares the host's types with the kernels', in what the layer has left in the session's folder. The places are
+/// still those of the layer: stacks, and files among the sources of the kernels' runs.
 HostTypeFindings hostTypeFindings(const Session& session, const std::vector<LoggedKernel>& kernels);
-
-/// All others, the strongest first.
-std::vector<Suspect> hostTypeSuspects(const Session& session);
 
 }  // namespace clcheck
