@@ -16,8 +16,8 @@ namespace {
 
 /// A traced replay, with what it leaves in each argument that the launch writes.
 struct Trial {
-    Trial(const ReplayContext& context, Observation observation, const std::vector<std::size_t>& outputs)
-        : replays(context, {.isOptional = true, .observation = observation}) {
+    Trial(const ReplayContext& context, Observation observation, const std::vector<std::size_t>& outputs, bool mayRace)
+        : replays(context, {.isOptional = true, .observation = observation, .mayRace = mayRace}) {
         for (const std::size_t argument : outputs) {
             states.push_back({std::get<BufferBinding>(context.recording.launches.front().bindings[argument]).buffer});
         }
@@ -30,12 +30,13 @@ struct Trial {
 
 class Experiments {
 public:
-    Experiments(const ReplayContext& context, const suspects::LaunchSurvey& survey,
+    Experiments(const ReplayContext& context, const suspects::LaunchSurvey& survey, KnownFaults faults,
                 const std::function<void(suspects::Lead)>& tell)
         : context_(context),
           recording_(context.recording),
           launch_(recording_.launches.front()),
           survey_(survey),
+          faults_(faults),
           tell_(tell) {
         for (std::size_t argument = 0; argument < survey.arguments.size(); ++argument) {
             if (!survey.arguments[argument].written.empty()) {
@@ -53,7 +54,7 @@ public:
              {&Experiments::varyUnwrittenMemory, &Experiments::varyGroupSize, &Experiments::dropFastMath,
               &Experiments::dropContraction, &Experiments::widenFloats}) {
             // What a faulty kernel computes changes with any build.
-            if (context_.record.result().verdict == Verdict::Fail && experiment != &Experiments::varyUnwrittenMemory) {
+            if (faults_.hasErrors && experiment != &Experiments::varyUnwrittenMemory) {
                 return;
             }
             parts_.clear();
@@ -73,7 +74,9 @@ private:
         OutputDifference difference;
     };
 
-    Trial& usual() { return usual_ ? *usual_ : usual_.emplace(context_, Observation::Steps, outputs_); }
+    Trial& usual() {
+        return usual_ ? *usual_ : usual_.emplace(context_, Observation::Steps, outputs_, faults_.mayRace);
+    }
 
     [[nodiscard]] const Parameter& parameterOf(const Change& change) const {
         return launch_.signature.parameters[outputs_[change.output]];
@@ -93,13 +96,13 @@ private:
         return largest;
     }
 
-    /// A race would pass for the effect of any change. The record has that check only if it has found none.
+    /// A race would pass for the effect of any change.
     bool repeats() {
-        if (context_.record.result().checks.has(Kind::Race)) {
+        if (!faults_.mayRace) {
             return true;
         }
         if (!repeats_) {
-            repeats_ = !largestChange(Trial(context_, Observation::Steps, outputs_).states);
+            repeats_ = !largestChange(Trial(context_, Observation::Steps, outputs_, faults_.mayRace).states);
         }
         return *repeats_;
     }
@@ -121,7 +124,7 @@ private:
     /// Without a strength, the size of the difference decides it.
     void compareWith(const ReplayContext& other, Observation observation, const std::string& dependence,
                      std::string help, std::optional<Strength> strength) {
-        Trial trial(other, observation, outputs_);
+        Trial trial(other, observation, outputs_, faults_.mayRace);
         const auto change = largestChange(trial.states);
         if (!change || !repeats()) {
             return;
@@ -228,7 +231,7 @@ private:
             return;
         }
         Trial wide({context_.session, *recording, context_.programs, context_.record}, Observation::StepsInDouble,
-                   outputs_);
+                   outputs_, faults_.mayRace);
         for (BufferState& state : wide.states) {
             state.contents = narrowed(recording_.buffers[state.buffer], std::move(state.contents));
         }
@@ -251,6 +254,7 @@ private:
     const Recording& recording_;
     const RecordedLaunch& launch_;
     const suspects::LaunchSurvey& survey_;
+    KnownFaults faults_;
     const std::function<void(suspects::Lead)>& tell_;
     std::vector<std::size_t> outputs_;
     std::vector<suspects::CallPart> parts_;  ///< What the current experiment is about.
@@ -260,9 +264,9 @@ private:
 
 }  // namespace
 
-void runExperiments(const ReplayContext& context, const suspects::LaunchSurvey& survey,
+void runExperiments(const ReplayContext& context, const suspects::LaunchSurvey& survey, KnownFaults faults,
                     const std::function<void(suspects::Lead)>& tell) {
-    Experiments(context, survey, tell).run();
+    Experiments(context, survey, faults, tell).run();
 }
 
 }  // namespace clcheck

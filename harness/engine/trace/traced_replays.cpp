@@ -157,7 +157,7 @@ std::vector<TraceStep> TracedReplays::transfersTo(trace::Step load, trace::Momen
 void TracedReplays::replay(const std::vector<trace::Window>& windows) {
     const auto start = Clock::now();
     const RunResult& result = context_.record.result();
-    const bool mayRace = !result.checks.has(Kind::Race) ||
+    const bool mayRace = manner_.mayRace || !result.checks.has(Kind::Race) ||
                          std::ranges::count(result.findings, Kind::Race, &Finding::kind) != 0 ||
                          std::ranges::count(result.silenced, Kind::Race, &Finding::kind) != 0;
 

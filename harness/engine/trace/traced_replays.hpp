@@ -29,6 +29,7 @@ public:
     struct Manner {
         bool isOptional = false;  ///< The result stands without it, so it gets little time.
         Observation observation = Observation::Steps;
+        bool mayRace = false;  ///< Although the record does not say so.
     };
 
     TracedReplays(const ReplayContext& context, Manner manner);

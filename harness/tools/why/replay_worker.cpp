@@ -54,14 +54,13 @@ private:
         const std::vector<PlainProgram> programs{{.source = recording.programs.front().source}};
         const RunSettings settings;
         // The parent keeps the time.
-        RunRecord record({.verdict = step.job.hasErrors ? Verdict::Fail : Verdict::Pass,
-                          .checks = step.job.mayRace ? CheckSet::none() : CheckSet()},
-                         settings, housekeepingLimit(0), channel_, [](RunResult&) {});
+        RunRecord record({}, settings, housekeepingLimit(0), channel_, [](RunResult&) {});
         const ReplayContext context{sessionOn(step.job.device), recording, programs, record};
         if (step.isExperiments) {
-            runExperiments(context, surveys_.at(sample), [&](suspects::Lead outcome) {
-                send({sample, std::move(outcome)});
-            });
+            runExperiments(context, surveys_.at(sample), {step.job.hasErrors, step.job.mayRace},
+                           [&](suspects::Lead outcome) {
+                               send({sample, std::move(outcome)});
+                           });
             return;
         }
         ReplayNews news{sample, surveyLaunch(context)};
