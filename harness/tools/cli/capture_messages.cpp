@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "core/support/console.hpp"
+#include "core/support/shell_word.hpp"
 #include "core/support/text.hpp"
 
 namespace clcheck {
@@ -44,7 +45,7 @@ void printCaptures(const Session& session, const std::string& folder, const std:
     for (std::string name; std::getline(list, name); hasCaptures = true) {
         printTo(stderr, "clcheck: captured {} for 'clcheck run' in {}\n",
                 session.captureRange.empty() ? "a launch" : "a range of launches",
-                (std::filesystem::path(folder) / name).string());
+                shellPath(std::filesystem::path(folder) / name));
     }
     if (!hasCaptures && !folder.empty()) {
         printTo(stderr, "clcheck: warning: nothing was captured in {}: {}\n", folder,
