@@ -25,6 +25,8 @@ struct TypedContents {
 namespace layer {
 namespace {
 
+constexpr unsigned mostAtOnePlace = 8;
+
 /// The model's lock guards it.
 struct TypeLooks {
     std::map<std::pair<const std::string*, std::uintptr_t>, unsigned> countByPlace;
@@ -34,7 +36,6 @@ struct TypeLooks {
 
     /// A place is a stack and a `subject`. One in a loop may serve several variables, so it gets several looks.
     bool allow(host::CallSite site, std::uintptr_t subject) {
-        constexpr unsigned mostAtOnePlace = 8;
         const std::size_t mostInAll = settings().session.keepsJournal ? 4096 : 512;
         if (count == mostInAll) {
             return false;
@@ -268,7 +269,11 @@ void logTypesOfLaunch(const Launch& launch) {
 void renewTypeLooks() {
     const Model model;
     auto& looks = processWide<TypeLooks>();
-    looks.countByPlace.clear();
+    // A place that all tests share is not looked at in full by each, since a look is slow.
+    constexpr unsigned moreAtKnownPlace = 2;
+    for (auto& [place, count] : looks.countByPlace) {
+        count = std::min(count, mostAtOnePlace - moreAtKnownPlace);
+    }
     looks.count = 0;
     // Those that no kernel holds any more can never be logged.
     std::erase_if(looks.unloggedArguments, [](const auto& data) { return data.use_count() == 1; });

@@ -21,7 +21,7 @@ void followTypeOfUnmap(Call& call, cl_mem buffer, const void* pointer);
 
 void logTypesOfLaunch(const Launch& launch);
 
-/// The next calls from each place count as its first.
+/// For a new test: each place gets looks again.
 void renewTypeLooks();
 
 }  // namespace clcheck::layer

@@ -18,6 +18,10 @@
 namespace clcheck::layer {
 namespace {
 
+struct ModulePaths {
+    std::map<std::string, std::string> byName;
+};
+
 struct StaticObject {
     Span span;
     std::string name;
@@ -102,11 +106,13 @@ std::optional<LoadedModule> moduleAt(std::uintptr_t address) {
         return std::nullopt;
     }
     const link_map* module = found.dlfo_link_map;
-    std::error_code isGone;
-    const char* name = *module->l_name == '\0' ? "/proc/self/exe" : module->l_name;
-    return LoadedModule{std::filesystem::canonical(name, isGone),
-                        module->l_addr,
-                        {host::addressOf(found.dlfo_map_start), host::addressOf(found.dlfo_map_end)}};
+    // Resolving a path takes a system call for each of its parts.
+    const auto [path, isNew] = perThread<ModulePaths>().byName.try_emplace(module->l_name);
+    if (std::error_code isGone; isNew) {
+        path->second = std::filesystem::canonical(path->first.empty() ? "/proc/self/exe" : path->first, isGone);
+    }
+    return LoadedModule{
+        path->second, module->l_addr, {host::addressOf(found.dlfo_map_start), host::addressOf(found.dlfo_map_end)}};
 }
 
 std::optional<host::HostBlock> staticObjectAt(std::uintptr_t address) {
