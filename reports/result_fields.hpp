@@ -208,6 +208,7 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("seconds", run.seconds);
     field("driver", run.driver);
     field("title", run.title);
+    field("test", run.test);
     field("case_file", run.caseFile);
     field("silenced", run.silenced);
     field("expect", run.expectations);

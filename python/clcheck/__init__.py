@@ -54,7 +54,8 @@ def expect(actual: Any, expected: Any, *, rtol: float | None = None, atol: float
         return True
     if not comparison.report(caller.f_code.co_filename, caller.f_lineno):
         warnings.warn(
-            "the data is not as expected, but clcheck is not running; use pytest --clcheck, or call clcheck.enable()",
+            "the data is not as expected, but clcheck is not running, or has seen no OpenCL call; "
+            "use pytest --clcheck, or call clcheck.enable()",
             RuntimeWarning,
             stacklevel=2,
         )

@@ -54,12 +54,12 @@ class Comparison:
         return bool(self._agreement(self.first, self.second).all())
 
     def report(self, file: str, line: int) -> bool:
-        """Makes a finding of the first side, wherever it came from. False outside clcheck."""
+        """Makes a finding of the first side, wherever it came from. False if the layer is not at work."""
         actual, expected = self._sides(is_swapped=False)
         if self._report_on_buffer(actual, expected, file, line):
             return True
         block = actual.copy()
-        return self._ask(block, overlay(block, block, expected), file, line, 0) != _layer.NOT_COMPARED
+        return self._ask(block, overlay(block, block, expected), file, line, 0) == _layer.DIFFERS
 
     def explain(self, file: str, line: int) -> str:
         """Makes a finding of the side that came from a buffer, if one did. Gives what else the user should know."""

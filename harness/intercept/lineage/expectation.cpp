@@ -157,8 +157,11 @@ private:
         readableSpan(expectation_.expected, bytes, "expected");
     }
 
-    static int countAsMet() {
-        countMetExpectation(settings().session);
+    [[nodiscard]] int countAsMet() const {
+        // Such a call only asks where data has come from.
+        if (!isOnlyForBuffers()) {
+            countMetExpectation(settings().session);
+        }
         return CLCHECK_AS_EXPECTED;
     }
 
