@@ -7,11 +7,11 @@
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/compare/comparison.hpp"
-#include "diagnose/refusals/status_codes.hpp"
 #include "diagnose/trace/lost_digits.hpp"
 #include "diagnose/trace/storing_lines.hpp"
 #include "diagnose/trace/work_item_trace.hpp"
 #include "engine/examine/launch_error.hpp"
+#include "engine/replay/failure.hpp"
 #include "engine/trace/wide_recording.hpp"
 
 namespace clcheck {
@@ -76,16 +76,7 @@ void Tracer::run() {
         element_ || request_->workItem ? traceRequest() : explainMismatches();
         return;
     }
-    std::string obstacle;
-    try {
-        explainMismatches();
-    } catch (const Error& error) {
-        obstacle = error.what();
-    } catch (const cl::Error& error) {
-        obstacle = fmt::format("{} gave {}", error.what(), openClErrorName(error.err()));
-    } catch (const std::bad_alloc&) {
-        obstacle = "there is not enough memory";
-    }
+    const std::string obstacle = failureOf([&] { explainMismatches(); });
     if (!obstacle.empty()) {
         mismatchOf(outputs_.front())->notes.push_back({"no more can be said of its origin: " + obstacle});
     }

@@ -12,7 +12,7 @@
 #include "intercept/journal/journal_hooks.hpp"
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
-#include "intercept/lineage/lineage_hooks.hpp"
+#include "intercept/lineage/command_lineage.hpp"
 #include "intercept/process/call_stack.hpp"
 #include "intercept/process/watchpoints.hpp"
 #include "intercept/rules/lifetime_rules.hpp"

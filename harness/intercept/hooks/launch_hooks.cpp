@@ -12,7 +12,7 @@
 #include "intercept/launch/repeatability.hpp"
 #include "intercept/launch/watched_launch.hpp"
 #include "intercept/layer/settings.hpp"
-#include "intercept/lineage/lineage_hooks.hpp"
+#include "intercept/lineage/launch_lineage.hpp"
 #include "intercept/objects/own_objects.hpp"
 #include "intercept/shared/addressed_launch.hpp"
 

@@ -2,7 +2,7 @@
 #include "intercept/hooks/host_types.hpp"
 #include "intercept/hooks/initialisation.hpp"
 #include "intercept/hooks/touches.hpp"
-#include "intercept/lineage/lineage_hooks.hpp"
+#include "intercept/lineage/command_lineage.hpp"
 #include "intercept/process/watchpoints.hpp"
 
 namespace clcheck::layer {

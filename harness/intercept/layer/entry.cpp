@@ -15,7 +15,7 @@
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/lineage/expectation.hpp"
-#include "intercept/lineage/lineage_hooks.hpp"
+#include "intercept/lineage/keeping.hpp"
 
 namespace clcheck::layer {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
-#include "diagnose/refusals/status_codes.hpp"
+#include "engine/replay/failure.hpp"
 #include "engine/trace/tracer.hpp"
 
 namespace clcheck {
@@ -12,7 +12,7 @@ namespace {
 
 constexpr double launchSeconds = 60;
 
-void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& settings, const Channel& channel) try {
+void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& settings, const Channel& channel) {
     // The parent has the arrays.
     RunRecord record(std::move(run), settings, settings.timeoutSeconds.value_or(launchSeconds), channel,
                      [](RunResult& result) { result.outputs.clear(); });
@@ -23,8 +23,6 @@ void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& s
     Tracer tracer({session, data.recording, programs, record}, Tracer::Outputs::OfProgram);
     tracer.run();
     record.publish();
-} catch (const cl::Error& error) {
-    throw Error(fmt::format("{} gave {}", error.what(), openClErrorName(error.err())));
 }
 
 }  // namespace
@@ -32,7 +30,12 @@ void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& s
 ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings) {
     // A long chain of kernels has as many builds, each within its limit.
     constexpr double mostSecondsUnasked = 120;
-    Worker worker([&](const Channel& channel) { traceInWorker(data, run, settings, channel); });
+    Worker worker([&](const Channel& channel) {
+        if (const std::string failure = failureOf([&] { traceInWorker(data, run, settings, channel); });
+            !failure.empty()) {
+            throw Error(failure);
+        }
+    });
     ReplayedData replayed{std::move(run)};
     Phase phase{"opening the device", housekeepingLimit(0)};
     const auto start = Clock::now();

@@ -1,9 +1,7 @@
 #include "tools/why/replay_worker.hpp"
 
-#include <fmt/core.h>
-
 #include "core/protocol/encoding.hpp"
-#include "diagnose/refusals/status_codes.hpp"
+#include "engine/replay/failure.hpp"
 #include "engine/survey/experiments.hpp"
 #include "engine/survey/sampled_launch.hpp"
 #include "engine/survey/survey_launch.hpp"
@@ -17,17 +15,7 @@ public:
         : surveys_(std::move(surveys)), samples_(samples), channel_(channel) {}
 
     void take(const ReplayStep& step) {
-        std::string failure;
-        try {
-            replay(step);
-        } catch (const Error& error) {
-            failure = error.what();
-        } catch (const cl::Error& error) {
-            failure = fmt::format("{} gave {}", error.what(), openClErrorName(error.err()));
-        } catch (const std::bad_alloc&) {
-            failure = "there is not enough memory";
-        }
-        send({step.job.sample, failure});
+        send({step.job.sample, failureOf([&] { replay(step); })});
     }
 
 private:
@@ -37,12 +25,7 @@ private:
         if (const auto open = sessions_.find(name); open != sessions_.end()) {
             return open->second;
         }
-        const std::vector<DeviceInfo> devices = listDevices();
-        const auto device = std::ranges::find(devices, name, &DeviceInfo::name);
-        if (device == devices.end()) {
-            throw Error(fmt::format("only the program's environment has the device '{}'", name));
-        }
-        return sessions_.try_emplace(name, device->index).first->second;
+        return sessions_.try_emplace(name, indexOfDeviceNamed(name)).first->second;
     }
 
     void replay(const ReplayStep& step) {

@@ -3,10 +3,10 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <csignal>
 #include <list>
 #include <thread>
 
+#include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
 #include "tools/why/replay_worker.hpp"
 
@@ -76,14 +76,6 @@ private:
     std::size_t next_ = 0;
     std::unique_ptr<Worker> worker_;
 };
-
-/// These signals are blocked since the program was started.
-bool isAskedToStop() {
-    sigset_t pending;
-    sigpending(&pending);
-    return std::ranges::any_of(std::array{SIGINT, SIGQUIT, SIGTERM, SIGHUP},
-                               [&](int signal) { return sigismember(&pending, signal) == 1; });
-}
 
 }  // namespace
 
