@@ -52,6 +52,10 @@ TEST_F(Capture, OnlyTheFirstFaultyLaunchAndNothingIsOverwritten) {
     EXPECT_FALSE(std::filesystem::exists(path("cases/add_one-3")));
 }
 
+TEST_F(Capture, SaysWhyItSavedNothing) {
+    EXPECT_THAT(exec({"bindings"}, {"--capture", path("cases")}).errors, HasSubstr("no launch had a fault"));
+}
+
 TEST_F(Capture, NamedLaunchesOfACorrectProgram) {
     EXPECT_EQ(exec({"bindings"}, {"--capture", path("cases"), "--capture-launches", "1,3"}).status, 0);
     EXPECT_THAT(readFile(path("cases/add_one-launch1/case.toml")), HasSubstr(R"(dst = { buffer = "src" })"));
@@ -83,10 +87,10 @@ protected:
     std::string caseText;
 };
 
-TEST_F(CapturedRange, LaunchesShareBuffersUntilTheHostChangesOne) {
+TEST_F(CapturedRange, ABufferKeepsItsNameWhenTheHostChangesIt) {
     EXPECT_THAT(replayedPool({"--capture-range", "1-"}, "all", 5), ElementsAre(5 + 2 + 10 + 1, 101));
-    EXPECT_THAT(caseText, HasSubstr("# dst as the program's launch 4 found it"));
-    EXPECT_THAT(caseText, testing::Not(HasSubstr("# src as")));
+    EXPECT_THAT(caseText, HasSubstr(R"(copy = { from = "dst-2", to = "dst" })"));
+    EXPECT_THAT(caseText, testing::Not(HasSubstr(R"(to = "src")")));
     EXPECT_THAT(caseText, HasSubstr(R"(dst = { type = "int", shape = 64, role = "scratch" })"));
 }
 

@@ -180,7 +180,7 @@ std::string BufferEntry::refill() const {
     const bool isContainer =
         element_.size == 1 && !buffer_.image &&
         std::ranges::any_of(used.users_, [](const Parameter& user) { return user.isCast || user.type.size != 1; });
-    if (isContainer || reliance_.onValues || (reliance_.onOrder && summary_.isAscending) ||
+    if (isContainer || used.users_.empty() || reliance_.onValues || (reliance_.onOrder && summary_.isAscending) ||
         summary_.likeThese.empty()) {
         return {};
     }

@@ -74,6 +74,9 @@ void CaseWriter::addTransfer(Transfer& transfer) {
         buffer.written = std::move(transfer.written);
         return;
     }
+    // The source comes first, since it may be the model of the other.
+    copy.from = copy.isFromHost ? nullptr : &entryOf(transfer.source.buffer, "");
+    copy.fromOffset = copy.isFromHost ? 0 : transfer.source.offset;
     copy.to = &entryOf(transfer.buffer, "");
     if (copy.isFromHost) {
         const Shape shape = buffer.image ? buffer.contents.shape : Shape{copy.size};
@@ -84,9 +87,6 @@ void CaseWriter::addTransfer(Transfer& transfer) {
                                         .written = std::move(transfer.written),
                                         .image = buffer.image});
         copy.from->remark = "what is written to " + copy.to->name();
-    } else {
-        copy.from = &entryOf(transfer.source.buffer, "");
-        copy.fromOffset = transfer.source.offset;
     }
     learnFromCopy(copy);
     sizes_.add(std::get<DraftCopy>(commands_.emplace_back(Command{copy, transfer.function}).draft));
