@@ -50,6 +50,10 @@ double rowLengthOf(const Dimension& outer, const Dimension& inner, double elemen
         // Other constants are as often the steps of a window or a tile.
         return outer.followsId && inner.span < term.stride && 2 * inner.span >= term.stride ? term.stride : 0;
     }
+    // A loop that steps by the launch's size only shares out the work.
+    if (term.scalars.contains(IndexTerm::otherSize) && !outer.followsId) {
+        return 0;
+    }
     // As in `2 * y * width + x`, which leaves rows out.
     const double single = term.stride / term.constant * elementSize;
     const double row =
