@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _layer
+from . import _layer, _session
 from ._memory import OPENCL_TYPES, Array, address_of, as_real_numbers, blocks_around, overlay
 
 ALLCLOSE_RTOL, ALLCLOSE_ATOL = 1e-5, 1e-8
@@ -58,11 +58,11 @@ class Comparison:
         actual, expected = self._sides(is_swapped=False)
         if self._report_on_buffer(actual, expected, file, line):
             return True
-        block = actual.copy()
+        block = np.ascontiguousarray(actual)
         return self._ask(block, overlay(block, block, expected), file, line, 0) == _layer.DIFFERS
 
     def explain(self, file: str, line: int) -> str:
-        """Makes a finding of the side that came from a buffer, if one did. Gives what else the user should know."""
+        """Makes a finding of each side that came from a buffer. Gives what else the user should know."""
         pairs = []
         for is_swapped, (actual, expected) in enumerate([(self.first, self.second), (self.second, self.first)]):
             if actual.size and actual.ndim and _can_broadcast(expected, actual):
@@ -71,11 +71,16 @@ class Comparison:
                 except TypeError:
                     continue
         ties = [self._tie_to_buffer(actual) for actual, _ in pairs]
-        if not any(ties) or not self._report_on_buffer(*pairs[ties.index(max(ties))], file, line):
+        likeliest = [pair for pair, tie in zip(pairs, ties) if tie and tie == max(ties)]
+        reported = []
+        for pair in likeliest:
+            reported.append(self._report_on_buffer(*pair, file, line))
+            # Otherwise the layer would count the second as a repeat of the first.
+            if _session.current is not None:
+                _session.current.look()
+        if reported.count(True) < 2:
             return ""
-        if ties.count(max(ties)) == 1:
-            return ""
-        return "both sides hold data from a buffer; the second is taken as right, but it may be the wrong one"
+        return "both sides hold data from a buffer, so each is compared with the other; one of them may well be right"
 
     def _agreement(self, first: Array, second: Array) -> Array:
         if first.dtype.names:

@@ -5,8 +5,10 @@ def test_failed_comparisons_are_explained(project):
     result = project.pytest("--clcheck", "--clcheck-json=results.json", "test_comparisons.py")
 
     names = re.findall(r"def (test_explained\w+)", (project.folder / "test_comparisons.py").read_text())
-    assert f"{len(names) + 2} failed, 1 passed" in result.stdout
-    runs = [run for run in project.runs() if run["findings"]]
+    assert f"{len(names) + 3} failed, 1 passed" in result.stdout
+    *runs, one_side, other_side = [run for run in project.runs() if run["findings"]]
+    assert one_side["test"] == other_side["test"] == "test_comparisons.py::test_two_buffers"
+    assert result.stdout.count("both sides hold data from a buffer") == 1
     assert [run["test"].split("::")[-1] for run in runs] == names
     store = project.line_of("spoilt ?")
     for run in runs:

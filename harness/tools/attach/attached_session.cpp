@@ -122,7 +122,7 @@ std::vector<RunResult> AttachedSession::take(Telling telling, bool hasProcessEnd
             seenSites_.insert(siteIn(run, finding));
         }
         // A script may repeat one fault for hours.
-        if (keptRuns_.insert(fmt::format("{}{}\n{}", static_cast<char>(telling), test.id, sitesOf(run))).second) {
+        if (!test.id.empty() || keptRuns_.insert(static_cast<char>(telling) + sitesOf(run)).second) {
             folder_->keep({run, telling});
         }
     }
@@ -166,7 +166,14 @@ SessionResults AttachedSession::finish(int status) {
 }
 
 std::string siteIn(const RunResult& run, const Finding& finding) {
-    return run.caseName + " " + siteOf(finding);
+    std::string site = run.caseName + " " + siteOf(finding);
+    // Its own place is the buffer's parameter, and the expectation's is in a note.
+    if (finding.kind == Kind::Mismatch) {
+        for (const Note& note : finding.notes) {
+            site += note.role == NoteRole::Call ? fmt::format(" {}:{}", note.location.file, note.location.line) : "";
+        }
+    }
+    return site;
 }
 
 std::string sitesOf(const RunResult& run) {

@@ -1,4 +1,4 @@
-"""Element 5 of the buffer is wrong. The tests named `explained` fail by it, and the others must make no finding."""
+"""Element 5 of the buffer is wrong. The tests named `explained` fail by it."""
 
 import unittest
 
@@ -24,8 +24,8 @@ def test_explained_assert_allclose(wrong):
 
 
 def test_explained_swapped_after_a_right_result():
-    kernels.twice(VALUES).get()
-    assert_array_almost_equal(2 * VALUES, kernels.twice(VALUES, spoilt=5).get())
+    right = kernels.twice(VALUES).get()
+    assert_array_almost_equal(right.copy(), kernels.twice(VALUES, spoilt=5).get())
 
 
 def test_explained_transposed(wrong):
@@ -70,6 +70,10 @@ class TestCase(unittest.TestCase):
     def test_explained_unittest(self):
         result = kernels.twice(VALUES, spoilt=5)
         self.assertTrue(np.allclose(result.get(), RIGHT))
+
+
+def test_two_buffers(wrong):
+    assert_allclose(kernels.twice(VALUES).get(), wrong)
 
 
 def test_passes_with_false_comparisons(wrong):
