@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 clcheck_library(init SOURCES init/*.cpp USES clcheck_cases)
 clcheck_library(run SOURCES explore/*.cpp run/*.cpp USES clcheck_engine clcheck_references clcheck_reports)
 clcheck_library(fix SOURCES fix/*.cpp fix/*/*.cpp USES clcheck_run)
-clcheck_library(expect SOURCES expect/*.cpp USES clcheck_engine clcheck_reports clcheck_session)
+clcheck_library(expect SOURCES expect/*.cpp USES clcheck_case_writer clcheck_engine clcheck_reports clcheck_session)
 clcheck_library(exec SOURCES exec/*.cpp exec/host_types/*.cpp exec/places/*.cpp
                 USES clcheck_expect clcheck_host dw OpenCL::OpenCL)
 target_compile_definitions(clcheck_exec PRIVATE CLCHECK_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

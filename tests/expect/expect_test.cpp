@@ -112,6 +112,11 @@ TEST_F(Expect, PutsAMismatchUnderTheFaultThatExplainsIt) {
     EXPECT_EQ(run.causes.front().location.line, markedLine("beyond"));
 }
 
+TEST_F(Expect, TakesTheRowsFromTheKernelsIndex) {
+    EXPECT_EQ(runOf(exec({"rows"}), "rows").trace.subject, "out[2, 15]");
+    EXPECT_EQ(runOf(trace({"--element", "out[1,3]"}, "rows"), "rows").trace.steps.at(0).value, "40");
+}
+
 TEST_F(Expect, DoesNotGuessTheTypeOfBytes) {
     EXPECT_THAT(exec({"untyped"}).findings(),
                 ElementsAre("warning unchecked:" + std::to_string(markedLine("untyped")) + " x1"));

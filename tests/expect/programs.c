@@ -18,6 +18,10 @@ static const char* const source =
     "        value -= 3;\n"  // mistake
     "    out[i] = value;\n"  // store
     "}\n"
+    "kernel void rows(global const float* in, global float* out) {\n"
+    "    int x = get_global_id(0), y = get_global_id(1);\n"
+    "    out[y * 16 + x] = y == 2 ? 0 : 2 * in[y * 16 + x];\n"
+    "}\n"
     "kernel void bytes(global const float* in, global char* pool) {\n"
     "    ((global float*)pool)[get_global_id(0)] = in[get_global_id(0)];\n"
     "}\n"
@@ -141,6 +145,16 @@ static void faultyKernel(void) {
     clcheck_expect(got, wanted, BYTES);
 }
 
+static void rows(void) {
+    cl_mem buffers[] = {input(), blank(BYTES)};
+    cl_kernel kernel = build_kernel(source, "rows");
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[0]);
+    clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1]);
+    clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){16, 4}, NULL, 0, NULL, NULL);
+    fetch(buffers[1], BYTES);
+    clcheck_expect(got, wanted, BYTES);
+}
+
 static void untyped(void) {
     fetch(launch("bytes", input()), BYTES);
     clcheck_expect(got, numbers, BYTES);
@@ -165,7 +179,8 @@ int main(int count, char** words) {
         void (*run)(void);
     } programs[] = {PROGRAM(correct),           PROGRAM(chain),        PROGRAM(overwritten), PROGRAM(mappedPart),
                     PROGRAM(copiedAndReleased), PROGRAM(halfRead),     PROGRAM(inputRead),   PROGRAM(changedByHost),
-                    PROGRAM(longRun),           PROGRAM(faultyKernel), PROGRAM(untyped),     PROGRAM(unreadable)};
+                    PROGRAM(longRun),           PROGRAM(faultyKernel), PROGRAM(rows),        PROGRAM(untyped),
+                    PROGRAM(unreadable)};
     set_up();
     for (int index = 0; index < COUNT; ++index) {
         numbers[index] = (float)index + 1;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cases/write/case_writer.hpp"
+#include "cases/write/infer/stored_shape.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "intercept/capture/capture.hpp"
@@ -61,7 +62,8 @@ void noteOrigin(Finding& mismatch, const DataOrigin& origin, std::size_t bytes) 
     if (delivered == bytes && delivery->lineage.isComputed) {
         return;
     }
-    const std::string words = origin.pieces.empty() ? "the data has changed since it came from {}, so it cannot be traced"
+    const std::string words =
+        origin.pieces.empty() ? "the data has changed since it came from {}, so it cannot be traced"
         : delivered == bytes
             ? "the data comes from {}"
             : fmt::format("only {} of its {} come from {{}}", grouped(delivered), counted(bytes, "byte"));
@@ -84,7 +86,7 @@ int checkBeforeOpenCl(const clcheck_expectation& expectation) {
 }
 
 void captureExpectation(const RecordedData& data) {
-    if (!settings().session.captureFolder.empty() && !data.kernel.caseName.empty()) {
+    if (!settings().session.captureFolder.empty()) {
         const std::string& name = data.recording.buffers[data.buffer].name;
         captureAsCase(data.kernel.caseName + "-expected", fmt::format("the expectation on `{}`", name),
                       [&](const std::filesystem::path& folder) {
@@ -174,41 +176,56 @@ private:
         return CLCHECK_NOT_COMPARED;
     }
 
-    void leaveMismatch(const DataOrigin& origin, RecordedBuffer data, Compared compared) const {
-        const Delivery* delivery = origin.main();
-        const Parameter* parameter = delivery == nullptr ? nullptr : parameterOf(delivery->lineage);
+    [[nodiscard]] UnmetExpectation mismatchOf(const DataOrigin& origin, const RecordedBuffer& data,
+                                              Compared compared) const {
         UnmetExpectation unmet{.site = site(),
                                .wrong = compared.output.mismatches,
                                .count = data.byteCount / data.element.size,
                                .finding = std::move(*compared.mismatch),
                                .output = std::move(compared.output)};
-        // Only a buffer that the kernel can write, and that the host has left alone, is the kernel's fault.
-        const bool isKernels = parameter != nullptr && !origin.pieces.empty() && delivery->lineage.isComputed;
-        unmet.finding.location = isKernels ? parameter->location : unmet.site;
-        if (isKernels) {
+        unmet.finding.location = unmet.site;
+        // Only a buffer that a kernel can write, and that the host has left alone, is that kernel's concern.
+        const Lineage* lineage = origin.pieces.empty() ? nullptr : &origin.main()->lineage;
+        if (const Parameter* parameter = lineage != nullptr && lineage->isComputed ? parameterOf(*lineage) : nullptr) {
+            unmet.finding.location = parameter->location;
             unmet.finding.notes.push_back({"the expectation is here", unmet.site});
-            unmet.data.kernel = delivery->lineage.kernel->identity;
+            unmet.data.kernel = lineage->kernel->identity;
         }
         noteOrigin(unmet.finding, origin, data.byteCount);
+        return unmet;
+    }
+
+    void addRecording(UnmetExpectation& unmet, const DataOrigin& origin, RecordedBuffer data) const {
+        const auto* actual = static_cast<const std::byte*>(expectation_.actual);
+        data.contents.bytes.assign(actual, actual + data.byteCount);
+        RecordedData recorded = recordLineage(origin.pieces, data);
+        if (recorded.recording.buffers.empty()) {
+            unmet.data.obstacle = recorded.obstacle;
+            return;
+        }
+        RecordedBuffer& output = recorded.recording.buffers[recorded.buffer];
+        if (expectation_.dimensions == 0 && (output.image ? output.contents.type == data.contents.type
+                                                          : giveStoredShape(recorded.recording, recorded.buffer))) {
+            data.contents.shape = output.contents.shape;
+            unmet = mismatchOf(origin, data, compareWithExpected(expectation_, data));
+        }
+        output.expected = std::move(data.expected);
+        output.tolerance = data.tolerance;
+        output.location = unmet.finding.location;
+        unmet.actual = std::move(data.contents.bytes);
+        unmet.data = std::move(recorded);
+        captureExpectation(unmet.data);
+    }
+
+    void leaveMismatch(const DataOrigin& origin, RecordedBuffer data, Compared compared) const {
+        UnmetExpectation unmet = mismatchOf(origin, data, std::move(compared));
         if (countAsRepeat(settings().session, unmet)) {
             return;
         }
         if (!origin.pieces.empty() && hasRoomForRecording(settings().session)) {
-            const auto* actual = static_cast<const std::byte*>(expectation_.actual);
-            data.contents.bytes.assign(actual, actual + data.byteCount);
-            RecordedData recorded = recordLineage(origin.pieces, data);
-            recorded.kernel = isKernels ? std::move(recorded.kernel) : RunResult{};
-            unmet.data = std::move(recorded);
-            unmet.actual = std::move(data.contents.bytes);
+            addRecording(unmet, origin, std::move(data));
         } else if (!origin.pieces.empty()) {
             unmet.data.obstacle = "only the first few expectations that fail are traced";
-        }
-        if (!unmet.data.recording.buffers.empty()) {
-            RecordedBuffer& output = unmet.data.recording.buffers[unmet.data.buffer];
-            output.expected = std::move(data.expected);
-            output.tolerance = data.tolerance;
-            output.location = unmet.finding.location;
-            captureExpectation(unmet.data);
         }
         saveUnmetExpectation(settings().session, unmet);
     }

@@ -21,7 +21,7 @@ void addRequestedTrace(WatchedProgram& program, const std::vector<std::string>& 
         run.trace = {};
         run.furtherTraces.clear();
     }
-    const std::optional<TraceAnswer> answer = readTraceAnswer(program.session);
+    std::optional<TraceAnswer> answer = readTraceAnswer(program.session);
     RunResult traced = traceRecordedData(answer, request);
     SourceNamer namer(command);
     namer.rename(traced);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cases/write/infer/stored_shape.hpp"
 #include "core/support/error.hpp"
 #include "core/support/nearest_name.hpp"
 #include "tools/expect/replay_data.hpp"
@@ -40,14 +41,15 @@ std::string tracedNameOf(const TraceRequest& request) {
                                                                       : fmt::format("{}@{}", name, request.launch);
 }
 
-RunResult traceRecordedData(const std::optional<TraceAnswer>& answer, TraceRequest request) {
+RunResult traceRecordedData(std::optional<TraceAnswer>& answer, TraceRequest request) {
     if (!answer || !answer->data) {
         throw Error(whyNotRecorded(tracedNameOf(request), answer));
     }
-    const RecordedData& data = *answer->data;
+    RecordedData& data = *answer->data;
     if (!data.obstacle.empty()) {
         throw Error(data.obstacle);
     }
+    giveStoredShape(data.recording, data.buffer);
     // The launch that was asked for is the last of the recording.
     request.launch = data.recording.launches.size();
     if (!request.workItem) {

@@ -9,6 +9,6 @@ namespace clcheck {
 std::string tracedNameOf(const TraceRequest& request);
 
 /// Gives a run with the trace that was asked for, whose places are still those of the layer. Throws Error.
-RunResult traceRecordedData(const std::optional<TraceAnswer>& answer, TraceRequest request);
+RunResult traceRecordedData(std::optional<TraceAnswer>& answer, TraceRequest request);
 
 }  // namespace clcheck
