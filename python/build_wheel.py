@@ -84,11 +84,12 @@ def _is_usable(program: Path) -> bool:
 def _find_prefix() -> Path | None:
     chosen = os.environ.get("CLCHECK_PROGRAM", "")
     if chosen:
-        program = Path(str(shutil.which(chosen) or chosen)).resolve()
+        found: str | None = shutil.which(chosen)
+        program = Path(found or chosen).resolve()
         if not _is_usable(program):
             sys.exit(f"CLCHECK_PROGRAM is {chosen}, which is not the program of a complete clcheck {VERSION}")
         return program.parent.parent
-    programs = [Path(folder, "clcheck").resolve() for folder in (ROOT / "build" / "bin", *os.get_exec_path())]
+    programs = [Path(folder, "clcheck").resolve() for folder in (f"{ROOT}/build/bin", *os.get_exec_path())]
     # What an earlier run of pip has put into this environment is what is being replaced.
     earlier = Path(sys.prefix).resolve() if sys.prefix != sys.base_prefix else None
     return next((one.parent.parent for one in programs if one.parent.parent != earlier and _is_usable(one)), None)

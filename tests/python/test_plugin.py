@@ -63,6 +63,11 @@ def test_nothing_passes_in_silence(project):
     idle = project.pytest("--clcheck", "test_idle.py")
     assert idle.returncode == 2 and "the layer never loaded" in idle.stdout
 
+    (project.folder / "test_bypass.py").write_text(
+        "import os\ndel os.environ['OPENCL_LAYERS']\nimport kernels\ndef test_it():\n    kernels.shift(8, 0)\n")
+    bypassed = project.pytest("--clcheck", "test_bypass.py")
+    assert bypassed.returncode == 2 and "a loader that ignores layers" in bypassed.stdout
+
     late = project.pytest("-p", "kernels", "--clcheck", "test_idle.py")
     assert late.returncode == 4 and "it is too late" in late.stdout
 
