@@ -1,13 +1,23 @@
 #include "intercept/layer/settings.hpp"
 
+#include "core/support/install_paths.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
 #include "intercept/hooks/intercept.hpp"
 
 namespace clcheck::layer {
+namespace {
+
+bool isClcheckItself() {
+    std::error_code isAbsent;
+    return std::filesystem::equivalent("/proc/self/exe", installPrefix() / "bin" / "clcheck", isAbsent);
+}
+
+}  // namespace
 
 bool joinSession() {
     const auto session = inheritedSession();
-    if (!session) {
+    // A test that is being checked may run clcheck, whose own launches are no part of that test.
+    if (!session || (!session->attachedFolder.empty() && isClcheckItself())) {
         return false;
     }
     auto& joined = processWide<Settings>();
