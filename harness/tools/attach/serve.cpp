@@ -53,7 +53,12 @@ public:
           session_(options_.session),
           style_{.showsAllSites = options_.reports.allSites} {}
 
-    [[nodiscard]] Json greeting() const { return {{"variables", session_.variables()}, {"loader", session_.loader()}}; }
+    [[nodiscard]] Json greeting() const {
+        const Session& session = session_.session();
+        return {{"variables", session_.variables()},
+                {"loader", session_.loader()},
+                {"finding_folders", std::vector<std::string>{session.findingFolder(), session.expectationFolder()}}};
+    }
 
     Json answer(const Json& request) { return request.at("request") == "take" ? take(request) : end(request); }
 

@@ -7,7 +7,8 @@
 #include "tools/attach/attached_session.hpp"
 
 // The program's side of this is in tools/client. Each message is a line of JSON on the socket that is standard input.
-// The first is the server's, with the `variables` to set and the `loader` to load. Any answer may be just an `error`.
+// The first is the server's, with the `variables` to set, the `loader` to load, and the `finding_folders`, which have
+// no files while there is nothing to take. Any answer may be just an `error`.
 //
 //   take  Has a `telling`, and the `next` test. Answers with the `findings` since the last one, their `text`, and
 //         whether any `fails`.

@@ -80,6 +80,13 @@ int startServer(std::vector<std::string> arguments) {
     return ends[0];
 }
 
+/// The layer's findings are files, which the server takes away.
+bool hasFiles(const std::filesystem::path& folder) {
+    std::error_code absent;
+    return std::ranges::any_of(std::filesystem::directory_iterator(folder, absent),
+                               [&](const auto& entry) { return entry.is_regular_file(absent); });
+}
+
 /// Whether the layer is at work in this process.
 bool tellLayer(const std::string& layer, const char* function) {
     void* handle = dlopen(layer.c_str(), RTLD_LAZY | RTLD_NOLOAD);
@@ -99,6 +106,7 @@ SessionClient::SessionClient(const std::vector<std::string>& arguments) : server
     if (!loader.empty() && dlopen(loader.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr) {
         throw Error(dlerror());
     }
+    findingFolders_ = greeting.at("finding_folders");
     const char* layer = std::getenv("CLCHECK_SESSION_LAYER");
     layer_ = layer == nullptr ? "" : layer;
 }
@@ -107,9 +115,12 @@ nlohmann::json SessionClient::ask(const nlohmann::json& request) {
     const bool isEnd = request.at("request") == "end";
     const bool isWatched = request.value("is_passing", false) ||
                            tellLayer(layer_, isEnd ? "clcheck_layer_end_tests" : "clcheck_layer_end_test");
+    const std::lock_guard lock(mutex_);
+    if (!isEnd && !request.contains("next") && std::ranges::none_of(findingFolders_, hasFiles)) {
+        return {{"findings", nlohmann::json::array()}, {"text", ""}, {"fails", false}};
+    }
     nlohmann::json sent = request;
     sent["is_bypassed"] = isEnd && !isWatched && isOpenClInUse();
-    const std::lock_guard lock(mutex_);
     server_.send(sent);
     return receive();
 }

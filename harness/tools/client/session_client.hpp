@@ -28,6 +28,7 @@ private:
     JsonLines server_;
     nlohmann::json variables_;
     std::string layer_;
+    std::vector<std::string> findingFolders_;
 };
 
 }  // namespace clcheck
