@@ -75,7 +75,7 @@ std::vector<Alert> allAlertsOf(const RunResult& run) {
 /// GitHub ignores `suppressions`, so what a case expects must be left out. A patch needs a result to travel on, though.
 std::vector<Alert> alertsOf(const RunResult& run) {
     std::vector<Alert> alerts = allAlertsOf(run);
-    if (!alerts.empty() && run.fix && !run.fix->edits.empty()) {
+    if (!alerts.empty() && run.fix && !run.fix->patch.empty()) {
         const auto error =
             std::ranges::find(alerts, Severity::Error, [](auto& alert) { return alert.finding.severity; });
         (error == alerts.end() ? alerts.front() : *error).carriesFix = true;

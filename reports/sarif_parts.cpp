@@ -116,6 +116,10 @@ SarifJson sarifFix(const Fix& fix, const RunResult& run) {
     std::map<std::string, SarifJson> replacements;
     for (const FixEdit& edit : fix.edits) {
         description += edit.message + "\n";
+        // One without a column only names a line.
+        if (edit.location.column == 0) {
+            continue;
+        }
         replacements[edit.location.file].push_back(
             {{"deletedRegion", regionOf(edit.location, run)}, {"insertedContent", {{"text", edit.replacement}}}});
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 #include "core/protocol/edit_request.hpp"
@@ -139,14 +140,36 @@ private:
     cl::Buffer sizes_;
 };
 
-void fillArguments(cl_command_queue queue, const fix::SeenCall& launch, const std::vector<fix::SeenArgument>& arguments,
-                   fix::ArgumentAction action) {
+template <typename Real>
+void countNansIn(cl_command_queue queue, cl_mem buffer) {
+    constexpr std::uint32_t mostBuffers = 256;
+    static auto* const words = (new MappedFile(fix::nanFileIn(editing().folder), 2 * sizeof(std::uint32_t)))->as<std::uint32_t>();
+    const Dispatch& below = editing().below;
+    std::size_t size = 0;
+    if (buffer == nullptr || words[1]++ >= mostBuffers ||
+        below.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, nullptr) != CL_SUCCESS) {
+        return;
+    }
+    std::vector<Real> values(size / sizeof(Real));
+    below.clFinish(queue);
+    below.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, values.size() * sizeof(Real), values.data(), 0, nullptr, nullptr);
+    words[0] += static_cast<std::uint32_t>(std::ranges::count_if(values, [](Real value) { return std::isnan(value); }));
+}
+
+void actOnBuffers(cl_command_queue queue, const fix::SeenCall& launch, const std::vector<fix::SeenArgument>& arguments,
+                  bool isAfterLaunch) {
+    using fix::ArgumentAction;
     // Another value each time, in case the program compares two results with each other.
     static std::atomic<unsigned char> nonsense = 0;
     for (const fix::ArgumentEdit& edit : editing().plan.arguments) {
-        if (edit.action == action && concerns(edit, launch)) {
-            fillBuffer(queue, memoryWithNumber(arguments[edit.index].memory),
-                       action == fix::ArgumentAction::Clear ? 0 : 0x41 + nonsense++ % 0x3e);
+        if (!concerns(edit, launch) || isAfterLaunch == (edit.action == ArgumentAction::Clear)) {
+            continue;
+        }
+        cl_mem buffer = memoryWithNumber(arguments[edit.index].memory);
+        if (edit.action == ArgumentAction::Clear || edit.action == ArgumentAction::Spoil) {
+            fillBuffer(queue, buffer, isAfterLaunch ? 0x41 + nonsense++ % 0x3e : 0);
+        } else if (edit.action == ArgumentAction::CountNans) {
+            (edit.givenType == Scalar::Double ? countNansIn<double> : countNansIn<float>)(queue, buffer);
         }
     }
 }
@@ -190,7 +213,7 @@ cl_int launchEdited(cl_command_queue queue, cl_kernel kernel, const EditedKernel
     const auto origin = fields.triple(CallField::Origin0);
     const auto extent = fields.triple(CallField::Extent0);
     const auto group = fields.triple(CallField::Group0);
-    fillArguments(queue, launch, arguments, fix::ArgumentAction::Clear);
+    actOnBuffers(queue, launch, arguments, false);
     setSharedBlocksMapped(queue, false);
     const cl_int status = withWaits(fields, queue, [&] {
         return editing().below.clEnqueueNDRangeKernel(
@@ -199,7 +222,7 @@ cl_int launchEdited(cl_command_queue queue, cl_kernel kernel, const EditedKernel
             group == decltype(group){} ? nullptr : group.data(), events.count, events.awaited, events.own);
     });
     setSharedBlocksMapped(queue, true);
-    fillArguments(queue, launch, arguments, fix::ArgumentAction::Spoil);
+    actOnBuffers(queue, launch, arguments, true);
     if (guards) {
         guards->report(queue);
     }

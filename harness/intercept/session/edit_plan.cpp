@@ -80,4 +80,8 @@ std::filesystem::path tableFileIn(const std::filesystem::path& folder) {
     return folder / "table";
 }
 
+std::filesystem::path nanFileIn(const std::filesystem::path& folder) {
+    return folder / "nans";
+}
+
 }  // namespace clcheck::fix

@@ -35,6 +35,7 @@ enum class ArgumentAction {
     Compute,  ///< From a number, or from the size of local memory.
     Clear,    ///< Fills the buffer with zeros before each launch.
     Spoil,    ///< Fills it with nonsense after each, which a program's check should notice.
+    CountNans,  ///< In it, after each of the first launches.
 };
 
 struct ArgumentEdit {
@@ -73,5 +74,7 @@ void writePlan(const std::filesystem::path& folder, const EditPlan& plan);
 EditPlan readPlan(const std::filesystem::path& folder);
 /// Holds the words of the table that guarded kernels write, as the last launch left them.
 std::filesystem::path tableFileIn(const std::filesystem::path& folder);
+/// Holds two words: the NaNs that were counted, and the buffers that were looked at.
+std::filesystem::path nanFileIn(const std::filesystem::path& folder);
 
 }  // namespace clcheck::fix

@@ -39,7 +39,7 @@ constexpr std::array commands{
     CommandEntry{"init", "Write a case and a reference skeleton from a kernel's signature", initCommand},
     CommandEntry{"explore", "Search sizes and values for a failing input, and shrink it", exploreCommand},
     CommandEntry{"trace", "Show how an element got its value, or each step of one work-item", traceCommand},
-    CommandEntry{"fix", "Search for a small edit that makes a variant right, and test it on other inputs", fixCommand},
+    CommandEntry{"fix", "Search for a small edit that makes a case or a program pass, and test it", fixCommand},
     CommandEntry{"exec", "Run an unmodified OpenCL program with its kernels checked", execCommand},
     CommandEntry{"why", "Run a program whose result is wrong, and list suspects with their evidence", whyCommand},
     CommandEntry{"report", "Render and merge saved results", reportCommand},

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <fstream>
 
 #include "core/process/process_tree.hpp"
 #include "core/support/error.hpp"
@@ -49,6 +50,19 @@ pid_t spawnProgram(std::vector<std::string> command, const sigset_t& signalMask)
     const auto failure = receiveNumber(ends[0]);
     close(ends[0]);
     return failure ? -*failure : program;
+}
+
+std::string whyNotStarted(const std::string& name, int failure) {
+    const bool exists = access(name.c_str(), X_OK) == 0;
+    if (exists && name.find('/') == std::string::npos) {
+        return fmt::format("{}; for the one in this folder, write ./{}", std::strerror(failure), name);
+    }
+    std::string line;
+    if (exists && failure == ENOENT && std::getline(std::ifstream(name), line) && line.starts_with("#!")) {
+        return line.ends_with('\r') ? "its first line ends with a carriage return; save it with LF line ends"
+                                    : "the interpreter that its first line names is missing: " + line.substr(2);
+    }
+    return std::strerror(failure);
 }
 
 /// Tells the owner of the program's end and of signals. Returns whether the owner has taken its leave, or is just gone.
@@ -113,10 +127,7 @@ void ProgramKeeper::start(const std::vector<std::string>& command, const sigset_
         failure = -std::min(receiveNumber(channel_).value_or(0), 0);
     }
     if (failure != 0) {
-        const std::string& name = command.front();
-        const bool isHere = name.find('/') == std::string::npos && access(name.c_str(), X_OK) == 0;
-        throw Error(fmt::format("cannot start {}: {}{}", name, std::strerror(failure),
-                                isHere ? fmt::format("; for the one in this folder, write ./{}", name) : ""));
+        throw Error(fmt::format("cannot start {}: {}", command.front(), whyNotStarted(command.front(), failure)));
     }
 }
 

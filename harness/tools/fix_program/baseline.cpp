@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/support/error.hpp"
+#include "tools/fix_program/blindness.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -100,6 +101,7 @@ Baseline examineProgram(const Program& program, Jobs& jobs) {
     baseline.runSeconds = timeout.value_or(3 + 5 * warm.seconds);
     requireSteadyVerdict(program, baseline, jobs, first.timedOut ? 0 : 2);
     baseline.sources = jobs.run([&] { return readKernelSources(baseline.calls); });
+    baseline.nans = first.timedOut ? 0 : jobs.run([&] { return countNans(program, baseline, {}, Purpose::Screening); });
     jobs.awaitAll();
     return baseline;
 }

@@ -12,6 +12,7 @@ struct Baseline {
     CheckedProgram checked;
     std::vector<SeenCall> calls;
     KernelSources sources;
+    std::uint64_t nans = 0;
     double runSeconds = 0;      ///< The limit for a run that compiles nothing.
     double compileSeconds = 0;  ///< For one that does.
     double checkedSeconds = 0;

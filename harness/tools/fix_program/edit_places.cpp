@@ -6,7 +6,7 @@
 
 #include "reports/printable.hpp"
 #include "tools/exec/places/program_places.hpp"
-#include "tools/why/call_arguments.hpp"
+#include "tools/fix_program/value_origins.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -123,11 +123,7 @@ std::vector<Note> EditPlaces::originsOf(const ProgramEdit& edit, const std::stri
     }
     const auto [known, isNew] = assignments_.try_emplace({site, edit.part});
     if (isNew && edit.part != CallPart::Any) {
-        if (const auto assignment = findAssignmentFor(call, edit.part, text->second)) {
-            known->second.push_back(
-                {fmt::format("`{}`, which the call on line {} is given, is set here", assignment->variable, call.line),
-                 assignment->location});
-        }
+        known->second = originsOfValue(call, edit.part, text->second);
     }
     return known->second;
 }

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/support/text.hpp"
+#include "tools/fix_program/blindness.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -133,13 +134,15 @@ void EditScreen::startTrial(std::size_t index, const Batch* batch) {
         const bool compiles = batch == nullptr && !plan.substitutes.empty();
         // The guards and switches make a kernel several times slower.
         const double seconds = (batch == nullptr ? 1 : 3) * baseline_.runSeconds;
-        return runPlain(program_, plan, compiles ? baseline_.compileSeconds : seconds, Purpose::Screening);
+        Outcome outcome = runPlain(program_, plan, compiles ? baseline_.compileSeconds : seconds, Purpose::Screening);
+        const bool hasChanged = outcome.passes && !baseline_.outcome.passes;
+        return std::pair(outcome, hasChanged ? whyCheckIsBlind(program_, baseline_, plan, Purpose::Screening) : "");
     };
     running_.insert(index);
-    jobs_.start(trial, [this, index, batch](const Outcome& outcome) { take(index, outcome, batch); });
+    jobs_.start(trial, [this, index, batch](const auto& result) { take(index, result.first, result.second, batch); });
 }
 
-void EditScreen::take(std::size_t index, const Outcome& outcome, const Batch* batch) {
+void EditScreen::take(std::size_t index, const Outcome& outcome, const std::string& blindness, const Batch* batch) {
     running_.erase(index);
     ++tried_;
     const bool isGuarded = batch != nullptr && hasFault(outcome);
@@ -147,7 +150,10 @@ void EditScreen::take(std::size_t index, const Outcome& outcome, const Batch* ba
     if (isGuarded && (!hasFault(batch->unchanged) || batch->unchanged.passes)) {
         return;
     }
-    if (outcome.passes) {
+    if (!blindness.empty()) {
+        blinding_[index] = blindness;
+        program_.onStep(fmt::format("no fix, since {}: {}", blindness, edits_[index].message));
+    } else if (outcome.passes) {
         const bool strandsCode = batch != nullptr && armsTaken(outcome) < armsTaken(batch->unchanged);
         passing_.emplace(
             edits_[index].cost + (strandsCode ? costOfStrandedCode : 0) + (isGuarded ? costOfGuardedFault : 0), index);

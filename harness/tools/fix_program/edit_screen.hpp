@@ -21,6 +21,8 @@ public:
     [[nodiscard]] std::size_t tried() const { return tried_; }
     /// Those with which fewer elements of the expectations are wrong, by that number.
     [[nodiscard]] const std::multimap<std::uint64_t, std::size_t>& improving() const { return improving_; }
+    /// Those that pass only because the program's check no longer sees the result, with the reason.
+    [[nodiscard]] const std::map<std::size_t, std::string>& blinding() const { return blinding_; }
 
 private:
     struct Batch {
@@ -39,7 +41,7 @@ private:
     /// False when none of at most this cost can start now.
     bool startNext(int highestCost);
     void startTrial(std::size_t index, const Batch* batch);
-    void take(std::size_t index, const Outcome& outcome, const Batch* batch);
+    void take(std::size_t index, const Outcome& outcome, const std::string& blindness, const Batch* batch);
     [[nodiscard]] Batch* batchOf(std::size_t index);
     [[nodiscard]] bool hasWorkUpTo(int cost) const;
 
@@ -53,6 +55,7 @@ private:
     std::set<std::size_t> running_;
     std::set<std::pair<int, std::size_t>> passing_;
     std::multimap<std::uint64_t, std::size_t> improving_;
+    std::map<std::size_t, std::string> blinding_;
     std::size_t tried_ = 0;
 };
 

@@ -92,7 +92,12 @@ void addOtherEdits(Fix& fix, const Baseline& baseline, const ProgramSearch& sear
         fix.left.push_back({before + line.message + after, line.location});
     };
     const auto firstOf = [](const auto& list) { return std::span(list).first(std::min(list.size(), mostOfEachList)); };
-    for (const ProgramEdit& edit : firstOf(search.alternatives)) {
+    // Those on other lines say the most.
+    std::vector<ProgramEdit> alternatives = search.alternatives;
+    std::ranges::stable_sort(alternatives, {}, [&](const ProgramEdit& edit) {
+        return search.offer && search.places->linesOf(edit).front().location == search.places->linesOf(search.offer->edit).front().location;
+    });
+    for (const ProgramEdit& edit : firstOf(alternatives)) {
         add(edit, "this passed too, in a run without the checks: ");
     }
     if (search.offer) {

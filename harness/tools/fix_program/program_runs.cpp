@@ -109,8 +109,8 @@ Ending runToEnd(ProgramKeeper& keeper, const std::vector<std::string>& command, 
     return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*status), .signal = signal};
 }
 
-std::vector<std::uint32_t> tableIn(const std::filesystem::path& folder) {
-    const std::string bytes = std::filesystem::exists(tableFileIn(folder)) ? readFile(tableFileIn(folder)) : "";
+std::vector<std::uint32_t> wordsIn(const std::filesystem::path& file) {
+    const std::string bytes = std::filesystem::exists(file) ? readFile(file) : "";
     std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
     std::copy_n(bytes.data(), words.size() * sizeof(std::uint32_t), reinterpret_cast<char*>(words.data()));
     return words;
@@ -146,7 +146,9 @@ Outcome runPlain(const Program& program, const EditPlan& plan, double secondsLim
     outcome.wrongElements = wrongElements;
     outcome.hasLoadedLayer = health.hasLoaded();
     outcome.calls = readCalls(edits);
-    outcome.table = tableIn(edits);
+    outcome.table = wordsIn(tableFileIn(edits));
+    const std::vector<std::uint32_t> nans = wordsIn(nanFileIn(edits));
+    outcome.nans = nans.empty() ? 0 : nans.front();
     return outcome;
 }
 

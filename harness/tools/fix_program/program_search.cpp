@@ -68,6 +68,9 @@ ProgramSearch searchProgram(const Program& program, const Baseline& baseline) {
     }
     std::ranges::transform(screen.improving(), std::back_inserter(search.closest),
                            [&](const auto& one) { return std::pair(one.first, edits[one.second]); });
+    std::ranges::transform(screen.blinding(), std::back_inserter(search.guesses), [&](const auto& one) {
+        return JudgedEdit{edits[one.first], {Judgement::Result::Doubtful, one.second}};
+    });
     search.listed = edits.size();
     search.tried = screen.tried();
     return search;

@@ -4,37 +4,13 @@
 
 #include <algorithm>
 
+#include "tools/fix_program/blindness.hpp"
 #include "tools/fix_program/edit_screen.hpp"
 
 namespace clcheck::fix {
 namespace {
 
 using Result = Judgement::Result;
-
-/// Edits that overwrite all that the kernels write. Empty when some of that is out of reach.
-std::vector<ArgumentEdit> spoilers(const Baseline& baseline) {
-    std::map<std::pair<std::string, std::size_t>, ArgumentEdit> byParameter;
-    for (const SeenCall& call : baseline.calls) {
-        const KernelSignature* signature = baseline.sources.signatureOf(call);
-        if (call.kind == CallKind::Launch && signature == nullptr) {
-            return {};
-        }
-        for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-            const Parameter& parameter = signature->parameters[index];
-            if (!parameter.isWritten || parameter.kind == ParameterKind::Local) {
-                continue;
-            }
-            if (parameter.kind != ParameterKind::Buffer || call.arguments[index].kind == ArgumentKind::Shared) {
-                return {};
-            }
-            byParameter[{call.kernel, index}] = {
-                .kernel = call.kernel, .index = index, .action = ArgumentAction::Spoil};
-        }
-    }
-    std::vector<ArgumentEdit> edits;
-    std::ranges::transform(byParameter, std::back_inserter(edits), [](const auto& entry) { return entry.second; });
-    return edits;
-}
 
 /// Empty when nothing speaks against it.
 std::string doubtAbout(const Program& program, const Baseline& baseline, const ProgramEdit& edit, Jobs& jobs) {
@@ -49,14 +25,7 @@ std::string doubtAbout(const Program& program, const Baseline& baseline, const P
             return fmt::format("it leaves the parameter `{}` unused", *unused);
         }
     }
-    const std::vector<ArgumentEdit> spoiling = spoilers(baseline);
-    const auto runSpoilt = [&] {
-        EditPlan plan = planOf(edit, program, baseline);
-        plan.arguments.insert(plan.arguments.end(), spoiling.begin(), spoiling.end());
-        return runPlain(program, plan, baseline.compileSeconds, Purpose::Judging);
-    };
-    const bool isBlind = !spoiling.empty() && jobs.run(runSpoilt).passes;
-    return isBlind ? "the program then also passes when all that its kernels write is overwritten with nonsense" : "";
+    return jobs.run([&] { return whyCheckIsBlind(program, baseline, planOf(edit, program, baseline), Purpose::Judging); });
 }
 
 /// With `Validated` if the checks have nothing against it.

@@ -163,7 +163,7 @@ private:
             const bool isBound = std::ranges::count(launch_.arguments, other, &SeenArgument::memory) != 0;
             const bool isAlike = own == 0 || editor_.sizeOfMemory(other) == editor_.sizeOfMemory(own);
             offer({bind(index, other)}, 10 + (isBound ? 4 : 0) + (isAlike ? 0 : 8),
-                  fmt::format("pass {} for {}", editor_.nameOfMemory(other), nameOf(index)), CallPart::Value);
+                  fmt::format("pass {} for {}", editor_.nameOfMemory(other), nameOf(index)));
         }
         const Parameter* parameter = signature_ == nullptr ? nullptr : &signature_->parameters[index];
         if (parameter == nullptr || (parameter->isWritten && parameter->kind == ParameterKind::Buffer)) {
@@ -176,7 +176,7 @@ private:
         for (const auto& [factor, cost] : usualFactors) {
             const std::uint64_t size = launch_.arguments[index].size;
             offer({{.index = index, .action = ArgumentAction::Compute, .times = static_cast<double>(factor)}},
-                  10 + cost, fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size));
+                  10 + cost, fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size), CallPart::ByteCount);
         }
     }
 
