@@ -23,7 +23,8 @@ protected:
         };
         sources_.builds["source"].description.kernels.push_back(
             {"k",
-             {parameter("data", ParameterKind::Buffer, Scalar::Float), parameter("gain", ParameterKind::Value, Scalar::Float),
+             {parameter("data", ParameterKind::Buffer, Scalar::Float),
+              parameter("gain", ParameterKind::Value, Scalar::Float),
               parameter("count", ParameterKind::Value, Scalar::Int)}});
     }
 
@@ -37,7 +38,8 @@ protected:
     }
 
     void launch(std::vector<SeenArgument> arguments, std::uint64_t items = 100, std::uint64_t group = 0) {
-        SeenCall& call = add(CallKind::Launch, {{CallField::Dimensions, 1}, {CallField::Extent0, items}, {CallField::Group0, group}});
+        SeenCall& call = add(CallKind::Launch,
+                             {{CallField::Dimensions, 1}, {CallField::Extent0, items}, {CallField::Group0, group}});
         call.kernel = "k";
         call.sourceKey = "source";
         call.arguments = std::move(arguments);

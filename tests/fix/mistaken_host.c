@@ -51,8 +51,8 @@ int main(void) {
 #else
     const size_t items[] = {Width, Height};
 #endif
-    clEnqueueNDRangeKernel(queue, kernel, 2, NULL, items, NULL, 0, NULL, NULL);                // launch
-    clEnqueueReadBuffer(queue, output, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL);            // read
+    clEnqueueNDRangeKernel(queue, kernel, 2, NULL, items, NULL, 0, NULL, NULL);      // launch
+    clEnqueueReadBuffer(queue, output, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL);  // read
     clEnqueueReadBuffer(queue, reference, CL_TRUE, 0, sizeof expected, expected, 0, NULL, NULL);
     clcheck_expect(out, expected, sizeof out);
     int wrong = 0;

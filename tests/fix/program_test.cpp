@@ -35,7 +35,8 @@ protected:
     [[nodiscard]] std::vector<std::string> linesOf(const Fix& fix) const {
         std::vector<std::string> comments;
         std::ranges::transform(fix.edits, std::back_inserter(comments), [&](const FixEdit& edit) {
-            const std::string line = shell("sed -n " + std::to_string(edit.location.line) + "p " + edit.location.file).output;
+            const std::string line =
+                shell("sed -n " + std::to_string(edit.location.line) + "p " + edit.location.file).output;
             return line.substr(std::min(line.find("//"), line.size()));
         });
         return comments;

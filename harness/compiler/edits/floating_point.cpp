@@ -43,7 +43,7 @@ void forbidFusing(Editor& editor) {
     }
     const std::size_t lineStart = editor.text.files().at(place->file).rfind('\n', place->begin) + 1;
     editor
-        .add({{Extent{place->file, lineStart, lineStart}, "#pragma OPENCL FP_CONTRACT OFF\n"}}, 16,
+        .add({{Extent{place->file, lineStart, lineStart}, "#pragma OPENCL FP_CONTRACT OFF\n"}}, 14,
              fmt::format("do not let the compiler fuse a product with its sum, as it may in {}",
                          quoteCode(editor.text.of(named))))
         .line = editor.text.lineOf(named->file, named->begin);

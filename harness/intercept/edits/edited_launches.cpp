@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 #include "core/protocol/edit_request.hpp"
 #include "core/support/mapped_file.hpp"
@@ -98,52 +99,60 @@ cl_int setHeldArgument(cl_kernel kernel, cl_uint index, const fix::SeenArgument&
     }
 }
 
+cl_ulong bytesBehind(const fix::SeenArgument& argument) {
+    constexpr cl_ulong unknown = cl_ulong{1} << 40U;
+    if (argument.kind == ArgumentKind::Memory) {
+        const OwnCalls own(true);
+        return cl::Memory(memoryWithNumber(argument.memory), true).getInfo<CL_MEM_SIZE>();
+    }
+    return argument.kind == ArgumentKind::Local ? argument.size : unknown;
+}
+
 /// The two further arguments of a guarded kernel, for one launch.
 class GuardArguments {
 public:
     GuardArguments(cl_kernel kernel, const std::vector<fix::SeenArgument>& arguments) {
-        const OwnCalls own(true);
-        cl::Kernel guarded(kernel, true);
-        const auto context = guarded.getInfo<CL_KERNEL_CONTEXT>();
+        const Dispatch& below = editing().below;
+        cl_context context = nullptr;
+        below.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(void*), &context, nullptr);
+        const auto bufferOf = [&](auto& words) {
+            return below.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, std::span(words).size_bytes(), words.data(),
+                                        nullptr);
+        };
         std::vector<cl_ulong> words{arguments.size()};
         for (const fix::SeenArgument& argument : arguments) {
             words.insert(words.end(), {bytesBehind(argument), 0});
         }
-        sizes_ = cl::Buffer(context, CL_MEM_COPY_HOST_PTR, words.size() * sizeof(cl_ulong), words.data());
-        const std::lock_guard lock(editing().mutex);
-        cl::Buffer& table = processWide<std::map<cl_context, cl::Buffer>>()[context()];
-        if (auto& first = editing().plan.table; table() == nullptr) {
-            table = cl::Buffer(context, CL_MEM_COPY_HOST_PTR, first.size() * sizeof(cl_uint), first.data());
-        }
-        table_ = table;
-        guarded.setArg(static_cast<cl_uint>(arguments.size()), table_);
-        guarded.setArg(static_cast<cl_uint>(arguments.size()) + 1, sizes_);
+        sizes_ = bufferOf(words);
+        std::unique_lock lock(editing().mutex);
+        auto& table = processWide<std::map<cl_context, std::pair<std::once_flag, cl_mem>>>()[context];
+        lock.unlock();
+        std::call_once(table.first, [&] { table.second = bufferOf(editing().plan.table); });
+        table_ = table.second;
+        below.clSetKernelArg(kernel, static_cast<cl_uint>(arguments.size()), sizeof(void*), &table_);
+        below.clSetKernelArg(kernel, static_cast<cl_uint>(arguments.size()) + 1, sizeof(void*), &sizes_);
     }
+    ~GuardArguments() { editing().below.clReleaseMemObject(sizes_); }
+    GuardArguments(const GuardArguments&) = delete;
+    GuardArguments& operator=(const GuardArguments&) = delete;
 
     /// It does not wait, since that could hide a wait that the program lacks.
     void report(cl_command_queue queue) const {
         constexpr std::size_t bytes = fix::table::firstFreeWord * sizeof(cl_uint);
         static const auto* const file = new MappedFile(fix::tableFileIn(editing().folder), bytes);
-        editing().below.clEnqueueReadBuffer(queue, table_(), CL_FALSE, 0, bytes, file->as<void>(), 0, nullptr, nullptr);
+        editing().below.clEnqueueReadBuffer(queue, table_, CL_FALSE, 0, bytes, file->as<void>(), 0, nullptr, nullptr);
     }
 
 private:
-    static cl_ulong bytesBehind(const fix::SeenArgument& argument) {
-        constexpr cl_ulong unknown = cl_ulong{1} << 40U;
-        if (argument.kind == ArgumentKind::Memory) {
-            return cl::Memory(memoryWithNumber(argument.memory), true).getInfo<CL_MEM_SIZE>();
-        }
-        return argument.kind == ArgumentKind::Local ? argument.size : unknown;
-    }
-
-    cl::Buffer table_;
-    cl::Buffer sizes_;
+    cl_mem table_ = nullptr;
+    cl_mem sizes_ = nullptr;
 };
 
 template <typename Real>
 void countNansIn(cl_command_queue queue, cl_mem buffer) {
     constexpr std::uint32_t mostBuffers = 256;
-    static auto* const words = (new MappedFile(fix::nanFileIn(editing().folder), 2 * sizeof(std::uint32_t)))->as<std::uint32_t>();
+    static auto* const words =
+        (new MappedFile(fix::nanFileIn(editing().folder), 2 * sizeof(std::uint32_t)))->as<std::uint32_t>();
     const Dispatch& below = editing().below;
     std::size_t size = 0;
     if (buffer == nullptr || words[1]++ >= mostBuffers ||
@@ -152,7 +161,8 @@ void countNansIn(cl_command_queue queue, cl_mem buffer) {
     }
     std::vector<Real> values(size / sizeof(Real));
     below.clFinish(queue);
-    below.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, values.size() * sizeof(Real), values.data(), 0, nullptr, nullptr);
+    below.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, values.size() * sizeof(Real), values.data(), 0, nullptr,
+                              nullptr);
     words[0] += static_cast<std::uint32_t>(std::ranges::count_if(values, [](Real value) { return std::isnan(value); }));
 }
 

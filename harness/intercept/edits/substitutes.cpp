@@ -32,7 +32,7 @@ cl_program setEditedProgram(cl_program program, EditedProgram edited) {
 /// Null when the driver refuses it.
 cl_program buildSubstitute(const fix::Substitute& substitute, const cl::Context& context, const cl::Device& device,
                            std::span<const cl_device_id> devices) try {
-    if (!editing().plan.table.empty()) {
+    if (!editing().plan.table.empty() && !editing().plan.checks) {
         // Hundreds of runs load this one, which is far quicker from a binary.
         const OwnCalls own(true);
         const DriverBuild build{device, substitute.text, substitute.options};

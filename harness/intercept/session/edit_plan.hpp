@@ -30,11 +30,11 @@ struct CallEdit {
 };
 
 enum class ArgumentAction {
-    Take,     ///< What the program has given for the parameter `other`.
-    Bind,     ///< The memory with the number `other`.
-    Compute,  ///< From a number, or from the size of local memory.
-    Clear,    ///< Fills the buffer with zeros before each launch.
-    Spoil,    ///< Fills it with nonsense after each, which a program's check should notice.
+    Take,       ///< What the program has given for the parameter `other`.
+    Bind,       ///< The memory with the number `other`.
+    Compute,    ///< From a number, or from the size of local memory.
+    Clear,      ///< Fills the buffer with zeros before each launch.
+    Spoil,      ///< Fills it with nonsense after each, which a program's check should notice.
     CountNans,  ///< In it, after each of the first launches.
 };
 
@@ -61,7 +61,7 @@ struct Substitute {
 };
 
 struct EditPlan {
-    bool checks = false;
+    bool checks = false;  ///< Whether the hooks behind those that edit are installed.
     bool records = false;
     std::vector<CallEdit> calls;
     std::vector<ArgumentEdit> arguments;

@@ -38,8 +38,9 @@ WrittenBuffers writtenBuffers(const Baseline& baseline, ArgumentAction action) {
 
 std::uint64_t countNans(const Program& program, const Baseline& baseline, EditPlan plan, Purpose purpose) {
     const std::size_t others = plan.arguments.size();
-    std::ranges::copy_if(writtenBuffers(baseline, ArgumentAction::CountNans).parameters, std::back_inserter(plan.arguments),
-                         [](const ArgumentEdit& edit) { return edit.givenType == Scalar::Float || edit.givenType == Scalar::Double; });
+    std::ranges::copy_if(
+        writtenBuffers(baseline, ArgumentAction::CountNans).parameters, std::back_inserter(plan.arguments),
+        [](const ArgumentEdit& edit) { return edit.givenType == Scalar::Float || edit.givenType == Scalar::Double; });
     return plan.arguments.size() == others ? 0 : runPlain(program, plan, baseline.compileSeconds, purpose).nans;
 }
 

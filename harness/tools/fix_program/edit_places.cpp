@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/results/same_line.hpp"
 #include "reports/printable.hpp"
 #include "tools/exec/places/program_places.hpp"
 #include "tools/fix_program/value_origins.hpp"
@@ -35,6 +36,7 @@ Location lineWith(const std::string& word, const Location& call, const std::stri
 
 class Discounts {
 public:
+    static constexpr int forRemedy = 11;
     static constexpr int forError = 8;
     static constexpr int forNoteOfError = 4;
 
@@ -134,9 +136,7 @@ std::vector<Note> EditPlaces::linesOf(const ProgramEdit& edit) const {
     }
     std::vector<Note> lines;
     const auto add = [&](const Note& note) {
-        const auto isSame = [&](const Note& other) {
-            return other.location.file == note.location.file && other.location.line == note.location.line;
-        };
+        const auto isSame = [&](const Note& other) { return isOnSameLine(other.location, note.location); };
         if ((note.location.line != 0 || lines.empty()) && std::ranges::none_of(lines, isSame)) {
             lines.push_back({note.message, {note.location.file, note.location.line}});
         }
@@ -171,10 +171,14 @@ void orderEdits(std::vector<ProgramEdit>& edits, const EditPlaces& places, const
     }
     for (ProgramEdit& edit : edits) {
         const std::vector<Note> lines = places.linesOf(edit);
-        edit.isAtError =
-            findings.of(lines) >= Discounts::forNoteOfError || (edit.source && edit.source->basis != Basis::Search);
-        const bool isRemedy = edit.source && edit.source->basis != Basis::Search;
-        edit.cost -= std::max({findings.of(lines), suspects.of(lines), isRemedy ? Discounts::forError : 0});
+        // What is wrong with an argument is often found at the launch.
+        const int atLaunch = edit.launchSite.empty() ? 0 : findings.of({{{}, places.callLines().at(edit.launchSite)}});
+        const int atFinding = edit.isRemedy() ? Discounts::forRemedy : std::max(findings.of(lines), atLaunch);
+        edit.isAtError = atFinding >= Discounts::forNoteOfError;
+        edit.cost -= std::max(atFinding, suspects.of(lines));
+        // Many sizes of a launch keep a program passing, and few of them remove an error.
+        const bool resizesLaunch = edit.part == CallPart::GlobalSize || edit.part == CallPart::LocalSize;
+        edit.cost += checked.outcome.passes && resizesLaunch ? Discounts::forError : 0;
     }
     std::ranges::stable_sort(edits, {}, &ProgramEdit::cost);
 }

@@ -72,10 +72,12 @@ EditScreen::EditScreen(const Program& program, const Baseline& baseline, const s
     : program_(program), baseline_(baseline), edits_(edits), jobs_(jobs) {
     for (std::size_t index = 0; index < edits.size(); ++index) {
         const ProgramEdit& edit = edits[index];
-        // Where the program passes anyway, a build without the checks cannot tell edits apart.
-        const bool isSwitched = edit.source && !candidates[edit.candidate].choices.empty() && !baseline.outcome.passes;
+        // Remedies are few and likely, so they do not wait for a batch. And where the program passes anyway, a build
+        // without the checks cannot tell edits apart.
+        const bool isSwitched =
+            edit.source && !edit.isRemedy() && !candidates[edit.candidate].choices.empty() && !baseline.outcome.passes;
         const bool compiles = !isSwitched && (edit.source || !edit.plan.substitutes.empty());
-        waiting_.emplace(edit.cost + (compiles ? costOfBuild : 0), index);
+        waiting_.emplace(edit.cost + (compiles && !edit.isRemedy() ? costOfBuild : 0), index);
         if (!isSwitched || switched_.contains(edit.candidate)) {
             continue;
         }
@@ -98,7 +100,7 @@ void EditScreen::giveUp(Batch& batch, const std::string& reason) {
     program_.onStep(fmt::format("{} edits need a build each: {}", batch.candidates.size(), reason));
     std::set<std::pair<int, std::size_t>> reordered;
     for (const auto& [cost, index] : waiting_) {
-        reordered.emplace(cost + (batchOf(index) == &batch ? 2 * costOfBuild : 0), index);
+        reordered.emplace(cost + (batchOf(index) == &batch ? 4 * costOfBuild : 0), index);
     }
     waiting_ = std::move(reordered);
     batch.state = Batch::State::Unusable;

@@ -12,6 +12,7 @@ struct ProgramEdit {
     int cost = 0;  ///< As a candidate's.
     EditPlan plan;
     std::vector<std::string> sites;  ///< The stacks of the calls that it changes.
+    std::string launchSite;          ///< Of a launch that gets the arguments which it changes.
     suspects::CallPart part = suspects::CallPart::Any;
     std::string option;       ///< The build option that it changes, as it is spelled.
     bool isInCallee = false;  ///< It changes calls that one line makes for several callers.
@@ -21,6 +22,9 @@ struct ProgramEdit {
     double number = 0;
 
     bool isAtError = false;
+
+    /// Whether it is one of the usual answers to a finding.
+    [[nodiscard]] bool isRemedy() const { return source && source->basis != Basis::Search; }
 };
 
 }  // namespace clcheck::fix

@@ -95,7 +95,8 @@ void addOtherEdits(Fix& fix, const Baseline& baseline, const ProgramSearch& sear
     // Those on other lines say the most.
     std::vector<ProgramEdit> alternatives = search.alternatives;
     std::ranges::stable_sort(alternatives, {}, [&](const ProgramEdit& edit) {
-        return search.offer && search.places->linesOf(edit).front().location == search.places->linesOf(search.offer->edit).front().location;
+        return search.offer && search.places->linesOf(edit).front().location ==
+                                   search.places->linesOf(search.offer->edit).front().location;
     });
     for (const ProgramEdit& edit : firstOf(alternatives)) {
         add(edit, "this passed too, in a run without the checks: ");

@@ -16,7 +16,7 @@ struct Outcome {
     std::string ending;  ///< In words.
     std::optional<std::string> matchedLine;
     std::string lastOutput;
-    std::uint64_t wrongElements = 0;  ///< In the expectations that were not met.
+    std::uint64_t wrongElements = 0;    ///< In the expectations that were not met.
     std::string unreadableExpectation;  ///< Why one could not be read.
     std::uint64_t nans = 0;
     bool hasLoadedLayer = false;

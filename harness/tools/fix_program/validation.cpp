@@ -25,7 +25,8 @@ std::string doubtAbout(const Program& program, const Baseline& baseline, const P
             return fmt::format("it leaves the parameter `{}` unused", *unused);
         }
     }
-    return jobs.run([&] { return whyCheckIsBlind(program, baseline, planOf(edit, program, baseline), Purpose::Judging); });
+    return jobs.run(
+        [&] { return whyCheckIsBlind(program, baseline, planOf(edit, program, baseline), Purpose::Judging); });
 }
 
 /// With `Validated` if the checks have nothing against it.

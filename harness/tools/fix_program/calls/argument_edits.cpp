@@ -126,6 +126,7 @@ private:
     void offer(std::vector<ArgumentEdit> edits, int cost, const std::string& message, CallPart part = CallPart::Any) {
         ProgramEdit edit{.message = fmt::format("in the arguments of `{}`, {}", launch_.kernel, message),
                          .cost = cost,
+                         .launchSite = launch_.site,
                          .part = part,
                          .isInCallee = group_.isInCallee};
         std::string effect;
@@ -176,7 +177,8 @@ private:
         for (const auto& [factor, cost] : usualFactors) {
             const std::uint64_t size = launch_.arguments[index].size;
             offer({{.index = index, .action = ArgumentAction::Compute, .times = static_cast<double>(factor)}},
-                  10 + cost, fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size), CallPart::ByteCount);
+                  10 + cost, fmt::format("give {} {} bytes, not {}", nameOf(index), factor * size, size),
+                  CallPart::ByteCount);
         }
     }
 

@@ -112,7 +112,7 @@ void proposeMemoryEdits(CallEditor& editor) {
         enlarge(editor, group, 13, "give the buffer");
         editFlags(editor, group);
         if (group.first().fields[CallField::HasHostPointer] == 0) {
-            editor.add(group, {{CallField::Clears, constant(1)}}, 12, "fill the new buffer with zeros");
+            editor.add(group, {{CallField::Clears, constant(1)}}, 11, "fill the new buffer with zeros");
         }
     }
     enlargeEqualSizes(editor);
