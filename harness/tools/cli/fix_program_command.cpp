@@ -49,7 +49,7 @@ void parseProgramToFix(Command& command, fix::Program& program, SearchOptions& s
     }
 }
 
-fix::ProgramFix searchAndTell(const fix::Program& program, ProgressLine& progress, TerminalStyle style) {
+fix::ProgramFix searchAndTell(fix::Program& program, ProgressLine& progress, TerminalStyle style) {
     fix::Jobs jobs;
     const fix::Baseline baseline = examineProgram(program, jobs);
     const bool passes = baseline.outcome.passes;

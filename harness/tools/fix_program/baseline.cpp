@@ -28,10 +28,13 @@ void requireUsableRun(const Program& program, const Outcome& first) {
                                                : "the program " + first.ending + " before clcheck saw an OpenCL call",
                                    first));
     }
-    if (first.matchedLine && (first.status != 0 || first.wrongElements != 0)) {
+    if (program.hasExpectations && !first.expectations.trouble.empty()) {
+        throw Error(first.expectations.trouble + "; it cannot judge an edit, and 'clcheck exec' shows its line");
+    }
+    if (first.matchedLine && (first.status != 0)) {
         throw Error(fmt::format(
             "--passes-if matches `{}` although the program {}; give a pattern that only a right result matches",
-            *first.matchedLine, first.status != 0 ? first.ending : "does not meet an expectation"));
+            *first.matchedLine, first.ending));
     }
 }
 
@@ -68,12 +71,17 @@ void requireSteadyVerdict(const Program& program, const Baseline& baseline, Jobs
     }
 }
 
-Baseline examineProgram(const Program& program, Jobs& jobs) {
+Baseline examineProgram(Program& program, Jobs& jobs) {
     program.onProgress("running the program");
     const auto& timeout = program.options.timeout;
-    Baseline baseline{jobs.run([&] {
+    const auto runFirst = [&] {
         return runPlain(program, {}, timeout.value_or(std::max(program.budgetSeconds, 60.0)), Purpose::Judging);
-    })};
+    };
+    Baseline baseline{jobs.run(runFirst)};
+    if (const Expectations& seen = baseline.outcome.expectations; !program.pattern && seen.met + seen.unmet != 0) {
+        program.hasExpectations = true;
+        baseline.outcome = jobs.run(runFirst);
+    }
     const Outcome& first = baseline.outcome;
     requireUsableRun(program, first);
     program.onStep("unchanged, the program " + verdictInWords(program, first));

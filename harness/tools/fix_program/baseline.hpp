@@ -18,8 +18,8 @@ struct Baseline {
     double checkedSeconds = 0;
 };
 
-/// Runs it several times. Throws Error when its verdict cannot guide a search.
-Baseline examineProgram(const Program& program, Jobs& jobs);
+/// Runs it several times, and notes whether it has expectations. Throws Error when its verdict cannot guide a search.
+Baseline examineProgram(Program& program, Jobs& jobs);
 
 /// Throws Error if one of so many runs of the unchanged program has another verdict than the first.
 void requireSteadyVerdict(const Program& program, const Baseline& baseline, Jobs& jobs, int runs);

@@ -160,9 +160,9 @@ void EditScreen::take(std::size_t index, const Outcome& outcome, const std::stri
         passing_.emplace(
             edits_[index].cost + (strandsCode ? costOfStrandedCode : 0) + (isGuarded ? costOfGuardedFault : 0), index);
         program_.onStep("passes once: " + edits_[index].message);
-    } else if (outcome.status == baseline_.outcome.status && outcome.wrongElements != 0 &&
-               outcome.wrongElements < baseline_.outcome.wrongElements) {
-        improving_.emplace(outcome.wrongElements, index);
+    } else if (outcome.status == baseline_.outcome.status && outcome.expectations.wrongElements != 0 &&
+               outcome.expectations.wrongElements < baseline_.outcome.expectations.wrongElements) {
+        improving_.emplace(outcome.expectations.wrongElements, index);
     }
 }
 

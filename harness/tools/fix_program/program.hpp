@@ -12,6 +12,8 @@ namespace clcheck::fix {
 struct Program {
     ProgramOptions options;
     std::optional<std::string> pattern;  ///< For its output. Without one, its status and its expectations judge it.
+    /// They take their types from the kernels that made the data, so each run must follow the program's commands.
+    bool hasExpectations = false;
     std::filesystem::path loader;
     std::filesystem::path scratchFolder;
     int inputFile =

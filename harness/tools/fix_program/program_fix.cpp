@@ -115,7 +115,7 @@ void addOtherEdits(Fix& fix, const Baseline& baseline, const ProgramSearch& sear
     for (const auto& [wrong, edit] : firstOf(search.closest)) {
         add(edit, "",
             fmt::format("; that leaves {} of {} wrong", grouped(wrong),
-                        counted(baseline.outcome.wrongElements, "element")));
+                        counted(baseline.outcome.expectations.wrongElements, "element")));
     }
     for (const Suspect& suspect : firstOf(baseline.checked.suspects)) {
         fix.left.push_back({"a suspect: " + suspect.message, suspect.location});

@@ -15,6 +15,7 @@
 #include "core/support/error.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
 #include "driver/devices/drivers.hpp"
+#include "intercept/session/expectation_files.hpp"
 #include "intercept/session/layer_health.hpp"
 #include "tools/exec/child_environment.hpp"
 #include "tools/why/find_suspects.hpp"
@@ -116,17 +117,24 @@ std::vector<std::uint32_t> wordsIn(const std::filesystem::path& file) {
     return words;
 }
 
-std::uint64_t wrongElementsIn(const Session& session) {
-    std::error_code none;
-    const std::filesystem::directory_iterator files(session.expectationFolder(), none);
-    return static_cast<std::uint64_t>(std::distance(begin(files), end(files)));
+Expectations expectationsIn(const Session& session) {
+    Expectations expectations{.met = metExpectationsOf(session)};
+    for (const UnmetExpectation& unmet : takeUnmetExpectations(session)) {
+        ++expectations.unmet;
+        expectations.wrongElements += unmet.wrong;
+        expectations.trouble = unmet.finding.kind == Kind::Mismatch ? expectations.trouble : unmet.finding.message;
+    }
+    return expectations;
 }
 
 }  // namespace
 
-Outcome runPlain(const Program& program, const EditPlan& plan, double secondsLimit, Purpose purpose) {
+Outcome runPlain(const Program& program, EditPlan plan, double secondsLimit, Purpose purpose) {
     const TemporaryDirectory folder;
-    const Session session{.folder = std::filesystem::absolute(folder.path()), .checks = CheckSet::none()};
+    const Session session{.folder = std::filesystem::absolute(folder.path()),
+                          .checks = CheckSet::none(),
+                          .keepsHistory = program.hasExpectations};
+    plan.checks = program.hasExpectations;
     ProgramKeeper keeper(session.folder);
     const LayerHealth health(session);
     appendSuppressions(session.suppressionFile(), {});
@@ -141,9 +149,10 @@ Outcome runPlain(const Program& program, const EditPlan& plan, double secondsLim
     const std::filesystem::path edits = session.folder / "edits";
     const EditedRun run(program, plan, edits);
     const Ending ending = runToEnd(keeper, program.options.command, secondsLimit);
-    const std::uint64_t wrongElements = wrongElementsIn(session);
-    Outcome outcome = run.judge(ending, wrongElements == 0);
-    outcome.wrongElements = wrongElements;
+    const Expectations expectations = expectationsIn(session);
+    // An edit must not pass by keeping the program from its expectations.
+    Outcome outcome = run.judge(ending, expectations.unmet == 0 && (expectations.met != 0 || !program.hasExpectations));
+    outcome.expectations = expectations;
     outcome.hasLoadedLayer = health.hasLoaded();
     outcome.calls = readCalls(edits);
     outcome.table = wordsIn(tableFileIn(edits));
@@ -158,6 +167,7 @@ CheckedProgram runChecked(const Program& program, EditPlan plan, double secondsL
     ProgramOptions options = program.options;
     options.timeout = secondsLimit;
     options.session.keepsJournal = wantsSuspects;
+    options.examination.replays = wantsSuspects;
     const ProcessTree tree;
     const WatchedProgram watched(options);
     const bool meetsExpectations = std::ranges::none_of(watched.runs, [](const RunResult& one) {

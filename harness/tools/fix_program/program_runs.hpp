@@ -7,6 +7,13 @@
 // These take over the process's output and environment, and so belong in a job.
 namespace clcheck::fix {
 
+struct Expectations {
+    std::uint64_t met = 0;
+    std::uint64_t unmet = 0;
+    std::uint64_t wrongElements = 0;
+    std::string trouble;  ///< Why one could not be read or compared.
+};
+
 /// What one run of the program gave.
 struct Outcome {
     bool passes = false;
@@ -16,8 +23,7 @@ struct Outcome {
     std::string ending;  ///< In words.
     std::optional<std::string> matchedLine;
     std::string lastOutput;
-    std::uint64_t wrongElements = 0;    ///< In the expectations that were not met.
-    std::string unreadableExpectation;  ///< Why one could not be read.
+    Expectations expectations;
     std::uint64_t nans = 0;
     bool hasLoadedLayer = false;
     double seconds = 0;
@@ -29,7 +35,7 @@ struct Outcome {
 enum class Purpose { Screening, Judging };
 
 /// Without checks. Throws Error when the program cannot be started.
-Outcome runPlain(const Program& program, const EditPlan& plan, double secondsLimit, Purpose purpose);
+Outcome runPlain(const Program& program, EditPlan plan, double secondsLimit, Purpose purpose);
 
 struct CheckedProgram {
     Outcome outcome;
