@@ -49,7 +49,7 @@ int main(void) {
 #ifdef SWAPPED_AXES
     const size_t items[] = {Height, Width};  // axes
 #else
-    const size_t items[] = {Width, Height};
+    const size_t items[] = {Width, Height};  // other branch
 #endif
     clEnqueueNDRangeKernel(queue, kernel, 2, NULL, items, NULL, 0, NULL, NULL);      // launch
     clEnqueueReadBuffer(queue, output, CL_TRUE, 0, sizeof out, out, 0, NULL, NULL);  // read

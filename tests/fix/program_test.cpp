@@ -56,7 +56,7 @@ TEST_F(FixProgram, PatchesAKernelInTheHostsStringByItsExpectation) {
 TEST_F(FixProgram, NamesACallAndTheLineThatSetsItsSize) {
     build("-DSWAPPED_AXES");
     const Fix fix = fixOf("--passes-if '^RESULT right$'");
-    EXPECT_THAT(linesOf(fix), testing::ElementsAre("// launch\n", "// axes\n"));
+    EXPECT_THAT(linesOf(fix), testing::ElementsAre("// launch\n", "// other branch\n", "// axes\n"));
     EXPECT_THAT(fix.edits.at(0).message, HasSubstr("over (12, 4), not (4, 12)"));
     EXPECT_EQ(fix.patch, "");
 }
