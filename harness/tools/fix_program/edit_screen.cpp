@@ -20,6 +20,8 @@ constexpr int costOfBuild = 5;
 constexpr int costOfStrandedCode = 10;
 constexpr int costOfGuardedFault = 6;
 constexpr int marginOfAlternatives = 4;
+/// After these, only edits that are likelier than the one that has passed are tried.
+constexpr std::size_t trialsOfAlternatives = 40;
 /// The rest is for validation.
 constexpr double shareOfScreening = 0.85;
 
@@ -195,14 +197,16 @@ bool EditScreen::hasWorkUpTo(int cost) const {
 
 std::vector<std::size_t> EditScreen::nextPassing() {
     double lastSecond = shareOfScreening * program_.budgetSeconds;
+    std::size_t triedAtPass = 0;
     for (bool hasPass = false;;) {
         if (!passing_.empty() && !std::exchange(hasPass, true)) {
+            triedAtPass = tried_;
             constexpr double shareOfAlternatives = 0.15;
             const double share = baseline_.outcome.passes ? 0 : shareOfAlternatives;
             lastSecond = std::min(lastSecond, secondsSince(program_.start) + share * program_.budgetSeconds);
         }
-        const int highestCost =
-            hasPass ? passing_.begin()->first + marginOfAlternatives : std::numeric_limits<int>::max();
+        const int margin = tried_ < triedAtPass + trialsOfAlternatives ? marginOfAlternatives : -1;
+        const int highestCost = hasPass ? passing_.begin()->first + margin : std::numeric_limits<int>::max();
         if (secondsSince(program_.start) >= lastSecond || !hasWorkUpTo(highestCost)) {
             break;
         }
