@@ -19,10 +19,9 @@ public:
     /// `onResult` gets what `work` returns. If it throws or crashes, `onFailure` gets the reason; without one,
     /// `awaitOne` throws Error.
     template <typename Work, typename OnResult>
-    void start(const Work& work, OnResult onResult, OnFailure onFailure = {}) {
+    void start(const Work& work, OnResult onResult, const OnFailure& onFailure = {}) {
         add([&] { return encode(work()); },
-            [onResult](std::string bytes) { onResult(decode<decltype(work())>(std::move(bytes))); },
-            std::move(onFailure));
+            [onResult](std::string bytes) { onResult(decode<decltype(work())>(std::move(bytes))); }, onFailure);
     }
 
     /// Starts it and waits for it. Others may end meanwhile.

@@ -197,7 +197,8 @@ std::vector<ProgramEdit> editsOfCandidates(const std::vector<Candidate>& candida
             }
             Candidate filled = withNumber(candidate, number);
             filled.choices.clear();
-            edits.push_back({.message = filled.message,
+            const std::string message = filled.message;
+            edits.push_back({.message = message,
                              .cost = candidate.cost + cost,
                              .source = std::move(filled),
                              .candidate = index,
