@@ -10,6 +10,7 @@ namespace clcheck {
 struct TerminalStyle {
     bool color = false;
     bool showsAllSites = false;  ///< Each finding in full, after its cause.
+    bool offersAllSites = true;  ///< Not where the user has no command line of ours.
 };
 
 /// Colour when the file descriptor is a terminal, unless NO_COLOR is set or TERM is "dumb".

@@ -233,8 +233,9 @@ std::string renderCauses(const RunResult& run, std::span<const RunResult> others
     if (!sites.empty()) {
         return fmt::format("{}{}\n\n{}", text, paint("-- the sites, cause by cause", Ink::Cyan, style), sites);
     }
-    return leavesOut ? fmt::format("{}{} behind {}; --all-sites prints each\n\n", text,
-                                   counted(run.causes.size(), "cause"), counted(explained.size(), "finding"))
+    return leavesOut ? fmt::format("{}{} behind {}{}\n\n", text, counted(run.causes.size(), "cause"),
+                                   counted(explained.size(), "finding"),
+                                   style.offersAllSites ? "; --all-sites prints each" : "")
                      : text;
 }
 

@@ -294,7 +294,8 @@ void Call::reportFailure(cl_int status, void* result) {
         contained([&] { onFailure(diagnosis, result); });
     }
     using Standing = HostRecord::Standing;
-    const bool isProbe = status == CL_DEVICE_NOT_FOUND || (function_.starts_with("clGet") && !diagnosis.isExplained());
+    const bool isProbe =
+        isProbe_ || status == CL_DEVICE_NOT_FOUND || (function_.starts_with("clGet") && !diagnosis.isExplained());
     const Model model;
     HostRecord* record =
         model->record({.finding = diagnosis.finding(function_, site().location()),

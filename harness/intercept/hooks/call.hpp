@@ -66,6 +66,8 @@ public:
     void setParent(const void* handle) { parent_ = handle; }
     /// A later success about the same subject makes a failure good. Without one, a failure counts as noticed.
     void setSubject(std::uintptr_t subject) { subject_ = subject; }
+    /// A failure of the call only answers a question.
+    void markAsProbe() { isProbe_ = true; }
     /// Memory that lasts as long as the call, for an argument that a hook replaces.
     const std::size_t* keep(const Triple& sides) { return (keptSides_ = sides).data(); }
     /// The call has no effect, in the model either.
@@ -148,6 +150,7 @@ private:
     bool isRefused_ = false;
     bool isWork_;
     bool isWait_ = false;
+    bool isProbe_ = false;
     bool isCreationLeft_ = false;
     HostRecord* lastWords_ = nullptr;
     bool usesStaleObject_ = false;

@@ -22,6 +22,13 @@ void followKernel(cl_kernel handle, cl_program program) {
     Model().objects().find(handle)->details = std::move(details);
 }
 
+/// pyopencl takes each unknown attribute of a program for a kernel, also `__test__` when pytest looks for tests.
+bool isAskedForPythonAttribute(Call& call, const char* name) {
+    const host::Stack stack = host::stackIn(call.site().location()).value_or(host::Stack{});
+    return name != nullptr && *name == '_' &&
+           std::ranges::count(stack, "__getattr__", &host::Frame::pythonFunction) != 0;
+}
+
 void explainKernelCreation(Diagnosis& diagnosis, cl_program handle, const char* name) {
     const auto program = detailsOf<host::Program>(handle);
     std::vector<std::string> names;
@@ -39,7 +46,10 @@ void explainKernelCreation(Diagnosis& diagnosis, cl_program handle, const char* 
 void hookKernelCreation(Dispatch& table) {
     hook<CLCHECK_ENTRY(clCreateKernel)>(table, [](Call& call, cl_program program, const char* name, auto) {
         call.onSuccess = [program](void* kernel) { followKernel(static_cast<cl_kernel>(kernel), program); };
-        call.onFailure = [=](Diagnosis& diagnosis, void*) {
+        call.onFailure = [=, &call](Diagnosis& diagnosis, void*) {
+            if (isAskedForPythonAttribute(call, name)) {
+                call.markAsProbe();
+            }
             name == nullptr ? void(diagnosis.add(CL_INVALID_VALUE, "the name is null"))
                             : explainKernelCreation(diagnosis, program, name);
         };

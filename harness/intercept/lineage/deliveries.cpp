@@ -73,6 +73,11 @@ bool forgetOldestDelivery() {
     return true;
 }
 
+void forgetDeliveriesSince(std::uint64_t order) {
+    const Model model;
+    std::erase_if(processWide<Deliveries>(), [&](const DeliveryPointer& delivery) { return delivery->order > order; });
+}
+
 DataOrigin originOfData(Span data, bool mayBeAnything) {
     const Model model;
     const auto& deliveries = processWide<Deliveries>();
@@ -91,7 +96,7 @@ DataOrigin originOfData(Span data, bool mayBeAnything) {
         }
         wanted.remove(delivery->addresses);
     }
-    if (!origin.pieces.empty() || repeatsOneValue(data)) {
+    if (!origin.pieces.empty() || mayBeAnything || repeatsOneValue(data)) {
         return origin;
     }
     const auto hash = model.blocks().hashOf(Region(data), true);

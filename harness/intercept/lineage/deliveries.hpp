@@ -24,6 +24,8 @@ using DeliveryPointer = std::shared_ptr<const Delivery>;
 void addDelivery(Delivery delivery, bool hasArrived);
 /// False when there is none.
 bool forgetOldestDelivery();
+/// `order` is from LineageStep::nextOrder.
+void forgetDeliveriesSince(std::uint64_t order);
 
 /// A run of bytes that has come in one piece.
 struct DeliveredPiece {
@@ -43,7 +45,8 @@ struct DataOrigin {
 };
 
 /// By the addresses, or else as a whole copy of what was delivered elsewhere. The data must be readable.
-/// With `mayBeAnything`, the program has not said that it comes from a buffer, so an address alone must fit exactly.
+/// With `mayBeAnything`, the program has not said that it comes from a buffer, and it may be a reference that equals an
+/// earlier result. So equal contents alone are not enough, and an address alone must fit exactly.
 DataOrigin originOfData(Span data, bool mayBeAnything);
 
 }  // namespace clcheck::layer

@@ -16,9 +16,10 @@ namespace {
 /// The current folder may be someone's whole home.
 constexpr int entriesSearchedPerFolder = 5000;
 
-/// The cache's copy of a generated source would pass for its file, and hide where the program embeds it.
+/// A cache's copy of a generated source would pass for its file, and hide where the program embeds it.
 bool mayHoldUsersFiles(const std::filesystem::path& folder) {
-    return !folder.filename().string().starts_with('.') && !isCacheFolder(folder);
+    const std::string name = folder.filename();
+    return !name.starts_with('.') && !name.starts_with("pyopencl-compiler-cache") && !isCacheFolder(folder);
 }
 
 }  // namespace
