@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "core/data/array_values.hpp"
+#include "core/data/npy.hpp"
 #include "tests/layer/exec_fixture.hpp"
 
 namespace clcheck {
@@ -79,7 +81,7 @@ TEST_F(Expect, BlamesNoKernelForWhatTheHostHasWritten) {
 TEST_F(Expect, CountsTheElementsOfAPartFromItsStart) {
     const ExecResult result = exec({"mappedPart"});
     EXPECT_THAT(result.errors, HasSubstr("16 of 24"));
-    EXPECT_EQ(runOf(result, "lift").trace.subject, "out[8]");
+    EXPECT_EQ(runOf(result, "lift").trace.subject, "out-from-40[8]");
     EXPECT_THAT(linesOf(runOf(result, "lift").trace), Contains(markedLine("mistake")));
 }
 
@@ -122,6 +124,27 @@ TEST_F(Expect, DoesNotGuessTheTypeOfBytes) {
                 ElementsAre("warning unchecked:" + std::to_string(markedLine("untyped")) + " x1"));
 }
 
+TEST_F(Expect, DoesNotPassIntegersAsEqualNans) {
+    EXPECT_THAT(exec({"integersInFloats"}).errors, HasSubstr("the bytes that differ look like integers"));
+}
+
+TEST_F(Expect, KnowsTheFirstContentsOfASubBuffer) {
+    EXPECT_THAT(linesOf(runOf(exec({"subBuffer"}), "lift").trace),
+                IsSupersetOf({markedLine("mistake"), markedLine("input")}));
+}
+
+TEST_F(Expect, SaysNothingOfReadsThatItHasForgotten) {
+    const ExecResult result = exec({"manyReads"});
+    EXPECT_THAT(result.errors, HasSubstr("only the latest reads and maps are remembered"));
+    EXPECT_THAT(result.errors, Not(HasSubstr("no launch")));
+}
+
+TEST_F(Expect, IsNotCapturedWithTheAnswerInItsOutput) {
+    exec({"usedAgain"}, {"--capture", path("captured")});
+    const Array first = decodeNpy(readFile(path("captured/lift-expected/out.npy")));
+    EXPECT_NE(ArrayValues(first).number(5), 12);
+}
+
 TEST_F(Expect, SaysWhatCannotBeRead) {
     const ExecResult result = exec({"unreadable"});
     EXPECT_EQ(result.status, 1);
@@ -143,6 +166,8 @@ TEST_F(Expect, TakesRangesWithShapesAndOtherTypes) {
     EXPECT_EQ(outputs[0].explanations.front().id, "transposed");
     // No uchar is -0.25, so it must not be rounded into a pass.
     EXPECT_EQ(outputs[1].mismatches, 1U);
+    EXPECT_THAT(result.errors, HasSubstr("is inf, expected 1e+40"));
+    EXPECT_THAT(result.errors, HasSubstr("; 3 expectations met"));
     EXPECT_THAT(result.errors, HasSubstr("`expected` has 64 bytes, and `actual` calls for 512"));
 }
 

@@ -22,6 +22,9 @@ static const char* const source =
     "    int x = get_global_id(0), y = get_global_id(1);\n"
     "    out[y * 16 + x] = y == 2 ? 0 : 2 * in[y * 16 + x];\n"
     "}\n"
+    "kernel void signs(global const float* in, global float* out) {\n"
+    "    ((global int*)out)[get_global_id(0)] = -(int)in[get_global_id(0)];\n"
+    "}\n"
     "kernel void bytes(global const float* in, global char* pool) {\n"
     "    ((global float*)pool)[get_global_id(0)] = in[get_global_id(0)];\n"
     "}\n"
@@ -124,7 +127,7 @@ static void inputRead(void) {
 static void changedByHost(void) {
     fetch(launch("twice", input()), BYTES);
     got[BAD] = 0;
-    clcheck_expect(got, wanted, BYTES);  // changedByHost
+    clcheck_expect_near(got, wanted, BYTES, "float", -1, -1);  // changedByHost
 }
 
 static void longRun(void) {
@@ -155,6 +158,39 @@ static void rows(void) {
     clcheck_expect(got, wanted, BYTES);
 }
 
+static void subBuffer(void) {
+    const cl_buffer_region all = {0, BYTES};
+    fetch(launch("lift", clCreateSubBuffer(input(), 0, CL_BUFFER_CREATE_TYPE_REGION, &all, NULL)), BYTES);
+    for (int index = 0; index < COUNT; ++index) {
+        wanted[index] = numbers[index] + 1;
+    }
+    clcheck_expect(got, wanted, BYTES);
+}
+
+static void manyReads(void) {
+    cl_mem doubled = launch("twice", input());
+    unsigned char* bytes = (unsigned char*)got;
+    for (size_t byte = 0; byte < BYTES; ++byte) {
+        clEnqueueReadBuffer(queue, doubled, CL_TRUE, byte, 1, bytes + byte, 0, NULL, NULL);
+    }
+    clEnqueueReadBuffer(queue, doubled, CL_TRUE, 0, BYTES, numbers, 0, NULL, NULL);
+    wanted[0] = 0;
+    clcheck_expect(got, wanted, BYTES);
+}
+
+static void usedAgain(void) {
+    cl_mem out = launch("twice", input());
+    fetch(out, BYTES);
+    fetch(launchInto("lift", input(), out), BYTES);
+    clcheck_expect(got, wanted, BYTES);
+}
+
+static void integersInFloats(void) {
+    fetch(launch("signs", input()), BYTES);
+    memset(wanted, -1, BYTES);
+    clcheck_expect(got, wanted, BYTES);
+}
+
 static void untyped(void) {
     fetch(launch("bytes", input()), BYTES);
     clcheck_expect(got, numbers, BYTES);
@@ -177,10 +213,11 @@ int main(int count, char** words) {
     static const struct {
         const char* name;
         void (*run)(void);
-    } programs[] = {PROGRAM(correct),           PROGRAM(chain),        PROGRAM(overwritten), PROGRAM(mappedPart),
-                    PROGRAM(copiedAndReleased), PROGRAM(halfRead),     PROGRAM(inputRead),   PROGRAM(changedByHost),
-                    PROGRAM(longRun),           PROGRAM(faultyKernel), PROGRAM(rows),        PROGRAM(untyped),
-                    PROGRAM(unreadable)};
+    } programs[] = {
+        PROGRAM(correct),  PROGRAM(chain),     PROGRAM(overwritten),   PROGRAM(mappedPart), PROGRAM(copiedAndReleased),
+        PROGRAM(halfRead), PROGRAM(inputRead), PROGRAM(changedByHost), PROGRAM(longRun),    PROGRAM(faultyKernel),
+        PROGRAM(rows),     PROGRAM(subBuffer), PROGRAM(manyReads),     PROGRAM(usedAgain),  PROGRAM(integersInFloats),
+        PROGRAM(untyped),  PROGRAM(unreadable)};
     set_up();
     for (int index = 0; index < COUNT; ++index) {
         numbers[index] = (float)index + 1;

@@ -3,6 +3,7 @@
 #include <clcheck/expect.h>
 
 #include <array>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -32,4 +33,16 @@ int main() {
     clcheck_expect(got, nearly, {.abs = 0.5});
     clcheck_expect(got, nearly);
     clcheck_expect(got, std::span(nearly).first(side));
+
+    clcheck_expect(std::array{std::numeric_limits<float>::infinity()}, std::array{1e40});
+
+    cl_kernel ones =
+        build_kernel("kernel void ones(global half* out) { vstore_half(1.0f, get_global_id(0), out); }", "ones");
+    std::array<cl_half, side> halves{};
+    clSetKernelArg(ones, 0, sizeof(cl_mem), &out);
+    clEnqueueNDRangeKernel(queue, ones, 1, nullptr, &side, nullptr, 0, nullptr, nullptr);
+    clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof halves, halves.data(), 0, nullptr, nullptr);
+    std::array<cl_half, side> next = halves;
+    ++next[0];
+    clcheck_expect(halves, next, {.abs = 0.01});
 }

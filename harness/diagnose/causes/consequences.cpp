@@ -16,7 +16,9 @@ Link linkIf(bool holds, Link link) {
 /// Whether the kernel goes on with a value that its author did not mean.
 bool spoilsValues(const Finding& finding) {
     if (finding.severity == Severity::Error) {
-        return !isAmong(finding.kind, {Kind::Mismatch, Kind::Unchecked, Kind::Crash, Kind::Timeout, Kind::BuildError});
+        return !isAmong(finding.kind,
+                        {Kind::Mismatch, Kind::Unchecked, Kind::Crash, Kind::Timeout, Kind::BuildError}) &&
+               finding.rule != Rule::UnreadableExpectation;
     }
     return !isAmong(finding.kind, {Kind::Race, Kind::Uninitialized, Kind::Unchecked}) && !isAboutHost(finding.kind) &&
            finding.rule != Rule::NeedsLanguageVersion && finding.rule != Rule::LaunchesDiffer;

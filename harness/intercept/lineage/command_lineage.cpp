@@ -80,7 +80,8 @@ bool followCopy(Call& call, const host::Touch& source, const host::Touch& target
     call.afterDriver([storage = target.memory.storage, last, origin](cl_int status) {
         if (status == CL_SUCCESS) {
             const Model model;
-            lineageOf(*storage) = {last, {}, origin.kernel, origin.parameter, true, false, origin.obstacle};
+            lineageOf(*storage) = {
+                last, {}, origin.kernel, origin.parameter, true, false, origin.obstacle, 0, origin.hasSeveralTypes};
         }
     });
     return true;

@@ -10,7 +10,16 @@ namespace clcheck::layer {
 namespace {
 
 /// The latest comes first. The model's lock guards it.
-struct Deliveries : std::deque<DeliveryPointer> {};
+struct Deliveries : std::deque<DeliveryPointer> {
+    void forgetOldest() {
+        constexpr std::size_t mostSpans = 1024;
+        forgotten.add(back()->addresses.hull());
+        forgotten = forgotten.spanCount() > mostSpans ? Region(forgotten.hull()) : std::move(forgotten);
+        pop_back();
+    }
+
+    Region forgotten;  ///< Holds the addresses of those that had to make room.
+};
 
 /// Calls `visit(addresses, bytes)` for each run that is unbroken on both sides.
 void forEachRun(const Delivery& delivery, const auto& visit) {
@@ -36,7 +45,7 @@ void addPieces(DataOrigin& origin, const DeliveryPointer& delivery, const Region
     });
 }
 
-/// Such data equals other data by chance.
+/// Such data can equal that of any earlier read by chance.
 bool repeatsOneValue(Span data) {
     constexpr std::size_t widestScalar = 8;
     const auto* bytes = reinterpret_cast<const std::byte*>(data.begin);
@@ -60,7 +69,9 @@ void addDelivery(Delivery delivery, bool hasArrived) {
                (!earlier->hash || ++replaced > mostForOnePlace);
     });
     deliveries.push_front(std::make_shared<const Delivery>(std::move(delivery)));
-    deliveries.resize(std::min(deliveries.size(), mostDeliveries));
+    if (deliveries.size() > mostDeliveries) {
+        deliveries.forgetOldest();
+    }
 }
 
 bool forgetOldestDelivery() {
@@ -69,7 +80,7 @@ bool forgetOldestDelivery() {
     if (deliveries.empty()) {
         return false;
     }
-    deliveries.pop_back();
+    deliveries.forgetOldest();
     return true;
 }
 
@@ -96,13 +107,15 @@ DataOrigin originOfData(Span data, bool mayBeAnything) {
         }
         wanted.remove(delivery->addresses);
     }
-    if (!origin.pieces.empty() || mayBeAnything || repeatsOneValue(data)) {
+    origin.isPartlyForgotten = !wanted.sharedWith(deliveries.forgotten).empty();
+    if (!origin.pieces.empty() || mayBeAnything) {
         return origin;
     }
     const auto hash = model.blocks().hashOf(Region(data), true);
     const auto equal =
         std::ranges::find(deliveries, hash, [](const DeliveryPointer& delivery) { return delivery->hash; });
-    if (equal != deliveries.end()) {
+    if (equal != deliveries.end() && (equal == deliveries.begin() || !repeatsOneValue(data))) {
+        origin.isPartlyForgotten = false;
         addPieces(origin, *equal, (*equal)->addresses, (*equal)->addresses.hull().begin);
     }
     return origin;

@@ -37,6 +37,7 @@ struct DeliveredPiece {
 struct DataOrigin {
     std::vector<DeliveredPiece> pieces;  ///< The latest first. They need not cover all of the data.
     DeliveryPointer overwritten;         ///< Without pieces: one to this very memory, which has changed since.
+    bool isPartlyForgotten = false;  ///< What the pieces leave out may have come from reads that are no longer known.
 
     /// The one that names the data. Null when nothing is known.
     [[nodiscard]] const Delivery* main() const {

@@ -4,11 +4,10 @@
 
 #include <cstring>
 
-#include "cases/write/case_writer.hpp"
 #include "cases/write/infer/stored_shape.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
-#include "intercept/capture/capture.hpp"
+#include "intercept/capture/capture_expectation.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/layer/shared_model.hpp"
 #include "intercept/lineage/expected_values.hpp"
@@ -37,9 +36,13 @@ Span readableSpan(const void* pointer, std::size_t bytes, std::string_view name)
 }
 
 /// Empty when the type is known.
-std::string whyTypeIsUnknown(const Delivery* delivery, const Parameter* parameter) {
-    if (delivery == nullptr) {
-        return "they have not come from a buffer as they are";
+std::string whyTypeIsUnknown(const DataOrigin& origin, const Parameter* parameter) {
+    if (origin.pieces.empty()) {
+        return origin.overwritten ? "the host has changed them after the read"
+                                  : "they have not come from a buffer as they are";
+    }
+    if (origin.main()->lineage.hasSeveralTypes) {
+        return "kernels have stored several types in their buffer";
     }
     if (parameter == nullptr) {
         return "no checked kernel has had their buffer";
@@ -49,10 +52,30 @@ std::string whyTypeIsUnknown(const Delivery* delivery, const Parameter* paramete
     return isUntyped ? fmt::format("the kernel casts `{}` to other types", parameter->name) : "";
 }
 
+/// Elements count from the start of the data, so a part must not pass for the buffer.
+std::string suffixOfPart(const DataOrigin& origin, const RecordedBuffer& data) {
+    const auto isInPlace = [](const DeliveredPiece& piece) {
+        return piece.bytes.begin == piece.offset + piece.delivery->lineage.argumentStart;
+    };
+    if (std::ranges::all_of(origin.pieces, isInPlace)) {
+        return {};
+    }
+    const DeliveredPiece& first = origin.pieces.front();
+    const std::size_t start = first.offset + first.delivery->lineage.argumentStart;
+    const bool isOneRun =
+        origin.pieces.size() == 1 && first.bytes.begin > start && (first.bytes.begin - start) % data.element.size == 0;
+    return isOneRun ? fmt::format("-from-{}", (first.bytes.begin - start) / data.element.size) : "-part";
+}
+
 void noteOrigin(Finding& mismatch, const DataOrigin& origin, std::size_t bytes) {
     const Delivery* delivery = origin.main();
+    if (origin.isPartlyForgotten) {
+        mismatch.notes.push_back({"it cannot be traced, since only the latest reads and maps are remembered"});
+        return;
+    }
     if (delivery == nullptr) {
-        mismatch.notes.push_back({"no read or map of a buffer has given this data as it is, so it cannot be traced"});
+        mismatch.notes.push_back(
+            {"no read or map of a buffer is known to have given this data as it is, so it cannot be traced"});
         return;
     }
     std::size_t delivered = 0;
@@ -85,17 +108,6 @@ int checkBeforeOpenCl(const clcheck_expectation& expectation) {
     return CLCHECK_NOT_COMPARED;
 }
 
-void captureExpectation(const RecordedData& data) {
-    if (!settings().session.captureFolder.empty()) {
-        const std::string& name = data.recording.buffers[data.buffer].name;
-        captureAsCase(data.kernel.caseName + "-expected", fmt::format("the expectation on `{}`", name),
-                      [&](const std::filesystem::path& folder) {
-                          writeCase(folder, data.recording,
-                                    fmt::format("What leads to `{}`, captured on {}", name, data.kernel.device));
-                      });
-    }
-}
-
 class ExpectationCheck {
 public:
     explicit ExpectationCheck(const clcheck_expectation& expectation) : expectation_(expectation) {}
@@ -115,7 +127,7 @@ public:
         }
         const auto parameter = typedParameterOf(origin.main());
         const std::string unknown =
-            expectation_.type != nullptr ? "" : whyTypeIsUnknown(origin.main(), parameter ? &*parameter : nullptr);
+            expectation_.type != nullptr ? "" : whyTypeIsUnknown(origin, parameter ? &*parameter : nullptr);
         if (!unknown.empty()) {
             requireExpected(expectation_.bytes);
             return std::memcmp(expectation_.actual, expectation_.expected, expectation_.bytes) == 0
@@ -123,13 +135,18 @@ public:
                        : leaveUncompared("the bytes differ, but their type is not known, since " + unknown);
         }
         RecordedBuffer data = describeExpected(expectation_, parameter ? &*parameter : nullptr);
+        data.name += suffixOfPart(origin, data);
         requireExpected(expectedBytesOf(expectation_, data));
         if (!origin.pieces.empty()) {
             describeForTrace(*origin.main(), data);
         }
         Compared compared = compareWithExpected(expectation_, data);
         if (!compared.mismatch) {
-            return countAsMet();
+            return expectation_.type == nullptr && mayDifferAsIntegers(compared.output)
+                       ? leaveUncompared(
+                             fmt::format("the data agrees as `{}`, but the bytes that differ look like integers",
+                                         data.element.name))
+                       : countAsMet();
         }
         leaveMismatch(origin, std::move(data), std::move(compared));
         return CLCHECK_DIFFERS;
@@ -214,7 +231,7 @@ private:
         output.location = unmet.finding.location;
         unmet.actual = std::move(data.contents.bytes);
         unmet.data = std::move(recorded);
-        captureExpectation(unmet.data);
+        captureExpectation(unmet.data, unmet.actual);
     }
 
     void leaveMismatch(const DataOrigin& origin, RecordedBuffer data, Compared compared) const {
@@ -222,9 +239,10 @@ private:
         if (countAsRepeat(settings().session, unmet)) {
             return;
         }
-        if (!origin.pieces.empty() && hasRoomForRecording(settings().session)) {
+        const bool isTraceable = !origin.pieces.empty() && !origin.isPartlyForgotten;
+        if (isTraceable && hasRoomForRecording(settings().session)) {
             addRecording(unmet, origin, std::move(data));
-        } else if (!origin.pieces.empty()) {
+        } else if (isTraceable) {
             unmet.data.obstacle = "only the first few expectations that fail are traced";
         }
         saveUnmetExpectation(settings().session, unmet);

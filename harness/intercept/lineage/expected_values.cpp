@@ -21,6 +21,11 @@ ElementType typeNamed(const char* name) {
     throw Error(fmt::format("'{}' is no type of OpenCL C, such as \"float\" or \"uchar4\"", name));
 }
 
+/// The host's `cl_half` is a `ushort`.
+Scalar hostScalarFor(Scalar named, Scalar ofKernel) {
+    return named == Scalar::UShort && ofKernel == Scalar::Half ? ofKernel : named;
+}
+
 std::optional<double> limitOf(const clcheck_expectation& expectation, unsigned flag, double value) {
     if ((expectation.flags & flag) != 0 && !(value >= 0)) {
         throw Error(fmt::format("a tolerance is {}", value));
@@ -82,8 +87,17 @@ Scalar expectedScalarOf(const clcheck_expectation& expectation, const RecordedBu
         throw Error(
             fmt::format("`{}` is a struct, so what is expected cannot have a type of its own", data.element.name));
     }
-    return expectation.expected_type == nullptr ? data.contents.type.scalar
-                                                : typeNamed(expectation.expected_type).scalar;
+    return expectation.expected_type == nullptr
+               ? data.contents.type.scalar
+               : hostScalarFor(typeNamed(expectation.expected_type).scalar, data.contents.type.scalar);
+}
+
+std::size_t countInfinities(const Array& array) {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < array.bytes.size() / sizeOf(array.type.scalar); ++index) {
+        count += std::isinf(ArrayValues(array).number(index)) ? 1 : 0;
+    }
+    return count;
 }
 
 Compared compareArrays(const RecordedBuffer& data, Array actual, Array expected) {
@@ -97,7 +111,8 @@ Compared compareArrays(const RecordedBuffer& data, Array actual, Array expected)
 RecordedBuffer describeExpected(const clcheck_expectation& expectation, const Parameter* parameter) {
     Parameter typed = parameter != nullptr ? *parameter : Parameter{.name = "data"};
     if (expectation.type != nullptr) {
-        const ElementType type = typeNamed(expectation.type);
+        ElementType type = typeNamed(expectation.type);
+        type.scalar = hostScalarFor(type.scalar, typed.type.element.value_or(type).scalar);
         typed.type = {.spelling = type.name(), .element = type, .size = type.size()};
     }
     if (typed.type.size != 0 && expectation.bytes % typed.type.size != 0) {
@@ -124,6 +139,31 @@ std::size_t expectedBytesOf(const clcheck_expectation& expectation, const Record
                              sizeOf(expectedScalarOf(expectation, data)));
 }
 
+bool mayDifferAsIntegers(const OutputComparison& output) {
+    const Scalar scalar = output.actual.type.scalar;
+    if (!isFloating(scalar) || scalar == Scalar::Half) {
+        return false;
+    }
+    const unsigned fractionBits = scalar == Scalar::Float ? 23 : 52;
+    const std::uint64_t quietBit = std::uint64_t{1} << (fractionBits - 1);
+    const std::uint64_t signBit = std::uint64_t{1} << (8 * sizeOf(scalar) - 1);
+    // By the bits, since the program may have denormals flushed to zero.
+    const auto isUnusual = [&](std::uint64_t bits) {
+        const std::uint64_t fraction = bits % (2 * quietBit);
+        const bool isDenormal = bits >> fractionBits == 0 && fraction != 0;
+        const bool isNegativeNan = (bits | (2 * quietBit - 1)) == signBit + (signBit - 1) && fraction != 0;
+        return isDenormal || (isNegativeNan && fraction != quietBit);
+    };
+    const ArrayValues actual(output.actual);
+    const ArrayValues expected(output.expected);
+    for (std::size_t index = 0; index < output.actual.bytes.size() / sizeOf(scalar); ++index) {
+        if (actual.bits(index) != expected.bits(index) && isUnusual(actual.bits(index))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Compared compareWithExpected(const clcheck_expectation& expectation, RecordedBuffer& data) {
     const Scalar own = data.contents.type.scalar;
     const Scalar given = expectedScalarOf(expectation, data);
@@ -131,7 +171,7 @@ Compared compareWithExpected(const clcheck_expectation& expectation, RecordedBuf
     data.expected = convertedValues(expectation.expected, count, given, own);
     Compared compared = compareArrays(data, data.arrayOf(convertedValues(expectation.actual, count, own, own)),
                                       data.arrayOf(data.expected));
-    if (given == own || (compared.mismatch && isFloating(own))) {
+    if (given == own) {
         return compared;
     }
     const auto asDoubles = [&](const void* values, Scalar from) {
@@ -140,14 +180,18 @@ Compared compareWithExpected(const clcheck_expectation& expectation, RecordedBuf
                      convertedValues(values, count, from, Scalar::Double)};
     };
     Array exact = asDoubles(expectation.expected, given);
-    const Tolerance& limits = data.tolerance;
-    // The default for doubles would be far too tight for floats.
-    const bool isRoundingAllowed = isFloating(own) && !limits.absolute && !limits.relative;
-    if (isRoundingAllowed || (isFloating(own) && limits.ulp) ||
-        exact.bytes == asDoubles(data.expected.data(), own).bytes) {
+    const Array held = asDoubles(data.expected.data(), own);
+    const bool isRounded = exact.bytes != held.bytes;
+    const bool isRoundingEnough =
+        isFloating(own) && (compared.mismatch || data.tolerance.ulp) && countInfinities(exact) == countInfinities(held);
+    if (!isRounded || isRoundingEnough) {
         return compared;
     }
-    return compareArrays(data, asDoubles(expectation.actual, own), std::move(exact));
+    RecordedBuffer wide = data;
+    // The default for doubles would be far too tight for floats, and for integers too loose.
+    wide.tolerance = compared.output.limits;
+    wide.tolerance.absolute = wide.tolerance.absolute.value_or(0);
+    return compareArrays(wide, asDoubles(expectation.actual, own), std::move(exact));
 }
 
 }  // namespace clcheck::layer

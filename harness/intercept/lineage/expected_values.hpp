@@ -20,6 +20,9 @@ struct Compared {
     std::optional<Finding> mismatch;
 };
 
+/// Small integers are denormals or NaNs as floats, and as such all agree with each other.
+bool mayDifferAsIntegers(const OutputComparison& output);
+
 /// Where the type of `actual` cannot hold what is expected, both are compared as doubles. Gives `data` its `expected`.
 Compared compareWithExpected(const clcheck_expectation& expectation, RecordedBuffer& data);
 

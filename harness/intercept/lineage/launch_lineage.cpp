@@ -10,6 +10,7 @@
 #include "intercept/launch/bound_arguments.hpp"
 #include "intercept/lineage/deliveries.hpp"
 #include "intercept/lineage/keeping.hpp"
+#include "intercept/lineage/record_lineage.hpp"
 #include "intercept/lineage/settle.hpp"
 #include "intercept/lineage/traced_data.hpp"
 #include "intercept/objects/image_pixels.hpp"
@@ -76,6 +77,10 @@ StepPointer stepOf(const Launch& launch, LaunchStep step) {
     return std::make_shared<const LineageStep>(std::move(step), std::move(before));
 }
 
+bool storeAlike(const ValueType& one, const ValueType& other) {
+    return one.element && other.element ? one.element->scalar == other.element->scalar : one.spelling == other.spelling;
+}
+
 /// `step` is null for a launch that cannot be replayed.
 void finishLaunch(const Launch& launch, const LaunchStep& launched, const StepPointer& step,
                   const std::string& obstacle, const Location& site) {
@@ -90,10 +95,15 @@ void finishLaunch(const Launch& launch, const LaunchStep& launched, const StepPo
         Lineage& lineage = lineageOf(storage);
         const bool isWritten = index >= parameters.size() || parameters[index].isWritten;
         if (isWritten) {
-            lineage = {step, {}, launched.kernel, index, true};
+            const Parameter* earlier = lineage.isComputed && !lineage.isDelivered ? parameterOf(lineage) : nullptr;
+            const bool hasSeveralTypes =
+                earlier != nullptr && index < parameters.size() &&
+                (lineage.hasSeveralTypes || !storeAlike(earlier->type, parameters[index].type));
+            lineage = {step, {}, launched.kernel, index, true, false, "", memory->span.begin, hasSeveralTypes};
         } else if (!lineage.isComputed) {
             lineage.kernel = launched.kernel;
             lineage.parameter = index;
+            lineage.argumentStart = memory->span.begin;
         }
         if (isWritten && !step) {
             const std::string name = launch.watched->name();

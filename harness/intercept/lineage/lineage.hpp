@@ -74,6 +74,9 @@ struct Lineage {
     bool isComputed = false;                       ///< Whether that kernel could write it.
     bool isDelivered = false;                      ///< Whether the host has read it since.
     std::string obstacle;                          ///< Why the last launch that could write it is no step.
+    std::size_t argumentStart = 0;                 ///< Where that parameter points to.
+    bool hasSeveralTypes = false;                  ///< Launches have written it through parameters of different types.
+    bool isFromCreation = false;                   ///< No command has changed it that is not a step or pending.
 };
 
 }  // namespace clcheck::layer

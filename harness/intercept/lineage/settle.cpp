@@ -87,16 +87,15 @@ private:
     PermitToWait permit_;
 };
 
-/// The call that a storage has all of its contents from, as far as one is known.
-PendingWrite originOfContents(const host::Memory& memory, const Lineage& lineage) {
-    const host::Storage& storage = *memory.storage;
-    if (lineage.pending.size() == 1 && lineage.pending.front().span.size() == storage.size) {
-        return lineage.pending.front();
+/// The call from which a storage has all of its contents. It has no name when they are undefined.
+PendingWrite originOfContents(const host::Memory& memory, const Lineage& lineage, bool isAsCreated, bool hasHostData) {
+    if (isAsCreated) {
+        return {{},
+                !hasHostData ? "" : (memory.image ? "clCreateImage" : "clCreateBuffer"),
+                memory.storage->created.location()};
     }
-    if (!lineage.last && lineage.pending.empty() && storage.history.empty() && !storage.isShared) {
-        return {{}, memory.image ? "clCreateImage" : "clCreateBuffer", storage.created.location()};
-    }
-    return {{}, "earlier work, which is not followed,"};
+    const bool isOneWrite = lineage.pending.size() == 1 && lineage.pending.front().span.size() == memory.storage->size;
+    return isOneWrite ? lineage.pending.front() : PendingWrite{{}, "earlier work, which is not followed,"};
 }
 
 }  // namespace
@@ -104,6 +103,7 @@ PendingWrite originOfContents(const host::Memory& memory, const Lineage& lineage
 Lineage& lineageOf(host::Storage& storage) {
     if (!storage.lineage) {
         storage.lineage = std::make_shared<Lineage>();
+        storage.lineage->isFromCreation = storage.history.empty() && !storage.isShared;
     }
     return *storage.lineage;
 }
@@ -118,31 +118,28 @@ StepPointer settleLineage(const host::Memory& memory, cl_mem handle, const Comma
     if (memory.image.has_value() != storage.image.has_value()) {
         throw Error("an image shares its memory with a buffer");
     }
-    Lineage lineage;
-    PendingWrite origin;
-    bool isBlank = false;
-    {
-        const Model model;
-        lineage = lineageOf(storage);
-        origin = originOfContents(memory, lineage);
-        isBlank = !lineage.last && lineage.pending.empty() && storage.history.empty() && !storage.isShared &&
-                  (memory.flags & host::hostPointerFlags) == 0;
-    }
+    Lineage lineage = copyOfLineage(storage);
     const auto isWhole = [&](const PendingWrite& write) { return memory.image || write.span.size() == storage.size; };
-    startsAnew =
-        startsAnew || !lineage.last || lineage.last->isTooLong() || std::ranges::any_of(lineage.pending, isWhole);
+    const bool isOverwritten = std::ranges::any_of(lineage.pending, isWhole);
+    startsAnew = startsAnew || !lineage.last || lineage.last->isTooLong() || isOverwritten;
     if (!startsAnew && lineage.pending.empty()) {
         return lineage.last;
     }
     ContentsReader reader(memory, handle, place);
     StepPointer last = lineage.last;
     if (startsAnew) {
-        ContentsStep contents{storage.number, reader.whole(isBlank)};
-        contents.buffer.givenBy = isBlank ? "" : origin.function;
+        const bool isAsCreated = lineage.isFromCreation && !last && !isOverwritten;
+        const bool hasHostData =
+            isAsCreated && (cl::Memory(rootOf(handle), true).getInfo<CL_MEM_FLAGS>() & host::hostPointerFlags) != 0;
+        const PendingWrite origin = originOfContents(memory, lineage, isAsCreated, hasHostData);
+        ContentsStep contents{storage.number, reader.whole(origin.function.empty())};
+        contents.buffer.givenBy = origin.function;
         contents.buffer.givenAt = origin.site;
         last = std::make_shared<const LineageStep>(std::move(contents), std::vector<StepPointer>());
+        // Otherwise the copy has them already.
+        lineage.pending.resize(isAsCreated ? lineage.pending.size() : 0);
     }
-    for (const PendingWrite& write : startsAnew ? std::vector<PendingWrite>() : lineage.pending) {
+    for (const PendingWrite& write : lineage.pending) {
         last = std::make_shared<const LineageStep>(Transfer{.direction = Transfer::Direction::Write,
                                                             .buffer = storage.number,
                                                             .bytes = reader.part(write.span),
