@@ -4,23 +4,54 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from . import _layer, _session
-from ._memory import OPENCL_TYPES, Array, address_of, as_real_numbers, blocks_around, overlay
+from ._memory import OPENCL_TYPES, Array, address_of, as_real_numbers, blocks_around, is_long, overlay
 
 ALLCLOSE_RTOL, ALLCLOSE_ATOL = 1e-5, 1e-8
+NUMBERS_AND_LISTS = np.generic, int, float, complex, list, tuple
 
 
 def is_device_array(value: Any) -> bool:
     return any(kind.__module__ == "pyopencl.array" and kind.__name__ == "Array" for kind in type(value).__mro__)
 
 
+class _MadeByHost(np.ndarray):  # type: ignore[type-arg]
+    """It may lie where a read once put the same values, and the layer would then take it for that read."""
+
+
+def as_made_by_host(array: Array) -> Array:
+    return array.view(_MadeByHost) if type(array) is np.ndarray else array
+
+
 def on_host(value: Any) -> Array:
-    return np.asanyarray(value.get() if is_device_array(value) else value)
+    if is_device_array(value):
+        value = value.get() if value.flags.forc or not value.size else _read_with_gaps(value)
+    array: Array = np.asanyarray(value)
+    return as_made_by_host(array) if isinstance(value, NUMBERS_AND_LISTS) else array
+
+
+def _read_with_gaps(view: Any) -> Array:
+    """pyopencl reads only contiguous arrays."""
+    reaches = [(side - 1) * stride for side, stride in zip(view.shape, view.strides)]
+    low, size = sum(min(reach, 0) for reach in reaches), sum(map(abs, reaches)) + view.dtype.itemsize
+    span = sys.modules["pyopencl.array"].Array(
+        view.queue, (size,), np.uint8, data=view.base_data, offset=view.offset + low, events=view.events
+    )
+    return np.ndarray(view.shape, view.dtype, span.get(), -low, view.strides)
+
+
+def is_from_buffer(view: Array) -> bool:
+    """Whether a read or a map has filled its memory, which has not changed since."""
+    if isinstance(view, _MadeByHost) or not view.size or view.dtype.hasobject:
+        return False
+    blocks = (block.reshape(-1).view(np.uint8) for block in blocks_around(np.atleast_1d(np.asarray(view))))
+    return any(Comparison(block, block).is_known_to_layer() for block in blocks)
 
 
 @dataclass
@@ -44,6 +75,8 @@ class Comparison:
             raise TypeError(f"`actual` has the type {actual.dtype}, but `expected` has {expected.dtype}")
         if not _can_broadcast(expected, actual):
             raise ValueError(f"`actual` has the shape {actual.shape}, but `expected` has {expected.shape}")
+        if any(np.ndim(limit) for limit in (rtol, atol)):  # type: ignore[arg-type]
+            raise TypeError("`rtol` and `atol` must each be one number, which holds for all elements")
         if not all(limit is None or limit >= 0 for limit in (rtol, atol)):
             raise ValueError("`rtol` and `atol` must be 0 or more")
         if rtol is None and atol is None and actual.dtype.kind in "biu":
@@ -61,36 +94,29 @@ class Comparison:
         block = np.ascontiguousarray(actual)
         return self._ask(block, overlay(block, block, expected), file, line, 0) == _layer.DIFFERS
 
-    def explain(self, file: str, line: int) -> str:
-        """Makes a finding of each side that came from a buffer. Gives what else the user should know."""
-        pairs = []
+    def is_known_to_layer(self) -> bool:
+        return self._ask(self.first, self.second, "", 0, _layer.ONLY_BUFFERS) != _layer.NOT_COMPARED
+
+    def explain(self, file: str, line: int) -> int:
+        """Makes a finding of each side that came from a buffer and is wrong, and gives their number."""
+        count = 0
         for is_swapped, (actual, expected) in enumerate([(self.first, self.second), (self.second, self.first)]):
-            if actual.size and actual.ndim and _can_broadcast(expected, actual):
-                try:
-                    pairs.append(self._sides(bool(is_swapped)))
-                except TypeError:
-                    continue
-        ties = [self._tie_to_buffer(actual) for actual, _ in pairs]
-        likeliest = [pair for pair, tie in zip(pairs, ties) if tie and tie == max(ties)]
-        reported = []
-        for pair in likeliest:
-            reported.append(self._report_on_buffer(*pair, file, line))
-            # Otherwise the layer would count the second as a repeat of the first.
-            if _session.current is not None:
-                _session.current.look()
-        if reported.count(True) < 2:
-            return ""
-        return "both sides hold data from a buffer, so each is compared with the other; one of them may well be right"
+            if _can_broadcast(expected, np.atleast_1d(actual)) and is_from_buffer(actual):
+                count += self._report_on_buffer(*self._sides(bool(is_swapped)), file, line)
+                # Otherwise the layer would count the second as a repeat of the first.
+                if _session.current is not None:
+                    _session.current.look()
+        return count
 
     def _agreement(self, first: Array, second: Array) -> Array:
         if first.dtype.names:
             fields = [self._agreement(first[name], second[name]) for name in first.dtype.names if "padding" not in name]
             return np.all([field.reshape(*first.shape, -1).all(axis=-1) for field in fields], axis=0)  # type: ignore
+        if (is_long(first) or is_long(second)) and "c" not in (first.dtype.kind, second.dtype.kind):
+            first, second = first.astype(np.longdouble), second.astype(np.longdouble)
         with np.errstate(all="ignore"):
-            # The first test alone would round large integers.
             close = np.isclose(first, second, self.rtol, self.atol, equal_nan=True)
-            is_exact = not (self.rtol or self.atol) and first.dtype.kind in "biu" and second.dtype.kind in "biu"
-        return np.asarray(np.ma.filled(first == second if is_exact else close, True))  # type: ignore[no-untyped-call]
+        return np.asarray(np.ma.filled(close, True))  # type: ignore[no-untyped-call]
 
     def _sides(self, is_swapped: bool) -> tuple[Array, Array]:
         given, other = (self.second, self.first) if is_swapped else (self.first, self.second)
@@ -104,16 +130,6 @@ class Comparison:
         if is_masked or (self.rtol and (is_swapped or actual.dtype.kind == "c") and not actual.dtype.names):
             expected = np.where(self._agreement(self.first, self.second), actual, expected)
         return as_real_numbers(actual, np.broadcast_to(expected, actual.shape))
-
-    def _tie_to_buffer(self, view: Array) -> int:
-        """2 if its memory was read from a buffer, and 1 if it only equals such data, as right values may by chance."""
-        for tie, start in (2, 1), (1, 0):
-            for block in blocks_around(view):
-                # The layer knows a part only by its address.
-                part = block.reshape(-1)[start:]
-                if part.size and self._ask(part, part, "", 0, _layer.ONLY_BUFFERS) != _layer.NOT_COMPARED:
-                    return tie
-        return 0
 
     def _report_on_buffer(self, actual: Array, expected: Array, file: str, line: int) -> bool:
         for block in blocks_around(actual):

@@ -21,6 +21,11 @@ def find_client() -> Path | None:
     return next((prefix / CLIENT for prefix in prefixes() if (prefix / CLIENT).is_file()), None)
 
 
+def find_program() -> Path | str:
+    client = find_client()
+    return client.parents[2] / "bin" / "clcheck" if client else "clcheck"
+
+
 def why_missing() -> str:
     chosen = os.environ.get("CLCHECK_PROGRAM")
     if program := shutil.which(chosen or "clcheck"):

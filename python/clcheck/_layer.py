@@ -41,6 +41,20 @@ def keep_history() -> None:
         keep()
 
 
+def mark_reads() -> int:
+    """A number that grows with each launch, transfer and mark."""
+    mark = getattr(_load(), "clcheck_layer_mark_reads", None)
+    if mark is None:
+        return 0
+    mark.restype = ctypes.c_uint64
+    return int(mark())
+
+
+def forget_reads(since: int) -> None:
+    if forget := getattr(_load(), "clcheck_layer_forget_reads", None):
+        forget(ctypes.c_uint64(since))
+
+
 def expect(expectation: Expectation) -> int:
     expectation.size = ctypes.sizeof(expectation)
     function = getattr(_load(), "clcheck_layer_expect", None)

@@ -14,14 +14,18 @@ from ._session import Error, Session
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
-def explain_failure(failure: BaseException | None) -> str:
-    """Hands a failed NumPy comparison to the layer, and gives a line to show after the finding, if any."""
+def explain_failure(failure: BaseException | None) -> int:
+    """Hands a failed NumPy comparison to the layer, and gives the number of its sides that got a finding."""
     if not isinstance(failure, AssertionError) or "numpy" not in sys.modules:
-        return ""
+        return 0
     from ._failed_comparison import explain
 
-    remark = explain(failure)
-    return remark and f"note: {remark}\n"
+    return explain(failure)
+
+
+def remark_on(sides: int) -> str:
+    note = "note: both sides hold data from a buffer, so each is compared with the other; one of them may well be right"
+    return f"{note}\n" if sides == 2 else ""
 
 
 class LiveDisplay:
@@ -59,7 +63,7 @@ class LiveDisplay:
             _tell(f"clcheck: error: {error}\n")
 
     def _look_after(self, failure: BaseException | None) -> None:
-        remark = explain_failure(failure)
+        remark = remark_on(explain_failure(failure))
         self._look()
         _tell(remark)
 

@@ -35,6 +35,11 @@ def as_real_numbers(actual: Array, expected: Array) -> tuple[Array, Array]:
         if expected.imag.any():
             raise TypeError("the expected values are complex, but the actual ones are real")
         expected = expected.real
+    if is_long(actual):
+        with np.errstate(all="ignore"):
+            converted = expected.astype(actual.dtype)
+        if (converted.astype(np.longdouble) == expected.astype(np.longdouble)).all():
+            return actual, converted
     common = np.promote_types(actual.dtype, expected.dtype)
     return actual, expected.astype(common if common in OPENCL_TYPES else np.float64, copy=False)
 
@@ -44,16 +49,25 @@ def blocks_around(view: Array) -> Iterator[Array]:
     own = _in_memory_order(view)
     if own.flags.c_contiguous:
         yield own
-    root = base = view
-    while base is not None:
-        root = base if isinstance(base, np.ndarray) else root
-        base = getattr(base, "base", None)  # type: ignore[assignment]
-    root = _in_memory_order(np.asarray(root))
+    root = _in_memory_order(root_of(view))
     distances = (root.nbytes, address_of(view) - address_of(root), *view.strides)
     if root.flags.c_contiguous and root.nbytes > view.nbytes and not any(size % view.itemsize for size in distances):
         whole = root.reshape(-1).view(np.uint8).view(view.dtype)
         parts = root.itemsize // view.itemsize
         yield whole.reshape(root.shape + (parts,) * (parts > 1)) if root.itemsize % view.itemsize == 0 else whole
+
+
+def root_of(view: Array) -> Array:
+    root = base = view
+    while base is not None:
+        root = base if isinstance(base, np.ndarray) else root
+        base = getattr(base, "base", None)  # type: ignore[assignment]
+    return np.asarray(root)
+
+
+def is_long(array: Array) -> bool:
+    """A double would round such integers."""
+    return array.dtype.kind in "iu" and array.itemsize == 8
 
 
 def overlay(block: Array, view: Array, values: Array) -> Array:

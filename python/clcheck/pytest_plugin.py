@@ -5,19 +5,19 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import os
-import shlex
-import shutil
+import functools
 import sys
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 from _pytest._code.code import ReprFileLocation
+from _pytest.skipping import evaluate_xfail_marks
 
-from . import _session
+from . import _layer, _session, _unittest_failures
 from ._findings import Finding
-from ._live import explain_failure
+from ._live import explain_failure, remark_on
+from ._test_commands import TestCommands
 
 # By the name that `clcheck exec` has for them, with their value's name.
 _OPTIONS = {
@@ -69,29 +69,76 @@ def _start(config: pytest.Config, given: argparse.Namespace) -> None:
     config.pluginmanager.register(CheckedTests(session), "clcheck-tests")
 
 
+class _ReadsOfTest:
+    """A later test may get their memory for a reference with the same values, which would pass for a buffer's data."""
+
+    def __init__(self) -> None:
+        self._kept_until = self._mark_if_idle = _layer.mark_reads()
+
+    def keep_those_so_far(self) -> None:
+        self._kept_until = self._mark()
+
+    def has_used_opencl(self) -> bool:
+        return self._mark() > self._mark_if_idle
+
+    def forget(self) -> None:
+        _layer.forget_reads(since=self._kept_until)
+
+    def _mark(self) -> int:
+        self._mark_if_idle += 1
+        return _layer.mark_reads()
+
+
 class CheckedTests:
     def __init__(self, session: _session.Session) -> None:
         self._session = session
-        self._command = ""
         self._is_in_test = False
         self._news: list[_session.News] = []
         self._closing = "", 0
+        self._reads = _ReadsOfTest()
+        # By the id of each failure of this test that has been looked at: itself, and how many sides got a finding.
+        self._explained: dict[int, tuple[BaseException, int]] = {}
         session.look = self._look
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, None, None]:
-        self._command = self._command or _command_of(item.config, self._session.options)
-        command = f"{self._command} {shlex.quote(item.config.cwd_relative_nodeid(item.nodeid))}"
+        command = TestCommands(item).checking(self._session.options)
         self._take("untold", next={"id": item.nodeid, "file": str(item.path), "reproduce": command})
         self._is_in_test = True
+        self._reads = _ReadsOfTest()
+        stop_watching = _unittest_failures.watch(functools.partial(self._explain_unless_expected, item))
         yield
+        stop_watching()
+        self._reads.forget()
+        self._explained.clear()
         self._is_in_test = False
         self._take("untold", next={})
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, None, None]:
+        yield
+        if request.scope != "function":
+            self._reads.keep_those_so_far()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self) -> None:
+        # An import here would come before the test's own, which may first set NumPy's variables.
+        if "numpy" in sys.modules:
+            from . import _false_comparisons
+
+            _false_comparisons.watch()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self) -> None:
+        if watched := sys.modules.get(f"{__package__}._false_comparisons"):
+            watched.forget()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
         report: pytest.TestReport = (yield).get_result()
-        remark = explain_failure(call.excinfo.value) if report.failed and call.excinfo else ""
+        failure = call.excinfo.value if report.failed and call.excinfo else None
+        has_used_opencl = isinstance(failure, AssertionError) and self._reads.has_used_opencl()
+        sides = self._explain(failure) if failure else 0
         is_expected = _may_fail_in_any_way(item, report)
         news = [*self._news, self._take("expected" if is_expected else "told")]
         self._news.clear()
@@ -99,8 +146,16 @@ class CheckedTests:
         if failures and is_expected:
             report.outcome = "skipped"
         elif failures:
-            text = "".join(part.text for part in news) + remark
+            text = "".join(part.text for part in news) + remark_on(sides)
+            if any(finding.kind == "mismatch" for finding in failures):
+                text += f"To search for the edit that makes this test pass: {TestCommands(item).under('fix')}"
             _fail(item, report, failures[0], f"clcheck found this in {item.nodeid}:\n\n{text}".rstrip())
+        elif has_used_opencl and not sides and hasattr(report.longrepr, "addsection"):
+            report.longrepr.addsection(  # type: ignore[union-attr]
+                "clcheck",
+                "This failure could not be tied to a buffer's data. To trace a result, give it as it was read to "
+                f"clcheck.expect(result, expected); for suspects, run: {TestCommands(item).under('why')}",
+            )
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -128,6 +183,18 @@ class CheckedTests:
             terminalreporter.stats.setdefault("clcheck error", []).append(text)
             terminalreporter._set_main_color()
 
+    def _explain(self, failure: BaseException) -> int:
+        if id(failure) not in self._explained:
+            self._explained[id(failure)] = failure, explain_failure(failure)
+        return self._explained[id(failure)][1]
+
+    def _explain_unless_expected(self, item: pytest.Item, failure: BaseException) -> None:
+        if item.config.option.runxfail or evaluate_xfail_marks(item) is None:
+            self._explain(failure)
+        else:
+            # If it should count after all, its values will be stale.
+            self._explained[id(failure)] = failure, 0
+
     def _look(self) -> None:
         if self._is_in_test:
             self._news.append(self._take("told"))
@@ -139,17 +206,6 @@ class CheckedTests:
             return self._session.take(telling, **more)
         except _session.Error as error:
             pytest.exit(f"clcheck: {error}", returncode=2)
-
-
-def _command_of(config: pytest.Config, options: list[str]) -> str:
-    """With a test's id after it, this runs that test with the same checks, and writes no file."""
-    program = getattr(config, "workerinput", {}).get("mainargv", sys.argv)[0]
-    words = [program] if os.path.basename(program) == "pytest" else [sys.executable, "-m", "pytest"]
-    words[0] = os.path.basename(words[0]) if shutil.which(os.path.basename(words[0])) == words[0] else words[0]
-    words += ["-p", __name__] * (__name__ in config.option.plugins) + ["--clcheck"]
-    kept = ("--checks", "--strict", "--suppressions", "--loader")
-    words += [f"--clcheck{option[1:]}" for option in options if option.startswith(kept)]
-    return shlex.join(words)
 
 
 def _may_fail_in_any_way(item: pytest.Item, report: pytest.TestReport) -> bool:

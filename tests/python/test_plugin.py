@@ -87,3 +87,10 @@ def test_the_listener_fails_googletest_tests_at_their_lines(project):
     assert set(re.findall(r"\[  FAILED  \] (Copy\.\w+)", result.stdout)) == set(kinds)
     line = project.line_of("i + by", Path(__file__).with_name("listened_tests.cpp"))
     assert f"listened_tests.cpp:{line}: Failure" in result.stdout
+
+
+@pytest.mark.parametrize("options, message", [("--absent", "has no option --absent"), ("stray --strict", "'stray'")])
+def test_the_listener_refuses_bad_options_in_the_users_words(project, options, message):
+    result = project.run(project.build / "tests/python/listened_tests", CLCHECK_OPTIONS=options)
+    assert result.returncode == 1 and message in result.stdout and "CLCHECK_OPTIONS" in result.stdout
+    assert "attach" not in result.stdout and "heap-hook" not in result.stdout

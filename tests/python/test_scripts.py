@@ -21,13 +21,15 @@ def test_misuse_gets_a_message(project):
     result = project.python("""
 import clcheck, kernels
 for misuse in (clcheck.enable, clcheck.findings, lambda: clcheck.expect([1, 2], [1, 2, 3]),
-               lambda: clcheck.expect([1], "one")):
+               lambda: clcheck.expect([1], "one"), lambda: clcheck.expect([1, 2], [1, 2], atol=[0, 1])):
     try:
         misuse()
     except (clcheck.Error, TypeError, ValueError) as error:
         print(error)
-print(clcheck.expect([1.0], [1.000001]), clcheck.expect([10**9], [10**9 + 1]))
+print(clcheck.expect([1.0], [1.000001]), clcheck.expect([10**9], [10**9 + 1]),
+      clcheck.expect([2**62 + 1], kernels.np.array([2**62], "u8")))
 """)
     for message in ("it is too late", "call clcheck.enable()", "the shape (2,), but `expected` has (3,)",
-                    "`expected` must be a NumPy", "but clcheck is not running", "True False"):
+                    "`expected` must be a NumPy", "but clcheck is not running", "must each be one number",
+                    "True False False"):
         assert message in result.stdout

@@ -42,7 +42,7 @@ void describeFindings(RunResult run, bool strict, Json& findings) {
                             {"kernel", run.caseName == hostRunName ? "" : run.caseName},
                             {"test", run.test},
                             {"site", siteIn(run, finding)},
-                            {"text", renderCauses(run, {}, {})}});
+                            {"text", renderCauses(run, {}, {.offersAllSites = false})}});
     }
 }
 
@@ -51,7 +51,7 @@ public:
     explicit Server(ServeOptions options)
         : options_(std::move(options)),
           session_(options_.session),
-          style_{.showsAllSites = options_.reports.allSites} {}
+          style_{.showsAllSites = options_.reports.allSites, .offersAllSites = false} {}
 
     [[nodiscard]] Json greeting() const {
         const Session& session = session_.session();
@@ -126,7 +126,8 @@ private:
             return {};
         }
         withholdPasses(results.runs, "the process ended suddenly");
-        std::string text = renderUntoldRuns(results, false, terminalStyleFor(STDERR_FILENO, style_.showsAllSites));
+        style_.color = terminalStyleFor(STDERR_FILENO).color;
+        std::string text = renderUntoldRuns(results, false, style_);
         writeFiles(results, text);
         return "\nclcheck: the process ended suddenly\n" + text + renderExtent(results);
     }

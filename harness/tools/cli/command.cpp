@@ -17,12 +17,17 @@ struct Command::Parser {
     std::vector<std::string> arguments;
     std::vector<std::string>* program = nullptr;
 
+    [[nodiscard]] std::string helpHint() const {
+        return app.get_help_ptr() == nullptr ? "" : fmt::format("; see '{} --help'", app.get_name());
+    }
+
     [[noreturn]] void refuse(const std::string& word) const {
         if (!word.starts_with('-')) {
-            throw Error(fmt::format("unexpected argument '{}'; see '{} --help'", word, app.get_name()));
+            throw Error(fmt::format("unexpected argument '{}'{}", word, helpHint()));
         }
         std::vector<std::string> known;
-        for (const CLI::Option* option : app.get_options()) {
+        const auto isListed = [](const CLI::Option* option) { return !option->get_group().empty(); };
+        for (const CLI::Option* option : app.get_options(isListed)) {
             for (const auto& name : option->get_lnames()) {
                 known.push_back("--" + name);
             }
@@ -87,6 +92,14 @@ void Command::flag(const std::string& names, const std::string& help, bool& valu
     parser_->app.add_flag(names, value, help);
 }
 
+void Command::hiddenFlag(const std::string& name, bool& value) {
+    parser_->app.add_flag(name, value)->group("");
+}
+
+void Command::nameAfterVariable(const std::string& variable) {
+    parser_->app.name(variable)->set_help_flag();
+}
+
 void Command::positional(const std::string& name, const std::string& help, std::string& value, bool required) {
     parser_->app.add_option(name, value, help)->type_name("")->required(required);
 }
@@ -120,7 +133,7 @@ void Command::parse() {
         printText(stdout, help);
         throw HelpShown{};
     } catch (const CLI::ParseError& error) {
-        throw Error(fmt::format("{}; see '{} --help'", error.what(), parser_->app.get_name()));
+        throw Error(error.what() + parser_->helpHint());
     }
     parser_->takeRemainingWords();
 }

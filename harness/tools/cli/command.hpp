@@ -31,6 +31,11 @@ public:
     void option(const std::string& names, const std::string& valueName, const std::string& help,
                 std::vector<std::string>& values);
     void flag(const std::string& names, const std::string& help, bool& value);
+    /// One that only clcheck itself passes.
+    void hiddenFlag(const std::string& name, bool& value);
+
+    /// For a command that users never type, and whose options they put into this variable. It has no --help.
+    void nameAfterVariable(const std::string& variable);
 
     void positional(const std::string& name, const std::string& help, std::string& value, bool required = true);
     /// One or more.
