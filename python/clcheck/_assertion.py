@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import inspect
 from collections import defaultdict
 from types import FrameType, FunctionType, ModuleType
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _temporary_reads
 from ._comparison import is_device_array
 from ._source import has_line, module_of, names_in, names_in_clean_ups, places_changed_by, places_in, text_of
 
@@ -106,6 +108,7 @@ class Assertion:
             if isinstance(self._kept[node], np.ndarray):
                 self.require_unchanged(node)
             return self._kept[node]
+        node = self._with_temporary_read(node)
         if names_in(node) & (self._changed | self._rebound):
             raise Unknown
         for part in ast.walk(node):
@@ -119,7 +122,7 @@ class Assertion:
 
     def as_library_call(self, node: ast.expr) -> tuple[str, list[ast.expr]]:
         """The name and operands of a call to NumPy, a pyopencl array or a builtin; a method's object comes first."""
-        if not isinstance(node, ast.Call):
+        if not isinstance(node, ast.Call) or _temporary_reads.result_of(node, self.frame) is not None:
             return "", []
         function = self.value(node.func)
         owner = getattr(function, "__self__", None)
@@ -150,6 +153,19 @@ class Assertion:
             return assignment.value if are_equal(self.value(assignment.value), self.value(node)) else node
         except (Unknown, TypeError):
             return node
+
+    def _with_temporary_read(self, node: Any) -> Any:
+        """A copy with a variable in place of the `get` whose result was kept."""
+        if isinstance(node, list):
+            return [self._with_temporary_read(part) for part in node]
+        if not isinstance(node, ast.AST):
+            return node
+        if (result := _temporary_reads.result_of(node, self.frame)) is not None:
+            self._locals["@read"] = result
+            return ast.Name("@read", ast.Load())
+        changed = copy.copy(node)
+        vars(changed).update({name: self._with_temporary_read(part) for name, part in ast.iter_fields(node)})
+        return changed
 
     def _is_repeatable(self, call: ast.Call) -> bool:
         name, _ = self.as_library_call(call)

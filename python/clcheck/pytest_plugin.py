@@ -14,7 +14,7 @@ import pytest
 from _pytest._code.code import ReprFileLocation
 from _pytest.skipping import evaluate_xfail_marks
 
-from . import _layer, _session, _unittest_failures
+from . import _layer, _session, _temporary_reads, _unittest_failures
 from ._findings import Finding
 from ._live import explain_failure, remark_on
 from ._test_commands import TestCommands
@@ -122,6 +122,7 @@ class CheckedTests:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self) -> None:
+        _temporary_reads.watch()
         # An import here would come before the test's own, which may first set NumPy's variables.
         if "numpy" in sys.modules:
             from . import _false_comparisons
@@ -130,6 +131,7 @@ class CheckedTests:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_teardown(self) -> None:
+        _temporary_reads.forget()
         if watched := sys.modules.get(f"{__package__}._false_comparisons"):
             watched.forget()
 

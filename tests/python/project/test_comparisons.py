@@ -123,6 +123,14 @@ def test_explained_wider_type():
     assert_allclose(wide, RIGHT)
 
 
+def test_explained_wider_temporary():
+    assert_allclose(kernels.twice(VALUES, spoilt=5).get().astype(float), RIGHT)
+
+
+def test_explained_element_of_a_temporary():
+    assert kernels.twice(VALUES, spoilt=5).get()[0, 5] == 12
+
+
 def test_explained_copy(wrong):
     assert np.allclose(np.array(wrong.copy()), RIGHT)
 
