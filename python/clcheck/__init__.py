@@ -51,6 +51,7 @@ def expect(actual: Any, expected: Any, *, rtol: float | None = None, atol: float
     caller = sys._getframe(1)
     comparison = Comparison.of_expectation(actual, expected, rtol, atol)
     if comparison.holds():
+        comparison.count_as_met()
         return True
     if not comparison.report(caller.f_code.co_filename, caller.f_lineno):
         warnings.warn(

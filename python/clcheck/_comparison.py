@@ -86,6 +86,12 @@ class Comparison:
     def holds(self) -> bool:
         return bool(self._agreement(self.first, self.second).all())
 
+    def count_as_met(self) -> None:
+        """`fix` accepts no run that meets no expectation. Before any OpenCL call, the layer would object."""
+        if _layer.activity() > 0:
+            nothing = np.zeros(1, np.uint8)
+            self._ask(nothing, nothing, "", 0, 0)
+
     def report(self, file: str, line: int) -> bool:
         """Makes a finding of the first side, wherever it came from. False if the layer is not at work."""
         actual, expected = self._sides(is_swapped=False)

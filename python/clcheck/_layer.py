@@ -41,13 +41,22 @@ def keep_history() -> None:
         keep()
 
 
+_marks = 0
+
+
 def mark_reads() -> int:
-    """A number that grows with each launch, transfer and mark."""
+    global _marks
     mark = getattr(_load(), "clcheck_layer_mark_reads", None)
     if mark is None:
         return 0
+    _marks += 1
     mark.restype = ctypes.c_uint64
     return int(mark())
+
+
+def activity() -> int:
+    """Grows with each launch and transfer, since they take their numbers from the same counter as the marks."""
+    return mark_reads() - _marks
 
 
 def forget_reads(since: int) -> None:

@@ -9,7 +9,7 @@ import threading
 from typing import Any
 
 from ._findings import Findings
-from ._session import Error, Session
+from ._session import Error, Session, is_under_fix
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 
@@ -17,6 +17,9 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 def explain_failure(failure: BaseException | None) -> int:
     """Hands a failed NumPy comparison to the layer, and gives the number of its sides that got a finding."""
     if not isinstance(failure, AssertionError) or "numpy" not in sys.modules:
+        return 0
+    # `fix` would take it for an expectation, and then demand that a repaired run meet one.
+    if is_under_fix():
         return 0
     from ._failed_comparison import explain
 

@@ -68,6 +68,10 @@ def start(options: Sequence[str], command: Sequence[str]) -> Session:
     return current
 
 
+def is_under_fix() -> bool:
+    return "CLCHECK_SESSION_EDITS" in os.environ
+
+
 def _load_client() -> ctypes.CDLL:
     path = _installation.find_client()
     if path is None:

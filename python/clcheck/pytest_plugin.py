@@ -55,6 +55,9 @@ def pytest_configure(config: pytest.Config) -> None:
 def _start(config: pytest.Config, given: argparse.Namespace) -> None:
     if not given.clcheck or given.help or given.version or config.pluginmanager.has_plugin("clcheck-tests"):
         return
+    # `fix` turns the checks off for most of its runs, and needs the tests' own verdict.
+    if _session.is_under_fix():
+        return
     options = []
     for name in _OPTIONS:
         values = getattr(given, f"clcheck_{name}".replace("-", "_"))
@@ -73,20 +76,16 @@ class _ReadsOfTest:
     """A later test may get their memory for a reference with the same values, which would pass for a buffer's data."""
 
     def __init__(self) -> None:
-        self._kept_until = self._mark_if_idle = _layer.mark_reads()
+        self._kept_until, self._activity = _layer.mark_reads(), _layer.activity()
 
     def keep_those_so_far(self) -> None:
-        self._kept_until = self._mark()
+        self._kept_until = _layer.mark_reads()
 
     def has_used_opencl(self) -> bool:
-        return self._mark() > self._mark_if_idle
+        return _layer.activity() > self._activity
 
     def forget(self) -> None:
         _layer.forget_reads(since=self._kept_until)
-
-    def _mark(self) -> int:
-        self._mark_if_idle += 1
-        return _layer.mark_reads()
 
 
 class CheckedTests:

@@ -77,6 +77,9 @@ def test_nothing_passes_in_silence(project):
     unasked = project.pytest("test_idle.py", CLCHECK_PROGRAM="absent")
     assert unasked.returncode == 0 and "= clcheck =" not in unasked.stdout
 
+    under_fix = project.pytest("--clcheck", "test_idle.py", CLCHECK_SESSION_EDITS=str(project.folder))
+    assert under_fix.returncode == 0 and "= clcheck =" not in under_fix.stdout
+
 
 def test_the_listener_fails_googletest_tests_at_their_lines(project):
     result = project.run(project.build / "tests/python/listened_tests", CLCHECK_OPTIONS="--json 'results.json'")

@@ -7,14 +7,15 @@ sys.stderr = shown = io.StringIO()
 kernels.shift(8, 1)
 while "error[out-of-bounds]" not in shown.getvalue():
     time.sleep(0.01)
-kernels.shift(8, 1)
+shifted = kernels.shift(8, 1)
+clcheck.expect(shifted, shifted)
 (finding,) = clcheck.findings()
 print(finding.kind, finding.kernel, finding.line, finding.count, shown.getvalue().count("error["))
 print("<" in finding._repr_html_().split("<b>")[1].split("</b>")[0], "--&gt;" in clcheck.findings()._repr_html_())
 sys.stderr = sys.__stderr__
 """)
     assert f"out-of-bounds shift {project.line_of('i + by')} 2 1\nFalse True\n" in result.stdout
-    assert "1 kernel and 2 launches checked" in result.stdout
+    assert "1 kernel and 2 launches checked" in result.stdout and "1 expectation met" in result.stdout
 
 
 def test_misuse_gets_a_message(project):
