@@ -7,6 +7,7 @@
 
 #include "driver/probes/device_traits.hpp"
 #include "driver/probes/instrumenter.hpp"
+#include "driver/probes/typical_traits.hpp"
 #include "engine/checked/tuning.hpp"
 #include "tests/checks/test_kernel.hpp"
 

@@ -180,6 +180,12 @@ TEST_F(Expect, IsCapturedWithWhatItExpects) {
                                         testing::Field(&OutputComparison::mismatches, 16U))));
 }
 
+TEST_F(Expect, StaysInTheProgramsFileBesideACapture) {
+    exec({"chain"}, {"--capture", path("captured")});
+    const ExecResult result = exec({"chain"}, {}, {"env", "--chdir", path("")});
+    EXPECT_THAT(runOf(result, "lift").findings.at(0).location.file, testing::EndsWith("programs.c"));
+}
+
 TEST_F(Expect, TraceFollowsAnElementOfAProgram) {
     const ExecResult result = trace({"--element", "doubled[5]"}, "chain");
     const Trace& traced = runOf(result, "twice").trace;

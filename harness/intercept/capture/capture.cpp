@@ -19,6 +19,7 @@ std::filesystem::path createCaptureFolder(const std::string& name) {
     for (int number = 2; std::filesystem::exists(folder) || !std::filesystem::create_directory(folder); ++number) {
         folder.replace_filename(fmt::format("{}-{}", name, number));
     }
+    writeFileAtomically(folder / captureMark, "");
     return folder;
 }
 

@@ -20,6 +20,9 @@ inline constexpr const char* platformOrderVariable = "CLCHECK_SESSION_PLATFORMS"
 /// The case of the run that holds the findings which belong to no kernel.
 inline constexpr const char* hostRunName = "(host)";
 
+/// An empty file in each capture, whose sources must not pass for the program's own.
+inline constexpr const char* captureMark = ".captured";
+
 /// What `exec` tells the layer in each process of the program.
 struct Session {
     std::filesystem::path folder;  ///< The layer leaves its results here.

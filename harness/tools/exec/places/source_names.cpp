@@ -16,10 +16,11 @@ namespace {
 /// The current folder may be someone's whole home.
 constexpr int entriesSearchedPerFolder = 5000;
 
-/// A cache's copy of a generated source would pass for its file, and hide where the program embeds it.
+/// A copy of a source in a cache or a capture would pass for its file, and hide where the program embeds it.
 bool mayHoldUsersFiles(const std::filesystem::path& folder) {
     const std::string name = folder.filename();
-    return !name.starts_with('.') && !name.starts_with("pyopencl-compiler-cache") && !isCacheFolder(folder);
+    return !name.starts_with('.') && !name.starts_with("pyopencl-compiler-cache") && !isCacheFolder(folder) &&
+           access((folder / captureMark).c_str(), F_OK) != 0;
 }
 
 }  // namespace
