@@ -103,7 +103,9 @@ void visitFields(MaybeConst<Tolerance> auto& tolerance, auto& field) {
     field("absolute", tolerance.absolute);
     field("relative", tolerance.relative);
     field("ulp", tolerance.ulp);
-    field("adds_limits", tolerance.addsLimits);
+    if (tolerance.addsLimits || !std::is_const_v<std::remove_reference_t<decltype(tolerance)>>) {
+        field("adds_limits", tolerance.addsLimits);
+    }
 }
 
 void visitFields(MaybeConst<ErrorBin> auto& bin, auto& field) {

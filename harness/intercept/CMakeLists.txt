@@ -13,6 +13,8 @@ file(GLOB lineage CONFIGURE_DEPENDS lineage/*.cpp)
 clcheck_library(layer_parts SOURCES ${parts} ${hooks} ${edits} ${lineage}
                 USES clcheck_case_writer clcheck_checked clcheck_compare clcheck_host clcheck_session clcheck_suppress
                      elf)
+# The layer reads <clcheck/expect.h> too, which must not make every program one with expectations.
+target_compile_definitions(clcheck_layer_parts PUBLIC CLCHECK_EXPECT_UNANNOUNCED)
 # In pieces, which compile side by side.
 set_target_properties(clcheck_layer_parts PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${parts} PROPERTIES UNITY_GROUP parts)

@@ -154,6 +154,10 @@ TEST_F(Expect, SaysWhatCannotBeRead) {
     }
 }
 
+TEST_F(Expect, CostsOtherProgramsNoLineage) {
+    EXPECT_THAT(clcheck("exec", {"--", UNANNOUNCED_HOST, "chain"}).errors, HasSubstr("have not come from a buffer"));
+}
+
 TEST_F(Expect, CanBeLeftOut) {
     EXPECT_EQ(exec({"chain"}, {"--checks=-mismatch"}).status, 0);
 }

@@ -53,6 +53,10 @@ TEST_F(Exec, OutOfOrderQueueRunsPastAHeldLaunch) {
         GTEST_SKIP() << "a held launch holds up the whole queue, so the program hangs without clcheck too";
     }
     expectInvisible({"out-of-order"}, 9);
+    // Nor must the copies for a lineage wait for it.
+    const ExecResult traced = clcheck("trace", {"--timeout", "250", "--", LAYER_HOST, "out-of-order"});
+    EXPECT_THAT(traced.errors, testing::AllOf(testing::HasSubstr("no expectation has failed"),
+                                              testing::Not(testing::HasSubstr("the program"))));
 }
 
 TEST_F(Exec, AliasedNullAndSubBuffers) {

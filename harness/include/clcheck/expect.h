@@ -56,6 +56,7 @@ static inline int clcheck_expect_that(const struct clcheck_expectation* expectat
     return found ? expect(expectation) : CLCHECK_NOT_COMPARED;
 }
 
+#ifndef CLCHECK_EXPECT_UNANNOUNCED
 /* A difference can be traced only if clcheck has kept the history of the buffers from the start. */
 __attribute__((constructor, unused)) static void clcheck_announce_expectations(void) {
     void* found = clcheck_layer_function("clcheck_layer_keep_history");
@@ -65,6 +66,7 @@ __attribute__((constructor, unused)) static void clcheck_announce_expectations(v
         keep();
     }
 }
+#endif
 
 #else
 

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "core/protocol/encoding.hpp"
+#include "driver/commands/read_back.hpp"
 #include "intercept/callbacks/queue_blockers.hpp"
 #include "intercept/capture/recorder.hpp"
 #include "intercept/launch/bound_arguments.hpp"
@@ -122,7 +123,7 @@ std::string sampleFromDevice(const Call& call, const host::Touch& touch) try {
         return {};
     }
     const cl::Buffer buffer(static_cast<cl_mem>(const_cast<void*>(touch.handle)), true);
-    call.queue().enqueueReadBuffer(buffer, CL_TRUE, hull.begin, bytes.size(), bytes.data(), &*waitFor);
+    readWithoutFinishing(call.queue(), buffer, hull.begin, bytes, *waitFor);
     return saveSample(gathered(touch.region, bytes.data()));
 } catch (const cl::Error&) {
     return {};

@@ -2,6 +2,7 @@
 
 #include "core/support/error.hpp"
 #include "driver/commands/memory_views.hpp"
+#include "driver/commands/read_back.hpp"
 #include "intercept/callbacks/queue_blockers.hpp"
 #include "intercept/capture/capture_snapshot.hpp"
 #include "intercept/layer/shared_model.hpp"
@@ -77,7 +78,7 @@ private:
             buffer = copy;
             span = {0, span.size()};
         }
-        place_.queue.enqueueReadBuffer(buffer, CL_TRUE, span.begin, span.size(), bytes.data(), &place_.waitFor);
+        readWithoutFinishing(place_.queue, buffer, span.begin, bytes, place_.waitFor);
         return bytes;
     }
 
