@@ -4,7 +4,7 @@
 
 #include "setup.h"
 
-enum { COUNT = 64, BYTES = COUNT * sizeof(float), BAD = 40, BAD_OFFSET = BAD * sizeof(float) };
+enum { COUNT = 64, BYTES = COUNT * sizeof(float), BAD = 40, SKIPPED = BAD * sizeof(float) };
 
 static const char* const source =
     "kernel void twice(global const float* in, global float* doubled) {\n"
@@ -86,17 +86,16 @@ static void chain(void) {
 static void overwritten(void) {
     const float stray = -7;
     cl_mem doubled = launch("twice", input());
-    clEnqueueWriteBuffer(queue, doubled, CL_TRUE, BAD_OFFSET, sizeof stray, &stray, 0, NULL, NULL);  // stray
+    clEnqueueWriteBuffer(queue, doubled, CL_TRUE, SKIPPED, sizeof stray, &stray, 0, NULL, NULL);  // stray
     fetch(doubled, BYTES);
     clcheck_expect(got, wanted, BYTES);
 }
 
 static void mappedPart(void) {
     cl_mem out = launch("lift", launch("twice", input()));
-    float* part =
-        clEnqueueMapBuffer(queue, out, CL_TRUE, CL_MAP_READ, BAD_OFFSET, BYTES - BAD_OFFSET, 0, NULL, NULL, NULL);
+    float* part = clEnqueueMapBuffer(queue, out, CL_TRUE, CL_MAP_READ, SKIPPED, BYTES - SKIPPED, 0, NULL, NULL, NULL);
     want(1);
-    clcheck_expect(part, wanted + BAD, BYTES - BAD_OFFSET);
+    clcheck_expect(part, wanted + BAD, BYTES - SKIPPED);
     clEnqueueUnmapMemObject(queue, out, part, 0, NULL, NULL);
 }
 

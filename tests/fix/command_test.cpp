@@ -41,6 +41,13 @@ TEST_F(FixCommand, WithoutAReferenceItRemovesTheFindingsOneAfterAnother) {
     EXPECT_THAT(results().back().causes, testing::ElementsAre(isTested, isTested));
 }
 
+TEST_F(FixCommand, PlacesABarrierInAKernelThatIsAllOnOneLine) {
+    writeCase(
+        "    local int t[4]; t[i] = src[i]; barrier(CLK_LOCAL_MEM_FENCE); "
+        "for (int s = 2; s > 0; s /= 2) { if (i < s) t[i] += t[i + s]; } dst[i] = t[0];");
+    EXPECT_THAT(search("k.toml", 0).patch, testing::ContainsRegex("t.i . s.;[ +\n]*barrier"));
+}
+
 TEST_F(FixCommand, WhenNothingFixesItTheClosestLinesAreListedAndNothingIsWritten) {
     writeCase("    dst[i] = -src[i];", "", ", expected = [3, 9, 4, 7919]");
     const std::string before = read("k.cl");

@@ -132,6 +132,12 @@ void fixRace(Editor& editor, const fix::Symptom& race) {
     const clang::QualType type = objectOf(accesses.front())->getType();
     const bool isLocal = spaceOf(type->isPointerType() ? type->getPointeeType() : type) == AddressSpace::Local;
     placeBarriers(editor, accesses.front(), accesses.back(), race.object, isLocal);
+    // String literals without line breaks put a whole kernel on the race's line.
+    const bool sharesLine = other == race.location.line &&
+                            unconditionalPath(editor, accesses.front()) != unconditionalPath(editor, accesses.back());
+    for (std::size_t next = 1; sharesLine && accesses.size() > 2 && next < accesses.size(); ++next) {
+        placeBarriers(editor, accesses[next - 1], accesses[next], race.object, isLocal);
+    }
     std::vector<Change> fences;
     const std::string flag = isLocal ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
     for (const clang::Stmt* node : editor.code.nodes()) {

@@ -163,6 +163,7 @@ void EditScreen::take(std::size_t index, const Outcome& outcome, const std::stri
             edits_[index].cost + (strandsCode ? costOfStrandedCode : 0) + (isGuarded ? costOfGuardedFault : 0), index);
         program_.onStep("passes once: " + edits_[index].message);
     } else if (outcome.status == baseline_.outcome.status && outcome.expectations.wrongElements != 0 &&
+               outcome.expectations.comparedElements == baseline_.outcome.expectations.comparedElements &&
                outcome.expectations.wrongElements < baseline_.outcome.expectations.wrongElements) {
         improving_.emplace(outcome.expectations.wrongElements, index);
     }

@@ -43,8 +43,14 @@ void addPatch(ProgramFix& result, Fix& fix, const Candidate& candidate, const Ba
     fix.patch = result.files.emplace(patch, originals, std::filesystem::current_path()).diff();
     const FixEdit named = fix.edits.front();
     fix.edits = patch.describe();
-    if (std::ranges::none_of(fix.edits,
-                             [&](const FixEdit& edit) { return edit.location.line == named.location.line; })) {
+    // One line of a kernel can be many of the host's, and the patch knows which.
+    const TextEdit& first = candidate.edits.front();
+    const bool isOnNamedLine =
+        candidate.line ==
+        1 + std::ranges::count(std::string_view(baseline.sources.files.at(first.file)).substr(0, first.offset), '\n');
+    if (!isOnNamedLine && std::ranges::none_of(fix.edits, [&](const FixEdit& edit) {
+            return edit.location.line == named.location.line;
+        })) {
         fix.edits.insert(fix.edits.begin(), named);
     }
 }

@@ -122,6 +122,7 @@ Expectations expectationsIn(const Session& session) {
     for (const UnmetExpectation& unmet : takeUnmetExpectations(session)) {
         ++expectations.unmet;
         expectations.wrongElements += unmet.wrong;
+        expectations.comparedElements += unmet.count;
         expectations.trouble = unmet.finding.kind == Kind::Mismatch ? expectations.trouble : unmet.finding.message;
     }
     return expectations;

@@ -11,6 +11,8 @@ struct Expectations {
     std::uint64_t met = 0;
     std::uint64_t unmet = 0;
     std::uint64_t wrongElements = 0;
+    std::uint64_t comparedElements =
+        0;                ///< By those that are unmet. An edit can change their type, and so this number.
     std::string trouble;  ///< Why one could not be read or compared.
 };
 
