@@ -60,11 +60,12 @@ bool followCopy(Call& call, const host::Touch& source, const host::Touch& target
     const Lineage origin = copyOfLineage(*source.memory.storage);
     StepPointer read;
     StepPointer last;
+    const auto settleBoth = [&] {
+        read = settleTouched(call, source);
+        last = settleTouched(call, target);
+    };
     if (!origin.isComputed || source.memory.image || target.memory.image || to.empty() ||
-        !obstacleTo([&] {
-             read = settleTouched(call, source);
-             last = settleTouched(call, target);
-         }).empty()) {
+        !obstacleTo(settleBoth).empty()) {
         return false;
     }
     for (std::size_t row = 0; row < from.size(); ++row) {

@@ -125,7 +125,7 @@ std::optional<Parameter> typedParameterOf(const Delivery* delivery) {
     return typed;
 }
 
-RecordedData recordLineage(const std::vector<DeliveredPiece>& pieces, RecordedBuffer data) {
+RecordedData recordLineage(const std::vector<DeliveredPiece>& pieces, const RecordedBuffer& data) {
     constexpr std::size_t mostSteps = 4096;
     const Delivery& latest = *pieces.front().delivery;
     RecordedData recorded{.kernel = latest.lineage.kernel ? latest.lineage.kernel->identity : RunResult{}};

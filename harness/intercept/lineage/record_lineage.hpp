@@ -11,6 +11,6 @@ const Parameter* parameterOf(const Lineage& lineage);
 std::optional<Parameter> typedParameterOf(const Delivery* delivery);
 
 /// The commands that lead to the pieces, which end up in a buffer like `data`.
-RecordedData recordLineage(const std::vector<DeliveredPiece>& pieces, RecordedBuffer data);
+RecordedData recordLineage(const std::vector<DeliveredPiece>& pieces, const RecordedBuffer& data);
 
 }  // namespace clcheck::layer

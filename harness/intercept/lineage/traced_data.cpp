@@ -33,8 +33,8 @@ void saveTracedData() {
         TraceAnswer answer{.names = traced.names};
         if (traced.piece) {
             const Parameter parameter = *typedParameterOf(traced.piece->delivery.get());
-            RecordedBuffer data = traced.description.value_or(bufferLike(parameter, traced.piece->bytes.size()));
-            answer.data = recordLineage({*traced.piece}, std::move(data));
+            const RecordedBuffer data = traced.description.value_or(bufferLike(parameter, traced.piece->bytes.size()));
+            answer.data = recordLineage({*traced.piece}, data);
             answer.launch = traced.piece->delivery->site;
         }
         saveTraceAnswer(settings().session, answer);
