@@ -28,7 +28,11 @@ cl_mem numbered(const fix::CallFields& fields, cl_mem memory) {
 void countReference(cl_mem memory, int change) {
     const std::lock_guard lock(editing().mutex);
     const auto number = editing().numbers.find(memory);
-    if (number != editing().numbers.end() && (editing().references[memory] += change) == 0) {
+    if (number == editing().numbers.end()) {
+        return;
+    }
+    editing().references[memory] += change;
+    if (editing().references[memory] == 0) {
         editing().memory[number->second] = nullptr;
         editing().references.erase(memory);
         editing().numbers.erase(number);

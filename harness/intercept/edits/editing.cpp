@@ -9,7 +9,8 @@ namespace {
 
 void countQueue(cl_command_queue queue, int change) {
     const std::lock_guard lock(editing().mutex);
-    if (queue != nullptr && (editing().queues[queue] += change) <= 0) {
+    editing().queues[queue] += change;
+    if (queue == nullptr || editing().queues[queue] <= 0) {
         editing().queues.erase(queue);
     }
 }
