@@ -60,7 +60,8 @@ build_sanitized build-sanitized address,undefined "${units[@]/%/_tests}" clcheck
 
 step "Testing with ASan and UBSan"
 # Clang's headers poison the memory of its allocators, and its libraries, which have no ASan, then hand that out.
-export ASAN_OPTIONS=allow_user_poisoning=0 UBSAN_OPTIONS=print_stacktrace=1
+# LeakSanitizer guesses the extent of a loaded library's thread-local block from its address, and can crash on a wrong guess.
+export ASAN_OPTIONS=allow_user_poisoning=0:intercept_tls_get_addr=0 UBSAN_OPTIONS=print_stacktrace=1
 wanted=$(IFS='|' && echo "${units[*]}")
 ctest --test-dir build-sanitized --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 300 \
     --tests-regex "^($wanted)[.]" --exclude-regex "$not_units" "$@"
