@@ -38,11 +38,6 @@ T convertedTo(Number number, Scalar scalar) {
     return value;
 }
 
-/// Uniform in 0 to `span`, both included.
-std::uint64_t scaledTo(std::uint64_t bits, std::uint64_t span) {
-    return static_cast<std::uint64_t>((static_cast<__uint128_t>(bits) * span + bits) >> 64);
-}
-
 std::vector<Number> edgeValues(NumberRange range, Scalar scalar) {
     std::vector<Number> candidates{range.high, range.low, 0, 1, -1};
     if (isFloating(scalar)) {
@@ -149,6 +144,35 @@ void fillColumn(const Column& column, const Shape& shape, const Pattern& pattern
     });
 }
 
+/// The columns are those of one field.
+void fillWithPositions(const std::vector<Column>& columns, const Pattern& pattern, const BufferExtent& target,
+                       Scalar scalar, std::uint64_t key) {
+    const auto positions = generatePositions(pattern, target, scalar, columns.size() * columns.front().count, key);
+    withHostType(scalar, [&]<typename T>(T) {
+        if constexpr (std::is_integral_v<T>) {
+            for (const Column& column : columns) {
+                column.fill([&](std::size_t index) { return static_cast<T>(positions[index]); });
+            }
+        }
+    });
+}
+
+void sortField(const std::vector<Column>& columns, Scalar scalar) {
+    withHostType(scalar, [&]<typename T>(T) {
+        std::vector<T> values(columns.size() * columns.front().count);
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const Column& column = columns[index % columns.size()];
+            std::memcpy(static_cast<void*>(&values[index]), column.start + index / columns.size() * column.stride,
+                        sizeof(T));
+        }
+        // Stable, because 0 and -0 are equal and must come in the same order with every library.
+        std::stable_sort(values.begin(), values.end(), [](T left, T right) { return left < right; });
+        for (const Column& column : columns) {
+            column.fill([&](std::size_t index) { return values[index]; });
+        }
+    });
+}
+
 /// A range for a whole struct means, for each integer field, the part of it that the field can hold.
 Pattern patternForField(const Generated& recipe, const NumberSlot& slot) {
     if (const auto own = recipe.fields.find(slot.field); own != recipe.fields.end()) {
@@ -174,7 +198,7 @@ std::uint64_t streamKey(std::uint64_t seed, std::string_view name) {
 }
 
 std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, const Shape& shape,
-                                        std::uint64_t key) {
+                                        std::uint64_t key, const ExtentLookup& extentOf) {
     for (const auto& field : recipe.fields) {
         layout.requireField(field.first);
     }
@@ -185,10 +209,21 @@ std::vector<std::byte> generateElements(const Generated& recipe, const ElementLa
         const auto last =
             std::find_if(first, layout.slots.end(), [&](const NumberSlot& s) { return s.field != first->field; });
         const Pattern pattern = patternForField(recipe, *first);
+        const std::uint64_t fieldKey = streamKey(key, first->field);
+        std::vector<Column> columns;
         for (auto slot = first; slot != last; ++slot) {
-            const Column column{bytes.data() + slot->offset, layout.size, count, static_cast<std::size_t>(slot - first),
-                                static_cast<std::size_t>(last - first)};
-            fillColumn(column, shape, pattern, slot->scalar, streamKey(key, slot->field));
+            columns.push_back({bytes.data() + slot->offset, layout.size, count, columns.size(),
+                               static_cast<std::size_t>(last - first)});
+        }
+        if (pattern.positions != Positions::None) {
+            fillWithPositions(columns, pattern, extentOf(pattern.target), first->scalar, fieldKey);
+        } else {
+            for (const Column& column : columns) {
+                fillColumn(column, shape, pattern, first->scalar, fieldKey);
+            }
+        }
+        if (pattern.isSorted) {
+            sortField(columns, first->scalar);
         }
         first = last;
     }

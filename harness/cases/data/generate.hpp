@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/data/positions.hpp"
 #include "cases/read/variant.hpp"
 #include "core/data/element_layout.hpp"
 
@@ -17,11 +18,16 @@ constexpr std::uint64_t randomBits(std::uint64_t key, std::uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
+/// Uniform in 0 to `span`, both included.
+constexpr std::uint64_t scaledTo(std::uint64_t bits, std::uint64_t span) {
+    return static_cast<std::uint64_t>((static_cast<__uint128_t>(bits) * span + bits) >> 64);
+}
+
 /// Each name has a stream of its own, so that adding a buffer leaves the others as they were.
 std::uint64_t streamKey(std::uint64_t seed, std::string_view name);
 
-/// Throws Error when a range or a constant does not fit the type.
+/// Throws Error when a range or a constant does not fit the type. Only indices and offsets need `extentOf`.
 std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, const Shape& shape,
-                                        std::uint64_t key);
+                                        std::uint64_t key, const ExtentLookup& extentOf = {});
 
 }  // namespace clcheck

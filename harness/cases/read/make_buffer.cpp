@@ -21,14 +21,7 @@ public:
         : request_(request), spec_(std::get<BufferSpec>(request.argument.form)), shape_(spec_.shape) {}
 
     RecordedBuffer make() {
-        buffer_ = {.name = request_.argument.name,
-                   .role = spec_.role,
-                   .element = chooseElement(),
-                   .tolerance = spec_.tolerance,
-                   .save = spec_.save};
-        auto given = readLiteral(spec_.contents);
-        auto expected = readLiteral(spec_.expected);
-        layOut();
+        auto [given, expected] = readAndLayOut();
         if (spec_.contents || !(buffer_.startsUninitialized() || spec_.isUnwritten)) {
             const Contents random{request_.argument.place, Generated{}};
             buffer_.contents.bytes =
@@ -47,7 +40,28 @@ public:
         return std::move(buffer_);
     }
 
+    BufferExtent measure() {
+        if (shape_.empty() && (spec_.type || request_.parameter != nullptr)) {
+            readAndLayOut();
+        }
+        requireSize();
+        return {volumeOf(shape_) / shape_.back(), shape_.back(), storedShape().back()};
+    }
+
 private:
+    /// Returns the first and the expected contents, where they are spelt out.
+    std::pair<std::vector<std::byte>, std::vector<std::byte>> readAndLayOut() {
+        buffer_ = {.name = request_.argument.name,
+                   .role = spec_.role,
+                   .element = chooseElement(),
+                   .tolerance = spec_.tolerance,
+                   .save = spec_.save};
+        auto given = readLiteral(spec_.contents);
+        auto expected = readLiteral(spec_.expected);
+        layOut();
+        return {std::move(given), std::move(expected)};
+    }
+
     [[nodiscard]] bool isImage() const {
         return request_.parameter != nullptr && request_.parameter->kind == ParameterKind::Image;
     }
@@ -94,10 +108,14 @@ private:
         return stored;
     }
 
-    void layOut() {
+    void requireSize() const {
         if (shape_.empty()) {
             throw Error("the buffer needs a size: give it 'shape', 'values' or 'file'");
         }
+    }
+
+    void layOut() {
+        requireSize();
         if (spec_.pitch != 0 && spec_.pitch < shape_.back()) {
             throw Error(fmt::format("the pitch, {}, is less than a row of {} elements", spec_.pitch, shape_.back()));
         }
@@ -124,7 +142,7 @@ private:
     [[nodiscard]] std::vector<std::byte> generate(const Contents& contents) const {
         return contents.place.blame(buffer_.name, [&] {
             return generateElements(std::get<Generated>(contents.source), buffer_.element, shape_,
-                                    streamKey(request_.seed, buffer_.name));
+                                    streamKey(request_.seed, buffer_.name), request_.extentOf);
         });
     }
 
@@ -172,6 +190,10 @@ BufferBinding partOf(const std::vector<RecordedBuffer>& buffers, std::size_t ind
                                       grouped(part.offset), buffer.name, grouped(count)));
     }
     return {index, part.offset * size, length * size};
+}
+
+BufferExtent measureBuffer(const BufferRequest& request) {
+    return request.argument.place.blame(request.argument.name, [&] { return BufferMaker(request).measure(); });
 }
 
 RecordedBuffer makeBuffer(const BufferRequest& request) {

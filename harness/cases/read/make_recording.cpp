@@ -133,16 +133,49 @@ private:
         }
     }
 
+    [[nodiscard]] const Parameter* takerOf(const ArgumentSpec& argument) const {
+        const auto taker = takers_.find(&argument);
+        return taker == takers_.end() ? nullptr : taker->second;
+    }
+
+    [[nodiscard]] BufferRequest requestFor(const ArgumentSpec& argument) const {
+        return {argument, takerOf(argument), variant_.seed, largestBuffer_,
+                [this](const std::string& name) { return extentOf(name); }};
+    }
+
+    [[nodiscard]] BufferExtent extentOf(const std::string& name) const {
+        const ArgumentSpec* target = findArgument(variant_.arguments, name);
+        if (target == nullptr) {
+            std::vector<std::string> names;
+            std::ranges::transform(variant_.arguments, std::back_inserter(names),
+                                   [](const ArgumentSpec& argument) { return argument.name; });
+            throw Error(fmt::format("[args] has no buffer '{}'; {}", name, suggestName(name, names)));
+        }
+        if (const auto* part = std::get_if<AliasSpec>(&target->form)) {
+            const BufferExtent whole = extentOf(part->buffer);
+            const std::size_t stored = whole.rows * whole.pitch;
+            const std::size_t size =
+                std::max<std::size_t>(part->size.value_or(stored - std::min(part->offset, stored)), 1);
+            return size == stored ? whole : BufferExtent{1, size, size};
+        }
+        const Parameter* taker = takerOf(*target);
+        if (!std::holds_alternative<BufferSpec>(target->form) ||
+            (taker != nullptr && taker->kind == ParameterKind::Value)) {
+            throw Error(
+                fmt::format("'{}' is no buffer, so nothing lies in it; for numbers up to a limit, use 'range'", name));
+        }
+        return measureBuffer(requestFor(*target));
+    }
+
     /// What this variant's kernel leaves unused is still made if its type is known, since the reference may read it.
     void addEntry(const ArgumentSpec& argument) {
-        const auto taker = takers_.find(&argument);
-        const Parameter* parameter = taker == takers_.end() ? nullptr : taker->second;
+        const Parameter* parameter = takerOf(argument);
         const auto* buffer = std::get_if<BufferSpec>(&argument.form);
         const auto* value = std::get_if<ValueSpec>(&argument.form);
         if (parameter != nullptr && parameter->kind == ParameterKind::Value) {
             recording_.values.push_back(makeHostValue(argument, parameter->type));
         } else if (buffer != nullptr && (parameter != nullptr || buffer->type)) {
-            recording_.buffers.push_back(makeBuffer({argument, parameter, variant_.seed, largestBuffer_}));
+            recording_.buffers.push_back(makeBuffer(requestFor(argument)));
         } else if (value != nullptr && typeOfLiteral(*value)) {
             recording_.values.push_back(makeHostValue(argument, {.element = typeOfLiteral(*value)}));
         }

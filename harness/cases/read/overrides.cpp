@@ -34,8 +34,14 @@ void replaceLocalSizes(Node& table, const Node* outerGlobal, const Shape& local)
 }
 
 void useEdgeValues(Node& pattern) {
-    const Node* fill = pattern.find("fill");
-    if (fill == nullptr || (fill->isText() && (fill->text == "random" || fill->text == "picture"))) {
+    Node* fill = pattern.find("fill");
+    const auto flag = [](const char* key) { return Node{.type = Node::Type::Boolean, .key = key, .integer = 1}; };
+    if (fill != nullptr && fill->isText() && fill->text == "sorted") {
+        *fill = {.key = "fill", .place = fill->place, .children = {flag("sorted")}};
+    }
+    if (fill != nullptr && fill->isTable()) {
+        fill->set(flag("edges"));
+    } else if (fill == nullptr || (fill->isText() && (fill->text == "random" || fill->text == "picture"))) {
         pattern.set(Node::ofText("fill", "edges"));
     }
 }

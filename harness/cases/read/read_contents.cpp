@@ -32,12 +32,31 @@ void appendFields(const Node& table, const std::string& prefix, const Scope& sco
     }
 }
 
+void readStructuredFill(const Node& fill, Pattern& pattern) {
+    fill.allowKeys({"indices_of", "offsets_into", "sorted", "edges"});
+    for (const Node& entry : fill.entries()) {
+        if (entry.key == "sorted") {
+            pattern.isSorted = entry.asBoolean();
+        } else if (entry.key == "edges") {
+            pattern.fill = entry.asBoolean() ? Fill::Edges : Fill::Random;
+        } else if (pattern.positions != Positions::None) {
+            fill.fail("contents are either 'indices_of' a buffer or 'offsets_into' one; here are both");
+        } else {
+            pattern.positions = entry.key == "indices_of" ? Positions::Indices : Positions::Offsets;
+            pattern.target = entry.asText();
+        }
+    }
+}
+
 void readFill(const Node& fill, const Scope& scope, Pattern& pattern) {
-    // In the order of Fill.
-    const std::vector<std::string> names{"random", "iota", "edges", "picture"};
+    // In the order of Fill, but for the last.
+    const std::vector<std::string> names{"random", "iota", "edges", "picture", "sorted"};
     const auto params = scope.paramNames();
-    if (fill.isText() && isIdentifier(fill.text) && std::count(params.begin(), params.end(), fill.text) == 0) {
-        pattern.fill = static_cast<Fill>(fill.asChoice(names));
+    if (fill.isTable()) {
+        readStructuredFill(fill, pattern);
+    } else if (fill.isText() && isIdentifier(fill.text) && std::count(params.begin(), params.end(), fill.text) == 0) {
+        pattern.isSorted = fill.text == names.back();
+        pattern.fill = pattern.isSorted ? Fill::Random : static_cast<Fill>(fill.asChoice(names));
     } else {
         pattern.fill = Fill::Constant;
         pattern.constant = scope.number(fill);
@@ -52,6 +71,9 @@ Pattern readPattern(const Node& table, const Scope& scope) {
     if (const Node* range = table.find("range")) {
         if (!range->isList() || range->children.size() != 2) {
             range->fail("expected [low, high]");
+        }
+        if (pattern.positions == Positions::Offsets) {
+            range->fail(fmt::format("offsets go from 0 to the size of '{}', so they take no range", pattern.target));
         }
         const auto [low, high] =
             pattern.range.emplace(NumberRange{scope.number(range->children[0]), scope.number(range->children[1])});

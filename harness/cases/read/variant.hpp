@@ -18,10 +18,16 @@
 
 namespace clcheck {
 
+/// What the numbers of a buffer are to another buffer.
+enum class Positions { None, Indices, Offsets };
+
 struct Pattern {
     Fill fill = Fill::Random;
     Number constant = 0;
     std::optional<NumberRange> range;
+    bool isSorted = false;
+    Positions positions = Positions::None;
+    std::string target;  ///< The entry of [args] in which the positions lie.
 };
 
 /// Contents that are generated.
