@@ -60,26 +60,6 @@ void overlay(Node& base, const Node& changes, bool isTopLevel) {
     }
 }
 
-std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides) {
-    if (!isIdentifier(axis.key) || !axis.isList() || axis.children.empty()) {
-        axis.fail("a key of the matrix is a name with a list of values");
-    }
-    for (const auto& value : axis.children) {
-        if (!value.isText() && value.type != Node::Type::Integer) {
-            value.failExpecting("an integer or text");
-        }
-    }
-    const auto setting = overrides.params.find(axis.key);
-    if (setting == overrides.params.end()) {
-        return axis.children;
-    }
-    Node value = axis.children.front();
-    const std::string& text = value.text = setting->second;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value.integer);
-    value.type = failure == std::errc{} && end == text.data() + text.size() ? Node::Type::Integer : Node::Type::Text;
-    return {value};
-}
-
 std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix, const Overrides& overrides) {
     std::vector<VariantId> ids{{name, name}};
     if (matrix.children.size() > limits::nesting) {
@@ -94,8 +74,7 @@ std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix,
         for (const auto& id : ids) {
             for (const auto& value : values) {
                 auto& next = longer.emplace_back(id);
-                next.name +=
-                    fmt::format("/{}={}", axis.key, value.isText() ? value.text : std::to_string(value.integer));
+                next.name += "/" + coordinateText(value);
                 next.point.push_back(value);
             }
         }
@@ -118,6 +97,30 @@ std::map<std::string, std::string> keysOf(Node table, const VariantId& id, const
 }
 
 }  // namespace
+
+std::string coordinateText(const Node& value) {
+    return fmt::format("{}={}", value.key, value.isText() ? value.text : std::to_string(value.integer));
+}
+
+std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides) {
+    if (!isIdentifier(axis.key) || !axis.isList() || axis.children.empty()) {
+        axis.fail("a key of the matrix is a name with a list of values");
+    }
+    for (const auto& value : axis.children) {
+        if (!value.isText() && value.type != Node::Type::Integer) {
+            value.failExpecting("an integer or text");
+        }
+    }
+    const auto setting = overrides.params.find(axis.key);
+    if (setting == overrides.params.end()) {
+        return axis.children;
+    }
+    Node value = axis.children.front();
+    const std::string& text = value.text = setting->second;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value.integer);
+    value.type = failure == std::errc{} && end == text.data() + text.size() ? Node::Type::Integer : Node::Type::Text;
+    return {value};
+}
 
 std::string caseNameOf(const std::filesystem::path& path) {
     return path.filename() == "case.toml" ? std::filesystem::absolute(path).lexically_normal().parent_path().filename()
@@ -179,8 +182,7 @@ std::vector<VariantId> CaseFile::variants(const Overrides& overrides) const {
     return all;
 }
 
-Node CaseFile::changedTable(const VariantId& id, const Overrides& overrides) const {
-    Node table = mergedTable(id.declaredAs);
+Node CaseFile::changedTable(Node table, const VariantId& id, const Overrides& overrides) {
     refuseMisplacedKeys(table);
     if (overrides.refill || (!overrides.params.empty() && resizesRefilledBuffer(table, id.point, overrides.params))) {
         refillBuffers(table);
@@ -190,7 +192,13 @@ Node CaseFile::changedTable(const VariantId& id, const Overrides& overrides) con
 }
 
 Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) const {
-    Node table = changedTable(id, overrides);
+    const Node table = changedTable(mergedTable(id.declaredAs), id, overrides);
+    Variant variant = variantOf(id, table, overrides);
+    addReferenceVariant(variant, id, table, overrides);
+    return variant;
+}
+
+Variant CaseFile::variantOf(const VariantId& id, Node table, const Overrides& overrides) const {
     Variant variant = readVariant(table, Scope(table.find("params"), id.point, overrides.params), directory_);
     variant.caseName = name_;
     variant.name = id.name;

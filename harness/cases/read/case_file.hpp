@@ -29,6 +29,9 @@ public:
     /// In the order of the file. A setting for a key of the matrix takes the place of its list.
     [[nodiscard]] std::vector<VariantId> variants(const Overrides& overrides = {}) const;
     [[nodiscard]] Variant instantiate(const VariantId& id, const Overrides& overrides = {}) const;
+    /// The variant `other` as it runs when it is the reference of `user`.
+    [[nodiscard]] Variant instantiateOnInputsOf(const VariantId& user, const VariantId& other,
+                                                const Overrides& overrides) const;
 
     /// A case of its own that does what this variant does with these overrides, for a file in `folder`.
     [[nodiscard]] std::string standaloneText(const VariantId& id, const Overrides& overrides,
@@ -37,13 +40,33 @@ public:
 private:
     [[nodiscard]] const Node* variantTable(const std::string& name) const;
     [[nodiscard]] Node mergedTable(const std::string& name) const;
-    [[nodiscard]] Node changedTable(const VariantId& id, const Overrides& overrides) const;
+    [[nodiscard]] static Node changedTable(Node table, const VariantId& id, const Overrides& overrides);
+    [[nodiscard]] Variant variantOf(const VariantId& id, Node table, const Overrides& overrides) const;
+
+    // These are in reference_variant.cpp. `table` is the changed one of `id`.
+    void addReferenceVariant(Variant& variant, const VariantId& id,
+                                                                      const Node& table,
+                                                                      const Overrides& overrides) const;
+    /// Empty unless the reference is another variant.
+    [[nodiscard]] std::optional<VariantId> referenceIdOf(const VariantId& id, const Node& table) const;
+    [[nodiscard]] VariantId findReferenceId(const Node& entry, const VariantId& user) const;
+    /// The id gains the coordinates that only `user` has.
+    [[nodiscard]] std::pair<VariantId, Node> tableOnInputsOf(const VariantId& user, VariantId other,
+                                                             Overrides overrides) const;
 
     std::filesystem::path path_;
     std::filesystem::path directory_;
     std::string name_;
     Node root_;
 };
+
+/// Such as "tile=8".
+std::string coordinateText(const Node& value);
+/// Those of one key of a matrix. Throws CaseError.
+std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides);
+
+/// Whether two variants of a case launch the same kernels in the same way, with arguments that are written alike.
+bool runTheSame(const Variant& first, const Variant& second);
 
 /// The file's stem, or its folder's name for a case.toml.
 std::string caseNameOf(const std::filesystem::path& path);

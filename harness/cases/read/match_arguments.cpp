@@ -99,7 +99,7 @@ private:
 
     void refuseLeftovers(const std::vector<ArgumentSpec>& arguments) const {
         for (const auto& argument : arguments) {
-            if (used_.contains(&argument)) {
+            if (used_.contains(&argument) || variant_.use != VariantUse::Subject) {
                 continue;
             }
             const std::string hint = suggestName(argument.name, missing_.empty() ? parameterNames_ : missing_);

@@ -58,13 +58,7 @@ LaunchSpec readLaunch(const LaunchKeys& keys, const ReadingContext& context) {
     const Node& source = keys.require("source", R"("kernel.cl")");
     const Node* arguments = keys.find("args");
     LaunchSpec launch{.place = source.place, .argumentsPlace = (arguments != nullptr ? *arguments : keys.own).place};
-    for (const Node* file : source.items()) {
-        static_cast<void>(context.existingFile(*file));
-        launch.sources.push_back(context.scope.text(*file));
-    }
-    if (launch.sources.empty()) {
-        source.fail("the list is empty");
-    }
+    launch.sources = readSources(source, context);
     if (const Node* kernel = keys.find("kernel")) {
         launch.kernel = context.scope.text(*kernel);
         launch.place = kernel->place;
@@ -184,6 +178,18 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> readSources(const Node& source, const ReadingContext& context) {
+    std::vector<std::string> sources;
+    for (const Node* file : source.items()) {
+        static_cast<void>(context.existingFile(*file));
+        sources.push_back(context.scope.text(*file));
+    }
+    if (sources.empty()) {
+        source.fail("the list is empty");
+    }
+    return sources;
+}
 
 void readLaunches(const Node& top, const ReadingContext& context, Variant& variant) {
     const Node* list = top.find("launches");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/data/input_file.hpp"
 #include "cases/read/read_launches.hpp"
 #include "core/data/limits.hpp"
 
@@ -69,6 +70,14 @@ std::vector<std::string> variantKeys() {
             "seed",  "timeout", "expect", "allow",   "params",    "args",   "matrix", "launches"};
 }
 
+bool namesKernel(const Node& reference) {
+    if (reference.isTable()) {
+        return true;
+    }
+    const std::string extension = extensionOf(reference.asText());
+    return extension == ".cl" || extension == ".ocl" || extension == ".opencl";
+}
+
 Variant readVariant(const Node& table, const Scope& scope, const std::filesystem::path& directory) {
     const ReadingContext context{scope, directory, namesOfBuffers(table.find("args"))};
     Variant variant{.directory = directory, .params = scope.params()};
@@ -77,7 +86,7 @@ Variant readVariant(const Node& table, const Scope& scope, const std::filesystem
     for (const auto& entry : table.entries()) {
         if (entry.key == "title") {
             variant.title = entry.asText();
-        } else if (entry.key == "reference") {
+        } else if (entry.key == "reference" && !namesKernel(entry)) {
             variant.reference = context.existingFile(entry);
         } else if (entry.key == "seed") {
             entry.place.blame(entry.key, [&] {

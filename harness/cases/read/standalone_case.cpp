@@ -32,7 +32,9 @@ struct PathMover {
 
     void moveAll(Node& table) const {
         moveFile(table, "source");
-        moveFile(table, "reference");
+        if (Node* reference = table.find("reference")) {
+            reference->isTable() ? moveAll(*reference) : moveFile(table, "reference");
+        }
         if (Node* options = table.find("options")) {
             options->text = replaceIncludeFolders(options->text, [this](const auto& folder) { return moved(folder); });
         }
@@ -61,18 +63,53 @@ void writeParamValues(Node& table, const Variant& variant, const Overrides& over
     }
 }
 
+/// `other` is a whole table, so what it lacks of the top level is taken away.
+void declareReferenceVariant(Node& top, Node other) {
+    const auto takeAwayMissing = [](const Node& base, Node& changes) {
+        for (const Node& entry : base.entries()) {
+            if (changes.find(entry.key) == nullptr) {
+                changes.set({.type = Node::Type::Boolean, .key = entry.key});
+            }
+        }
+    };
+    for (const char* heading : {"params", "args", "matrix"}) {
+        if (top.find(heading) != nullptr && other.find(heading) != nullptr) {
+            takeAwayMissing(*top.find(heading), *other.find(heading));
+        }
+    }
+    takeAwayMissing(top, other);
+    other.key = "reference";
+    top.set({.key = "reference", .children = {Node::ofText("variant", other.key)}});
+    top.set({.key = "variants", .children = {{.key = "default"}, std::move(other)}});
+}
+
 }  // namespace
 
 std::string CaseFile::standaloneText(const VariantId& id, const Overrides& overrides,
                                      const std::filesystem::path& folder) const {
-    const Variant variant = instantiate(id, overrides);
-    Node table = changedTable(id, overrides);
-    writeParamValues(table, variant, overrides);
-    for (const auto& coordinate : id.point) {
-        table.find("matrix")->find(coordinate.key)->children = {coordinate};
+    const auto target = std::filesystem::weakly_canonical(folder);
+    const auto settle = [&](const VariantId& of, Node& table) {
+        writeParamValues(table, variantOf(of, table, overrides), overrides);
+        table.remove("matrix");
+        for (const auto& coordinate : of.point) {
+            Node& matrix = table.find("matrix") != nullptr ? *table.find("matrix") : table.set({.key = "matrix"});
+            matrix.set({.type = Node::Type::List, .key = coordinate.key, .children = {coordinate}});
+        }
+        if (target != directory_) {
+            PathMover{directory_, target}.moveAll(table);
+        }
+    };
+    Node table = changedTable(mergedTable(id.declaredAs), id, overrides);
+    const std::optional<VariantId> reference = referenceIdOf(id, table);
+    if (const Node* entry = table.find("reference");
+        entry != nullptr && entry->isTable() && entry->find("variant") != nullptr) {
+        table.remove("reference");
     }
-    if (const auto target = std::filesystem::weakly_canonical(folder); target != directory_) {
-        PathMover{directory_, target}.moveAll(table);
+    settle(id, table);
+    if (reference) {
+        auto [otherId, other] = tableOnInputsOf(id, *reference, overrides);
+        settle(otherId, other);
+        declareReferenceVariant(table, std::move(other));
     }
     return formatToml(table);
 }

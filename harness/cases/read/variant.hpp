@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -106,6 +107,9 @@ struct CopySpec {
     std::size_t toOffset = 0;
 };
 
+/// Whether a variant runs for its own sake, or else how it was named as the reference of another.
+enum class VariantUse { Subject, OtherSource, NamedKernel, OtherVariant };
+
 /// One variant of a case, with every expression worked out.
 struct Variant {
     std::string caseName;
@@ -113,7 +117,10 @@ struct Variant {
     std::string title;
     std::filesystem::path caseFile;   ///< As the user gave it.
     std::filesystem::path directory;  ///< Absolute, as are the paths of data files and of the reference.
-    std::filesystem::path reference;
+    std::filesystem::path reference;  ///< In C++ or Python.
+    std::shared_ptr<const Variant> referenceVariant;  ///< The kernels that give the right outputs, in place of that.
+    std::string repeatedReference;  ///< The variant that is named as the reference, if it would only run the same.
+    VariantUse use = VariantUse::Subject;
     std::vector<Param> params;
     std::vector<std::string> settingNames;  ///< What --set can change: params, keys of the matrix and arguments.
     std::vector<ArgumentSpec> arguments;
@@ -124,6 +131,8 @@ struct Variant {
     std::map<std::string, std::string> keys;  ///< See RunResult::caseKeys.
     std::uint64_t seed = 1;
     double timeoutSeconds = 60;
+
+    [[nodiscard]] bool hasReference() const { return !reference.empty() || referenceVariant; }
 };
 
 }  // namespace clcheck

@@ -27,27 +27,29 @@ Number loadNumber(Scalar scalar, const std::byte* source) {
     });
 }
 
+bool canHold(Scalar scalar, Number number) {
+    return withHostType(scalar, [&]<typename T>(T /*zero*/) {
+        if constexpr (std::is_integral_v<T>) {
+            return number >= std::numeric_limits<T>::lowest() && number <= std::numeric_limits<T>::max() &&
+                   static_cast<T>(number) == number;
+        } else {
+            return std::isinf(number) || !std::isinf(static_cast<double>(static_cast<T>(static_cast<double>(number))));
+        }
+    });
+}
+
 void storeNumber(Number number, Scalar scalar, std::byte* target) {
-    const auto refuse = [&] {
+    if (!canHold(scalar, number)) {
         const NumberRange range = rangeOf(scalar);
         throw Error(fmt::format("{} does not fit `{}`, which holds {} from {} to {}", formatNumber(number),
                                 nameOf(scalar), isFloating(scalar) ? "numbers" : "whole numbers",
                                 formatNumber(range.low), formatNumber(range.high)));
-    };
+    }
     withHostType(scalar, [&]<typename T>(T value) {
         if constexpr (std::is_integral_v<T>) {
-            if (!(number >= std::numeric_limits<T>::lowest() && number <= std::numeric_limits<T>::max())) {
-                refuse();
-            }
             value = static_cast<T>(number);
-            if (value != number) {
-                refuse();
-            }
         } else {
             value = static_cast<T>(static_cast<double>(number));
-            if (std::isinf(static_cast<double>(value)) && !std::isinf(number)) {
-                refuse();
-            }
         }
         std::memcpy(target, &value, sizeof value);
     });

@@ -54,6 +54,9 @@ NumberRange rangeOf(Scalar scalar);
 
 Number loadNumber(Scalar scalar, const std::byte* source);
 
+/// Whether it is within the type's range and, for an integer type, whole. A floating type holds NaN and infinities.
+bool canHold(Scalar scalar, Number number);
+
 /// Rounds to a floating type. Throws Error when the type cannot hold the number.
 void storeNumber(Number number, Scalar scalar, std::byte* target);
 

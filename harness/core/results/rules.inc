@@ -214,6 +214,10 @@ CLCHECK_SITE_RULE(FilteredIntegers, Suspicious, "filtered-integers", Warning,
 CLCHECK_SITE_RULE(UnnormalizedRepeat, Suspicious, "unnormalized-repeat", Warning,
     "A sampler repeats the image, and its coordinates are not normalised.",
     "use `CLK_NORMALIZED_COORDS_TRUE` and divide the coordinates by the image's size")
+CLCHECK_RULE(VariantsDiffer, Suspicious, "variants-differ", Warning,
+    "Variants that have no reference give different outputs for the same inputs.",
+    "name the right one with `reference = { variant = \"NAME\" }`; if they are meant to differ, add "
+    "`allow = [\"suspicious/variants-differ\"]`")
 CLCHECK_RULE(DriverSuspect, Suspicious, "driver", Warning, "The evidence points at the driver's compiler.", "")
 CLCHECK_RULE(NeedsLanguageVersion, Suspicious, "language-version", Warning,
     "The driver builds a valid kernel only with `-cl-std`.",
@@ -226,6 +230,9 @@ CLCHECK_RULE(InexactResult, Unchecked, "inexact", Warning,
 CLCHECK_RULE(LostResults, Unchecked, "lost-results", Error,
     "A failure of clcheck's own left launches unchecked, or lost what was found.",
     "fix the cause and run again; if a disk is full, TMPDIR names another folder")
+CLCHECK_RULE(FaultyReference, Unchecked, "reference", Error,
+    "The kernel that is the reference has a fault, so the outputs were not compared.",
+    "fix the reference first; if it is meant so, name the kind in its `allow`")
 CLCHECK_RULE(UncomparedExpectation, Unchecked, "expectation", Warning,
     "The data of a `clcheck_expect` could not be compared.", "")
 CLCHECK_RULE(UnknownBuiltin, Unchecked, "unknown-function", Warning,

@@ -10,8 +10,11 @@ namespace {
 
 class BothPasses {
 public:
-    explicit BothPasses(const ReplayContext& context)
-        : context_(context), record_(context.record), unwrittenCopies_(context.recording) {}
+    BothPasses(const ReplayContext& context, CheckedLauncher* kept)
+        : context_(context),
+          record_(context.record),
+          checked_(kept != nullptr ? kept : &own_.emplace(context)),
+          unwrittenCopies_(context.recording) {}
 
     std::optional<LaunchOutputs> run() try {
         for (const RecordedLaunch& launch : context_.recording.launches) {
@@ -26,7 +29,7 @@ public:
         LaunchOutputs outputs{replay.finish()};
         record_.result().coverage = std::move(coverage_);
         unwrittenCopies_.judge(replay.memory(), record_);
-        checked_.reset();
+        own_.reset();
         if (!isUnsafe_) {
             replay.restart(std::bind_front(&BothPasses::runPlain, this));
             Worker::discardOutput();
@@ -64,7 +67,8 @@ private:
 
     const ReplayContext& context_;
     RunRecord& record_;
-    std::optional<CheckedLauncher> checked_{context_};
+    std::optional<CheckedLauncher> own_;
+    CheckedLauncher* checked_;
     UnwrittenCopies unwrittenCopies_;
     EarlierFaults earlierFaults_;
     std::vector<LineCoverage> coverage_;
@@ -74,8 +78,8 @@ private:
 
 }  // namespace
 
-std::optional<LaunchOutputs> runBothPasses(const ReplayContext& context) {
-    return BothPasses(context).run();
+std::optional<LaunchOutputs> runBothPasses(const ReplayContext& context, CheckedLauncher* kept) {
+    return BothPasses(context, kept).run();
 }
 
 }  // namespace clcheck

@@ -10,6 +10,7 @@ struct LaunchOutputs {
 };
 
 /// Replays with checks, whose findings go into the record, and then plain. Empty after a `launch-error`.
-std::optional<LaunchOutputs> runBothPasses(const ReplayContext& context);
+/// With `kept`, a launcher on the same context, the checked builds serve further recordings too.
+std::optional<LaunchOutputs> runBothPasses(const ReplayContext& context, CheckedLauncher* kept = nullptr);
 
 }  // namespace clcheck

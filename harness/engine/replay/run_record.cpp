@@ -73,8 +73,10 @@ void RunRecord::enterHousekeeping(std::string activity, Location location, bool 
 }
 
 void RunRecord::publish() {
-    condense_(result_);
-    channel_.send(MessageType::Result, encode(result_));
+    if (condense_) {
+        condense_(result_);
+        channel_.send(MessageType::Result, encode(result_));
+    }
     hasNews_ = false;
 }
 

@@ -30,9 +30,12 @@ struct RunSettings {
 /// The result that a worker is building. The parent is kept up to date, so that findings survive a crash or a hang.
 class RunRecord {
 public:
-    /// `condense` makes the result small enough to send.
+    /// `condense` makes the result small enough to send. Without it, the result is not sent.
     RunRecord(RunResult blank, const RunSettings& settings, double timeoutSeconds, const Channel& channel,
               std::function<void(RunResult&)> condense);
+
+    /// A record for a run on the side, such as a reference's. The parent hears only of its phases.
+    [[nodiscard]] RunRecord aside() const { return {{}, settings_, timeoutSeconds_, channel_, nullptr}; }
 
     [[nodiscard]] RunResult& result() { return result_; }
     [[nodiscard]] const RunSettings& settings() const { return settings_; }

@@ -103,7 +103,7 @@ std::vector<std::int64_t> legalValuesNear(const Param& param, std::vector<std::i
 
 SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& given)
     : file_(file), id_(std::move(id)), given_(given), original_(file.instantiate(id_, given)) {
-    dropsExpected_ = original_.reference.empty() &&
+    dropsExpected_ = !original_.hasReference() &&
                      !buffersWhere(original_, [](const BufferSpec& b) { return b.expected.has_value(); }).empty();
     refills_ = !buffersWhere(original_, [](const BufferSpec& b) { return b.hasRefill; }).empty();
     const Variant started = refills_ ? file.instantiate(id_, start()) : original_;
@@ -125,7 +125,7 @@ SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& gi
             "the contents of {} stay as they are; to vary them, say what is legal: refill = {{ range = [LOW, HIGH] }}",
             fmt::join(names, ", ")));
     }
-    if (original_.reference.empty()) {
+    if (!original_.hasReference()) {
         remarks_.emplace_back("without a reference, other inputs are judged by the checks alone");
     }
 }

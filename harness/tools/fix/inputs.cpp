@@ -66,7 +66,7 @@ Oracle oracleOf(const Variant& variant, const CheckSet& checks) {
     if (!checks.has(Kind::Mismatch)) {
         return Oracle::None;
     }
-    if (!variant.reference.empty()) {
+    if (variant.hasReference()) {
         return Oracle::Reference;
     }
     return std::ranges::any_of(variant.arguments, hasExpected) ? Oracle::ExpectedValues : Oracle::None;

@@ -12,6 +12,7 @@
 #include "engine/examine/launch_error.hpp"
 #include "engine/trace/tracer.hpp"
 #include "reports/condense.hpp"
+#include "tools/run/kernel_reference.hpp"
 #include "tools/run/save_outputs.hpp"
 #include "tools/run/uniform_inputs.hpp"
 
@@ -29,26 +30,27 @@ public:
         : job_(job), record_(record), reference_(forkReference(job, record)), session_(job.device.index) {}
 
     void run() {
-        const VariantPrograms sources(job_.variant);
-        if (!buildPrograms(sources)) {
+        const std::optional<BuiltVariant> built = buildVariant(job_.variant, session_, record_);
+        if (!built) {
             return;
         }
         record_.enterHousekeeping("making the inputs");
-        Recording recording = makeRecording(job_.variant, signatures_, session_.info.largestBuffer, &sources);
+        Recording recording =
+            makeRecording(job_.variant, built->signatures, session_.info.largestBuffer, &built->sources);
         if (std::string reason = unsupportedImage(recording, session_); !reason.empty()) {
             record_.skip(std::move(reason));
             return;
         }
         noteUniformInputs(job_.variant, recording, record_.result());
-        const ReplayContext context{session_, recording,          programs_,
+        const ReplayContext context{session_, recording,          built->programs,
                                     record_,  !job_.checksFailed, std::bind_front(&JobExecution::keepCoresFree, this)};
         Tracer tracer(context);
         if (job_.checksFailed) {
-            record_.add({*job_.checksFailed}, signatures_.front().name);
+            record_.add({*job_.checksFailed}, built->signatures.front().name);
         }
         const bool compares = record_.settings().checks.has(Kind::Mismatch);
         if (reference_) {
-            reference_->start(signatures_, session_.info.largestBuffer);
+            reference_->start(built->signatures, session_.info.largestBuffer);
         }
         for (auto& buffer : recording.buffers) {
             if (reference_ || !compares) {
@@ -63,9 +65,20 @@ public:
             awaitReference(*reference_, recording);
             reference_.reset();
         }
+        KernelReference kernelReference(session_, record_);
+        KernelReference::Answer answer;
+        if (compares && job_.variant.referenceVariant) {
+            answer = kernelReference.answer(*job_.variant.referenceVariant, recording);
+        }
         record_.enterHousekeeping("comparing the outputs");
         saveOutputs(job_, record_.settings(), recording, outputs->plain ? *outputs->plain : outputs->checked);
         examineOutputs(context, recording, std::move(*outputs));
+        if (compares && job_.variant.referenceVariant) {
+            recordAnswer(kernelReference, answer, record_);
+        }
+        if (compares && !job_.variant.repeatedReference.empty()) {
+            record_.add({repeatedReferenceFinding(job_.variant, recording)}, built->signatures.back().name);
+        }
         tracer.run();
     }
 
@@ -75,36 +88,6 @@ private:
         if (reference_ && session_.info.type == "cpu") {
             isKernelRunning ? reference_->pause() : reference_->resume();
         }
-    }
-
-    /// False when the variant ends here.
-    bool buildPrograms(const VariantPrograms& sources) {
-        RunResult& result = record_.result();
-        for (const RecordedProgram& launched : sources.programs) {
-            const std::string& path = launched.source.front().path;
-            record_.enterHousekeeping("building " + path, {path});
-            const PlainProgram& program = programs_.emplace_back(buildPlainProgram(launched, session_));
-            result.sources.insert(program.description.files.begin(), program.description.files.end());
-            result.seconds.instrument += program.parseSeconds;
-            result.seconds.build += program.buildSeconds;
-            result.mainSource = programs_.front().source.front().path;
-            if (!program.skipReason.empty()) {
-                record_.skip(program.skipReason);
-                return false;
-            }
-            if (!program.buildErrors.empty()) {
-                // Not by `add`: a program that did not build must not be silenced into a pass.
-                result.findings = program.buildErrors;
-                return false;
-            }
-        }
-        for (const LaunchSpec& launch : job_.variant.launches) {
-            const PlainProgram& program = programs_[sources.ofLaunch[signatures_.size()]];
-            signatures_.push_back(chooseKernel(launch, program.description.kernels));
-            record_.add(program.warnings, signatures_.back().name);
-        }
-        record_.publish();
-        return true;
     }
 
     void awaitReference(ReferenceProcess& reference, Recording& recording) {
@@ -132,8 +115,6 @@ private:
     RunRecord& record_;
     std::unique_ptr<ReferenceProcess> reference_;  ///< Comes before the session, which loads the driver.
     DeviceSession session_;
-    std::vector<PlainProgram> programs_;
-    std::vector<KernelSignature> signatures_;
 };
 
 }  // namespace

@@ -56,7 +56,7 @@ void noteUniformInputs(const Variant& variant, const Recording& recording, RunRe
         uniform.insert(uniform.end(), isUniformBuffer(recording.buffers[index]) ? 1 : 0, &recording.buffers[index]);
     }
     const bool isCompared =
-        !variant.reference.empty() ||
+        variant.hasReference() ||
         std::ranges::any_of(recording.buffers, [](const RecordedBuffer& buffer) { return !buffer.expected.empty(); });
     std::vector<std::string> names;
     bool canRefill = false;

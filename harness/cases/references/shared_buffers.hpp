@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/read/variant.hpp"
+
+// Passes data between the recording of a variant and that of the kernel that is its reference. Buffers go by their
+// names, and may differ in type, lanes and pitch.
+namespace clcheck {
+
+/// Gives `reference`, which was made from `referenceVariant`, the inputs of `subject`. Throws CaseError.
+void shareInputs(const Recording& subject, const Variant& referenceVariant, Recording& reference);
+
+/// What the two are given differently, in words such as "`gain` is 2 there, and 3 here".
+std::vector<std::string> differencesInInputs(const Recording& subject, const Recording& reference);
+
+/// Makes `bytes`, the last contents of `given`, the expected ones of `output`. Gives a mismatch if its type cannot hold
+/// them. Throws Error when the two buffers do not fit each other.
+std::optional<Finding> expectContents(RecordedBuffer& output, const RecordedBuffer& given,
+                                      const std::vector<std::byte>& bytes);
+
+}  // namespace clcheck

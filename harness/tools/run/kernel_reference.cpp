@@ -1,0 +1,211 @@
+#include "tools/run/kernel_reference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cases/references/reference_recording.hpp"
+#include "cases/references/shared_buffers.hpp"
+#include "core/support/text.hpp"
+#include "driver/probes/describe.hpp"
+#include "engine/examine/examine_outputs.hpp"
+#include "engine/examine/launch_error.hpp"
+#include "tools/run/verdict.hpp"
+
+namespace clcheck {
+namespace {
+
+class WorkingFolder {
+public:
+    explicit WorkingFolder(const std::filesystem::path& folder) { std::filesystem::current_path(folder); }
+    ~WorkingFolder() {
+        std::error_code ignored;
+        std::filesystem::current_path(before_, ignored);
+    }
+    WorkingFolder(const WorkingFolder&) = delete;
+    WorkingFolder& operator=(const WorkingFolder&) = delete;
+
+private:
+    std::filesystem::path before_ = std::filesystem::current_path();
+};
+
+std::string buildKeyOf(const Variant& variant) {
+    std::string key;
+    for (const LaunchSpec& launch : variant.launches) {
+        key += fmt::format("{}\n{}\n{}\n", fmt::join(launch.sources, "\t"), launch.kernel, launch.options);
+    }
+    return key;
+}
+
+/// In another file, a launch takes the kernel of its own name, or else the only one.
+Variant withKernelNames(Variant reference, const Recording& subject, const DeviceSession& session) {
+    if (reference.use != VariantUse::OtherSource) {
+        return reference;
+    }
+    const VariantPrograms sources(reference);
+    const std::string& firstName = subject.launches.front().signature.name;
+    const bool launchesOneKernel = std::ranges::all_of(
+        subject.launches, [&](const RecordedLaunch& launch) { return launch.signature.name == firstName; });
+    const bool hasOneKernel = describeProgram(sources.programs.front().source, session.device).kernels.size() == 1;
+    for (std::size_t index = 0; index < reference.launches.size(); ++index) {
+        reference.launches[index].kernel =
+            launchesOneKernel && hasOneKernel ? "" : subject.launches[index].signature.name;
+    }
+    return reference;
+}
+
+[[noreturn]] void refuseBuildErrors(const Variant& reference, const std::vector<Finding>& errors) {
+    std::string message = fmt::format("the reference, {}, does not build:", nameOfReference(reference));
+    for (const Finding& error : errors) {
+        message += fmt::format("\n{}:{}:{}: {}", error.location.file, error.location.line, error.location.column,
+                               error.message);
+    }
+    throw Error(message);
+}
+
+Finding uncomparedFinding(Rule rule, const Location& place, const std::string& message) {
+    Finding finding = findingOf(rule, place, message);
+    finding.gapIn = Kind::Mismatch;
+    return finding;
+}
+
+}  // namespace
+
+struct KernelReference::Builds {
+    Builds(BuiltVariant variant, const DeviceSession& session, RunRecord& record)
+        : built(std::move(variant)), context{session, recording, built.programs, record} {}
+
+    BuiltVariant built;
+    Recording recording;
+    ReplayContext context;
+    CheckedLauncher launcher{context};
+    std::map<std::string, std::string> sources = context.record.result().sources;
+};
+
+KernelReference::KernelReference(const DeviceSession& session, const RunRecord& record)
+    : session_(session), record_(record.aside()) {}
+
+KernelReference::~KernelReference() = default;
+
+const ReplayContext* KernelReference::context() const {
+    return last_ == nullptr ? nullptr : &last_->context;
+}
+
+KernelReference::Builds* KernelReference::buildsFor(const Variant& reference, const Recording& subject) {
+    auto& builds = builds_[buildKeyOf(reference)];
+    if (builds) {
+        record_.result().sources = builds->sources;
+    } else if (auto built = buildVariant(withKernelNames(reference, subject, session_), session_, record_)) {
+        builds = std::make_unique<Builds>(std::move(*built), session_, record_);
+    } else if (record_.result().verdict != Verdict::Skipped) {
+        refuseBuildErrors(reference, record_.result().findings);
+    }
+    return builds.get();
+}
+
+KernelReference::Answer KernelReference::answer(const Variant& reference, Recording& recording) {
+    const WorkingFolder folder(reference.directory);
+    RunResult& result = record_.result() = {.allowed = reference.allowed, .checks = record_.settings().checks};
+    const std::string name = nameOfReference(reference);
+    last_ = buildsFor(reference, recording);
+    if (last_ != nullptr) {
+        record_.enterHousekeeping("making the reference's inputs");
+        last_->recording = makeReferenceRecording(reference, last_->built.signatures, session_.info.largestBuffer,
+                                                  last_->built.sources, recording);
+        result.reason = unsupportedImage(last_->recording, session_);
+    }
+    if (!result.reason.empty()) {
+        last_ = nullptr;
+        return {.findings = {
+                    uncomparedFinding(Rule::UncheckedKind, recording.launches.back().signature.location,
+                                      fmt::format("the outputs were not compared with {}: {}", name, result.reason))}};
+    }
+    if (auto outputs = runBothPasses(last_->context, &last_->launcher)) {
+        examineOutputs(last_->context, last_->recording, std::move(*outputs));
+    }
+    Answer answer;
+    std::optional<Location> fault;
+    for (Finding finding : result.findings) {
+        const bool isFault = isUnexpected(finding, result, false);
+        fault = isFault && !fault ? finding.location : fault;
+        // A variant's warnings are shown in its own run.
+        if (isFault || (reference.use != VariantUse::OtherVariant && isUnexpected(finding, result, true))) {
+            finding.notes.push_back({"this is in the reference, " + name});
+            answer.findings.push_back(std::move(finding));
+        }
+    }
+    if (fault || result.outputs.empty()) {
+        answer.findings.push_back(
+            uncomparedFinding(Rule::FaultyReference, fault.value_or(last_->built.signatures.back().location),
+                              fmt::format("the reference, {}, {}, so the outputs were not compared", name,
+                                          fault ? "has a fault of its own" : "gave nothing")));
+        return answer;
+    }
+    takeOutputs(reference, recording, answer);
+    return answer;
+}
+
+void KernelReference::takeOutputs(const Variant& reference, Recording& recording, Answer& answer) {
+    const std::string name = nameOfReference(reference);
+    const std::vector<OutputComparison>& outputs = record_.result().outputs;
+    for (RecordedBuffer& buffer : recording.buffers) {
+        const auto output = std::ranges::find(outputs, buffer.name, &OutputComparison::name);
+        if (buffer.isOutput() && output != outputs.end()) {
+            const auto& given = *std::ranges::find(last_->recording.buffers, buffer.name, &RecordedBuffer::name);
+            if (auto misfit = expectContents(buffer, given, output->actual.bytes)) {
+                answer.findings.push_back(std::move(*misfit));
+            }
+            answer.isGiven = true;
+        } else if (buffer.isOutput() && buffer.expected.empty()) {
+            answer.findings.push_back(uncomparedFinding(
+                Rule::UncheckedKind, buffer.location,
+                fmt::format("`{}` was not compared, since {} has no such output", buffer.name, name)));
+        }
+    }
+    const std::vector<std::string> differences = differencesInInputs(recording, last_->recording);
+    answer.hasOtherInputs = !differences.empty();
+    answer.notes.push_back({fmt::format("the expected values are those of {}{}{}", name,
+                                        differences.empty() ? "" : "; ", fmt::join(differences, "; "))});
+}
+
+std::string nameOfReference(const Variant& reference) {
+    if (reference.use == VariantUse::OtherVariant) {
+        return fmt::format("the variant '{}'", reference.name);
+    }
+    const LaunchSpec& launch = reference.launches.front();
+    return reference.use == VariantUse::NamedKernel ? fmt::format("`{}` in {}", launch.kernel, launch.sources.front())
+                                                    : launch.sources.front();
+}
+
+Finding repeatedReferenceFinding(const Variant& variant, const Recording& recording) {
+    Finding finding = uncomparedFinding(
+        Rule::UncheckedKind, recording.launches.back().signature.location,
+        fmt::format("the outputs were not compared: on these inputs the variant '{}' runs just what this one does",
+                    variant.repeatedReference));
+    finding.help = fmt::format("what should stay different goes under [variants.{}]",
+                               variant.repeatedReference.substr(0, variant.repeatedReference.find('/')));
+    return finding;
+}
+
+void recordAnswer(KernelReference& reference, const KernelReference::Answer& answer, RunRecord& record) {
+    const RunResult& own = reference.result();
+    RunResult& result = record.result();
+    const Timings& seconds = own.seconds;
+    result.seconds.reference = seconds.checkedKernel + seconds.plainKernel;
+    result.seconds.instrument += seconds.instrument;
+    result.seconds.build += seconds.build;
+    if (!answer.findings.empty()) {
+        result.sources.insert(own.sources.begin(), own.sources.end());
+    }
+    for (Finding& finding : result.findings) {
+        if (finding.kind == Kind::Mismatch) {
+            finding.notes.insert(finding.notes.end(), answer.notes.begin(), answer.notes.end());
+        }
+    }
+    // Not by `add`: they have met the suppressions, and a faulty reference must not be left out into a pass.
+    result.findings.insert(result.findings.end(), answer.findings.begin(), answer.findings.end());
+    result.silenced.insert(result.silenced.end(), own.silenced.begin(), own.silenced.end());
+    result.kernels.insert(own.kernels.begin(), own.kernels.end());
+}
+
+}  // namespace clcheck
