@@ -73,7 +73,8 @@ CheckSet ChecksMade::inPart() const {
 }
 
 bool isKernelCheck(Kind kind) {
-    return !isAboutOutput(kind) && (kind < Kind::Mismatch || kind == Kind::Suspicious || kind == Kind::LaunchShape);
+    return !isAboutOutput(kind) &&
+           (kind < Kind::Mismatch || kind == Kind::Suspicious || kind == Kind::LaunchShape || kind == Kind::NonFinite);
 }
 
 std::vector<Selector> checksLostIn(const RunResult& run) {

@@ -87,6 +87,7 @@ enum class Observation {
     Lines,          ///< Which lines ran. That costs next to nothing.
     Counts,         ///< How often each line ran and each condition held.
     Survey,         ///< What all work-items together did at each access, condition and lossy operation.
+    NonFinite,      ///< Which operations make a NaN or an infinity. The host can have it replaced.
     Steps,          ///< Who stored each element, and the values in chosen work-items.
     StepsInDouble,  ///< The same where every float is a double, also in the arguments.
     StepsUnfused,   ///< The same where no product is fused with a sum.

@@ -29,15 +29,16 @@ enum class Kind {
     HostMemory,
     Ordering,
     LaunchShape,
+    NonFinite,
 };
 
 /// In the order of Kind.
-inline constexpr std::array<std::string_view, 22> kindNames{
+inline constexpr std::array<std::string_view, 23> kindNames{
     "out-of-bounds",    "overflow",         "truncation",  "signedness",   "reinterpretation",
     "uninitialized",    "division-by-zero", "misaligned",  "race",         "barrier-divergence",
     "unwritten-output", "mismatch",         "build-error", "launch-error", "crash",
     "timeout",          "suspicious",       "unchecked",   "api-misuse",   "host-memory",
-    "ordering",         "launch-shape"};
+    "ordering",         "launch-shape",     "non-finite"};
 
 /// These are about a host program, which a case does not have.
 constexpr bool isAboutHost(Kind kind) {

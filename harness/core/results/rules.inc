@@ -90,6 +90,12 @@ CLCHECK_SITE_RULE(MissingReturn, Uninitialized, "missing-return", Error,
 CLCHECK_SITE_RULE(DivisionByZero, DivisionByZero, "integer", Error, "An integer is divided by zero.",
     "the result is undefined and differs between devices; test the divisor first")
 
+CLCHECK_RULE(NonFiniteMade, NonFinite, "from-finite", Warning,
+    "An operation makes a NaN or an infinity from finite values, and it reaches an output.", "")
+CLCHECK_RULE(NanOfInfinities, NonFinite, "from-infinite", Warning,
+    "An operation makes a NaN from an infinity that was meant, such as a mask, and it reaches an output.",
+    "treat the infinity apart, as for a row that is wholly masked, or use a large finite value in its place")
+
 // offset, object
 CLCHECK_SITE_RULE(Misaligned, Misaligned, "access", Error, "An address is no multiple of its type's alignment.",
     "`vloadn` and `vstoren` need only the alignment of one element")
