@@ -15,7 +15,7 @@ from ._session import Error
 __all__ = ["Error", "Finding", "Findings", "enable", "expect", "findings"]
 
 # Under `clcheck exec`, this import does what including <clcheck/expect.h> does.
-_layer.keep_history()
+_layer.keep_lineages()
 
 
 def enable(

@@ -36,8 +36,8 @@ def _load() -> ctypes.CDLL | None:
         return None
 
 
-def keep_history() -> None:
-    if keep := getattr(_load(), "clcheck_layer_keep_history", None):
+def keep_lineages() -> None:
+    if keep := getattr(_load(), "clcheck_layer_keep_lineages", None):
         keep()
 
 

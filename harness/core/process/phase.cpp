@@ -1,6 +1,7 @@
 #include "core/process/phase.hpp"
 
 #include <fmt/core.h>
+#include "core/protocol/encoding.hpp"
 
 namespace clcheck {
 
@@ -23,6 +24,11 @@ Finding crashFinding(const Phase& phase, const std::string& ending, const std::s
         finding.notes.push_back({"its last words: " + errors.substr(start, end - start)});
     }
     return finding;
+}
+
+void PhaseWatch::enter(const std::string& payload) {
+    phase_ = decode<Phase>(payload);
+    start_ = Clock::now();
 }
 
 }  // namespace clcheck

@@ -1,4 +1,5 @@
 #include "engine/trace/tracer.hpp"
+#include "engine/recording/last_change.hpp"
 
 #include <fmt/format.h>
 
@@ -134,10 +135,7 @@ void Tracer::explainMismatches() {
     for (const OutputComparison& output : outputs_) {
         const NamedElement named = parseElement(output.name + "[0]", 0, context_.recording);
         const auto& writers = context_.recording.buffers[named.buffer].writers;
-        const bool isTransferredTo = std::ranges::any_of(context_.recording.transfers, [&](const Transfer& transfer) {
-            return transfer.direction != Transfer::Direction::Read && transfer.buffer == named.buffer;
-        });
-        states_.push_back({named.buffer, isTransferredTo
+        states_.push_back({named.buffer, isTransferredAfterLaunches(context_.recording, named.buffer)
                                              ? named.launch
                                              : std::min(named.launch, writers.empty() ? 0 : writers.back())});
     }

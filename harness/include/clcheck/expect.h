@@ -57,9 +57,9 @@ static inline int clcheck_expect_that(const struct clcheck_expectation* expectat
 }
 
 #ifndef CLCHECK_EXPECT_UNANNOUNCED
-/* A difference can be traced only if clcheck has kept the history of the buffers from the start. */
+/* A difference can be traced only if clcheck has kept the lineages of the buffers from the start. */
 __attribute__((constructor, unused)) static void clcheck_announce_expectations(void) {
-    void* found = clcheck_layer_function("clcheck_layer_keep_history");
+    void* found = clcheck_layer_function("clcheck_layer_keep_lineages");
     void (*keep)(void);
     memcpy(&keep, &found, sizeof keep);
     if (found) {

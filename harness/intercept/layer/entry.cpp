@@ -108,7 +108,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 // NOLINTBEGIN(readability-identifier-naming): <clcheck/expect.h> looks for these names.
-extern "C" void clcheck_layer_keep_history() {
+extern "C" void clcheck_layer_keep_lineages() {
     clcheck::layer::startKeepingLineage();
 }
 

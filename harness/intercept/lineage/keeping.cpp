@@ -15,7 +15,7 @@ std::atomic<bool> hasExpectations = false;
 }  // namespace
 
 bool keepsLineage() {
-    return settings().session.keepsHistory || hasExpectations;
+    return settings().session.keepsLineages || hasExpectations;
 }
 
 void startKeepingLineage() {

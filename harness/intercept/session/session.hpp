@@ -33,10 +33,11 @@ struct Session {
     bool isExact = false;  ///< Warn whenever the checked kernel computes, and not only where floats could differ.
     bool countsLines = false;
     bool keepsJournal = false;  ///< For `why`, which also wants evidence that breaks no rule.
-    bool keepsHistory = false;  ///< Of the buffers, so that an expectation can be traced. A program can ask for it too.
-    std::string tracedName;     ///< For `trace`: the buffer or the kernel whose last history is to be saved.
-    std::string kernels;        ///< For KernelFilter.
-    std::string launches;       ///< For LaunchNumbers, as are the next two.
+    bool keepsLineages =
+        false;               ///< Of the buffers, so that an expectation can be traced. A program can ask for it too.
+    std::string tracedName;  ///< For `trace`: the buffer or the kernel whose last history is to be saved.
+    std::string kernels;     ///< For KernelFilter.
+    std::string launches;    ///< For LaunchNumbers, as are the next two.
     std::string captureLaunches;
     std::string captureRange;
     std::filesystem::path captureFolder;

@@ -41,7 +41,7 @@ AttachedSession::AttachedSession(AttachOptions options) : options_(std::move(opt
     session_.attachedFolder = folder_->path();
     session_.strict = session_.strict || options_.strict;
     session_.announcesErrors = false;
-    session_.keepsHistory = true;
+    session_.keepsLineages = true;
     for (const Selector& unwanted : options_.checks.complement().members()) {
         session_.checks.remove(unwanted);
     }

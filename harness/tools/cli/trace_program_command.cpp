@@ -39,7 +39,7 @@ void addRequestedTrace(WatchedProgram& program, const std::vector<std::string>& 
 }  // namespace
 
 int traceProgramCommand(Command& command) {
-    ProgramOptions options{.session = {.keepsHistory = true}};
+    ProgramOptions options{.session = {.keepsLineages = true}};
     TraceRequest request;
     ReportFiles reports;
     addTraceOptions(command, request);

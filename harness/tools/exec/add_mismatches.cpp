@@ -6,6 +6,7 @@
 #include "diagnose/suppress/silence.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/places/program_places.hpp"
+#include "tools/exec/program_verdict.hpp"
 
 namespace clcheck {
 namespace {
@@ -35,6 +36,18 @@ void addExamined(RunResult& run, RunResult examined) {
     std::ranges::move(examined.furtherTraces, std::back_inserter(run.furtherTraces));
 }
 
+RunResult& kernelRunIn(std::vector<RunResult>& runs, const RunResult& examined, const CheckSet& checks) {
+    const auto known = std::ranges::find_if(runs, std::bind_front(isSameKernel, std::cref(examined)));
+    return known != runs.end() ? *known
+                               : runs.emplace_back(RunResult{.caseName = examined.caseName,
+                                                             .variant = "default",
+                                                             .device = examined.device,
+                                                             .driver = examined.driver,
+                                                             .checks = checks,
+                                                             .mainSource = examined.mainSource,
+                                                             .sourceDirectory = examined.sourceDirectory});
+}
+
 }  // namespace
 
 void addMismatches(std::vector<RunResult>& runs, const Session& session, const std::vector<std::string>& command,
@@ -57,21 +70,9 @@ void addMismatches(std::vector<RunResult>& runs, const Session& session, const s
         const bool isHosts = examined.caseName.empty();
         examined.caseName = isHosts ? hostRunName : examined.caseName;
         silence(examined, examined.caseName, suppressions);
-        auto run = std::ranges::find_if(runs, [&](const RunResult& other) {
-            return isHosts ? other.caseName == hostRunName : isSameKernel(examined, other);
-        });
-        if (run == runs.end()) {
-            const RunResult& like = isHosts && !runs.empty() ? runs.front() : examined;
-            run = runs.insert(run, {.caseName = examined.caseName,
-                                    .variant = "default",
-                                    .device = like.device,
-                                    .driver = like.driver,
-                                    .checks = session.checks,
-                                    .mainSource = examined.mainSource,
-                                    .sourceDirectory = examined.sourceDirectory});
-        }
-        run->checks.add(Kind::Mismatch);
-        addExamined(*run, std::move(examined));
+        RunResult& run = isHosts ? hostRunIn(runs, session.checks) : kernelRunIn(runs, examined, session.checks);
+        run.checks.add(Kind::Mismatch);
+        addExamined(run, std::move(examined));
     }
     for (RunResult& run : runs) {
         linkExplanations(run);

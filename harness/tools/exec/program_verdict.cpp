@@ -12,6 +12,8 @@ bool isBlamedOnKernel(const std::vector<RunResult>& runs, Kind kind) {
         runs, [&](const RunResult& run) { return std::ranges::count(run.findings, kind, &Finding::kind) != 0; });
 }
 
+}  // namespace
+
 RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks) {
     const auto known = std::ranges::find(runs, hostRunName, &RunResult::caseName);
     if (known != runs.end()) {
@@ -25,8 +27,6 @@ RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks) {
     }
     return runs.emplace_back(std::move(run));
 }
-
-}  // namespace
 
 void judgeWholeProgram(std::vector<RunResult>& runs, const CheckSet& checks, const Ending& ending,
                        const std::vector<std::string>& losses) {

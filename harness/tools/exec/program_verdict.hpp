@@ -8,6 +8,9 @@
 
 namespace clcheck {
 
+/// The run of no kernel, which is added if it is missing.
+RunResult& hostRunIn(std::vector<RunResult>& runs, const CheckSet& checks);
+
 /// Keeps the runs from reading as a pass when the program failed, or when the layer lost results, for which `losses`
 /// has the reasons. The run of no kernel then fails: with an error, unless the program has only told of its own
 /// failure.

@@ -37,13 +37,11 @@ ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettin
         }
     });
     ReplayedData replayed{std::move(run)};
-    Phase phase{"opening the device", housekeepingLimit(0)};
-    const auto start = Clock::now();
-    for (auto phaseStart = start; !worker.isSilent();) {
+    PhaseWatch watch({"opening the device", housekeepingLimit(0)});
+    for (const auto start = Clock::now(); !worker.isSilent();) {
         for (auto& [type, payload] : worker.receive(std::chrono::milliseconds(100))) {
             if (type == MessageType::Phase) {
-                phase = decode<Phase>(payload);
-                phaseStart = Clock::now();
+                watch.enter(payload);
             } else if (type == MessageType::Result) {
                 replayed.run = decode<RunResult>(std::move(payload));
             } else {
@@ -51,14 +49,13 @@ ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettin
                 return replayed;
             }
         }
-        const bool isOverdue = (phase.limitSeconds > 0 && secondsSince(phaseStart) > phase.limitSeconds) ||
-                               (!settings.trace && secondsSince(start) > mostSecondsUnasked);
+        const bool isOverdue = watch.isOverdue() || (!settings.trace && secondsSince(start) > mostSecondsUnasked);
         if (isOverdue || isAskedToStop()) {
-            replayed.obstacle = phase.activity + (isOverdue ? " took too long" : " was interrupted");
+            replayed.obstacle = watch.phase().activity + (isOverdue ? " took too long" : " was interrupted");
             return replayed;
         }
     }
-    replayed.obstacle = fmt::format("{} ended with {}", phase.activity, worker.stop());
+    replayed.obstacle = fmt::format("{} ended with {}", watch.phase().activity, worker.stop());
     return replayed;
 }
 

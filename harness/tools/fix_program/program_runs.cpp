@@ -132,14 +132,11 @@ Expectations expectationsIn(const Session& session) {
 
 Outcome runPlain(const Program& program, EditPlan plan, double secondsLimit, Purpose purpose) {
     const TemporaryDirectory folder;
-    const Session session{.folder = std::filesystem::absolute(folder.path()),
-                          .checks = CheckSet::none(),
-                          .keepsHistory = program.hasExpectations};
+    Session session{.checks = CheckSet::none(), .keepsLineages = program.hasExpectations};
+    openSession(session, folder.path(), {});
     plan.checks = program.hasExpectations;
     ProgramKeeper keeper(session.folder);
     const LayerHealth health(session);
-    appendSuppressions(session.suppressionFile(), {});
-    setDriverVariables();
     for (const auto& [name, value] : layerVariables(session, program.loader)) {
         setenv(name.c_str(), value.c_str(), 1);
     }

@@ -14,16 +14,14 @@ RunningJob::RunningJob(Job job, const RunSettings& settings) : job_(std::move(jo
 
 void RunningJob::start() {
     outcome_ = {blankResult(job_, settings_)};
-    phase_ = {"opening the device", housekeepingLimit(0)};
-    phaseStart_ = Clock::now();
+    watch_ = PhaseWatch({"opening the device", housekeepingLimit(0)});
     worker_ = std::make_unique<Worker>([&](const Channel& channel) { executeJob(job_, settings_, channel); });
 }
 
 std::optional<JobOutcome> RunningJob::poll() {
     for (const auto& [type, payload] : worker_->receive()) {
         if (type == MessageType::Phase) {
-            phase_ = decode<Phase>(payload);
-            phaseStart_ = Clock::now();
+            watch_.enter(payload);
         } else if (type == MessageType::Result) {
             outcome_.result = decode<RunResult>(payload);
         } else {
@@ -31,20 +29,21 @@ std::optional<JobOutcome> RunningJob::poll() {
             return conclude();
         }
     }
-    const bool isOverdue = phase_.limitSeconds > 0 && secondsSince(phaseStart_) > phase_.limitSeconds;
-    if (phase_.isOptional && (worker_->isSilent() || isOverdue)) {
+    const Phase& phase = watch_.phase();
+    const bool isOverdue = watch_.isOverdue();
+    if (phase.isOptional && (worker_->isSilent() || isOverdue)) {
         const std::string ending = isOverdue ? "took too long" : "crashed";
         for (Finding& finding : outcome_.result.findings) {
             if (finding.kind == Kind::Mismatch) {
-                finding.notes.push_back({"no more can be said of its origin: " + phase_.activity + " " + ending});
+                finding.notes.push_back({"no more can be said of its origin: " + phase.activity + " " + ending});
             }
         }
         return conclude();
     }
     if (worker_->isSilent()) {
-        Finding crash = crashFinding(phase_, worker_->stop(), worker_->errors());
+        Finding crash = crashFinding(phase, worker_->stop(), worker_->errors());
         // The fault may lie in the checks, or in how the driver takes them. The kernel as it ships will tell.
-        if (phase_.isChecked && outcome_.result.findings.empty()) {
+        if (phase.isChecked && outcome_.result.findings.empty()) {
             job_.checksFailed = findingOf(Rule::UncheckedKernel, crash.location,
                                           crash.message + ", so the kernel ran without checks", crash.help);
             job_.checksFailed->notes = crash.notes;
@@ -55,7 +54,7 @@ std::optional<JobOutcome> RunningJob::poll() {
         return conclude();
     }
     if (isOverdue) {
-        outcome_.result.findings.push_back(timeoutFinding(phase_));
+        outcome_.result.findings.push_back(timeoutFinding(phase));
         return conclude();
     }
     return std::nullopt;

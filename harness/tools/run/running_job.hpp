@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] int descriptor() const { return worker_->descriptor(); }
     [[nodiscard]] const Job& job() const { return job_; }
-    [[nodiscard]] const std::string& activity() const { return phase_.activity; }
+    [[nodiscard]] const std::string& activity() const { return watch_.phase().activity; }
 
     /// Does not wait. Gives the judged outcome once the job has ended.
     std::optional<JobOutcome> poll();
@@ -30,8 +30,7 @@ private:
     Job job_;
     const RunSettings& settings_;
     std::unique_ptr<Worker> worker_;
-    Phase phase_;
-    Clock::time_point phaseStart_;
+    PhaseWatch watch_{{}};
     JobOutcome outcome_;
 };
 
