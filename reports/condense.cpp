@@ -32,9 +32,13 @@ bool isWronglyWritten(const OutputComparison& output, std::size_t element) {
 }
 
 /// For the other lanes of a vector that is wrong in one.
-bool isTolerated(double error, double expected, Scalar scalar, const Tolerance& limits) {
-    const int fractionBits = scalar == Scalar::Half ? 10 : (scalar == Scalar::Float ? 23 : 52);
-    const double step = isFloating(scalar) ? std::exp2(std::logb(expected) - fractionBits) : 1;
+bool isTolerated(double error, std::size_t index, const OutputComparison& output) {
+    if (!output.allowed.empty()) {
+        return error <= output.allowed[index];
+    }
+    const Tolerance& limits = output.limits;
+    const double expected = ArrayValues(output.expected).number(index);
+    const double step = stepAt(expected, output.expected.type.scalar);
     return error <= std::max({allowedError(expected, limits), static_cast<double>(limits.ulp.value_or(0)) * step});
 }
 
@@ -55,8 +59,7 @@ void measureErrors(const OutputComparison& output, OutputExcerpt& excerpt) {
             const bool counts = error > 0 && isWronglyWritten(output, element);
             if (counts && std::isinf(error)) {
                 ++excerpt.nonFiniteErrors;
-            } else if (counts &&
-                       (type.lanes == 1 || !isTolerated(error, expected.number(index), type.scalar, output.limits))) {
+            } else if (counts && (type.lanes == 1 || !isTolerated(error, index, output))) {
                 ++bins[std::bit_cast<std::uint64_t>(error) >> fractionBits];
             }
             if (error > worst) {
@@ -112,7 +115,8 @@ OutputComparison condensed(const OutputComparison& output, OutputDetail detail) 
             .tolerance = output.tolerance,
             .limits = output.limits,
             .explanations = output.explanations,
-            .excerpt = output.excerpt ? *output.excerpt : excerptOf(output, detail)};
+            .excerpt = output.excerpt ? *output.excerpt : excerptOf(output, detail),
+            .toleranceReason = output.toleranceReason};
 }
 
 void condenseOutputs(RunResult& run, OutputDetail detail) {

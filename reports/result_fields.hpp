@@ -143,6 +143,9 @@ void visitFields(MaybeConst<OutputComparison> auto& output, auto& field) {
     field("holds_structs", output.holdsStructs);
     field("mismatches", output.mismatches);
     field("tolerance", output.tolerance);
+    if (!output.toleranceReason.empty() || !std::is_const_v<std::remove_reference_t<decltype(output)>>) {
+        field("tolerance_reason", output.toleranceReason);
+    }
     field("limits", output.limits);
     field("explanations", output.explanations);
     field("excerpt", output.excerpt);

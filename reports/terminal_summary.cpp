@@ -191,6 +191,16 @@ std::string coverageOf(std::span<const RunResult> runs) {
     for (const auto& [kind, reason] : assumptions) {
         text += fmt::format("assumed for {}: {}\n", kind, reason);
     }
+    // That of a mismatch is among its notes.
+    for (const RunResult& run : runs) {
+        for (const OutputComparison& output : run.outputs) {
+            if (!output.toleranceReason.empty() && output.mismatches == 0) {
+                text += printableLine(fmt::format("tolerance of `{}` in {} [{}]: {}; {}", output.name, run.caseName,
+                                                  run.variant, output.tolerance, output.toleranceReason)) +
+                        "\n";
+            }
+        }
+    }
     const auto partlyUnchecked = std::count_if(runs.begin(), runs.end(), [](const RunResult& run) {
         return std::any_of(run.findings.begin(), run.findings.end(),
                            [](const Finding& finding) { return finding.kind == Kind::Unchecked; });

@@ -21,6 +21,8 @@ extern const std::string_view traceLayoutRuntime;
 extern const std::string_view traceRuntime;
 extern const std::string_view surveyLayoutRuntime;
 extern const std::string_view surveyRuntime;
+extern const std::string_view roundingLayoutRuntime;
+extern const std::string_view roundingRuntime;
 extern const std::string_view misalignedRuntime;
 extern const std::string_view raceRuntime;
 extern const std::string_view raceClockRuntime;

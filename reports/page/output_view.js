@@ -11,7 +11,7 @@ function isFaulty(output) {
 }
 
 /** @param {Output} output */
-function standing({ type, shape, mismatches, tolerance, excerpt }) {
+function standing({ type, shape, mismatches, tolerance, tolerance_reason: reason, excerpt }) {
     const total = shape.reduce((product, size) => product * size, 1);
     // Results of release 0.1 do not say how many of the unwritten elements happen to be right.
     const count = excerpt.wrongly_written ?? Math.max(0, mismatches - excerpt.unwritten);
@@ -25,7 +25,13 @@ function standing({ type, shape, mismatches, tolerance, excerpt }) {
         {},
         h("strong", {}, excerpt.has_expected ? compared : uncompared),
         " ",
-        h("span", { class: "quiet" }, `${type}[${shape.join(", ")}]`, tolerance && `, tolerance: ${tolerance}`),
+        h(
+            "span",
+            { class: "quiet" },
+            `${type}[${shape.join(", ")}]`,
+            tolerance && `, tolerance: ${tolerance}`,
+            reason && `; ${reason}`,
+        ),
     );
 }
 

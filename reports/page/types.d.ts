@@ -108,6 +108,7 @@ interface Output {
     holds_structs: boolean;
     mismatches: number;
     tolerance: string;
+    tolerance_reason?: string;
     limits: { absolute?: number; relative?: number; ulp?: number; adds_limits?: boolean };
     explanations: Explanation[];
     excerpt: Excerpt;

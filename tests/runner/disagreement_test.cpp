@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "diagnose/compare/comparison.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -9,15 +11,15 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// For an output of one byte. An `expected` of 0 stands for none.
-std::string verdictOn(int plain, int checked, int expected, bool dependsOnAtomicOrder = false) {
+std::string verdictOn(int plain, int checked, int expected, const Tolerance& tolerance = {}) {
     const auto bytes = [](int value) {
         return std::vector<std::byte>(value == 0 ? 0 : 1, static_cast<std::byte>(value));
     };
-    RecordedBuffer buffer{.name = "dst"};
+    RecordedBuffer buffer{.name = "dst", .tolerance = tolerance};
     buffer.contents.shape = {1};
     OutputComparison output{.actual = buffer.arrayOf(bytes(plain)), .expected = buffer.arrayOf(bytes(expected))};
-    output.mismatches = expected != 0 && plain != expected ? 1 : 0;
-    return findDisagreement(buffer, output, bytes(checked), dependsOnAtomicOrder).value_or(Finding{}).message;
+    compareOutput(output, tolerance);
+    return findDisagreement(buffer, output, bytes(checked)).value_or(Finding{}).message;
 }
 
 TEST(Disagreement, SaysWhichLaunchWasWrongAndBlamesNoDriver) {
@@ -28,9 +30,8 @@ TEST(Disagreement, SaysWhichLaunchWasWrongAndBlamesNoDriver) {
     EXPECT_THAT(verdictOn(1, 2, 2), Not(HasSubstr("driver")));
 }
 
-TEST(Disagreement, IsSilentWhenTheyAgreeOrOrderMayExplainIt) {
-    EXPECT_EQ(verdictOn(1, 1, 3), "");
-    EXPECT_EQ(verdictOn(1, 2, 0, true), "");
+TEST(Disagreement, IsSilentWhenBothAreRight) {
+    EXPECT_EQ(verdictOn(1, 3, 2, {.absolute = 1}), "");
 }
 
 }  // namespace

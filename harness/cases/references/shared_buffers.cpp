@@ -185,6 +185,17 @@ std::vector<std::string> differencesInInputs(const Recording& subject, const Rec
     return differences;
 }
 
+std::vector<double> scalarsFor(const RecordedBuffer& output, const RecordedBuffer& given,
+                               const std::vector<double>& scalars) {
+    std::vector<double> placed(output.byteCount / sizeOf(output.contents.type.scalar));
+    for (std::size_t index = 0, count = numbersIn(output); index < count; ++index) {
+        const NumberPlace source = placeOfNumber(given, index);
+        const NumberPlace target = placeOfNumber(output, index);
+        placed[target.offset / sizeOf(target.scalar)] = scalars[source.offset / sizeOf(source.scalar)];
+    }
+    return placed;
+}
+
 std::optional<Finding> expectContents(RecordedBuffer& output, const RecordedBuffer& given,
                                       const std::vector<std::byte>& bytes) {
     if (numbersIn(output) != numbersIn(given)) {

@@ -20,4 +20,8 @@ std::vector<std::string> differencesInInputs(const Recording& subject, const Rec
 std::optional<Finding> expectContents(RecordedBuffer& output, const RecordedBuffer& given,
                                       const std::vector<std::byte>& bytes);
 
+/// The scalars of `given`, where `output` has them. Neither holds structs.
+std::vector<double> scalarsFor(const RecordedBuffer& output, const RecordedBuffer& given,
+                               const std::vector<double>& scalars);
+
 }  // namespace clcheck

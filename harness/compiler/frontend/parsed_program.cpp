@@ -35,8 +35,7 @@ ParsedProgram::ParsedProgram(const InstrumentRequest& request) {
             units[number] = withSinglePrecisionConstants(units[number]);
         }
     }
-    source_ = request.specialization.observation == Observation::StepsInDouble ? withFloatsWidened(linkUnits(units))
-                                                                               : linkUnits(units);
+    source_ = request.specialization.widensFloats() ? withFloatsWidened(linkUnits(units)) : linkUnits(units);
     // Each unit has had its own version's macros, and what is valid means the same in a later version.
     const auto latest = std::ranges::max_element(options_, {}, &CompilerOptions::version);
     std::vector<std::string> language = latest->language;

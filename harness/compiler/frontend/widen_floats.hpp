@@ -4,7 +4,8 @@
 
 namespace clcheck {
 
-/// The same program in double precision. One that depends on the size or the bits of a float no longer compiles.
+/// The same program with `double` for `float` and `half`. One that depends on the size or the bits of a float no longer
+/// compiles, unless that is for an atomic exchange.
 FlatSource withFloatsWidened(const FlatSource& source);
 
 }  // namespace clcheck

@@ -8,5 +8,6 @@ namespace clcheck {
 std::unique_ptr<Observer> markCoverage(Rewriter& rewriter);
 std::unique_ptr<Observer> recordSteps(Rewriter& rewriter);
 std::unique_ptr<Observer> takeSurvey(Rewriter& rewriter);
+std::unique_ptr<Observer> probeRounding(Rewriter& rewriter);
 
 }  // namespace clcheck

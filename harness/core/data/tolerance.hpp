@@ -11,6 +11,8 @@ struct Tolerance {
     std::optional<double> relative;
     std::optional<std::uint64_t> ulp;
     bool addsLimits = false;  ///< The first two are one limit, `absolute + relative * |expected|`, as in NumPy.
+
+    [[nodiscard]] bool isStated() const { return absolute || relative || ulp; }
 };
 
 }  // namespace clcheck

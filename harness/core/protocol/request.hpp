@@ -84,13 +84,14 @@ inline constexpr std::uint64_t largestSafeGroup = 256;
 
 /// What a checked kernel records beside faults.
 enum class Observation {
-    Lines,          ///< Which lines ran. That costs next to nothing.
-    Counts,         ///< How often each line ran and each condition held.
-    Survey,         ///< What all work-items together did at each access, condition and lossy operation.
-    NonFinite,      ///< Which operations make a NaN or an infinity. The host can have it replaced.
-    Steps,          ///< Who stored each element, and the values in chosen work-items.
-    StepsInDouble,  ///< The same where every float is a double, also in the arguments.
-    StepsUnfused,   ///< The same where no product is fused with a sum.
+    Lines,             ///< Which lines ran. That costs next to nothing.
+    Counts,            ///< How often each line ran and each condition held.
+    Survey,            ///< What all work-items together did at each access, condition and lossy operation.
+    NonFinite,         ///< Which operations make a NaN or an infinity. The host can have it replaced.
+    RoundingInDouble,  ///< Every float is a double, and tells how it was rounded; see runtime/rounding_layout.h.
+    Steps,             ///< Who stored each element, and the values in chosen work-items.
+    StepsInDouble,     ///< The same where every float is a double, also in the arguments.
+    StepsUnfused,      ///< The same where no product is fused with a sum.
 };
 
 /// Everything about a launch that the checked source depends on.
@@ -108,6 +109,9 @@ struct Specialization {
     [[nodiscard]] bool isOutlined() const { return traitsOf(form).isOutlined; }
     [[nodiscard]] bool elidesChecks() const { return form != Form::Exhaustive; }
     [[nodiscard]] bool observesSteps() const { return observation >= Observation::Steps; }
+    [[nodiscard]] bool widensFloats() const {
+        return observation == Observation::RoundingInDouble || observation == Observation::StepsInDouble;
+    }
     bool operator==(const Specialization&) const = default;
 };
 

@@ -37,6 +37,11 @@ struct OutputComparison {
     std::vector<Explanation> explanations;
     /// Takes the place of the bytes and the two masks once the output is condensed. `actual` keeps type and shape.
     std::optional<OutputExcerpt> excerpt;
+    /// Per scalar, the error that is allowed, in place of `limits`. Empty unless the tolerance is derived.
+    std::vector<double> allowed;
+    /// In sentences, how the tolerance was derived or why it could not be. Empty where the limits were enough.
+    std::string toleranceReason;
+    bool differsInDouble = false;  ///< Some wrong element is also wrong without the kernel's rounding.
 };
 
 }  // namespace clcheck

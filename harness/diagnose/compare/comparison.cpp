@@ -1,5 +1,7 @@
 #include "diagnose/compare/comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -26,12 +28,16 @@ public:
     }
 
     std::optional<Finding> run() {
+        output_.wrong.clear();
         grid_.forEachBlock([&](std::size_t first, std::size_t count) { compareBlock(first, count); });
         output_.limits = *std::max_element(limits_.begin(), limits_.end(), [](const auto& left, const auto& right) {
             return std::tie(left.absolute, left.relative, left.ulp) <
                    std::tie(right.absolute, right.relative, right.ulp);
         });
-        output_.tolerance = describeLimits(output_.limits);
+        const std::vector<double>& allowed = output_.allowed;
+        output_.tolerance = allowed.empty() ? describeLimits(output_.limits)
+                                            : fmt::format("derived for each element, at most {:.2g}",
+                                                          *std::ranges::max_element(allowed));
         output_.mismatches = differences_.elements;
         if (differences_.elements == 0) {
             return std::nullopt;
@@ -72,11 +78,13 @@ private:
         const std::byte* expecteds = &output_.expected.bytes[start];
         const std::span wrong(wrongInBlock_);
         const Tolerance limits = limits_[slot];
+        const double* allowed = output_.allowed.empty() ? nullptr : &output_.allowed[start / sizeof(T)];
         std::size_t toQuote = differences_.elements < quotedPairs ? quotedPairs : 0;
         for (std::size_t index = 0; index < wrong.size(); ++index) {
             const T actual = loadAs<T>(actuals + index * stride);
             const T expected = loadAs<T>(expecteds + index * stride);
-            if (withinLimits(actual, expected, limits)) {
+            if (allowed == nullptr ? withinLimits(actual, expected, limits)
+                                   : absoluteError(actual, expected) <= allowed[index * stride / sizeof(T)]) {
                 continue;
             }
             wrong[index] = 1;

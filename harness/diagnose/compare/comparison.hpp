@@ -12,7 +12,7 @@ namespace clcheck {
 
 /// Compares `actual` with `expected`, which have one type and size, and fills `wrong`, `mismatches` and `tolerance`.
 /// Gives the `mismatch` finding if they differ; the caller adds its location and the command that reproduces it.
-/// Does nothing when `expected` has no bytes.
+/// Does nothing when `expected` has no bytes. Where `output` has `allowed`, that takes the place of `tolerance`.
 std::optional<Finding> compareOutput(OutputComparison& output, const Tolerance& tolerance,
                                      const BufferLayout& layout = {});
 

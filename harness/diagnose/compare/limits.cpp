@@ -48,7 +48,7 @@ Tolerance resolveLimits(const Tolerance& given, const Array& expected, const Val
                                               [](const Slot& other) { return isFloating(other.scalar); });
         return besideFloats ? Tolerance{} : given;
     }
-    if (given.absolute || given.relative || given.ulp) {
+    if (given.isStated()) {
         return given;
     }
     // Terms that cancel leave an error that is large against their sum, so a relative limit is not enough.
@@ -56,6 +56,16 @@ Tolerance resolveLimits(const Tolerance& given, const Array& expected, const Val
     const double relative = defaultRelativeLimit(slot.scalar);
     const double scale = std::pow(10.0, std::ceil(std::log10(typicalSize(expected, grid, slot))));
     return {.absolute = relative * std::min(1.0, scale), .relative = relative};
+}
+
+double unitRoundoff(Scalar scalar) {
+    return scalar == Scalar::Half ? 0x1p-11 : (scalar == Scalar::Float ? 0x1p-24 : 0x1p-53);
+}
+
+double stepAt(double value, Scalar scalar) {
+    const double leastNormal = scalar == Scalar::Half ? 0x1p-14 : (scalar == Scalar::Float ? 0x1p-126 : 0x1p-1022);
+    return isFloating(scalar) ? 2 * unitRoundoff(scalar) * std::exp2(std::logb(std::max(std::abs(value), leastNormal)))
+                              : 1;
 }
 
 std::string describeLimits(const Tolerance& limits) {

@@ -16,6 +16,12 @@ namespace clcheck {
 /// The limits for one slot: those that are given, or else the default of its type.
 Tolerance resolveLimits(const Tolerance& given, const Array& expected, const ValueGrid& grid, const Slot& slot);
 
+/// The largest relative error of one rounding to a floating type.
+double unitRoundoff(Scalar scalar);
+
+/// The distance between the type's values of that size.
+double stepAt(double value, Scalar scalar);
+
 /// Such as "exact" or "4 ULP or absolute 1e-06".
 std::string describeLimits(const Tolerance& limits);
 

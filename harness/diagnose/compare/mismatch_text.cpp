@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/data/array_values.hpp"
 #include "core/support/text.hpp"
 #include "diagnose/compare/limits.hpp"
 #include "diagnose/compare/scalar_types.hpp"
@@ -60,6 +61,15 @@ std::string pairText(const OutputComparison& output, const ValueGrid& grid, Valu
     });
 }
 
+std::string limitText(const OutputComparison& output, const ValueGrid& grid, ValuePlace place,
+                      const Tolerance& limits) {
+    const Slot& slot = grid.slots()[place.slot];
+    const std::size_t index = (place.element * grid.elementSize() + slot.offset) / sizeOf(slot.scalar);
+    const bool isDerived = !output.allowed.empty() &&
+                           output.allowed[index] != allowedError(ArrayValues(output.expected).number(index), limits);
+    return isDerived ? fmt::format("{:.2g}, derived for this element", output.allowed[index]) : describeLimits(limits);
+}
+
 /// Empty unless some were never written and others were written wrong.
 std::string wrongAndUnwritten(const OutputComparison& output, std::uint64_t mismatches) {
     std::uint64_t unwritten = 0;
@@ -95,7 +105,7 @@ Finding mismatchFinding(const OutputComparison& output, const ValueGrid& grid, c
     finding.object = output.name;
     finding.notes.push_back(
         {fmt::format("worst: {}{}; limit: {}", output.name, pairText(output, grid, differences.worst, true),
-                     describeLimits(worstLimits))});
+                     limitText(output, grid, differences.worst, worstLimits))});
     if (differences.first.size() > 1) {
         std::string pairs;
         for (const ValuePlace place : differences.first) {

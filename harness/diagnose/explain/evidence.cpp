@@ -4,6 +4,8 @@
 #include <cstring>
 #include <random>
 
+#include "diagnose/compare/limits.hpp"
+
 namespace clcheck::explain {
 namespace {
 
@@ -123,6 +125,24 @@ double typicalSizeOf(const Evidence& evidence) {
     return sizes.empty() ? 1 : sizes[sizes.size() / 2];
 }
 
+/// Where the tolerance is derived: the largest error that it has let pass, if most are of that order.
+double usualNoiseOf(const Evidence& evidence) {
+    std::vector<double> errors;
+    for (std::size_t index = 0; index < evidence.output.allowed.size(); ++index) {
+        const double error = evidence.actual.distanceTo(evidence.expected, index);
+        if (error <= evidence.output.allowed[index]) {
+            errors.push_back(error);
+        }
+    }
+    if (errors.empty()) {
+        return 0;
+    }
+    constexpr double tailOverMedian = 8;
+    const auto middle = errors.begin() + std::ssize(errors) / 2;
+    std::ranges::nth_element(errors, middle);
+    return std::min(tailOverMedian * *middle, *std::ranges::max_element(errors));
+}
+
 }  // namespace
 
 Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputComparison> outputsOfRun,
@@ -152,6 +172,7 @@ Evidence::Evidence(const OutputComparison& comparison, std::span<const OutputCom
     }
     layouts = layoutsOf(*this);
     typicalSize = typicalSizeOf(*this);
+    usualNoise = usualNoiseOf(*this);
     anchors = findAnchors(*this);
 }
 
@@ -162,8 +183,7 @@ double Evidence::slackAt(double value) const {
     if (!isFloat) {
         return std::max(stated, steps);
     }
-    const double epsilon = scalar == Scalar::Half ? 0x1p-10 : (scalar == Scalar::Float ? 0x1p-23 : 0x1p-52);
-    return std::max(stated, (steps + 2) * epsilon * std::abs(value));
+    return std::max({stated, usualNoise, (steps + 2) * 2 * unitRoundoff(scalar) * std::abs(value)});
 }
 
 bool Evidence::isUntouched(std::size_t index) const {

@@ -42,6 +42,7 @@ struct Evidence {
     std::vector<Grid> layouts;       ///< The grid if it has rows; else guesses at the rows of a flat buffer.
     std::vector<Anchor> anchors;
     double typicalSize = 1;
+    double usualNoise = 0;   ///< The error of right elements, where the tolerance is derived.
     std::size_t lowest = 0;  ///< Where the expected values have their extremes.
     std::size_t highest = 0;
 

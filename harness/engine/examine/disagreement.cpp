@@ -2,19 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "diagnose/compare/comparison.hpp"
 #include "engine/recording/recording.hpp"
 
 namespace clcheck {
 namespace {
 
-bool differs(const RecordedBuffer& buffer, OutputComparison& trial, Array& other) {
-    std::swap(trial.expected, other);
-    const bool hasMismatch = compareOutput(trial, buffer.tolerance, layoutOf(buffer)).has_value();
-    std::swap(trial.expected, other);
-    return hasMismatch;
+/// Whether other contents of the buffer would pass where `output` was compared.
+bool wouldPass(const RecordedBuffer& buffer, OutputComparison& output, std::vector<std::byte> contents) {
+    OutputComparison trial{.actual = buffer.arrayOf(std::move(contents)),
+                           .expected = std::move(output.expected),
+                           .allowed = output.allowed};
+    const bool passes = !compareOutput(trial, buffer.tolerance, layoutOf(buffer));
+    output.expected = std::move(trial.expected);
+    return passes;
 }
 
 Finding aboutBuffer(const RecordedBuffer& buffer, Rule rule, const std::string& message, const std::string& help = {}) {
@@ -25,24 +26,12 @@ Finding aboutBuffer(const RecordedBuffer& buffer, Rule rule, const std::string& 
 
 }  // namespace
 
-bool passesDiffer(const RecordedBuffer& buffer, std::vector<std::byte> checked, std::vector<std::byte> plain) {
-    OutputComparison trial{.actual = buffer.arrayOf(std::move(checked))};
-    Array other = buffer.arrayOf(std::move(plain));
-    return differs(buffer, trial, other);
-}
-
 std::optional<Finding> findDisagreement(const RecordedBuffer& buffer, OutputComparison& output,
-                                        std::vector<std::byte> checked, bool dependsOnAtomicOrder) {
-    if (std::memcmp(checked.data(), output.actual.bytes.data(), checked.size()) == 0) {
-        return std::nullopt;
-    }
-    OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(checked))};
+                                        std::vector<std::byte> checked) {
     const bool hasExpected = !output.expected.bytes.empty();
     const bool isPlainRight = hasExpected && output.mismatches == 0;
-    const bool isCheckedRight = hasExpected && !differs(buffer, trial, output.expected);
-    // Two right outputs may differ: within the tolerance, and where atomics hand out places in any order.
-    if (dependsOnAtomicOrder || (isPlainRight && isCheckedRight) ||
-        (!isCheckedRight && !differs(buffer, trial, output.actual))) {
+    const bool isCheckedRight = hasExpected && wouldPass(buffer, output, std::move(checked));
+    if (isPlainRight && isCheckedRight) {
         return std::nullopt;
     }
     const auto disagreement = [&](std::string_view verdict, const std::string& help = {}) {
@@ -65,8 +54,7 @@ std::optional<Finding> findDisagreement(const RecordedBuffer& buffer, OutputComp
 
 std::optional<Finding> suspectOptimiser(const RecordedBuffer& buffer, OutputComparison& output,
                                         std::vector<std::byte> unoptimised) {
-    OutputComparison trial{.name = buffer.name, .actual = buffer.arrayOf(std::move(unoptimised))};
-    if (trial.actual.bytes.empty() || differs(buffer, trial, output.expected)) {
+    if (unoptimised.empty() || !wouldPass(buffer, output, std::move(unoptimised))) {
         return std::nullopt;
     }
     return aboutBuffer(buffer, Rule::DriverSuspect,

@@ -10,12 +10,9 @@
 // launches is no evidence against the driver. `output` holds the plain launch's values, and is left as it was.
 namespace clcheck {
 
-/// By more than the buffer's tolerance.
-bool passesDiffer(const RecordedBuffer& buffer, std::vector<std::byte> checked, std::vector<std::byte> plain);
-
-/// Says which of the two launches was wrong, if the expected output tells.
+/// For two launches that differ by more than the tolerance. Says which was wrong, if the expected output tells.
 std::optional<Finding> findDisagreement(const RecordedBuffer& buffer, OutputComparison& output,
-                                        std::vector<std::byte> checked, bool dependsOnAtomicOrder);
+                                        std::vector<std::byte> checked);
 
 /// For a wrong output. It names the driver if the same source is right without the optimiser.
 std::optional<Finding> suspectOptimiser(const RecordedBuffer& buffer, OutputComparison& output,

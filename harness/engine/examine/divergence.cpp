@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "diagnose/compare/comparison.hpp"
 #include "engine/recording/last_change.hpp"
 
 namespace clcheck {
@@ -49,7 +48,7 @@ void Divergence::add(std::size_t buffer, const OutputComparison& output) {
 }
 
 std::optional<CheckpointMismatch> Divergence::compareCheckpoints(
-    const std::function<void(const LaunchWatcher&)>& replay) {
+    Judge& judge, const std::function<void(const LaunchWatcher&)>& replay) {
     if (std::ranges::all_of(recording_.buffers,
                             [](const RecordedBuffer& buffer) { return buffer.checkpoints.empty(); })) {
         return std::nullopt;
@@ -64,7 +63,7 @@ std::optional<CheckpointMismatch> Divergence::compareCheckpoints(
             OutputComparison output{.name = buffer.name,
                                     .actual = buffer.arrayOf(memory.read(index)),
                                     .expected = buffer.arrayOf(buffer.checkpoints.at(launch))};
-            auto finding = compareOutput(output, buffer.tolerance, layoutOf(buffer));
+            auto finding = judge.compare({index, launch}, output);
             output.name = fmt::format("{}@{}", buffer.name, launch + 1);
             states_.push_back({index, launch, !finding, output.name});
             if (finding) {

@@ -25,7 +25,8 @@ public:
     void add(std::size_t buffer, const OutputComparison& output);
     /// Compares the reference's checkpoints, if it has set any, and gives the first that differs. `replay` runs the
     /// launches again.
-    std::optional<CheckpointMismatch> compareCheckpoints(const std::function<void(const LaunchWatcher&)>& replay);
+    std::optional<CheckpointMismatch> compareCheckpoints(Judge& judge,
+                                                         const std::function<void(const LaunchWatcher&)>& replay);
     /// Adds its launch to each mismatch, says which is the first and which follow from another, and sorts by launch.
     void annotate(std::vector<Finding>& findings) const;
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "diagnose/compare/comparison.hpp"
 #include "diagnose/compare/unwritten.hpp"
 #include "diagnose/explain/explain.hpp"
 #include "engine/examine/disagreement.hpp"
@@ -53,7 +52,7 @@ std::map<std::string, const Array*> initialContentsOf(const Recording& recording
 
 }  // namespace
 
-void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOutputs launched) {
+void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOutputs launched, Judge& judge) {
     RunRecord& record = context.record;
     RunResult& result = record.result();
     const bool isUnexplained = launched.plain && isAboveSuspicion(result);
@@ -87,14 +86,16 @@ void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOu
             auto unwritten = findUnwritten(output, written, layoutOf(buffer));
             note(buffer.role == Role::Out ? std::move(unwritten) : std::nullopt);
         }
-        note(compareOutput(output, buffer.tolerance, layoutOf(buffer)));
+        note(judge.compare({index}, output));
         divergence.add(index, output);
         if (!isUnexplained) {
             continue;
         }
-        if (auto disagreement = findDisagreement(buffer, output, std::move(checked), dependsOnOrder)) {
-            differingLaunch = differingLaunch ? differingLaunch : firstDifferingLaunch(context);
-            if (!differingLaunch->empty()) {
+        // Where atomics hand out places in any order, two right outputs may differ.
+        if (!dependsOnOrder && checked != output.actual.bytes && !judge.agree({index}, checked, output.actual.bytes)) {
+            auto disagreement = findDisagreement(buffer, output, std::move(checked));
+            differingLaunch = differingLaunch || !disagreement ? differingLaunch : firstDifferingLaunch(context, judge);
+            if (disagreement && !differingLaunch->empty()) {
                 disagreement->notes.push_back({"they first differ after " + *differingLaunch});
             }
             note(std::move(disagreement));
@@ -105,7 +106,7 @@ void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOu
         }
     }
     if (auto checkpoint =
-            divergence.compareCheckpoints(std::bind_front(rerunWatched, context, launched.plain.has_value()))) {
+            divergence.compareCheckpoints(judge, std::bind_front(rerunWatched, context, launched.plain.has_value()))) {
         outputs.push_back(std::move(checkpoint->output));
         findings.push_back(std::move(checkpoint->finding));
     }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/examine/disagreement.hpp"
-
 namespace clcheck {
 
 PassOutputs rerunUnoptimised(const ReplayContext& context) try {
@@ -27,7 +25,7 @@ PassOutputs rerunUnoptimised(const ReplayContext& context) try {
     return {};
 }
 
-std::string firstDifferingLaunch(const ReplayContext& context) {
+std::string firstDifferingLaunch(const ReplayContext& context, Judge& judge) {
     const Recording& recording = context.recording;
     const auto prints = [](const RecordedLaunch& one) { return one.signature.effects.prints; };
     if (recording.launches.size() < 2 || std::ranges::any_of(recording.launches, prints)) {
@@ -43,7 +41,7 @@ std::string firstDifferingLaunch(const ReplayContext& context) {
         for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
             const RecordedBuffer& buffer = recording.buffers[index];
             if (std::ranges::binary_search(buffer.writers, launch) &&
-                passesDiffer(buffer, checked.memory().read(index), plain.memory().read(index))) {
+                !judge.agree({index, launch}, checked.memory().read(index), plain.memory().read(index))) {
                 return fmt::format("launch {}, of `{}`", launch + 1, recording.launches[launch].signature.name);
             }
         }

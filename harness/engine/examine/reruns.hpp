@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/replay/launchers.hpp"
+#include "engine/rounding/judge.hpp"
 
 namespace clcheck {
 
@@ -12,7 +13,7 @@ PassOutputs rerunUnoptimised(const ReplayContext& context);
 
 /// Runs both passes in step, and names the first launch after which their buffers differ. Empty if there is none, or
 /// only one launch. Throws cl::Error.
-std::string firstDifferingLaunch(const ReplayContext& context);
+std::string firstDifferingLaunch(const ReplayContext& context, Judge& judge);
 
 using LaunchWatcher = std::function<void(std::size_t launch, const DeviceMemory& memory)>;
 

@@ -7,9 +7,9 @@
 #include "core/support/build_options.hpp"
 #include "core/support/error.hpp"
 #include "diagnose/trace/first_difference.hpp"
+#include "engine/recording/wide_recording.hpp"
 #include "engine/survey/output_difference.hpp"
 #include "engine/trace/traced_replays.hpp"
-#include "engine/trace/wide_recording.hpp"
 
 namespace clcheck {
 namespace {

@@ -12,8 +12,8 @@
 #include "diagnose/trace/storing_lines.hpp"
 #include "diagnose/trace/work_item_trace.hpp"
 #include "engine/examine/launch_error.hpp"
+#include "engine/recording/wide_recording.hpp"
 #include "engine/replay/failure.hpp"
-#include "engine/trace/wide_recording.hpp"
 
 namespace clcheck {
 namespace {
@@ -203,7 +203,8 @@ void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
     const auto usesFloats = [](const RecordedLaunch& launch) { return launch.signature.effects.usesFloats; };
     const auto isStored = [](const WrongOutput& wrong) { return wrong.unstored() == 0; };
     if (!hasOnlyMismatches(context_.record.result()) || std::ranges::none_of(launches, usesFloats) ||
-        std::ranges::none_of(wrongs, isStored) || context_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
+        std::ranges::all_of(outputs_, &OutputComparison::differsInDouble) || std::ranges::none_of(wrongs, isStored) ||
+        context_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
         return;
     }
     const std::optional<Recording> recording = withDoubles(context_.recording);
@@ -217,7 +218,9 @@ void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
         const RecordedBuffer& buffer = context_.recording.buffers[states[index].buffer];
         const auto isRight = [&](std::vector<std::byte> contents) {
-            OutputComparison rerun{.actual = buffer.arrayOf(std::move(contents)), .expected = outputs_[index].expected};
+            OutputComparison rerun{.actual = buffer.arrayOf(std::move(contents)),
+                                   .expected = outputs_[index].expected,
+                                   .allowed = outputs_[index].allowed};
             return !compareOutput(rerun, buffer.tolerance, layoutOf(buffer));
         };
         // If the traced kernel is right in float too, it is not the digits that fix it.

@@ -72,7 +72,13 @@ public:
         }
         record_.enterHousekeeping("comparing the outputs");
         saveOutputs(job_, record_.settings(), recording, outputs->plain ? *outputs->plain : outputs->checked);
-        examineOutputs(context, recording, std::move(*outputs));
+        RunsInDouble runsInDouble(session_, built->programs, &record_);
+        ReferenceInDouble referenceInDouble;
+        if (answer.isGiven) {
+            referenceInDouble = [&] { return kernelReference.inDouble(*job_.variant.referenceVariant, recording); };
+        }
+        Judge judge(runsInDouble, recording, referenceInDouble);
+        examineOutputs(context, recording, std::move(*outputs), judge);
         if (compares && job_.variant.referenceVariant) {
             recordAnswer(kernelReference, answer, record_);
         }

@@ -79,6 +79,7 @@ struct KernelReference::Builds {
     Recording recording;
     ReplayContext context;
     CheckedLauncher launcher{context};
+    RunsInDouble runsInDouble{context.session, built.programs, &context.record};
     std::map<std::string, std::string> sources = context.record.result().sources;
 };
 
@@ -121,7 +122,8 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
                                       fmt::format("the outputs were not compared with {}: {}", name, result.reason))}};
     }
     if (auto outputs = runBothPasses(last_->context, &last_->launcher)) {
-        examineOutputs(last_->context, last_->recording, std::move(*outputs));
+        Judge judge(last_->runsInDouble, last_->recording);
+        examineOutputs(last_->context, last_->recording, std::move(*outputs), judge);
     }
     Answer answer;
     std::optional<Location> fault;
@@ -143,6 +145,23 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
     }
     takeOutputs(reference, recording, answer);
     return answer;
+}
+
+WideOutputs KernelReference::inDouble(const Variant& reference, const Recording& recording) {
+    if (last_ == nullptr) {
+        return {};
+    }
+    const WorkingFolder folder(reference.directory);
+    WideOutputs outputs;
+    for (const auto& [moment, values] : last_->runsInDouble.exact(last_->recording)) {
+        const RecordedBuffer& given = last_->recording.buffers[moment.buffer];
+        const auto output = std::ranges::find(recording.buffers, given.name, &RecordedBuffer::name);
+        if (output != recording.buffers.end() && output->isOutput() && holdsFloats(*output)) {
+            outputs[{static_cast<std::size_t>(output - recording.buffers.begin())}] =
+                scalarsFor(*output, given, values);
+        }
+    }
+    return outputs;
 }
 
 void KernelReference::takeOutputs(const Variant& reference, Recording& recording, Answer& answer) {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/replay/launchers.hpp"
+#include "engine/rounding/runs_in_double.hpp"
 #include "tools/run/built_variant.hpp"
 
 namespace clcheck {
@@ -25,6 +25,9 @@ public:
     /// Puts the reference's outputs in the `expected` of `recording`, which is that of the variant that it is for.
     /// Throws Error when the reference does not build or does not fit, and cl::Error.
     Answer answer(const Variant& reference, Recording& recording);
+
+    /// The last answer once more, from a run in double; see ReferenceInDouble.
+    WideOutputs inDouble(const Variant& reference, const Recording& recording);
 
     /// Its sources, findings and times, as of the last answer.
     [[nodiscard]] const RunResult& result() { return record_.result(); }

@@ -6,8 +6,12 @@
 
 namespace clcheck {
 
-/// The recording for kernels in which every float is a double. Empty when an argument has no such form: a struct that
-/// holds floats, an image, or memory that only one of host and kernel takes for floats.
+/// Why an argument has no form with doubles: it is a struct that holds floats, an image, or memory that host and
+/// kernel take for different types. Empty when all have one.
+std::string obstacleToDoubles(const Recording& recording);
+
+/// The recording for kernels in which every float and half is a double, without what is expected of it.
+/// Empty when there is an obstacle.
 std::optional<Recording> withDoubles(const Recording& recording);
 
 /// The contents of a widened buffer in the type of the original.
