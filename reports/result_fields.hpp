@@ -188,6 +188,36 @@ void visitFields(MaybeConst<LineCoverage> auto& line, auto& field) {
     field("branches", line.branches);
 }
 
+void visitFields(MaybeConst<TriedParam> auto& param, auto& field) {
+    field("name", param.name);
+    field("low", param.low);
+    field("high", param.high);
+    field("values", param.values);
+}
+
+void visitFields(MaybeConst<TriedChange> auto& change, auto& field) {
+    field("name", change.name);
+    field("inputs", change.inputs);
+}
+
+void visitFields(MaybeConst<SearchSummary> auto& search, auto& field) {
+    field("ending", search.ending);
+    field("inconclusive", search.doubt);
+    field("inputs", search.inputs);
+    field("refused", search.refused);
+    field("builds", search.builds);
+    field("seconds", search.seconds);
+    field("params", search.params);
+    field("fills", search.fills);
+    field("mutations", search.mutations);
+    field("lines", search.lines);
+    field("lines_reached", search.linesReached);
+    field("branches", search.branches);
+    field("branches_reached", search.branchesReached);
+    field("changes", search.changes);
+    field("notes", search.notes);
+}
+
 void visitFields(MaybeConst<FixEdit> auto& edit, auto& field) {
     visitFields(edit.location, field);
     field("replacement", edit.replacement);
@@ -234,6 +264,7 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("further_traces", run.furtherTraces);
     field("coverage", run.coverage);
     field("fix", run.fix);
+    field("search", run.search);
     field("main_source", run.mainSource);
     field("source_directory", run.sourceDirectory);
     field("repository_root", run.repositoryRoot);

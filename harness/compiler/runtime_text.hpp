@@ -17,6 +17,7 @@ extern const std::string_view writtenMapRuntime;
 extern const std::string_view taintRuntime;
 extern const std::string_view footprintRuntime;
 extern const std::string_view coverageRuntime;
+extern const std::string_view comparisonsRuntime;
 extern const std::string_view traceLayoutRuntime;
 extern const std::string_view traceRuntime;
 extern const std::string_view surveyLayoutRuntime;

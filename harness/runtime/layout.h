@@ -39,6 +39,12 @@
 // Counts of coverage are 64-bit words, one for each stripe and mark.
 #define CLC_COUNT_STRIPES 32
 
+// A log of comparisons follows them. It starts with the numbers of the watched work-items. Then each of those has, for
+// each site, a count and its first pairs of operands.
+#define CLC_WATCHED_ITEMS 4
+#define CLC_COMPARED_PAIRS 32
+#define CLC_COMPARISON_WORDS (1 + 2 * CLC_COMPARED_PAIRS)
+
 // A footprint is a header of four 64-bit words, which start with an image's three sizes, then a mark for each byte or
 // pixel that was read, then the same for writes. A mark is the number of the site, from 1 up to this for all others.
 #define CLC_FOOTPRINT_HEADER 32

@@ -46,7 +46,7 @@ export function detailsSection(run) {
         .map(([step, seconds]) => `${step.replace("_", " ")} ${brief(1000 * seconds, 3)} ms`);
     const hasLaunches = run.checked_launches + run.unchecked_launches > 0;
     // `fix` does not take the options by which `explore` varies a case.
-    const isVaried = / --(local|edges|ignore-expected)\b/.test(run.reproduce);
+    const isVaried = / --(local|edges|put|ignore-expected)\b/.test(run.reproduce);
     const fixCommand = run.causes.length > 0 && !run.fix && !whyNotRun(run) && !isVaried && commandFor(run, "fix");
     /** @type {Fact[]} */
     const facts = [

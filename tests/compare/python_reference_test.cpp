@@ -15,7 +15,7 @@ class Python : public testing::Test {
 protected:
     PythonOutcome runFile(const std::string& text) {
         writeFileAtomically(source, text);
-        return runPythonReference(source, arguments, {{"n", 100}}, [](pid_t) {});
+        return PythonReference(source).run(arguments, {{"n", 100}});
     }
 
     /// Empty if the reference ends well. The body starts on line 2.

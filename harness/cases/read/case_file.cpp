@@ -36,7 +36,8 @@ void refuseMisplacedKeys(const Node& table) {
             const Node& entry = section->children[index];
             const bool namesFile =
                 (entry.key == "source" || entry.key == "reference") && entry.text.find('.') != std::string::npos;
-            const bool listsKinds = (entry.key == "expect" || entry.key == "allow") && entry.isList();
+            const bool listsKinds =
+                (entry.key == "expect" || entry.key == "allow" || entry.key == "constraints") && entry.isList();
             // No parameter of a kernel can have these names.
             const bool isKeyword = (entry.key == "global" || entry.key == "local" || entry.key == "kernel") &&
                                    (section->key == "args" || entry.isList());
@@ -81,6 +82,19 @@ std::vector<VariantId> expandMatrix(const std::string& name, const Node& matrix,
         ids = std::move(longer);
     }
     return ids;
+}
+
+/// Not by way of the table, since a search makes long patches.
+void addPatches(Variant& variant, const Overrides& overrides) {
+    for (ArgumentSpec& argument : variant.arguments) {
+        auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        if (const auto given = overrides.patches.find(argument.name);
+            buffer != nullptr && given != overrides.patches.end()) {
+            for (const auto& [index, number] : given->second) {
+                buffer->patch[index] = number;
+            }
+        }
+    }
 }
 
 /// Those that decide what runs, with the values that params and the matrix have taken.
@@ -187,6 +201,9 @@ Node CaseFile::changedTable(Node table, const VariantId& id, const Overrides& ov
     if (overrides.refill || (!overrides.params.empty() && resizesRefilledBuffer(table, id.point, overrides.params))) {
         refillBuffers(table);
     }
+    for (const auto& patch : overrides.patches) {
+        allowRefilledFaults(table, patch.first);
+    }
     overrides.applyTo(table);
     return table;
 }
@@ -200,6 +217,7 @@ Variant CaseFile::instantiate(const VariantId& id, const Overrides& overrides) c
 
 Variant CaseFile::variantOf(const VariantId& id, Node table, const Overrides& overrides) const {
     Variant variant = readVariant(table, Scope(table.find("params"), id.point, overrides.params), directory_);
+    addPatches(variant, overrides);
     variant.caseName = name_;
     variant.name = id.name;
     variant.caseFile = path_;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/data/limits.hpp"
@@ -28,14 +30,80 @@ public:
     ExpressionParser(std::string_view text, const NameLookup& lookUp) : text_(text), rest_(text), lookUp_(lookUp) {}
 
     std::int64_t whole() {
-        const std::int64_t value = sum();
+        const std::int64_t value = disjunction();
         if (!rest_.empty()) {
-            failExpecting("an operator (+ - * / %)");
+            failExpecting(rest_.front() == '=' ? "'==', with two signs," : "an operator (+ - * / %)");
         }
         return value;
     }
 
+    double shortfall() { return whole() != 0 ? 0 : gap_; }
+
 private:
+    bool takeSign(std::string_view sign) {
+        take("");
+        const bool isThere = rest_.starts_with(sign);
+        rest_.remove_prefix(isThere ? sign.size() : 0);
+        return isThere;
+    }
+
+    /// As in C, what `left` has settled cannot fail. It is still read, and its names must exist.
+    std::int64_t unlessSettled(bool isSettled, std::int64_t (ExpressionParser::*side)()) {
+        const bool before = std::exchange(isSettled_, isSettled_ || isSettled);
+        const std::int64_t value = (this->*side)();
+        isSettled_ = before;
+        return value;
+    }
+
+    std::int64_t disjunction() {
+        std::int64_t value = conjunction();
+        while (takeSign("||")) {
+            const double gap = gap_;
+            const bool right = unlessSettled(value != 0, &ExpressionParser::conjunction) != 0;
+            value = value != 0 || right ? 1 : 0;
+            gap_ = std::min(gap, gap_);
+        }
+        return value;
+    }
+
+    std::int64_t conjunction() {
+        std::int64_t value = comparison();
+        while (takeSign("&&")) {
+            const double gap = value == 0 ? gap_ : 0;
+            const bool right = unlessSettled(value == 0, &ExpressionParser::comparison) != 0;
+            value = value != 0 && right ? 1 : 0;
+            gap_ = gap + (right ? 0 : gap_);
+        }
+        return value;
+    }
+
+    std::string_view takeRelation() {
+        for (const std::string_view relation : {"==", "!=", "<=", ">=", "<", ">"}) {
+            if (takeSign(relation)) {
+                return relation;
+            }
+        }
+        return {};
+    }
+
+    std::int64_t comparison() {
+        gap_ = 1;
+        const std::int64_t left = sum();
+        const std::string_view relation = takeRelation();
+        if (relation.empty()) {
+            gap_ = std::max(gap_, 1.0);
+            return left;
+        }
+        const std::int64_t right = sum();
+        if (!takeRelation().empty()) {
+            fail("comparisons cannot be chained; join them with &&,");
+        }
+        gap_ = 1 + std::abs(static_cast<double>(left) - static_cast<double>(right));
+        const bool holds = left == right ? relation.ends_with('=') && relation != "!="
+                                         : relation == "!=" || relation.starts_with(left < right ? '<' : '>');
+        return holds ? 1 : 0;
+    }
+
     [[noreturn]] void fail(const std::string& cause) const {
         throw Error(fmt::format("{} in \"{}\"", cause, text_.substr(0, 200)));
     }
@@ -59,6 +127,9 @@ private:
     [[nodiscard]] std::int64_t apply(char operation, std::int64_t left, std::int64_t right) const {
         std::int64_t result = 0;
         bool overflows = false;
+        if (isSettled_ && right == 0 && (operation == '/' || operation == '%')) {
+            return 0;
+        }
         if (operation == '+') {
             overflows = __builtin_add_overflow(left, right, &result);
         } else if (operation == '-') {
@@ -72,7 +143,7 @@ private:
         } else {
             result = operation == '/' ? left / right : left % right;
         }
-        if (overflows) {
+        if (overflows && !isSettled_) {
             fail("the result does not fit in 64 bits");
         }
         return result;
@@ -107,8 +178,13 @@ private:
         if (const char sign = take("+-")) {
             return apply(sign, 0, nestedOperand());
         }
+        if (take("!") != 0) {
+            const bool holds = nestedOperand() == 0;
+            gap_ = 1;
+            return holds ? 1 : 0;
+        }
         if (take("(") != 0) {
-            const std::int64_t value = sum();
+            const std::int64_t value = disjunction();
             closeParenthesis();
             return value;
         }
@@ -164,6 +240,9 @@ private:
     }
 
     [[nodiscard]] std::int64_t roundUp(std::int64_t value, std::int64_t multiple) const {
+        if (multiple <= 0 && isSettled_) {
+            return 0;
+        }
         if (multiple <= 0) {
             fail(fmt::format("round_up needs a positive multiple, not {},", multiple));
         }
@@ -175,12 +254,18 @@ private:
     std::string_view rest_;
     const NameLookup& lookUp_;
     std::size_t depth_ = 0;
+    bool isSettled_ = false;
+    double gap_ = 1;  ///< The shortfall of the last condition, if it does not hold.
 };
 
 }  // namespace
 
 std::int64_t evaluateExpression(std::string_view text, const NameLookup& lookUp) {
     return ExpressionParser(text, lookUp).whole();
+}
+
+double shortfallOf(std::string_view condition, const NameLookup& lookUp) {
+    return ExpressionParser(condition, lookUp).shortfall();
 }
 
 bool isIdentifier(std::string_view text) {

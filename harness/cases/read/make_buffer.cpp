@@ -31,6 +31,10 @@ public:
             buffer_.written.assign(buffer_.byteCount, 0);
             buffer_.contents.bytes.resize(buffer_.byteCount);
         }
+        if (!spec_.patch.empty()) {
+            buffer_.contents.bytes.resize(buffer_.byteCount);
+            applyPatch(spec_.patch, buffer_.element, buffer_.contents.bytes);
+        }
         if (spec_.expected) {
             buffer_.expected = padded(expected.empty() ? generate(*spec_.expected) : std::move(expected));
         }
@@ -58,6 +62,7 @@ private:
                    .save = spec_.save};
         auto given = readLiteral(spec_.contents);
         auto expected = readLiteral(spec_.expected);
+        readLiteral(spec_.shapedLike);
         layOut();
         return {std::move(given), std::move(expected)};
     }

@@ -81,6 +81,8 @@ void dropExpected(Node& argument) {
     const auto has = [&](const char* key) { return argument.find(key) != nullptr; };
     if (argument.isTable() && (has("shape") || has("values") || has("file"))) {
         argument.remove("expected");
+    } else if (Node* expected = argument.find("expected")) {
+        expected->key = "shaped_like";
     }
 }
 
@@ -120,6 +122,11 @@ std::vector<std::string> Overrides::asOptions() const {
     }
     if (edges) {
         words.emplace_back("--edges");
+    }
+    for (const auto& [buffer, patch] : patches) {
+        for (const std::string& option : patchOptions(buffer, patch)) {
+            words.insert(words.end(), {"--put", option});
+        }
     }
     if (ignoreExpected) {
         words.emplace_back("--ignore-expected");

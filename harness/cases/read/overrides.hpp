@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/read/contents_patch.hpp"
 #include "core/data/shape.hpp"
 
 namespace clcheck {
@@ -20,15 +21,16 @@ struct Overrides {
     Shape local;         ///< For every launch with that many dimensions.
     bool edges = false;  ///< Random contents become edge values.
     bool ignoreExpected = false;
-    bool refill = false;  ///< See refill.hpp.
+    bool refill = false;                           ///< See refill.hpp.
+    std::map<std::string, ContentsPatch> patches;  ///< By buffer. Names that a variant lacks are ignored.
 
     /// The options of `clcheck run` that have this effect.
     [[nodiscard]] std::vector<std::string> asOptions() const;
-    /// Makes all changes but `params` and `refill` in a variant's table.
+    /// Makes all changes but `params`, `refill` and `patches` in a variant's table.
     void applyTo(Node& variant) const;
 };
 
-/// Unless it is what gives the entry of [args] its size.
+/// Where it is what gives the entry of [args] its size, it stays for that alone.
 void dropExpected(Node& argument);
 
 /// The name under which --set changes the numbers that an entry of [args] spells out.

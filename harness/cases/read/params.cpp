@@ -11,6 +11,7 @@
 #include "cases/read/expression.hpp"
 #include "cases/read/node.hpp"
 #include "core/data/limits.hpp"
+#include "core/support/listing.hpp"
 #include "core/support/nearest_name.hpp"
 
 namespace clcheck {
@@ -130,8 +131,9 @@ Scope::Scope(const Node* params, const std::vector<Node>& point, const std::map<
         resolver.valueOf(entry.key);
     }
     for (const auto& entry : entries) {
+        const bool isFree = !resolver.derived.contains(entry.key);
         const Param param{entry.key, values_.at(entry.key), entry.isTable() ? legalValues(entry) : LegalValues{},
-                          !resolver.derived.contains(entry.key)};
+                          isFree, isFree ? "" : resolver.definitions.at(entry.key).text};
         if (const std::string objection = param.legal.objectionTo(param.value); !objection.empty()) {
             entry.fail(fmt::format("{} is {}", param.value, objection));
         }
@@ -224,6 +226,26 @@ Shape Scope::sizes(const Node& node, std::int64_t least) const {
         node.fail(fmt::format("{} dimensions are more than the limit of {}", shape.size(), limits::dimensions));
     }
     return shape;
+}
+
+std::vector<std::string> Scope::requireConstraints(const Node& list) const {
+    std::vector<std::string> conditions;
+    for (const Node* item : list.items()) {
+        if (!item->isText()) {
+            item->failExpecting(R"(a condition in quotes, such as "k <= n")");
+        }
+        std::vector<std::string> used;
+        const auto lookUp = [&](const std::string& name) {
+            used.push_back(fmt::format("{} = {}", name, valueOf(name)));
+            return valueOf(name);
+        };
+        if (evaluateInteger(*item, lookUp) == 0) {
+            item->fail(fmt::format(R"("{}" does not hold{}{})", item->text, used.empty() ? "" : " for ",
+                                   listInWords(used, used.size())));
+        }
+        conditions.push_back(item->text);
+    }
+    return conditions;
 }
 
 std::string Scope::text(const Node& node) const {

@@ -30,7 +30,8 @@ struct Param {
     std::string name;
     std::int64_t value = 0;
     LegalValues legal;
-    bool isFree = true;  ///< It neither follows other params nor comes from the matrix.
+    bool isFree = true;      ///< It neither follows other params nor comes from the matrix.
+    std::string expression;  ///< Of one that follows others.
 };
 
 /// The names that a variant's expressions can use. Everything throws CaseError.
@@ -51,6 +52,8 @@ public:
     [[nodiscard]] Shape sizes(const Node& node, std::int64_t least = 1) const;
     /// With each ${...} replaced.
     [[nodiscard]] std::string text(const Node& node) const;
+    /// Gives the conditions of the key `constraints`, unless one does not hold.
+    [[nodiscard]] std::vector<std::string> requireConstraints(const Node& list) const;
 
 private:
     [[nodiscard]] std::int64_t valueOf(const std::string& name) const;

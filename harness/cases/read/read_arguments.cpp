@@ -80,6 +80,12 @@ BufferSpec readBuffer(const Node& table, const ReadingContext& context) {
         } else if (entry.key == "written") {
             buffer.isUnwritten = entry.isFalse();
             buffer.written = buffer.isUnwritten ? "" : context.existingFile(entry);
+        } else if (entry.key == "put") {
+            buffer.patch = readPatch(entry, context.scope);
+        } else if (entry.key == "shaped_like") {
+            buffer.shapedLike = readExpectedContents(entry, context);
+        } else if (entry.key == "refill" && entry.isFalse()) {
+            buffer.keepsContents = true;
         } else if (entry.key == "refill") {
             requireRefillKeys(entry);
             buffer.hasRefill = true;
@@ -125,9 +131,10 @@ const Node* formMarker(const Node& table, const std::string& marker, const std::
 }
 
 ArgumentForm readArgumentTable(const Node& table, const ReadingContext& context) {
-    table.allowKeys({"type",  "shape",   "pitch",    "role",      "fill",   "range",         "fields",       "values",
-                     "file",  "written", "expected", "tolerance", "save",   "channel_order", "channel_type", "value",
-                     "bytes", "local",   "null",     "buffer",    "offset", "size",          "sampler",      "refill"});
+    table.allowKeys({"type",         "shape",   "pitch",   "role",     "fill",       "range",  "fields",
+                     "values",       "file",    "written", "expected", "tolerance",  "save",   "channel_order",
+                     "channel_type", "value",   "bytes",   "local",    "null",       "buffer", "offset",
+                     "size",         "sampler", "refill",  "put",      "shaped_like"});
     if (const Node* value = formMarker(table, "value", {"type"})) {
         return ValueSpec{readElementType(table, context.scope), readLiteral(*value, context.scope)};
     }

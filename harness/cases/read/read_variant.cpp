@@ -66,8 +66,8 @@ double readTimeout(const Node& node, const Scope& scope) {
 }  // namespace
 
 std::vector<std::string> variantKeys() {
-    return {"title", "source",  "kernel", "options", "reference", "global", "local",  "offset",
-            "seed",  "timeout", "expect", "allow",   "params",    "args",   "matrix", "launches"};
+    return {"title",   "source", "kernel", "options", "reference", "global", "local",    "offset",     "seed",
+            "timeout", "expect", "allow",  "params",  "args",      "matrix", "launches", "constraints"};
 }
 
 bool namesKernel(const Node& reference) {
@@ -81,6 +81,10 @@ bool namesKernel(const Node& reference) {
 Variant readVariant(const Node& table, const Scope& scope, const std::filesystem::path& directory) {
     const ReadingContext context{scope, directory, namesOfBuffers(table.find("args"))};
     Variant variant{.directory = directory, .params = scope.params()};
+    // First, since other keys may make no sense where these do not hold.
+    if (const Node* constraints = table.find("constraints")) {
+        variant.constraints = scope.requireConstraints(*constraints);
+    }
     readLaunches(table, context, variant);
     variant.arguments = readArguments(table.find("args"), context);
     for (const auto& entry : table.entries()) {

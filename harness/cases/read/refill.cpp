@@ -8,14 +8,14 @@ namespace clcheck {
 namespace {
 
 bool hasRefill(const Node& argument) {
-    return argument.isTable() && argument.find("refill") != nullptr;
+    return argument.isTable() && argument.find("refill") != nullptr && !argument.find("refill")->isFalse();
 }
 
 /// Returns the kinds that the new contents may cause.
 std::vector<Node> refillBuffer(Node& buffer) {
     const Node refill = *buffer.find("refill");
     requireRefillKeys(refill);
-    for (const char* key : {"refill", "file", "values", "fill", "range", "fields"}) {
+    for (const char* key : {"refill", "file", "values", "fill", "range", "fields", "put"}) {
         buffer.remove(key);
     }
     std::vector<Node> allowed;
@@ -63,6 +63,15 @@ bool resizesRefilledBuffer(const Node& variant, const std::vector<Node>& point,
         const Node* shape = hasRefill(argument) ? argument.find("shape") : nullptr;
         return shape != nullptr && own.sizes(*shape) != changed.sizes(*shape);
     });
+}
+
+void allowRefilledFaults(Node& variant, const std::string& buffer) {
+    const Node* arguments = variant.find("args");
+    const Node* argument = arguments == nullptr ? nullptr : arguments->find(buffer);
+    if (argument != nullptr && hasRefill(*argument)) {
+        Node refilled{.children = {*argument->find("refill")}};
+        addAllowed(variant, refillBuffer(refilled));
+    }
 }
 
 void refillBuffers(Node& variant) {

@@ -14,6 +14,9 @@ bool resizesRefilledBuffer(const Node& variant, const std::vector<Node>& point,
 /// Gives those entries their other contents, for which no `expected` holds. Throws CaseError.
 void refillBuffers(Node& variant);
 
+/// Adds the `allow` of an entry's `refill`, if it has one, to the variant's. Throws CaseError.
+void allowRefilledFaults(Node& variant, const std::string& buffer);
+
 /// Throws CaseError unless it is a table with the keys of `refill`.
 void requireRefillKeys(const Node& refill);
 

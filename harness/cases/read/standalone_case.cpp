@@ -21,7 +21,8 @@ struct PathMover {
         if (node == nullptr) {
             return;
         }
-        if (node->isText() && (key != "expected" || std::filesystem::is_regular_file(from / node->text))) {
+        if (node->isText() &&
+            ((key != "expected" && key != "shaped_like") || std::filesystem::is_regular_file(from / node->text))) {
             node->text = moved(node->text);
         } else if (key == "source") {
             for (auto& item : node->children) {
@@ -43,7 +44,7 @@ struct PathMover {
                 if (entry.key == "launches") {
                     moveAll(child);
                 } else if (entry.key == "args" && child.isTable()) {
-                    for (const char* key : {"file", "written", "expected", "save"}) {
+                    for (const char* key : {"file", "written", "expected", "shaped_like", "save"}) {
                         moveFile(child, key);
                     }
                 }
@@ -59,6 +60,15 @@ void writeParamValues(Node& table, const Variant& variant, const Overrides& over
         if (entry != nullptr && overrides.params.contains(param.name)) {
             (entry->isTable() ? *entry : *params)
                 .set(Node::ofInteger(entry->isTable() ? "value" : param.name, param.value));
+        }
+    }
+}
+
+void writePatches(Node& table, const Variant& variant) {
+    for (const ArgumentSpec& argument : variant.arguments) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        if (buffer != nullptr && !buffer->patch.empty()) {
+            table.find("args")->find(argument.name)->set(patchNode(buffer->patch));
         }
     }
 }
@@ -89,7 +99,9 @@ std::string CaseFile::standaloneText(const VariantId& id, const Overrides& overr
                                      const std::filesystem::path& folder) const {
     const auto target = std::filesystem::weakly_canonical(folder);
     const auto settle = [&](const VariantId& of, Node& table) {
-        writeParamValues(table, variantOf(of, table, overrides), overrides);
+        const Variant variant = variantOf(of, table, overrides);
+        writeParamValues(table, variant, overrides);
+        writePatches(table, variant);
         table.remove("matrix");
         for (const auto& coordinate : of.point) {
             Node& matrix = table.find("matrix") != nullptr ? *table.find("matrix") : table.set({.key = "matrix"});

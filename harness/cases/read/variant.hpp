@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "cases/read/contents_patch.hpp"
 #include "cases/read/params.hpp"
 #include "cases/read/place.hpp"
 #include "core/data/number.hpp"
@@ -66,6 +67,9 @@ struct BufferSpec {
     std::filesystem::path written;
     bool isUnwritten = false;  ///< All of it is uninitialised, whatever its role.
     bool hasRefill = false;
+    bool keepsContents = false;  ///< No search may change them.
+    ContentsPatch patch;
+    std::optional<Contents> shapedLike;  ///< They only give the shape.
     std::filesystem::path save;
     Tolerance tolerance;
     std::optional<std::uint32_t> channelOrder;
@@ -122,6 +126,7 @@ struct Variant {
     std::string repeatedReference;  ///< The variant that is named as the reference, if it would only run the same.
     VariantUse use = VariantUse::Subject;
     std::vector<Param> params;
+    std::vector<std::string> constraints;   ///< Conditions on the params, which hold.
     std::vector<std::string> settingNames;  ///< What --set can change: params, keys of the matrix and arguments.
     std::vector<ArgumentSpec> arguments;
     std::vector<LaunchSpec> launches;

@@ -1,12 +1,10 @@
 #include "cases/references/reference_process.hpp"
 
 #include <fmt/core.h>
-#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <ctime>
 
 #include "cases/data/input_file.hpp"
@@ -26,7 +24,19 @@ namespace {
     _exit(WEXITSTATUS(status));
 }
 
-void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
+struct ReferenceOrder {
+    std::vector<KernelSignature> signatures;
+    std::size_t largestBuffer = 0;
+    Overrides input;
+};
+
+/// By source. A param can be part of its name.
+struct LoadedReferences {
+    std::map<std::filesystem::path, std::filesystem::path> libraries;
+    std::map<std::filesystem::path, PythonReference> interpreters;
+};
+
+void computeAnswers(const Variant& variant, const ReferenceOrder& order, LoadedReferences& loaded,
                     double timeoutSeconds, const Channel& channel, const SharedFile& answers) {
     const Location file{variant.reference.lexically_proximate(variant.directory)};
     const std::string running = encode(
@@ -34,9 +44,12 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     const bool isPython = extensionOf(variant.reference) == ".py";
     channel.send(MessageType::Phase, encode(Phase{isPython ? "starting Python" : "compiling the reference",
                                                   housekeepingLimit(timeoutSeconds), file}));
-    const auto library = isPython ? std::filesystem::path() : compileReference(variant.reference);
+    std::filesystem::path& library = loaded.libraries[variant.reference];
+    if (!isPython && library.empty()) {
+        library = compileReference(variant.reference);
+    }
 
-    Recording recording = makeRecording(variant, signatures, largestBuffer);
+    Recording recording = makeRecording(variant, order.signatures, order.largestBuffer);
     for (RecordedBuffer& buffer : recording.buffers) {
         buffer.expected = {};
     }
@@ -48,10 +61,10 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
     RunResult result;
     std::optional<Finding> failure;
     if (isPython) {
-        const PythonOutcome outcome = runPythonReference(variant.reference, room.arguments(), params, [&](pid_t id) {
-            channel.send(MessageType::Child, std::to_string(id));
-            channel.send(MessageType::Phase, running);
-        });
+        PythonReference& python = loaded.interpreters.try_emplace(variant.reference, variant.reference).first->second;
+        channel.send(MessageType::Child, std::to_string(python.id()));
+        channel.send(MessageType::Phase, running);
+        const PythonOutcome outcome = python.run(room.arguments(), params);
         if (outcome.death) {
             dieLike(*outcome.death);
         }
@@ -68,43 +81,29 @@ void computeAnswers(const Variant& variant, const std::vector<KernelSignature>& 
         result.findings.push_back(*failure);
     }
     room.send(answers);
+    std::fflush(stdout);
     channel.send(MessageType::Result, encode(result));
 }
 
 }  // namespace
 
-StartSignal::StartSignal() : descriptor_(eventfd(0, EFD_CLOEXEC)) {
-    if (descriptor_ < 0) {
-        throw Error(fmt::format("cannot start the reference: {}", std::strerror(errno)));
-    }
-}
-
-StartSignal::~StartSignal() {
-    close(descriptor_);
-}
-
-void StartSignal::give(std::uint64_t value) const {
-    eventfd_write(descriptor_, value);
-}
-
-std::uint64_t StartSignal::await() const {
-    eventfd_t value = 0;
-    TEMP_FAILURE_RETRY(eventfd_read(descriptor_, &value));
-    return value;
-}
-
 ReferenceProcess::ReferenceProcess(const Variant& variant, double timeoutSeconds)
+    : ReferenceProcess([&](const Overrides&) { return variant; }, timeoutSeconds) {}
+
+ReferenceProcess::ReferenceProcess(const std::function<Variant(const Overrides&)>& variantOf, double timeoutSeconds)
     : worker_([&](const Channel& channel) {
-          const std::size_t largestBuffer = startSignal_.await();
-          const auto signatures = decode<std::vector<KernelSignature>>(order_.text());
-          computeAnswers(variant, signatures, largestBuffer, timeoutSeconds, channel, answers_);
+          for (LoadedReferences loaded;;) {
+              const auto order = decode<ReferenceOrder>(orders_.await());
+              computeAnswers(variantOf(order.input), order, loaded, timeoutSeconds, channel, answers_);
+          }
       }),
       phase_{"starting the reference", housekeepingLimit(timeoutSeconds)} {}
 
-void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer) {
-    const std::string order = encode(signatures);
-    order_.append(std::as_bytes(std::span(order)));
-    startSignal_.give(largestBuffer);
+void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
+                             const Overrides& input) {
+    result_.reset();
+    answers_.clear();
+    orders_.post(encode(ReferenceOrder{signatures, largestBuffer, input}));
 }
 
 void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {
@@ -145,10 +144,11 @@ void ReferenceProcess::signalInterpreter(int signal) const {
 ReferenceOutcome ReferenceProcess::finish(Recording& recording) {
     resume();
     phaseStart_ = Clock::now();
-    while (!worker_.isSilent() && secondsSince(phaseStart_) < phase_.limitSeconds) {
+    while (!result_ && !worker_.isSilent() && secondsSince(phaseStart_) < phase_.limitSeconds) {
         takeMessages(std::chrono::milliseconds(50));
     }
-    const std::string ending = worker_.stop();
+    isAlive_ = result_.has_value();
+    const std::string ending = isAlive_ ? "" : worker_.stop();
     if (!refusal_.empty()) {
         throw Error(refusal_);
     }

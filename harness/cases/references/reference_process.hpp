@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "cases/read/make_recording.hpp"
+#include "cases/read/overrides.hpp"
+#include "core/process/mailbox.hpp"
 #include "core/process/phase.hpp"
 #include "core/process/worker.hpp"
 #include "diagnose/compare/buffer_layout.hpp"
@@ -15,30 +17,17 @@ struct ReferenceOutcome {
     double seconds = 0;
 };
 
-/// Lets a forked process wait for its parent's word.
-class StartSignal {
-public:
-    StartSignal();
-    ~StartSignal();
-    StartSignal(const StartSignal&) = delete;
-    StartSignal& operator=(const StartSignal&) = delete;
-
-    /// `value` is not 0.
-    void give(std::uint64_t value) const;
-    [[nodiscard]] std::uint64_t await() const;
-
-private:
-    int descriptor_;
-};
-
 /// Compiles and runs a variant's reference beside the kernel, in a process that a stray write cannot reach.
 /// The process is forked before the driver has threads, and so before the inputs exist. It makes its own.
 class ReferenceProcess {
 public:
     ReferenceProcess(const Variant& variant, double timeoutSeconds);
+    /// For many inputs, one after the other. `variantOf` runs in the process.
+    ReferenceProcess(const std::function<Variant(const Overrides&)>& variantOf, double timeoutSeconds);
 
-    /// The arguments are those of makeRecording.
-    void start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer);
+    /// The first arguments are those of makeRecording. It can start again after `finish`, while it `isAlive`.
+    void start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer, const Overrides& input = {});
+    [[nodiscard]] bool isAlive() const { return isAlive_; }
 
     /// Keeps the reference off the cores while a kernel is timed on them.
     void pause();
@@ -52,8 +41,7 @@ private:
     void takeMessages(std::chrono::milliseconds patience);
     void signalInterpreter(int signal) const;
 
-    SharedFile order_;
-    StartSignal startSignal_;
+    Mailbox orders_;
     SharedFile answers_;
     Worker worker_;
     pid_t interpreter_ = 0;  ///< Of a reference in Python.
@@ -61,6 +49,7 @@ private:
     Clock::time_point phaseStart_;
     std::optional<RunResult> result_;
     std::string refusal_;
+    bool isAlive_ = true;
 };
 
 }  // namespace clcheck

@@ -49,7 +49,7 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkAlwaysFalse, checkCommaList,        checkDanglingResult,
     checkSequence,    checkBuiltinArguments, checkShuffleSources,
     markCoverage,     recordSteps,           takeSurvey,
-    probeRounding,
+    probeRounding,    logComparisons,
 });
 
 }  // namespace clcheck

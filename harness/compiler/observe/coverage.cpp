@@ -90,7 +90,9 @@ private:
     using BlockMark = std::optional<unsigned>;
 
     [[nodiscard]] Observation observation() const { return rewriter.plan.request.specialization.observation; }
-    [[nodiscard]] bool counts() const { return observation() == Observation::Counts; }
+    [[nodiscard]] bool counts() const {
+        return observation() == Observation::Counts || observation() == Observation::Comparisons;
+    }
     [[nodiscard]] unsigned flagWords() const { return counts() ? 0 : (map_.marks + 31) / 32; }
 
     [[nodiscard]] std::string markAt(const clang::Stmt* statement) const {
@@ -115,7 +117,7 @@ private:
 
     void surveyFunction(const clang::FunctionDecl* function) {
         isReachable_ = function == rewriter.code.kernel() || rewriter.code.reaches(function);
-        if (!isReachable_ && !counts()) {
+        if (!isReachable_ && observation() != Observation::Counts) {
             return;
         }
         BlockMark block = function == rewriter.code.kernel() && !counts() ? BlockMark(entryMark) : std::nullopt;

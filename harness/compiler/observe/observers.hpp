@@ -6,6 +6,7 @@
 namespace clcheck {
 
 std::unique_ptr<Observer> markCoverage(Rewriter& rewriter);
+std::unique_ptr<Observer> logComparisons(Rewriter& rewriter);
 std::unique_ptr<Observer> recordSteps(Rewriter& rewriter);
 std::unique_ptr<Observer> takeSurvey(Rewriter& rewriter);
 std::unique_ptr<Observer> probeRounding(Rewriter& rewriter);

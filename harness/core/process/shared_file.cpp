@@ -51,6 +51,10 @@ void SharedFile::append(std::span<const std::byte> bytes) const {
     writeAll(descriptor_, bytes);
 }
 
+void SharedFile::clear() const {
+    lseek(descriptor_, 0, SEEK_SET);
+}
+
 void SharedFile::readAt(std::size_t offset, std::span<std::byte> bytes) const {
     while (!bytes.empty()) {
         const ssize_t count = pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));

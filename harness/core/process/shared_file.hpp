@@ -20,6 +20,7 @@ public:
     /// What was written, with a remark if the capacity was reached.
     [[nodiscard]] std::string text() const;
     void append(std::span<const std::byte> bytes) const;
+    void clear() const;
     void readAt(std::size_t offset, std::span<std::byte> bytes) const;
 
 private:

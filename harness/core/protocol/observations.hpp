@@ -21,10 +21,19 @@ struct MarkedLine {
 inline constexpr unsigned entryMark = ~0U;
 inline constexpr unsigned unreachableMark = ~1U;
 
+/// A comparison of numbers, a switch, or the test of an integer for zero.
+struct ComparisonSite {
+    Location location;
+    Scalar type = Scalar::Int;
+    bool isEquality = false;
+    std::vector<std::uint64_t> cases;  ///< Of a switch, which logs only its left operand.
+};
+
 struct CoverageMap {
     unsigned marks = 0;
     std::vector<MarkedLine> lines;
     std::vector<MarkedLine> conditions;  ///< The mark counts how often it held, and the next one how often not.
+    std::vector<ComparisonSite> comparisons;
 };
 
 enum class ProbeKind {

@@ -86,6 +86,7 @@ inline constexpr std::uint64_t largestSafeGroup = 256;
 enum class Observation {
     Lines,             ///< Which lines ran. That costs next to nothing.
     Counts,            ///< How often each line ran and each condition held.
+    Comparisons,       ///< The same, and what a few work-items compared.
     Survey,            ///< What all work-items together did at each access, condition and lossy operation.
     NonFinite,         ///< Which operations make a NaN or an infinity. The host can have it replaced.
     RoundingInDouble,  ///< Every float is a double, and tells how it was rounded; see runtime/rounding_layout.h.

@@ -12,6 +12,7 @@
 #include "core/results/coverage.hpp"
 #include "core/results/fix.hpp"
 #include "core/results/output_comparison.hpp"
+#include "core/results/search_summary.hpp"
 #include "core/results/trace.hpp"
 
 namespace clcheck {
@@ -60,6 +61,7 @@ struct RunResult {
     std::vector<Trace> furtherTraces;    ///< Of other wrong elements.
     std::vector<LineCoverage> coverage;  ///< In the order of files and lines.
     std::optional<Fix> fix;
+    std::optional<SearchSummary> search;
     bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
     std::string kernelOutput;            ///< What printf wrote.
     std::string reproduce;               ///< A shell command that repeats this run.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <thread>
 
 #include "driver/devices/device_list.hpp"
@@ -18,9 +19,11 @@ struct DeviceSession {
     /// Waits only where the driver compiles first, since others may never report the running state.
     void awaitStart(const cl::Event& kernel) const {
         queue.flush();
-        while (info.quirks.has(Quirk::CompilesAtLaunch) &&
-               kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
-            std::this_thread::sleep_for(std::chrono::microseconds(500));
+        // A kernel that is compiled already starts at once.
+        for (int pause = 10; info.quirks.has(Quirk::CompilesAtLaunch) &&
+                             kernel.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING;
+             pause = std::min(2 * pause, 500)) {
+            std::this_thread::sleep_for(std::chrono::microseconds(pause));
         }
     }
 

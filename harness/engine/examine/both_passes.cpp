@@ -53,7 +53,8 @@ private:
         result.seconds.instrument += setUp.instrument;
         result.seconds.build += setUp.build;
         result.seconds.checkedKernel += outcome.deviceSeconds;
-        addCoverage(coverage_, outcome.coverage, record_.settings().countsLines);
+        addCoverage(coverage_, outcome.coverage,
+                    context_.search != nullptr ? context_.search->countsLines() : record_.settings().countsLines);
         isUnsafe_ = isUnsafe_ || outcome.unsafeToRunPlain;
         unwrittenCopies_.add(launch, outcome.unwrittenCopies);
         earlierFaults_.relate(launch, outcome.findings);

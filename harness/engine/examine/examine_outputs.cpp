@@ -100,7 +100,7 @@ void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOu
             }
             note(std::move(disagreement));
         }
-        if (output.mismatches > 0 && !dependsOnOrder) {
+        if (output.mismatches > 0 && !dependsOnOrder && context.search == nullptr) {
             PassOutputs& rerun = unoptimised ? *unoptimised : unoptimised.emplace(rerunUnoptimised(context));
             note(suspectOptimiser(buffer, output, std::move(rerun.contents[index])));
         }
@@ -115,7 +115,9 @@ void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOu
         noteWidePointers(recording, *mismatch);
     }
     result.comparedCheckedOutput = !launched.plain;
-    explainOutputs(outputs, initialContentsOf(recording));
+    if (context.search == nullptr) {
+        explainOutputs(outputs, initialContentsOf(recording));
+    }
     result.outputs = std::move(outputs);
     record.add(std::move(findings), recording.launches.back().signature.name);
 }

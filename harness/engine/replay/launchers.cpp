@@ -71,6 +71,7 @@ CheckedLauncher::Result CheckedLauncher::runWithChecks(const RecordedLaunch& lau
     };
     enterChecking();
     const PlainProgram& program = context_.programs[launch.program];
+    SearchedLaunches* search = context_.search;
     CheckedKernel& checked = kernels_
                                  .try_emplace({launch.program, kernel.name}, session.context, session.device,
                                               program.source, kernel, settings.checks)
@@ -84,12 +85,18 @@ CheckedLauncher::Result CheckedLauncher::runWithChecks(const RecordedLaunch& lau
         setArguments(plain, arguments);
         range = withPlainGroupSize(range, session.queue, plain(), kernel);
     }
-    const PendingLaunch pending =
-        checked.enqueue(session.queue, arguments, range,
-                        {.onKernelEnqueued = watch,
-                         .reachedMemory = reached,
-                         .observation = settings.countsLines ? Observation::Counts : Observation::Lines});
-    return {pending.collect(),
+    LaunchOptions options{.onKernelEnqueued = watch,
+                          .reachedMemory = reached,
+                          .observation = settings.countsLines ? Observation::Counts : Observation::Lines};
+    if (search != nullptr) {
+        search->prepare(options, session.context, kernel.name, range);
+    }
+    const PendingLaunch pending = checked.enqueue(session.queue, arguments, range, options);
+    LaunchOutcome outcome = pending.collect();
+    if (search != nullptr) {
+        search->collect(session.queue);
+    }
+    return {std::move(outcome),
             pending.kernelEvent() != nullptr,
             {checked.instrumentSeconds() - before.instrument, checked.buildSeconds() - before.build}};
 }

@@ -3,6 +3,7 @@
 #include "engine/checked/checked_kernel.hpp"
 #include "engine/replay/replay.hpp"
 #include "engine/replay/run_record.hpp"
+#include "engine/replay/searched_launches.hpp"
 
 namespace clcheck {
 
@@ -14,6 +15,8 @@ struct ReplayContext {
     RunRecord& record;
     bool canBeChecked = true;  ///< Not after the checks have crashed.
     std::function<void(bool isStart)> onKernelRunning;
+    /// Set for one input of many. Only its verdict counts, so nothing is explained or run again for that.
+    SearchedLaunches* search = nullptr;
 
     [[nodiscard]] DeviceMemory::Start checkedStart() const;
 };

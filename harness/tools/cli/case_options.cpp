@@ -63,6 +63,8 @@ void addInputOptions(Command& command, Overrides& overrides) {
                    [&](const std::string& text) { overrides.local = parseNumberList(text, 1); });
     command.flag("--refill", "Generate other contents for the buffers that have 'refill'", overrides.refill);
     command.flag("--edges", "Fill random inputs with edge values", overrides.edges);
+    command.option("--put", "BUFFER[INDEX]=NUMBERS", "Change a buffer's contents from this number on; may be repeated",
+                   [&](const std::string& text) { parsePatchOption(text, overrides.patches); });
     command.flag("--ignore-expected", "Do not compare with 'expected', which fits only the case's own input",
                  overrides.ignoreExpected);
 }

@@ -28,7 +28,7 @@ struct CaseOptions {
 /// All but --seed, whose meaning differs.
 void addCaseOptions(Command& command, CaseOptions& options);
 
-/// --seed, --local, --refill, --edges and --ignore-expected.
+/// --seed, --local, --refill, --edges, --put and --ignore-expected.
 void addInputOptions(Command& command, Overrides& overrides);
 
 /// Reads "8,4". Throws Error.

@@ -1,6 +1,16 @@
 #include "tools/run/built_variant.hpp"
 
+#include <fmt/format.h>
+
 namespace clcheck {
+
+std::string buildKeyOf(const Variant& variant) {
+    std::string key;
+    for (const LaunchSpec& launch : variant.launches) {
+        key += fmt::format("{}\n{}\n{}\n", fmt::join(launch.sources, "\t"), launch.kernel, launch.options);
+    }
+    return key;
+}
 
 std::optional<BuiltVariant> buildVariant(const Variant& variant, const DeviceSession& session, RunRecord& record) {
     BuiltVariant built{VariantPrograms(variant)};

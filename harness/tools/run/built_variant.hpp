@@ -15,6 +15,9 @@ struct BuiltVariant {
     std::vector<KernelSignature> signatures;  ///< One per launch.
 };
 
+/// Variants of one folder that agree in this can share a BuiltVariant.
+std::string buildKeyOf(const Variant& variant);
+
 /// Reads the sources from the current folder. Empty when the record has got build errors, or is skipped.
 /// Throws CaseError.
 std::optional<BuiltVariant> buildVariant(const Variant& variant, const DeviceSession& session, RunRecord& record);

@@ -29,14 +29,6 @@ private:
     std::filesystem::path before_ = std::filesystem::current_path();
 };
 
-std::string buildKeyOf(const Variant& variant) {
-    std::string key;
-    for (const LaunchSpec& launch : variant.launches) {
-        key += fmt::format("{}\n{}\n{}\n", fmt::join(launch.sources, "\t"), launch.kernel, launch.options);
-    }
-    return key;
-}
-
 /// In another file, a launch takes the kernel of its own name, or else the only one.
 Variant withKernelNames(Variant reference, const Recording& subject, const DeviceSession& session) {
     if (reference.use != VariantUse::OtherSource) {
@@ -83,8 +75,8 @@ struct KernelReference::Builds {
     std::map<std::string, std::string> sources = context.record.result().sources;
 };
 
-KernelReference::KernelReference(const DeviceSession& session, const RunRecord& record)
-    : session_(session), record_(record.aside()) {}
+KernelReference::KernelReference(const DeviceSession& session, const RunRecord& record, SearchedLaunches* search)
+    : session_(session), record_(record.aside()), search_(search) {}
 
 KernelReference::~KernelReference() = default;
 
@@ -98,6 +90,7 @@ KernelReference::Builds* KernelReference::buildsFor(const Variant& reference, co
         record_.result().sources = builds->sources;
     } else if (auto built = buildVariant(withKernelNames(reference, subject, session_), session_, record_)) {
         builds = std::make_unique<Builds>(std::move(*built), session_, record_);
+        builds->context.search = search_;
     } else if (record_.result().verdict != Verdict::Skipped) {
         refuseBuildErrors(reference, record_.result().findings);
     }

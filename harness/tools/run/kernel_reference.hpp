@@ -11,8 +11,8 @@ namespace clcheck {
 /// for further inputs. Its files are read from its own folder, so an edited copy of the case does not change it.
 class KernelReference {
 public:
-    /// `record` gives the settings, and hears of the phases.
-    KernelReference(const DeviceSession& session, const RunRecord& record);
+    /// `record` gives the settings, and hears of the phases. `search` is that of a ReplayContext.
+    KernelReference(const DeviceSession& session, const RunRecord& record, SearchedLaunches* search = nullptr);
     ~KernelReference();
 
     struct Answer {
@@ -43,6 +43,7 @@ private:
 
     const DeviceSession& session_;
     RunRecord record_;
+    SearchedLaunches* search_;
     std::map<std::string, std::unique_ptr<Builds>> builds_;
     Builds* last_ = nullptr;
 };

@@ -9,6 +9,9 @@ std::string reproduceCommand(const Variant& variant, Overrides overrides, const 
     std::erase_if(overrides.params, [&](const auto& setting) {
         return std::count(variant.settingNames.begin(), variant.settingNames.end(), setting.first) == 0;
     });
+    std::erase_if(overrides.patches, [&](const auto& patch) {
+        return std::ranges::count(variant.arguments, patch.first, &ArgumentSpec::name) == 0;
+    });
     std::vector<std::string> words;
     if (variant.name != "default") {
         words.insert(words.end(), {"--variant", variant.name});

@@ -39,6 +39,11 @@ Variant VariantPicker::instantiate(const CaseFile& file, const VariantId& id) {
     for (const auto& name : variant.settingNames) {
         rememberName(settingNames_, name);
     }
+    for (const ArgumentSpec& argument : variant.arguments) {
+        if (std::holds_alternative<BufferSpec>(argument.form)) {
+            rememberName(bufferNames_, argument.name);
+        }
+    }
     return variant;
 }
 
@@ -53,6 +58,11 @@ void VariantPicker::requireVariantsKnown() const {
 }
 
 void VariantPicker::requireSettingsKnown() const {
+    for (const auto& [name, patch] : selection_.overrides.patches) {
+        if (std::ranges::count(bufferNames_, name) == 0) {
+            throw Error(fmt::format("--put: there is no buffer '{}'; {}", name, suggestName(name, bufferNames_)));
+        }
+    }
     for (const auto& [name, value] : selection_.overrides.params) {
         if (std::find(settingNames_.begin(), settingNames_.end(), name) == settingNames_.end()) {
             throw Error(fmt::format("--set: there is no param '{}'; {}", name, suggestName(name, settingNames_)));

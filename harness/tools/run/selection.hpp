@@ -29,6 +29,7 @@ private:
     const Selection& selection_;
     std::vector<std::string> variantNames_;
     std::vector<std::string> settingNames_;
+    std::vector<std::string> bufferNames_;
 };
 
 }  // namespace clcheck

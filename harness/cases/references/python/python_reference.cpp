@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "cases/references/python/interpreter.hpp"
 #include "cases/references/reference_args.hpp"
 #include "core/support/error.hpp"
 #include "diagnose/compare/value_grid.hpp"
@@ -88,19 +87,21 @@ std::string whyUnfit(PythonProcess& python, const std::optional<Request>& greeti
 
 }  // namespace
 
-PythonOutcome runPythonReference(const std::filesystem::path& source, const std::vector<ReferenceArgument>& arguments,
-                                 const std::map<std::string, std::int64_t>& params,
-                                 const std::function<void(pid_t)>& onStart) {
+PythonOutcome PythonReference::run(const std::vector<ReferenceArgument>& arguments,
+                                   const std::map<std::string, std::int64_t>& params) {
+    ReferenceArgs args(arguments, params);
+    return serveReference(*python_, args, source_);
+}
+
+PythonReference::PythonReference(std::filesystem::path source) : source_(std::move(source)) {
     std::vector<std::string> objections;
     for (const std::string& interpreter : pythonInterpreters()) {
-        PythonProcess python(interpreter, std::filesystem::absolute(source).lexically_normal());
-        const auto greeting = python.receive();
+        python_.emplace(interpreter, std::filesystem::absolute(source_).lexically_normal());
+        const auto greeting = python_->receive();
         if (greeting && greeting->at(0) == "started") {
-            onStart(python.id());
-            ReferenceArgs args(arguments, params);
-            return serveReference(python, args, source);
+            return;
         }
-        objections.push_back(interpreter + " " + whyUnfit(python, greeting));
+        objections.push_back(interpreter + " " + whyUnfit(*python_, greeting));
     }
     if (objections.empty()) {
         objections.emplace_back("there is no python3 on the PATH");
@@ -108,7 +109,7 @@ PythonOutcome runPythonReference(const std::filesystem::path& source, const std:
     throw Error(fmt::format(
         "the reference {} needs Python 3 with NumPy, but {}; install python3-numpy, or set CLCHECK_PYTHON to an "
         "interpreter that has it",
-        source.string(), fmt::join(objections, ", and ")));
+        source_.string(), fmt::join(objections, ", and ")));
 }
 
 }  // namespace clcheck

@@ -2,8 +2,7 @@
 
 #include <sys/types.h>
 
-#include <functional>
-
+#include "cases/references/python/interpreter.hpp"
 #include "cases/references/reference_runner.hpp"
 
 namespace clcheck {
@@ -14,10 +13,20 @@ struct PythonOutcome {
     double seconds = 0;
 };
 
-/// Runs a reference in the first interpreter that has NumPy, and calls `onStart` with its process before the
-/// reference's own code runs. Throws Error when there is none, or the file is no reference.
-PythonOutcome runPythonReference(const std::filesystem::path& source, const std::vector<ReferenceArgument>& arguments,
-                                 const std::map<std::string, std::int64_t>& params,
-                                 const std::function<void(pid_t)>& onStart);
+/// A reference in the first interpreter that has NumPy. Throws Error when there is none, or the file is no reference.
+class PythonReference {
+public:
+    /// None of the reference's own code runs yet.
+    explicit PythonReference(std::filesystem::path source);
+
+    [[nodiscard]] pid_t id() const { return python_->id(); }
+    /// Loads the file anew, so that nothing of an earlier run is left in it.
+    PythonOutcome run(const std::vector<ReferenceArgument>& arguments,
+                      const std::map<std::string, std::int64_t>& params);
+
+private:
+    std::filesystem::path source_;
+    std::optional<PythonProcess> python_;
+};
 
 }  // namespace clcheck

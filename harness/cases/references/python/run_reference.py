@@ -137,8 +137,6 @@ def load_reference(path: str) -> Any:
     module = types.ModuleType("clcheck_reference")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    sys.path.append(os.path.dirname(path))
-    sys.argv = [path]
     try:
         with open(path, "rb") as file:
             code = compile(file.read(), path, "exec")
@@ -162,6 +160,20 @@ def place_of(error: BaseException, path: str) -> Tuple[str, int]:
     return (frames[-1].filename, frames[-1].lineno or 0) if frames else (path, 0)
 
 
+def run_once(args: Args, path: str) -> Tuple[Any, ...]:
+    start = time.process_time()
+    try:
+        if load_reference(path)(args) is not None:
+            raise Misuse("it returns a value, which nothing reads; assign it to args.output(NAME)[...]")
+        args._store_outputs()
+        return "done", time.process_time() - start
+    except Refusal as refusal:
+        return "refused", refusal
+    except BaseException as error:
+        reason = str(error) if isinstance(error, Misuse) else "it raised " + describe(error)
+        return ("failed", reason, *place_of(error, path))
+
+
 def main(connection: Connection, path: str) -> None:
     try:
         import numpy
@@ -169,19 +181,12 @@ def main(connection: Connection, path: str) -> None:
         connection.ask("unfit", describe(error).splitlines()[-1])
         return
     faulthandler.enable()
+    sys.path.append(os.path.dirname(path))
+    sys.argv = [path]
+    # The answer to each report is the word to run again.
     connection.ask("started")
-    start = time.process_time()
-    try:
-        args = Args(connection, numpy)
-        if load_reference(path)(args) is not None:
-            raise Misuse("it returns a value, which nothing reads; assign it to args.output(NAME)[...]")
-        args._store_outputs()
-        connection.ask("done", time.process_time() - start)
-    except Refusal as refusal:
-        connection.ask("refused", refusal)
-    except BaseException as error:
-        reason = str(error) if isinstance(error, Misuse) else "it raised " + describe(error)
-        connection.ask("failed", reason, *place_of(error, path))
+    while True:
+        connection.ask(*run_once(Args(connection, numpy), path))
 
 
 main(Connection(int(sys.argv[1])), sys.argv[2])

@@ -1,0 +1,160 @@
+#include "tools/run/job_runner.hpp"
+
+#include "core/support/files.hpp"
+#include "engine/examine/examine_outputs.hpp"
+#include "engine/examine/launch_error.hpp"
+#include "engine/trace/tracer.hpp"
+#include "tools/run/save_outputs.hpp"
+#include "tools/run/uniform_inputs.hpp"
+
+namespace clcheck {
+namespace {
+
+std::unique_ptr<ReferenceProcess> forkReference(const Job& job, const RunRecord& record,
+                                                const JobRunner::Search* search) {
+    if (!record.settings().checks.has(Kind::Mismatch) || job.variant.reference.empty()) {
+        return nullptr;
+    }
+    return search != nullptr ? std::make_unique<ReferenceProcess>(search->variantOf, record.timeoutSeconds())
+                             : std::make_unique<ReferenceProcess>(job.variant, record.timeoutSeconds());
+}
+
+}  // namespace
+
+struct JobRunner::Builds {
+    Builds(BuiltVariant variant, const DeviceSession& session, RunRecord& record)
+        : built(std::move(variant)), context{session, recording, built.programs, record} {}
+
+    BuiltVariant built;
+    Recording recording;
+    ReplayContext context;
+    CheckedLauncher launcher{context};
+    RunsInDouble runsInDouble{context.session, built.programs, &context.record};
+    std::map<std::string, std::string> sources = context.record.result().sources;
+};
+
+JobRunner::JobRunner(const Job& first, RunRecord& record, Search* search)
+    : record_(record),
+      search_(search),
+      reference_(forkReference(first, record, search)),
+      session_(first.device.index),
+      kernelReference_(session_, record, search != nullptr ? &search->referenceLaunches : nullptr) {}
+
+JobRunner::~JobRunner() = default;
+
+const ReplayContext* JobRunner::context() const {
+    return last_ == nullptr ? nullptr : &last_->context;
+}
+
+JobRunner::Builds* JobRunner::buildsFor(const Variant& variant) {
+    auto& builds = builds_[variant.directory.string() + "\n" + buildKeyOf(variant)];
+    if (builds) {
+        record_.result().sources = builds->sources;
+    } else if (auto built = buildVariant(variant, session_, record_)) {
+        builds = std::make_unique<Builds>(std::move(*built), session_, record_);
+        if (search_ != nullptr) {
+            builds->context.search = &search_->launches;
+        } else {
+            builds->context.onKernelRunning = std::bind_front(&JobRunner::keepCoresFree, this);
+        }
+    }
+    return builds.get();
+}
+
+void JobRunner::run(const Job& job, const Overrides& input) {
+    const Variant& variant = job.variant;
+    last_ = buildsFor(variant);
+    if (last_ == nullptr) {
+        return;
+    }
+    const BuiltVariant& built = last_->built;
+    ReplayContext& context = last_->context;
+    context.canBeChecked = !job.checksFailed;
+    record_.enterHousekeeping("making the inputs");
+    Recording& recording = last_->recording;
+    recording = makeRecording(variant, built.signatures, session_.info.largestBuffer, &built.sources);
+    if (std::string reason = unsupportedImage(recording, session_); !reason.empty()) {
+        record_.skip(std::move(reason));
+        return;
+    }
+    std::optional<Tracer> tracer;
+    if (search_ == nullptr) {
+        noteUniformInputs(variant, recording, record_.result());
+        tracer.emplace(context);
+    }
+    if (job.checksFailed) {
+        record_.add({*job.checksFailed}, built.signatures.front().name);
+    }
+    const bool compares = record_.settings().checks.has(Kind::Mismatch);
+    if (reference_) {
+        reference_->start(built.signatures, session_.info.largestBuffer, input);
+    }
+    for (auto& buffer : recording.buffers) {
+        if (reference_ || !compares) {
+            buffer.expected = {};
+        }
+    }
+    auto outputs = runBothPasses(context, search_ != nullptr ? &last_->launcher : nullptr);
+    // The reference can take its next input only when it has answered.
+    if (reference_ && (outputs || search_ != nullptr)) {
+        awaitReference(variant, recording);
+    }
+    if (!outputs) {
+        return;
+    }
+    KernelReference::Answer answer;
+    if (compares && variant.referenceVariant) {
+        answer = kernelReference_.answer(*variant.referenceVariant, recording);
+    }
+    record_.enterHousekeeping("comparing the outputs");
+    if (search_ == nullptr) {
+        saveOutputs(job, record_.settings(), recording, outputs->plain ? *outputs->plain : outputs->checked);
+    }
+    ReferenceInDouble referenceInDouble;
+    if (answer.isGiven) {
+        referenceInDouble = [&] { return kernelReference_.inDouble(*variant.referenceVariant, recording); };
+    }
+    Judge judge(last_->runsInDouble, recording, referenceInDouble);
+    examineOutputs(context, recording, std::move(*outputs), judge);
+    if (compares && variant.referenceVariant) {
+        recordAnswer(kernelReference_, answer, record_);
+    }
+    if (compares && !variant.repeatedReference.empty()) {
+        record_.add({repeatedReferenceFinding(variant, recording)}, built.signatures.back().name);
+    }
+    if (tracer) {
+        tracer->run();
+    }
+}
+
+/// The reference must not slow a kernel that is timed on the same cores.
+void JobRunner::keepCoresFree(bool isKernelRunning) {
+    if (reference_ && session_.info.type == "cpu") {
+        isKernelRunning ? reference_->pause() : reference_->resume();
+    }
+}
+
+void JobRunner::awaitReference(const Variant& variant, Recording& recording) {
+    record_.enter({"the reference"});
+    ReferenceOutcome outcome = reference_->finish(recording);
+    if (search_ == nullptr) {
+        reference_.reset();
+    }
+    RunResult& result = record_.result();
+    result.seconds.reference = outcome.seconds;
+    if (!outcome.output.empty()) {
+        result.kernelOutput = "The reference printed:\n" + outcome.output;
+    }
+    if (!outcome.failure) {
+        return;
+    }
+    Location& location = outcome.failure->location;
+    const auto file = variant.directory / (location.file.empty() ? variant.reference.string() : location.file);
+    location.file = file.lexically_proximate(variant.directory);
+    if (location.line != 0) {
+        result.sources.emplace(location.file, readFile(file));
+    }
+    result.findings.push_back(*outcome.failure);
+}
+
+}  // namespace clcheck
