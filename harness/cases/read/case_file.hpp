@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,9 +30,12 @@ public:
     /// In the order of the file. A setting for a key of the matrix takes the place of its list.
     [[nodiscard]] std::vector<VariantId> variants(const Overrides& overrides = {}) const;
     [[nodiscard]] Variant instantiate(const VariantId& id, const Overrides& overrides = {}) const;
-    /// The variant `other` as it runs when it is the reference of `user`.
-    [[nodiscard]] Variant instantiateOnInputsOf(const VariantId& user, const VariantId& other,
-                                                const Overrides& overrides) const;
+
+    /// Those that have no reference and expect no finding.
+    [[nodiscard]] std::vector<VariantId> variantsWithoutOracle(const Overrides& overrides) const;
+    /// The first few candidates that solve the variant's problem in another way, as they run on its inputs.
+    [[nodiscard]] std::vector<Variant> peersOf(const VariantId& id, const Variant& variant,
+                                               std::span<const VariantId> candidates, const Overrides& overrides) const;
 
     /// A case of its own that does what this variant does with these overrides, for a file in `folder`.
     [[nodiscard]] std::string standaloneText(const VariantId& id, const Overrides& overrides,
@@ -64,9 +68,6 @@ private:
 std::string coordinateText(const Node& value);
 /// Those of one key of a matrix. Throws CaseError.
 std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides);
-
-/// Whether two variants of a case launch the same kernels in the same way, with arguments that are written alike.
-bool runTheSame(const Variant& first, const Variant& second);
 
 /// The file's stem, or its folder's name for a case.toml.
 std::string caseNameOf(const std::filesystem::path& path);

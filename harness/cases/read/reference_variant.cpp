@@ -8,6 +8,7 @@
 #include "cases/read/case_file.hpp"
 #include "cases/read/read_launches.hpp"
 #include "cases/read/read_variant.hpp"
+#include "cases/read/toml_text.hpp"
 #include "core/support/nearest_name.hpp"
 
 namespace clcheck {
@@ -76,6 +77,37 @@ bool isSameLaunch(const Variant& variant, const LaunchSpec& first, const LaunchS
            first.offset == second.offset;
 }
 
+bool launchAlike(const Variant& first, const Variant& second) {
+    return std::ranges::equal(first.launches, second.launches, std::bind_front(isSameLaunch, std::cref(first)));
+}
+
+std::set<std::string> inputsOf(const Variant& variant) {
+    std::set<std::string> names;
+    for (const ArgumentSpec& argument : variant.arguments) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        if (buffer != nullptr && (buffer->role == Role::In || buffer->role == Role::InOut)) {
+            names.insert(argument.name);
+        }
+    }
+    return names;
+}
+
+/// Whether the peer has no numbers of its own for the problem. `words` are those of the variant's inputs.
+bool posesSameProblem(const Variant& variant, const Node& table, const std::set<std::string>& words, const Variant& peer,
+                      const Node& peerTable) {
+    const auto differs = [&](const Param& param) {
+        const auto peers = std::ranges::find(peer.params, param.name, &Param::name);
+        return words.contains(param.name) && peers != peer.params.end() && peers->value != param.value;
+    };
+    const auto statesOtherValue = [&](const Node& argument) {
+        const Node* peers = entryUnder(&peerTable, "args", argument.key);
+        return peers != nullptr && statesTheProblem(argument) && statesTheProblem(*peers) &&
+               flattenToml({.children = {argument}}) != flattenToml({.children = {*peers}});
+    };
+    return inputsOf(variant) == inputsOf(peer) && std::ranges::none_of(variant.params, differs) &&
+           (table.find("args") == nullptr || std::ranges::none_of(table.find("args")->entries(), statesOtherValue));
+}
+
 Variant withOtherKernel(Variant variant, const Node& entry, const ReadingContext& context) {
     const Node* source = entry.isTable() ? entry.find("source") : &entry;
     const Node* kernel = entry.isTable() ? entry.find("kernel") : nullptr;
@@ -93,11 +125,6 @@ Variant withOtherKernel(Variant variant, const Node& entry, const ReadingContext
 }
 
 }  // namespace
-
-bool runTheSame(const Variant& first, const Variant& second) {
-    return std::ranges::equal(first.launches, second.launches, std::bind_front(isSameLaunch, std::cref(first))) &&
-           argumentKeysOf(first) == argumentKeysOf(second);
-}
 
 VariantId CaseFile::findReferenceId(const Node& entry, const VariantId& user) const {
     const std::string& wanted = entry.asText();
@@ -169,12 +196,49 @@ std::pair<VariantId, Node> CaseFile::tableOnInputsOf(const VariantId& user, Vari
     return {std::move(other), std::move(table)};
 }
 
-Variant CaseFile::instantiateOnInputsOf(const VariantId& user, const VariantId& other,
-                                        const Overrides& overrides) const {
-    auto [id, table] = tableOnInputsOf(user, other, overrides);
-    Variant variant = variantOf(id, std::move(table), overrides);
-    variant.use = VariantUse::OtherVariant;
-    return variant;
+std::vector<VariantId> CaseFile::variantsWithoutOracle(const Overrides& overrides) const {
+    std::vector<VariantId> ids = variants(overrides);
+    std::map<std::string, bool> hasOracle;
+    std::erase_if(ids, [&](const VariantId& id) {
+        const auto [known, isNew] = hasOracle.try_emplace(id.declaredAs);
+        if (isNew) {
+            const Node table = mergedTable(id.declaredAs);
+            known->second = table.find("reference") != nullptr || table.find("expect") != nullptr;
+        }
+        return known->second;
+    });
+    return ids;
+}
+
+std::vector<Variant> CaseFile::peersOf(const VariantId& id, const Variant& variant, std::span<const VariantId> candidates,
+                                       const Overrides& overrides) const {
+    constexpr std::size_t mostPeers = 4;
+    const Node table = changedTable(mergedTable(id.declaredAs), id, overrides);
+    const std::set<std::string> words = wordsOfInputs(table);
+    std::vector<Variant> peers;
+    std::set<std::string> seen{id.name};
+    for (VariantId other : candidates) {
+        other.name = other.declaredAs;
+        for (Node& coordinate : other.point) {
+            const auto own = std::ranges::find(id.point, coordinate.key, &Node::key);
+            coordinate = own != id.point.end() && words.contains(coordinate.key) ? *own : coordinate;
+            other.name += "/" + coordinateText(coordinate);
+        }
+        if (peers.size() == mostPeers || !seen.insert(other.name).second) {
+            continue;
+        }
+        try {
+            const auto [peerId, peerTable] = tableOnInputsOf(id, other, overrides);
+            Variant peer = variantOf(peerId, peerTable, overrides);
+            peer.use = VariantUse::OtherVariant;
+            if (!launchAlike(variant, peer) && posesSameProblem(variant, table, words, peer, peerTable)) {
+                peers.push_back(std::move(peer));
+            }
+        } catch (const CaseError&) {
+            // It does not take these sizes.
+        }
+    }
+    return peers;
 }
 
 std::optional<VariantId> CaseFile::referenceIdOf(const VariantId& id, const Node& table) const {
@@ -203,10 +267,12 @@ void CaseFile::addReferenceVariant(Variant& variant, const VariantId& id,
         const Scope scope(table.find("params"), id.point, overrides.params);
         reference = withOtherKernel(variant, *entry, {scope, directory_});
     } else if (const auto other = referenceIdOf(id, table)) {
-        reference = instantiateOnInputsOf(id, *other, overrides);
+        auto [otherId, otherTable] = tableOnInputsOf(id, *other, overrides);
+        reference = variantOf(otherId, std::move(otherTable), overrides);
+        reference->use = VariantUse::OtherVariant;
     }
     // A kernel that is compared with itself would be called correct on no evidence.
-    if (reference && !runTheSame(variant, *reference)) {
+    if (reference && (!launchAlike(variant, *reference) || argumentKeysOf(variant) != argumentKeysOf(*reference))) {
         variant.referenceVariant = std::make_shared<const Variant>(std::move(*reference));
     } else if (reference && reference->use == VariantUse::OtherVariant) {
         variant.repeatedReference = reference->name;

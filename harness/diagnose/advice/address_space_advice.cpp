@@ -80,9 +80,11 @@ bool adviseOnPrivateTakenForShared(Finding& finding, const FaultContext& context
         (!stores.front()->followsId && std::ranges::all_of(accessesTo(facts, object), isReadByWriter))) {
         return false;
     }
-    blameAlone(finding, guessed(originOf(Mistake::PrivateTakenForShared, memory.location, memory.name), !waits));
+    // A store under a test of the id may as well leave the other work-items' copies unused on purpose.
+    const bool isCertain = waits && stores.front()->followsId;
+    blameAlone(finding, guessed(originOf(Mistake::PrivateTakenForShared, memory.location, memory.name), !isCertain));
     finding.help =
-        waits ? "declare it `local`, at the top of the kernel, so that the group shares it"
+        waits ? "if the group is meant to share it, declare it `local`, at the top of the kernel"
               : "read those values from the global buffer; or, to share them within one group, declare it `local` and "
                 "call `barrier(CLK_LOCAL_MEM_FENCE)` between the stores and the reads" +
                     barrierProviso(facts, {stores.front()->spot});
