@@ -39,6 +39,12 @@ RunRecord::RunRecord(RunResult blank, const RunSettings& settings, double timeou
       timeoutSeconds_(timeoutSeconds),
       condense_(std::move(condense)) {}
 
+RunRecord RunRecord::aside() const {
+    RunRecord record({}, settings_, timeoutSeconds_, channel_, nullptr);
+    record.isFinished_ = isFinished_;
+    return record;
+}
+
 void RunRecord::add(std::vector<Finding> findings, const std::string& kernel) {
     result_.kernels.insert(kernel);
     std::erase_if(findings, [&](const Finding& finding) { return !settings_.checks.covers(finding); });
@@ -61,7 +67,8 @@ void RunRecord::skip(std::string reason) {
     result_.reason = std::move(reason);
 }
 
-void RunRecord::enter(const Phase& phase) {
+void RunRecord::enter(Phase phase) {
+    phase.isOptional = phase.isOptional || isFinished_;
     if (hasNews_) {
         publish();
     }
@@ -70,6 +77,12 @@ void RunRecord::enter(const Phase& phase) {
 
 void RunRecord::enterHousekeeping(std::string activity, Location location, bool isChecked) {
     enter({std::move(activity), housekeepingLimit(timeoutSeconds_), std::move(location), isChecked});
+}
+
+void RunRecord::finish(double launchSeconds) {
+    publish();
+    isFinished_ = true;
+    timeoutSeconds_ = std::min(timeoutSeconds_, launchSeconds);
 }
 
 void RunRecord::publish() {

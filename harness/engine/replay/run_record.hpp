@@ -35,7 +35,7 @@ public:
               std::function<void(RunResult&)> condense);
 
     /// A record for a run on the side, such as a reference's. The parent hears only of its phases.
-    [[nodiscard]] RunRecord aside() const { return {{}, settings_, timeoutSeconds_, channel_, nullptr}; }
+    [[nodiscard]] RunRecord aside() const;
 
     [[nodiscard]] RunResult& result() { return result_; }
     [[nodiscard]] const RunSettings& settings() const { return settings_; }
@@ -46,10 +46,12 @@ public:
     void add(std::vector<Finding> findings, const std::string& kernel);
     void skip(std::string reason);
 
-    void enter(const Phase& phase);
+    void enter(Phase phase);
     /// A phase that is clcheck's or a compiler's work, and so has a generous limit.
     void enterHousekeeping(std::string activity, Location location = {}, bool isChecked = false);
     void publish();
+    /// Publishes the result as one that stands. All further phases are optional, and a launch gets at most so long.
+    void finish(double launchSeconds);
 
 private:
     RunResult result_;
@@ -58,6 +60,7 @@ private:
     double timeoutSeconds_;
     std::function<void(RunResult&)> condense_;
     bool hasNews_ = false;
+    bool isFinished_ = false;
 };
 
 }  // namespace clcheck

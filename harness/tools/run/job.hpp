@@ -29,6 +29,7 @@ struct Job {
     std::string saveLabel;  ///< Keeps this job's saved files apart from those of the case's other jobs.
     /// Why the job runs without checks, on a second attempt.
     std::optional<Finding> checksFailed;
+    std::vector<Variant> peers;  ///< What a variant without a reference is compared with.
 };
 
 struct JobOutcome {

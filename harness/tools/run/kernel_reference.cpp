@@ -175,7 +175,6 @@ void KernelReference::takeOutputs(const Variant& reference, Recording& recording
         }
     }
     const std::vector<std::string> differences = differencesInInputs(recording, last_->recording);
-    answer.hasOtherInputs = !differences.empty();
     answer.notes.push_back({fmt::format("the expected values are those of {}{}{}", name,
                                         differences.empty() ? "" : "; ", fmt::join(differences, "; "))});
 }

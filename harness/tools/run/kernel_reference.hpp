@@ -19,7 +19,6 @@ public:
         bool isGiven = false;           ///< If not, the findings say why.
         std::vector<Finding> findings;  ///< The reference's own, and what it gives that an output cannot hold.
         std::vector<Note> notes;        ///< For a mismatch: what the reference is, and how its inputs differ.
-        bool hasOtherInputs = false;
     };
 
     /// Puts the reference's outputs in the `expected` of `recording`, which is that of the variant that it is for.
