@@ -114,7 +114,8 @@ args.dst = { type = "uchar", shape = "n", role = "out" }
 )");
     EXPECT_TRUE(run("forms.toml --variant narrow", 0)[0].outputs[0].excerpt->hasExpected);
     const auto runs = run("forms.toml --variant narrow --set args.factor=100", 1);
-    EXPECT_THAT(runs[0].findings, ElementsAre(AllOf(Field(&Finding::kind, Kind::Mismatch), hasNote("`uchar` cannot hold"))));
+    EXPECT_THAT(runs[0].findings,
+                ElementsAre(AllOf(Field(&Finding::kind, Kind::Mismatch), hasNote("`uchar` cannot hold"))));
 }
 
 TEST_F(KernelAsReference, AKernelIsNotCalledCorrectForAgreeingWithItself) {
@@ -134,13 +135,15 @@ TEST_F(KernelAsReference, ItKeepsTheParamsOnWhichNoInputDepends) {
 TEST_F(KernelAsReference, OneThatDoesNotFitIsRefused) {
     write("broken.cl", "kernel void broken() { int; = }");
     for (const auto& [reference, variants, message] : std::vector<std::array<std::string, 3>>{
-             {"{ variant = 'plian' }", "[variants.plain]", "forms.toml:3: variant: there is no variant 'plian'; did you mean 'plain'?"},
+             {"{ variant = 'plian' }", "[variants.plain]",
+              "forms.toml:3: variant: there is no variant 'plian'; did you mean 'plain'?"},
              {"{ variant = 'default/tile=4' }", "", "the matrix of 'default' has no 'tile=4'"},
              {"{ variant = 'plain', kernel = 'adds' }", "[variants.plain]", "give either 'variant', or"},
              {"'missing.cl'", "", "there is no file 'missing.cl'"},
              {"'forms.cl'", "", "forms.toml:3: forms.cl has no kernel 'scale'"},
              {"'broken.cl'", "", "the reference, broken.cl, does not build:\nbroken.cl:1:"},
-             {"{ variant = 'small' }", "[variants.small]\nglobal = [4]\nargs.src = { type = 'int', shape = 4 }\nargs.n = 4\n[variants.large]",
+             {"{ variant = 'small' }",
+              "[variants.small]\nglobal = [4]\nargs.src = { type = 'int', shape = 4 }\nargs.n = 4\n[variants.large]",
               "src: the reference's buffer holds 4 numbers, and that of the variant which it is for holds 8"}}) {
         writeCase("reference = " + reference, variants);
         const ProcessResult result = shell("clcheck run forms.toml");
@@ -159,6 +162,50 @@ allow = ["unwritten-output"]
 )");
     ASSERT_EQ(shell("mkdir saved && clcheck explore forms.toml --variant in_fours --save saved/tail.toml").status, 1);
     EXPECT_THAT(kindsIn(run("saved/tail.toml", 1)[0]), Contains("mismatch"));
+}
+
+class VariantsWithoutReference : public KernelAsReference {
+protected:
+    static constexpr auto adds = R"([variants.adds]
+source = "forms.cl"
+kernel = "adds"
+args = { in = "src", out = "dst", gain = 3, count = "n" }
+)";
+};
+
+TEST_F(VariantsWithoutReference, TwoThatDisagreeAreBothWarnedOfAlsoWhenOneIsSelected) {
+    writeCase("", std::string("[variants.plain]\n") + adds);
+    const auto runs = run("forms.toml", 0);
+    EXPECT_THAT(runs[0].findings,
+                ElementsAre(Field(&Finding::message,
+                                  HasSubstr("8 of 8 elements of `dst` (100%) differ from what 'adds' gives"))));
+    EXPECT_THAT(runs[1].findings, ElementsAre(Field(&Finding::rule, Rule::VariantsDiffer)));
+    EXPECT_THAT(kindsIn(run("forms.toml --variant adds --strict", 1)[0]), ElementsAre("suspicious"));
+
+    writeCase("allow = ['suspicious/variants-differ']", std::string("[variants.plain]\n") + adds);
+    EXPECT_THAT(run("forms.toml --strict", 0)[0].findings, IsEmpty());
+}
+
+TEST_F(VariantsWithoutReference, OfThreeOnlyTheOddOneOutIsWarnedOf) {
+    writeCase("", std::string(adds) + "[variants.plain]\n[variants.grouped]\nlocal = [4]\n");
+    const auto runs = run("forms.toml", 0);
+    EXPECT_THAT(runs[0].findings, ElementsAre(hasNote("differs from 'grouped' too")));
+    EXPECT_THAT(runs[1].findings, IsEmpty());
+    EXPECT_THAT(runs[2].findings, IsEmpty());
+}
+
+TEST_F(VariantsWithoutReference, AFaultyOneAndOneWithOtherNumbersAreLeftOut) {
+    writeCase("", R"([variants.plain]
+[variants.other_factor]
+local = [4]
+args.factor = 4
+[variants.overruns]
+source = "forms.cl"
+kernel = "overruns"
+)");
+    const auto runs = run("forms.toml", 1);
+    EXPECT_THAT(runs[0].findings, IsEmpty());
+    EXPECT_THAT(kindsIn(runs[2]), ElementsAre("out-of-bounds"));
 }
 
 }  // namespace

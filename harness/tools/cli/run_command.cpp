@@ -10,6 +10,7 @@
 #include "tools/cli/case_options.hpp"
 #include "tools/cli/progress_line.hpp"
 #include "tools/cli/suppression_options.hpp"
+#include "tools/run/peers.hpp"
 #include "tools/run/reproduce_command.hpp"
 
 namespace clcheck {
@@ -90,6 +91,7 @@ private:
     void load(const CaseFile& file) {
         const auto ids = picker_.pick(file);
         const bool hasSeveral = file.variants(options_.selection.overrides).size() > 1;
+        const PeerFinder peers(file, options_.selection.overrides);
         std::vector<Job> loaded;
         for (const auto& id : ids) {
             const bool isOurs = position_++ % options_.shards == options_.shard - 1;
@@ -97,7 +99,9 @@ private:
                 progress_.print(isOurs ? fmt::format("{}\t{}\t{}\n", file.path().string(), file.name(), id.name) : "");
             } else if (Variant variant = picker_.instantiate(file, id); isOurs) {
                 requireLocalApplied(variant);
-                loaded.push_back({.variant = std::move(variant), .saveLabel = hasSeveral ? id.name : ""});
+                Job& job =
+                    loaded.emplace_back(Job{.variant = std::move(variant), .saveLabel = hasSeveral ? id.name : ""});
+                job.peers = peers.of(id, job.variant);
             }
         }
         std::move(loaded.begin(), loaded.end(), std::back_inserter(variants_));

@@ -4,6 +4,7 @@
 #include "engine/examine/examine_outputs.hpp"
 #include "engine/examine/launch_error.hpp"
 #include "engine/trace/tracer.hpp"
+#include "tools/run/peers.hpp"
 #include "tools/run/save_outputs.hpp"
 #include "tools/run/uniform_inputs.hpp"
 
@@ -115,6 +116,7 @@ void JobRunner::run(const Job& job, const Overrides& input) {
         referenceInDouble = [&] { return kernelReference_.inDouble(*variant.referenceVariant, recording); };
     }
     Judge judge(last_->runsInDouble, recording, referenceInDouble);
+    const PassOutputs forPeers = job.peers.empty() ? PassOutputs() : outputs->plain.value_or(outputs->checked);
     examineOutputs(context, recording, std::move(*outputs), judge);
     if (compares && variant.referenceVariant) {
         recordAnswer(kernelReference_, answer, record_);
@@ -124,6 +126,9 @@ void JobRunner::run(const Job& job, const Overrides& input) {
     }
     if (tracer) {
         tracer->run();
+    }
+    if (!job.peers.empty()) {
+        compareWithPeers(job.peers, context, forPeers, last_->runsInDouble);
     }
 }
 

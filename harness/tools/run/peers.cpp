@@ -45,7 +45,8 @@ void compareWithPeer(const Variant& peer, const ReplayContext& context, const Pa
         standing.hasAgreed = !mismatch;
         if (mismatch && standing.differingPeers.empty()) {
             standing.firstMismatch = std::move(*mismatch);
-            standing.share = shareOfElements(output.mismatches, ValueGrid(output.actual, layoutOf(buffer)).elementCount(), buffer.name);
+            standing.share = shareOfElements(output.mismatches,
+                                             ValueGrid(output.actual, layoutOf(buffer)).elementCount(), buffer.name);
         }
         if (!standing.hasAgreed) {
             standing.differingPeers.push_back(peer.name);
@@ -55,19 +56,38 @@ void compareWithPeer(const Variant& peer, const ReplayContext& context, const Pa
 
 Finding differenceOf(const RecordedBuffer& buffer, const Standing& standing) {
     const std::vector<std::string>& peers = standing.differingPeers;
-    Finding finding = findingOf(
-        Rule::VariantsDiffer, buffer.location,
-        fmt::format("the variants disagree: {} {} from what '{}' gives, and no reference says which is right", standing.share,
-                    standing.firstMismatch.count == 1 ? "differs" : "differ", peers.front()));
+    Finding finding =
+        findingOf(Rule::VariantsDiffer, buffer.location,
+                  fmt::format("the variants disagree: {} {} from what '{}' gives, and no reference says which is right",
+                              standing.share, standing.firstMismatch.count == 1 ? "differs" : "differ", peers.front()));
     finding.object = buffer.name;
     finding.count = standing.firstMismatch.count;
     finding.notes = standing.firstMismatch.notes;
-    finding.notes.push_back({fmt::format("the values that are called expected are those of '{}'{}", peers.front(),
-                                         peers.size() > 1 ? fmt::format("; this variant differs from '{}' too", peers.back()) : "")});
+    finding.notes.push_back(
+        {fmt::format("the values that are called expected are those of '{}'{}", peers.front(),
+                     peers.size() > 1 ? fmt::format("; this variant differs from '{}' too", peers.back()) : "")});
     return finding;
 }
 
 }  // namespace
+
+std::vector<Variant> PeerFinder::of(const VariantId& id, const Variant& variant) const {
+    // In a large matrix, the time must not grow with the square of its cells.
+    constexpr std::size_t mostCandidates = 64;
+    const auto isUncompared = [](const ArgumentSpec& argument) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument.form);
+        return buffer != nullptr && (buffer->role == Role::Out || buffer->role == Role::InOut) && !buffer->expected;
+    };
+    const auto allowsIt = [](const Selector& selector) {
+        return selector.matches(findingOf(Rule::VariantsDiffer, {}, ""));
+    };
+    if (std::ranges::count(candidates_, id.name, &VariantId::name) == 0 ||
+        std::ranges::none_of(variant.arguments, isUncompared) || std::ranges::any_of(variant.allowed, allowsIt)) {
+        return {};
+    }
+    return file_.peersOf(id, variant, std::span(candidates_).first(std::min(candidates_.size(), mostCandidates)),
+                         overrides_);
+}
 
 void compareWithPeers(std::span<const Variant> peers, const ReplayContext& context, const PassOutputs& outputs,
                       RunsInDouble& runsInDouble) {
@@ -81,7 +101,8 @@ void compareWithPeers(std::span<const Variant> peers, const ReplayContext& conte
             standings[static_cast<std::size_t>(buffer - recording.buffers.begin())];
         }
     }
-    if (standings.empty() || std::ranges::count(result.findings, Severity::Error, &Finding::severity) != 0) {
+    if (standings.empty() || !result.checks.has(Rule::VariantsDiffer) || !result.checks.has(Kind::Mismatch) ||
+        std::ranges::count(result.findings, Severity::Error, &Finding::severity) != 0) {
         return;
     }
     // A peer that hangs fails its own run, and must not hold up this one for as long.
