@@ -1,7 +1,7 @@
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
-clcheck_library(reports SOURCES *.cpp USES clcheck_causes clcheck_suppress)
+clcheck_library(reports SOURCES *.cpp USES clcheck_causes clcheck_compare clcheck_suppress)
 target_link_libraries(clcheck_reports PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB nettle)
 target_compile_definitions(clcheck_reports PRIVATE CLCHECK_VERSION="${PROJECT_VERSION}")
 
