@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/edits/guard_program.hpp"
+#include "compiler/edits/normal_form.hpp"
 #include "compiler/edits/proposals.hpp"
 #include "compiler/edits/shared_code.hpp"
 #include "compiler/frontend/parsed_program.hpp"
@@ -44,6 +45,49 @@ fix::EditResponse listCandidates(const ParsedProgram& program, const fix::EditRe
     return response;
 }
 
+fix::EditResponse listSlips(const ParsedProgram& program, const fix::EditRequest& request) {
+    if (!program.errors.empty()) {
+        return {.errors = {program.errors.front().location}};
+    }
+    Editor editor(program.tree(), request);
+    fix::EditResponse response;
+    const auto keepSlips = [&] {
+        std::ranges::copy_if(editor.take(), std::back_inserter(response.candidates),
+                             [](const Candidate& candidate) { return candidate.slip != Slip::None; });
+    };
+    for (const clang::Stmt* node : editor.code.nodes()) {
+        proposeOmissions(editor, node);
+        if (const auto* expression = dyn_cast<clang::Expr>(node)) {
+            for (const auto propose :
+                 {proposeOperators, proposeOperands, proposeCalls, proposeIndexing, proposeOffByOne}) {
+                propose(editor, expression);
+            }
+        }
+        keepSlips();
+    }
+    proposeMacroEdits(editor);
+    proposeWrongTypes(editor);
+    keepSlips();
+    return response;
+}
+
+fix::EditResponse judgeEffects(const ParsedProgram& program, InstrumentRequest parsed, const fix::EditRequest& request) {
+    Terms terms;
+    const auto own = normalForm(program.tree(), request.launches, terms);
+    fix::EditResponse response;
+    for (const ProgramSource& source : request.edited) {
+        parsed.source = source;
+        const ParsedProgram edited(parsed);
+        if (!edited.errors.empty()) {
+            response.effects.push_back(fix::Effect::DoesNotCompile);
+        } else {
+            const bool isSame = own && own == normalForm(edited.tree(), request.launches, terms);
+            response.effects.push_back(isSame ? fix::Effect::None : fix::Effect::Unknown);
+        }
+    }
+    return response;
+}
+
 fix::EditResponse guard(const ParsedProgram& program) {
     const CompilerOptions& options = program.optionsAt(program.tree().declarations().at(0));
     fix::EditResponse response{.options = program.languageForDriver() + " -w"};
@@ -69,7 +113,16 @@ fix::EditResponse answer(const fix::EditRequest& request) {
         macros.canAskDriver = false;
     }
     const ParsedProgram program(parsed);
-    return request.wantsGuards ? guard(program) : listCandidates(program, request);
+    switch (request.wanted) {
+        case fix::Wanted::Slips:
+            return listSlips(program, request);
+        case fix::Wanted::Guards:
+            return guard(program);
+        case fix::Wanted::Effects:
+            return judgeEffects(program, parsed, request);
+        default:
+            return listCandidates(program, request);
+    }
 }
 
 }  // namespace clcheck::edits

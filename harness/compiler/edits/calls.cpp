@@ -47,9 +47,10 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
          {"get_global_id", "get_local_id", "get_group_id", "get_global_size", "get_local_size", "get_num_groups"}) {
         for (std::size_t axis = 0; ownAxis && axis < axes; ++axis) {
             const bool keepsAxis = ownAxis->getZExtValue() == axis;
-            const int cost = 10 + (other.ends_with("id") == name.ends_with("id") ? 0 : 4);
+            const bool isOfSameSort = other.ends_with("id") == name.ends_with("id");
+            const int cost = isOfSameSort ? 10 : 14;
             editor.add(editor.replace(call, fmt::format("{}({})", other, axis)),
-                       other == name || keepsAxis ? cost : cost + 12);
+                       other == name || keepsAxis ? cost : cost + 12).slip = slipIf(other == name || (keepsAxis && isOfSameSort), Slip::Id);
         }
     }
     for (const clang::VarDecl* variable : editor.code.variablesAt(call)) {
@@ -61,31 +62,32 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
     for (const clang::Stmt* node : editor.code.nodes()) {
         if (ownAxis && *ownAxis == 0 && calleeName(node) == name && editor.text.of(node) == name + "(1)" &&
             editor.code.function(node) == editor.code.function(call)) {
-            editor.add({editor.replace(call, name + "(1)"), editor.replace(node, name + "(0)")}, 14);
+            editor.add({editor.replace(call, name + "(1)"), editor.replace(node, name + "(0)")}, 14).slip = Slip::Id;
         }
     }
 }
 
 void editCallee(Editor& editor, const clang::CallExpr* call, const std::string& name) {
-    const auto offer = [&](const std::string& other, int cost) {
-        editor.add(editor.replaceToken(call, call->getCallee()->getExprLoc(), other, Reach::Node), cost);
+    const auto offer = [&](const std::string& other, int cost, bool isSlip) {
+        editor.add(editor.replaceToken(call, call->getCallee()->getExprLoc(), other, Reach::Node), cost).slip = slipIf(isSlip, Slip::Call);
     };
     for (const auto& group : siblingGroups()) {
-        for (const std::string& other : std::ranges::count(group, name) > 0 ? group : std::vector<std::string>{}) {
-            offer(other, 10);
+        const auto own = static_cast<std::size_t>(std::ranges::find(group, name) - group.begin());
+        for (std::size_t other = 0; own < group.size() && other < group.size(); ++other) {
+            offer(group[other], 10, other == (own ^ 1U) % group.size());
         }
     }
     if (name.starts_with("convert_") && isInteger(call)) {
         const std::string stem = name.substr(0, name.find('_', name.find('_') + 1));
         for (const char* mode : {"", "_sat", "_rte", "_sat_rte", "_rtn", "_rtp"}) {
-            offer(stem + mode, 12);
+            offer(stem + mode, 12, *mode == 0);
         }
     }
     for (const clang::Decl* declaration : editor.tree.declarations()) {
         const auto* other = dyn_cast<clang::FunctionDecl>(declaration);
         if (other != nullptr &&
             editor.tree.context().hasSameType(other->getType(), call->getDirectCallee()->getType())) {
-            offer(other->getNameAsString(), 11);
+            offer(other->getNameAsString(), 11, false);
         }
     }
     const auto argument = [&](unsigned index, int level) { return editor.operand(call->getArg(index), level); };
@@ -102,9 +104,9 @@ void editCallee(Editor& editor, const clang::CallExpr* call, const std::string& 
     }
     if (name == "clamp") {
         editor.add(editor.replace(call, fmt::format("max({}, {})", argument(0, Assigning), argument(1, Assigning))),
-                   20);
+                   20).slip = Slip::Guard;
         editor.add(editor.replace(call, fmt::format("min({}, {})", argument(0, Assigning), argument(2, Assigning))),
-                   20);
+                   20).slip = Slip::Guard;
     }
 }
 
@@ -115,14 +117,14 @@ void editArguments(Editor& editor, const clang::CallExpr* call) {
     for (unsigned index = 0; index < call->getNumArgs(); ++index) {
         const clang::Expr* argument = call->getArg(index);
         if (isSameType(argument, call) || (call->getType()->isRealType() && argument->getType()->isRealType())) {
-            editor.add(editor.replace(call, argument), 12);
+            editor.add(editor.replace(call, argument), 12).slip = slipIf(index == 0 || calleeName(call).ends_with("min") || calleeName(call).ends_with("max"), Slip::Call);
         }
         for (unsigned later = index + 1; later < call->getNumArgs(); ++later) {
             const clang::Expr* other = call->getArg(later);
             if (isSameType(argument, other)) {
                 editor.add({{editor.text.extent(argument), editor.text.of(other), call, Reach::Node},
                             {editor.text.extent(other), editor.text.of(argument), call, Reach::Node}},
-                           12);
+                           12).slip = slipIf(later == index + 1, Slip::Order);
             }
         }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "compiler/edits/code_map.hpp"
 #include "compiler/edits/user_text.hpp"
 
@@ -7,6 +9,7 @@ namespace clcheck::edits {
 
 using fix::Basis;
 using fix::Candidate;
+using fix::Slip;
 
 /// How much code must be swapped at run time to have the effect of a change.
 enum class Reach {
@@ -58,7 +61,7 @@ public:
 
     /// Of a scalar or vector; empty for other types.
     [[nodiscard]] std::string typeName(clang::QualType type) const;
-    [[nodiscard]] std::vector<Candidate> take() { return std::move(candidates_); }
+    [[nodiscard]] std::vector<Candidate> take() { return std::exchange(candidates_, {}); }
 
 private:
     [[nodiscard]] std::optional<fix::Site> siteAt(const clang::Stmt* node) const;
@@ -75,6 +78,10 @@ inline bool isInteger(const clang::Expr* node) {
 
 inline bool isReal(const clang::Expr* node) {
     return node->getType()->hasFloatingRepresentation();
+}
+
+inline Slip slipIf(bool isOne, Slip slip) {
+    return isOne ? slip : Slip::None;
 }
 
 /// On one line, short, and in backquotes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/ast_queries.hpp"
+#include "compiler/analysis/builtins.hpp"
 #include "core/protocol/edit_request.hpp"
 
 namespace clcheck {
@@ -83,7 +84,7 @@ private:
     /// The text that goes before and after a child.
     [[nodiscard]] std::pair<std::string, std::string> guardOf(const clang::Stmt* node, const clang::Stmt* child) {
         const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(node);
-        if (subscript != nullptr && child == subscript->getIdx()) {
+        if (subscript != nullptr && child == subscript->getIdx() && !onlyAddressed_.contains(subscript)) {
             const auto [function, rest] = indexGuard(subscript);
             if (!function.empty()) {
                 return {fmt::format(" {}({}, (", function, hiddenArguments), fmt::format("), {})", rest)};
@@ -108,7 +109,22 @@ private:
         return {};
     }
 
+    /// `&a[n]` is no access, unless an atomic function goes on to make one.
+    void noteAddresses(const clang::Stmt* node) {
+        if (isa<clang::CastExpr, clang::ParenExpr>(node) || builtinOf(node).kind == BuiltinKind::Atomic) {
+            return;
+        }
+        for (const clang::Stmt* child : evaluatedChildren(node)) {
+            const auto* operand = dyn_cast<clang::Expr>(child);
+            const auto* address = operand == nullptr ? nullptr : dyn_cast<clang::UnaryOperator>(operand->IgnoreParenCasts());
+            if (address != nullptr && address->getOpcode() == clang::UO_AddrOf) {
+                onlyAddressed_.insert(address->getSubExpr()->IgnoreParens());
+            }
+        }
+    }
+
     void visit(const clang::Stmt* node) {
+        noteAddresses(node);
         const auto variables = declaredVariables(node);
         if (!variables.empty() && spaceOf(variables.front()->getType()) == AddressSpace::Constant) {
             return;
@@ -134,6 +150,7 @@ private:
     const SyntaxTree& tree_;
     std::vector<fix::TextEdit> edits_;
     unsigned branches_ = 0;
+    std::set<const clang::Expr*> onlyAddressed_;
     std::set<const clang::VarDecl*> steadyParameters_;  ///< A kernel's pointers that it never moves.
 };
 

@@ -35,11 +35,11 @@ void transpose(Editor& editor, const clang::Expr* sum) {
         }
         const bool isSingle = terms.size() == 2 && precedenceOf(terms[terms[0] == term ? 1 : 0]) >= Multiplying;
         const std::string row = isSingle ? rest : "(" + rest + ")";
-        const auto offer = [&](const std::string& length, const clang::Expr* column, int cost) {
+        const auto offer = [&](const std::string& length, const clang::Expr* column, int cost) -> Candidate& {
             const std::string text = editor.operand(column->IgnoreParenImpCasts(), Adding);
-            editor.add(editor.replace(sum, fmt::format("{} * {} + {}", row, length, text), Adding), cost);
+            return editor.add(editor.replace(sum, fmt::format("{} * {} + {}", row, length, text), Adding), cost);
         };
-        offer(editor.text.of(product->getRHS()), product->getLHS(), editor.costGiven(13, {"transposed"}));
+        offer(editor.text.of(product->getRHS()), product->getLHS(), editor.costGiven(13, {"transposed"})).slip = Slip::Order;
         offer(editor.operand(product->getLHS(), Prefix), product->getRHS(), 19);
         for (const clang::VarDecl* length : editor.code.variablesAt(sum)) {
             if (isa<clang::ParmVarDecl>(length) && length->getType()->isIntegerType()) {
@@ -68,7 +68,7 @@ void resplit(Editor& editor, const clang::BinaryOperator* quotient) {
         }
         editor.add({editor.replaceToken(quotient, quotient->getOperatorLoc(), "%", Reach::Node),
                     editor.replaceToken(remainder, remainder->getOperatorLoc(), "/", Reach::Node)},
-                   14);
+                   14).slip = Slip::Order;
         const CaseValues values(editor, editor.code.function(quotient));
         for (const std::string& name : values.untaken()) {
             std::vector<Change> changes = divideBy(name);
@@ -96,7 +96,7 @@ void proposeIndexing(Editor& editor, const clang::Expr* node) {
     if (inner != nullptr) {
         editor.add({{editor.text.extent(inner->getIdx()), editor.text.of(outer->getIdx()), node, Reach::Node},
                     {editor.text.extent(outer->getIdx()), editor.text.of(inner->getIdx()), node, Reach::Node}},
-                   12);
+                   12).slip = Slip::Order;
     }
 }
 

@@ -11,6 +11,7 @@ namespace {
 struct TokenEdit {
     Extent where;
     std::string text;
+    Slip slip = Slip::None;
     std::optional<double> number;  ///< Of a constant that is left open.
     bool isReal = false;
 };
@@ -44,22 +45,25 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const Extent& token = tokens[index];
         const std::string own = text.of(token);
-        const auto offerOthers = [&](const std::vector<std::string>& group) {
-            const bool isMember = std::ranges::count(group, own) > 0;
-            for (const std::string& other : group) {
-                edits.insert(edits.end(), isMember && other != own ? 1 : 0, {token, other});
+        const auto offerOthers = [&](const std::vector<std::string>& group, Slip slip) {
+            const auto place = static_cast<std::size_t>(std::ranges::find(group, own) - group.begin());
+            for (std::size_t other = 0; place < group.size() && other < group.size(); ++other) {
+                edits.insert(edits.end(), other != place ? 1 : 0,
+                             {token, group[other], slipIf(other == (place ^ 1U) % group.size(), slip)});
             }
-            return isMember;
+            return place < group.size();
         };
-        std::ranges::for_each(groups, offerOthers);
-        if (offerOthers(names)) {
+        for (const auto& group : groups) {
+            offerOthers(group, Slip::Operator);
+        }
+        if (offerOthers(names, Slip::Variable)) {
             const bool isShifted = (index > 0 && isShift(index - 1)) || isShift(index + 1);
             for (const std::string& sum : {own + " + 1", own + " - 1"}) {
                 edits.push_back({token, isShifted ? "(" + sum + ")" : sum});
             }
         } else if (!isName(own) && own.find_first_of("0123456789") != std::string::npos) {
             const bool isReal = !own.starts_with("0x") && own.find_first_of(".eE") != std::string::npos;
-            edits.push_back({token, std::string(fix::openNumber), std::strtod(own.c_str(), nullptr), isReal});
+            edits.push_back({token, std::string(fix::openNumber), Slip::Constant, std::strtod(own.c_str(), nullptr), isReal});
         }
     }
     return edits;
@@ -99,7 +103,8 @@ std::multimap<std::string, MacroUse> macroUses(const Editor& editor) {
     return uses;
 }
 
-void leaveTokenOpen(const Editor& editor, Candidate& candidate, const TokenEdit& edit) {
+void completeTokenEdit(const Editor& editor, Candidate& candidate, const TokenEdit& edit) {
+    candidate.slip = edit.slip;
     if (edit.number) {
         const clang::ASTContext& context = editor.tree.context();
         editor.leaveOpen(candidate, edit.isReal ? context.FloatTy : context.IntTy, *edit.number);
@@ -119,6 +124,7 @@ void editDefinition(Editor& editor, const std::vector<Extent>& tokens,
     }
     const Extent rest{tokens.front().file, tokens.front().end, tokens.back().end};
     const Extent whole{rest.file, tokens.front().begin, rest.end};
+    const bool isLong = editor.text.of(whole).find('\n') != std::string::npos;
     for (const TokenEdit& edit : tokenEdits(editor.text, {body, tokens.end()}, parameters)) {
         const fix::TextEdit change{edit.where.file, edit.where.begin, edit.where.end - edit.where.begin, edit.text};
         const std::string changed = fix::withEdits(editor.text.of(rest), {change}, rest.begin);
@@ -132,10 +138,10 @@ void editDefinition(Editor& editor, const std::vector<Extent>& tokens,
         }
         Candidate& candidate =
             editor.add({{edit.where, edit.text}}, 12,
-                       fmt::format("define {} for {}", quoteCode(name + changed), quoteCode(editor.text.of(whole))));
+                       isLong ? fmt::format("write `{}` for `{}` in `{}`", edit.text, editor.text.of(edit.where), name) : fmt::format("define {} for {}", quoteCode(name + changed), quoteCode(editor.text.of(whole))));
         candidate.choices = editor.choicesFor(atUses);
         candidate.definition = fmt::format("#define {}{}\n", copy, changed);
-        leaveTokenOpen(editor, candidate, edit);
+        completeTokenEdit(editor, candidate, edit);
     }
 }
 
@@ -146,7 +152,7 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
         names.insert(names.end(), variable->getType()->isRealType() ? 1 : 0, variable->getNameAsString());
     }
     for (const TokenEdit& edit : tokenEdits(editor.text, tokens, names)) {
-        leaveTokenOpen(editor, editor.add({edit.where, edit.text, use.node, Reach::Operators}, 14), edit);
+        completeTokenEdit(editor, editor.add({edit.where, edit.text, use.node, Reach::Operators}, 14), edit);
     }
     std::vector<std::size_t> separators;
     for (int depth = 0; const Extent& token : tokens) {
@@ -163,7 +169,7 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
     for (std::size_t index = 0; index + 2 < separators.size(); ++index) {
         editor.add({{argument(index), editor.text.of(argument(index + 1)), use.node, Reach::Operators},
                     {argument(index + 1), editor.text.of(argument(index)), use.node, Reach::Operators}},
-                   12);
+                   12).slip = Slip::Order;
     }
     for (auto other = uses.begin(); other != uses.end(); other = uses.upper_bound(other->first)) {
         if (other->second.node != nullptr && (other->second.name == other->second.whole) && tokens.size() == 1) {
@@ -172,19 +178,42 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
     }
 }
 
+/// The tokens of each `#define`, from the macro's name on.
+std::multimap<std::string, std::vector<Extent>> macroDefinitions(const UserText& files) {
+    // The library's regular expressions recurse once for each character.
+    constexpr std::size_t longestDefinition = 2000;
+    std::multimap<std::string, std::vector<Extent>> definitions;
+    for (const auto& [file, text] : files.files()) {
+        for (auto at = text.find('#'); at != std::string::npos; at = text.find('#', at + 1)) {
+            std::size_t end = at;
+            do {
+                end = std::min(text.find_first_of("\r\n", text.find_first_not_of("\r\n", end)), text.size());
+            } while (end < text.size() && text[end - 1] == '\\');
+            const auto tokens = end - at > longestDefinition ? std::vector<Extent>{} : tokensIn(files, {file, at, end});
+            if (tokens.size() > 3 && files.of(tokens[1]) == "define") {
+                definitions.emplace(files.of(tokens[2]), std::vector(tokens.begin() + 2, tokens.end()));
+            }
+        }
+    }
+    return definitions;
+}
+
 }  // namespace
 
 void proposeMacroEdits(Editor& editor) {
-    // The library's regular expressions recurse once for each character.
-    constexpr std::size_t longestLine = 2000;
     const auto uses = macroUses(editor);
-    for (const auto& [file, text] : editor.text.files()) {
-        for (auto at = text.find('#'); at != std::string::npos; at = text.find('#', at + 1)) {
-            const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
-            const auto tokens = end - at > longestLine ? std::vector<Extent>{} : tokensIn(editor.text, {file, at, end});
-            if (tokens.size() > 3 && editor.text.of(tokens[1]) == "define" && text[end - 1] != '\\' &&
-                uses.contains(editor.text.of(tokens[2]))) {
-                editDefinition(editor, {tokens.begin() + 2, tokens.end()}, uses);
+    auto definitions = macroDefinitions(editor.text);
+    std::vector<std::string> used;
+    for (const auto& [name, use] : uses) {
+        for (const Extent& token : tokensIn(editor.text, use.whole)) {
+            used.push_back(editor.text.of(token));
+        }
+    }
+    for (std::size_t next = 0; next < used.size(); ++next) {
+        while (const auto definition = definitions.extract(used[next])) {
+            editDefinition(editor, definition.mapped(), uses);
+            for (const Extent& token : definition.mapped()) {
+                used.push_back(editor.text.of(token));
             }
         }
     }

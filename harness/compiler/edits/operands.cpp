@@ -34,16 +34,38 @@ int unlikeness(llvm::StringRef first, llvm::StringRef second) {
     return first.edit_distance(second) <= 1 ? 0 : 2;
 }
 
+/// The variables that people mix up with one: those of its type and sort that are named alike, or declared next to it.
+std::vector<const clang::VarDecl*> peersOf(const Editor& editor, const clang::Expr* node, const clang::VarDecl* own) {
+    std::vector<const clang::VarDecl*> peers = editor.code.variablesAt(node);
+    std::erase_if(peers, [&](const clang::VarDecl* other) {
+        return other == own || other->getKind() != own->getKind() ||
+               !editor.tree.context().hasSameUnqualifiedType(own->getType(), other->getType());
+    });
+    const auto offsetOf = [&](const clang::VarDecl* variable) {
+        return static_cast<long>(editor.tree.span(variable->getLocation()).begin);
+    };
+    std::ranges::stable_sort(peers, {}, [&](const clang::VarDecl* other) {
+        const bool isAlike = unlikeness(own->getName(), other->getName()) == 0 ||
+                             own->getName().take_front(3) == other->getName().take_front(3);
+        return std::pair(!isAlike, std::abs(offsetOf(other) - offsetOf(own)));
+    });
+    // A case in which any two of a kernel's sizes are equal should show as weak.
+    const bool isSize = isa<clang::ParmVarDecl>(own) && own->getType()->isIntegerType();
+    peers.resize(std::min<std::size_t>(peers.size(), isSize ? 3 : 1));
+    return peers;
+}
+
 void editName(Editor& editor, const clang::Expr* node, const clang::VarDecl* own) {
     const bool isValue = editor.code.isValue(node);
     const bool isWanted = isValue && own->getType()->isIntegerType() && isReal(editor.code.converted(node));
+    const auto peers = peersOf(editor, node, own);
     for (const clang::VarDecl* other : editor.code.variablesAt(node)) {
         const bool fits =
             areAlike(editor, own->getType(), other->getType()) || (isWanted && other->getType()->isRealFloatingType());
         if (other != own && fits && (isValue || !other->getType().isConstQualified())) {
             // A variable that nothing uses was probably meant to be used somewhere.
             const int cost = other->isReferenced() ? 11 + unlikeness(own->getName(), other->getName()) : 9;
-            editor.add(editor.replace(node, other->getNameAsString()), cost);
+            editor.add(editor.replace(node, other->getNameAsString()), cost).slip = slipIf(std::ranges::count(peers, other) > 0, Slip::Variable);
         }
     }
     if (isValue && own->getType()->isRealType()) {
@@ -60,7 +82,9 @@ void editConstant(Editor& editor, const clang::Expr* node, double value) {
     if (editor.text.spells(node->getExprLoc())) {
         const bool mayBeReal = isInteger(node) && isReal(editor.code.converted(node));
         const clang::QualType type = mayBeReal ? editor.code.converted(node)->getType() : node->getType();
-        editor.leaveOpen(editor.add(editor.replace(node, std::string(fix::openNumber)), 11), node->getType(), value);
+        Candidate& other = editor.add(editor.replace(node, std::string(fix::openNumber)), 11);
+        other.slip = Slip::Constant;
+        editor.leaveOpen(other, node->getType(), value);
         if (mayBeReal) {
             editor.leaveOpen(editor.add(editor.replace(node, std::string(fix::openNumber)), 18), type, value);
         }
@@ -97,13 +121,13 @@ void editConstant(Editor& editor, const clang::Expr* node, double value) {
 void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
     const std::string own = swizzle->getAccessor().getName().str();
     const auto* vector = swizzle->getBase()->getType()->getAs<clang::VectorType>();
-    const auto offer = [&](const std::string& other) {
+    const auto offer = [&](const std::string& other, bool isSlip) {
         editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node),
-                   editor.costGiven(11, {"channels-swapped"}));
+                   editor.costGiven(11, {"channels-swapped"})).slip = slipIf(isSlip, Slip::Variable);
     };
     const std::map<std::string, std::string> halves{{"lo", "hi"}, {"hi", "lo"}, {"even", "odd"}, {"odd", "even"}};
     if (halves.contains(own)) {
-        offer(halves.at(own));
+        offer(halves.at(own), true);
         return;
     }
     const std::size_t first = own.starts_with('s') ? 1 : 0;
@@ -112,12 +136,12 @@ void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
         for (const char lane : lanes.substr(0, vector->getNumElements())) {
             std::string other = own;
             other[at] = lane;
-            offer(other);
+            offer(other, at + 1 == own.size() && (lanes.find(lane) + 1) % vector->getNumElements() == lanes.find(own[at]));
         }
         for (std::size_t later = at + 1; later < own.size(); ++later) {
             std::string other = own;
             std::swap(other[at], other[later]);
-            offer(other);
+            offer(other, false);
         }
     }
 }
@@ -185,6 +209,7 @@ void editTable(Editor& editor, const clang::VarDecl* table) {
         }
         Candidate& candidate = editor.add({editor.text.extent(entry), std::string(fix::openNumber)}, 12);
         candidate.choices = editor.choicesFor(atLoads);
+        candidate.slip = Slip::Constant;
         llvm::APFloat real = value.Val.isFloat() ? value.Val.getFloat() : llvm::APFloat(0.0);
         editor.leaveOpen(candidate, entry->getType(),
                          value.Val.isInt() ? value.Val.getInt().roundToDouble(true) : real.convertToDouble());
@@ -215,10 +240,12 @@ void proposeOperands(Editor& editor, const clang::Expr* node) {
     } else if (const auto* swizzle = dyn_cast<clang::ExtVectorElementExpr>(node)) {
         editLanes(editor, swizzle);
     } else if (const auto* member = dyn_cast<clang::MemberExpr>(node)) {
-        for (const clang::FieldDecl* other : cast<clang::FieldDecl>(member->getMemberDecl())->getParent()->fields()) {
+        const auto* own = cast<clang::FieldDecl>(member->getMemberDecl());
+        for (const clang::FieldDecl* other : own->getParent()->fields()) {
+            const bool isNext = other->getFieldIndex() + 1 == own->getFieldIndex() || other->getFieldIndex() == own->getFieldIndex() + 1;
             if (areAlike(editor, member->getType(), other->getType())) {
                 editor.add(editor.replaceToken(node, member->getMemberLoc(), other->getNameAsString(), Reach::Node),
-                           11);
+                           11).slip = slipIf(isNext, Slip::Variable);
             }
         }
     }

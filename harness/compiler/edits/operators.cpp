@@ -49,6 +49,19 @@ std::map<std::string, int> otherOperators(const clang::BinaryOperator* binary) {
     return others;
 }
 
+Slip slipOf(const clang::BinaryOperator* binary, const std::string& other, int cost) {
+    // For the operators that have no close sibling.
+    static const std::map<std::string, std::string> likeliest{{"*", "+"},   {"^", "|"},     {"*=", "+="},
+                                                              {"/=", "-="}, {"|=", "="},    {"&=", "|="},
+                                                              {"^=", "|="}, {"<<=", ">>="}, {">>=", "<<="}};
+    const auto entry = likeliest.find(binary->getOpcodeStr().str());
+    const bool isLikely = cost == 10 || (entry != likeliest.end() && entry->second == other);
+    // Such a variable often still holds the 0 that it was declared with, so that adding to it is the same.
+    const bool setsVariable = binary->getOpcode() == clang::BO_Assign && rootVariable(binary->getLHS()) != nullptr &&
+                              spaceOf(binary->getLHS()->getType()) == AddressSpace::Private;
+    return slipIf(isLikely && !setsVariable, binary->isComparisonOp() ? Slip::Comparison : Slip::Operator);
+}
+
 void regroup(Editor& editor, const clang::BinaryOperator* outer) {
     const std::string sign = " " + outer->getOpcodeStr().str() + " ";
     const auto arithmetic = [](const clang::Expr* side) {
@@ -83,7 +96,7 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
         const bool keepsGroups = binary->isAssignmentOp() || (binary->isAdditiveOp() && (other == "+" || other == "-"));
         const bool isChained = editor.code.precedenceAt(binary) > Comparing;
         const Reach reach = keepsGroups || (binary->isComparisonOp() && !isChained) ? Reach::Node : Reach::Operators;
-        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost);
+        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost).slip = slipOf(binary, other, cost);
     }
     if (binary->isAssignmentOp() || binary->isCommaOp()) {
         return;
@@ -94,11 +107,14 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
         const std::string swapped =
             fmt::format("{} {} {}", editor.operand(binary->getRHS(), level), binary->getOpcodeStr().str(),
                         editor.operand(binary->getLHS(), level + 1));
-        editor.add(editor.replace(binary, swapped, level), 12);
+        editor.add(editor.replace(binary, swapped, level), 12).slip = Slip::Order;
     }
     if (!binary->isComparisonOp()) {
-        editor.add(editor.replace(binary, binary->getLHS()), 12);
-        editor.add(editor.replace(binary, binary->getRHS()), 13);
+        const Slip dropped = binary->isLogicalOp() ? Slip::Guard : Slip::Term;
+        const bool isFirstTerm = precedenceOf(binary->getLHS()) != level &&
+                                 (kind == clang::BO_Add || kind == clang::BO_Mul || level < Comparing);
+        editor.add(editor.replace(binary, binary->getLHS()), 12).slip = dropped;
+        editor.add(editor.replace(binary, binary->getRHS()), 13).slip = slipIf(isFirstTerm, dropped);
         regroup(editor, binary);
     }
     if (kind == clang::BO_Div && binary->getType()->isIntegerType()) {
@@ -116,9 +132,9 @@ void editUnary(Editor& editor, const clang::UnaryOperator* unary) {
     if (unary->isIncrementDecrementOp()) {
         const std::string own = unary->isIncrementOp() ? "++" : "--";
         const std::string target = editor.text.of(unary->getSubExpr());
-        editor.add(editor.replaceToken(unary, unary->getOperatorLoc(), own == "++" ? "--" : "++", Reach::Node), 11);
+        editor.add(editor.replaceToken(unary, unary->getOperatorLoc(), own == "++" ? "--" : "++", Reach::Node), 11).slip = Slip::Operator;
         if (!editor.code.isDiscarded(unary)) {
-            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11);
+            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11).slip = Slip::Operator;
             return;
         }
         const std::string step = fmt::format("{} {}= ", target, own.front());
@@ -134,7 +150,7 @@ void editUnary(Editor& editor, const clang::UnaryOperator* unary) {
             }
         }
     } else if (unary->isArithmeticOp()) {
-        editor.add(editor.replace(unary, unary->getSubExpr()), 10);
+        editor.add(editor.replace(unary, unary->getSubExpr()), 10).slip = Slip::Operator;
     }
 }
 
@@ -172,8 +188,10 @@ void dropTest(Editor& editor, const clang::Expr* condition) {
     MaybeExtent head = editor.text.extent(clang::SourceRange(branch->getIfLoc(), branch->getRParenLoc()));
     if (const MaybeExtent body = editor.text.extent(branch->getThen()); head && body && head->file == body->file) {
         head->end = body->begin;
-        editor.add({{head, ""}}, 19, "do this whether or not " + quoteCode(editor.text.of(condition))).choices =
-            editor.choicesFor({editor.replace(condition, "1")});
+        Candidate& dropped =
+            editor.add({{head, ""}}, 19, "do this whether or not " + quoteCode(editor.text.of(condition)));
+        dropped.choices = editor.choicesFor({editor.replace(condition, "1")});
+        dropped.slip = slipIf(!onlyJumps(branch->getThen()), Slip::Guard);
     }
 }
 
@@ -183,9 +201,7 @@ void editStatement(Editor& editor, const clang::Expr* node) {
     if (holdsCall || block == nullptr) {
         return;
     }
-    Candidate& dropped = editor.add({{editor.text.withOwnLines(editor.text.statement(node)), ""}}, 28,
-                                    "remove " + quoteCode(editor.text.of(node)));
-    dropped.choices = editor.choicesFor({editor.replace(node, "(void)0")});
+    removeStatement(editor, node);
     const auto* const next = std::next(std::find(block->body_begin(), block->body_end(), node));
     if (next < block->body_end() && isa<clang::BinaryOperator, clang::UnaryOperator>(*next)) {
         editor.add({editor.replace(node, editor.text.of(*next)), editor.replace(*next, editor.text.of(node))}, 20,
@@ -201,14 +217,14 @@ void proposeOperators(Editor& editor, const clang::Expr* node) {
     } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(node)) {
         editUnary(editor, unary);
     } else if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node)) {
-        editor.add(editor.replace(node, choice->getTrueExpr()), 20);
-        editor.add(editor.replace(node, choice->getFalseExpr()), 20);
+        editor.add(editor.replace(node, choice->getTrueExpr()), 20).slip = Slip::Guard;
+        editor.add(editor.replace(node, choice->getFalseExpr()), 20).slip = Slip::Guard;
     } else if (isa<clang::ParenExpr>(node) && editor.code.precedenceAt(node) > Assigning) {
         const std::string inside = editor.text.of(cast<clang::ParenExpr>(node)->getSubExpr());
-        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15);
+        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15).slip = Slip::Operator;
     } else if (const auto* conversion = dyn_cast<clang::CStyleCastExpr>(node)) {
         const std::string inside = editor.text.of(conversion->getSubExpr());
-        editor.add({editor.text.extent(node), inside, node, Reach::Statement}, 16);
+        editor.add({editor.text.extent(node), inside, node, Reach::Statement}, 16).slip = Slip::Type;
         if (editor.typeName(node->getType()) == "float") {
             editor.add({editor.text.extent(node), "(double)" + inside, node, Reach::Statement}, 26);
         }

@@ -18,6 +18,15 @@ void proposeFloatingPoint(Editor& editor);
 /// Whether the node is a number that the code goes on to use, and no truth value.
 bool isOperand(const Editor& editor, const clang::Expr* node);
 
+/// Whether the statement is a `return` without a value, a `break` or a `continue`, perhaps in braces.
+bool onlyJumps(const clang::Stmt* node);
+Candidate& removeStatement(Editor& editor, const clang::Stmt* node);
+
+// These only ever make mistakes. The families above mark those of their candidates that are a Slip too.
+void proposeOmissions(Editor& editor, const clang::Stmt* node);
+void proposeOffByOne(Editor& editor, const clang::Expr* node);
+void proposeWrongTypes(Editor& editor);
+
 // These answer the request's symptoms.
 void proposeTypes(Editor& editor);
 void proposeInitialisers(Editor& editor);

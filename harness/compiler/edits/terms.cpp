@@ -105,6 +105,25 @@ bool isOperand(const Editor& editor, const clang::Expr* node) {
            !isTruth && !isa<clang::ParenExpr, clang::InitListExpr>(node);
 }
 
+void proposeOffByOne(Editor& editor, const clang::Expr* node) {
+    // A number that is spelled out gets other values anyway.
+    const auto* sum = dyn_cast<clang::BinaryOperator>(node);
+    const clang::Expr* last = sum != nullptr && sum->isAdditiveOp() ? sum->getRHS()->IgnoreImpCasts() : node;
+    if (!isOperand(editor, node) || !node->getType()->isIntegerType() ||
+        (isa<clang::IntegerLiteral>(last) && editor.text.spells(last->getExprLoc()))) {
+        return;
+    }
+    const clang::Stmt* user = editor.code.user(node);
+    const auto* test = dyn_cast<clang::BinaryOperator>(user);
+    const bool isBound = test != nullptr && test->isRelationalOp() && test->getRHS()->IgnoreParenImpCasts() == node;
+    const bool startsLoop = isa<clang::DeclStmt>(user) && asLoop(editor.code.parent(user));
+    if (isBound || startsLoop || isa<clang::ArraySubscriptExpr>(user)) {
+        // The other direction is what `<=` for `<` does.
+        const bool lowers = isBound && (test->getOpcode() == clang::BO_LT || test->getOpcode() == clang::BO_GE);
+        editor.add(editor.wrap(node, lowers ? "@ - 1" : "@ + 1", Adding), 13).slip = Slip::OffByOne;
+    }
+}
+
 void proposeTerms(Editor& editor, const clang::Expr* node) {
     if (editor.code.isCondition(node)) {
         addTests(editor, node);

@@ -20,12 +20,12 @@ clang::TypeLoc baseTypeOf(const clang::VarDecl* variable) {
 }
 
 void retype(Editor& editor, const clang::VarDecl* variable, Scalar scalar, int cost, const std::string& reason,
-            Basis basis = Basis::Remedy) {
+            Basis basis = Basis::Remedy, Slip slip = Slip::None) {
     const clang::TypeLoc base = baseTypeOf(variable);
     if (const auto own = elementTypeOf(editor.tree.context(), base.getType()); own && own->scalar != scalar) {
         const std::string name = ElementType{scalar, own->lanes}.name();
         editor.addRemedy({{editor.text.extent(base.getSourceRange()), name}}, cost,
-                         fmt::format("declare `{}` with `{}`, {}", variable->getNameAsString(), name, reason), basis);
+                         fmt::format("declare `{}` with `{}`, {}", variable->getNameAsString(), name, reason), basis).slip = slip;
     }
 }
 
@@ -85,6 +85,11 @@ void fitToValues(Editor& editor, const clang::VarDecl* variable, Scalar own) {
     }
 }
 
+Scalar withOtherSign(Scalar scalar) {
+    // Scalar lists each signed type before its unsigned one.
+    return static_cast<Scalar>(static_cast<unsigned>(scalar) ^ 1U);
+}
+
 void flipSign(Editor& editor, const clang::VarDecl* variable, Scalar own) {
     const auto isAtFault = [&](const clang::Stmt* node) {
         return (isa<clang::DeclRefExpr>(node) ? namedVariable(cast<clang::Expr>(node)) == variable
@@ -94,8 +99,7 @@ void flipSign(Editor& editor, const clang::VarDecl* variable, Scalar own) {
     if (isFloating(own)) {
         return;
     }
-    // Scalar lists each signed type before its unsigned one.
-    const auto flipped = static_cast<Scalar>(static_cast<unsigned>(own) ^ 1U);
+    const Scalar flipped = withOtherSign(own);
     if (std::ranges::any_of(editor.code.nodes(), isAtFault)) {
         retype(editor, variable, flipped, isSignedInteger(own) ? 14 : 11, "which has the sign of its values");
     } else if (!isSignedInteger(own) && variable->isLocalVarDecl()) {
@@ -179,7 +183,60 @@ void fixBuildError(Editor& editor, const Location& location) {
     editor.addRemedy(casts, 10, fmt::format("give `{}` a `float`", word), Basis::Certain);
 }
 
+/// Whether the variable gets values from memory, and is thus no mere index or count.
+bool holdsData(const Editor& editor, const clang::VarDecl* variable, std::set<const clang::VarDecl*>& visited) {
+    const auto isData = [&](const clang::Stmt* node) {
+        const auto* name = dyn_cast<clang::DeclRefExpr>(node);
+        const clang::VarDecl* other = name == nullptr ? nullptr : namedVariable(name);
+        if (other != nullptr && (other->getType()->isPointerType() || other->getType()->isImageType() ||
+                                 spaceOf(other->getType()) == AddressSpace::Local)) {
+            return true;
+        }
+        return other != nullptr && holdsData(editor, other, visited);
+    };
+    return visited.insert(variable).second &&
+           std::ranges::any_of(storedValues(editor, variable),
+                               [&](const clang::Expr* value) { return anyNode(value, isData); });
+}
+
+void mistype(Editor& editor, const clang::VarDecl* variable, ElementType own) {
+    static const std::map<Scalar, Scalar> narrower{
+        {Scalar::Long, Scalar::Int},    {Scalar::ULong, Scalar::UInt},   {Scalar::Int, Scalar::Short},
+        {Scalar::UInt, Scalar::UShort}, {Scalar::Short, Scalar::Char},   {Scalar::UShort, Scalar::UChar},
+        {Scalar::Float, Scalar::Int},   {Scalar::Double, Scalar::Float}};
+    const auto offer = [&](Scalar other) {
+        retype(editor, variable, other, 10, fmt::format("not `{}`", own.name()), Basis::Search, Slip::Type);
+    };
+    if (variable->getType()->isPointerType()) {
+        // Narrow elements are widened before any arithmetic, so their sign always counts.
+        if (!isFloating(own.scalar) && sizeOf(own.scalar) < 4) {
+            offer(withOtherSign(own.scalar));
+        }
+        return;
+    }
+    std::set<const clang::VarDecl*> visited;
+    if (!holdsData(editor, variable, visited) && (!isFloating(own.scalar) || !variable->isLocalVarDecl())) {
+        return;
+    }
+    if (narrower.contains(own.scalar)) {
+        offer(narrower.at(own.scalar));
+    }
+    if (!isFloating(own.scalar)) {
+        offer(withOtherSign(own.scalar));
+    }
+}
+
 }  // namespace
+
+void proposeWrongTypes(Editor& editor) {
+    for (const clang::FunctionDecl* function : editor.code.functions()) {
+        for (const auto& [variable, declaration] : variablesOf(editor, function)) {
+            if (const auto own = elementTypeOf(editor.tree.context(), baseTypeOf(variable).getType())) {
+                mistype(editor, variable, *own);
+            }
+        }
+    }
+}
 
 void proposeTypes(Editor& editor) {
     for (const fix::Symptom& symptom : editor.request.symptoms) {

@@ -48,13 +48,35 @@ enum class Basis {
 
 enum class NumberKind { None, Integer, Float, Double };
 
-/// One possible way to fix one mistake.
+/// The small mistakes that people make. `clcheck mutate` tries the candidates that are one.
+enum class Slip {
+    None,
+    Operator,
+    Comparison,
+    OffByOne,
+    Constant,
+    Variable,
+    Id,
+    Order,
+    Call,
+    Term,
+    Guard,
+    Statement,
+    Loop,
+    Initialiser,
+    Barrier,
+    Atomic,
+    Type,
+};
+
+/// One possible way to fix one mistake, or to make one.
 struct Candidate {
     std::vector<TextEdit> edits;
     std::string message;
     unsigned line = 0;  ///< Of the first edit.
     int cost = 0;       ///< From 10 for a mistake of one token. The lower, the earlier it is tried.
     Basis basis = Basis::Search;
+    Slip slip = Slip::None;
     std::vector<Choice> choices;  ///< Empty when it needs a build of its own.
     std::string definition;       ///< Of a macro that the choices use.
     NumberKind numberKind = NumberKind::None;

@@ -7,7 +7,7 @@
 #include "core/protocol/request.hpp"
 #include "core/results/finding.hpp"
 
-// What `clcheck fix` asks of the instrumenter, which it starts with `editsOption`.
+// What `clcheck fix` and `clcheck mutate` ask of the instrumenter, which they start with `editsOption`.
 namespace clcheck::fix {
 
 inline constexpr std::string_view editsOption = "--edits";
@@ -53,9 +53,19 @@ struct LaunchFacts {
     std::vector<std::string> literalIntegers;  ///< Those that no param changes.
 };
 
+enum class Wanted { Repairs, Slips, Guards, Effects };
+
+/// What an edit does to the launched kernels.
+enum class Effect {
+    None,  ///< They provably compute the same, whatever the input.
+    Unknown,
+    DoesNotCompile,
+};
+
 struct EditRequest {
     InstrumentRequest program;
-    bool wantsGuards = false;  ///< Asks for `guardedText`, and for no candidates.
+    Wanted wanted = Wanted::Repairs;
+    std::vector<ProgramSource> edited;  ///< Versions of the program, whose effects are wanted.
     std::vector<Symptom> symptoms;
     std::vector<LaunchFacts> launches;
     std::vector<std::string> explanations;  ///< The ids of those that hold for a wrong output.
@@ -66,6 +76,7 @@ struct EditResponse {
     std::string guardedText;  ///< All units as one, to be built with `options`. Empty when there are errors.
     std::string options;
     std::vector<Location> errors;
+    std::vector<Effect> effects;
     bool isCutShort = false;  ///< The code is too long for all its candidates to be listed.
 };
 

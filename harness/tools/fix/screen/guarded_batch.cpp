@@ -19,7 +19,7 @@ GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<Instrume
                 unit.headers[std::filesystem::absolute(name).lexically_normal()] = text;
             }
         }
-        EditResponse response = askAboutEdits(program, {.wantsGuards = true});
+        EditResponse response = askAboutEdits(program, {.wanted = Wanted::Guards});
         const std::size_t droppedBefore = batch.dropped.size();
         for (const Location& error : response.errors) {
             if (const auto candidate = SwitchedSource::candidateAt(switched[error.file], error.line)) {
