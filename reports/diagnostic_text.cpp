@@ -63,13 +63,25 @@ DiagnosticText::DiagnosticText(const RunResult& run, TerminalStyle style, unsign
     : run_(run), style_(style), margin_(std::max<std::size_t>(std::to_string(highestLine).size(), 2), ' ') {}
 
 void DiagnosticText::addHeadline(const Finding& finding, std::string_view message) {
-    ink_ = finding.severity == Severity::Error ? Ink::Red : Ink::Yellow;
-    text_ += fmt::format("{}: {}\n", paint(labelOf(finding), ink_, style_),
+    addHeadline(labelOf(finding), finding.severity == Severity::Error ? Ink::Red : Ink::Yellow, message);
+}
+
+void DiagnosticText::addHeadline(std::string_view label, Ink ink, std::string_view message) {
+    ink_ = ink;
+    text_ += fmt::format("{}: {}\n", paint(label, ink_, style_),
                          paint(hanging(message, margin_.size() + 3), Ink::Plain, style_));
 }
 
 void DiagnosticText::addPlace(const Location& location, std::string_view label) {
     addSnippet(location, '^', ink_, label);
+}
+
+void DiagnosticText::addMark(const Location& location, std::string_view label) {
+    if (const auto snippet = snippetAt(location, run_); snippet && snippet->text == shownLine_) {
+        addCarets(*snippet, '^', ink_, label);
+    } else {
+        addPlace(location, label);
+    }
 }
 
 void DiagnosticText::addSite(const Finding& finding) {
@@ -109,10 +121,15 @@ void DiagnosticText::addSnippet(const Location& location, char marker, Ink ink, 
         addRemark("note", label);
         return;
     }
-    const std::string marks = std::string(snippet->spanWidth, marker) + (label.empty() ? "" : " ");
+    shownLine_ = snippet->text;
     text_ += fmt::format("{} {}\n", margin_, blue("|"));
     text_ += fmt::format("{} {}\n", blue(fmt::format("{:>{}} |", location.line, margin_.size())), snippet->text);
-    text_ += fmt::format("{} {} {}{}\n", margin_, blue("|"), std::string(snippet->spanStart, ' '),
+    addCarets(*snippet, marker, ink, label);
+}
+
+void DiagnosticText::addCarets(const Snippet& snippet, char marker, Ink ink, std::string_view label) {
+    const std::string marks = std::string(snippet.spanWidth, marker) + (label.empty() ? "" : " ");
+    text_ += fmt::format("{} {} {}{}\n", margin_, blue("|"), std::string(snippet.spanStart, ' '),
                          paint(marks + printableLine(label), ink, style_));
 }
 

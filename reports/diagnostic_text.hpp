@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "reports/paint.hpp"
+#include "reports/snippet.hpp"
 
 namespace clcheck {
 
@@ -30,8 +31,11 @@ public:
 
     /// Under the finding's label, and in its colour from then on.
     void addHeadline(const Finding& finding, std::string_view message);
+    void addHeadline(std::string_view label, Ink ink, std::string_view message);
     /// The source line, with carets and a label under the span.
     void addPlace(const Location& location, std::string_view label = {});
+    /// The same without the source line, if that is the one that was shown last.
+    void addMark(const Location& location, std::string_view label);
     /// The finding's place, how often it happened, and its leading notes with their places.
     void addSite(const Finding& finding);
     /// The help, and then the finding's other notes.
@@ -43,12 +47,14 @@ public:
 
 private:
     void addSnippet(const Location& location, char marker, Ink ink, std::string_view label);
+    void addCarets(const Snippet& snippet, char marker, Ink ink, std::string_view label);
     [[nodiscard]] std::string blue(std::string_view text) const { return paint(text, Ink::Blue, style_); }
 
     const RunResult& run_;
     TerminalStyle style_;
     Ink ink_ = Ink::Red;
     std::string margin_;
+    std::string shownLine_;
     std::string text_;
 };
 

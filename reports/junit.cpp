@@ -56,7 +56,8 @@ void addFailure(pugi::xml_node test, const RunResult& run, const std::string& di
         }
     }
     std::string message = run.reason.empty() && worst != nullptr ? worst->message : run.reason;
-    if (const Cause* cause = leadingCause(run)) {
+    const bool isScore = run.mutation && run.mutation->percent;
+    if (const Cause* cause = isScore ? nullptr : leadingCause(run)) {
         const Finding& root = run.findings[cause->findings.front()];
         worst = root.severity == Severity::Error && !isAnticipated(root, run) ? &root : worst;
         const std::string place = placeInWords(cause->location, run);
@@ -64,7 +65,7 @@ void addFailure(pugi::xml_node test, const RunResult& run, const std::string& di
                               run.reason.empty() ? "" : "; ", run.reason);
     }
     pugi::xml_node failure = test.append_child("failure");
-    setText(failure, "type", worst != nullptr ? nameOf(worst->kind) : "expectation");
+    setText(failure, "type", isScore ? "mutation-score" : (worst != nullptr ? nameOf(worst->kind) : "expectation"));
     setText(failure, "message", message);
     failure.text() = diagnostics.c_str();
 }

@@ -232,6 +232,29 @@ void visitFields(MaybeConst<Fix> auto& fix, auto& field) {
     field("left", fix.left);
 }
 
+void visitFields(MaybeConst<Mutant> auto& mutant, auto& field) {
+    visitFields(mutant.location, field);
+    field("message", mutant.message);
+    field("sort", mutant.sort);
+    field("caught", mutant.isCaught);
+    field("tried", mutant.wasTried);
+    field("caught_by", mutant.caughtBy);
+    field("remark", mutant.remark);
+    field("noticed_with", mutant.witness);
+    field("edits", mutant.edits);
+}
+
+void visitFields(MaybeConst<MutationScore> auto& score, auto& field) {
+    field("score", score.percent);
+    field("caught", score.caught);
+    field("untried", score.untried);
+    field("without_effect", score.withoutEffect);
+    field("not_compiling", score.notCompiling);
+    field("shared_builds", score.sharedBuilds);
+    field("own_runs", score.ownRuns);
+    field("notes", score.notes);
+}
+
 void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("case", run.caseName);
     field("variant", run.variant);
@@ -265,6 +288,8 @@ void visitFields(MaybeConst<RunResult> auto& run, auto& field) {
     field("coverage", run.coverage);
     field("fix", run.fix);
     field("search", run.search);
+    field("mutation", run.mutation);
+    field("mutants", run.mutants);
     field("main_source", run.mainSource);
     field("source_directory", run.sourceDirectory);
     field("repository_root", run.repositoryRoot);

@@ -10,6 +10,7 @@
 #include "reports/outcome.hpp"
 #include "reports/printable.hpp"
 #include "reports/sarif_parts.hpp"
+#include "reports/terminal_mutants.hpp"
 
 namespace clcheck {
 namespace {
@@ -144,7 +145,7 @@ public:
                          {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)},
                          {"locations", SarifJson::array({sarifLocation(place, run)})},
                          {"relatedLocations", relatedLocationsOf(alert)},
-                         {"partialFingerprints", fingerprintsOf(finding, place, run)},
+                         {"partialFingerprints", fingerprintsOf(nameOf(finding.kind), finding.object, place, run)},
                          {"suppressions", SarifJson::array()}};
         if (isAnticipated(finding, run)) {
             result["suppressions"].push_back(
@@ -164,12 +165,26 @@ public:
         return result;
     }
 
+    SarifJson resultOf(const Mutant& mutant, const RunResult& run) {
+        std::string text = "The case does not notice this mistake: " + mutant.message;
+        text += mutant.remark.empty() ? "" : "\nnote: " + mutant.remark;
+        text += mutant.witness.empty() ? "" : "\nnoticed with: " + mutant.witness;
+        return {{"ruleId", unnoticedRuleId},
+                {"ruleIndex", kindNames.size()},
+                {"level", "note"},
+                {"message", sarifMessage(fmt::format("{}\nin {} on {}", text, runName(run), run.device))},
+                {"locations", SarifJson::array({sarifLocation(mutant.location, run)})},
+                {"partialFingerprints", fingerprintsOf(unnoticedRuleId, mutant.message, mutant.location, run)},
+                {"properties", {{"case", run.caseName}, {"variant", run.variant}, {"sort", mutant.sort}}}};
+    }
+
 private:
-    SarifJson fingerprintsOf(const Finding& finding, const Location& place, const RunResult& run) {
+    SarifJson fingerprintsOf(std::string_view rule, const std::string& object, const Location& place,
+                             const RunResult& run) {
         const auto source = run.sources.find(place.file);
         const std::string_view text = source == run.sources.end() ? std::string_view() : source->second;
-        SarifJson prints{{"site/v1", contentHash(fmt::format("{}\n{}\n{}\n{}", nameOf(finding.kind), runName(run),
-                                                             finding.object, lineOfText(text, place.line)))}};
+        SarifJson prints{{"site/v1", contentHash(fmt::format("{}\n{}\n{}\n{}", rule, runName(run), object,
+                                                             lineOfText(text, place.line)))}};
         const auto [entry, isNew] = lineHashes_.try_emplace(text);
         if (isNew && !text.empty()) {
             entry->second = lineHashesOf(text);
@@ -205,6 +220,14 @@ std::string resultsToSarif(std::span<const RunResult> runs) {
     ResultWriter writer;
     for (const Alert& alert : alerts) {
         analysis["results"].push_back(writer.resultOf(alert));
+    }
+    for (const RunResult& run : runs) {
+        for (const Mutant* survivor : survivorsOf(run)) {
+            analysis["results"].push_back(writer.resultOf(*survivor, run));
+        }
+    }
+    if (analysis["results"].size() > alerts.size()) {
+        analysis["tool"]["driver"]["rules"].push_back(sarifUnnoticedRule());
     }
     const SarifJson log{
         {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},

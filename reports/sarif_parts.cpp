@@ -132,6 +132,20 @@ SarifJson sarifFix(const Fix& fix, const RunResult& run) {
             {"properties", {{"complete", fix.isComplete}}}};
 }
 
+SarifJson sarifUnnoticedRule() {
+    const SarifJson help = sarifMessage(
+        "`clcheck mutate` made this small mistake in the kernel, and the case still passed. The kernel may be right, "
+        "but "
+        "the case would not tell if it were wrong here. Give it other sizes or values, a reference, or a tighter "
+        "tolerance.");
+    return {{"id", unnoticedRuleId},
+            {"name", unnoticedRuleId},
+            {"shortDescription", sarifMessage("The case would not notice a mistake here.")},
+            {"fullDescription", help},
+            {"help", help},
+            {"defaultConfiguration", {{"level", "note"}}}};
+}
+
 SarifJson sarifRules() {
     SarifJson rules = SarifJson::array();
     for (const std::string_view name : kindNames) {

@@ -18,4 +18,8 @@ SarifJson sarifFix(const Fix& fix, const RunResult& run);
 /// One for each kind, in the order of the kinds.
 SarifJson sarifRules();
 
+inline constexpr std::string_view unnoticedRuleId = "unnoticed-mistake";
+/// For the survivors of `mutate`.
+SarifJson sarifUnnoticedRule();
+
 }  // namespace clcheck

@@ -11,6 +11,7 @@
 #include "reports/paint.hpp"
 #include "reports/printable.hpp"
 #include "reports/terminal_causes.hpp"
+#include "reports/terminal_mutants.hpp"
 
 namespace clcheck {
 namespace {
@@ -44,6 +45,7 @@ std::string renderAmong(const RunResult& run, std::span<const RunResult> others,
                             hanging(run.kernelOutput, 4));
     }
     body += renderCauses(run, others, style);
+    body += renderMutants(run, style);
     body += closingLinesOf(run, style);
     if (body.empty()) {
         return body;

@@ -13,6 +13,7 @@
 #include "reports/paint.hpp"
 #include "reports/printable.hpp"
 #include "reports/terminal.hpp"
+#include "reports/terminal_mutants.hpp"
 
 namespace clcheck {
 namespace {
@@ -67,6 +68,9 @@ std::string kindsFoundIn(const RunResult& run) {
     }
     if (const std::size_t unreached = unreachedByPass(run).size(); unreached != 0) {
         appendToList(list, counted(unreached, "line") + " never ran");
+    }
+    if (const std::string score = scoreInWords(run); !score.empty()) {
+        appendToList(list, score);
     }
     if (run.verdict == Verdict::Skipped || (run.verdict == Verdict::Fail && list.empty())) {
         return run.findings.empty() ? run.reason : fmt::format("{}; {}", list, run.reason);

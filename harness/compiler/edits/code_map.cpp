@@ -42,6 +42,12 @@ std::string calleeName(const clang::Stmt* node) {
     return call == nullptr || call->getDirectCallee() == nullptr ? "" : call->getDirectCallee()->getNameAsString();
 }
 
+bool mentions(const clang::Stmt* code, const clang::VarDecl* variable) {
+    return variable != nullptr && anyNode(code, [&](const clang::Stmt* node) {
+               return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
+           });
+}
+
 CodeMap::CodeMap(const SyntaxTree& tree, const std::vector<fix::LaunchFacts>& launches) : tree_(tree) {
     for (const clang::Decl* declaration : tree.declarations()) {
         const auto* function = dyn_cast<clang::FunctionDecl>(declaration);

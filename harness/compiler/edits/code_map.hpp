@@ -60,5 +60,6 @@ private:
 
 /// The name of the function that a node calls, or nothing.
 std::string calleeName(const clang::Stmt* node);
+bool mentions(const clang::Stmt* code, const clang::VarDecl* variable);
 
 }  // namespace clcheck::edits

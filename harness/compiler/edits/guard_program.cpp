@@ -116,7 +116,8 @@ private:
         }
         for (const clang::Stmt* child : evaluatedChildren(node)) {
             const auto* operand = dyn_cast<clang::Expr>(child);
-            const auto* address = operand == nullptr ? nullptr : dyn_cast<clang::UnaryOperator>(operand->IgnoreParenCasts());
+            const auto* address =
+                operand == nullptr ? nullptr : dyn_cast<clang::UnaryOperator>(operand->IgnoreParenCasts());
             if (address != nullptr && address->getOpcode() == clang::UO_AddrOf) {
                 onlyAddressed_.insert(address->getSubExpr()->IgnoreParens());
             }
@@ -157,8 +158,9 @@ private:
 }  // namespace
 
 std::string guardProgram(const SyntaxTree& tree) {
-    return fmt::format("#define CLC_FAULT {}\n#define CLC_STEP_LIMIT {}\n{}\n{}", fix::table::faultWord,
-                       fix::table::stepLimitWord, embedded::guardRuntime, Guards(tree).text());
+    return fmt::format("#define CLC_OUTSIDE {}\n#define CLC_ZERO_DIVISOR {}\n#define CLC_STEP_LIMIT {}\n{}\n{}",
+                       fix::table::outsideWord, fix::table::zeroDivisorWord, fix::table::stepLimitWord,
+                       embedded::guardRuntime, Guards(tree).text());
 }
 
 }  // namespace edits

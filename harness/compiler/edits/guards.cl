@@ -1,12 +1,12 @@
 // Keeps a wrong candidate from harming the next ones. These are far cheaper to compile than the checks, and find less.
-// CLC_FAULT and CLC_STEP_LIMIT are words of the table; see core/protocol/edit_request.hpp.
+// CLC_OUTSIDE, CLC_ZERO_DIVISOR and CLC_STEP_LIMIT are words of the table; see core/protocol/edit_request.hpp.
 #define CLC_HIDDEN __global volatile uint *clc_table, __global volatile ulong *clc_launch
 
 __attribute__((noinline)) long clc_in_array(CLC_HIDDEN, long index, ulong count) {
     if ((ulong)index < count) {
         return index;
     }
-    clc_table[CLC_FAULT] = 1;
+    clc_table[CLC_OUTSIDE] = 1;
     return 0;
 }
 
@@ -14,7 +14,7 @@ __attribute__((noinline)) long clc_in_argument(CLC_HIDDEN, long index, uint para
     if ((ulong)index >> 40 == 0 && (index + 1) * size <= clc_launch[1 + 2 * parameter]) {
         return index;
     }
-    clc_table[CLC_FAULT] = 1;
+    clc_table[CLC_OUTSIDE] = 1;
     return 0;
 }
 
@@ -29,7 +29,7 @@ __attribute__((noinline)) long clc_in_any_argument(CLC_HIDDEN, long index, ulong
         }
         spare = start != 0 && bytes >= 2 * size ? start + size - 1 : spare;
     }
-    clc_table[CLC_FAULT] = 1;
+    clc_table[CLC_OUTSIDE] = 1;
     const long distance = spare - base;
     return distance / size - (distance % size < 0 ? 1 : 0);
 }
@@ -44,7 +44,7 @@ __attribute__((noinline)) long clc_divisor(CLC_HIDDEN, long value) {
     if (value != 0) {
         return value;
     }
-    clc_table[CLC_FAULT] = 1;
+    clc_table[CLC_ZERO_DIVISOR] = 1;
     return 1;
 }
 

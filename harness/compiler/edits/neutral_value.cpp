@@ -12,12 +12,6 @@ bool isOperandAt(const clang::Expr* operand, const clang::Stmt* node) {
     return operand->IgnoreParenImpCasts() == node;
 }
 
-bool mentions(const clang::Stmt* code, const clang::VarDecl* variable) {
-    return variable != nullptr && anyNode(code, [&](const clang::Stmt* node) {
-               return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
-           });
-}
-
 /// The variable that a place is a part of, or that points to it.
 const clang::VarDecl* holderOf(const clang::Expr* place) {
     const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(place->IgnoreParenImpCasts());

@@ -2,6 +2,8 @@
 
 #include "compiler/edits/normal_expressions.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace clcheck::edits {
@@ -141,7 +143,8 @@ NormalValue NormalExpressions::store(const clang::BinaryOperator* assignment) {
                             update->getRHS()->getType());
         result = converted(result, type, place->getType());
     }
-    return term("store" + spelledOut(place).text() + stored(result, place->getType()), ranges_.ofType(place->getType()));
+    return term("store" + spelledOut(place).text() + stored(result, place->getType()),
+                ranges_.ofType(place->getType()));
 }
 
 NormalValue NormalExpressions::call(const clang::CallExpr* node) {
@@ -179,8 +182,8 @@ NormalValue NormalExpressions::call(const clang::CallExpr* node) {
     }
     std::vector<std::string> texts;
     std::ranges::transform(arguments, std::back_inserter(texts), &NormalValue::text);
-    if (isOneOf(name, {"min", "max", "abs_diff", "add_sat", "hadd", "rhadd", "mul24", "mul_hi", "mad24", "mad_sat", "mad",
-                       "fma", "dot", "distance", "fast_distance", "hypot"})) {
+    if (isOneOf(name, {"min", "max", "abs_diff", "add_sat", "hadd", "rhadd", "mul24", "mul_hi", "mad24", "mad_sat",
+                       "mad", "fma", "dot", "distance", "fast_distance", "hypot"})) {
         std::sort(texts.begin(), texts.begin() + 2);
     }
     std::string words = fmt::format("{} {}{}", name, typeText(node->getType()), fmt::join(texts, ""));

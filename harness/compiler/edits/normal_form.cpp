@@ -4,18 +4,13 @@
 #include <climits>
 #include <span>
 
+#include "compiler/edits/code_map.hpp"
 #include "compiler/edits/normal_expressions.hpp"
 
 namespace clcheck::edits {
 namespace {
 
 using Statements = std::span<const clang::Stmt* const>;
-
-bool mentions(const clang::Stmt* code, const clang::VarDecl* variable) {
-    return anyNode(code, [&](const clang::Stmt* node) {
-        return isa<clang::DeclRefExpr>(node) && namedVariable(cast<clang::Expr>(node)) == variable;
-    });
-}
 
 std::vector<const clang::Stmt*> statementsIn(const clang::Stmt* node) {
     if (const auto* block = dyn_cast_or_null<clang::CompoundStmt>(node)) {
@@ -67,7 +62,8 @@ public:
     std::string text() {
         std::vector<const clang::Stmt*> body = statementsIn(code_.kernel()->getBody());
         // The end of a kernel does what these do.
-        while (!body.empty() && (isa<clang::ReturnStmt>(body.back()) || builtinOf(body.back()).kind == BuiltinKind::Barrier)) {
+        while (!body.empty() &&
+               (isa<clang::ReturnStmt>(body.back()) || builtinOf(body.back()).kind == BuiltinKind::Barrier)) {
             body.pop_back();
         }
         std::string words = ofBlock(body);

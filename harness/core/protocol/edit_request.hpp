@@ -84,9 +84,10 @@ struct EditResponse {
 /// number of other parameters, and for each its size in bytes and room for its address.
 namespace table {
 inline constexpr std::string_view name = "clc_table";
-inline constexpr unsigned faultWord = 0;      ///< Set when a guard had to step in.
-inline constexpr unsigned stepLimitWord = 1;  ///< For the loops of one call. It becomes 0 once that is reached.
-inline constexpr unsigned firstArmWord = 2;   ///< A word is set for each arm of a branch that is taken.
+inline constexpr unsigned outsideWord = 0;      ///< Set when a guard had to change an index.
+inline constexpr unsigned zeroDivisorWord = 1;  ///< The same for a divisor.
+inline constexpr unsigned stepLimitWord = 2;    ///< For the loops of one call. It becomes 0 once that is reached.
+inline constexpr unsigned firstArmWord = 3;     ///< A word is set for each arm of a branch that is taken.
 inline constexpr unsigned armWords = 1024;
 inline constexpr unsigned firstFreeWord = firstArmWord + armWords;
 }  // namespace table

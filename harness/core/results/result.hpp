@@ -11,6 +11,7 @@
 #include "core/results/check_set.hpp"
 #include "core/results/coverage.hpp"
 #include "core/results/fix.hpp"
+#include "core/results/mutation.hpp"
 #include "core/results/output_comparison.hpp"
 #include "core/results/search_summary.hpp"
 #include "core/results/trace.hpp"
@@ -62,6 +63,9 @@ struct RunResult {
     std::vector<LineCoverage> coverage;  ///< In the order of files and lines.
     std::optional<Fix> fix;
     std::optional<SearchSummary> search;
+    std::optional<MutationScore> mutation;
+    /// In the order of files and lines. Set whenever `mutation` is.
+    std::optional<std::vector<Mutant>> mutants;
     bool comparedCheckedOutput = false;  ///< The plain launch was not safe to run.
     std::string kernelOutput;            ///< What printf wrote.
     std::string reproduce;               ///< A shell command that repeats this run.

@@ -25,6 +25,7 @@ struct RunSettings {
     std::optional<TraceRequest> trace;
     /// Findings that share a site stay apart if they need different suppressions, as those of two kernels do.
     bool keepsKernelsApart = false;
+    bool endsAtFailure = false;  ///< The first finding that fails the variant is enough.
 };
 
 /// The result that a worker is building. The parent is kept up to date, so that findings survive a crash or a hang.

@@ -19,6 +19,7 @@
 #include "tools/cli/explore_command.hpp"
 #include "tools/cli/fix_command.hpp"
 #include "tools/cli/init_command.hpp"
+#include "tools/cli/mutate_command.hpp"
 #include "tools/cli/report_command.hpp"
 #include "tools/cli/run_command.hpp"
 #include "tools/cli/trace_command.hpp"
@@ -38,6 +39,8 @@ constexpr std::array commands{
     CommandEntry{"run", "Run case files, or every case under a folder", runCommand},
     CommandEntry{"init", "Write a case and a reference skeleton from a kernel's signature", initCommand},
     CommandEntry{"explore", "Search sizes and values for a failing input, and shrink it", exploreCommand},
+    CommandEntry{"mutate", "Make small mistakes in a kernel, and list those that its case does not notice",
+                 mutateCommand},
     CommandEntry{"trace", "Show how an element got its value, or each step of one work-item", traceCommand},
     CommandEntry{"fix", "Search for a small edit that makes a case or a program pass, and test it", fixCommand},
     CommandEntry{"exec", "Run an unmodified OpenCL program with its kernels checked", execCommand},

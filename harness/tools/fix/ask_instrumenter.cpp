@@ -27,6 +27,16 @@ ParsedVariant::ParsedVariant(const Variant& variant, const DeviceSession& sessio
     }
 }
 
+ProgramSource withFiles(ProgramSource source, const std::map<std::string, std::string>& files) {
+    for (SourceUnit& unit : source) {
+        for (const auto& [name, text] : files) {
+            unit.text = name == unit.path ? text : unit.text;
+            unit.headers[std::filesystem::absolute(name).lexically_normal()] = text;
+        }
+    }
+    return source;
+}
+
 std::vector<Symptom> symptomsOf(const std::vector<Finding>& errors) {
     std::vector<Symptom> symptoms;
     for (const Finding& error : errors) {

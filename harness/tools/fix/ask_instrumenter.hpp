@@ -18,6 +18,9 @@ struct ParsedVariant {
     std::map<std::string, std::string> files;
 };
 
+/// With these texts in place of the files of their names.
+ProgramSource withFiles(ProgramSource source, const std::map<std::string, std::string>& files);
+
 std::vector<Symptom> symptomsOf(const std::vector<Finding>& errors);
 
 /// Throws Error.

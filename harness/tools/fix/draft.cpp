@@ -4,6 +4,22 @@
 #include <set>
 
 namespace clcheck::fix {
+namespace {
+
+/// An absolute `-I` would lead out of the tree, to the unchanged headers.
+std::string withIncludesIn(const std::filesystem::path& tree, std::string options) {
+    for (std::size_t at = options.find("-I"); at != std::string::npos; at = options.find("-I", at + 2)) {
+        const std::size_t start = std::min(options.find_first_not_of(" \"", at + 2), options.size());
+        const std::string folder = options.substr(start, options.find_first_of(" \"", start) - start);
+        if (std::error_code ignored;
+            folder.starts_with('/') && std::filesystem::exists(tree.string() + folder, ignored)) {
+            options.insert(start, tree.string());
+        }
+    }
+    return options;
+}
+
+}  // namespace
 
 Draft::Draft(const Subject& subject, const Files& patched)
     : subject_(subject),
@@ -53,6 +69,9 @@ Variant Draft::variant(const VariantId& id, const Overrides& input) const {
         }
     }
     if (tree_) {
+        for (LaunchSpec& launch : variant.launches) {
+            launch.options = withIncludesIn(tree_->path(), launch.options);
+        }
         variant.directory = tree_->path() / variant.directory.relative_path();
     }
     return variant;

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <list>
 #include <set>
 
 #include "cases/read/match_arguments.hpp"
-#include "cases/references/reference_process.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
 #include "tools/fix/ask_worker.hpp"
+#include "tools/fix/references.hpp"
 #include "tools/run/execute_job.hpp"
 
 namespace clcheck::fix {
@@ -213,23 +212,20 @@ enum Answer : char { Ignored = '0', Followed, Ends };
 
 /// An Answer for each variation. The first variant is what they differ from.
 std::string compareReferences(const std::vector<Variant>& variants, const std::vector<Variation>& variations,
-                              std::size_t device) {
+                              const Subject& subject) {
     enterCaseFolder(variants.front().directory);
-    std::list<ReferenceProcess> references;
-    for (const Variant& variant : variants) {
-        references.emplace_back(variant, variant.timeoutSeconds);
-    }
-    const DeviceSession session(device);
+    References references(variants, subject.run);
+    const DeviceSession session(subject.device.index);
     const ParsedVariant parsed(variants.front(), session);
-    const auto outputsOf = [&](const Variant& variant, ReferenceProcess& reference) -> std::vector<Expected> {
+    const auto outputsOf = [&](std::size_t input) -> std::vector<Expected> {
+        const Variant& variant = variants[input];
         try {
             // A param may change how often launches are repeated.
             const std::vector<KernelSignature> signatures = variant.launches.size() == parsed.signatures.size()
                                                                 ? parsed.signatures
                                                                 : ParsedVariant(variant, session).signatures;
             Recording recording = makeRecording(variant, signatures, session.info.largestBuffer);
-            reference.start(signatures, session.info.largestBuffer);
-            const bool hasFailed = reference.finish(recording).failure.has_value();
+            const bool hasFailed = !references.answer(input, session, recording);
             const auto asText = [](const auto& bytes) {
                 return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
             };
@@ -244,11 +240,10 @@ std::string compareReferences(const std::vector<Variant>& variants, const std::v
             return {};
         }
     };
-    auto reference = references.begin();
-    const std::vector<Expected> own = outputsOf(variants.front(), *reference);
+    const std::vector<Expected> own = outputsOf(0);
     std::string answers;
     for (std::size_t index = 1; index < variants.size(); ++index) {
-        const std::vector<Expected> outputs = outputsOf(variants[index], *++reference);
+        const std::vector<Expected> outputs = outputsOf(index);
         const auto ends = [&](const Expected& changed, const Expected& before) {
             return endsAfter(variations[index - 1].value.value_or(0), changed, before);
         };
@@ -293,7 +288,7 @@ void askReference(const Subject& subject, const Overrides& base, std::vector<Var
         variants.push_back(subject.file.instantiate(subject.id, variation.input));
     }
     const std::string answers = askWorker(subject, "running the reference with other scalars", [&] {
-                                    return compareReferences(variants, variations, subject.device.index);
+                                    return compareReferences(variants, variations, subject);
                                 }).value_or("");
     for (std::size_t index = 0; index < answers.size(); ++index) {
         variations[index].isFollowed = answers[index] != Ignored;

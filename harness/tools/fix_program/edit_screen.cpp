@@ -32,7 +32,8 @@ struct BuiltBatch {
 };
 
 bool hasFault(const Outcome& outcome) {
-    return outcome.table.empty() || outcome.table[table::faultWord] != 0 || outcome.table[table::stepLimitWord] == 0;
+    return outcome.table.empty() || outcome.table[table::outsideWord] != 0 ||
+           outcome.table[table::zeroDivisorWord] != 0 || outcome.table[table::stepLimitWord] == 0;
 }
 
 std::ptrdiff_t armsTaken(const Outcome& outcome) {

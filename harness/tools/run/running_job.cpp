@@ -1,5 +1,7 @@
 #include "tools/run/running_job.hpp"
 
+#include <algorithm>
+
 #include "core/protocol/encoding.hpp"
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/explain/explain.hpp"
@@ -28,6 +30,10 @@ std::optional<JobOutcome> RunningJob::poll() {
             outcome_.error = payload;
             return conclude();
         }
+    }
+    const auto fails = [&](const Finding& finding) { return isUnexpected(finding, outcome_.result, settings_.strict); };
+    if (settings_.endsAtFailure && std::ranges::any_of(outcome_.result.findings, fails)) {
+        return conclude();
     }
     const Phase& phase = watch_.phase();
     const bool isOverdue = watch_.isOverdue();

@@ -144,7 +144,7 @@ SideEffects findSideEffects(const Subject& subject, const CheckedRuns& runs, con
         std::string harm = harmBetween(before.front(), after.front());
         // Another cell with the same build and reference would only repeat the patch's validation.
         const bool isRepetition =
-            isCell && variant->reference == own.reference &&
+            isCell && variant->reference == own.reference && variant->hasReference() == own.hasReference() &&
             std::ranges::equal(own.launches, variant->launches, {}, &LaunchSpec::options, &LaunchSpec::options);
         if (harm.empty() && after.front().refusal.empty() && !isRepetition) {
             harm = harmOnVariedInputs(subject, runs, id, files, before.front().isClean());

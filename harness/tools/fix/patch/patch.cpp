@@ -220,12 +220,16 @@ Candidate withNumber(Candidate candidate, double number) {
         if (number < 0) {
             into = replaceAll(into, "+ " + open, "- " + text.substr(1));
         }
+        into = replaceAll(into, "`" + open + "`", "`" + text + "`");
         // On its own it might follow a minus sign.
         into = replaceAll(into, open, number < 0 ? "(" + text + ")" : text);
     };
     fill(candidate.message);
     for (TextEdit& edit : candidate.edits) {
         fill(edit.text);
+    }
+    for (Choice& choice : candidate.choices) {
+        fill(choice.text);
     }
     const bool isOffByOne = candidate.numberKind == NumberKind::Integer && std::abs(number - candidate.number) == 1;
     candidate.cost += isOffByOne ? 0 : 4 + static_cast<int>(text.size() / 2);

@@ -13,6 +13,8 @@ struct Measures {
     /// Differences from the expected values there; none when the run fails.
     std::function<std::vector<double>(const Picks&)> residuals;
     std::function<bool(const Picks&)> holdsOnOtherInputs;
+    /// Of a new run without candidates, which shows whether a stray write has harmed the worker.
+    std::function<double()> freshLoss;
 };
 
 /// Tries each candidate, fits their open numbers, and if none is right on its own, combines those that help.

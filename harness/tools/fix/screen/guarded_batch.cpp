@@ -13,12 +13,10 @@ GuardedBatch guardBatch(const SwitchedSource& source, const std::vector<Instrume
         for (const auto& [name, text] : files) {
             switched[name] = source.text(name, text, batch.dropped);
         }
-        for (SourceUnit& unit : program.source) {
-            unit.text = switched[unit.path].insert(0, source.prelude());
-            for (const auto& [name, text] : switched) {
-                unit.headers[std::filesystem::absolute(name).lexically_normal()] = text;
-            }
+        for (const SourceUnit& unit : program.source) {
+            switched[unit.path].insert(0, source.prelude());
         }
+        program.source = withFiles(program.source, switched);
         EditResponse response = askAboutEdits(program, {.wanted = Wanted::Guards});
         const std::size_t droppedBefore = batch.dropped.size();
         for (const Location& error : response.errors) {

@@ -25,8 +25,7 @@ struct Screened {
     std::string trouble;            ///< Why a batch could not be run.
 };
 
-/// Builds each batch once, in a worker of its own, and runs its candidates without checks. The first input is one
-/// that fails. A worker that crashes or hangs is replaced, and goes on after the candidate at fault.
+/// Searches each batch without checks. The first input is one that fails.
 Screened screen(const Subject& subject, const Draft& draft, const std::vector<Overrides>& inputs,
                 const std::vector<std::span<const Candidate>>& batches);
 

@@ -12,16 +12,6 @@ constexpr double faultLoss = 0.05;
 constexpr std::uint32_t firstStepLimit = 256;
 constexpr std::uint32_t lastStepLimit = 1U << 20U;
 
-std::vector<std::unique_ptr<ReferenceProcess>> forkReferences(const std::vector<Variant>& variants) {
-    std::vector<std::unique_ptr<ReferenceProcess>> references;
-    references.reserve(variants.size());
-    for (const Variant& variant : variants) {
-        references.push_back(
-            variant.reference.empty() ? nullptr : std::make_unique<ReferenceProcess>(variant, variant.timeoutSeconds));
-    }
-    return references;
-}
-
 /// See `table` in messages.hpp.
 std::vector<cl_ulong> sizesOf(const RecordedLaunch& launch) {
     std::vector<cl_ulong> words{launch.bindings.size()};
@@ -35,11 +25,14 @@ std::vector<cl_ulong> sizesOf(const RecordedLaunch& launch) {
 
 }  // namespace
 
-TestBench::TestBench(const std::vector<Variant>& variants, std::size_t device, const SwitchedSource& source)
+TestBench::TestBench(const Subject& subject, const std::vector<Variant>& variants, const SwitchedSource& source,
+                     BenchRules rules)
     : variants_(variants),
       source_(source),
-      references_(forkReferences(variants)),
-      session_(device),
+      rules_(rules),
+      compares_(subject.run.checks.has(Kind::Mismatch)),
+      references_(variants, subject.run),
+      session_(subject.device.index),
       parsed_(variants.front(), session_),
       table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {}
 
@@ -66,20 +59,16 @@ bool TestBench::prepare(std::size_t input) try {
         return false;
     }
     Recording recording = makeRecording(variant, parsed_.signatures, session_.info.largestBuffer, &parsed_.sources);
-    if (const auto reference = std::move(references_[input])) {
-        reference->start(parsed_.signatures, session_.info.largestBuffer);
-        if (reference->finish(recording).failure) {
-            return false;
-        }
+    if (compares_ && !references_.answer(input, session_, recording)) {
+        return false;
     }
     Input& prepared = inputs_[input] = {.stepLimit = 16 * firstStepLimit};
     for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
         RecordedBuffer& buffer = recording.buffers[index];
-        if (buffer.isCompared() && !buffer.expected.empty()) {
+        if (compares_ && buffer.isCompared() && !buffer.expected.empty()) {
             prepared.outputs.emplace(index, buffer);
         }
-        // Zeros would let an element that nothing wrote pass for right.
-        if (buffer.startsUninitialized() && buffer.contents.bytes.empty() && variant.allowed.empty()) {
+        if (buffer.startsUninitialized() && buffer.contents.bytes.empty() && rules_.spoilsUnwritten) {
             buffer.contents.bytes.assign(buffer.byteCount, std::byte{0x4d});
         }
     }
@@ -87,7 +76,7 @@ bool TestBench::prepare(std::size_t input) try {
         prepared.sizes.emplace_back(session_.context, CL_MEM_READ_WRITE, sizesOf(launch).size() * sizeof(cl_ulong));
     }
     prepared.recording = std::move(recording);
-    return !prepared.outputs.empty();
+    return !prepared.outputs.empty() || !rules_.needsExpected;
 } catch (const Error&) {
     return false;
 }
@@ -95,21 +84,35 @@ bool TestBench::prepare(std::size_t input) try {
 Reading TestBench::calibrate(std::size_t input) {
     std::uint32_t& limit = inputs_.at(input).stepLimit;
     limit = firstStepLimit;
-    Reading reading = run(input, {});
-    while (ranTooLong_ && limit < lastStepLimit) {
+    Reading reading = runUpTo(limit, input, {});
+    while (reading.score.runsTooLong && limit < lastStepLimit) {
         limit *= 8;
-        reading = run(input, {});
+        reading = runUpTo(limit, input, {});
     }
     // The mistake may be a loop that ends too early, or one that never ends.
-    limit = ranTooLong_ ? 64 * firstStepLimit : 16 * limit;
+    limit = reading.score.runsTooLong ? 64 * firstStepLimit : 16 * limit;
     return reading;
 }
 
 Reading TestBench::run(std::size_t input, const Picks& picks) {
+    constexpr double longestWait = 0.1;
+    const Clock::time_point start = Clock::now();
+    for (std::uint32_t limit = inputs_.at(input).stepLimit;; limit *= 4) {
+        Reading reading = runUpTo(limit, input, picks);
+        const Score& score = reading.score;
+        const bool hasWaited = limit > inputs_.at(input).stepLimit && secondsSince(start) > longestWait;
+        if (!rules_.waitsForLoops || !score.runsTooLong || score.goesOutside || score.dividesByZero || hasWaited ||
+            limit > UINT32_MAX / 4) {
+            return reading;
+        }
+    }
+}
+
+Reading TestBench::runUpTo(std::uint32_t stepLimit, std::size_t input, const Picks& picks) {
     const Input& prepared = inputs_.at(input);
 
     std::vector<std::uint32_t> words = source_.table(picks);
-    words[table::stepLimitWord] = prepared.stepLimit;
+    words[table::stepLimitWord] = stepLimit;
     session_.queue.enqueueWriteBuffer(table_, CL_FALSE, 0, words.size() * sizeof(cl_uint), words.data());
     std::list<std::vector<cl_ulong>> sizes;
     const auto runSwitched = [&](std::size_t index, DeviceMemory& memory) {
@@ -133,12 +136,15 @@ Reading TestBench::run(std::size_t input, const Picks& picks) {
     Replay replay(session_, prepared.recording, DeviceMemory::Start::Untracked, runSwitched);
     replay.runLaunches(prepared.recording.launches.size());
     session_.queue.enqueueReadBuffer(table_, CL_TRUE, 0, table::firstFreeWord * sizeof(cl_uint), words.data());
-    ranTooLong_ = words[table::stepLimitWord] == 0;
-    Reading reading{.loss = words[table::faultWord] != 0 || ranTooLong_ ? faultLoss : 0};
-    reading.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
+    Reading reading{{.goesOutside = words[table::outsideWord] != 0,
+                     .dividesByZero = words[table::zeroDivisorWord] != 0,
+                     .runsTooLong = words[table::stepLimitWord] == 0}};
+    Score& score = reading.score;
+    score.loss = score.goesOutside || score.dividesByZero || score.runsTooLong ? faultLoss : 0;
+    score.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
     for (const auto& [buffer, closeness] : prepared.outputs) {
-        reading.loss += closeness.loss(replay.memory().read(buffer), reading.residuals) /
-                        static_cast<double>(prepared.outputs.size());
+        score.loss += closeness.loss(replay.memory().read(buffer), reading.residuals) /
+                      static_cast<double>(prepared.outputs.size());
     }
     return reading;
 }

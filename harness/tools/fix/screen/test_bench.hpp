@@ -2,25 +2,41 @@
 
 #include <list>
 
-#include "cases/references/reference_process.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
+#include "tools/fix/references.hpp"
 #include "tools/fix/screen/closeness.hpp"
 #include "tools/fix/screen/guarded_batch.hpp"
+#include "tools/fix/subject.hpp"
 
 namespace clcheck::fix {
 
 /// What a run with some candidates switched on gave.
-struct Reading {
-    double loss = 0;  ///< 0 when all outputs are right and no guard had to step in.
-    std::vector<double> residuals;
+struct Score {
+    double loss = 0;       ///< 0 when all outputs are right and no guard had to step in.
     std::size_t arms = 0;  ///< Of branches, that some work-item took.
+    bool goesOutside = false;
+    bool dividesByZero = false;
+    bool runsTooLong = false;
+};
+
+struct Reading {
+    Score score;
+    std::vector<double> residuals;
+};
+
+struct BenchRules {
+    bool needsExpected = true;  ///< An input with nothing to compare is of no use.
+    /// What starts uninitialised gets nonsense, since zeros would let an element that nothing wrote pass for right.
+    bool spoilsUnwritten = true;
+    bool waitsForLoops = false;  ///< A loop that runs too long gets more rounds, for as long as that takes little time.
 };
 
 /// Runs a variant's launches with any candidates of one batch. It belongs in a worker. Throws Error and cl::Error.
 class TestBench {
 public:
     /// `variants` are one variant on several inputs.
-    TestBench(const std::vector<Variant>& variants, std::size_t device, const SwitchedSource& source);
+    TestBench(const Subject& subject, const std::vector<Variant>& variants, const SwitchedSource& source,
+              BenchRules rules);
 
     [[nodiscard]] GuardedBatch guard() const;
     void build(const GuardedBatch& batch);
@@ -38,17 +54,19 @@ private:
         std::uint32_t stepLimit = 0;
     };
 
+    Reading runUpTo(std::uint32_t stepLimit, std::size_t input, const Picks& picks);
+
     const std::vector<Variant>& variants_;
     const SwitchedSource& source_;
-    std::vector<std::unique_ptr<ReferenceProcess>>
-        references_;  ///< They come before the session, which loads the driver.
+    BenchRules rules_;
+    bool compares_;
+    References references_;  ///< They come before the session, which loads the driver.
     DeviceSession session_;
     ParsedVariant parsed_;
     std::vector<cl::Program> programs_;
     std::map<std::pair<std::size_t, std::string>, cl::Kernel> kernels_;
     std::map<std::size_t, Input> inputs_;
     cl::Buffer table_;
-    bool ranTooLong_ = false;
 };
 
 }  // namespace clcheck::fix
