@@ -4,6 +4,7 @@ import { fill, h, prose } from "dom.js";
 import { FilterBar, outcomesSeen, runsPassing } from "filters.js";
 import { kindChip } from "findings.js";
 import { counted, grouped } from "format.js";
+import { scoreInWords } from "mutants_view.js";
 import { badge, differencesOf, groupBy, outcomes, results } from "results.js";
 
 /** @param {Run} run */
@@ -12,6 +13,7 @@ function remarksOn(run) {
     const explanations = run.outputs.flatMap((output) => output.explanations);
     return [
         ...new Set(explanations.map(({ summary }) => summary)),
+        scoreInWords(run),
         hasReason && run.reason,
         run.silenced.length > 0 && `${run.silenced.length} silenced`,
     ].filter(Boolean);

@@ -6,6 +6,7 @@ import { detailsSection } from "details_view.js";
 import { deviceOf } from "devices.js";
 import { h, prose } from "dom.js";
 import { fixSection } from "fix_view.js";
+import { mutantsSection } from "mutants_view.js";
 import { outputsSection } from "output_view.js";
 import { badge, differencesOf, nameOf, outcomes, results, whyNotRun } from "results.js";
 import { sourceSection } from "source_view.js";
@@ -111,6 +112,7 @@ export function runPage(run, linkToOverview) {
     const all = [
         ["causes", "What to fix", causesSection(run)],
         ["patch", "Patch", fixSection(run)],
+        ["mutants", "Mistakes that the case notices", mutantsSection(run)],
         ["findings", run.causes.length > 0 ? "Other findings" : "Findings", otherFindingsSection(run)],
         ["timeline", "Timeline", timelineSection(run)],
         ["output", "Output", outputsSection(run)],

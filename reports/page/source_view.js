@@ -3,6 +3,7 @@ import { branchRemark, countCell, coverageOf, coverageSummary, hasCounts } from 
 import { h, labelled, prose } from "dom.js";
 import { findingCard, outputOf } from "findings.js";
 import { counted } from "format.js";
+import { survivorsCard, survivorsOf } from "mutants_view.js";
 import { codeAt, isSameLine, lineId, lineNumber, sourceLines } from "places.js";
 import { groupBy } from "results.js";
 
@@ -33,6 +34,7 @@ function listing(run, file) {
         finding.notes.filter((note) => isHere(note) && !isSameLine(note, finding)),
     );
     const causes = run.causes.filter(isHere);
+    const survivors = survivorsOf(run).filter(isHere);
     const coverage = coverageOf(run).filter(isHere);
     const isCounted = hasCounts(run);
     const coverageByLine = new Map(coverage.map((line) => [line.line, line]));
@@ -41,7 +43,9 @@ function listing(run, file) {
         const isOnLine = (/** @type {Place} */ other) => other.line === place.line;
         const [here, causesHere] = [findings.filter(isOnLine), causes.filter(isOnLine)];
         const counts = coverageByLine.get(place.line);
-        const style = here.length + causesHere.length > 0 ? "flagged" : counts?.count === 0 ? "unreached" : "";
+        const survivorsHere = survivors.filter(isOnLine);
+        const weakness = counts?.count === 0 ? "unreached" : survivorsHere.length > 0 ? "survived" : "";
+        const style = here.length + causesHere.length > 0 ? "flagged" : weakness;
         const remarks = [
             ...causesHere
                 .filter((cause) => !here.some(({ message }) => message === cause.message))
@@ -58,17 +62,18 @@ function listing(run, file) {
                 { class: `line ${style}`, id: lineId(run, place) },
                 coverage.length > 0 && countCell(counts, isCounted),
                 lineNumber(place.line),
-                codeAt(run, place, [...here, ...causesHere, ...notes]),
+                codeAt(run, place, [...here, ...causesHere, ...notes, ...survivorsHere]),
                 branchRemark(counts),
             ),
             ...cardsOf(run, here),
+            ...(survivorsHere.length > 0 ? [survivorsCard(survivorsHere)] : []),
             ...(remarks.length > 0 ? [h("div", { class: "finding" }, remarks)] : []),
         ];
     };
     const longestUnfolded = 80;
     const count = sourceLines(run, file).length;
     const unreached = coverage.filter((line) => line.count === 0);
-    const important = [...findings, ...notes, ...causes, ...unreached].map((place) => place.line - 1);
+    const important = [...findings, ...notes, ...causes, ...unreached, ...survivors].map((place) => place.line - 1);
     return h(
         "div",
         { class: coverage.length > 0 ? "card listing counted" : "card listing" },
@@ -92,6 +97,7 @@ export function sourceSection(run) {
         ...[...run.findings, ...run.silenced].flatMap((finding) => [finding, ...finding.notes, ...finding.timeline]),
         ...[run, ...run.further_traces].flatMap(({ trace }) => trace),
         ...(run.fix ? [...run.fix.edits, ...run.fix.left] : []),
+        ...survivorsOf(run),
         ...run.coverage,
     ];
     const files = [...new Set([run.main_source, ...places.map(({ file }) => file)])].filter(

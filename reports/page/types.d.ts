@@ -72,6 +72,20 @@ interface Fix {
     left: Note[];
 }
 
+interface Mutant extends Note {
+    sort: string;
+    caught: boolean;
+    tried: boolean;
+    remark: string;
+    noticed_with: string;
+}
+
+interface Mutation {
+    score?: number;
+    caught: number;
+    notes: string[];
+}
+
 interface Explanation {
     id: string;
     summary: string;
@@ -128,6 +142,8 @@ interface Run extends Trace {
     further_traces: Trace[];
     coverage: LineCoverage[];
     fix?: Fix;
+    mutation?: Mutation;
+    mutants?: Mutant[];
     case_keys: Record<string, string>;
     silenced: Finding[];
     expect: { kind: string; rule?: string; line: number; found: boolean }[];

@@ -67,6 +67,7 @@ int main() {
     writeReports(galleryOfRuns(), {.html = "gallery.html", .sarif = "gallery.sarif"});
     writeReports(std::vector{debuggedRun(), unorderedHostRun(), unbuiltRun(), runOfHardOutputs()},
                  {.html = "debugging.html", .sarif = "debugging.sarif"});
+    writeReports(std::vector{mutatedRun(), faultyRun()}, {.html = "mutants.html", .sarif = "mutants.sarif"});
     writeReports(runsOfTwoDrivers(), {.html = "drivers.html"});
     std::vector large{faultyRun()};
     large[0].outputs.push_back(noiseImage(2160, 3840));

@@ -64,7 +64,8 @@ NormalValue NormalExpressions::fitted(const NormalValue& value, clang::QualType 
 }
 
 NormalValue NormalExpressions::converted(const NormalValue& value, clang::QualType from, clang::QualType to) {
-    if (context_.hasSameUnqualifiedType(from, to)) {
+    // Whatever goes through a pointer names the type that it finds there.
+    if (context_.hasSameUnqualifiedType(from, to) || (from->isPointerType() && to->isPointerType())) {
         return value;
     }
     if (from->isIntegerType() && to->isIntegerType() && !to->isBooleanType()) {

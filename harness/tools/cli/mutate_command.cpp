@@ -59,15 +59,15 @@ public:
 
     int perform() {
         pickVariants();
+        if (picked_.empty()) {
+            throw Error(
+                "every variant has `expect`, and so a fault of its own; add one without, or name one with --variant");
+        }
         if (options_.onlyList) {
             for (const auto& [file, id] : picked_) {
                 progress_.print(fmt::format("{}\t{}\t{}\n", file->path().string(), file->name(), id.name));
             }
             return exitPassed;
-        }
-        if (picked_.empty()) {
-            throw Error(
-                "every variant has `expect`, and so a fault of its own; add one without, or name one with --variant");
         }
         checkReportFiles(options_.reports);
         warnOfUnusableCache();
