@@ -9,6 +9,8 @@ namespace {
 
 /// A build of its own is not worth it for fewer.
 constexpr std::size_t fewestInBuild = 40;
+/// An output that is nearer than this many tolerances gets its own run, which derives the mutant's own.
+constexpr double roundingMargin = 16;
 constexpr std::size_t runsBetweenSelfTests = 16;
 
 /// Whether every fault of this kind would fail the variant.
@@ -60,6 +62,7 @@ SwitchedVerdicts trySwitched(const fix::Subject& subject, const Variant& variant
     const fix::BatchTask task{tryEach,
                               {.needsExpected = false,
                                .spoilsUnwritten = counts(Kind::Uninitialized) && counts(Kind::UnwrittenOutput),
+                               .roundingMargin = roundingMargin,
                                .waitsForLoops = true}};
     const auto batches =
         inParts(candidates, std::clamp<std::size_t>(candidates.size() / fewestInBuild, 1, subject.workers));

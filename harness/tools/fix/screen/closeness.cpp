@@ -3,14 +3,22 @@
 #include "cases/references/reference_process.hpp"
 #include "diagnose/compare/limits.hpp"
 #include "diagnose/compare/scalar_types.hpp"
+#include "engine/rounding/runs_in_double.hpp"
 
 namespace clcheck::fix {
 
-Closeness::Closeness(const RecordedBuffer& buffer)
-    : expected_(buffer.arrayOf(buffer.expected)), grid_(expected_, layoutOf(buffer)) {
+Closeness::Closeness(const RecordedBuffer& buffer, double margin)
+    : expected_(buffer.arrayOf(buffer.expected)),
+      grid_(expected_, layoutOf(buffer)),
+      margin_(holdsFloats(buffer) && !buffer.tolerance.isStated() ? margin : 0) {
     for (const Slot& slot : grid_.slots()) {
         limits_.push_back(resolveLimits(buffer.tolerance, expected_, grid_, slot));
     }
+}
+
+bool Closeness::isRounding(double difference, double wanted, std::size_t slot, std::size_t scalar) const {
+    return margin_ > 0 && std::isfinite(difference) &&
+           std::abs(difference) <= margin_ * (room_.empty() ? allowedError(wanted, limits_[slot]) : room_[scalar]);
 }
 
 double Closeness::loss(std::span<const std::byte> actual, std::vector<double>& residuals) const {
@@ -25,7 +33,8 @@ double Closeness::loss(std::span<const std::byte> actual, std::vector<double>& r
                     const auto value = loadAs<decltype(zero)>(&actual[at]);
                     const auto wanted = loadAs<decltype(zero)>(&expected_.bytes[at]);
                     const double difference = static_cast<double>(value) - static_cast<double>(wanted);
-                    if (!withinLimits(value, wanted, limits_[slot])) {
+                    if (!withinLimits(value, wanted, limits_[slot]) &&
+                        !isRounding(difference, static_cast<double>(wanted), slot, at / sizeof value)) {
                         const double share =
                             std::abs(difference) / (std::abs(difference) + std::abs(static_cast<double>(wanted)));
                         sum += std::isfinite(share) ? 0.5 + share / 2 : 1;

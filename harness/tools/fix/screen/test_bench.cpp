@@ -1,9 +1,11 @@
 #include "tools/fix/screen/test_bench.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/builds/driver_build.hpp"
 #include "engine/replay/replay.hpp"
+#include "engine/rounding/judge.hpp"
 
 namespace clcheck::fix {
 namespace {
@@ -34,7 +36,12 @@ TestBench::TestBench(const Subject& subject, const std::vector<Variant>& variant
       references_(variants, subject.run),
       session_(subject.device.index),
       parsed_(variants.front(), session_),
-      table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {}
+      table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {
+    unedited_.reserve(parsed_.programs.size());
+    for (const InstrumentRequest& program : parsed_.programs) {
+        unedited_.push_back({program.source});
+    }
+}
 
 GuardedBatch TestBench::guard() const {
     return guardBatch(source_, parsed_.programs, parsed_.files);
@@ -66,7 +73,7 @@ bool TestBench::prepare(std::size_t input) try {
     for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
         RecordedBuffer& buffer = recording.buffers[index];
         if (compares_ && buffer.isCompared() && !buffer.expected.empty()) {
-            prepared.outputs.emplace(index, buffer);
+            prepared.outputs.try_emplace(index, buffer, rules_.roundingMargin);
         }
         if (buffer.startsUninitialized() && buffer.contents.bytes.empty() && rules_.spoilsUnwritten) {
             buffer.contents.bytes.assign(buffer.byteCount, std::byte{0x4d});
@@ -109,8 +116,7 @@ Reading TestBench::run(std::size_t input, const Picks& picks) {
 }
 
 Reading TestBench::runUpTo(std::uint32_t stepLimit, std::size_t input, const Picks& picks) {
-    const Input& prepared = inputs_.at(input);
-
+    Input& prepared = inputs_.at(input);
     std::vector<std::uint32_t> words = source_.table(picks);
     words[table::stepLimitWord] = stepLimit;
     session_.queue.enqueueWriteBuffer(table_, CL_FALSE, 0, words.size() * sizeof(cl_uint), words.data());
@@ -142,6 +148,12 @@ Reading TestBench::runUpTo(std::uint32_t stepLimit, std::size_t input, const Pic
     Score& score = reading.score;
     score.loss = score.goesOutside || score.dividesByZero || score.runsTooLong ? faultLoss : 0;
     score.arms = std::ranges::count(std::span(words).subspan(table::firstArmWord, table::armWords), 1U);
+    if (picks.empty() && !score.runsTooLong && !std::exchange(prepared.hasTolerance, true)) {
+        Judge judge(runsInDouble_, prepared.recording);
+        for (auto& [buffer, closeness] : prepared.outputs) {
+            closeness.allow(judge.roomForEdits(buffer, replay.memory().read(buffer)));
+        }
+    }
     for (const auto& [buffer, closeness] : prepared.outputs) {
         score.loss += closeness.loss(replay.memory().read(buffer), reading.residuals) /
                       static_cast<double>(prepared.outputs.size());

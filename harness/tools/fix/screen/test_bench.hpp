@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "engine/rounding/runs_in_double.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
 #include "tools/fix/references.hpp"
 #include "tools/fix/screen/closeness.hpp"
@@ -28,6 +29,7 @@ struct BenchRules {
     bool needsExpected = true;  ///< An input with nothing to compare is of no use.
     /// What starts uninitialised gets nonsense, since zeros would let an element that nothing wrote pass for right.
     bool spoilsUnwritten = true;
+    double roundingMargin = 1;   ///< See Closeness.
     bool waitsForLoops = false;  ///< A loop that runs too long gets more rounds, for as long as that takes little time.
 };
 
@@ -43,6 +45,7 @@ public:
     /// Makes the input and its expected outputs. False when the case or its reference refuses it.
     bool prepare(std::size_t input);
     /// Finds how long the loops of the unchanged kernels run on an input, and lets no candidate's run much longer.
+    /// It also derives the tolerance from them.
     Reading calibrate(std::size_t input);
     Reading run(std::size_t input, const Picks& picks);
 
@@ -52,6 +55,7 @@ private:
         std::map<std::size_t, Closeness> outputs;
         std::vector<cl::Buffer> sizes;  ///< One per launch.
         std::uint32_t stepLimit = 0;
+        bool hasTolerance = false;
     };
 
     Reading runUpTo(std::uint32_t stepLimit, std::size_t input, const Picks& picks);
@@ -63,6 +67,8 @@ private:
     References references_;  ///< They come before the session, which loads the driver.
     DeviceSession session_;
     ParsedVariant parsed_;
+    std::vector<PlainProgram> unedited_;  ///< Only their sources.
+    RunsInDouble runsInDouble_{session_, unedited_};
     std::vector<cl::Program> programs_;
     std::map<std::pair<std::size_t, std::string>, cl::Kernel> kernels_;
     std::map<std::size_t, Input> inputs_;
