@@ -82,7 +82,7 @@ TEST(Slips, CoverTheMistakesThatPeopleMake) {
     std::ranges::transform(response.candidates, std::back_inserter(messages), &Candidate::message);
     EXPECT_THAT(messages, testing::IsSupersetOf(
                               {"write `i > n` for `i >= n`", "write `m` for `n`", "write `m - 1` for `m`",
-                               "write `get_local_id(0)` for `get_global_id(0)`", "remove `if (i >= n) return;`",
+                               "write `get_local_id(0)` for `get_global_id(0)`", "remove `if (i >= n) return`",
                                "remove the loop with `j < m`", "remove `barrier(CLK_LOCAL_MEM_FENCE)`",
                                "write `max(a[j], TWICE(n))` for `min(a[j], TWICE(n))`",
                                "write `t[0] += sum` for `atomic_add(&t[0], sum)`", "leave `sum` uninitialised",

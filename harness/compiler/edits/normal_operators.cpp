@@ -151,6 +151,7 @@ NormalValue NormalExpressions::choice(const clang::Expr* condition, const clang:
     const bool isWhole = test->getLHS()->getType()->isIntegerType();
     const auto withoutZero = [&](const NormalValue& side) { return side == real(0) ? NormalValue::constant(0) : side; };
     const NormalValue step = withoutZero(first) - withoutZero(second);
+    const NormalValue congruentStep = isWhole ? value(ifTrue) - value(ifFalse) : step;
     const NormalValue gap = withoutZero(larger) - withoutZero(smaller);
     const bool isStrict = test->getOpcode() == clang::BO_LT || test->getOpcode() == clang::BO_GT;
     // For integers, the last value on the one side and the first on the other.
@@ -158,7 +159,8 @@ NormalValue NormalExpressions::choice(const clang::Expr* condition, const clang:
     for (const NormalValue& boundary : {gap, across}) {
         // A factor of 2 is that of `x < 0 ? -x : x`.
         for (const int factor : {1, -1, 2, -2}) {
-            if (step == boundary * NormalValue::constant(factor)) {
+            const NormalValue multiple = boundary * NormalValue::constant(factor);
+            if (step == multiple || congruentStep == multiple) {
                 return term("about" + boundary.text(), truthValues);
             }
         }

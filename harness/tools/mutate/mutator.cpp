@@ -22,6 +22,8 @@ constexpr std::size_t mostInBuild = 250;
 /// Each of these has a temporary copy of the case's folders meanwhile.
 constexpr std::size_t mostPlannedRuns = 128;
 
+constexpr const char* noTime = "the time was up before any mistake was tried";
+
 std::string whyOutputsAreUnjudged(const RunResult& run) {
     if (!run.checks.has(Kind::Mismatch)) {
         return "--checks leaves out `mismatch`, so a wrong output is not noticed";
@@ -161,8 +163,8 @@ private:
             entry.mutant.remark = entry.mutant.isCaught ? "" : entry.mutant.remark;
             run_.mutants->push_back(entry.mutant);
         }
-        if (entries_.empty()) {
-            score_.notes.emplace_back("the launched code has nothing in which a small mistake can be made");
+        if (score_.untried == entries_.size()) {
+            score_.notes.emplace_back(entries_.empty() ? "the launched code has nothing in which a small mistake can be made" : noTime);
             return;
         }
         score_.percent = 100.0 * static_cast<double>(score_.caught) / static_cast<double>(entries_.size());
@@ -209,7 +211,7 @@ JobOutcome mutateVariant(fix::Subject subject) {
         subject.onStep("listed " + counted(mistakes->candidates.size(), "edit"));
         Mutator(subject, variant, std::move(*mistakes), run).run();
     } else {
-        notes.emplace_back("the time was up before any mistake was tried");
+        notes.emplace_back(noTime);
     }
     return outcome;
 }
