@@ -78,8 +78,11 @@ void setNumbers(Node& numbers, const std::string& setting, const std::string& te
 }  // namespace
 
 void dropExpected(Node& argument) {
+    if (!argument.isTable()) {
+        return;
+    }
     const auto has = [&](const char* key) { return argument.find(key) != nullptr; };
-    if (argument.isTable() && (has("shape") || has("values") || has("file"))) {
+    if (has("shape") || has("values") || has("file")) {
         argument.remove("expected");
     } else if (Node* expected = argument.find("expected")) {
         expected->key = "shaped_like";
