@@ -38,29 +38,6 @@ T convertedTo(Number number, Scalar scalar) {
     return value;
 }
 
-std::vector<Number> edgeValues(NumberRange range, Scalar scalar) {
-    std::vector<Number> candidates{range.high, range.low, 0, 1, -1};
-    if (isFloating(scalar)) {
-        const Number tiny = scalar == Scalar::Half ? 0x1p-14L : 0x1p-126L;
-        candidates.insert(candidates.end(), {-0.0L, 0.5, -0.5, tiny, -tiny, (range.low + range.high) / 2});
-    } else {
-        candidates.insert(candidates.end(), {range.high - 1, range.low + 1});
-        for (const Number limit : {0x1p7L, 0x1p8L, 0x1p15L, 0x1p16L, 0x1p31L, 0x1p32L, 0x1p63L}) {
-            candidates.insert(candidates.end(), {limit - 1, limit, -limit});
-        }
-    }
-    std::vector<Number> edges;
-    for (const Number candidate : candidates) {
-        const auto isSame = [&](Number edge) {
-            return edge == candidate && std::signbit(edge) == std::signbit(candidate);
-        };
-        if (candidate >= range.low && candidate <= range.high && std::none_of(edges.begin(), edges.end(), isSame)) {
-            edges.push_back(candidate);
-        }
-    }
-    return edges;
-}
-
 /// Runs of one value come between single ones, because sums and neighbourhoods overflow only on runs.
 template <typename T>
 void fillWithEdges(const Column& column, NumberRange range, Scalar scalar, std::uint64_t key) {
@@ -126,7 +103,7 @@ void fillWithPicture(const Column& column, const TestPicture& picture, NumberRan
 }
 
 void fillColumn(const Column& column, const Shape& shape, const Pattern& pattern, Scalar scalar, std::uint64_t key) {
-    const NumberRange range = pattern.range.value_or(isFloating(scalar) ? NumberRange{-1, 1} : rangeOf(scalar));
+    const NumberRange range = rangeOfPattern(pattern, scalar);
     withHostType(scalar, [&]<typename T>(T) {
         convertedTo<T>(range.low, scalar);
         convertedTo<T>(range.high, scalar);
@@ -173,7 +150,31 @@ void sortField(const std::vector<Column>& columns, Scalar scalar) {
     });
 }
 
-/// A range for a whole struct means, for each integer field, the part of it that the field can hold.
+}  // namespace
+
+std::vector<Number> edgeValues(NumberRange range, Scalar scalar) {
+    std::vector<Number> candidates{range.high, range.low, 0, 1, -1};
+    if (isFloating(scalar)) {
+        const Number tiny = scalar == Scalar::Half ? 0x1p-14L : 0x1p-126L;
+        candidates.insert(candidates.end(), {-0.0L, 0.5, -0.5, tiny, -tiny, (range.low + range.high) / 2});
+    } else {
+        candidates.insert(candidates.end(), {range.high - 1, range.low + 1});
+        for (const Number limit : {0x1p7L, 0x1p8L, 0x1p15L, 0x1p16L, 0x1p31L, 0x1p32L, 0x1p63L}) {
+            candidates.insert(candidates.end(), {limit - 1, limit, -limit});
+        }
+    }
+    std::vector<Number> edges;
+    for (const Number candidate : candidates) {
+        const auto isSame = [&](Number edge) {
+            return edge == candidate && std::signbit(edge) == std::signbit(candidate);
+        };
+        if (candidate >= range.low && candidate <= range.high && std::none_of(edges.begin(), edges.end(), isSame)) {
+            edges.push_back(candidate);
+        }
+    }
+    return edges;
+}
+
 Pattern patternForField(const Generated& recipe, const NumberSlot& slot) {
     if (const auto own = recipe.fields.find(slot.field); own != recipe.fields.end()) {
         return own->second;
@@ -187,7 +188,9 @@ Pattern patternForField(const Generated& recipe, const NumberSlot& slot) {
     return pattern;
 }
 
-}  // namespace
+NumberRange rangeOfPattern(const Pattern& pattern, Scalar scalar) {
+    return pattern.range.value_or(isFloating(scalar) ? NumberRange{-1, 1} : rangeOf(scalar));
+}
 
 std::uint64_t streamKey(std::uint64_t seed, std::string_view name) {
     std::uint64_t key = randomBits(seed, 0);

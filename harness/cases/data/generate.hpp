@@ -26,6 +26,12 @@ constexpr std::uint64_t scaledTo(std::uint64_t bits, std::uint64_t span) {
 /// Each name has a stream of its own, so that adding a buffer leaves the others as they were.
 std::uint64_t streamKey(std::uint64_t seed, std::string_view name);
 
+/// A range for a whole struct means, for each integer field, the part of it that the field can hold.
+Pattern patternForField(const Generated& recipe, const NumberSlot& slot);
+NumberRange rangeOfPattern(const Pattern& pattern, Scalar scalar);
+/// Those from which the fill "edges" draws.
+std::vector<Number> edgeValues(NumberRange range, Scalar scalar);
+
 /// Throws Error when a range or a constant does not fit the type. Only indices and offsets need `extentOf`.
 std::vector<std::byte> generateElements(const Generated& recipe, const ElementLayout& layout, const Shape& shape,
                                         std::uint64_t key, const ExtentLookup& extentOf = {});

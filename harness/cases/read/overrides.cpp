@@ -146,6 +146,9 @@ void Overrides::applyTo(Node& variant) const {
     if (!local.empty()) {
         replaceLocalSizes(variant, nullptr, local);
     }
+    if (ignoresConstraints) {
+        variant.remove("constraints");
+    }
     Node* arguments = variant.find("args");
     if (arguments == nullptr) {
         return;

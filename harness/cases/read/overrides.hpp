@@ -23,6 +23,7 @@ struct Overrides {
     bool ignoreExpected = false;
     bool refill = false;                           ///< See refill.hpp.
     std::map<std::string, ContentsPatch> patches;  ///< By buffer. Names that a variant lacks are ignored.
+    bool ignoresConstraints = false;               ///< Only to see what a param changes. It has no option.
 
     /// The options of `clcheck run` that have this effect.
     [[nodiscard]] std::vector<std::string> asOptions() const;

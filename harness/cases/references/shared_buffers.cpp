@@ -12,11 +12,6 @@
 namespace clcheck {
 namespace {
 
-std::size_t pitchOf(const RecordedBuffer& buffer) {
-    const Shape& shape = buffer.contents.shape;
-    return shape[shape.size() - (buffer.element.type ? 1 : 2)];
-}
-
 /// Leaves out the padding of rows and of elements.
 std::size_t numbersIn(const RecordedBuffer& buffer) {
     const std::size_t elements = buffer.byteCount / buffer.element.size;

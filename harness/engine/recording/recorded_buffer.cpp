@@ -38,6 +38,11 @@ Array RecordedBuffer::withoutPitch(const std::vector<std::byte>& bytes) const {
     return tight;
 }
 
+std::size_t pitchOf(const RecordedBuffer& buffer) {
+    const auto& shape = buffer.contents.shape;
+    return shape[shape.size() - (buffer.element.type ? 1 : 2)];
+}
+
 BufferLayout layoutOf(const RecordedBuffer& buffer) {
     return {buffer.rowLength, buffer.element.fields};
 }

@@ -60,6 +60,8 @@ struct RecordedBuffer {
 };
 
 BufferLayout layoutOf(const RecordedBuffer& buffer);
+/// The elements from the start of one row to the next.
+std::size_t pitchOf(const RecordedBuffer& buffer);
 
 /// As much of each row as fits, between two layouts of the same rows.
 void copyRows(const std::vector<std::byte>& from, std::vector<std::byte>& to, std::size_t rows);

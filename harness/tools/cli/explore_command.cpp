@@ -7,13 +7,10 @@
 
 #include "core/process/interruption.hpp"
 #include "core/support/files.hpp"
-#include "core/support/text.hpp"
-#include "reports/coverage.hpp"
 #include "reports/terminal.hpp"
 #include "tools/cli/case_options.hpp"
 #include "tools/cli/progress_line.hpp"
-#include "tools/explore/explorer.hpp"
-#include "tools/run/reproduce_command.hpp"
+#include "tools/cli/search_report.hpp"
 
 namespace clcheck {
 namespace {
@@ -25,20 +22,18 @@ struct ExploreOptions : CaseOptions {
 };
 
 void parseExploreOptions(Command& command, ExploreOptions& options) {
-    constexpr std::uint64_t mostTrials = 100'000;
     command.positional("CASE", "A case file, or the folder that holds it", options.path);
     addCaseOptions(command, options);
     command.option("--seed", "N", "Seed of the search (default: 1)",
                    [&](const std::string& text) { options.search.seed = parseWholeNumber(text); });
     command.option("--budget", "SECONDS", "Search this long at most, and shrink as long again (default: 30)",
                    [&](const std::string& text) { options.search.budgetSeconds = parseSeconds(text); });
-    command.option(
-        "--trials", "N", "Try this many inputs per variant at most (default: 100)",
-        [&](const std::string& text) { options.search.trials = std::min(parseWholeNumber(text, 1), mostTrials); });
+    command.option("--trials", "N", "Try this many inputs per variant at most (default: until nothing new turns up)",
+                   [&](const std::string& text) { options.search.trials = parseWholeNumber(text, 1); });
     command.option("--save", "FILE", "Write the shrunk failure as a new case file", options.savePath);
     command.footer(
         "Without --variant, the variants that expect no finding are searched. --set holds a param still.\n"
-        "Exit status: 0 no input failed, 1 one did, 2 clcheck could not do the job.");
+        "Exit status: 0 no input failed, 1 one did, 2 the search was inconclusive, or clcheck could not do the job.");
     command.parse();
 }
 
@@ -56,50 +51,11 @@ std::vector<VariantId> variantsToExplore(const CaseFile& file, const Selection& 
     return thoughtCorrect.empty() || !selection.variants.empty() ? all : thoughtCorrect;
 }
 
-std::string describeInput(const Overrides& input) {
-    std::string text;
-    for (const auto& word : input.asOptions()) {
-        text += (text.empty() ? "" : " ") + shellWord(word);
-    }
-    return text.empty() ? "the case's own input" : text;
-}
-
-std::string describeSearch(const SearchSpace& space, const Exploration& found, TerminalStyle style) {
-    const std::string name = fmt::format("{} {}", space.original().caseName, space.original().name);
-    if (found.original.verdict == Verdict::Skipped) {
-        return fmt::format("{}: skipped: {}\n", name, found.original.reason);
-    }
-    if (found.failure) {
-        return fmt::format(
-            "{}{}: input {} of the search failed, with {}.\nThe smallest failing input found:\n\n  {}\n\n",
-            renderRun(found.failure->result, style), name, found.tried, describeInput(found.firstFailure),
-            found.failure->result.reproduce);
-    }
-    std::string text = fmt::format("{}: no failure in {}{}.\n", name, counted(found.tried, "input"),
-                                   found.ranOutOfTime ? ", when the time was up; --budget gives more" : "");
-    if (found.refused > 0 && interruption() == 0) {
-        text += fmt::format("  note: {} did not fit the case's data or the device\n",
-                            counted(found.refused, "other input"));
-    }
-    if (const auto unreached = linesNeverRun(found.original); !unreached.empty()) {
-        text += fmt::format("  note: {} never ran on any input: {}\n", counted(unreached.size(), "line"),
-                            listLines(unreached, found.original));
-    }
-    for (const auto& remark : space.remarks()) {
-        text += "  note: " + remark + "\n";
-    }
-    if (found.withOtherGroups) {
-        text += fmt::format("  note: the kernel relies on the case's group size, {}; it fails with\n    {}\n",
-                            formatShape(space.fixedGroup()), found.withOtherGroups->result.reproduce);
-    }
-    return text;
-}
-
-void saveFailure(const CaseFile& file, const VariantId& id, const TrialRun& failure,
+void saveFailure(const CaseFile& file, const VariantId& id, const Overrides& failure,
                  const std::filesystem::path& path) {
     const auto folder = std::filesystem::absolute(path).parent_path();
-    writeFileAtomically(
-        path, "# A failing input that 'clcheck explore' found.\n" + file.standaloneText(id, failure.input, folder));
+    writeFileAtomically(path,
+                        "# A failing input that 'clcheck explore' found.\n" + file.standaloneText(id, failure, folder));
 }
 
 }  // namespace
@@ -121,7 +77,9 @@ int exploreCommand(Command& command) {
     settings.run = options.settings();
     settings.run.savesOutputs = false;
     settings.workers = options.workers;
-    settings.budgetSeconds /= static_cast<double>(ids.size() * devices.size());
+    const Clock::time_point start = Clock::now();
+    const double budget = settings.budgetSeconds;
+    const std::size_t searches = ids.size() * devices.size();
     settings.onProgress = [&](const std::string& text) { progress.show(text); };
     deferInterruption();
     std::vector<RunResult> results;
@@ -129,28 +87,34 @@ int exploreCommand(Command& command) {
     for (const auto& id : ids) {
         const SearchSpace space(file, id, options.selection.overrides);
         for (const auto& device : devices) {
+            // What one search leaves of its share goes to the others.
+            settings.budgetSeconds =
+                std::max(budget / static_cast<double>(searches),
+                         (budget - secondsSince(start)) / static_cast<double>(searches - results.size()));
             settings.device = device;
             settings.reproduceOptions = options.reproduceOptions(device);
             Exploration found = explore(space, settings);
-            progress.print(describeSearch(space, found, terminalStyleFor(STDOUT_FILENO, options.reports.allSites)));
+            progress.print(describeSearch(found, terminalStyleFor(STDOUT_FILENO, options.reports.allSites)));
             if (found.failure && !hasFailed && !options.savePath.empty()) {
                 saveFailure(file, id, *found.failure, options.savePath);
                 progress.print(fmt::format("Saved as {}.\n", options.savePath));
             }
             hasFailed = hasFailed || found.failure;
-            results.push_back(std::move(found.failure ? found.failure->result : found.original));
+            results.push_back(std::move(found.result));
         }
     }
     if (hasFailed && options.savePath.empty()) {
         progress.print(
-            "--save FILE keeps it as a case. If your program never uses such an input, say in [params] what is "
-            "legal.\n");
+            "--save FILE keeps it as a case. If your program never uses such an input, say what is legal: in [params], "
+            "`constraints`, `range` or `refill`.\n");
     }
     writeReports(results, options.reports);
     if (interruption() != 0) {
         return 128 + interruption();
     }
-    return hasFailed ? exitFailed : exitPassed;
+    const bool isInconclusive = std::ranges::any_of(
+        results, [](const RunResult& result) { return result.search && !result.search->doubt.empty(); });
+    return hasFailed ? exitFailed : isInconclusive ? exitUnable : exitPassed;
 }
 
 }  // namespace clcheck

@@ -1,13 +1,17 @@
 #include "tools/explore/explorer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <set>
 
-#include "reports/coverage.hpp"
+#include "core/process/interruption.hpp"
+#include "core/support/listing.hpp"
+#include "core/support/text.hpp"
+#include "tools/explore/plausibility.hpp"
+#include "tools/explore/shrinker.hpp"
+#include "tools/explore/tally.hpp"
 #include "tools/explore/trial_plan.hpp"
 #include "tools/run/reproduce_command.hpp"
 #include "tools/run/verdict.hpp"
@@ -18,186 +22,286 @@ namespace {
 class Explorer {
 public:
     Explorer(const SearchSpace& space, const ExploreSettings& settings)
-        : space_(space), settings_(settings), run_(settings.run) {}
+        : space_(space), settings_(settings), run_(settings.run), deadline_(settings.after(1)) {
+        worker_.onWaiting = [this] { showProgress(); };
+    }
 
     Exploration explore() {
-        runOriginal();
-        if (found_.original.verdict == Verdict::Skipped) {
-            return std::move(found_);
+        runOwnInput();
+        if (own_.verdict == Verdict::Skipped) {
+            return {std::move(own_)};
         }
-        if (!found_.failure) {
-            startClock();
-            found_.failure = search();
-        }
-        const auto tally = std::tuple(found_.tried, found_.refused, found_.ranOutOfTime);
-        startClock();
-        if (found_.failure) {
-            found_.firstFailure = found_.failure->input;
-            shrink();
-            traceMismatches();
+        Tally tally(space_, own_, run_.countsLines);
+        std::string ending = "failure";
+        if (const Finding* fault = faultIn(own_)) {
+            shrinkOwnFailure(Finding(*fault));
         } else {
-            found_.withOtherGroups = firstFailing(otherGroupTrials(space_), "trying other groups");
+            ending = search(tally);
         }
-        std::tie(found_.tried, found_.refused, found_.ranOutOfTime) = tally;
+        SearchSummary summary = tally.summary();
+        summary.ending = ending;
+        summary.builds = worker_.builds();
+        summary.seconds = searchSeconds_;
+        if (found_.failure) {
+            summary.changes = describeChanges(*found_.failure, fuzzer_.buffersOf(*found_.failure));
+            summary.notes.clear();
+        } else {
+            tryOtherGroups();
+            summary.doubt = doubtAfter(ending, tally);
+            summary.notes.insert(summary.notes.end(), space_.remarks().begin(), space_.remarks().end());
+            found_.result = std::move(own_);
+        }
+        summary.notes.insert(summary.notes.end(), notes_.begin(), notes_.end());
+        if (!summary.doubt.empty()) {
+            found_.result.verdict = Verdict::Skipped;
+            found_.result.reason = "the search is inconclusive: " + summary.doubt;
+        }
+        found_.result.search = std::move(summary);
         return std::move(found_);
     }
 
 private:
-    void startClock() {
-        deadline_ = Clock::now() + std::chrono::milliseconds(std::llround(1000 * settings_.budgetSeconds));
-    }
+    /// A fault whose inputs were doubtful or did not fail again is looked into this often, and then passed over.
+    static constexpr std::size_t mostLooksAtFault = 4;
 
-    [[nodiscard]] Job jobFor(Variant variant, const Overrides& input) const {
+    void showProgress() const { settings_.onProgress(activity_); }
+
+    [[nodiscard]] Job jobFor(const Overrides& input) const {
+        Variant variant = space_.variantOf(input);
         std::string command = reproduceCommand(variant, input, settings_.reproduceOptions);
         return {std::move(variant), settings_.device, std::move(command)};
     }
 
-    /// While shrinking, only the fault that was found first counts.
     [[nodiscard]] const Finding* faultIn(const RunResult& result) const {
-        const auto fault = std::find_if(result.findings.begin(), result.findings.end(), [&](const Finding& finding) {
-            return isUnexpected(finding, result, run_.strict) &&
-                   (!fault_ || (finding.kind == fault_->kind && finding.location == fault_->location));
-        });
+        const auto fault = std::ranges::find_if(
+            result.findings, [&](const Finding& finding) { return isUnexpected(finding, result, run_.strict); });
         return fault == result.findings.end() ? nullptr : &*fault;
     }
 
-    void runOriginal() {
+    JobOutcome runJob(const Overrides& input, const std::string& activity) {
+        worker_.stop();
+        RunSettings settings = run_;
+        // That takes too long for every input.
+        settings.tracesMismatches = true;
+        JobOutcome ended;
         const auto keep = [&](std::size_t, JobOutcome outcome) {
-            if (!outcome.error.empty()) {
-                throw Error(outcome.error);
-            }
-            found_.original = std::move(outcome.result);
+            ended = std::move(outcome);
             return true;
         };
-        runJobs({jobFor(space_.original(), space_.given())}, run_, {.onOutcome = keep});
-        found_.tried = 1;
-        if (faultIn(found_.original) != nullptr) {
-            found_.failure = {space_.given(), found_.original};
+        runJobs({jobFor(input)}, settings, {.onOutcome = keep, .onProgress = [&](std::size_t, const std::string&) {
+                                                settings_.onProgress(activity);
+                                            }});
+        return ended;
+    }
+
+    void runOwnInput() {
+        JobOutcome outcome = runJob(space_.given(), "running the case's own input");
+        if (!outcome.error.empty()) {
+            throw Error(outcome.error);
         }
+        own_ = std::move(outcome.result);
         // A kernel that hangs on some input must show it within the budget.
-        const Timings& seconds = found_.original.seconds;
-        const double ample = std::ceil(10 + 200 * (seconds.checkedKernel + seconds.reference));
+        const double ample = std::ceil(10 + 200 * (own_.seconds.checkedKernel + own_.seconds.reference));
         run_.timeoutSeconds = run_.timeoutSeconds.value_or(std::min(ample, space_.original().timeoutSeconds));
     }
 
-    /// An input that reaches new lines is varied before the plan goes on.
-    std::optional<TrialRun> search() {
-        constexpr std::size_t mostNeighbours = 16;
-        const std::size_t mostRuns = settings_.trials;
-        std::vector<Overrides> inputs = planTrials(space_, settings_.seed, mostRuns);
-        for (;;) {
-            std::optional<Overrides> pioneer;
-            const auto goesOn = [&](const Overrides& input, const RunResult& result) {
-                pioneer = reachesNewLines(result) ? std::optional(input) : std::nullopt;
-                return !pioneer;
-            };
-            auto failure = firstFailing(unrun(inputs, mostRuns - alreadyRun_.size()), "searching", goesOn);
-            if (failure || !pioneer) {
-                return failure;
+    /// Whether an ordinary job fails too. Its result is then the one to report.
+    bool confirm(const Overrides& input) {
+        JobOutcome outcome = runJob(input, "confirming a failure");
+        const Finding* fault = outcome.error.empty() ? faultIn(outcome.result) : nullptr;
+        if (fault == nullptr || fault->kind == Kind::LaunchError) {
+            return false;
+        }
+        found_.failure = input;
+        found_.result = std::move(outcome.result);
+        return true;
+    }
+
+    TrialOutcome rerun(Trial trial, const Overrides& input, Clock::time_point deadline) {
+        trial.input = input;
+        showProgress();
+        return worker_.run(trial, deadline).value_or(TrialOutcome{});
+    }
+
+    /// Only the same fault counts. `outcome` becomes that of the shrunk input.
+    Overrides shrink(const Trial& trial, const Finding& fault, TrialOutcome& outcome, Clock::time_point deadline) {
+        activity_ = "shrinking";
+        return shrinkInput(space_, fuzzer_, trial.input, deadline, [&](const Overrides& input) {
+            TrialOutcome simpler = rerun(trial, input, deadline);
+            const bool fails = simpler.has(fault);
+            if (fails) {
+                outcome = std::move(simpler);
             }
-            const auto neighbours = trialsNear(space_, *pioneer, settings_.seed, mostNeighbours);
-            inputs.insert(inputs.begin(), neighbours.begin(), neighbours.end());
+            return fails;
+        });
+    }
+
+    void shrinkOwnFailure(const Finding& fault) {
+        const Overrides& given = found_.firstFailure = space_.given();
+        TrialOutcome outcome;
+        const Overrides shrunk =
+            fault.kind == Kind::BuildError || fault.kind == Kind::LaunchError
+                ? given
+                : shrink({given, std::min(fuzzer_.form(), SearchForm::Quick)}, fault, outcome, settings_.after(1));
+        if (fingerprintOf(shrunk) == fingerprintOf(given) || !confirm(shrunk)) {
+            found_.failure = given;
+            found_.result = own_;
         }
     }
 
-    bool reachesNewLines(const RunResult& result) {
-        std::vector<LineCoverage>& reached = found_.original.coverage;
-        const auto count = [&] { return std::ranges::count(reached, 1U, &LineCoverage::count); };
-        const auto before = count();
-        addCoverage(reached, result.coverage, false);
-        return count() > before;
+    /// Gives the ending.
+    std::string search(Tally& tally) {
+        std::optional<Clock::time_point> start;
+        while (tally.inputs() <= settings_.trials.value_or(SIZE_MAX)) {
+            activity_ = "searching: " + counted(tally.inputs(), "input");
+            showProgress();
+            const std::optional<Proposal> proposal = fuzzer_.next(!settings_.trials);
+            if (!proposal) {
+                return fuzzer_.isSaturated() && !settings_.trials      ? "saturated"
+                       : space_.isSmall() && !fuzzer_.hasLeftSomeOut() ? "complete"
+                                                                       : "stuck";
+            }
+            // The first input builds, and that may not use up the time of all others.
+            std::optional<TrialOutcome> outcome =
+                worker_.run(proposal->trial, start ? deadline_ : Clock::time_point::max());
+            if (!outcome) {
+                return interruption() != 0 ? "interrupted" : "budget";
+            }
+            if (!start) {
+                start = Clock::now();
+                deadline_ = std::max(deadline_, settings_.after(0.5));
+                lastDeadline_ = deadline_ + (settings_.after(1) - *start);
+            }
+            searchSeconds_ = secondsSince(*start);
+            tally.add(*proposal, *outcome);
+            if (!outcome->faults.empty() && isFailure(*proposal, *outcome)) {
+                return "failure";
+            }
+            fuzzer_.learn(*proposal, std::move(*outcome));
+        }
+        return "trials";
     }
 
-    [[nodiscard]] std::vector<Overrides> unrun(const std::vector<Overrides>& inputs, std::size_t most) const {
-        std::set<std::vector<std::string>> seen = alreadyRun_;
-        std::vector<Overrides> fresh;
-        for (const Overrides& input : inputs) {
-            if (fresh.size() < most && seen.insert(input.asOptions()).second) {
-                fresh.push_back(input);
-            }
+    /// Shrinks, judges and confirms.
+    bool isFailure(const Proposal& proposal, TrialOutcome outcome) {
+        const Finding fault = outcome.faults.front();
+        const Trial& trial = proposal.trial;
+        // The case's own input has shown that the reference can answer in time, so a larger one is merely large.
+        if (outcome.isReferenceLate && bulkOf(proposal.variant) > bulkOf(space_.original()) &&
+            fuzzer_.slowDown(proposal)) {
+            return false;
         }
-        return fresh;
-    }
-
-    /// That takes too long for every input, so the smallest failure runs once more.
-    void traceMismatches() {
-        TrialRun& failure = *found_.failure;
-        if (std::ranges::count(failure.result.findings, Kind::Mismatch, &Finding::kind) == 0) {
-            return;
+        std::size_t& looks =
+            looksAtFault_[{fault.kind, fault.location.file, fault.location.line, trial.input.patches.empty()}];
+        if (looks++ >= mostLooksAtFault) {
+            return false;
         }
-        run_.tracesMismatches = true;
-        const auto keep = [&](std::size_t, JobOutcome outcome) {
-            if (outcome.error.empty() && outcome.result.verdict == Verdict::Fail &&
-                faultIn(outcome.result) != nullptr) {
-                failure.result = std::move(outcome.result);
-            }
+        // Each step of shrinking a hang would wait for it, so first see whether it is one.
+        if (fault.kind == Kind::Timeout && trial.input.patches.empty() && !confirm(trial.input)) {
+            fuzzer_.slowDown(proposal);
+            return false;
+        }
+        const Clock::time_point deadline = std::min(settings_.after(1), lastDeadline_);
+        const Overrides shrunk = shrink(trial, fault, outcome, deadline);
+        const InputBuffers buffers = fuzzer_.buffersOf(shrunk);
+        const std::vector<std::string> doubtful =
+            doubtfulBuffers({shrunk, buffers, outcome, fault},
+                            [&](const Overrides& input) { return rerun(trial, input, settings_.after(1)); });
+        if (!doubtful.empty()) {
+            noteDoubtfulFailure(shrunk, fault, doubtful);
+            looks = fault.kind == Kind::Timeout ? mostLooksAtFault : looks;
+            return false;
+        }
+        found_.firstFailure = trial.input;
+        if (confirm(shrunk) || found_.failure ||
+            (fingerprintOf(shrunk) != fingerprintOf(trial.input) && confirm(trial.input))) {
             return true;
-        };
-        const Variant variant = space_.instantiate(failure.input).value_or(space_.original());
-        runJobs({jobFor(variant, failure.input)}, run_, {.onOutcome = keep});
-    }
-
-    /// `goesOn` sees each input that passes, and can end the series.
-    std::optional<TrialRun> firstFailing(const std::vector<Overrides>& planned, const std::string& activity,
-                                         const std::function<bool(const Overrides&, const RunResult&)>& goesOn = {}) {
-        const std::vector<Overrides> inputs = unrun(planned, planned.size());
-        std::vector<Job> jobs;
-        jobs.reserve(inputs.size());
-        for (const auto& input : inputs) {
-            jobs.push_back(jobFor(*space_.instantiate(input), input));
         }
-        std::optional<TrialRun> failure;
-        const auto judgeTrial = [&](std::size_t index, JobOutcome outcome) {
-            const auto& findings = outcome.result.findings;
-            alreadyRun_.insert(inputs[index].asOptions());
-            if (outcome.result.verdict == Verdict::Skipped && Clock::now() > deadline_) {
-                found_.ranOutOfTime = true;
-            } else if (!outcome.error.empty() || outcome.result.verdict == Verdict::Skipped ||
-                       std::any_of(findings.begin(), findings.end(), cannotStart)) {
-                ++found_.refused;
-            } else {
-                ++found_.tried;
-                if (faultIn(outcome.result) != nullptr) {
-                    failure = {inputs[index], std::move(outcome.result)};
-                } else if (goesOn) {
-                    return goesOn(inputs[index], outcome.result);
-                }
-            }
-            return !failure;
-        };
-        const auto showProgress = [&](std::size_t ended, const std::string&) {
-            settings_.onProgress(fmt::format("{}: {} of {}", activity, ended, jobs.size()));
-        };
-        runJobs(jobs, run_, {settings_.workers, deadline_, judgeTrial, showProgress});
-        return failure;
+        if (looks == 1 && interruption() == 0) {
+            notes_.push_back(fmt::format("an input gave `{}` in the search, but not when it ran alone:\n    {}",
+                                         nameOf(fault.kind), jobFor(shrunk).reproduce));
+        }
+        return false;
     }
 
-    static bool cannotStart(const Finding& finding) { return finding.kind == Kind::LaunchError; }
-
-    void shrink() {
-        fault_ = *faultIn(found_.failure->result);
-        if (fault_->kind == Kind::BuildError || fault_->kind == Kind::LaunchError) {
+    void noteDoubtfulFailure(const Overrides& input, const Finding& fault, const std::vector<std::string>& buffers) {
+        std::vector<std::string> quoted;
+        bool isNews = false;
+        for (const std::string& buffer : buffers) {
+            fuzzer_.narrow(buffer);
+            isNews = doubtedBuffers_.insert(buffer).second || isNews;
+            quoted.push_back("`" + buffer + "`");
+        }
+        if (!isNews) {
             return;
         }
-        while (auto simpler = firstFailing(simplerTrials(space_, found_.failure->input), "shrinking")) {
-            found_.failure = std::move(simpler);
+        if (const JobOutcome outcome = runJob(input, "confirming a failure");
+            outcome.error.empty() && faultIn(outcome.result) != nullptr) {
+            notes_.push_back(
+                fmt::format("other numbers in {} give `{}` at {}:{}. That is not counted, since they may be illegal; "
+                            "if they are not, "
+                            "say so with refill = {{ range = [LOW, HIGH] }}\n    {}",
+                            listInWords(quoted, quoted.size()), nameOf(fault.kind), fault.location.file,
+                            fault.location.line, outcome.result.reproduce));
         }
+    }
+
+    /// A failure with a group size other than the one that the case fixes, which the author may never use.
+    void tryOtherGroups() {
+        worker_.stop();
+        std::vector<Job> jobs;
+        std::ranges::transform(otherGroupTrials(space_), std::back_inserter(jobs),
+                               std::bind_front(&Explorer::jobFor, this));
+        const auto passes = [&](std::size_t, const JobOutcome& outcome) {
+            const Finding* fault = outcome.error.empty() ? faultIn(outcome.result) : nullptr;
+            if (fault == nullptr ||
+                std::ranges::count(outcome.result.findings, Kind::LaunchError, &Finding::kind) != 0) {
+                return true;
+            }
+            notes_.push_back(fmt::format("the kernel relies on the case's group size, {}; it fails with\n    {}",
+                                         formatShape(space_.fixedGroup()), outcome.result.reproduce));
+            return false;
+        };
+        runJobs(jobs, run_, {settings_.workers, std::max(deadline_, settings_.after(0.2)), passes});
+    }
+
+    [[nodiscard]] std::string doubtAfter(const std::string& ending, const Tally& tally) const {
+        const std::string shortcoming = ending == "trials" || ending == "complete" ? "" : tally.shortcoming();
+        if (shortcoming.empty()) {
+            return {};
+        }
+        return shortcoming +
+               (ending == "budget"        ? " before the time was up; --budget gives more"
+                : ending == "interrupted" ? " before the interruption"
+                : fuzzer_.hasLeftSomeOut()
+                    ? ", since other inputs would take too long; make the case smaller"
+                    : ", since no other legal input was found; see that the constraints and `local` leave room");
     }
 
     const SearchSpace& space_;
     const ExploreSettings& settings_;
     RunSettings run_;
-    Exploration found_;
     Clock::time_point deadline_;
-    std::optional<Finding> fault_;
-    std::set<std::vector<std::string>> alreadyRun_;
+    Clock::time_point lastDeadline_;  ///< For shrinking.
+    TrialWorker worker_{space_, run_, settings_.device};
+    Fuzzer fuzzer_{space_, worker_, settings_.seed};
+    RunResult own_;
+    Exploration found_;
+    std::string activity_;
+    double searchSeconds_ = 0;
+    std::map<std::tuple<Kind, std::string, unsigned, bool>, std::size_t> looksAtFault_;
+    std::set<std::string> doubtedBuffers_;
+    std::vector<std::string> notes_;
 };
 
 }  // namespace
 
-Exploration explore(const SearchSpace& space, const ExploreSettings& settings) {
-    // Quirk::CompilesAtLaunch would cost seconds for every group size.
+void compileOnceForAllGroups() {
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+}
+
+Exploration explore(const SearchSpace& space, const ExploreSettings& settings) {
+    compileOnceForAllGroups();
     return Explorer(space, settings).explore();
 }
 

@@ -1,44 +1,29 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "tools/explore/challenge.hpp"
+#include "tools/explore/explore_settings.hpp"
 #include "tools/explore/search_space.hpp"
-#include "tools/run/scheduler.hpp"
 
 namespace clcheck {
 
-struct ExploreSettings {
-    RunSettings run;
-    DeviceChoice device;
-    std::vector<std::string> reproduceOptions;
-    std::size_t workers = 1;
-    std::uint64_t seed = 1;
-    std::size_t trials = 100;
-    double budgetSeconds = 30;  ///< For the search, and as much again for shrinking.
-    std::function<void(const std::string&)> onProgress;
-};
-
-struct TrialRun {
-    Overrides input;
-    RunResult result;
-};
-
 struct Exploration {
-    RunResult original;               ///< With the lines that any input has run.
-    std::optional<TrialRun> failure;  ///< Shrunk.
+    /// That of the shrunk failure, or else that of the case's own input with the lines that any input has run.
+    /// It has a `search`, unless the variant was skipped.
+    RunResult result;
+    std::optional<Overrides> failure;  ///< Shrunk.
     Overrides firstFailure;
-    /// A failure with a group size other than the one that the case fixes, which the author may never use.
-    std::optional<TrialRun> withOtherGroups;
-    std::size_t tried = 0;
-    std::size_t refused = 0;  ///< Inputs that did not fit the case's data, or that the driver would not launch.
-    bool ranOutOfTime = false;
 };
 
 /// Looks for an input that gives a finding which the variant neither expects nor allows, and shrinks it.
 /// Throws Error when the variant cannot run as it stands.
 Exploration explore(const SearchSpace& space, const ExploreSettings& settings);
+
+/// For each of so many edits, a shrunk input on which the variant passes and the edit fails, where one is found.
+/// It takes no longer than the budget, shrinking included. No ordinary job has confirmed the inputs.
+std::vector<std::optional<Overrides>> findInputsThatFail(const SearchSpace& space, const ExploreSettings& settings,
+                                                         std::size_t edits, const Challenge& challenge);
+
+/// Call it before the first job: Quirk::CompilesAtLaunch would cost seconds for every group size.
+void compileOnceForAllGroups();
 
 }  // namespace clcheck

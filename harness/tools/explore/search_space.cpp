@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clcheck {
 namespace {
@@ -85,15 +86,9 @@ std::vector<std::int64_t> legalValuesNear(const Param& param, std::vector<std::i
     wanted.insert(wanted.begin(), legal.choices.begin(), legal.choices.end());
     std::vector<std::int64_t> values;
     for (const std::int64_t near : wanted) {
-        const std::int64_t down = near - near % legal.multipleOf;
-        std::int64_t up = down;
-        for (const std::int64_t value : {near, __builtin_add_overflow(down, legal.multipleOf, &up) ? down : up, down}) {
-            if ((value > 0 || legal.low || !legal.choices.empty()) && legal.objectionTo(value).empty()) {
-                if (value != param.value && std::find(values.begin(), values.end(), value) == values.end()) {
-                    values.push_back(value);
-                }
-                break;
-            }
+        const auto value = nearestLegalValue(param, near);
+        if (value && *value != param.value && std::ranges::count(values, *value) == 0) {
+            values.push_back(*value);
         }
     }
     return values;
@@ -101,10 +96,39 @@ std::vector<std::int64_t> legalValuesNear(const Param& param, std::vector<std::i
 
 }  // namespace
 
+std::int64_t SearchedParam::valueIn(const Overrides& input) const {
+    const auto set = input.params.find(param.name);
+    return set == input.params.end() ? param.value : std::stoll(set->second);
+}
+
+Overrides withParam(Overrides input, const SearchedParam& searched, std::int64_t value) {
+    input.params[searched.param.name] = std::to_string(value);
+    if (value == searched.param.value) {
+        input.params.erase(searched.param.name);
+    }
+    return input;
+}
+
+std::optional<std::int64_t> nearestLegalValue(const Param& param, std::int64_t value) {
+    const LegalValues& legal = param.legal;
+    const std::int64_t down = value - value % legal.multipleOf;
+    std::int64_t up = down;
+    for (const std::int64_t near : {value, __builtin_add_overflow(down, legal.multipleOf, &up) ? down : up, down}) {
+        if ((near > 0 || legal.low || !legal.choices.empty()) && legal.objectionTo(near).empty()) {
+            return near;
+        }
+    }
+    return std::nullopt;
+}
+
 SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& given)
     : file_(file), id_(std::move(id)), given_(given), original_(file.instantiate(id_, given)) {
-    dropsExpected_ = !original_.hasReference() &&
-                     !buffersWhere(original_, [](const BufferSpec& b) { return b.expected.has_value(); }).empty();
+    const auto hasExpected = [](const Variant& variant) {
+        return !buffersWhere(variant, [](const BufferSpec& b) { return b.expected.has_value(); }).empty();
+    };
+    dropsExpected_ =
+        original_.reference.empty() &&
+        (hasExpected(original_) || (original_.referenceVariant && hasExpected(*original_.referenceVariant)));
     refills_ = !buffersWhere(original_, [](const BufferSpec& b) { return b.hasRefill; }).empty();
     const Variant started = refills_ ? file.instantiate(id_, start()) : original_;
     variesData_ = !buffersWhere(started, isGeneratedInput).empty();
@@ -120,7 +144,7 @@ SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& gi
     if (original_.params.empty()) {
         remarks_.emplace_back("the case has no [params], so its sizes stay as they are");
     }
-    if (const auto names = inputsFromFiles(started); !names.empty()) {
+    if (const auto names = inputsFromFiles(started); isCapture() && !names.empty()) {
         remarks_.push_back(fmt::format(
             "the contents of {} stay as they are; to vary them, say what is legal: refill = {{ range = [LOW, HIGH] }}",
             fmt::join(names, ", ")));
@@ -137,6 +161,7 @@ void SearchSpace::survey(const Param& param, const Variant& started) {
     bool isGroupSize = false;
     for (const std::int64_t value : legalValuesNear(param, {2 * own, own / 2, own + 1024})) {
         Overrides probe = start();
+        probe.ignoresConstraints = true;
         probe.params[param.name] = std::to_string(value);
         try {
             const Variant changed = file_.instantiate(id_, probe);
@@ -148,7 +173,8 @@ void SearchSpace::survey(const Param& param, const Variant& started) {
     }
     if (isGroupSize) {
         fixedGroup_.clear();
-        params_.push_back({param, false, legalValuesNear(param, {own / 2, 2 * own, 1, 4, 8, 16, 32, 64, 128, 256, 2})});
+        params_.push_back(
+            {param, false, legalValuesNear(param, {own / 2, 2 * own, 1, 4, 8, 16, 32, 64, 128, 256, 2}), true});
     } else if (isSize || param.legal.isStated()) {
         params_.push_back({param, isSize, legalValuesNear(param, tellingSizes(own, original_))});
     } else {
@@ -158,6 +184,27 @@ void SearchSpace::survey(const Param& param, const Variant& started) {
                         param.name, param.value));
     }
     std::erase_if(params_, [](const SearchedParam& searched) { return searched.values.empty(); });
+}
+
+bool SearchSpace::isSmall() const {
+    constexpr double fewInputs = 256;
+    double inputs = 1;
+    for (const SearchedParam& searched : params_) {
+        const LegalValues& legal = searched.param.legal;
+        if (searched.isGroupSize || !legal.choices.empty() || (legal.powerOfTwo && legal.low)) {
+            inputs *= static_cast<double>(searched.values.size() + 1);
+        } else {
+            inputs *= !legal.low ? HUGE_VAL
+                                 : (static_cast<double>(*legal.high) - static_cast<double>(*legal.low)) /
+                                           static_cast<double>(legal.multipleOf) +
+                                       1;
+        }
+    }
+    return inputs <= fewInputs;
+}
+
+bool SearchSpace::isCapture() const {
+    return original_.title.starts_with("Launch") && original_.title.find(", captured on ") != std::string::npos;
 }
 
 Overrides SearchSpace::start() const {

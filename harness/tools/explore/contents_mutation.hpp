@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/explore/dice.hpp"
+#include "tools/explore/input_buffers.hpp"
+
+namespace clcheck {
+
+/// Makes a few random changes. Some take their numbers from `comparisons`.
+void mutateContents(const InputBuffer& buffer, ContentsPatch& patch, Reach reach,
+                    const std::vector<Comparison>& comparisons, Dice& dice);
+
+}  // namespace clcheck
