@@ -64,12 +64,17 @@ TEST_F(MutateCommand, ASizeOfWholeGroupsLeavesTheGuardUntested) {
     EXPECT_EQ(kinds.lower_bound("k.cl:2")->first.substr(0, 6), "k.cl:6") << "the reference is left alone";
     const std::vector<const Mutant*> survivors = survivorsOf(run);
     ASSERT_EQ(survivors.size(), 2U);
+    EXPECT_THAT(survivors.front()->witness, testing::StartsWith("clcheck run k.toml --set n="));
     EXPECT_DOUBLE_EQ(run.mutation->percent.value(), 100 - 200.0 / static_cast<double>(run.mutants->size()));
     EXPECT_THAT(shell("clcheck report results.json").output,
                 AllOf(HasSubstr("7 |     if (i < n) dst[i]"), HasSubstr("^ write `i <= n` for `i < n`"),
                       HasSubstr("--min-score asks for 100%")));
     EXPECT_THAT(read("j.xml"), HasSubstr("type=\"mutation-score\""));
     EXPECT_THAT(read("s.sarif"), HasSubstr("\"ruleId\": \"unnoticed-mistake\""));
+
+    ASSERT_EQ(shell("sed -i '7s/i < n/i <= n/' k.cl").status, 0);
+    EXPECT_EQ(shell("clcheck run k.toml").status, 0);
+    EXPECT_EQ(shell(survivors.back()->witness).status, 1);
 }
 
 TEST_F(MutateCommand, WithoutAReferenceOnlyTheChecksNotice) {

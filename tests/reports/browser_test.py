@@ -47,6 +47,8 @@ def write_pages(folder, sample_writer, clcheck):
     # The groups of `padded` race, so its output repeats only if one thread runs them in order.
     subprocess.run([clcheck.resolve(), "run", *cases, *variants, "--jobs=1", "--html=suite.html"],
                    cwd=folder, check=True, stdout=subprocess.DEVNULL, env={**os.environ, "POCL_MAX_PTHREAD_COUNT": "1"})
+    subprocess.run([clcheck.resolve(), "run", cases[1], "--variant=fixed", "--set=height=32",
+                    "--html=whole_groups.html"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def main():

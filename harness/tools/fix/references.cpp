@@ -21,6 +21,12 @@ References::~References() {
 }
 
 bool References::answer(std::size_t input, const DeviceSession& session, Recording& recording) {
+    if (!record_.settings().checks.has(Kind::Mismatch)) {
+        for (RecordedBuffer& buffer : recording.buffers) {
+            buffer.expected = {};
+        }
+        return true;
+    }
     if (const auto process = std::move(processes_[input])) {
         std::vector<KernelSignature> signatures;
         signatures.reserve(recording.launches.size());

@@ -12,6 +12,7 @@
 #include "tools/fix/draft.hpp"
 #include "tools/mutate/ordinary_runs.hpp"
 #include "tools/mutate/switched_trials.hpp"
+#include "tools/mutate/witnesses.hpp"
 #include "tools/run/verdict.hpp"
 
 namespace clcheck::mutate {
@@ -62,6 +63,7 @@ public:
             screen(part);
         }
         runTheRest();
+        addWitnesses();
         conclude();
     }
 
@@ -155,6 +157,31 @@ private:
                                     entry.mutant.isCaught ? result.reason : "passes"));
     }
 
+    void addWitnesses() try {
+        std::vector<Mutant*> mutants;
+        std::vector<fix::Candidate> survivors;
+        for (Entry& entry : entries_) {
+            if (entry.mutant.wasTried && !entry.mutant.isCaught) {
+                mutants.push_back(&entry.mutant);
+                survivors.push_back(*entry.candidate);
+            }
+        }
+        if (survivors.empty() || !hasTime()) {
+            return;
+        }
+        const std::vector<std::string> commands = findWitnesses(subject_, variant_, run_, mistakes_, survivors);
+        for (std::size_t index = 0; index < commands.size(); ++index) {
+            mutants[index]->witness = commands[index];
+        }
+        if (const auto left = static_cast<std::size_t>(std::ranges::count(commands, "")); left > 0) {
+            score_.notes.push_back(fmt::format(
+                "a short search gave no input for {}; the case may fix what would have to change, or there may be none",
+                counted(left, "mistake")));
+        }
+    } catch (const Error& error) {
+        score_.notes.push_back(fmt::format("no other inputs could be tried: {}", error.what()));
+    }
+
     void conclude() {
         score_.notCompiling += std::erase_if(entries_, [](const Entry& entry) { return !entry.compiles; });
         for (Entry& entry : entries_) {
@@ -169,7 +196,7 @@ private:
         }
         score_.percent = 100.0 * static_cast<double>(score_.caught) / static_cast<double>(entries_.size());
         if (std::string reason = whyOutputsAreUnjudged(run_); !reason.empty()) {
-            score_.notes.push_back(std::move(reason));
+            score_.notes.insert(score_.notes.begin(), std::move(reason));
         }
         if (score_.untried > 0) {
             score_.notes.push_back(

@@ -56,14 +56,21 @@ std::optional<Kind> kindShownBy(const fix::Score& score) {
 
 }  // namespace
 
+fix::BenchRules rulesFor(const fix::Subject& subject, const RunResult& unchanged) {
+    return {.needsExpected = false,
+            .spoilsUnwritten = alwaysFails(Kind::Uninitialized, subject, unchanged) && alwaysFails(Kind::UnwrittenOutput, subject, unchanged),
+            .roundingMargin = roundingMargin,
+            .waitsForLoops = true};
+}
+
+std::optional<Kind> failureShownBy(const fix::Score& score, const fix::Subject& subject, const RunResult& unchanged) {
+    const auto kind = kindShownBy(score);
+    return kind && alwaysFails(*kind, subject, unchanged) ? kind : std::nullopt;
+}
+
 SwitchedVerdicts trySwitched(const fix::Subject& subject, const Variant& variant, const RunResult& unchanged,
                              std::span<const fix::Candidate> candidates) {
-    const auto counts = [&](Kind kind) { return alwaysFails(kind, subject, unchanged); };
-    const fix::BatchTask task{tryEach,
-                              {.needsExpected = false,
-                               .spoilsUnwritten = counts(Kind::Uninitialized) && counts(Kind::UnwrittenOutput),
-                               .roundingMargin = roundingMargin,
-                               .waitsForLoops = true}};
+    const fix::BatchTask task{tryEach, rulesFor(subject, unchanged)};
     const auto batches =
         inParts(candidates, std::clamp<std::size_t>(candidates.size() / fewestInBuild, 1, subject.workers));
     const std::vector<fix::BatchOutcome> outcomes = runBatches(subject, {variant}, batches, task);
@@ -75,8 +82,8 @@ SwitchedVerdicts trySwitched(const fix::Subject& subject, const Variant& variant
         }
         for (std::size_t index = 0; index < batches[batch].size(); ++index) {
             const auto score = scores.find({0, {{index}}});
-            const auto kind = score == scores.end() || !trouble.empty() ? std::nullopt : kindShownBy(score->second);
-            verdicts.kinds.push_back(kind && counts(*kind) ? kind : std::nullopt);
+            const bool isKnown = score != scores.end() && trouble.empty();
+            verdicts.kinds.push_back(isKnown ? failureShownBy(score->second, subject, unchanged) : std::nullopt);
         }
     }
     return verdicts;

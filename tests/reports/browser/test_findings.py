@@ -79,7 +79,7 @@ class Findings(PageTest):
         self.find("#trace .current + .values")
 
     def test_a_pass_names_the_lines_that_never_ran(self):
-        self.open("#row_integral/fixed", "suite.html")
+        self.open("#row_integral/fixed", "whole_groups.html")
         self.sees("header .notice", "Never ran, and so not checked: line")
         self.find("header .notice a").click()
         self.until(lambda: "unreached" in self.browser.switch_to.active_element.get_attribute("class"))

@@ -8,6 +8,7 @@
 
 #include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
+#include "tools/fix/references.hpp"
 #include "tools/run/execute_job.hpp"
 
 namespace clcheck::fix {
@@ -22,8 +23,8 @@ struct Progress {
 
 class BatchWorker {
 public:
-    BatchWorker(TestBench& bench, Progress& progress, const Channel& channel)
-        : bench_(bench), progress_(progress), channel_(channel) {}
+    BatchWorker(TestBench& bench, std::function<bool(std::size_t)> prepare, Progress& progress, const Channel& channel)
+        : bench_(bench), prepare_(std::move(prepare)), progress_(progress), channel_(channel) {}
 
     Measures measures(std::size_t inputs) {
         if (!isUsable(0)) {
@@ -50,7 +51,7 @@ private:
         const auto [known, isNew] = usable_.try_emplace(input);
         if (isNew) {
             channel_.send(MessageType::Phase);
-            known->second = bench_.prepare(input);
+            known->second = prepare_(input);
             Reading reading = known->second ? measure({input, {}}) : Reading{};
             unchanged_ = input == 0 ? reading.residuals : unchanged_;
         }
@@ -77,6 +78,7 @@ private:
     }
 
     TestBench& bench_;
+    std::function<bool(std::size_t)> prepare_;  ///< Gives the bench an input. False when it is of no use.
     Progress& progress_;
     const Channel& channel_;
     std::map<std::size_t, bool> usable_;
@@ -127,13 +129,23 @@ private:
     void start() {
         worker_ = std::make_unique<Worker>([&](const Channel& channel) {
             enterCaseFolder(variants_.front().directory);
-            TestBench bench(subject_, variants_, source_, task_.rules);
+            References references(variants_, subject_.run);
+            const DeviceSession session(subject_.device.index);
+            TestBench bench(session, variants_.front(), source_, task_.rules);
             if (!progress_.guarded) {
                 progress_.guarded = bench.guard();
                 channel.send(MessageType::Result, encode(*progress_.guarded));
             }
             bench.build(*progress_.guarded);
-            BatchWorker worker(bench, progress_, channel);
+            const auto prepare = [&](std::size_t input) {
+                try {
+                    auto recording = bench.record(variants_[input]);
+                    return recording && references.answer(input, session, *recording) && bench.take(input, std::move(*recording));
+                } catch (const Error&) {
+                    return false;
+                }
+            };
+            BatchWorker worker(bench, prepare, progress_, channel);
             task_.search(batch_, source_, worker.measures(variants_.size()));
         });
     }

@@ -4,6 +4,7 @@
 
 #include "tools/fix/screen/batch_search.hpp"
 #include "tools/fix/screen/test_bench.hpp"
+#include "tools/fix/subject.hpp"
 
 namespace clcheck::fix {
 

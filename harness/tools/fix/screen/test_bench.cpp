@@ -27,15 +27,11 @@ std::vector<cl_ulong> sizesOf(const RecordedLaunch& launch) {
 
 }  // namespace
 
-TestBench::TestBench(const Subject& subject, const std::vector<Variant>& variants, const SwitchedSource& source,
-                     BenchRules rules)
-    : variants_(variants),
+TestBench::TestBench(const DeviceSession& session, const Variant& variant, const SwitchedSource& source, BenchRules rules)
+    : session_(session),
       source_(source),
       rules_(rules),
-      compares_(subject.run.checks.has(Kind::Mismatch)),
-      references_(variants, subject.run),
-      session_(subject.device.index),
-      parsed_(variants.front(), session_),
+      parsed_(variant, session),
       table_(session_.context, CL_MEM_READ_WRITE, source.table({}).size() * sizeof(cl_uint)) {
     unedited_.reserve(parsed_.programs.size());
     for (const InstrumentRequest& program : parsed_.programs) {
@@ -60,19 +56,18 @@ void TestBench::build(const GuardedBatch& batch) {
     }
 }
 
-bool TestBench::prepare(std::size_t input) try {
-    const Variant& variant = variants_[input];
+std::optional<Recording> TestBench::record(const Variant& variant) const {
     if (variant.launches.size() != parsed_.signatures.size()) {
-        return false;
+        return std::nullopt;
     }
-    Recording recording = makeRecording(variant, parsed_.signatures, session_.info.largestBuffer, &parsed_.sources);
-    if (compares_ && !references_.answer(input, session_, recording)) {
-        return false;
-    }
+    return makeRecording(variant, parsed_.signatures, session_.info.largestBuffer, &parsed_.sources);
+}
+
+bool TestBench::take(std::size_t input, Recording recording) {
     Input& prepared = inputs_[input] = {.stepLimit = 16 * firstStepLimit};
     for (std::size_t index = 0; index < recording.buffers.size(); ++index) {
         RecordedBuffer& buffer = recording.buffers[index];
-        if (compares_ && buffer.isCompared() && !buffer.expected.empty()) {
+        if (buffer.isCompared() && !buffer.expected.empty()) {
             prepared.outputs.try_emplace(index, buffer, rules_.roundingMargin);
         }
         if (buffer.startsUninitialized() && buffer.contents.bytes.empty() && rules_.spoilsUnwritten) {
@@ -84,8 +79,6 @@ bool TestBench::prepare(std::size_t input) try {
     }
     prepared.recording = std::move(recording);
     return !prepared.outputs.empty() || !rules_.needsExpected;
-} catch (const Error&) {
-    return false;
 }
 
 Reading TestBench::calibrate(std::size_t input) {

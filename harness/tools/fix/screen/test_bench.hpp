@@ -4,10 +4,8 @@
 
 #include "engine/rounding/runs_in_double.hpp"
 #include "tools/fix/ask_instrumenter.hpp"
-#include "tools/fix/references.hpp"
 #include "tools/fix/screen/closeness.hpp"
 #include "tools/fix/screen/guarded_batch.hpp"
-#include "tools/fix/subject.hpp"
 
 namespace clcheck::fix {
 
@@ -36,14 +34,15 @@ struct BenchRules {
 /// Runs a variant's launches with any candidates of one batch. It belongs in a worker. Throws Error and cl::Error.
 class TestBench {
 public:
-    /// `variants` are one variant on several inputs.
-    TestBench(const Subject& subject, const std::vector<Variant>& variants, const SwitchedSource& source,
-              BenchRules rules);
+    /// The current folder is the variant's.
+    TestBench(const DeviceSession& session, const Variant& variant, const SwitchedSource& source, BenchRules rules);
 
     [[nodiscard]] GuardedBatch guard() const;
     void build(const GuardedBatch& batch);
-    /// Makes the input and its expected outputs. False when the case or its reference refuses it.
-    bool prepare(std::size_t input);
+    /// Of the variant on some input. Empty when that has other launches.
+    [[nodiscard]] std::optional<Recording> record(const Variant& variant) const;
+    /// Makes it the input of that number, to be compared with its `expected`. False when it is of no use.
+    bool take(std::size_t input, Recording recording);
     /// Finds how long the loops of the unchanged kernels run on an input, and lets no candidate's run much longer.
     /// It also derives the tolerance from them.
     Reading calibrate(std::size_t input);
@@ -60,12 +59,9 @@ private:
 
     Reading runUpTo(std::uint32_t stepLimit, std::size_t input, const Picks& picks);
 
-    const std::vector<Variant>& variants_;
+    const DeviceSession& session_;
     const SwitchedSource& source_;
     BenchRules rules_;
-    bool compares_;
-    References references_;  ///< They come before the session, which loads the driver.
-    DeviceSession session_;
     ParsedVariant parsed_;
     std::vector<PlainProgram> unedited_;  ///< Only their sources.
     RunsInDouble runsInDouble_{session_, unedited_};
