@@ -25,7 +25,8 @@ public:
         : subject_(subject), variant_(variant), unchanged_(unchanged), source_(batch) {}
 
     bool fails(const PassedInput& passed, std::size_t candidate) {
-        if (!std::ranges::equal(passed.variant.launches, variant_.launches, {}, &LaunchSpec::options, &LaunchSpec::options)) {
+        if (!std::ranges::equal(passed.variant.launches, variant_.launches, {}, &LaunchSpec::options,
+                                &LaunchSpec::options)) {
             return false;
         }
         if (!bench_) {
@@ -63,7 +64,9 @@ public:
     }
 
 private:
-    [[nodiscard]] fix::Files filesOf(std::size_t survivor) const { return mistakes_.patchOf(survivors_[survivor]).files(); }
+    [[nodiscard]] fix::Files filesOf(std::size_t survivor) const {
+        return mistakes_.patchOf(survivors_[survivor]).files();
+    }
 
     void search(const std::vector<std::size_t>& chosen, double shareOfBudget, const Challenge& challenge) {
         const double left = subject_.budgetSeconds - secondsSince(subject_.start);
@@ -105,7 +108,8 @@ private:
         for (std::size_t index = 0; index < survivors_.size(); ++index) {
             chosen.insert(chosen.end(), inputs_.contains(index) ? 0 : 1, index);
         }
-        std::ranges::stable_partition(chosen, [&](std::size_t index) { return survivors_[index].choices.empty(); });
+        std::stable_partition(chosen.begin(), chosen.end(),
+                              [&](std::size_t index) { return survivors_[index].choices.empty(); });
         chosen.resize(std::min(chosen.size(), mostChecked));
         std::map<std::size_t, fix::Draft> drafts;
         for (const std::size_t index : chosen) {
