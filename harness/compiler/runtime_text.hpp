@@ -24,6 +24,8 @@ extern const std::string_view surveyLayoutRuntime;
 extern const std::string_view surveyRuntime;
 extern const std::string_view roundingLayoutRuntime;
 extern const std::string_view roundingRuntime;
+extern const std::string_view nonFiniteLayoutRuntime;
+extern const std::string_view nonFiniteRuntime;
 extern const std::string_view misalignedRuntime;
 extern const std::string_view raceRuntime;
 extern const std::string_view raceClockRuntime;

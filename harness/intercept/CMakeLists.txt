@@ -9,7 +9,7 @@ file(GLOB parts CONFIGURE_DEPENDS capture/*.cpp journal/*.cpp objects/*.cpp proc
 list(FILTER parts EXCLUDE REGEX "/entry[.]cpp$")
 file(GLOB hooks CONFIGURE_DEPENDS callbacks/*.cpp hooks/*.cpp launch/*.cpp)
 file(GLOB edits CONFIGURE_DEPENDS edits/*.cpp)
-file(GLOB lineage CONFIGURE_DEPENDS lineage/*.cpp)
+file(GLOB lineage CONFIGURE_DEPENDS lineage/*.cpp non_finite/*.cpp)
 clcheck_library(layer_parts SOURCES ${parts} ${hooks} ${edits} ${lineage}
                 USES clcheck_case_writer clcheck_checked clcheck_compare clcheck_host clcheck_session clcheck_suppress
                      elf)

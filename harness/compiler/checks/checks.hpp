@@ -50,6 +50,7 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkSequence,    checkBuiltinArguments, checkShuffleSources,
     markCoverage,     recordSteps,           takeSurvey,
     probeRounding,    logComparisons,
+    watchNonFinite,
 });
 
 }  // namespace clcheck

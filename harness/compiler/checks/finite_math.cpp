@@ -1,3 +1,5 @@
+#include "compiler/checks/finite_math.hpp"
+
 #include "compiler/checks/checks.hpp"
 #include "compiler/checks/sites.hpp"
 #include "core/support/build_options.hpp"
@@ -10,17 +12,6 @@ constexpr std::array<std::string_view, 19> unboundedFunctions{
     "sqrt", "rsqrt", "log",  "log2", "log10", "log1p", "pow",  "powr",   "pown", "exp",
     "exp2", "exp10", "acos", "asin", "acosh", "atanh", "fmod", "divide", "recip"};
 constexpr std::array<std::string_view, 4> classifyingFunctions{"isnan", "isinf", "isfinite", "isnormal"};
-
-std::string finiteMathOption(const ProgramSource& source) {
-    for (const SourceUnit& unit : source) {
-        for (const BuildOption& option : splitBuildOptions(unit.options)) {
-            if (option.flag == "-cl-finite-math-only" || option.flag == "-cl-fast-relaxed-math") {
-                return option.flag;
-            }
-        }
-    }
-    return {};
-}
 
 class FiniteMathCheck : public Observer {
 public:
@@ -61,13 +52,6 @@ private:
         }
         const ElementType element = rewriter.elementType(value.type).value_or(ElementType{});
         const bool isDouble = element.scalar == Scalar::Double;
-        // The option lets the compiler fold any test that it can see through, even one of the bits.
-        const char* hiding = rewriter.plan.request.device.quirks.has(Quirk::DropsTestOfVolatileCopy)
-                                 ? R"({0} copy = bits; __asm("" : "+r"(copy));)"
-                                 : "volatile {0} copy = bits;";
-        rewriter.define(fmt::format(
-            fmt::runtime("CLC_INLINE {0} clc_hidden_{0}({0} bits) {{ " + std::string(hiding) + " return copy; }}"),
-            isDouble ? "ulong" : "uint"));
         const Site site{.rule = Rule::NotFinite,
                         .operation = action,
                         .operandType = std::string(nameOf(element.scalar)),
@@ -76,8 +60,7 @@ private:
         for (const std::string& lane : laneSuffixes(element)) {
             const std::string type = isDouble ? "ulong" : "uint";
             const std::string bits =
-                rewriter.hold(operation.steps, type,
-                              fmt::format("clc_hidden_{}({})", type, bitsOf(value.text + lane, element.scalar)));
+                rewriter.hold(operation.steps, type, hiddenBitsOf(rewriter, value.text + lane, element.scalar));
             lanes.push_back(
                 rewriter.require(fmt::format("~{} & {}", bits, isDouble ? "0x7ff0000000000000UL" : "0x7f800000u"), site,
                                  operation.at, {bits}));
@@ -89,6 +72,28 @@ private:
 };
 
 }  // namespace
+
+std::string finiteMathOption(const ProgramSource& source) {
+    for (const SourceUnit& unit : source) {
+        for (const BuildOption& option : splitBuildOptions(unit.options)) {
+            if (option.flag == "-cl-finite-math-only" || option.flag == "-cl-fast-relaxed-math") {
+                return option.flag;
+            }
+        }
+    }
+    return {};
+}
+
+std::string hiddenBitsOf(Rewriter& rewriter, const std::string& value, Scalar type) {
+    const char* bitsType = type == Scalar::Double ? "ulong" : "uint";
+    const char* hiding = rewriter.plan.request.device.quirks.has(Quirk::DropsTestOfVolatileCopy)
+                             ? R"({0} copy = bits; __asm("" : "+r"(copy));)"
+                             : "volatile {0} copy = bits;";
+    rewriter.define(fmt::format(
+        fmt::runtime("CLC_INLINE {0} clc_hidden_{0}({0} bits) {{ " + std::string(hiding) + " return copy; }}"),
+        bitsType));
+    return fmt::format("clc_hidden_{}({})", bitsType, bitsOf(value, type));
+}
 
 std::unique_ptr<Observer> checkFiniteMath(Rewriter& rewriter) {
     return std::make_unique<FiniteMathCheck>(rewriter);

@@ -10,5 +10,6 @@ std::unique_ptr<Observer> logComparisons(Rewriter& rewriter);
 std::unique_ptr<Observer> recordSteps(Rewriter& rewriter);
 std::unique_ptr<Observer> takeSurvey(Rewriter& rewriter);
 std::unique_ptr<Observer> probeRounding(Rewriter& rewriter);
+std::unique_ptr<Observer> watchNonFinite(Rewriter& rewriter);
 
 }  // namespace clcheck

@@ -85,6 +85,8 @@ public:
 
     /// Whether it must see this node even inside a constant expression, whose text otherwise stays as it is.
     [[nodiscard]] virtual bool watchesConstant(const clang::Stmt* /*node*/) const { return false; }
+    /// A constant expression, of which nothing else is shown.
+    virtual void onConstant(const clang::Expr* /*value*/, std::string& /*text*/) {}
     /// Before and after a value that is no pointer is rewritten.
     virtual void enterValue(const clang::Expr* /*value*/) {}
     virtual void onValue(const clang::Expr* /*value*/, std::string& /*text*/) {}

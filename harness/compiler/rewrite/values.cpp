@@ -157,7 +157,9 @@ std::string rewriteValue(Rewriter& rewriter, const clang::Expr* expression) {
     const auto* parenthesized = dyn_cast<clang::ParenExpr>(expression->IgnoreImpCasts());
     const bool hasOwnText = parenthesized == nullptr || !parenthesized->getLParen().isMacroID();
     if (hasOwnText && isConstant(rewriter, expression)) {
-        return rewriter.text.of(expression);
+        std::string text = rewriter.text.of(expression);
+        rewriter.notify(&Observer::onConstant, expression, text);
+        return text;
     }
     if (expression == parenthesized) {
         return "(" + rewriteValue(rewriter, parenthesized->getSubExpr()) + ")";

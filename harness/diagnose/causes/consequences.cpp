@@ -24,7 +24,16 @@ bool spoilsValues(const Finding& finding) {
            finding.rule != Rule::NeedsLanguageVersion && finding.rule != Rule::LaunchesDiffer;
 }
 
+/// Both tell of the NaN or the infinity that one operation makes, and the first also knows where it ends up.
+bool saysMoreThan(const Finding& one, const Finding& other) {
+    return one.kind == Kind::NonFinite && (other.rule == Rule::NewNan || other.rule == Rule::NotFinite) &&
+           one.location == other.location;
+}
+
 Link byValueFlow(const Finding& cause, const Finding& effect) {
+    if (saysMoreThan(cause, effect) || saysMoreThan(effect, cause)) {
+        return linkIf(cause.kind == Kind::NonFinite, Link::Certain);
+    }
     // A read that races with the first write may only have come too early, however mild the race.
     const bool spoils = spoilsValues(cause) || (cause.kind == Kind::Race && effect.kind == Kind::Uninitialized);
     if (std::ranges::count(effect.fedBy, cause.location) == 0 || !spoils || isAboutTypes(effect) ||

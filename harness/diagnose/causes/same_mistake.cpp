@@ -49,6 +49,8 @@ bool isSameWithoutOrigin(const Symptom& one, const Symptom& other) {
             return explanationIdsOf(one) == explanationIdsOf(other);
         case Kind::UnwrittenOutput:
             return first.count == second.count;
+        case Kind::NonFinite:
+            return isWithinLines(first.location, second.location, 0) && first.message == second.message;
         case Kind::BuildError:
             return first.message == second.message || isWithinLines(first.location, second.location, 0);
         default:

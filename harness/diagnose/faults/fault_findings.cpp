@@ -20,21 +20,12 @@ constexpr std::array<Describer, ruleTable.size()> describers{
 #include "core/results/rules.inc"
 };
 
-WorkItem globalId(const LaunchSizes& launch, std::uint64_t number) {
-    WorkItem id{};
-    for (std::size_t axis = 0; axis < id.size(); ++axis) {
-        id[axis] = launch.offset[axis] + number % launch.global[axis];
-        number /= launch.global[axis];
-    }
-    return id;
-}
-
 Finding describeSite(const Site& site, const FaultContext& context) {
     Finding finding = findingOf(site.rule, site.location, {});
     finding.severity = site.severity.value_or(finding.severity);
     finding.count = context.record.count;
     finding.access = site.access;
-    finding.workItem = globalId(context.launch, context.record.workItem);
+    finding.workItem = globalIdOf(context.launch, context.record.workItem);
     describers.at(static_cast<std::size_t>(site.rule))(finding, site, context);
     adviseOnDestination(finding, site, context);
     if (site.inEagerArm && (finding.kind == Kind::OutOfBounds || finding.kind == Kind::DivisionByZero ||
@@ -118,6 +109,15 @@ void relate(DecodedFaults& faults, const CheckedSource& source) {
 }
 
 }  // namespace
+
+WorkItem globalIdOf(const LaunchSizes& launch, std::uint64_t number) {
+    WorkItem id{};
+    for (std::size_t axis = 0; axis < id.size(); ++axis) {
+        id[axis] = launch.offset[axis] + number % launch.global[axis];
+        number /= launch.global[axis];
+    }
+    return id;
+}
 
 const MemoryObject& FaultContext::object(std::uint64_t id) const {
     if (id >= firstImageObject && id - firstImageObject < source.images.size()) {

@@ -14,6 +14,11 @@ struct DecodedFaults {
     std::vector<UnwrittenCopy> unwrittenCopies;
 };
 
+/// Of the work-item with this number in the launch.
+WorkItem globalIdOf(const LaunchSizes& launch, std::uint64_t number);
+/// The low bits as a value of the type. Floats were recorded as the bits of a float or a double.
+std::string recordedValueText(std::uint64_t bits, const std::string& typeName);
+
 DecodedFaults decodeFaults(std::span<const std::uint64_t> log, std::size_t stripes, const CheckedSource& source,
                            const LaunchSizes& launch);
 

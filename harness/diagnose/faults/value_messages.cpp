@@ -4,6 +4,7 @@
 
 #include "core/support/text.hpp"
 #include "diagnose/advice/advice.hpp"
+#include "diagnose/faults/fault_findings.hpp"
 #include "diagnose/faults/messages.hpp"
 
 namespace clcheck {
@@ -11,20 +12,6 @@ namespace {
 
 ElementType typeCalled(const std::string& name) {
     return parseElementType(name).value_or(ElementType{Scalar::Long});
-}
-
-/// The low bits as a value of the type. Floats were recorded as the bits of a float or a double.
-std::string shown(std::uint64_t bits, const std::string& typeName) {
-    const Scalar type = typeCalled(typeName).scalar;
-    if (isFloating(type)) {
-        const std::string text = type == Scalar::Double
-                                     ? fmt::format("{}", std::bit_cast<double>(bits))
-                                     : fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-        return text.ends_with("nan") ? "NaN" : text;
-    }
-    const std::size_t unused = 64 - 8 * sizeOf(type);
-    return isSignedInteger(type) ? grouped(static_cast<std::int64_t>(bits << unused) >> unused)
-                                 : grouped(bits << unused >> unused);
 }
 
 std::string inLane(const Site& site, std::uint64_t lane) {
@@ -41,14 +28,27 @@ std::string exactResult(const std::string& operation, std::int64_t left, std::in
 
 /// The first recorded value, in the operand's type.
 std::string operandOf(const Site& site, const FaultContext& context) {
-    return shown(context.record.values[0], site.operandType);
+    return recordedValueText(context.record.values[0], site.operandType);
 }
 
 std::string convertedOperandOf(const Site& site, const FaultContext& context) {
-    return shown(context.record.values[0], site.type);
+    return recordedValueText(context.record.values[0], site.type);
 }
 
 }  // namespace
+
+std::string recordedValueText(std::uint64_t bits, const std::string& typeName) {
+    const Scalar type = typeCalled(typeName).scalar;
+    if (isFloating(type)) {
+        const std::string text = type == Scalar::Double
+                                     ? fmt::format("{}", std::bit_cast<double>(bits))
+                                     : fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+        return text.ends_with("nan") ? "NaN" : text;
+    }
+    const std::size_t unused = 64 - 8 * sizeOf(type);
+    return isSignedInteger(type) ? grouped(static_cast<std::int64_t>(bits << unused) >> unused)
+                                 : grouped(bits << unused >> unused);
+}
 
 void describeOverflow(Finding& finding, const Site& site, const FaultContext& context) {
     const auto left = static_cast<std::int64_t>(context.record.values[0]);
@@ -66,7 +66,7 @@ void describeOverflow(Finding& finding, const Site& site, const FaultContext& co
 void describeFastProduct(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message =
         fmt::format("`{}` multiplies {} by {}{}, and some devices keep only 24 bits of each", site.operation,
-                    operandOf(site, context), shown(context.record.values[1], site.operandType),
+                    operandOf(site, context), recordedValueText(context.record.values[1], site.operandType),
                     inLane(site, context.record.values[2]));
 }
 
@@ -110,13 +110,14 @@ void describeNegativeCompared(Finding& finding, const Site& site, const FaultCon
     const auto [negative, other, answer] = context.record.values;
     finding.message =
         fmt::format("`{}` is {}, because {} became {} when it was compared with the `{}` {}", site.text, answer != 0,
-                    shown(negative, "long"), shown(negative, site.type), site.type, shown(other, site.type));
+                    recordedValueText(negative, "long"), recordedValueText(negative, site.type), site.type,
+                    recordedValueText(other, site.type));
 }
 
 void describeNegativeWidened(Finding& finding, const Site& site, const FaultContext& context) {
     finding.message = fmt::format("a negative operand was made `{}`, so the result reached `{}` as {} instead of {}",
                                   site.operandType, site.type, operandOf(site, context),
-                                  shown(context.record.values[0], site.operandType.substr(1)));
+                                  recordedValueText(context.record.values[0], site.operandType.substr(1)));
 }
 
 void describeHostSign(Finding& finding, const Site& site, const FaultContext& context) {
@@ -159,7 +160,7 @@ void describeUndefinedArguments(Finding& finding, const Site& site, const FaultC
     finding.message =
         fmt::format("`{}` is undefined{}, since {}", site.operation, inLane(site, context.record.values[2]),
                     fmt::format(fmt::runtime(reason), operandOf(site, context),
-                                shown(context.record.values[1], site.operandType), site.limit));
+                                recordedValueText(context.record.values[1], site.operandType), site.limit));
 }
 
 void describeShiftCount(Finding& finding, const Site& site, const FaultContext& context) {
@@ -175,7 +176,7 @@ void describeNotFinite(Finding& finding, const Site& site, const FaultContext& c
 
 void describeNewNan(Finding& finding, const Site& site, const FaultContext& context) {
     const std::string first = operandOf(site, context);
-    const std::string second = shown(context.record.values[1], site.operandType);
+    const std::string second = recordedValueText(context.record.values[1], site.operandType);
     finding.message = site.operation == "/" ? fmt::format("{} / {} is NaN", first, second)
                                             : fmt::format("{}({}) is NaN", site.operation,
                                                           site.limit == 1 ? first : first + ", " + second);

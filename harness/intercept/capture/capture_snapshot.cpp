@@ -19,15 +19,6 @@ PlaceInRoot placeInRoot(const cl::Buffer& buffer) {
             {buffer.getInfo<CL_MEM_OFFSET>(), buffer.getInfo<CL_MEM_OFFSET>() + buffer.getInfo<CL_MEM_SIZE>()}};
 }
 
-/// Fastest dimension first, as OpenCL's regions are.
-std::vector<std::size_t> extentOf(const cl::Image& image) {
-    const auto region = wholeRegionOf(image());
-    const cl_mem_object_type type = image.getInfo<CL_MEM_TYPE>();
-    const bool hasThree = type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
-    const bool hasTwo = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D;
-    return {region.begin(), region.begin() + (hasThree ? 3 : 1 + static_cast<int>(hasTwo))};
-}
-
 class SnapshotTaker {
 public:
     SnapshotTaker(const cl::CommandQueue& queue, const std::vector<Argument>& arguments,
@@ -48,11 +39,7 @@ private:
     }
     static Binding save(const LocalArgument& argument) { return LocalSpec{argument.size}; }
 
-    static Binding save(const SamplerArgument& argument) {
-        return SamplerSpec{argument.sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE,
-                           argument.sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(),
-                           argument.sampler.getInfo<CL_SAMPLER_FILTER_MODE>()};
-    }
+    static Binding save(const SamplerArgument& argument) { return specOf(argument.sampler); }
 
     Binding save(const BufferArgument& argument) {
         if (argument.buffer() == nullptr) {
@@ -75,7 +62,6 @@ private:
 
     Binding save(const ImageArgument& argument) {
         const cl::Image2D image(argument.image(), true);
-        const auto extent = extentOf(image);
         const auto region = wholeRegionOf(image());
         const std::size_t size = region[0] * region[1] * region[2] * image.getImageInfo<CL_IMAGE_ELEMENT_SIZE>();
         const cl::Buffer copy(snapshot_.context, CL_MEM_READ_WRITE, size);
@@ -88,7 +74,7 @@ private:
              copy,
              {},
              ImageFormat{image.getInfo<CL_MEM_TYPE>(), format.image_channel_order, format.image_channel_data_type},
-             {extent.rbegin(), extent.rend()},
+             shapeOfImage(image.getInfo<CL_MEM_TYPE>(), region),
              image()});
         return BufferBinding{snapshot_.memories.size() - 1, 0, size};
     }
@@ -127,6 +113,17 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::size_t> shapeOfImage(cl_mem_object_type type, const Triple& sides) {
+    const bool hasThree = type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
+    const bool hasTwo = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D;
+    return {sides.rend() - (hasThree ? 3 : 1 + static_cast<int>(hasTwo)), sides.rend()};
+}
+
+SamplerSpec specOf(const cl::Sampler& sampler) {
+    return {sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>() != CL_FALSE, sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(),
+            sampler.getInfo<CL_SAMPLER_FILTER_MODE>()};
+}
 
 Snapshot takeSnapshot(const cl::CommandQueue& queue, const std::vector<Argument>& arguments, const Range& range,
                       std::vector<cl::Event>& waitFor, SnapshotExtent extent) {

@@ -30,6 +30,10 @@ struct Snapshot {
     std::vector<Binding> bindings;  ///< Their buffers are among `memories`.
 };
 
+/// Slowest dimension first, from sides as OpenCL's regions have them.
+std::vector<std::size_t> shapeOfImage(cl_mem_object_type type, const Triple& sides);
+SamplerSpec specOf(const cl::Sampler& sampler);
+
 /// How much is saved of a buffer whose sub-buffers are the arguments.
 enum class SnapshotExtent { UsedPart, Whole };
 

@@ -13,6 +13,8 @@
 #include "intercept/launch/deferred_launches.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/lineage/command_lineage.hpp"
+#include "intercept/non_finite/derivations.hpp"
+#include "intercept/non_finite/sightings.hpp"
 #include "intercept/process/call_stack.hpp"
 #include "intercept/process/watchpoints.hpp"
 #include "intercept/rules/lifetime_rules.hpp"
@@ -202,6 +204,7 @@ void Call::begin() {
     if (request_ && !request_->touches.empty()) {
         contained([&] { journalCommand(*this); });
         contained([&] { addCommandToLineage(*this); });
+        contained([&] { deriveByCommand(*this); });
         contained([&] { followWrites(*this); });
     }
     if (beforeDriver) {
@@ -234,6 +237,7 @@ void Call::end(cl_int status, void* result) {
     } else if (status != CL_SUCCESS && !usesStaleObject_ && !isRefused_) {
         reportFailure(status, result);
     }
+    contained(recordSightings);
     // These may hold the last references to parts of the model.
     if (request_) {
         const Model model;

@@ -13,6 +13,7 @@
 #include "intercept/launch/watched_launch.hpp"
 #include "intercept/layer/settings.hpp"
 #include "intercept/lineage/launch_lineage.hpp"
+#include "intercept/non_finite/derivations.hpp"
 #include "intercept/objects/own_objects.hpp"
 #include "intercept/shared/addressed_launch.hpp"
 
@@ -148,6 +149,7 @@ void checkLaunch(Call& call, cl_kernel& kernel, const Range& range) {
     const bool isUsable = isChecked && checkArguments(call, own, *launch, watched.signature());
     contained([&] { journalLaunch(call, *launch, isUsable); });
     contained([&] { addLaunchToLineage(call, *launch, isUsable); });
+    contained([&] { deriveByLaunch(call, *launch, isUsable); });
     if (!isChecked) {
         followUncheckedLaunch(
             call, *launch,

@@ -3,6 +3,7 @@
 #include "intercept/hooks/initialisation.hpp"
 #include "intercept/hooks/touches.hpp"
 #include "intercept/lineage/command_lineage.hpp"
+#include "intercept/non_finite/sightings.hpp"
 #include "intercept/process/watchpoints.hpp"
 
 namespace clcheck::layer {
@@ -50,9 +51,9 @@ void followMap(Call& call, cl_mem handle, cl_bool isBlocking, cl_map_flags flags
             watchTarget(call.command(), {host::addressOf(pointer), host::addressOf(pointer) + size});
         }
         if ((flags & CL_MAP_WRITE_INVALIDATE_REGION) == 0) {
-            contained([&] {
-                addMapToLineage(call, Region(Span{host::addressOf(pointer), host::addressOf(pointer) + size}));
-            });
+            const Region addresses(Span{host::addressOf(pointer), host::addressOf(pointer) + size});
+            contained([&] { addMapToLineage(call, addresses); });
+            contained([&] { scanOnceMapped(call, addresses); });
         }
         if (flags == CL_MAP_READ) {
             checkReadBack(call, handle);

@@ -7,6 +7,7 @@
 #include "intercept/hooks/hook.hpp"
 #include "intercept/hooks/queues.hpp"
 #include "intercept/launch/deferred_launches.hpp"
+#include "intercept/non_finite/version_copies.hpp"
 #include "intercept/shared/allocations.hpp"
 
 namespace clcheck::layer {
@@ -50,6 +51,9 @@ void releaseObject(Call& call, Handle handle) {
     if constexpr (std::is_same_v<Handle, cl_context> || std::is_same_v<Handle, cl_command_queue> ||
                   std::is_same_v<Handle, cl_mem>) {
         collectFinishedLaunches();
+    }
+    if constexpr (std::is_same_v<Handle, cl_mem>) {
+        contained([&] { keepBeforeRelease(handle); });
     }
     expectDestructors(handle, site);
     const Model model;

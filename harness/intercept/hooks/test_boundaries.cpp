@@ -5,6 +5,7 @@
 #include "intercept/layer/settings.hpp"
 #include "intercept/layer/shared_model.hpp"
 #include "intercept/lineage/deliveries.hpp"
+#include "intercept/non_finite/sightings.hpp"
 
 namespace clcheck::layer {
 namespace {
@@ -16,6 +17,8 @@ bool closeInterval(bool isLast) {
     contained([&] {
         const OwnCalls own(true);
         collectAfterWaiting();
+        recordSightings();
+        renewSightings();
         renewTypeLooks();
         const Model model;
         if (isLast) {

@@ -21,23 +21,8 @@ struct Deliveries : std::deque<DeliveryPointer> {
     Region forgotten;  ///< Holds the addresses of those that had to make room.
 };
 
-/// Calls `visit(addresses, bytes)` for each run that is unbroken on both sides.
-void forEachRun(const Delivery& delivery, const auto& visit) {
-    std::vector<Span> rows = delivery.bytes.spans();
-    auto row = rows.begin();
-    delivery.addresses.forEachSpan([&](Span addresses) {
-        while (addresses.size() != 0 && row != rows.end()) {
-            const std::size_t size = std::min(addresses.size(), row->size());
-            visit(Span{addresses.begin, addresses.begin + size}, Span{row->begin, row->begin + size});
-            addresses.begin += size;
-            row->begin += size;
-            row += row->size() == 0 ? 1 : 0;
-        }
-    });
-}
-
 void addPieces(DataOrigin& origin, const DeliveryPointer& delivery, const Region& wanted, std::size_t start) {
-    forEachRun(*delivery, [&](Span addresses, Span bytes) {
+    forEachRun(delivery->addresses, delivery->bytes, [&](Span addresses, Span bytes) {
         wanted.sharedWith(Region(addresses)).forEachSpan([&](Span part) {
             const std::size_t first = bytes.begin + (part.begin - addresses.begin);
             origin.pieces.push_back({delivery, {first, first + part.size()}, part.begin - start});
@@ -55,6 +40,20 @@ bool repeatsOneValue(Span data) {
 }
 
 }  // namespace
+
+void forEachRun(const Region& onHost, const Region& bytes, const std::function<void(Span, Span)>& visit) {
+    std::vector<Span> rows = bytes.spans();
+    auto row = rows.begin();
+    onHost.forEachSpan([&](Span addresses) {
+        while (addresses.size() != 0 && row != rows.end()) {
+            const std::size_t size = std::min(addresses.size(), row->size());
+            visit(Span{addresses.begin, addresses.begin + size}, Span{row->begin, row->begin + size});
+            addresses.begin += size;
+            row->begin += size;
+            row += row->size() == 0 ? 1 : 0;
+        }
+    });
+}
 
 void addDelivery(Delivery delivery, bool hasArrived) {
     constexpr std::size_t mostDeliveries = 256;

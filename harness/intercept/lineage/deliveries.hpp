@@ -21,6 +21,9 @@ struct Delivery {
 
 using DeliveryPointer = std::shared_ptr<const Delivery>;
 
+/// Calls `visit(addresses, bytes)` for each run that is unbroken on both sides.
+void forEachRun(const Region& onHost, const Region& bytes, const std::function<void(Span, Span)>& visit);
+
 void addDelivery(Delivery delivery, bool hasArrived);
 /// False when there is none.
 bool forgetOldestDelivery();

@@ -13,6 +13,7 @@
 #include "intercept/lineage/expected_values.hpp"
 #include "intercept/lineage/record_lineage.hpp"
 #include "intercept/lineage/traced_data.hpp"
+#include "intercept/non_finite/sightings.hpp"
 #include "intercept/process/call_stack.hpp"
 
 namespace clcheck::layer {
@@ -177,6 +178,8 @@ private:
     }
 
     [[nodiscard]] int countAsMet() const {
+        const std::size_t address = host::addressOf(expectation_.actual);
+        withdrawSightingsOf({address, address + expectation_.bytes});
         // Such a call only asks where data has come from.
         if (!isOnlyForBuffers()) {
             countMetExpectation(settings().session);

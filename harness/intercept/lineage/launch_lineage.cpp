@@ -19,18 +19,6 @@
 namespace clcheck::layer {
 namespace {
 
-/// Lives as long as the process, and holds no object of the driver's.
-std::shared_ptr<const LaunchedKernel> launchedKernelOf(const WatchedKernel& watched) {
-    struct Known : std::map<const KernelResults*, std::shared_ptr<const LaunchedKernel>> {};
-    const Model model;
-    auto& kernel = processWide<Known>()[&watched.results()];
-    if (!kernel) {
-        kernel = std::make_shared<const LaunchedKernel>(
-            LaunchedKernel{watched.identity(), watched.source(), watched.signature()});
-    }
-    return kernel;
-}
-
 /// A buffer that only takes the next result should not bring all earlier ones with it. It holds for one argument of
 /// each storage at most.
 bool isUsedAgain(const Launch& launch, const KernelSignature& kernel, std::size_t argument) {
@@ -131,6 +119,17 @@ void finishLaunch(const Launch& launch, const LaunchStep& launched, const StepPo
 }
 
 }  // namespace
+
+std::shared_ptr<const LaunchedKernel> launchedKernelOf(const WatchedKernel& watched) {
+    struct Known : std::map<const KernelResults*, std::shared_ptr<const LaunchedKernel>> {};
+    const Model model;
+    auto& kernel = processWide<Known>()[&watched.results()];
+    if (!kernel) {
+        kernel = std::make_shared<const LaunchedKernel>(
+            LaunchedKernel{watched.identity(), watched.source(), watched.signature()});
+    }
+    return kernel;
+}
 
 void addLaunchToLineage(Call& call, const Launch& launch, bool isUsable) {
     if (!keepsLineage()) {

@@ -114,6 +114,10 @@ Lineage copyOfLineage(host::Storage& storage) {
     return lineageOf(storage);
 }
 
+RecordedBuffer readContents(const host::Memory& memory, cl_mem handle, const CommandPlace& place) {
+    return ContentsReader(memory, handle, place).whole(false);
+}
+
 StepPointer settleLineage(const host::Memory& memory, cl_mem handle, const CommandPlace& place, bool startsAnew) {
     host::Storage& storage = *memory.storage;
     if (memory.image.has_value() != storage.image.has_value()) {

@@ -18,6 +18,9 @@ struct CommandPlace {
     bool isHeldUp = false;
 };
 
+/// All that the object's storage holds. Throws as the next does.
+RecordedBuffer readContents(const host::Memory& memory, cl_mem handle, const CommandPlace& place);
+
 /// Copies what the lineage lacks of the object's present contents, and gives its last step. With `startsAnew`, earlier
 /// steps are dropped. Throws Error, with the reason in words, and cl::Error.
 StepPointer settleLineage(const host::Memory& memory, cl_mem handle, const CommandPlace& place,

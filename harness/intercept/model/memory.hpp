@@ -14,7 +14,8 @@ struct TypedContents;
 
 namespace clcheck::layer {
 struct Lineage;
-}
+struct Version;
+}  // namespace clcheck::layer
 
 namespace clcheck::host {
 
@@ -85,6 +86,7 @@ struct Storage {
     std::vector<Change> history;   ///< The latest few, oldest first.
     std::shared_ptr<TypedContents> typedContents;  ///< What the layer knows of the type of its bytes.
     std::shared_ptr<layer::Lineage> lineage;
+    std::shared_ptr<layer::Version> contents;
 
     [[nodiscard]] Span hostSpanOf(Span part) const { return {hostAddress + part.begin, hostAddress + part.end}; }
     void addAccess(const AccessPointer& access);

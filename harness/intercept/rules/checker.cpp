@@ -202,6 +202,9 @@ void Checker::judgeConflicts() {
 
 void Checker::wait(const Clock& clock, CallSite site) {
     clock.complete();
+    if (onWait) {
+        onWait();
+    }
     const auto isOver = [](const Transfer& transfer) { return transfer.command->tick.isComplete(); };
     for (const Transfer& transfer : transfers_) {
         if (isOver(transfer)) {

@@ -90,6 +90,8 @@ public:
 
     /// The host has learnt that these commands are over, or has set a user event.
     void wait(const Clock& clock, CallSite site);
+    /// Hears of each wait, while the memory of the transfers that it ends is still kept.
+    std::function<void()> onWait;
     /// The program gives up a reference.
     void release(const ObjectPointer& object, CallSite site);
     /// Returns whether the block must be kept for now.

@@ -35,7 +35,8 @@ std::filesystem::path repeatsOf(std::filesystem::path file) {
     return file.replace_extension(".repeats");
 }
 
-/// The oldest comes first.
+}  // namespace
+
 std::vector<std::filesystem::path> filesEndingIn(const std::filesystem::path& folder, const std::string& ending) {
     std::multimap<std::filesystem::file_time_type, std::filesystem::path> byTime;
     std::error_code isGone;
@@ -49,14 +50,11 @@ std::vector<std::filesystem::path> filesEndingIn(const std::filesystem::path& fo
     return files;
 }
 
-/// The file system's own clock is too coarse to keep the order.
 void writeWithTime(const std::filesystem::path& file, const std::string& contents) {
     writeFileAtomically(file, contents);
     std::error_code isTaken;
     std::filesystem::last_write_time(file, std::filesystem::file_time_type::clock::now(), isTaken);
 }
-
-}  // namespace
 
 bool countAsRepeat(const Session& session, const UnmetExpectation& unmet) {
     const std::filesystem::path file = fileOf(session, unmet);

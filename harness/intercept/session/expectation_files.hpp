@@ -29,6 +29,11 @@ struct UnmetExpectation {
     std::vector<std::byte> actual;  ///< In that buffer's type, which `output` may have widened.
 };
 
+/// The oldest comes first.
+std::vector<std::filesystem::path> filesEndingIn(const std::filesystem::path& folder, const std::string& ending);
+/// The file system's own clock is too coarse to keep the order.
+void writeWithTime(const std::filesystem::path& file, const std::string& contents);
+
 /// Whether one like it is waiting to be taken, in which case it has been counted.
 bool countAsRepeat(const Session& session, const UnmetExpectation& unmet);
 /// Recordings are large and their replays take time, so only the first few that wait have one.

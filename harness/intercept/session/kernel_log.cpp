@@ -19,7 +19,7 @@ namespace clcheck {
 struct KernelTally {
     std::array<std::uint64_t, 4> launches;  ///< By CheckedBy.
     std::array<std::int64_t, 2> inFlight;   ///< By Watch.
-    std::array<bool, 3> isAssumed;          ///< By Assumption.
+    std::array<bool, 4> isAssumed;          ///< By Assumption.
     double instrumentSeconds;
     double buildSeconds;
     double kernelSeconds;
@@ -34,7 +34,8 @@ namespace {
 constexpr auto assumptionsInWords = std::to_array<std::pair<const char*, const char*>>(
     {{"uninitialized", "memory that may be written unseen, such as mapped or shared memory, has been written"},
      {"ordering", "commands on memory that a kernel reaches through stored pointers are in order"},
-     {"host-memory", "the host leaves memory that it shares with a kernel alone until it has waited"}});
+     {"host-memory", "the host leaves memory that it shares with a kernel alone until it has waited"},
+     {"non-finite", "a launch that reaches shared memory or the program's variables makes no NaN or infinity"}});
 
 std::filesystem::path findingsFileOf(const Session& session, const std::filesystem::path& log) {
     return session.findingFolder() / log.filename().replace_extension(".findings");

@@ -27,7 +27,7 @@ enum class CheckedBy {
 };
 
 /// What a check of a launch has to take for granted.
-enum class Assumption { Written, Ordered, Untouched };
+enum class Assumption { Written, Ordered, Untouched, Finite };
 
 /// The results of one kernel in one process. They are in files at every moment, so that they outlive a crash;
 /// the counters are mapped, so that a launch with nothing new costs no system call.

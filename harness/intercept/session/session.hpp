@@ -48,7 +48,7 @@ struct Session {
         return attachedFolder.empty() ? folder : attachedFolder;
     }
     [[nodiscard]] std::filesystem::path suppressionFile() const { return folder / "suppressions.toml"; }
-    /// Has a file for each expectation that was not met.
+    /// Has a file for each expectation that was not met, and for each output with NaNs or infinities.
     [[nodiscard]] std::filesystem::path expectationFolder() const { return findingFolder() / "expectations"; }
     /// Lists the cases that were captured, one a line.
     [[nodiscard]] std::filesystem::path captureList() const { return folder / "captures"; }

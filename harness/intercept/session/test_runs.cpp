@@ -11,7 +11,7 @@
 
 #include "core/protocol/encoding.hpp"
 #include "core/support/files.hpp"
-#include "intercept/session/expectation_files.hpp"
+#include "intercept/session/sighting_files.hpp"
 
 namespace clcheck {
 namespace {
@@ -34,6 +34,7 @@ void moveFindings(const fs::path& from, const fs::path& to, bool hasProcessEnded
         }
     }
     moveUnmetExpectations({.folder = from}, {.folder = to});
+    moveSightings({.folder = from}, {.folder = to});
 }
 
 int openFolder(const fs::path& folder) {

@@ -10,6 +10,7 @@
 #include "diagnose/suppress/suppression_file.hpp"
 #include "reports/unmatched_suppressions.hpp"
 #include "tools/exec/add_mismatches.hpp"
+#include "tools/exec/add_non_finite.hpp"
 #include "tools/exec/child_environment.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/loader_substitution.hpp"
@@ -107,6 +108,7 @@ std::vector<RunResult> AttachedSession::gatherNew(bool hasProcessEnded) const {
         const std::vector<LoggedKernel> kernels = readKernelLogs(taken);
         addHostRun(runs, kernels, hostTypeFindings(taken, kernels), taken, command, false, options_.suppressions);
     }
+    addNonFinite(runs, taken, command, options_.suppressions);
     addMismatches(runs, taken, command, examination(), options_.suppressions);
     std::erase_if(runs, hasNothing);
     findProgramCauses(runs);

@@ -36,18 +36,6 @@ void addExamined(RunResult& run, RunResult examined) {
     std::ranges::move(examined.furtherTraces, std::back_inserter(run.furtherTraces));
 }
 
-RunResult& kernelRunIn(std::vector<RunResult>& runs, const RunResult& examined, const CheckSet& checks) {
-    const auto known = std::ranges::find_if(runs, std::bind_front(isSameKernel, std::cref(examined)));
-    return known != runs.end() ? *known
-                               : runs.emplace_back(RunResult{.caseName = examined.caseName,
-                                                             .variant = "default",
-                                                             .device = examined.device,
-                                                             .driver = examined.driver,
-                                                             .checks = checks,
-                                                             .mainSource = examined.mainSource,
-                                                             .sourceDirectory = examined.sourceDirectory});
-}
-
 }  // namespace
 
 void addMismatches(std::vector<RunResult>& runs, const Session& session, const std::vector<std::string>& command,

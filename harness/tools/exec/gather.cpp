@@ -80,6 +80,18 @@ void nameVariants(std::vector<RunResult>& runs) {
 
 }  // namespace
 
+RunResult& kernelRunIn(std::vector<RunResult>& runs, const RunResult& examined, const CheckSet& checks) {
+    const auto known = std::ranges::find_if(runs, std::bind_front(isSameKernel, std::cref(examined)));
+    return known != runs.end() ? *known
+                               : runs.emplace_back(RunResult{.caseName = examined.caseName,
+                                                             .variant = "default",
+                                                             .device = examined.device,
+                                                             .driver = examined.driver,
+                                                             .checks = checks,
+                                                             .mainSource = examined.mainSource,
+                                                             .sourceDirectory = examined.sourceDirectory});
+}
+
 bool isSameKernel(const RunResult& one, const RunResult& other) {
     const auto agrees = [&](const auto& source) {
         const auto counterpart = other.sources.find(source.first);

@@ -15,6 +15,9 @@ namespace clcheck {
 /// Builds of one source with other options are one kernel. A header that was rewritten makes another.
 bool isSameKernel(const RunResult& one, const RunResult& other);
 
+/// The run of the same kernel, which is added if there is none.
+RunResult& kernelRunIn(std::vector<RunResult>& runs, const RunResult& examined, const CheckSet& checks);
+
 /// Makes the run fail if its findings call for that.
 void judgeFindings(RunResult& run, bool strict);
 

@@ -12,6 +12,7 @@
 #include "intercept/session/layer_health.hpp"
 #include "reports/checks_made.hpp"
 #include "tools/exec/add_mismatches.hpp"
+#include "tools/exec/add_non_finite.hpp"
 #include "tools/exec/gather.hpp"
 #include "tools/exec/program_verdict.hpp"
 
@@ -91,6 +92,7 @@ void SessionResults::gather(const std::vector<std::string>& command, const std::
     hostTypes = hostTypeFindings(session, kernels);
     const std::string undoneWork =
         addHostRun(runs, kernels, hostTypes, session, command, runs.empty() || ending.status != 0, suppressions);
+    addNonFinite(runs, session, command, suppressions);
     addMismatches(runs, session, command, examination, suppressions);
     if (const std::uint64_t met = metExpectationsOf(session); met != 0 && examination.compares) {
         coverage += fmt::format("; {} met", counted(met, "expectation"));

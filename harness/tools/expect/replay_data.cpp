@@ -12,7 +12,8 @@ namespace {
 
 constexpr double launchSeconds = 60;
 
-void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& settings, const Channel& channel) {
+void replayInWorker(const RecordedData& data, RunResult run, const RunSettings& settings, const ReplayWork& work,
+                    const Channel& channel) {
     // The parent has the arrays.
     RunRecord record(std::move(run), settings, settings.timeoutSeconds.value_or(launchSeconds), channel,
                      [](RunResult& result) { result.outputs.clear(); });
@@ -20,18 +21,21 @@ void traceInWorker(const RecordedData& data, RunResult run, const RunSettings& s
     std::vector<PlainProgram> programs;
     std::ranges::transform(data.recording.programs, std::back_inserter(programs),
                            [](const RecordedProgram& program) { return PlainProgram{.source = program.source}; });
-    Tracer tracer({session, data.recording, programs, record}, Tracer::Outputs::OfProgram);
-    tracer.run();
+    work({session, data.recording, programs, record});
     record.publish();
 }
 
 }  // namespace
 
-ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings) {
+void traceProgramData(const ReplayContext& context) {
+    Tracer(context, Tracer::Outputs::OfProgram).run();
+}
+
+ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings, const ReplayWork& work) {
     // A long chain of kernels has as many builds, each within its limit.
     constexpr double mostSecondsUnasked = 120;
     Worker worker([&](const Channel& channel) {
-        if (const std::string failure = failureOf([&] { traceInWorker(data, run, settings, channel); });
+        if (const std::string failure = failureOf([&] { replayInWorker(data, run, settings, work, channel); });
             !failure.empty()) {
             throw Error(failure);
         }

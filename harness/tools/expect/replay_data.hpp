@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/replay/run_record.hpp"
+#include "engine/replay/launchers.hpp"
 #include "intercept/session/expectation_files.hpp"
 
 namespace clcheck {
@@ -10,8 +10,14 @@ struct ReplayedData {
     std::string obstacle;  ///< Why the replays have not come to their end.
 };
 
-/// Runs the tracer on a program's data in a worker, on the device with the name of the program's. `run` has the data's
-/// mismatch and output, if it has one. This process must not have used OpenCL.
-ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings);
+using ReplayWork = std::function<void(const ReplayContext&)>;
+
+/// The run has the data's mismatch and output, if it has one.
+void traceProgramData(const ReplayContext& context);
+
+/// Does the work on a program's data in a worker, on the device with the name of the program's. This process must not
+/// have used OpenCL.
+ReplayedData replayData(const RecordedData& data, RunResult run, const RunSettings& settings,
+                        const ReplayWork& work = traceProgramData);
 
 }  // namespace clcheck

@@ -3,6 +3,7 @@
 #include "core/support/files.hpp"
 #include "engine/examine/examine_outputs.hpp"
 #include "engine/examine/launch_error.hpp"
+#include "engine/non_finite/origin_search.hpp"
 #include "engine/trace/tracer.hpp"
 #include "tools/run/peers.hpp"
 #include "tools/run/save_outputs.hpp"
@@ -31,6 +32,7 @@ struct JobRunner::Builds {
     ReplayContext context;
     CheckedLauncher launcher{context};
     RunsInDouble runsInDouble{context.session, built.programs, &context.record};
+    SwitchedKernels switchedKernels;
     std::map<std::string, std::string> sources = context.record.result().sources;
 };
 
@@ -108,9 +110,14 @@ void JobRunner::run(const Job& job, const Overrides& input) {
         answer = kernelReference_.answer(*variant.referenceVariant, recording);
     }
     record_.enterHousekeeping("comparing the outputs");
+    const PassOutputs& computed = outputs->plain ? *outputs->plain : outputs->checked;
     if (search_ == nullptr) {
-        saveOutputs(job, record_.settings(), recording, outputs->plain ? *outputs->plain : outputs->checked);
+        saveOutputs(job, record_.settings(), recording, computed);
     }
+    // A warning can end a search only under --strict.
+    const auto nonFinite = search_ == nullptr || record_.settings().strict
+                               ? nonFiniteOutputs(recording, computed.contents)
+                               : std::vector<NonFiniteValue>();
     ReferenceInDouble referenceInDouble;
     if (answer.isGiven) {
         referenceInDouble = [&] { return kernelReference_.inDouble(*variant.referenceVariant, recording); };
@@ -129,6 +136,10 @@ void JobRunner::run(const Job& job, const Overrides& input) {
     }
     if (!job.peers.empty()) {
         compareWithPeers(job.peers, context, forPeers, last_->runsInDouble);
+    }
+    findNonFiniteOrigins(context, nonFinite, &last_->switchedKernels);
+    if (answer.isGiven && search_ == nullptr) {
+        kernelReference_.addNonFiniteOrigins(*variant.referenceVariant, record_);
     }
 }
 

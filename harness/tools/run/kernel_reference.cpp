@@ -10,6 +10,7 @@
 #include "driver/probes/describe.hpp"
 #include "engine/examine/examine_outputs.hpp"
 #include "engine/examine/launch_error.hpp"
+#include "engine/non_finite/origin_search.hpp"
 #include "tools/run/verdict.hpp"
 
 namespace clcheck {
@@ -58,6 +59,11 @@ Variant withKernelNames(Variant reference, const Recording& subject, const Devic
 Finding uncomparedFinding(Rule rule, const Location& place, const std::string& message) {
     Finding finding = findingOf(rule, place, message);
     finding.gapIn = Kind::Mismatch;
+    return finding;
+}
+
+Finding inReference(Finding finding, const Variant& reference) {
+    finding.notes.push_back({"this is in the reference, " + nameOfReference(reference)});
     return finding;
 }
 
@@ -115,6 +121,11 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
                                       fmt::format("the outputs were not compared with {}: {}", name, result.reason))}};
     }
     if (auto outputs = runBothPasses(last_->context, &last_->launcher)) {
+        // A variant's warnings are shown in its own run.
+        if (reference.use != VariantUse::OtherVariant && search_ == nullptr) {
+            nonFinite_ =
+                nonFiniteOutputs(last_->recording, (outputs->plain ? *outputs->plain : outputs->checked).contents);
+        }
         Judge judge(last_->runsInDouble, last_->recording);
         examineOutputs(last_->context, last_->recording, std::move(*outputs), judge);
     }
@@ -123,10 +134,8 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
     for (Finding finding : result.findings) {
         const bool isFault = isUnexpected(finding, result, false);
         fault = isFault && !fault ? finding.location : fault;
-        // A variant's warnings are shown in its own run.
         if (isFault || (reference.use != VariantUse::OtherVariant && isUnexpected(finding, result, true))) {
-            finding.notes.push_back({"this is in the reference, " + name});
-            answer.findings.push_back(std::move(finding));
+            answer.findings.push_back(inReference(std::move(finding), reference));
         }
     }
     if (fault || result.outputs.empty()) {
@@ -155,6 +164,24 @@ WideOutputs KernelReference::inDouble(const Variant& reference, const Recording&
         }
     }
     return outputs;
+}
+
+void KernelReference::addNonFiniteOrigins(const Variant& reference, RunRecord& record) {
+    if (nonFinite_.empty()) {
+        return;
+    }
+    const WorkingFolder folder(reference.directory);
+    record.publish();
+    findNonFiniteOrigins(last_->context, std::exchange(nonFinite_, {}));
+    const RunResult& own = record_.result();
+    RunResult& result = record.result();
+    for (const Finding& finding : own.findings) {
+        if (finding.kind == Kind::NonFinite && isUnexpected(finding, own, true)) {
+            result.findings.push_back(inReference(finding, reference));
+            result.sources.insert(own.sources.begin(), own.sources.end());
+        }
+    }
+    result.assumptions.insert(own.assumptions.begin(), own.assumptions.end());
 }
 
 void KernelReference::takeOutputs(const Variant& reference, Recording& recording, Answer& answer) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "engine/non_finite/non_finite_outputs.hpp"
 #include "engine/rounding/runs_in_double.hpp"
 #include "tools/run/built_variant.hpp"
 
@@ -28,6 +29,9 @@ public:
     /// The last answer once more, from a run in double; see ReferenceInDouble.
     WideOutputs inDouble(const Variant& reference, const Recording& recording);
 
+    /// For the last answer, to the record of the variant that it is for. Call it last, since the record may end here.
+    void addNonFiniteOrigins(const Variant& reference, RunRecord& record);
+
     /// Its sources, findings and times, as of the last answer.
     [[nodiscard]] const RunResult& result() { return record_.result(); }
     /// For further passes over the last input. Null unless the reference has run.
@@ -45,6 +49,7 @@ private:
     SearchedLaunches* search_;
     std::map<std::string, std::unique_ptr<Builds>> builds_;
     Builds* last_ = nullptr;
+    std::vector<NonFiniteValue> nonFinite_;  ///< In the last answer.
 };
 
 /// Such as "the variant 'naive'".
