@@ -59,6 +59,26 @@ void noteCasts(KernelSignature& signature, const KernelPlan& plan, const clang::
     }
 }
 
+void noteStoredFloats(KernelSignature& signature, const KernelPlan& plan) {
+    std::map<int, std::set<Scalar>> stored;
+    for (const AccessFacts& access : plan.accesses) {
+        const Scalar scalar = elementTypeOf(plan.code.context(), access.type).value_or(ElementType{}).scalar;
+        for (const unsigned id : access.targets.objects) {
+            if (access.writes && plan.objects[id].parameter >= 0) {
+                stored[plan.objects[id].parameter].insert(scalar);
+            }
+        }
+    }
+    for (const auto& [index, scalars] : stored) {
+        Parameter& parameter = signature.parameters[static_cast<std::size_t>(index)];
+        const ValueType& type = parameter.type;
+        if (scalars.size() == 1 && isFloating(*scalars.begin()) &&
+            (type.element ? type.element->scalar != *scalars.begin() : type.size == 0)) {
+            parameter.storedFloat = *scalars.begin();
+        }
+    }
+}
+
 void noteDoubtfulLoop(KernelSignature& signature, const KernelPlan& plan, const clang::Stmt* node) {
     if (const auto loop = asLoop(node)) {
         if (auto reason = whyLoopMayNotEnd(plan.code, plan.ranges, *loop)) {
@@ -86,6 +106,7 @@ void describeUse(KernelSignature& signature, const KernelPlan& plan) {
     }
     signature.effects = effectsOf(plan, influence);
     describeValueUse(plan, signature.parameters);
+    noteStoredFloats(signature, plan);
     signature.ids = findIdUse(plan);
     signature.usesAtomics = plan.code.uses(BuiltinKind::Atomic);
     plan.code.forEachNode([&](const clang::Stmt* node) {

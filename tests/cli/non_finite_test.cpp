@@ -46,7 +46,7 @@ TEST_F(NonFinite, EachOperationWhoseValueReachesAnOutputIsNamed) {
     write("k.cl", R"(float helper(float v) { return log(v); }
         typedef struct { int n; float w; } Record;
         kernel void k(global const float* x, global const float* mask, global float* y, global float4* v,
-                      global Record* r, global half* h, global float* total) {
+                      global Record* r, global ushort* h, global float* total) {
             local float parts[4];
             int i = get_global_id(0);
             float kept[3], sum = 0;
@@ -57,7 +57,7 @@ TEST_F(NonFinite, EachOperationWhoseValueReachesAnOutputIsNamed) {
             y[8 + i] = mask[i] - fmax(mask[i], -INFINITY);
             v[i] = (2 / (float3)(x[i], 1, x[i])).yzzy;
             r[i] = (Record){-1, i < 3 ? 0 : pown(x[i] + 100, 30)};
-            vstore_half(x[i] * 700, i, h);
+            vstore_half(x[i] * 700, i, (global half*)h);
             parts[i] = 2e38f + x[i];
             barrier(CLK_LOCAL_MEM_FENCE);
             if (i == 0) *total = parts[1] + parts[2];

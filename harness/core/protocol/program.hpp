@@ -75,6 +75,8 @@ struct Parameter {
     ImageQualifier imageAccess = ImageQualifier::None;  ///< As declared.
     Location location;
     ValueUse use = ValueUse::Moves;  ///< Of a number, or of the numbers that it points to.
+    /// The floating-point type as which the kernel makes all stores through a pointer, where that has another type.
+    std::optional<Scalar> storedFloat;
 };
 
 /// What bears on running a kernel twice, or on copies, and on comparing two of its results.

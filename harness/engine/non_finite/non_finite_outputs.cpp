@@ -5,6 +5,22 @@
 namespace clcheck {
 namespace {
 
+/// The last kernel to write a buffer may know its type better than the host.
+FloatSlots floatSlotsOf(const Recording& recording, std::size_t index) {
+    const RecordedBuffer& buffer = recording.buffers[index];
+    if (!buffer.writers.empty()) {
+        const RecordedLaunch& launch = recording.launches[buffer.writers.back()];
+        for (std::size_t argument = 0; argument < launch.bindings.size(); ++argument) {
+            const auto* part = std::get_if<BufferBinding>(&launch.bindings[argument]);
+            const Parameter& parameter = launch.signature.parameters[argument];
+            if (part != nullptr && part->buffer == index && parameter.storedFloat) {
+                return FloatSlots(ElementLayout::of(withStoredType(parameter).type));
+            }
+        }
+    }
+    return FloatSlots(buffer.element);
+}
+
 /// Calls `visit(slots, bytes, start)` for all data that the host gives.
 void forEachInput(auto& recording, const auto& visit) {
     for (auto& buffer : recording.buffers) {
@@ -33,7 +49,7 @@ std::vector<NonFiniteValue> nonFiniteOutputs(const Recording& recording,
         if (!buffer.isOutput()) {
             continue;
         }
-        FloatSlots(buffer.element).forEachNonFinite(bytes, 0, [&](std::size_t byte, Scalar type) {
+        floatSlotsOf(recording, output.first).forEachNonFinite(bytes, 0, [&](std::size_t byte, Scalar type) {
             const unsigned floatClass = classOfFloat(&bytes[byte], type);
             if (buffer.expected.size() != bytes.size() || classOfFloat(&buffer.expected[byte], type) != floatClass) {
                 values.push_back({output.first, byte, type, floatClass});

@@ -62,6 +62,14 @@ unsigned classOfFloat(const std::byte* value, Scalar type) {
     return std::isnan(number) ? CLC_NAN : 0;
 }
 
+Parameter withStoredType(Parameter parameter) {
+    if (parameter.storedFloat) {
+        const ElementType stored{*parameter.storedFloat};
+        parameter.type = {.spelling = stored.name(), .element = stored, .size = stored.size()};
+    }
+    return parameter;
+}
+
 FloatSlots::FloatSlots(const ElementLayout& element) : elementSize_(element.size) {
     for (const NumberSlot& slot : element.slots) {
         const auto field = std::ranges::find(element.fields, slot.field, &Field::name);

@@ -33,7 +33,7 @@ FloatKernel& floatKernelOf(const WatchedKernel& watched) {
         kernel.bit = std::uint64_t{1} << known.size() % 64;
         std::ranges::transform(
             watched.signature().parameters, std::back_inserter(kernel.slots),
-            [](const Parameter& parameter) { return FloatSlots(ElementLayout::of(parameter.type)); });
+            [](const Parameter& parameter) { return FloatSlots(ElementLayout::of(withStoredType(parameter).type)); });
     }
     return kernel;
 }
@@ -41,13 +41,10 @@ FloatKernel& floatKernelOf(const WatchedKernel& watched) {
 /// Several launches may each write a part of one output.
 FloatOutput widenedOutput(FloatOutput output, const FloatOutput& earlier) {
     if (output.kernel != nullptr && earlier.kernel != nullptr && !output.pixel) {
-        const auto typeOf = [](const FloatOutput& one) -> const ValueType& {
-            return one.kernel->launched->signature.parameters[one.parameter].type;
-        };
         const Span hull{std::min(output.span.begin, earlier.span.begin), std::max(output.span.end, earlier.span.end)};
-        const ValueType& type = typeOf(output);
-        if (type.element && type.element == typeOf(earlier).element &&
-            (output.span.begin - hull.begin) % type.size == 0) {
+        const FloatSlots& slots = output.kernel->slots[output.parameter];
+        if (slots == earlier.kernel->slots[earlier.parameter] &&
+            (output.span.begin - hull.begin) % slots.elementSize() == 0) {
             output.span = hull;
         }
     }
@@ -76,7 +73,7 @@ bool overwritesAllOf(const Derivation& launch, std::size_t argument, const Deriv
         earlier.range.global != launch.range.global || earlier.range.offset != launch.range.offset) {
         return false;
     }
-    const std::size_t elementSize = launch.kernel->launched->signature.parameters[argument].type.size;
+    const std::size_t elementSize = launch.kernel->slots[argument].elementSize();
     const auto isAlike = [](const DerivationInput& one, const DerivationInput& other) {
         return one.value && other.value ? one.value->bytes == other.value->bytes : one.value == other.value;
     };

@@ -178,7 +178,7 @@ private:
 
 NonFiniteSighting recordVersion(const VersionPointer& version) {
     const FloatOutput& output = version->output;
-    Parameter parameter = output.kernel->launched->signature.parameters[output.parameter];
+    Parameter parameter = withStoredType(output.kernel->launched->signature.parameters[output.parameter]);
     if (output.pixel) {
         parameter.type = {.spelling = output.pixel->name(), .element = output.pixel, .size = output.pixel->size()};
     }
