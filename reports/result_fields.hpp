@@ -73,7 +73,7 @@ void visitFields(MaybeConst<Finding> auto& finding, auto& field) {
     field("gap_in", finding.gapIn);
 }
 
-inline constexpr std::array<std::string_view, 4> noteRoleNames{"declaration", "suspect", "writer", "call"};
+inline constexpr std::array<std::string_view, 5> noteRoleNames{"declaration", "suspect", "writer", "call", "guess"};
 
 void visitFields(MaybeConst<Expectation> auto& expectation, auto& field) {
     field("kind", expectation.selector.kind);

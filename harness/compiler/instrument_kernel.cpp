@@ -13,6 +13,7 @@
 #include "compiler/describe_kernels.hpp"
 #include "compiler/driver_options.hpp"
 #include "compiler/facts/find_facts.hpp"
+#include "compiler/facts/outline.hpp"
 #include "compiler/parameter_space.hpp"
 #include "compiler/rewrite/program_text.hpp"
 #include "compiler/slice/slice_kernel.hpp"
@@ -135,6 +136,12 @@ CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentReq
     } catch (const Unsupported& reason) {
         return {.failure = reason.what(), .failureLocation = tree.locate(reason.where)};
     }
+}
+
+std::optional<KernelOutline> outlineKernel(const ParsedProgram& program, const InstrumentRequest& request) try {
+    return outlineOf(KernelPlan(program.tree(), requestedKernel(program.tree(), request), request));
+} catch (const Unsupported&) {
+    return std::nullopt;
 }
 
 std::optional<KernelSlice> sliceKernel(const ParsedProgram& program, const InstrumentRequest& request) try {

@@ -12,4 +12,7 @@ CheckedSource instrumentKernel(const ParsedProgram& program, const InstrumentReq
 /// Empty for a kernel that cannot be checked.
 std::optional<KernelSlice> sliceKernel(const ParsedProgram& program, const InstrumentRequest& request);
 
+/// Empty for a kernel that cannot be followed.
+std::optional<KernelOutline> outlineKernel(const ParsedProgram& program, const InstrumentRequest& request);
+
 }  // namespace clcheck

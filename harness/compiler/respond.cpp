@@ -24,6 +24,8 @@ InstrumentResponse respond(const InstrumentRequest& request) {
         for (const clang::FunctionDecl* kernel : kernelsOf(program.tree())) {
             response.weights.push_back(scales.weigh(kernel));
         }
+    } else if (program.errors.empty() && request.wantsOutline) {
+        response.outline = outlineKernel(program, request);
     } else if (program.errors.empty() && request.wantsSlice) {
         response.slice = sliceKernel(program, request);
     } else if (program.errors.empty()) {

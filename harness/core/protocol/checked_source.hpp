@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/protocol/kernel_outline.hpp"
 #include "core/protocol/kernel_slice.hpp"
 #include "core/protocol/observations.hpp"
 #include "core/protocol/program.hpp"
@@ -157,6 +158,7 @@ struct InstrumentResponse {
     std::vector<KernelWeight> weights;  ///< For each kernel of the description.
     CheckedSource checked;
     std::optional<KernelSlice> slice;
+    std::optional<KernelOutline> outline;
     VariableHome home;  ///< Comes with a description.
     /// The hash of each file that was found on disk, and nothing for each path that was tried in vain.
     std::map<std::string, std::string> dependencies;

@@ -16,6 +16,7 @@ struct FormulaStep {
         GlobalSize,
         LocalSize,
         GroupCount,
+        Unknown,  ///< Only in a KernelOutline, like the last two.
         Add,
         Subtract,
         Multiply,
@@ -26,6 +27,8 @@ struct FormulaStep {
         AtMost,   ///< A value and the limit that a test puts on it.
         AtLeast,  ///< The same, from below.
         Counter,  ///< A loop's first value, its last possible value and its stride.
+        Either,   ///< One of two values.
+        Loaded,   ///< From the buffer of a parameter: the offset and the size, in bytes.
     };
 
     Form form = Form::Constant;

@@ -122,7 +122,8 @@ struct InstrumentRequest {
     std::string kernel;  ///< Empty to ask for a description only.
     CheckSet checks;
     Specialization specialization;
-    bool wantsSlice = false;  ///< In place of the checked source.
+    bool wantsSlice = false;    ///< In place of the checked source.
+    bool wantsOutline = false;  ///< Likewise.
 };
 
 }  // namespace clcheck

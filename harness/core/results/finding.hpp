@@ -24,8 +24,9 @@ using WorkItem = std::array<std::uint64_t, 3>;
 
 enum class AccessKind { Read = 1, Write = 2, Atomic = 3 };
 
-/// A `Call` names a line of the host program: that of an OpenCL call, or of one of its callers.
-enum class NoteRole { Declaration, Suspect, Writer, Call };
+/// A `Call` names a line of the host program: that of an OpenCL call, or of one of its callers. A `Guess` names what
+/// `init` has guessed and the finding may come from.
+enum class NoteRole { Declaration, Suspect, Writer, Call, Guess };
 
 /// A further fact about a finding, such as the other side of a race.
 struct Note {
@@ -142,6 +143,7 @@ struct Finding {
     std::optional<AccessKind> access;
     std::optional<RacePair> race;
     std::optional<IndexOverrun> overrun;
+    bool isInLocalMemory = false;
     std::string function;              ///< Of OpenCL, whose call was refused.
     std::vector<std::string> parties;  ///< What tells it from others of its rule at its place, such as a kernel's name.
     std::optional<CodeSite> code;      ///< In the text that the finding was first placed in.

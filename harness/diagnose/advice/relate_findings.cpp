@@ -200,6 +200,9 @@ void relateFindings(const std::vector<Finding*>& findings, const CheckedSource& 
     shareOrigins(findings);
     const Feeders feeders(findings, source.facts.flow);
     for (Finding* finding : findings) {
+        finding->isInLocalMemory = std::ranges::any_of(source.objects, [&](const MemoryObject& object) {
+            return object.name == finding->object && object.space == AddressSpace::Local;
+        });
         if (finding->fedBy.empty()) {
             addFeeders(*finding, findings, feeders, source);
         }
