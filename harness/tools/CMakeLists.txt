@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-clcheck_library(init SOURCES init/*.cpp USES clcheck_cases)
+clcheck_library(init SOURCES init/*.cpp init/*/*.cpp USES clcheck_cases clcheck_driver)
 clcheck_library(run SOURCES explore/*.cpp run/*.cpp USES clcheck_engine clcheck_references clcheck_reports)
 clcheck_library(fix SOURCES fix/*.cpp fix/*/*.cpp USES clcheck_run)
 clcheck_library(mutate SOURCES mutate/*.cpp USES clcheck_fix)

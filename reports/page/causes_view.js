@@ -24,7 +24,7 @@ function evidence(run, cause, root) {
     return [
         root.message !== cause.message &&
             labelled("seen", prose(root.message), root.line > 0 && [" (", linkToFinding(run, root), ")"]),
-        ...(output ? root.notes.map((note) => noteLine(run, "note", note)) : []),
+        ...root.notes.filter(({ role }) => output || role === "guess").map((note) => noteLine(run, "note", note)),
         output && run.trace_of.startsWith(`${output.name}[`) && labelled("trace", linkToTrace(run, run)),
     ];
 }

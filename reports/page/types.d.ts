@@ -14,6 +14,7 @@ interface Place {
 
 interface Note extends Place {
     message: string;
+    role?: string;
 }
 
 interface TimelineEntry extends Place {

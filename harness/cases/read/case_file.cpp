@@ -143,11 +143,16 @@ std::string caseNameOf(const std::filesystem::path& path) {
 
 CaseFile::CaseFile(const std::filesystem::path& path) : CaseFile(path, readTextFile(path)) {}
 
-CaseFile::CaseFile(std::filesystem::path path, std::string_view text)
-    : path_(std::move(path)),
+CaseFile::CaseFile(const std::filesystem::path& path, std::string_view text)
+    : CaseFile(path, text, caseNameOf(path), {}) {}
+
+CaseFile::CaseFile(std::filesystem::path source, std::string_view text, std::string name,
+                   std::vector<std::string> options)
+    : path_(std::move(source)),
       directory_(std::filesystem::weakly_canonical(std::filesystem::absolute(path_).parent_path())),
-      name_(caseNameOf(path_)),
-      root_(parseToml(text, path_)) {
+      name_(std::move(name)),
+      options_(std::move(options)),
+      root_(parseToml(text, isKernelSource(path_) ? "the case guessed for " + name_ : path_.string())) {
     auto keys = variantKeys();
     keys.emplace_back("variants");
     root_.allowKeys(keys);
@@ -221,6 +226,7 @@ Variant CaseFile::variantOf(const VariantId& id, Node table, const Overrides& ov
     variant.caseName = name_;
     variant.name = id.name;
     variant.caseFile = path_;
+    variant.caseOptions = options_;
     for (const auto& param : variant.params) {
         variant.settingNames.push_back(param.name);
     }

@@ -22,7 +22,9 @@ struct VariantId {
 class CaseFile {
 public:
     explicit CaseFile(const std::filesystem::path& path);
-    CaseFile(std::filesystem::path path, std::string_view text);
+    CaseFile(const std::filesystem::path& path, std::string_view text);
+    /// A case that no file holds. A command comes by it when it is given `source` and `options`.
+    CaseFile(std::filesystem::path source, std::string_view text, std::string name, std::vector<std::string> options);
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -48,9 +50,8 @@ private:
     [[nodiscard]] Variant variantOf(const VariantId& id, Node table, const Overrides& overrides) const;
 
     // These are in reference_variant.cpp. `table` is the changed one of `id`.
-    void addReferenceVariant(Variant& variant, const VariantId& id,
-                                                                      const Node& table,
-                                                                      const Overrides& overrides) const;
+    void addReferenceVariant(Variant& variant, const VariantId& id, const Node& table,
+                             const Overrides& overrides) const;
     /// Empty unless the reference is another variant.
     [[nodiscard]] std::optional<VariantId> referenceIdOf(const VariantId& id, const Node& table) const;
     [[nodiscard]] VariantId findReferenceId(const Node& entry, const VariantId& user) const;
@@ -61,6 +62,7 @@ private:
     std::filesystem::path path_;
     std::filesystem::path directory_;
     std::string name_;
+    std::vector<std::string> options_;
     Node root_;
 };
 
@@ -69,10 +71,13 @@ std::string coordinateText(const Node& value);
 /// Those of one key of a matrix. Throws CaseError.
 std::vector<Node> valuesOfAxis(const Node& axis, const Overrides& overrides);
 
+/// By its name.
+bool isKernelSource(const std::filesystem::path& path);
+
 /// The file's stem, or its folder's name for a case.toml.
 std::string caseNameOf(const std::filesystem::path& path);
 
 /// The files among `paths`, and the cases under its folders in the order of their names.
-std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>& paths);
+std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>& paths, bool takesKernels = false);
 
 }  // namespace clcheck

@@ -41,14 +41,19 @@ std::vector<std::filesystem::path> casesUnder(const std::filesystem::path& folde
 
 }  // namespace
 
-std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>& paths) {
+bool isKernelSource(const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    return (extension == ".cl" || extension == ".ocl" || extension == ".clc") && !std::filesystem::is_directory(path);
+}
+
+std::vector<std::filesystem::path> findCaseFiles(const std::vector<std::string>& paths, bool takesKernels) {
     std::vector<std::filesystem::path> files;
     std::set<std::filesystem::path> seen;
     for (const std::filesystem::path path : paths) {
         if (!std::filesystem::exists(path)) {
             throw Error(fmt::format("there is no file or folder {}", path.string()));
         }
-        if (extensionOf(path) == ".cl") {
+        if (isKernelSource(path) && !takesKernels) {
             throw Error(fmt::format("{} is a kernel, not a case; `clcheck init {}` writes one", path.string(),
                                     shellPath(path)));
         }

@@ -66,8 +66,9 @@ double readTimeout(const Node& node, const Scope& scope) {
 }  // namespace
 
 std::vector<std::string> variantKeys() {
-    return {"title",   "source", "kernel", "options", "reference", "global", "local",    "offset",     "seed",
-            "timeout", "expect", "allow",  "params",  "args",      "matrix", "launches", "constraints"};
+    return {"title",  "source",   "kernel",      "options", "reference",      "global", "local",
+            "offset", "seed",     "timeout",     "expect",  "allow",          "params", "args",
+            "matrix", "launches", "constraints", "guessed", "guessed_blindly"};
 }
 
 bool namesKernel(const Node& reference) {
@@ -101,6 +102,10 @@ Variant readVariant(const Node& table, const Scope& scope, const std::filesystem
         } else if (entry.key == "expect") {
             for (const Node* item : entry.items()) {
                 variant.expectations.push_back(readExpectation(*item, scope));
+            }
+        } else if (entry.key == "guessed" || entry.key == "guessed_blindly") {
+            for (const Node* item : entry.items()) {
+                variant.guesses[item->asText()] = entry.key == "guessed" ? Guess::FromKernel : Guess::Blind;
             }
         } else if (entry.key == "allow") {
             for (const Node* item : entry.items()) {

@@ -114,6 +114,9 @@ struct CopySpec {
 /// Whether a variant runs for its own sake, or else how it was named as the reference of another.
 enum class VariantUse { Subject, OtherSource, NamedKernel, OtherVariant };
 
+/// How `init` came by a part of a case that nobody has confirmed yet.
+enum class Guess { FromKernel, Blind };
+
 /// One variant of a case, with every expression worked out.
 struct Variant {
     std::string caseName;
@@ -134,6 +137,8 @@ struct Variant {
     std::vector<Expectation> expectations;
     std::vector<Selector> allowed;
     std::map<std::string, std::string> keys;  ///< See RunResult::caseKeys.
+    std::map<std::string, Guess> guesses;     ///< By the name of an entry of [args], or "global" or "local".
+    std::vector<std::string> caseOptions;     ///< Those that a command needs beside `caseFile` to come by this case.
     std::uint64_t seed = 1;
     double timeoutSeconds = 60;
 

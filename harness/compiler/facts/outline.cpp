@@ -12,7 +12,10 @@ namespace {
 /// Goes on where the exact writer gives up: it follows loads and variables that change, and marks what it cannot read.
 class LooseFormulaWriter : public FormulaWriter {
 public:
-    LooseFormulaWriter(const KernelPlan& plan, const Approach& approach) : FormulaWriter(plan, approach, 800) {}
+    LooseFormulaWriter(const KernelPlan& plan, const Approach& approach, unsigned object)
+        : FormulaWriter(plan, approach, 800), object_(object) {}
+
+    IndexFormula valueOf(const clang::Expr* value) { return take(addValue(value)); }
 
     IndexFormula offsetOf(const AccessFacts& access) {
         const auto* copy = access.isAsyncCopy ? cast<clang::CallExpr>(access.at) : nullptr;
@@ -20,7 +23,7 @@ public:
     }
 
     bool addValue(const clang::Expr* value) override {
-        return orUnknown([&] { return FormulaWriter::addValue(value); });
+        return value != nullptr && orUnknown([&] { return FormulaWriter::addValue(value); });
     }
 
 private:
@@ -61,8 +64,8 @@ private:
     }
 
     bool addPointer(const clang::Expr* pointer) override {
-        return attempt([&] { return FormulaWriter::addPointer(pointer); }) ||
-               orUnknown([&] { return pointer != nullptr && addOther(pointer->IgnoreParenCasts()); });
+        return pointer != nullptr && (attempt([&] { return FormulaWriter::addPointer(pointer); }) ||
+                                      orUnknown([&] { return addOther(pointer->IgnoreParenCasts()); }));
     }
 
     /// Also `i + 3 < n`, as a limit of `i`.
@@ -205,9 +208,22 @@ private:
             return parameter->getType()->isPointerType() ? addConstant(0)
                                                          : addStep(Form::Parameter, parameter->getFunctionScopeIndex());
         }
-        const clang::CallExpr* call = calls_[cast<clang::FunctionDecl>(parameter->getDeclContext())];
-        return addAny(call != nullptr ? call->getArg(parameter->getFunctionScopeIndex())
-                                      : plan_.code.argumentsFor(parameter).front());
+        const auto* helper = cast<clang::FunctionDecl>(parameter->getDeclContext());
+        const clang::CallExpr* call = calls_[helper] != nullptr ? calls_[helper] : callWithObject(helper);
+        return addAny(call->getArg(parameter->getFunctionScopeIndex()));
+    }
+
+    /// The first that passes the accessed object, or else the first.
+    [[nodiscard]] const clang::CallExpr* callWithObject(const clang::FunctionDecl* helper) const {
+        for (const clang::CallExpr* call : plan_.code.callsOf(helper)) {
+            for (const clang::Expr* argument : call->arguments()) {
+                if (argument->getType()->isPointerType() &&
+                    plan_.pointsTo.ofPointer(argument).objects.contains(object_)) {
+                    return call;
+                }
+            }
+        }
+        return plan_.code.callsOf(helper).front();
     }
 
     /// Of `+=` and `++`.
@@ -260,6 +276,7 @@ private:
         return falls && addConstant(0) && addFirst() && addConstant(1) && addStep(Form::Counter);
     }
 
+    unsigned object_;
     std::map<const clang::FunctionDecl*, const clang::CallExpr*> calls_;  ///< Those whose result is being written.
 };
 
@@ -277,7 +294,10 @@ KernelOutline outlineOf(const KernelPlan& plan) {
             if (const Object& object = plan.objects[id]; object.parameter >= 0 || object.isArray) {
                 outline.push_back({object.parameter, object.size, std::max<std::uint64_t>(object.element.size, 1),
                                    access.size, object.space == AddressSpace::Local, access.reads, access.writes,
-                                   access.isAtomic, LooseFormulaWriter(plan, approach).offsetOf(access)});
+                                   access.isAtomic, LooseFormulaWriter(plan, approach, id).offsetOf(access)});
+                for (const PassedLimit& limit : approach.limits) {
+                    outline.back().tested.push_back(LooseFormulaWriter(plan, approach, id).valueOf(limit.small));
+                }
             }
         }
     }

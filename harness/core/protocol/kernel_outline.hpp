@@ -17,7 +17,8 @@ struct OutlinedAccess {
     bool reads = false;
     bool writes = false;
     bool isAtomic = false;
-    IndexFormula offset;  ///< In bytes. It may have the loose forms, and each limit of a `<=` is suspect.
+    IndexFormula offset;               ///< In bytes. It may have the loose forms, and each limit of a `<=` is suspect.
+    std::vector<IndexFormula> tested;  ///< The values that tests on the way to it limit.
 };
 
 using KernelOutline = std::vector<OutlinedAccess>;

@@ -24,4 +24,13 @@ ProgramDescription describeProgram(const ProgramSource& source) {
     return descriptionIn(askInstrumenter({.source = source, .device = typicalTraits(source)}));
 }
 
+KernelOutline outlineKernel(const ProgramSource& source, const KernelSignature& kernel) {
+    InstrumentRequest request{
+        .source = source, .device = typicalTraits(source), .kernel = kernel.name, .wantsOutline = true};
+    for (unsigned index = 0; index < kernel.parameters.size(); ++index) {
+        request.specialization.arguments.push_back({.storage = index});
+    }
+    return askInstrumenter(request).outline.value_or(KernelOutline{});
+}
+
 }  // namespace clcheck

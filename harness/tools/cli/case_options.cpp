@@ -4,7 +4,10 @@
 
 #include <sstream>
 
+#include "core/support/console.hpp"
+#include "core/support/shell_word.hpp"
 #include "diagnose/suppress/suppression_file.hpp"
+#include "reports/diagnostic_text.hpp"
 
 namespace clcheck {
 
@@ -78,12 +81,54 @@ Shape parseNumberList(const std::string& text, std::uint64_t least) {
     return numbers;
 }
 
-std::filesystem::path onlyCaseFile(std::string_view commandName, const std::string& path) {
-    const auto paths = findCaseFiles({path});
+void addKernelOptions(Command& command, KernelChoice& choice) {
+    command.option("--kernel", "NAME", "Of a .cl file, take only this kernel (default: each)", choice.kernel);
+    command.option("--options", "TEXT", "Build options that a .cl file needs, such as \"-DTILE=16\"", choice.options);
+}
+
+std::vector<CaseFile> openCases(const std::filesystem::path& path, const KernelChoice& choice, bool tells) {
+    if (!isKernelSource(path)) {
+        if (!choice.kernel.empty() || !choice.options.empty()) {
+            throw Error(fmt::format("--kernel and --options are for a .cl file; {} is a case, which states its own",
+                                    path.string()));
+        }
+        return {CaseFile(path)};
+    }
+    const KernelFile file(path, choice, path.parent_path());
+    std::vector<CaseFile> cases;
+    for (const auto& [name, request] : file.cases) {
+        std::vector<std::string> options;
+        if (name != path.stem() || file.cases.size() > 1 || !choice.kernel.empty()) {
+            options = {"--kernel", request.kernel.name};
+        }
+        options.insert(options.end(), choice.options.empty() ? 0 : 1, "--options=" + choice.options);
+        const CaseSkeleton skeleton = caseSkeleton(request);
+        cases.emplace_back(path, "title = \"With guessed sizes and contents\"\n" + skeleton.text, name, options);
+        if (tells && file.buildError.empty()) {
+            printTo(stdout, "Guessed for `{}`:\n  {}\n\n", request.kernel.name, hanging(skeleton.guesses, 2));
+        }
+    }
+    if (tells) {
+        printTo(
+            stdout, "{}\n\n",
+            file.buildError.empty()
+                ? fmt::format("--set changes a size; `clcheck init {}` writes these guesses into a case to correct.",
+                              shellPath(path))
+                : "If the source needs macros, give them with --options.");
+    }
+    return cases;
+}
+
+CaseFile openOnlyCase(std::string_view commandName, const std::string& path, const KernelChoice& choice) {
+    const auto paths = findCaseFiles({path}, true);
     if (paths.size() != 1) {
         throw Error(fmt::format("{} takes one case, and {} holds {}", commandName, path, paths.size()));
     }
-    return paths.front();
+    if (const std::size_t count = isKernelSource(path) ? KernelFile(path, choice, {}).cases.size() : 1; count > 1) {
+        throw Error(
+            fmt::format("{} takes one kernel, and {} holds {}; choose one with --kernel", commandName, path, count));
+    }
+    return openCases(paths.front(), choice).front();
 }
 
 }  // namespace clcheck

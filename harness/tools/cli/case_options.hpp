@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tools/cli/shared_options.hpp"
+#include "tools/init/kernel_file.hpp"
 #include "tools/run/job.hpp"
 #include "tools/run/scheduler.hpp"
 #include "tools/run/selection.hpp"
@@ -13,6 +14,7 @@ namespace clcheck {
 /// The options that `run` and `explore` share.
 struct CaseOptions {
     Selection selection;
+    KernelChoice bareKernel;
     std::string device;
     CheckOptions checks;
     ReportFiles reports;
@@ -34,7 +36,14 @@ void addInputOptions(Command& command, Overrides& overrides);
 /// Reads "8,4". Throws Error.
 Shape parseNumberList(const std::string& text, std::uint64_t least);
 
-/// The case that a file is or a folder holds. Throws Error when there are several.
-std::filesystem::path onlyCaseFile(std::string_view commandName, const std::string& path);
+/// --kernel and --options.
+void addKernelOptions(Command& command, KernelChoice& choice);
+
+/// The case that a file is. For a source, one that is guessed for each chosen kernel, of which it prints a summary if
+/// `tells`. Throws Error.
+std::vector<CaseFile> openCases(const std::filesystem::path& path, const KernelChoice& choice, bool tells = true);
+
+/// The one that a file gives or a folder holds. Throws Error when there are several.
+CaseFile openOnlyCase(std::string_view commandName, const std::string& path, const KernelChoice& choice);
 
 }  // namespace clcheck

@@ -22,7 +22,8 @@ struct ExploreOptions : CaseOptions {
 };
 
 void parseExploreOptions(Command& command, ExploreOptions& options) {
-    command.positional("CASE", "A case file, or the folder that holds it", options.path);
+    command.positional("CASE", "A case file, the folder that holds it, or a .cl file", options.path);
+    addKernelOptions(command, options.bareKernel);
     addCaseOptions(command, options);
     command.option("--seed", "N", "Seed of the search (default: 1)",
                    [&](const std::string& text) { options.search.seed = parseWholeNumber(text); });
@@ -63,11 +64,10 @@ void saveFailure(const CaseFile& file, const VariantId& id, const Overrides& fai
 int exploreCommand(Command& command) {
     ExploreOptions options;
     parseExploreOptions(command, options);
-    const auto path = onlyCaseFile("explore", options.path);
     if (std::filesystem::exists(options.savePath)) {
         throw Error(fmt::format("--save: {} exists already", options.savePath));
     }
-    const CaseFile file(path);
+    const CaseFile file = openOnlyCase("explore", options.path, options.bareKernel);
     const auto ids = variantsToExplore(file, options.selection);
     checkReportFiles(options.reports);
     const auto devices = chooseDevices(options.device);

@@ -35,7 +35,9 @@ void parseShard(const std::string& text, RunOptions& options) {
 }
 
 void parseRunOptions(Command& command, RunOptions& options) {
-    command.positional("PATH", "Case files, or folders to search for them", options.paths);
+    command.positional("PATH", "Case files, folders to search for them, or .cl files to check with guessed sizes",
+                       options.paths);
+    addKernelOptions(command, options.bareKernel);
     addCaseOptions(command, options);
     addInputOptions(command, options.selection.overrides);
     addCoverageOption(command, options.reports);
@@ -56,9 +58,11 @@ public:
     explicit Run(const RunOptions& options) : options_(options), picker_(options.selection) {}
 
     int perform() {
-        for (const auto& path : findCaseFiles(options_.paths)) {
+        for (const auto& path : findCaseFiles(options_.paths, true)) {
             try {
-                load(CaseFile(path));
+                for (const CaseFile& file : openCases(path, options_.bareKernel, !options_.onlyList)) {
+                    load(file);
+                }
             } catch (const Error& error) {
                 noteBrokenCase(path, error.what());
             }

@@ -25,6 +25,7 @@ struct TraceOptions : CaseOptions {
 void parseTraceOptions(Command& command, TraceOptions& options) {
     command.positional("CASE", "A case file, or the folder that holds it", options.path);
     addTraceOptions(command, options.request);
+    addKernelOptions(command, options.bareKernel);
     addCaseOptions(command, options);
     addInputOptions(command, options.selection.overrides);
     command.footer(
@@ -35,7 +36,7 @@ void parseTraceOptions(Command& command, TraceOptions& options) {
 }
 
 std::vector<Job> jobsToTrace(const TraceOptions& options) {
-    const CaseFile file(onlyCaseFile("trace", options.path));
+    const CaseFile file = openOnlyCase("trace", options.path, options.bareKernel);
     VariantPicker picker(options.selection);
     std::vector<Variant> variants;
     for (const VariantId& id : picker.pick(file)) {

@@ -1,159 +1,210 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 
-#include "cases/read/image_format.hpp"
-#include "cases/read/toml_text.hpp"
-#include "tools/init/launch_guess.hpp"
+#include "cases/write/toml_values.hpp"
+#include "core/support/error.hpp"
+#include "tools/init/guess/case_guess.hpp"
 #include "tools/init/skeleton.hpp"
 
 namespace clcheck {
 namespace {
 
-std::string quotedList(const std::vector<std::string>& expressions) {
-    return fmt::format("[\"{}\"]", fmt::join(expressions, "\", \""));
+std::string commented(const std::string& key, const std::string& value, const std::string& comment) {
+    return fmt::format("{} = {}{}{}\n", tomlKey(key), value, comment.empty() ? "" : "  # ", comment);
+}
+
+template <typename Items, typename Format>
+std::string listOf(const Items& items, const Format& format) {
+    std::vector<std::string> texts;
+    std::ranges::transform(items, std::back_inserter(texts), format);
+    return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
 class CaseDraft {
 public:
-    explicit CaseDraft(const SkeletonRequest& request) : request_(request), guess_(guessLaunch(request)) {
-        for (const std::size_t side : guess_.fixedGroup) {
-            group_.push_back(std::to_string(side));
-        }
-        group_.resize(guess_.dimensions, "group");
+    CaseDraft(const SkeletonRequest& request, const KernelOutline& outline)
+        : request_(request), guess_(request.kernel, outline) {
+        guessGroup(guess_);
+        guessLoadedValues(guess_);
+        guessLaunch(guess_);
+        guessLoadedIndices(guess_);
+        guessParams(guess_);
+        guessBuffers(guess_);
     }
 
-    [[nodiscard]] std::string text() const {
+    [[nodiscard]] CaseSkeleton write() const {
         std::string text =
-            "# Sizes and roles are guesses from the kernel's signature: make them what your program does.\n";
+            "# A first draft, guessed from how the kernel uses its parameters: make it what your program does.\n";
         text += fmt::format("source = {}\nkernel = {}\n", tomlString(request_.sourcePath),
                             tomlString(request_.kernel.name));
         text += request_.options.empty() ? "# options = \"-DTILE=16\"\n"
                                          : "options = " + tomlString(request_.options) + "\n";
         text += "\n# Until there is a reference, only the checks run. Write it, then take the # off the next line.\n";
         text += "# reference = " + tomlString(request_.referencePath) + "\n\n";
-        text += launchSizes() + "\n" + params() + "\n";
+        text += launch() + "\n" + markers() + "\n";
+        text +=
+            "# 'clcheck explore' tries other values. To limit them: n = { value = 64, range = [4, 512], multiple_of = "
+            "4 }\n";
+        text += "[params]\n" + params() + "\n";
         text +=
             "# One entry per parameter. A buffer's type is the one that the host uses; its role is in, out, inout or\n"
             "# scratch; its contents are random, unless you give fill, values or file.\n[args]\n";
-        for (const auto& parameter : request_.kernel.parameters) {
-            const bool isPlainName = parameter.name.find_first_not_of(bareKeyLetters) == std::string::npos;
-            text += fmt::format("{} = {}\n", isPlainName ? parameter.name : tomlString(parameter.name),
-                                entryFor(parameter));
-        }
-        return text;
+        return {text + arguments(true), launch() + params() + arguments(false)};
     }
 
 private:
-    static constexpr std::string_view bareKeyLetters =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-
-    /// A kernel that is not told the size cannot guard against a launch that is rounded up.
-    [[nodiscard]] bool roundsUp() const { return !guess_.scalars.empty(); }
-
-    [[nodiscard]] std::string launchSizes() const {
-        auto global = guess_.axes;
-        while (global.size() > guess_.dimensions) {
-            global[global.size() - 2] += " * " + global.back();
-            global.pop_back();
-        }
-        for (std::size_t axis = 0; axis < global.size() && roundsUp(); ++axis) {
-            global[axis] = fmt::format("round_up({}, {})", global[axis], group_[axis]);
-        }
-        const std::string local = guess_.fixedGroup.empty() ? quotedList(group_) : formatShape(guess_.fixedGroup);
-        return fmt::format("global = {}\n{}", quotedList(global), hasGroups() ? "local = " + local + "\n" : "");
+    [[nodiscard]] std::string launch() const {
+        const auto value = [](const std::string& size) {
+            return std::ranges::all_of(size, ::isdigit) ? size : tomlString(size);
+        };
+        return commented("global", listOf(guess_.global, value), guess_.globalReason) +
+               (guess_.local.empty() ? ""
+                                     : commented("local", listOf(guess_.local, init::tomlValueOf), guess_.localReason));
     }
 
-    [[nodiscard]] bool hasGroups() const {
-        const auto& parameters = request_.kernel.parameters;
-        return roundsUp() || !guess_.fixedGroup.empty() ||
-               std::any_of(parameters.begin(), parameters.end(),
-                           [](const auto& p) { return p.kind == ParameterKind::Local; });
+    [[nodiscard]] std::string markers() const {
+        std::vector<std::string> guessed{"global"};
+        guessed.insert(guessed.end(), !guess_.local.empty() && request_.kernel.requiredGroupSize.empty() ? 1 : 0,
+                       "local");
+        std::vector<std::string> blind;
+        int number = 0;
+        for (const Parameter& parameter : request_.kernel.parameters) {
+            const auto buffer = guess_.buffers.find(number++);
+            (buffer != guess_.buffers.end() && buffer->second.isBlind ? blind : guessed).push_back(parameter.name);
+        }
+        return "# A finding that may come from one of these says so, and unwritten output is only a warning. Take a "
+               "name out\n"
+               "# once it is what your program does, or delete the line.\n" +
+               commented("guessed", listOf(guessed, tomlString), "") +
+               (blind.empty() ? ""
+                              : commented("guessed_blindly", listOf(blind, tomlString),
+                                          "an overrun of these is only a warning too"));
     }
 
     [[nodiscard]] std::string params() const {
-        std::string text =
-            "# 'clcheck explore' tries other values. To limit them: n = { value = 64, range = [4, 512], "
-            "multiple_of = 4 }\n[params]\n";
-        const std::size_t count = guess_.axes.front() == "n" ? 1 : guess_.axes.size();
-        for (std::size_t axis = 0; axis < count; ++axis) {
-            const std::size_t usual = guess_.axes.size() == 1 ? 256 : std::array{64, 48, 16}[axis];
-            const std::size_t side = axis < guess_.fixedGroup.size() ? guess_.fixedGroup[axis] : 1;
-            text += fmt::format("{} = {}\n", guess_.axes[axis], (usual + side - 1) / side * side);
-        }
-        if (hasGroups() && guess_.fixedGroup.empty()) {
-            text += fmt::format("group = {}\n", std::array{64, 8, 4}[guess_.dimensions - 1]);
+        std::string text;
+        for (const init::GuessedParam& param : guess_.params) {
+            if (param.follows) {
+                text += commented(param.name, init::tomlValueOf(*param.follows), param.reason);
+            } else if (param.role != init::ParamRole::Other) {
+                text += freeParam(param);
+            }
         }
         return text;
     }
 
-    [[nodiscard]] std::string shapeOfRank(std::size_t rank) const {
-        auto axes = guess_.axes;
-        axes.resize(rank, rank > 1 && axes.size() == 1 ? axes.front() : "2");
-        return rank == 1 ? tomlString(axes.front()) : quotedList({axes.rbegin(), axes.rend()});
+    [[nodiscard]] std::string freeParam(const init::GuessedParam& param) const {
+        std::string limits = param.multipleOf != 1 ? ", multiple_of = " + init::tomlValueOf(param.multipleOf) : "";
+        std::string reason = param.reason;
+        if (param.most != 0) {
+            limits += fmt::format(", range = [1, {}]", param.most);
+            reason += fmt::format("; the kernel has room for {}", param.most);
+        } else if (param.role == init::ParamRole::Group && guess_.needsGroups) {
+            limits += ", power_of_two = true";
+        }
+        if (param.startsAtMultiple != 1) {
+            reason += fmt::format("; the kernel seems to need a multiple of {}", param.startsAtMultiple.text());
+        }
+        const std::string value = std::to_string(guess_.values.at(param.name));
+        return commented(param.name, limits.empty() ? value : fmt::format("{{ value = {}{} }}", value, limits), reason);
     }
 
-    [[nodiscard]] std::string bufferEntry(const Parameter& parameter) const {
-        const bool isImage = parameter.kind == ParameterKind::Image;
-        const auto type = isImage ? guessPixel(request_, parameter) : parameter.type.element;
-        const Role role = guessRole(parameter);
-        std::string entry = type ? fmt::format("type = \"{}\", ", type->name()) : "";
-        entry += "shape = " + shapeOfRank(isImage ? imageRank(parameter.type.spelling) : guess_.axes.size());
-        if (role != Role::In) {
-            entry += role == Role::Out ? R"(, role = "out")" : R"(, role = "inout")";
+    /// `withParams` also gives the scalars that only pass a param on.
+    [[nodiscard]] std::string arguments(bool withParams) const {
+        std::string text;
+        int number = -1;
+        for (const Parameter& parameter : request_.kernel.parameters) {
+            const auto buffer = guess_.buffers.find(++number);
+            const auto scalar = guess_.symbols.scalars.find(number);
+            const auto param = scalar == guess_.symbols.scalars.end()
+                                   ? guess_.params.end()
+                                   : std::ranges::find(guess_.params, scalar->second, &init::GuessedParam::name);
+            if (buffer != guess_.buffers.end()) {
+                text += memoryLine(parameter, buffer->second);
+            } else if (param == guess_.params.end() || (param->role == init::ParamRole::Other && !param->follows)) {
+                text += commented(parameter.name, otherEntry(parameter), "");
+            } else if (withParams) {
+                text += commented(parameter.name, tomlString(param->name), "");
+            }
         }
-        // Over their whole range, nearly every sum of wide integers overflows.
-        const bool hasWideIntegers =
-            type ? !isFloating(type->scalar) && sizeOf(type->scalar) > 2 : parameter.type.size > 0;
-        if (role != Role::Out && hasWideIntegers) {
-            entry += ", range = [1, 100]";
-        }
-        return "{ " + entry + " }";
+        return text;
     }
 
-    [[nodiscard]] std::string valueEntry(const Parameter& parameter) const {
-        if (const auto size = guess_.scalars.find(parameter.name); size != guess_.scalars.end()) {
-            return tomlString(size->second);
+    [[nodiscard]] std::string memoryLine(const Parameter& parameter, const init::GuessedBuffer& buffer) const {
+        if (parameter.kind == ParameterKind::Local) {
+            return commented(parameter.name, fmt::format("{{ local = {} }}", init::tomlValueOf(buffer.shape.front())),
+                             "bytes" + (buffer.reason.empty() ? "" : "; " + buffer.reason));
+        }
+        const auto type =
+            parameter.kind == ParameterKind::Image ? guessPixel(request_, parameter) : parameter.type.element;
+        std::vector<std::string> keys(type ? 1 : 0, fmt::format("type = \"{}\"", type.value_or(ElementType{}).name()));
+        keys.push_back("shape = " + (buffer.shape.size() == 1 ? init::tomlValueOf(buffer.shape.front())
+                                                              : listOf(buffer.shape, init::tomlValueOf)));
+        if (buffer.pitch) {
+            keys.push_back("pitch = " + init::tomlValueOf(*buffer.pitch));
+        }
+        if (buffer.role != Role::In) {
+            keys.emplace_back(buffer.role == Role::Out ? R"(role = "out")" : R"(role = "inout")");
+        }
+        if (parameter.kind == ParameterKind::Image && buffer.role != Role::Out && !isFloating(type->scalar)) {
+            keys.emplace_back("range = [1, 100]");
+        }
+        keys.insert(keys.end(), buffer.contents.begin(), buffer.contents.end());
+        return commented(parameter.name, fmt::format("{{ {} }}", fmt::join(keys, ", ")), buffer.reason);
+    }
+
+    static std::string otherEntry(const Parameter& parameter) {
+        if (parameter.kind == ParameterKind::Sampler) {
+            return R"({ sampler = { normalized = false, addressing = "clamp_to_edge", filter = "nearest" } })";
+        }
+        if (parameter.kind != ParameterKind::Value) {
+            throw Error(fmt::format("a case cannot pass the `{}` {}", parameter.type.spelling, parameter.name));
         }
         const auto sample = [](ElementType type) { return isFloating(type.scalar) ? "0.5" : "1"; };
         if (parameter.type.element) {
             return sample(*parameter.type.element);
         }
         std::vector<std::string> fields;
-        for (const auto& field : parameter.type.fields) {
-            const bool isPlainName = field.name.find_first_not_of(bareKeyLetters) == std::string::npos;
-            fields.push_back((isPlainName ? field.name : tomlString(field.name)) + " = " + sample(field.type));
-        }
+        std::ranges::transform(parameter.type.fields, std::back_inserter(fields),
+                               [&](const Field& field) { return tomlKey(field.name) + " = " + sample(field.type); });
         return fmt::format("{{ value = {{ {} }} }}", fmt::join(fields, ", "));
     }
 
-    [[nodiscard]] std::string entryFor(const Parameter& parameter) const {
-        switch (parameter.kind) {
-            case ParameterKind::Value:
-                return valueEntry(parameter);
-            case ParameterKind::Buffer:
-            case ParameterKind::Image:
-                return bufferEntry(parameter);
-            case ParameterKind::Local:
-                return fmt::format("{{ local = \"{} * {}\" }}  # bytes", fmt::join(group_, " * "),
-                                   std::max<std::size_t>(parameter.type.size, 1));
-            case ParameterKind::Sampler:
-                return R"({ sampler = { normalized = false, addressing = "clamp_to_edge", filter = "nearest" } })";
-            default:
-                throw Error(fmt::format("a case cannot pass the `{}` {}", parameter.type.spelling, parameter.name));
-        }
-    }
-
     const SkeletonRequest& request_;
-    LaunchGuess guess_;
-    std::vector<std::string> group_;
+    init::CaseGuess guess_;
 };
 
 }  // namespace
 
-std::string caseSkeleton(const SkeletonRequest& request) {
-    return CaseDraft(request).text();
+CaseSkeleton caseSkeleton(const SkeletonRequest& request) try {
+    return CaseDraft(request, request.outline).write();
+} catch (const Error&) {
+    // Indices too wild to be multiplied out tell nothing.
+    return CaseDraft(request, {}).write();
+}
+
+Role guessRole(const Parameter& parameter) {
+    if (!parameter.isWritten) {
+        return Role::In;
+    }
+    return parameter.isRead ? Role::InOut : Role::Out;
+}
+
+ElementType guessPixel(const SkeletonRequest& request, const Parameter& image) {
+    const std::string& source = request.sourceText;
+    std::size_t start = 0;
+    for (unsigned line = 1; line < request.kernel.location.line && source.find('\n', start) != std::string::npos;
+         ++line) {
+        start = source.find('\n', start) + 1;
+    }
+    std::string text = source.substr(start, source.find("kernel void", source.find('{', start)) - start);
+    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    const auto calls = [&](const char* suffix) {
+        return text.find(fmt::format("_image{}({},", suffix, image.name)) != std::string::npos;
+    };
+    return {calls("ui") ? Scalar::UInt : calls("i") ? Scalar::Int : Scalar::Float, 4};
 }
 
 }  // namespace clcheck

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tools/init/launch_guess.hpp"
 #include "tools/init/skeleton.hpp"
 
 namespace clcheck {

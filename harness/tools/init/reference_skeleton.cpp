@@ -4,7 +4,6 @@
 #include <cctype>
 #include <map>
 
-#include "tools/init/launch_guess.hpp"
 #include "tools/init/skeleton.hpp"
 
 namespace clcheck {

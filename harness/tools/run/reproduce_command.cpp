@@ -12,7 +12,7 @@ std::string reproduceCommand(const Variant& variant, Overrides overrides, const 
     std::erase_if(overrides.patches, [&](const auto& patch) {
         return std::ranges::count(variant.arguments, patch.first, &ArgumentSpec::name) == 0;
     });
-    std::vector<std::string> words;
+    std::vector<std::string> words = variant.caseOptions;
     if (variant.name != "default") {
         words.insert(words.end(), {"--variant", variant.name});
     }

@@ -6,6 +6,7 @@
 #include "diagnose/causes/causes.hpp"
 #include "diagnose/explain/explain.hpp"
 #include "tools/run/execute_job.hpp"
+#include "tools/run/guess_notes.hpp"
 #include "tools/run/verdict.hpp"
 
 namespace clcheck {
@@ -76,6 +77,7 @@ JobOutcome RunningJob::conclude() {
     worker_->stop();
     RunResult& result = outcome_.result;
     result.kernelOutput.insert(0, worker_->output());
+    noteGuesses(job_.variant, result);
     linkExplanations(result);
     findCauses(result);
     judge(result, settings_.strict);
