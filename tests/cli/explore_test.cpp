@@ -16,9 +16,9 @@ TEST_F(InitAndExplore, FromAKernelToASmallSavedFailure) {
 
     const ProcessResult search = shell("clcheck explore copy.toml --budget 300 --save found/small.toml");
     EXPECT_EQ(search.status, 1) << search.errors;
-    EXPECT_THAT(search.output, HasSubstr("  clcheck run copy.toml --set n=301\n"));
-    EXPECT_THAT(kindsIn(run("copy.toml --set n=301", 1).at(0)), testing::ElementsAre("out-of-bounds"));
-    EXPECT_THAT(run("found", 1).at(0).inputs, HasSubstr("n = 301"));
+    EXPECT_THAT(search.output, HasSubstr("  clcheck run copy.toml --set count=301\n"));
+    EXPECT_THAT(kindsIn(run("copy.toml --set count=301", 1).at(0)), testing::ElementsAre("out-of-bounds"));
+    EXPECT_THAT(run("found", 1).at(0).inputs, HasSubstr("count = 301"));
     EXPECT_EQ(shell("clcheck explore copy.toml --save copy.toml").status, 2);
 }
 

@@ -84,8 +84,10 @@ TEST_F(RunCommand, ABadCommandLineGivesStatus2AndTheCause) {
         {"clcheck run a.toml --shard 3/2", "--shard"},
         {"clcheck run a.toml --local 2,2", "--local"},
         {"clcheck run a.toml --device abacus", "no OpenCL device matches 'abacus'"},
-        {"clcheck run scale.cl", "`clcheck init scale.cl` writes one"},
-        {"cp scale.cl 'a b.cl' && clcheck run 'a b.cl'", "`clcheck init 'a b.cl'` writes one"},
+        {"clcheck run scale.cl --kernel scael", "scale.cl has no kernel 'scael'"},
+        {"echo 'int f(void);' > none.cl; clcheck run none.cl", "none.cl holds no kernel"},
+        {"clcheck run a.toml --options -DN=1", "--kernel and --options are for a .cl file"},
+        {"cp scale.cl 'a b.cl' && clcheck fix 'a b.cl'", "`clcheck init 'a b.cl'` writes one"},
         {"mkdir empty; clcheck run empty", "nothing to run"},
         {"mkdir none; OCL_ICD_VENDORS=none clcheck run a.toml", "there is no OpenCL device"}};
     for (const auto& example : examples) {
