@@ -8,6 +8,7 @@
 #include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
 #include "tools/run/execute_job.hpp"
+#include "tools/run/guess_notes.hpp"
 #include "tools/run/job_runner.hpp"
 #include "tools/run/verdict.hpp"
 
@@ -64,6 +65,7 @@ private:
         if (result.verdict == Verdict::Skipped || refused != result.findings.end()) {
             return {.refusal = result.verdict == Verdict::Skipped ? result.reason : refused->message};
         }
+        noteGuesses(job.variant, result);
         TrialOutcome outcome{.coverage = std::move(result.coverage),
                              .comparisons = std::move(search_.launches.comparisons)};
         std::ranges::copy_if(result.findings, std::back_inserter(outcome.faults), [&](const Finding& finding) {
