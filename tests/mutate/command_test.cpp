@@ -58,8 +58,8 @@ TEST_F(MutateCommand, ASizeOfWholeGroupsLeavesTheGuardUntested) {
     writeCase("reference = { source = \"k.cl\", kernel = \"naive\" }");
     const RunResult run = mutate("k.toml --min-score 100 --junit j.xml --sarif s.sarif", 1);
     const auto kinds = catchersIn(run);
-    EXPECT_EQ(kinds.at("triple.h:1: write `4` for `3`"), "mismatch");
-    EXPECT_EQ(kinds.at("k.cl:7: write `i + 1` for `i`"), "out-of-bounds");
+    EXPECT_EQ(kinds.at("triple.h:1: write `v * 4` for `v * 3`"), "mismatch");
+    EXPECT_EQ(kinds.at("k.cl:7: write `dst[i + 1]` for `dst[i]`"), "out-of-bounds");
     EXPECT_EQ(kinds.at("k.cl:7: write `i <= n` for `i < n`"), "");
     EXPECT_EQ(kinds.lower_bound("k.cl:2")->first.substr(0, 6), "k.cl:6") << "the reference is left alone";
     const std::vector<const Mutant*> survivors = survivorsOf(run);

@@ -8,6 +8,8 @@ namespace {
 
 ProgramSource sourceWith(const std::string& body) {
     return {{.path = "k.cl", .text = R"(#define TWICE(v) (2 * (v))
+#define PUT(v) \
+    do { a[i] = v; } while (0)
 int spread(int a, int b) { return abs_diff(a, b); }
 int bump(global int* p) { ++*p; return 0; }
 kernel void k(global int* a, global float* f, global const uchar* bytes, local int* t, int n, int m, float x, float y) {
@@ -76,18 +78,20 @@ TEST(Slips, CoverTheMistakesThatPeopleMake) {
     int sum = 0;
     for (int j = i; j < m; ++j) sum += min(a[j], TWICE(n));
     barrier(CLK_LOCAL_MEM_FENCE);
+    PUT(n - m);
     atomic_add(&t[0], sum);)",
                                       {.wanted = Wanted::Slips});
     std::vector<std::string> messages;
     std::ranges::transform(response.candidates, std::back_inserter(messages), &Candidate::message);
-    EXPECT_THAT(messages, testing::IsSupersetOf(
-                              {"write `i > n` for `i >= n`", "write `m` for `n`", "write `m - 1` for `m`",
-                               "write `get_local_id(0)` for `get_global_id(0)`", "remove `if (i >= n) return`",
-                               "remove the loop with `j < m`", "remove `barrier(CLK_LOCAL_MEM_FENCE)`",
-                               "write `max(a[j], TWICE(n))` for `min(a[j], TWICE(n))`",
-                               "write `t[0] += sum` for `atomic_add(&t[0], sum)`", "leave `sum` uninitialised",
-                               "declare `sum` with `short`, not `int`", "declare `bytes` with `char`, not `uchar`",
-                               "define `TWICE(v) (2 / (v))` for `TWICE(v) (2 * (v))`"}));
+    EXPECT_THAT(messages,
+                testing::IsSupersetOf(
+                    {"write `i > n` for `i >= n`", "write `i >= m` for `i >= n`", "write `j < m - 1` for `j < m`",
+                     "write `get_local_id(0)` for `get_global_id(0)`", "remove `if (i >= n) return`",
+                     "remove the loop with `j < m`", "remove `PUT(n - m)`", "write `+` for `-`",
+                     "remove `barrier(CLK_LOCAL_MEM_FENCE)`", "write `max(a[j], TWICE(n))` for `min(a[j], TWICE(n))`",
+                     "write `t[0] += sum` for `atomic_add(&t[0], sum)`", "leave `sum` uninitialised",
+                     "declare `sum` with `short`, not `int`", "declare `bytes` with `char`, not `uchar`",
+                     "define `TWICE(v) (2 / (v))` for `TWICE(v) (2 * (v))`"}));
     EXPECT_THAT(messages, testing::Not(testing::Contains(testing::HasSubstr("abs_diff")))) << "it is not launched";
 }
 

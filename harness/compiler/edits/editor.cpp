@@ -147,10 +147,19 @@ std::vector<fix::Choice> Editor::choicesFor(const std::vector<Change>& changes) 
     return choices;
 }
 
+/// A mistake has no diff beside it, and a line often has the same name or number twice.
+const clang::Stmt* Editor::shownFor(const clang::Stmt* node) const {
+    constexpr std::size_t longest = 50;
+    const bool isToken = isa<clang::DeclRefExpr, clang::IntegerLiteral, clang::FloatingLiteral>(node);
+    const clang::Stmt* above =
+        request.wanted == fix::Wanted::Slips && isToken && code.has(node) ? code.parent(node) : nullptr;
+    return isa_and_nonnull<clang::Expr>(above) && text.extent(above) && text.of(above).size() <= longest ? above : node;
+}
+
 std::string Editor::describe(const std::vector<Change>& changes) const {
     std::string message;
     for (const Change& change : changes) {
-        const MaybeExtent whole = change.node == nullptr ? std::nullopt : text.extent(change.node);
+        const MaybeExtent whole = change.node == nullptr ? std::nullopt : text.extent(shownFor(change.node));
         const Extent shown = whole && whole->holds(*change.where) ? *whole : *change.where;
         const std::string part = fmt::format(
             "{} for {}", quoteCode(fix::withEdits(text.of(shown), editsIn(changes, shown.file), shown.begin)),

@@ -66,6 +66,7 @@ public:
 private:
     [[nodiscard]] std::optional<fix::Site> siteAt(const clang::Stmt* node) const;
     [[nodiscard]] std::optional<fix::Site> siteFor(const Change& change) const;
+    [[nodiscard]] const clang::Stmt* shownFor(const clang::Stmt* node) const;
     [[nodiscard]] std::string describe(const std::vector<Change>& changes) const;
 
     std::vector<Candidate> candidates_;

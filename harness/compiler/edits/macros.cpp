@@ -63,7 +63,9 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
             }
         } else if (!isName(own) && own.find_first_of("0123456789") != std::string::npos) {
             const bool isReal = !own.starts_with("0x") && own.find_first_of(".eE") != std::string::npos;
-            edits.push_back({token, std::string(fix::openNumber), Slip::Constant, std::strtod(own.c_str(), nullptr), isReal});
+            const bool endsStatement = own == "0" && index >= 2 && text.of(tokens[index - 2]) == "while";
+            edits.push_back({token, std::string(fix::openNumber), slipIf(!endsStatement, Slip::Constant),
+                             std::strtod(own.c_str(), nullptr), isReal});
         }
     }
     return edits;
@@ -136,9 +138,10 @@ void editDefinition(Editor& editor, const std::vector<Extent>& tokens,
             atUses.insert(atUses.end(), use->second.node == nullptr ? 0 : 1,
                           {use->second.name, copy, use->second.node, Reach::Operators});
         }
-        Candidate& candidate =
-            editor.add({{edit.where, edit.text}}, 12,
-                       isLong ? fmt::format("write `{}` for `{}` in `{}`", edit.text, editor.text.of(edit.where), name) : fmt::format("define {} for {}", quoteCode(name + changed), quoteCode(editor.text.of(whole))));
+        Candidate& candidate = editor.add(
+            {{edit.where, edit.text}}, 12,
+            isLong ? fmt::format("write `{}` for `{}` in `{}`", edit.text, editor.text.of(edit.where), name)
+                   : fmt::format("define {} for {}", quoteCode(name + changed), quoteCode(editor.text.of(whole))));
         candidate.choices = editor.choicesFor(atUses);
         candidate.definition = fmt::format("#define {}{}\n", copy, changed);
         completeTokenEdit(editor, candidate, edit);
@@ -147,12 +150,14 @@ void editDefinition(Editor& editor, const std::vector<Extent>& tokens,
 
 void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::string, MacroUse>& uses) {
     const std::vector<Extent> tokens = tokensIn(editor.text, use.whole);
+    const Reach reach = use.node == nullptr ? Reach::Program : Reach::Operators;
     std::vector<std::string> names;
-    for (const clang::VarDecl* variable : editor.code.variablesAt(use.node)) {
+    for (const clang::VarDecl* variable :
+         use.node == nullptr ? std::vector<const clang::VarDecl*>{} : editor.code.variablesAt(use.node)) {
         names.insert(names.end(), variable->getType()->isRealType() ? 1 : 0, variable->getNameAsString());
     }
     for (const TokenEdit& edit : tokenEdits(editor.text, tokens, names)) {
-        completeTokenEdit(editor, editor.add({edit.where, edit.text, use.node, Reach::Operators}, 14), edit);
+        completeTokenEdit(editor, editor.add({edit.where, edit.text, use.node, reach}, 14), edit);
     }
     std::vector<std::size_t> separators;
     for (int depth = 0; const Extent& token : tokens) {
@@ -167,13 +172,15 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
         return Extent{use.whole.file, begin, separators[index + 1]};
     };
     for (std::size_t index = 0; index + 2 < separators.size(); ++index) {
-        editor.add({{argument(index), editor.text.of(argument(index + 1)), use.node, Reach::Operators},
-                    {argument(index + 1), editor.text.of(argument(index)), use.node, Reach::Operators}},
-                   12).slip = Slip::Order;
+        editor
+            .add({{argument(index), editor.text.of(argument(index + 1)), use.node, reach},
+                  {argument(index + 1), editor.text.of(argument(index)), use.node, reach}},
+                 12)
+            .slip = Slip::Order;
     }
     for (auto other = uses.begin(); other != uses.end(); other = uses.upper_bound(other->first)) {
         if (other->second.node != nullptr && (other->second.name == other->second.whole) && tokens.size() == 1) {
-            editor.add({use.name, other->first, use.node, Reach::Operators}, 13);
+            editor.add({use.name, other->first, use.node, reach}, 13);
         }
     }
 }
@@ -218,7 +225,8 @@ void proposeMacroEdits(Editor& editor) {
         }
     }
     for (const auto& [name, use] : uses) {
-        if (use.node != nullptr) {
+        // One that is no expression needs a build for each edit, which a search for a repair cannot afford.
+        if (use.node != nullptr || editor.request.wanted == fix::Wanted::Slips) {
             editUse(editor, use, uses);
         }
     }

@@ -9,11 +9,15 @@ namespace clcheck::edits {
 namespace {
 
 void removeLoop(Editor& editor, const clang::Stmt* node, const Loop& loop) {
-    const std::string test = loop.condition == nullptr ? "" : " with " + quoteCode(editor.text.of(loop.condition));
     Candidate& removal = removeStatement(editor, node);
-    removal.message = "remove the loop" + test;
+    // A macro that stands for a statement is often `do { ... } while (0)`.
+    if (loop.condition == nullptr || !editor.text.extent(loop.condition)) {
+        removal.slip = Slip::Statement;
+        return;
+    }
+    removal.message = "remove the loop with " + quoteCode(editor.text.of(loop.condition));
     removal.slip = Slip::Loop;
-    if (loop.condition != nullptr && !isa<clang::DoStmt>(node) && !isa_and_nonnull<clang::Expr>(loop.start)) {
+    if (!isa<clang::DoStmt>(node) && !isa_and_nonnull<clang::Expr>(loop.start)) {
         removal.choices = editor.choicesFor({editor.replace(loop.condition->IgnoreImpCasts(), "0")});
     }
 }
