@@ -15,8 +15,8 @@ class Mutants(PageTest):
         self.follow("line 2")
         self.assertEqual(self.texts(".survived mark"), ["<", "n"])
         self.assertEqual(len(self.all(".survivors")), 1)
-        self.sees("#line-2 + .survivors", "not noticed write <= for < noticed with clcheck run clip.toml --set n=3")
-        self.sees("#line-2 + .survivors", "write <b> for n")
+        for text in ("write <= for <", "clcheck run clip.toml --set n=3", "write <b> for n"):
+            self.sees("#line-2 + .survivors", text)
 
     def test_another_run_has_no_such_section(self):
         self.open("#blur/original", "mutants.html")
