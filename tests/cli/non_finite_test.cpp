@@ -100,6 +100,7 @@ TEST_F(NonFinite, WhatIsMeantOrDroppedIsSilent) {
         y[6] = isnan(root) ? far : root;
         y[7] = (1 / (float2)(x[1], 1)).y - far;
         *depth = fmin(*depth, root);
+        printf("once\n");
     })");
     write("k.toml", R"(source = 'k.cl'
         global = [1]
@@ -110,6 +111,7 @@ TEST_F(NonFinite, WhatIsMeantOrDroppedIsSilent) {
         far = inf)");
     const RunResult result = run("k.toml", 0).at(0);
     EXPECT_THAT(originsIn(result), IsEmpty());
+    EXPECT_EQ(result.kernelOutput, "once\n");
     EXPECT_FALSE(result.assumptions.contains("non-finite"));
 }
 

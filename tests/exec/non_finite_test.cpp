@@ -55,7 +55,8 @@ protected:
 
 TEST_F(NonFiniteReads, AreFollowedThroughLaunchesCopiesAndReleases) {
     const ExecResult result = runFloats(R"(
-        GIVE(x, 0); RUN(invert, x, y); clReleaseMemObject(x);
+        RUN(invert, x, y); READ(y, CL_TRUE);
+        GIVE(x, 0); RUN(invert, x, y); RUN(invert, x, y); clReleaseMemObject(x);
         RUN(grow, y, z);
         clEnqueueCopyBuffer(queue, z, y, 0, 0, sizeof in, 0, NULL, NULL);
         clEnqueueWriteBuffer(queue, y, CL_TRUE, 12, sizeof(float), in, 0, NULL, NULL);
@@ -63,7 +64,7 @@ TEST_F(NonFiniteReads, AreFollowedThroughLaunchesCopiesAndReleases) {
     EXPECT_THAT(originsIn(result),
                 UnorderedElementsAre(
                     HasSubstr("invert: 1 / 0 is inf, and that reaches `u`; it ends up in u[1], which is inf; "
-                              "it is made in launch 1 (`invert`); the host gets `u` by this clEnqueueReadBuffer")));
+                              "it is made in launch 2 (`invert`); the host gets `u` by this clEnqueueReadBuffer")));
 }
 
 TEST_F(NonFiniteReads, AreFoundInAMapLongAfterALoopInPlaceHasMadeThem) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/support/error.hpp"
+#include "engine/checked/without_printf.hpp"
 #include "engine/recording/float_slots.hpp"
 
 namespace clcheck {
@@ -14,13 +15,19 @@ std::size_t wordOfSlot(std::size_t slot) {
     return CLC_ORIGINS_HEADER + slot * CLC_ORIGIN_WORDS;
 }
 
+double setUpSecondsOf(const SwitchedKernels& kernels) {
+    double seconds = 0;
+    for (const auto& [name, kernel] : kernels) {
+        seconds += kernel.instrumentSeconds() + kernel.buildSeconds();
+    }
+    return seconds;
+}
+
 }  // namespace
 
 SwitchedReplays::SwitchedReplays(const ReplayContext& context, const std::vector<NonFiniteValue>& values,
                                  SwitchedKernels& kernels)
-    : context_(context), values_(values), finiteInputs_(withFiniteInputs(context.recording)), kernels_(kernels) {
-    Worker::discardOutput();
-}
+    : context_(context), values_(values), finiteInputs_(withFiniteInputs(context.recording)), kernels_(kernels) {}
 
 bool SwitchedReplays::areSpent() const {
     // So many name a single origin, however long each takes.
@@ -30,13 +37,13 @@ bool SwitchedReplays::areSpent() const {
 }
 
 SwitchedReplays::Outcome SwitchedReplays::run(const Setting& setting) {
-    constexpr double buildSeconds = 60;
+    constexpr double mostBuildSeconds = 60;
     const auto start = Clock::now();
+    const double setUpBefore = setUpSecondsOf(kernels_);
     // A loop that waits for an infinity does not end once that is replaced.
-    context_.record.enter({.activity = "looking for the origin of a NaN or an infinity",
-                           .limitSeconds = (runs_ == 0 ? buildSeconds : 0) + 10 + 10 * firstSeconds_ +
-                                           (runs_ == 0 ? context_.record.timeoutSeconds() : 0),
-                           .isOptional = true});
+    const double limit = runs_ == 0 ? mostBuildSeconds + context_.record.timeoutSeconds() : 5 + 10 * firstSeconds_;
+    context_.record.enter(
+        {.activity = "looking for the origin of a NaN or an infinity", .limitSeconds = limit, .isOptional = true});
     const Recording& recording = setting.replacesMeant && finiteInputs_ ? *finiteInputs_ : context_.recording;
     Tables tables;
     const PassOutputs outputs = Replay(context_.session, recording, DeviceMemory::Start::Untracked,
@@ -52,7 +59,7 @@ SwitchedReplays::Outcome SwitchedReplays::run(const Setting& setting) {
     for (const NonFiniteValue& value : values_) {
         outcome.classes.push_back(classOfFloat(&outputs.contents.at(value.buffer)[value.byte], value.type));
     }
-    (runs_++ == 0 ? firstSeconds_ : seconds_) += secondsSince(start);
+    (runs_++ == 0 ? firstSeconds_ : seconds_) += secondsSince(start) - (setUpSecondsOf(kernels_) - setUpBefore);
     return outcome;
 }
 
@@ -61,10 +68,11 @@ void SwitchedReplays::runLaunch(const RecordedLaunch& launch, std::size_t index,
     const DeviceSession& session = context_.session;
     const PlainProgram& program = context_.programs[launch.program];
     // Faults are made harmless without any check, as they were in the checked launch.
-    CheckedKernel& kernel = kernels_
-                                .try_emplace({launch.program, launch.signature.name}, session.context, session.device,
-                                             program.source, launch.signature, CheckSet::none())
-                                .first->second;
+    CheckedKernel& kernel =
+        kernels_
+            .try_emplace({launch.program, launch.signature.name}, session.context, session.device,
+                         withoutPrintf(program.source, launch.signature), launch.signature, CheckSet::none())
+            .first->second;
     LaunchOptions options;
     options.mayBlock = false;  // So it is never screened, and runs once.
     options.observation = Observation::NonFinite;

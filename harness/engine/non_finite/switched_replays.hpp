@@ -78,7 +78,7 @@ private:
     std::optional<Recording> finiteInputs_;
     SwitchedKernels& kernels_;
     unsigned runs_ = 0;
-    double firstSeconds_ = 0;  ///< Of the first run, which builds the kernels.
+    double firstSeconds_ = 0;  ///< Of the first run, without its builds.
     double seconds_ = 0;       ///< Of the others.
 };
 

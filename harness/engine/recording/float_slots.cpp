@@ -10,38 +10,57 @@
 namespace clcheck {
 namespace {
 
-/// Adding one to an exponent carries into the sign bit only if all of its bits are set.
-bool hasFullExponent(std::span<const std::byte> bytes, Scalar type) {
-    const std::uint64_t exponents = type == Scalar::Half    ? 0x7c007c007c007c00
-                                    : type == Scalar::Float ? 0x7f8000007f800000
-                                                            : 0x7ff0000000000000;
-    const std::uint64_t ones = exponents & ~(exponents << 1);
-    const std::uint64_t signs = exponents + ones;
-    const std::size_t wholeWords = bytes.size() / sizeof signs;
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + wholeWords * sizeof word, bytes.size() % sizeof word);
-    std::uint64_t carries = (word & exponents) + ones;
-    const std::byte* data = bytes.data();
-    for (std::size_t index = 0; index < wholeWords; ++index) {
-        std::uint64_t next = 0;
-        std::memcpy(&next, data + index * sizeof next, sizeof next);
-        carries |= (next & exponents) + ones;
+/// Joins what `look` gives for each number. A compiler vectorises the loop over a chunk, whose length it knows.
+template <typename Bits>
+Bits joinedOver(std::span<const std::byte> numbers, const auto& look) {
+    constexpr std::size_t chunkBytes = 512;
+    const std::byte* data = numbers.data();
+    Bits joined = 0;
+    const auto add = [&](std::size_t position) {
+        Bits bits = 0;
+        std::memcpy(&bits, data + position, sizeof bits);
+        joined |= static_cast<Bits>(look(bits));
+    };
+    std::size_t start = 0;
+    for (; start + chunkBytes <= numbers.size(); start += chunkBytes) {
+        for (std::size_t index = 0; index < chunkBytes / sizeof(Bits); ++index) {
+            add(start + index * sizeof(Bits));
+        }
     }
-    return (carries & signs) != 0;
+    for (; start + sizeof(Bits) <= numbers.size(); start += sizeof(Bits)) {
+        add(start);
+    }
+    return joined;
 }
 
-/// Without branches, since an output with a mask is full of infinities each time.
+/// All tests are sums that carry into the sign bit, since an output with a mask is full of infinities each time.
 template <typename Bits>
-unsigned classesOfAll(std::span<const std::byte> numbers, Bits infinity) {
+unsigned classesOfBits(std::span<const std::byte> numbers, Bits infinity) {
     constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
-    Bits classes = 0;
-    for (std::size_t position = 0; position + sizeof(Bits) <= numbers.size(); position += sizeof(Bits)) {
-        Bits bits = 0;
-        std::memcpy(&bits, numbers.data() + position, sizeof bits);
-        classes |= (bits == infinity ? CLC_PLUS_INFINITY : 0) | (bits == (infinity | sign) ? CLC_MINUS_INFINITY : 0) |
-                   ((bits & (sign - 1)) > infinity ? CLC_NAN : 0);
+    constexpr Bits magnitude = sign - 1;
+    const auto isNonFinite = [=](Bits bits) -> Bits { return (bits & magnitude) + (sign - infinity); };
+    if ((joinedOver<Bits>(numbers, isNonFinite) & sign) == 0) {
+        return 0;
     }
-    return static_cast<unsigned>(classes);
+    const Bits found = joinedOver<Bits>(numbers, [=](Bits bits) -> Bits {
+        const Bits isNan = (isNonFinite(bits) - 1) & isNonFinite(bits) & sign;
+        const Bits isInfinite = isNonFinite(bits) & ~isNan & sign;
+        return isNan | (isInfinite & bits) >> 1 | (isInfinite & ~bits) >> 2;
+    });
+    return (found & sign ? CLC_NAN : 0) | (found & sign >> 1 ? CLC_MINUS_INFINITY : 0) |
+           (found & sign >> 2 ? CLC_PLUS_INFINITY : 0);
+}
+
+/// Takes all of the bytes for numbers of one type.
+unsigned classesOfNumbers(std::span<const std::byte> numbers, Scalar type) {
+    switch (type) {
+        case Scalar::Half:
+            return classesOfBits<std::uint16_t>(numbers, 0x7c00);
+        case Scalar::Float:
+            return classesOfBits<std::uint32_t>(numbers, 0x7f800000);
+        default:
+            return classesOfBits<std::uint64_t>(numbers, 0x7ff0000000000000);
+    }
 }
 
 void storeStandIn(std::byte* place, Scalar type) {
@@ -85,7 +104,8 @@ FloatSlots::FloatSlots(const ElementLayout& element) : elementSize_(element.size
 }
 
 bool FloatSlots::mayHaveNonFinite(std::span<const std::byte> elements) const {
-    return !isAligned_ || std::ranges::any_of(types_, [&](Scalar type) { return hasFullExponent(elements, type); });
+    return !isAligned_ ||
+           std::ranges::any_of(types_, [&](Scalar type) { return classesOfNumbers(elements, type) != 0; });
 }
 
 void FloatSlots::forEachNonFinite(std::span<const std::byte> bytes, std::size_t start,
@@ -117,12 +137,7 @@ void FloatSlots::forEachNonFinite(std::span<const std::byte> bytes, std::size_t 
 
 unsigned FloatSlots::classesIn(std::span<const std::byte> bytes, std::size_t start) const {
     if (types_.size() == 1 && slots_.size() * sizeOf(types_[0]) == elementSize_ && start % sizeOf(types_[0]) == 0) {
-        if (!hasFullExponent(bytes, types_[0])) {
-            return 0;
-        }
-        return types_[0] == Scalar::Half    ? classesOfAll<std::uint16_t>(bytes, 0x7c00)
-               : types_[0] == Scalar::Float ? classesOfAll<std::uint32_t>(bytes, 0x7f800000)
-                                            : classesOfAll<std::uint64_t>(bytes, 0x7ff0000000000000);
+        return classesOfNumbers(bytes, types_[0]);
     }
     unsigned classes = 0;
     forEachNonFinite(bytes, start,

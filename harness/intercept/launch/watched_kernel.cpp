@@ -8,6 +8,7 @@
 #include "diagnose/suppress/silence.hpp"
 #include "driver/devices/drivers.hpp"
 #include "driver/probes/describe.hpp"
+#include "engine/checked/without_printf.hpp"
 #include "intercept/layer/settings.hpp"
 
 namespace clcheck::layer {
@@ -72,13 +73,9 @@ void WatchedKernel::createCheckedKernel() {
 CheckedKernel& WatchedKernel::checkedAndSilent() {
     const std::lock_guard lock(mutex_);
     if (signature_.effects.prints && !silent_) {
-        ProgramSource units = source();
-        for (SourceUnit& unit : units) {
-            // The arguments keep their side effects and their checks.
-            unit.options += " -Dprintf(...)=((void)(__VA_ARGS__),0)";
-        }
-        silent_ = std::make_unique<CheckedKernel>(cl::Context(context_, true), cl::Device(device_, true), units,
-                                                  signature_, settings().session.checks);
+        silent_ =
+            std::make_unique<CheckedKernel>(cl::Context(context_, true), cl::Device(device_, true),
+                                            withoutPrintf(source(), signature_), signature_, settings().session.checks);
     }
     return silent_ ? *silent_ : *checked_;
 }

@@ -1,5 +1,7 @@
 #include "intercept/non_finite/derivations.hpp"
 
+#include <xxhash.h>
+
 #include <atomic>
 
 #include "intercept/capture/capture_snapshot.hpp"
@@ -138,6 +140,7 @@ void followChanges(Call& call, std::vector<StorageChange> changes, std::shared_p
             if (derivation) {
                 DerivationInput& input = derivation->inputs[change.input];
                 current->derivation = derivation;
+                current->recipe = derivation->recipe;
                 current->output =
                     change.output.kernel != nullptr ? widenedOutput(change.output, current->output) : current->output;
                 current->owner = input.owner;
@@ -164,6 +167,31 @@ bool canBeReplayed(const Launch& launch) {
     };
     return std::ranges::all_of(launch.arguments(), isPlain) && !launch.watched->signature().effects.pollsMemory &&
            memoryReachedBy(launch).empty();
+}
+
+/// 0 where an equal launch may give another result.
+std::uint64_t recipeOf(const Launch& launch, const FloatKernel& kernel) {
+    const Model model;
+    const KernelSignature& signature = launch.watched->signature();
+    std::uint64_t hash = host::addressOf(&kernel);
+    const auto add = [&](const auto& numbers) {
+        hash = XXH3_64bits_withSeed(numbers.data(), std::span(numbers).size_bytes(), hash);
+    };
+    add(std::array{launch.range.global, launch.range.offset, launch.range.local.value_or(Triple{})});
+    for (std::size_t index = 0; const host::LaunchArgument& argument : launch.arguments()) {
+        const Parameter& parameter = signature.parameters[index++];
+        if (!argument.memory) {
+            add(argument.value->bytes);
+            continue;
+        }
+        if ((parameter.isRead && !argument.isVersioned) || signature.effects.dependsOnAtomicOrder) {
+            return 0;
+        }
+        const host::Memory& memory = *argument.memory;
+        const std::uint64_t contents = parameter.isRead ? versionOf(*memory.storage)->order : 0;
+        add(std::array<std::uint64_t, 4>{memory.storage->number, contents, memory.span.begin, memory.span.end});
+    }
+    return hash;
 }
 
 std::shared_ptr<Derivation> derivationOf(const Launch& launch, FloatKernel& kernel) {
@@ -264,9 +292,16 @@ void deriveByLaunch(Call& call, const Launch& launch, bool isUsable) {
     if (writesFloats && !isReplayed) {
         launch.watched->results().log.noteAssumption(Assumption::Finite);
     }
+    const std::uint64_t recipe = isReplayed ? recipeOf(launch, *kernel) : 0;
+    // A repeated launch leaves its outputs as they are, so they need no second look.
+    const auto isUnchanged = [&](const StorageChange& change) { return versionOf(*change.storage)->recipe == recipe; };
+    if (const Model model; recipe != 0 && std::ranges::all_of(changes, isUnchanged)) {
+        return;
+    }
     auto derivation = isReplayed ? derivationOf(launch, *kernel) : nullptr;
     if (derivation) {
         derivation->number = number;
+        derivation->recipe = recipe;
     }
     followChanges(call, std::move(changes), std::move(derivation));
 }

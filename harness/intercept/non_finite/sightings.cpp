@@ -37,10 +37,10 @@ struct Sightings {
     std::deque<FloatRead> unfinished;
     std::vector<DueSighting> due;
     std::map<std::string, unsigned> counts;  ///< By NonFiniteSighting::sort.
-    unsigned recordings = 0;
 };
 
 std::atomic<bool> hasDueSightings = false;
+std::atomic<unsigned> savedRecordings = 0;
 std::atomic<bool> hasSavedSightings = false;
 
 /// Calls `visit(data, offset)` for each run of bytes that the host has of the output.
@@ -69,7 +69,7 @@ void leaveSighting(DueSighting due) {
     if (isSightingSaved(session, sort, values)) {
         return;
     }
-    const bool hasRoom = (Model(), processWide<Sightings>().recordings < mostRecordings);
+    const bool hasRoom = savedRecordings < mostRecordings;
     const FloatOutput& output = version->output;
     NonFiniteSighting sighting{
         .data = {.kernel = output.kernel->launched->identity, .obstacle = "too many other outputs had some"},
@@ -81,9 +81,7 @@ void leaveSighting(DueSighting due) {
     if (sighting.data.obstacle.empty() && std::ranges::none_of(sighting.data.recording.launches, computes)) {
         return;
     }
-    if (const Model model; sighting.data.obstacle.empty()) {
-        ++processWide<Sightings>().recordings;
-    }
+    savedRecordings += sighting.data.obstacle.empty() ? 1 : 0;
     if (hasRoom && (!sighting.data.obstacle.empty() || sighting.startsTooLate)) {
         raiseAlarm();
     }
@@ -126,6 +124,8 @@ void scanRead(const FloatRead& read) {
     if (!isWorthReplaying(sort)) {
         return;
     }
+    // After an alarm, or in a later test, an equal launch must be followed anew.
+    version.recipe = 0;
     std::vector<DueSighting>& due = processWide<Sightings>().due;
     if (const VersionPointer& earlier = derivation->spoiledEarlier) {
         const auto values =
@@ -221,7 +221,7 @@ void withdrawSightingsOf(Span data) {
 void renewSightings() {
     const Model model;
     processWide<Sightings>().counts.clear();
-    processWide<Sightings>().recordings = 0;
+    savedRecordings = 0;
 }
 
 }  // namespace clcheck::layer

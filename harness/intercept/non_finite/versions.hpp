@@ -39,6 +39,7 @@ struct Version {
     /// Null for what the host has given, and where nobody will ask any more.
     std::shared_ptr<Derivation> derivation;
     FloatOutput output;
+    std::uint64_t recipe = 0;     ///< A hash of the launch that made it, with all that this read. 0 for none.
     const void* owner = nullptr;  ///< The memory object that has the storage, once a launch or a copy has used it.
     std::shared_ptr<const RecordedBuffer> copy;
     Span scanned;                 ///< The host has read this part, and it has been looked at.
@@ -84,6 +85,7 @@ struct Derivation {
     std::vector<DerivationInput> inputs;
     const FloatKernel* kernel = nullptr;
     Range range;
+    std::uint64_t recipe = 0;
     std::uint64_t number = 0;   ///< Among all launches of the process.
     std::uint64_t kernels = 0;  ///< The set of those on the way here.
     std::size_t depth = 1;
