@@ -89,8 +89,11 @@ class Comparison:
     def count_as_met(self) -> None:
         """`fix` accepts no run that meets no expectation. Before any OpenCL call, the layer would object."""
         if _layer.activity() > 0:
-            nothing = np.zeros(1, np.uint8)
-            self._ask(nothing, nothing, "", 0, 0)
+            data: Array = np.zeros(1, np.uint8)
+            # The layer then knows that these NaNs or infinities are meant.
+            if self.first.dtype.kind in "fc" and not np.isfinite(self.first).all():
+                data = np.ascontiguousarray(self.first).reshape(-1).view(np.uint8)
+            self._ask(data, data, "", 0, 0)
 
     def report(self, file: str, line: int) -> bool:
         """Makes a finding of the first side, wherever it came from. False if the layer is not at work."""

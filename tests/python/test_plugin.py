@@ -97,3 +97,22 @@ def test_the_listener_refuses_bad_options_in_the_users_words(project, options, m
     result = project.run(project.build / "tests/python/listened_tests", CLCHECK_OPTIONS=options)
     assert result.returncode == 1 and message in result.stdout and "CLCHECK_OPTIONS" in result.stdout
     assert "attach" not in result.stdout and "heap-hook" not in result.stdout
+
+
+def test_an_infinity_fails_each_strict_test_that_does_not_expect_it(project):
+    (project.folder / "test_infinity.py").write_text("""
+import clcheck, numpy as np, pyopencl as cl, pyopencl.array as cla
+from kernels import queue
+source = "kernel void invert(global float* x) { x[get_global_id(0)] = 1 / x[get_global_id(0)]; }"
+invert = cl.Program(queue.context, source).build().invert
+def inverses():
+    x = cla.to_device(queue, np.float32([1, 0]))
+    invert(queue, (2,), None, x.data)
+    return x.get()
+def test_first(): inverses()
+def test_again(): inverses()
+def test_expected(): clcheck.expect(inverses(), [1, np.inf])
+""")
+    result = project.pytest("--clcheck", "--clcheck-strict", "test_infinity.py")
+    assert failures_in(result) == {"FAILED test_infinity.py::test_first", "FAILED test_infinity.py::test_again"}
+    assert "1 / 0 is inf, and that reaches `x`" in result.stdout
