@@ -1,7 +1,7 @@
 find_package(PNG REQUIRED)
 
 clcheck_unit_tests(case
-    SOURCES build_options_test.cpp case_file_test.cpp data_file_test.cpp expression_test.cpp fuzz_target.cpp
+    SOURCES build_options_test.cpp case_file_test.cpp constraint_test.cpp data_file_test.cpp expression_test.cpp fuzz_target.cpp
             launches_test.cpp mutation_test.cpp picture_test.cpp recording_test.cpp structured_fill_test.cpp
     USES clcheck_cases PNG::PNG)
 

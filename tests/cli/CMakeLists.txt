@@ -1,5 +1,5 @@
 clcheck_unit_tests(cli
-    SOURCES case_features_test.cpp causes_test.cpp explore_test.cpp failure_test.cpp own_failure_test.cpp
+    SOURCES case_features_test.cpp causes_test.cpp explore_test.cpp fuzzing_test.cpp failure_test.cpp own_failure_test.cpp
             case_writer_test.cpp copies_test.cpp devices_test.cpp kernel_reference_test.cpp pipeline_test.cpp
             init_test.cpp non_finite_test.cpp program_variables_test.cpp
             project.cpp python_reference_test.cpp run_test.cpp suppressions_test.cpp unwritten_copy_test.cpp

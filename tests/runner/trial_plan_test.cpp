@@ -68,6 +68,17 @@ TEST_F(TrialPlans, ASizeThatSpeltOutDataDependsOnStays) {
         plan, testing::AllOf(testing::Not(IsEmpty()), testing::Each(testing::Field(&Overrides::ignoreExpected, true))));
 }
 
+TEST_F(TrialPlans, TightConstraintsAreMet) {
+    const auto plan = planFor(R"(global = 'n'
+constraints = ['n % 97 == 13 && twice < n', 'k == 1 || (n - 13) / 97 == k']
+params = { n = 110, k = 1, twice = '2 * k' }
+args = { a = { shape = ['k', 'n'] } })");
+    const auto sizes = valuesTried(plan, "n");
+    EXPECT_GE(sizes.size(), 5);
+    EXPECT_THAT(sizes, testing::Each(testing::Truly([](std::int64_t n) { return n % 97 == 13; })));
+    EXPECT_THAT(valuesTried(plan, "k"), testing::Not(IsEmpty()));
+}
+
 TEST_F(TrialPlans, OneSeedGivesOnePlan) {
     const auto lastOptions = [&](std::uint64_t seed) {
         return planFor("global = 'n'\nparams = { n = 64 }\nargs = { a = { shape = 'n' } }", seed).back().asOptions();

@@ -78,6 +78,10 @@ private:
     }
 
     std::string_view takeRelation() {
+        take("");
+        if (rest_.starts_with("<<") || rest_.starts_with(">>")) {
+            return {};
+        }
         for (const std::string_view relation : {"==", "!=", "<=", ">=", "<", ">"}) {
             if (takeSign(relation)) {
                 return relation;

@@ -182,24 +182,43 @@ private:
         return "trials";
     }
 
+    /// Whether the fault may be another than those that were looked into and passed over.
+    bool deservesLook(const Overrides& input, const TrialOutcome& outcome) {
+        const Finding& fault = outcome.faults.front();
+        const InputBuffers buffers = fuzzer_.buffersOf(input);
+        const auto guesses = [&](Reach reach) {
+            return std::ranges::any_of(buffers.all(), [&](const InputBuffer& buffer) {
+                const ContentsPatch& patch = patchOf(input, buffer);
+                return !buffer.isStated() && !patch.empty() && buffer.allows(patch, reach);
+            });
+        };
+        const bool isGuessed = guesses(Reach::Free);
+        const std::size_t looks =
+            looksAtFault_[{fault.kind, fault.location.file, fault.location.line, isGuessed, guesses(Reach::Shown)}]++;
+        const bool isNew = failingCode_.add(outcome) == News::Code;
+        return looks < mostLooksAtFault || (isGuessed && isNew);
+    }
+
     /// Shrinks, judges and confirms.
     bool isFailure(const Proposal& proposal, TrialOutcome outcome) {
         const Finding fault = outcome.faults.front();
         const Trial& trial = proposal.trial;
         // The case's own input has shown that the reference can answer in time, so a larger one is merely large.
-        if (outcome.isReferenceLate && bulkOf(proposal.variant) > bulkOf(space_.original()) &&
-            fuzzer_.slowDown(proposal)) {
-            return false;
-        }
-        std::size_t& looks =
-            looksAtFault_[{fault.kind, fault.location.file, fault.location.line, trial.input.patches.empty()}];
-        if (looks++ >= mostLooksAtFault) {
-            return false;
-        }
-        // Each step of shrinking a hang would wait for it, so first see whether it is one.
-        if (fault.kind == Kind::Timeout && trial.input.patches.empty() && !confirm(trial.input)) {
+        if (outcome.isReferenceLate && proposal.isCostly && bulkOf(proposal.variant) > bulkOf(space_.original())) {
             fuzzer_.slowDown(proposal);
             return false;
+        }
+        if (!deservesLook(trial.input, outcome)) {
+            return false;
+        }
+        // Each step of shrinking would wait for a launch that is only long.
+        const bool mayBeLong = fault.kind == Kind::Timeout && (proposal.isCostly || trial.limitSeconds == 0);
+        if (mayBeLong && trial.input.patches.empty()) {
+            if (!confirm(trial.input)) {
+                fuzzer_.slowDown(proposal);
+                return false;
+            }
+            lastDeadline_ = settings_.after(1);
         }
         const Clock::time_point deadline = std::min(settings_.after(1), lastDeadline_);
         const Overrides shrunk = shrink(trial, fault, outcome, deadline);
@@ -209,7 +228,6 @@ private:
                             [&](const Overrides& input) { return rerun(trial, input, settings_.after(1)); });
         if (!doubtful.empty()) {
             noteDoubtfulFailure(shrunk, fault, doubtful);
-            looks = fault.kind == Kind::Timeout ? mostLooksAtFault : looks;
             return false;
         }
         found_.firstFailure = trial.input;
@@ -217,7 +235,9 @@ private:
             (fingerprintOf(shrunk) != fingerprintOf(trial.input) && confirm(trial.input))) {
             return true;
         }
-        if (looks == 1 && interruption() == 0) {
+        if (fault.kind == Kind::Timeout) {
+            fuzzer_.slowDown(proposal);
+        } else if (interruption() == 0 && unconfirmed_++ == 0) {
             notes_.push_back(fmt::format("an input gave `{}` in the search, but not when it ran alone:\n    {}",
                                          nameOf(fault.kind), jobFor(shrunk).reproduce));
         }
@@ -226,23 +246,21 @@ private:
 
     void noteDoubtfulFailure(const Overrides& input, const Finding& fault, const std::vector<std::string>& buffers) {
         std::vector<std::string> quoted;
+        const bool isFatal = fault.kind == Kind::Timeout || fault.kind == Kind::Crash;
         bool isNews = false;
         for (const std::string& buffer : buffers) {
-            fuzzer_.narrow(buffer);
+            // Every further hang or crash would cost seconds.
+            isFatal ? fuzzer_.freeze(buffer) : fuzzer_.narrow(buffer);
             isNews = doubtedBuffers_.insert(buffer).second || isNews;
             quoted.push_back("`" + buffer + "`");
         }
-        if (!isNews) {
-            return;
-        }
-        if (const JobOutcome outcome = runJob(input, "confirming a failure");
-            outcome.error.empty() && faultIn(outcome.result) != nullptr) {
+        if (isNews && (isFatal || faultIn(runJob(input, "confirming a failure").result) != nullptr)) {
             notes_.push_back(
                 fmt::format("other numbers in {} give `{}` at {}:{}. That is not counted, since they may be illegal; "
                             "if they are not, "
                             "say so with refill = {{ range = [LOW, HIGH] }}\n    {}",
                             listInWords(quoted, quoted.size()), nameOf(fault.kind), fault.location.file,
-                            fault.location.line, outcome.result.reproduce));
+                            fault.location.line, jobFor(input).reproduce));
         }
     }
 
@@ -266,14 +284,26 @@ private:
     }
 
     [[nodiscard]] std::string doubtAfter(const std::string& ending, const Tally& tally) const {
-        const std::string shortcoming = ending == "trials" || ending == "complete" ? "" : tally.shortcoming();
+        if (unconfirmed_ >= mostLooksAtFault) {
+            return "inputs kept failing in the search, but not when they ran alone";
+        }
+        if (own_.uncheckedLaunches > 0 && !space_.original().hasReference()) {
+            return "a kernel cannot be checked, and there is no reference; 'clcheck run' says why";
+        }
+        const bool isAllThatWasWanted = ending == "trials" || (ending == "complete" && !tally.wereMostRefused());
+        const std::string shortcoming = isAllThatWasWanted ? "" : tally.shortcoming();
         if (shortcoming.empty()) {
             return {};
         }
+        if (ending == "budget" || ending == "interrupted") {
+            return shortcoming +
+                   (ending == "budget" ? " before the time was up; --budget gives more" : " before the interruption");
+        }
+        if (tally.wereMostRefused()) {
+            return shortcoming + ", since the others did not fit the case's data or the device";
+        }
         return shortcoming +
-               (ending == "budget"        ? " before the time was up; --budget gives more"
-                : ending == "interrupted" ? " before the interruption"
-                : fuzzer_.hasLeftSomeOut()
+               (fuzzer_.hasLeftSomeOut()
                     ? ", since other inputs would take too long; make the case smaller"
                     : ", since no other legal input was found; see that the constraints and `local` leave room");
     }
@@ -289,7 +319,9 @@ private:
     Exploration found_;
     std::string activity_;
     double searchSeconds_ = 0;
-    std::map<std::tuple<Kind, std::string, unsigned, bool>, std::size_t> looksAtFault_;
+    std::map<std::tuple<Kind, std::string, unsigned, bool, bool>, std::size_t> looksAtFault_;
+    Feedback failingCode_;
+    std::size_t unconfirmed_ = 0;
     std::set<std::string> doubtedBuffers_;
     std::vector<std::string> notes_;
 };

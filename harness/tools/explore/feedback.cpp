@@ -33,8 +33,10 @@ News Feedback::add(const TrialOutcome& outcome) {
 }
 
 bool Feedback::hasGoneAllWays(const Comparison& comparison) const {
-    return std::ranges::all_of(std::array{SiteFeature::Less, SiteFeature::Equal, SiteFeature::Greater},
-                               [&](SiteFeature way) { return features_.contains(featureOf(comparison, way)); });
+    const auto hasBeen = [&](SiteFeature way) { return features_.contains(featureOf(comparison, way)); };
+    const bool less = hasBeen(SiteFeature::Less);
+    const bool greater = hasBeen(SiteFeature::Greater);
+    return hasBeen(SiteFeature::Equal) && (comparison.isAgainstConstant ? less && greater : less || greater);
 }
 
 void Feedback::note(std::uint64_t feature, News worth) {

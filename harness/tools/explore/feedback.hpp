@@ -17,7 +17,8 @@ enum class News {
 class Feedback {
 public:
     News add(const TrialOutcome& outcome);
-    /// Whether its operands have been less, equal and greater.
+    /// Whether its operands have been equal, and also less and greater. Between two variables one of those will do,
+    /// since they are often a loop's counter and its end.
     [[nodiscard]] bool hasGoneAllWays(const Comparison& comparison) const;
 
 private:

@@ -1,6 +1,7 @@
 #include "tools/explore/fuzzer.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tools/explore/contents_mutation.hpp"
 #include "tools/explore/param_mutation.hpp"
@@ -74,12 +75,9 @@ std::optional<Proposal> Fuzzer::take(std::deque<Proposal>& queue) {
         }
         proposal.variant = std::move(*variant);
         proposal.price = ration_.priceOf(proposal.variant);
-        proposal.trial.form = form_;
         if (inputs_ == 0 || ration_.isCheap(proposal.price)) {
             seen_.insert(print);
-            proposal.trial.limitSeconds =
-                inputs_ == 0 || form_ == SearchForm::AsInJob ? 0 : Ration::secondsFor(proposal.price);
-            return proposal;
+            return ready(std::move(proposal));
         }
         if (!ration_.admits(proposal.variant, proposal.price)) {
             hasLeftSomeOut_ = true;
@@ -101,13 +99,22 @@ std::optional<Proposal> Fuzzer::takeCostly(bool isForced) {
                                return !ration_.admits(waiting.variant, waiting.price);
                            }) != 0;
     }
-    const auto cheapest = std::ranges::min_element(costly_, {}, &Proposal::price);
+    // Among like prices the plan's order stays.
+    const auto cheapest =
+        std::ranges::min_element(costly_, {}, [](const Proposal& one) { return std::ilogb(one.price); });
     if (cheapest == costly_.end() || !(isForced || ration_.affords(cheapest->price))) {
         return std::nullopt;
     }
     Proposal proposal = std::move(*cheapest);
     costly_.erase(cheapest);
+    return ready(std::move(proposal));
+}
+
+Proposal Fuzzer::ready(Proposal proposal) const {
     proposal.trial.form = form_;
+    const bool isPriced = inputs_ > 0 && form_ == SearchForm::Watched;
+    proposal.trial.limitSeconds = isPriced ? Ration::secondsFor(proposal.price) : 0;
+    proposal.isCostly = inputs_ > 0 && !ration_.isCheap(proposal.price);
     return proposal;
 }
 
@@ -129,12 +136,21 @@ void Fuzzer::learn(const Proposal& proposal, TrialOutcome outcome) {
 }
 
 bool Fuzzer::slowDown(const Proposal& proposal) {
-    if (inputs_ > 0 && !ration_.isCheap(proposal.price)) {
+    if (proposal.isCostly) {
         ration_.lowerCeiling(proposal.price);
         hasLeftSomeOut_ = true;
         return true;
     }
     return std::exchange(form_, SearchForm::AsInJob) != SearchForm::AsInJob;
+}
+
+void Fuzzer::freeze(const std::string& buffer) {
+    frozen_.insert(buffer);
+    const auto changesIt = [&](const auto& one) { return one.trial.input.patches.contains(buffer); };
+    std::erase_if(guided_, changesIt);
+    std::erase_if(random_, changesIt);
+    std::erase_if(costly_, changesIt);
+    std::erase_if(corpus_, changesIt);
 }
 
 Trial Fuzzer::withInput(Trial trial, Overrides input) const {
@@ -161,7 +177,7 @@ void Fuzzer::mutateSomeEntry() {
     sources.insert(sources.end(), space_.variesData() ? 1 : 0, Source::Seed);
     sources.insert(sources.end(), space_.variesGroups() ? 1 : 0, Source::Group);
     sources.insert(sources.end(), buffers.all().empty() ? 0 : 5, Source::Contents);
-    sources.insert(sources.end(), entry.comparisons.empty() ? 0 : 1, Source::Operands);
+    sources.insert(sources.end(), entry.comparisons.empty() ? 0 : 2, Source::Operands);
     for (std::size_t count = 0; count < mutationsInRound && !sources.empty(); ++count) {
         if (auto proposal = mutate(entry, buffers, dice_.among(sources))) {
             proposal->trial.watch = dice_.oneIn(4) ? dice_.bits() : proposal->trial.watch;
@@ -184,12 +200,17 @@ std::optional<Proposal> Fuzzer::mutate(const Entry& entry, const InputBuffers& b
         input = withRandomGroup(space_, input, dice_);
     } else if (source == Source::Contents) {
         const InputBuffer& buffer = dice_.among(buffers.all());
+        if (frozen_.contains(buffer.name())) {
+            return std::nullopt;
+        }
         ContentsPatch patch = patchOf(input, buffer);
         mutateContents(buffer, patch, isFree(entry, buffer) ? Reach::Free : Reach::Shown, entry.comparisons, dice_);
         input = withPatch(input, buffer, std::move(patch));
     } else {
         const Comparison& comparison = dice_.among(entry.comparisons);
-        const auto substitutions = substitutionsFor(comparison, dice_.among(comparison.operands));
+        // A loop that looks for a text ends at the first letter that differs.
+        const auto substitutions = substitutionsFor(
+            comparison, dice_.oneIn(2) ? comparison.operands.back() : dice_.among(comparison.operands));
         const auto trials =
             substitutions.empty() ? std::vector<Trial>{} : substituted(entry, buffers, dice_.among(substitutions));
         if (trials.empty()) {
@@ -217,6 +238,9 @@ std::vector<Trial> Fuzzer::substituted(const Entry& entry, const InputBuffers& b
         }
     }
     for (const InputBuffer& buffer : buffers.all()) {
+        if (frozen_.contains(buffer.name())) {
+            continue;
+        }
         // A kernel that tests for a number expects it, whatever the case's data shows.
         const Reach reach = isFree(entry, buffer) || looksLikeMagic(substitution.wanted) ? Reach::Free : Reach::Ordered;
         const bool isNarrowed = narrowed_.contains(buffer.name()) && !substitution.isOfConstant;

@@ -16,8 +16,9 @@ enum class Source { Plan, Params, Seed, Group, Contents, Operands };
 struct Proposal {
     Trial trial;
     Source source = Source::Plan;
-    Variant variant;  ///< Only of those that are handed out, as is the next.
+    Variant variant;  ///< Only of those that are handed out, as are the next.
     double price = 0;
+    bool isCostly = false;
 };
 
 /// Chooses the inputs of a search: a plan of telling sizes, the operands of comparisons, and random changes to the
@@ -33,11 +34,13 @@ public:
 
     /// Keeps this buffer's numbers to the range that its data shows.
     void narrow(const std::string& buffer) { narrowed_.insert(buffer); }
+    /// Changes no more numbers in it.
+    void freeze(const std::string& buffer);
     /// Gives up inputs of this size, or if they are the usual ones, counting. False when neither is left to do.
     bool slowDown(const Proposal& proposal);
 
     [[nodiscard]] bool isSaturated() const;
-    /// Of legal inputs that were too large to run.
+    /// Whether a legal input was too large to run.
     [[nodiscard]] bool hasLeftSomeOut() const { return hasLeftSomeOut_; }
     [[nodiscard]] SearchForm form() const { return form_; }
     [[nodiscard]] InputBuffers buffersOf(const Overrides& input) const;
@@ -50,6 +53,7 @@ private:
 
     std::optional<Proposal> take(std::deque<Proposal>& queue);
     std::optional<Proposal> takeCostly(bool isForced);
+    [[nodiscard]] Proposal ready(Proposal proposal) const;
     void mutateSomeEntry();
     std::optional<Proposal> mutate(const Entry& entry, const InputBuffers& buffers, Source source);
     void followOperands(const Entry& entry);
@@ -71,6 +75,7 @@ private:
     std::unordered_set<std::uint64_t> seen_;
     std::unordered_set<std::uint64_t> followedOperands_;
     std::set<std::string> narrowed_;
+    std::set<std::string> frozen_;
     std::size_t inputs_ = 0;
     std::size_t lastNews_ = 0;
     bool hasLeftSomeOut_ = false;

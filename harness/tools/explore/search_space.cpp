@@ -27,6 +27,14 @@ bool isGeneratedInput(const BufferSpec& buffer) {
     return (buffer.role == Role::In || buffer.role == Role::InOut) && !isSpeltOut(buffer);
 }
 
+bool followsSeed(const BufferSpec& buffer) {
+    if (!isGeneratedInput(buffer) || !buffer.contents) {
+        return isGeneratedInput(buffer);
+    }
+    const auto& [pattern, fields] = std::get<Generated>(buffer.contents->source);
+    return !fields.empty() || (pattern.fill != Fill::Constant && pattern.fill != Fill::Iota);
+}
+
 std::vector<std::string> inputsFromFiles(const Variant& variant) {
     constexpr std::size_t mostNames = 8;
     std::vector<std::string> names;
@@ -131,7 +139,7 @@ SearchSpace::SearchSpace(const CaseFile& file, VariantId id, const Overrides& gi
         (hasExpected(original_) || (original_.referenceVariant && hasExpected(*original_.referenceVariant)));
     refills_ = !buffersWhere(original_, [](const BufferSpec& b) { return b.hasRefill; }).empty();
     const Variant started = refills_ ? file.instantiate(id_, start()) : original_;
-    variesData_ = !buffersWhere(started, isGeneratedInput).empty();
+    variesData_ = !buffersWhere(started, followsSeed).empty();
     if (original_.launches.size() == 1 && given.local.empty()) {
         fixedGroup_ = original_.launches.front().local;
         variesGroups_ = fixedGroup_.empty();

@@ -20,7 +20,7 @@ std::vector<std::vector<std::size_t>> choosePlaces(const std::vector<std::size_t
     for (std::size_t index = 0; index < (areFew ? places.size() : fewTries); ++index) {
         choices.push_back({places[index]});
     }
-    for (std::size_t half = 0; !areFew && half < 2 * fewTries; ++half) {
+    for (std::size_t half = 0; !areFew && half < 4 * fewTries; ++half) {
         std::copy_if(places.begin(),
                      places.begin() + static_cast<std::ptrdiff_t>(std::min(places.size(), 2 * mostChangedAtOnce)),
                      std::back_inserter(choices.emplace_back()), [&](std::size_t) { return dice.oneIn(2); });

@@ -51,6 +51,7 @@ void Tally::add(const Proposal& proposal, const TrialOutcome& outcome) {
     }
     addCoverage(own_.coverage, lines, countsLines_);
     ++inputs_;
+    passes_ += outcome.faults.empty() ? 1 : 0;
     addParams(proposal.variant);
     ++fills_[input.edges                         ? "edge values"
              : input.seed != space_.given().seed ? "other seeds"
@@ -103,8 +104,8 @@ SearchSummary Tally::summary() const {
 }
 
 std::string Tally::shortcoming() const {
-    if (inputs_ < handfulOfInputs) {
-        return fmt::format("only {} ran", counted(inputs_, "input"));
+    if (passes_ < handfulOfInputs) {
+        return fmt::format("only {} {}", counted(passes_, "input"), passes_ == inputs_ ? "ran" : "passed");
     }
     for (const SearchedParam& searched : space_.params()) {
         const std::size_t values = values_.at(searched.param.name).size();

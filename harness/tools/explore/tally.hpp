@@ -14,6 +14,7 @@ public:
     void add(const Proposal& proposal, const TrialOutcome& outcome);
 
     [[nodiscard]] std::size_t inputs() const { return inputs_; }
+    [[nodiscard]] bool wereMostRefused() const { return refused_ > inputs_; }
     /// Without the parts that only the search knows.
     [[nodiscard]] SearchSummary summary() const;
     /// Why so many inputs say too little. Empty if they do not.
@@ -27,6 +28,7 @@ private:
     bool countsLines_;
     std::vector<LineCoverage> branches_;
     std::size_t inputs_ = 1;
+    std::size_t passes_ = 1;
     std::size_t refused_ = 0;
     std::string firstRefusal_;
     std::map<std::string, std::set<std::int64_t>> values_;

@@ -152,13 +152,12 @@ std::vector<Overrides> simplerTrials(const SearchSpace& space, const Overrides& 
     }
     for (const auto& searched : space.params()) {
         for (const std::int64_t value : valuesBelow(searched, searched.isSize ? searched.valueIn(trial) : 0)) {
-            // Constraints may take other sizes down too, but none may grow.
+            // Constraints may move other params too, but no size may grow.
             const Overrides near = withParamNear(space, trial, searched, value);
             const bool isSmaller = std::ranges::all_of(space.params(), [&](const SearchedParam& other) {
-                return other.isSize ? other.valueIn(near) <= other.valueIn(trial)
-                                    : other.valueIn(near) == other.valueIn(trial);
+                return !other.isSize || other.valueIn(near) <= other.valueIn(trial);
             });
-            trials.push_back(isSmaller && searched.valueIn(near) == value ? near : withParam(trial, searched, value));
+            trials.push_back(isSmaller && searched.valueIn(near) < searched.valueIn(trial) ? near : withParam(trial, searched, value));
             trials.back().ignoreExpected = space.start().ignoreExpected;
         }
     }
