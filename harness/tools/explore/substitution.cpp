@@ -60,10 +60,12 @@ public:
             asNumbers();
         }
         const std::size_t width = std::max(widthOf(substitution_.seen), widthOf(substitution_.wanted));
-        // Wider numbers may each hold one byte, too.
-        for (const std::size_t stride : !hasBytes    ? std::set<std::size_t>{}
-                                        : width == 1 ? std::set<std::size_t>{1}
-                                                     : std::set<std::size_t>{1, size}) {
+        // Wider numbers may each hold one byte or several, but that is likely only where a kernel looks for a constant.
+        std::set<std::size_t> strides;
+        if (hasBytes && (size == 1 || (substitution_.isOfEquality && substitution_.isOfConstant))) {
+            strides.insert({1, width == 1 ? 1 : size});
+        }
+        for (const std::size_t stride : strides) {
             ByteOrder order(width);
             std::ranges::generate(order, [&, next = std::size_t{0}]() mutable { return stride * next++; });
             asBytes(order, stride);
@@ -153,7 +155,8 @@ std::vector<Substitution> substitutionsFor(const Comparison& comparison, const s
         for (const Number wanted :
              comparison.isEquality ? std::vector{other} : std::vector{other, other + step, other - step}) {
             if (std::isfinite(seen) && std::isfinite(wanted) && wanted != seen && canHold(comparison.type, wanted)) {
-                substitutions.push_back({seen, wanted, comparison.type, comparison.isAgainstConstant});
+                substitutions.push_back(
+                    {seen, wanted, comparison.type, comparison.isEquality, comparison.isAgainstConstant});
             }
         }
     };

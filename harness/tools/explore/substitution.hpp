@@ -10,6 +10,7 @@ struct Substitution {
     Number seen = 0;
     Number wanted = 0;
     Scalar type = Scalar::Int;
+    bool isOfEquality = false;
     bool isOfConstant = false;  ///< The kernel's text has the number that it is compared with.
 };
 
