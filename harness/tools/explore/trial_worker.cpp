@@ -9,6 +9,7 @@
 #include "core/protocol/encoding.hpp"
 #include "tools/run/execute_job.hpp"
 #include "tools/run/guess_notes.hpp"
+#include "tools/run/guess_notes.hpp"
 #include "tools/run/job_runner.hpp"
 #include "tools/run/verdict.hpp"
 
@@ -65,6 +66,7 @@ private:
         if (result.verdict == Verdict::Skipped || refused != result.findings.end()) {
             return {.refusal = result.verdict == Verdict::Skipped ? result.reason : refused->message};
         }
+        noteGuesses(job.variant, result);
         noteGuesses(job.variant, result);
         TrialOutcome outcome{.coverage = std::move(result.coverage),
                              .comparisons = std::move(search_.launches.comparisons)};
