@@ -56,14 +56,14 @@ public:
             return nullptr;
         }
         known_.at(last_).isNeeded = true;
-        for (auto entry = known_.rbegin(); entry != known_.rend(); ++entry) {
-            if (const Known& known = entry->second; known.isNeeded && known.isReplayable) {
+        std::for_each(known_.rbegin(), known_.rend(), [&](const auto& entry) {
+            if (const Known& known = entry.second; known.isNeeded && known.isReplayable) {
                 plan(known);
             } else if (known.isNeeded) {
                 startsTooLate = startsTooLate || known.isSpoiled;
-                actions_.emplace(Turn{entry->first, 0}, ContentsStep{known.storage, *known.contents});
+                actions_.emplace(Turn{entry.first, 0}, ContentsStep{known.storage, *known.contents});
             }
-        }
+        });
         std::vector<StepPointer> steps;
         while (actions_.size() > 1) {
             steps.push_back(std::make_shared<const LineageStep>(std::move(actions_.extract(actions_.begin()).mapped()),

@@ -62,7 +62,7 @@ bool isWorthReplaying(const std::string& sort) {
     return count <= firstFew || (std::has_single_bit(count) && std::countr_zero(count) % 2 == 0);
 }
 
-void leaveSighting(DueSighting due) {
+void leaveSighting(DueSighting& due) {
     auto& [version, sort, values, read] = due;
     constexpr unsigned mostRecordings = 64;
     const Session& session = settings().session;
@@ -208,7 +208,7 @@ void recordSightings() {
         due.swap(processWide<Sightings>().due);
     }
     for (DueSighting& sighting : due) {
-        leaveSighting(std::move(sighting));
+        leaveSighting(sighting);
     }
 }
 
