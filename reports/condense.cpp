@@ -116,7 +116,8 @@ OutputComparison condensed(const OutputComparison& output, OutputDetail detail) 
             .limits = output.limits,
             .explanations = output.explanations,
             .excerpt = output.excerpt ? *output.excerpt : excerptOf(output, detail),
-            .toleranceReason = output.toleranceReason};
+            .toleranceReason = output.toleranceReason,
+            .hasUnheldValues = output.hasUnheldValues};
 }
 
 void condenseOutputs(RunResult& run, OutputDetail detail) {

@@ -143,8 +143,12 @@ void visitFields(MaybeConst<OutputComparison> auto& output, auto& field) {
     field("holds_structs", output.holdsStructs);
     field("mismatches", output.mismatches);
     field("tolerance", output.tolerance);
-    if (!output.toleranceReason.empty() || !std::is_const_v<std::remove_reference_t<decltype(output)>>) {
+    constexpr bool isRead = !std::is_const_v<std::remove_reference_t<decltype(output)>>;
+    if (isRead || !output.toleranceReason.empty()) {
         field("tolerance_reason", output.toleranceReason);
+    }
+    if (isRead || output.hasUnheldValues) {
+        field("has_unheld_values", output.hasUnheldValues);
     }
     field("limits", output.limits);
     field("explanations", output.explanations);

@@ -88,6 +88,9 @@ std::string outputStandingOf(const RunResult& run) {
     if (!run.checks.has(Kind::Mismatch) || std::none_of(run.outputs.begin(), run.outputs.end(), wasCompared)) {
         return std::string(notCompared);
     }
+    if (mismatches == 0 && std::ranges::any_of(run.outputs, &OutputComparison::hasUnheldValues)) {
+        return "does not fit";
+    }
     if (written == mismatches) {
         return mismatches == 0 ? "matches" : grouped(mismatches) + " wrong";
     }

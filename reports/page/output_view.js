@@ -11,7 +11,7 @@ function isFaulty(output) {
 }
 
 /** @param {Output} output */
-function standing({ type, shape, mismatches, tolerance, tolerance_reason: reason, excerpt }) {
+function standing({ type, shape, mismatches, tolerance, tolerance_reason: reason, has_unheld_values: unheld, excerpt }) {
     const total = shape.reduce((product, size) => product * size, 1);
     // Results of release 0.1 do not say how many of the unwritten elements happen to be right.
     const count = excerpt.wrongly_written ?? Math.max(0, mismatches - excerpt.unwritten);
@@ -19,7 +19,8 @@ function standing({ type, shape, mismatches, tolerance, tolerance_reason: reason
     const share = percent((count + excerpt.unwritten) / total);
     const faulty = `${grouped(count)} wrong${unwritten}, of ${counted(total, "element")} (${share})`;
     const uncompared = `Not compared: the case gives no right answer${unwritten}`;
-    const compared = mismatches + excerpt.unwritten > 0 ? faulty : "Every element is right";
+    const equal = unheld ? "The type cannot hold all right values" : "Every element is right";
+    const compared = mismatches + excerpt.unwritten > 0 ? faulty : equal;
     return h(
         "p",
         {},

@@ -124,6 +124,7 @@ interface Output {
     mismatches: number;
     tolerance: string;
     tolerance_reason?: string;
+    has_unheld_values?: boolean;
     limits: { absolute?: number; relative?: number; ulp?: number; adds_limits?: boolean };
     explanations: Explanation[];
     excerpt: Excerpt;

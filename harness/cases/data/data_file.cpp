@@ -98,7 +98,7 @@ Array adaptPicture(Array picture, int pngColorType, ElementType type, const Shap
     return picture;
 }
 
-Elements elementsOfScalars(Array scalars, ElementType type) {
+Elements elementsOfScalars(Array scalars, ElementType type, UnheldValues* unheld) {
     Shape shape = scalars.shape;
     // An array of float3 that was saved straight from memory has four columns.
     const std::size_t given = type.lanes == 3 && shape.size() > 1 && shape.back() == 4 ? 4 : type.lanes;
@@ -120,8 +120,12 @@ Elements elementsOfScalars(Array scalars, ElementType type) {
     try {
         for (std::size_t element = 0; element < count; ++element) {
             for (std::size_t lane = 0; lane < type.lanes; ++lane) {
-                storeNumber(loadNumber(scalars.type.scalar, &scalars.bytes[(element * given + lane) * fromSize]),
-                            type.scalar, &elements.bytes[(element * type.storedLanes() + lane) * toSize]);
+                const Number number =
+                    loadNumber(scalars.type.scalar, &scalars.bytes[(element * given + lane) * fromSize]);
+                storeNumber(number, type.scalar, &elements.bytes[(element * type.storedLanes() + lane) * toSize]);
+                if (unheld != nullptr) {
+                    unheld->note(number, type.scalar, !isFloating(scalars.type.scalar));
+                }
             }
         }
     } catch (const Error& error) {
@@ -132,7 +136,7 @@ Elements elementsOfScalars(Array scalars, ElementType type) {
 }
 
 Elements decodeDataFile(const std::string& file, const std::string& extension, const ElementLayout& layout,
-                        const Shape& wanted) {
+                        const Shape& wanted, UnheldValues* unheld) {
     const bool isPng = extension == ".png";
     const bool isPicture = isPng || extension == ".pgm" || extension == ".ppm" || extension == ".pnm";
     if (!isPicture && extension != ".npy") {
@@ -150,12 +154,13 @@ Elements decodeDataFile(const std::string& file, const std::string& extension, c
         constexpr std::size_t pngColorTypeOffset = 25;
         array = adaptPicture(std::move(array), isPng ? file[pngColorTypeOffset] : -1, *layout.type, wanted);
     }
-    return elementsOfScalars(std::move(array), *layout.type);
+    return elementsOfScalars(std::move(array), *layout.type, unheld);
 }
 
 }  // namespace
 
-Elements readDataFile(const std::filesystem::path& path, const ElementLayout& layout, const Shape& wanted) {
+Elements readDataFile(const std::filesystem::path& path, const ElementLayout& layout, const Shape& wanted,
+                      UnheldValues* unheld) {
     const std::string extension = extensionOf(path);
     try {
         for (const char* other : {".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp", ".npz", ".csv", ".txt"}) {
@@ -163,7 +168,7 @@ Elements readDataFile(const std::filesystem::path& path, const ElementLayout& la
                 throw Error("this format is not read; use NPY, PNG, PGM or PPM, or .raw for the bytes as they are");
             }
         }
-        return decodeDataFile(readLimitedFile(path, limits::bufferBytes), extension, layout, wanted);
+        return decodeDataFile(readLimitedFile(path, limits::bufferBytes), extension, layout, wanted, unheld);
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", path.filename().string(), error.what()));
     }

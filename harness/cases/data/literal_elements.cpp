@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cases/data/data_file.hpp"
 #include "core/support/text.hpp"
@@ -10,7 +11,8 @@
 namespace clcheck {
 namespace {
 
-Elements elementsOfNumbers(const std::vector<Number>& numbers, const ElementLayout& layout, const Shape& wanted) {
+Elements elementsOfNumbers(const std::vector<Number>& numbers, const ElementLayout& layout, const Shape& wanted,
+                           UnheldValues* unheld) {
     // Someone who lists the fourth lane of each 3-vector shows it by the count.
     const bool listsPadding =
         layout.type && layout.type->lanes == 3 && !wanted.empty() && numbers.size() == volumeOf(wanted, 4);
@@ -21,11 +23,15 @@ Elements elementsOfNumbers(const std::vector<Number>& numbers, const ElementLayo
     }
     Elements elements{{numbers.size() / perElement}};
     elements.bytes.resize(volumeOf(elements.shape, layout.size));
+    const bool areWhole = std::ranges::all_of(numbers, [](Number number) { return number == std::trunc(number); });
     for (std::size_t element = 0; element < elements.shape[0]; ++element) {
         for (std::size_t index = 0; index < layout.slots.size(); ++index) {
             const NumberSlot& slot = layout.slots[index];
-            storeNumber(numbers[element * perElement + index], slot.scalar,
-                        &elements.bytes[element * layout.size + slot.offset]);
+            const Number number = numbers[element * perElement + index];
+            storeNumber(number, slot.scalar, &elements.bytes[element * layout.size + slot.offset]);
+            if (unheld != nullptr) {
+                unheld->note(number, slot.scalar, areWhole && looksLikeInteger(number));
+            }
         }
     }
     return elements;
@@ -63,9 +69,10 @@ Elements elementsOfRecords(const std::vector<Record>& records, const ElementLayo
 
 }  // namespace
 
-Elements literalElements(const Contents& contents, const ElementLayout& layout, const Shape& wanted) {
+Elements literalElements(const Contents& contents, const ElementLayout& layout, const Shape& wanted,
+                         UnheldValues* unheld) {
     if (const auto* numbers = std::get_if<std::vector<Number>>(&contents.source)) {
-        return elementsOfNumbers(*numbers, layout, wanted);
+        return elementsOfNumbers(*numbers, layout, wanted, unheld);
     }
     if (const auto* records = std::get_if<std::vector<Record>>(&contents.source)) {
         return elementsOfRecords(*records, layout);
@@ -77,7 +84,7 @@ Elements literalElements(const Contents& contents, const ElementLayout& layout, 
         }
         return {{1}, *bytes};
     }
-    return readDataFile(std::get<DataFile>(contents.source).path, layout, wanted);
+    return readDataFile(std::get<DataFile>(contents.source).path, layout, wanted, unheld);
 }
 
 }  // namespace clcheck

@@ -61,7 +61,7 @@ private:
                    .tolerance = spec_.tolerance,
                    .save = spec_.save};
         auto given = readLiteral(spec_.contents);
-        auto expected = readLiteral(spec_.expected);
+        auto expected = readLiteral(spec_.expected, &buffer_.unheld);
         readLiteral(spec_.shapedLike);
         layOut();
         return {std::move(given), std::move(expected)};
@@ -80,12 +80,19 @@ private:
     }
 
     /// Empty for contents that are generated. The first literal contents give the shape, if the case does not.
-    std::vector<std::byte> readLiteral(const std::optional<Contents>& contents) {
-        if (!contents || std::holds_alternative<Generated>(contents->source)) {
+    std::vector<std::byte> readLiteral(const std::optional<Contents>& contents, UnheldValues* unheld = nullptr) {
+        if (!contents) {
+            return {};
+        }
+        if (const auto* generated = std::get_if<Generated>(&contents->source)) {
+            const Pattern& pattern = generated->pattern;
+            if (unheld != nullptr && buffer_.element.type && pattern.fill == Fill::Constant) {
+                unheld->note(pattern.constant, buffer_.element.type->scalar, looksLikeInteger(pattern.constant));
+            }
             return {};
         }
         return contents->place.blame(buffer_.name, [&] {
-            Elements elements = literalElements(*contents, buffer_.element, shape_);
+            Elements elements = literalElements(*contents, buffer_.element, shape_, unheld);
             if (shape_.empty()) {
                 shape_ = elements.shape;
             }

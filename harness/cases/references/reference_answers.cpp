@@ -12,6 +12,7 @@ struct AnswerHeading {
 
     std::size_t buffer = none;  ///< `none` ends the file.
     std::size_t launch = none;  ///< `none` for the contents after the last one.
+    UnheldValues unheld;
 };
 
 /// A reference that stops at an early checkpoint says nothing of what later launches put in the buffer.
@@ -55,10 +56,10 @@ void ReferenceAnswers::send(const SharedFile& file) const {
         const bool endsWithLaunch = !history.writers.empty() && !isTransferredAfterLaunches(recording_, index);
         const std::size_t lastChange = endsWithLaunch ? history.writers.back() : AnswerHeading::none;
         if (recording_.buffers[index].isOutput() || givesLastContents(history, outputs_[index], lastChange)) {
-            append({index}, outputs_[index].bytes);
+            append({.buffer = index, .unheld = history.unheld}, outputs_[index].bytes);
         }
         for (const auto& [launch, bytes] : history.checkpoints) {
-            append({index, launch == lastChange ? AnswerHeading::none : launch}, bytes);
+            append({index, launch == lastChange ? AnswerHeading::none : launch, history.unheld}, bytes);
         }
     }
     append({}, {});
@@ -79,6 +80,7 @@ void ReferenceAnswers::receive(const SharedFile& file, Recording& recording) {
         RecordedBuffer& buffer = recording.buffers.at(heading.buffer);
         const bool isLast = heading.launch == AnswerHeading::none;
         buffer.isIntermediate = buffer.isIntermediate || (isLast && !buffer.isOutput());
+        buffer.unheld = heading.unheld;
         auto& bytes = isLast ? buffer.expected : buffer.checkpoints[heading.launch];
         bytes.resize(buffer.byteCount);
         read(bytes);

@@ -73,7 +73,7 @@ std::string namesOf(const std::vector<Named>& entries) {
 
 /// From 0. `number` counts from 1, and 0 asks for the next.
 std::size_t launchOfCheckpoint(const ReferenceArgument& argument, std::int64_t number, detail::Site site) {
-    const auto& [writers, isAskedFor, checkpoints] = *argument.history;
+    const auto& [writers, isAskedFor, checkpoints, unheld] = *argument.history;
     if (number != 0) {
         if (number < 0 || !std::ranges::binary_search(writers, static_cast<std::size_t>(number - 1))) {
             throw ReferenceMisuse{

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "cases/references/reference_runner.hpp"
+#include "cases/references/wide_source.hpp"
 #include "core/process/process.hpp"
 #include "core/support/cache.hpp"
 #include "core/support/error.hpp"
@@ -102,11 +103,10 @@ void runCompiler(const std::vector<std::string>& command, const fs::path& source
                     source.string(), result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
 }
 
-}  // namespace
-
-fs::path compileReference(const fs::path& source) {
+/// `otherText` takes the place of the file's.
+fs::path compileOrFind(const fs::path& source, const std::optional<std::string>& otherText) {
     auto command = compileCommand(fs::absolute(source));
-    std::string request = readFile(source) + '\0' + compilerVersion(source);
+    std::string request = otherText.value_or(readFile(source)) + '\0' + compilerVersion(source);
     for (const std::string& word : command) {
         request += '\0' + word;
     }
@@ -120,13 +120,32 @@ fs::path compileReference(const fs::path& source) {
     const TemporaryDirectory scratch;
     const fs::path built = scratch.path() / "reference.so";
     const fs::path ruleFile = scratch.path() / "reference.d";
+    if (otherText) {
+        command.back() = scratch.path() / "in-double.cpp";
+        writeFileAtomically(command.back(), *otherText);
+    }
     command.insert(command.end(), {"-o", built.string(), "-MMD", "-MT", "library", "-MF", ruleFile.string()});
     runCompiler(command, source, scratch.path());
     const std::string rule = readFile(ruleFile);
     const std::string library = readFile(built);
+    if (otherText) {
+        // The key must be the same when it is gone.
+        fs::remove(scratch.path() / "in-double.cpp");
+    }
     writeCached(CacheTopic::References, request, rule);
     writeCached(CacheTopic::References, libraryKey(request, rule), library);
     return loadablePath(library);
+}
+
+}  // namespace
+
+fs::path compileReference(const fs::path& source) {
+    return compileOrFind(source, std::nullopt);
+}
+
+fs::path compileReferenceInDouble(const fs::path& source) {
+    const auto text = referenceWithDoubles(readFile(source));
+    return text ? compileOrFind(source, text) : throw Error("the reference includes a file");
 }
 
 }  // namespace clcheck

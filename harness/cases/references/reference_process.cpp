@@ -12,6 +12,7 @@
 #include "cases/references/reference_answers.hpp"
 #include "cases/references/reference_runner.hpp"
 #include "core/protocol/encoding.hpp"
+#include "engine/recording/wide_recording.hpp"
 
 namespace clcheck {
 namespace {
@@ -24,15 +25,9 @@ namespace {
     _exit(WEXITSTATUS(status));
 }
 
-struct ReferenceOrder {
-    std::vector<KernelSignature> signatures;
-    std::size_t largestBuffer = 0;
-    Overrides input;
-};
-
 /// By source. A param can be part of its name.
 struct LoadedReferences {
-    std::map<std::filesystem::path, std::filesystem::path> libraries;
+    std::map<std::pair<std::filesystem::path, bool>, std::filesystem::path> libraries;  ///< And whether in double.
     std::map<std::filesystem::path, PythonReference> interpreters;
 };
 
@@ -44,14 +39,17 @@ void computeAnswers(const Variant& variant, const ReferenceOrder& order, LoadedR
     const bool isPython = extensionOf(variant.reference) == ".py";
     channel.send(MessageType::Phase, encode(Phase{isPython ? "starting Python" : "compiling the reference",
                                                   housekeepingLimit(timeoutSeconds), file}));
-    std::filesystem::path& library = loaded.libraries[variant.reference];
+    std::filesystem::path& library = loaded.libraries[{variant.reference, order.isInDouble}];
     if (!isPython && library.empty()) {
-        library = compileReference(variant.reference);
+        library = order.isInDouble ? compileReferenceInDouble(variant.reference) : compileReference(variant.reference);
     }
 
     Recording recording = makeRecording(variant, order.signatures, order.largestBuffer);
     for (RecordedBuffer& buffer : recording.buffers) {
         buffer.expected = {};
+    }
+    if (order.isInDouble) {
+        recording = withDoubles(recording).value_or(Recording{});
     }
     const ReferenceAnswers room(recording);
     std::map<std::string, std::int64_t> params;
@@ -64,7 +62,7 @@ void computeAnswers(const Variant& variant, const ReferenceOrder& order, LoadedR
         PythonReference& python = loaded.interpreters.try_emplace(variant.reference, variant.reference).first->second;
         channel.send(MessageType::Child, std::to_string(python.id()));
         channel.send(MessageType::Phase, running);
-        const PythonOutcome outcome = python.run(room.arguments(), params);
+        const PythonOutcome outcome = python.run(room.arguments(), params, order.isInDouble);
         if (outcome.death) {
             dieLike(*outcome.death);
         }
@@ -94,16 +92,38 @@ ReferenceProcess::ReferenceProcess(const std::function<Variant(const Overrides&)
     : worker_([&](const Channel& channel) {
           for (LoadedReferences loaded;;) {
               const auto order = decode<ReferenceOrder>(orders_.await());
-              computeAnswers(variantOf(order.input), order, loaded, timeoutSeconds, channel, answers_);
+              try {
+                  computeAnswers(variantOf(order.input), order, loaded, timeoutSeconds, channel, answers_);
+              } catch (const Error& error) {
+                  if (!order.isInDouble) {
+                      throw;
+                  }
+                  channel.send(MessageType::Result, encode(RunResult{.findings = {referenceFailure(error.what())}}));
+              }
           }
       }),
       phase_{"starting the reference", housekeepingLimit(timeoutSeconds)} {}
 
 void ReferenceProcess::start(const std::vector<KernelSignature>& signatures, std::size_t largestBuffer,
                              const Overrides& input) {
+    order_ = {signatures, largestBuffer, input};
+    postOrder();
+}
+
+void ReferenceProcess::postOrder() {
     result_.reset();
     answers_.clear();
-    orders_.post(encode(ReferenceOrder{signatures, largestBuffer, input}));
+    orders_.post(encode(order_));
+}
+
+std::optional<Recording> ReferenceProcess::repeatInDouble(const Recording& recording) {
+    std::optional<Recording> wide = isAlive_ && runsInDouble_ ? withDoubles(recording) : std::nullopt;
+    if (wide) {
+        order_.isInDouble = true;
+        postOrder();
+        runsInDouble_ = !finish(*wide).failure;
+    }
+    return runsInDouble_ ? wide : std::nullopt;
 }
 
 void ReferenceProcess::takeMessages(std::chrono::milliseconds patience) {

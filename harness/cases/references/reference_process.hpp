@@ -17,6 +17,13 @@ struct ReferenceOutcome {
     double seconds = 0;
 };
 
+struct ReferenceOrder {
+    std::vector<KernelSignature> signatures;
+    std::size_t largestBuffer = 0;
+    Overrides input;
+    bool isInDouble = false;
+};
+
 /// Compiles and runs a variant's reference beside the kernel, in a process that a stray write cannot reach.
 /// The process is forked before the driver has threads, and so before the inputs exist. It makes its own.
 class ReferenceProcess {
@@ -37,7 +44,12 @@ public:
     /// Throws Error when it does not compile, or its interpreter is missing.
     ReferenceOutcome finish(Recording& recording);
 
+    /// After `finish`: runs the reference on the same input with doubles for floats and halves, and gives the widened
+    /// recording with its answers. Empty when it cannot run so.
+    std::optional<Recording> repeatInDouble(const Recording& recording);
+
 private:
+    void postOrder();
     void takeMessages(std::chrono::milliseconds patience);
     void signalInterpreter(int signal) const;
 
@@ -49,7 +61,9 @@ private:
     Clock::time_point phaseStart_;
     std::optional<RunResult> result_;
     std::string refusal_;
+    ReferenceOrder order_;
     bool isAlive_ = true;
+    bool runsInDouble_ = true;  ///< Until it has failed to.
 };
 
 }  // namespace clcheck

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/data/array.hpp"
+#include "core/data/unheld_values.hpp"
 #include "core/results/finding.hpp"
 #include "diagnose/compare/buffer_layout.hpp"
 
@@ -18,6 +19,7 @@ struct BufferHistory {
     std::vector<std::size_t> writers;  ///< Given: the launches that can write it, counted from 0.
     bool isAskedFor = false;           ///< As an output.
     std::map<std::size_t, std::vector<std::byte>> checkpoints;  ///< By launch.
+    UnheldValues unheld;                                        ///< Only a reference in Python can tell.
 };
 
 /// A buffer, an image, or a scalar or struct passed by value, which is an Array of one element.
@@ -38,6 +40,9 @@ Finding referenceFailure(const std::string& reason, Location location = {});
 /// Compiles a reference to a shared library, or finds it in the cache. Safe to call from several threads and processes.
 /// The path holds in this process only. Throws Error with the compiler's messages.
 std::filesystem::path compileReference(const std::filesystem::path& source);
+
+/// The same with `double` for `float` and `Half`. Throws Error when the reference has no such form.
+std::filesystem::path compileReferenceInDouble(const std::filesystem::path& source);
 
 /// Runs a compiled reference in this process, which it may crash or hang.
 /// Gives a `crash` finding, at the reference's line, if it misuses an argument or throws.

@@ -43,19 +43,13 @@ bool isLaidOutAlike(const RecordedBuffer& first, const RecordedBuffer& second) {
            std::ranges::equal(first.element.slots, second.element.slots, isAlike);
 }
 
-/// The numbers that a conversion had to change by more than rounding.
-struct Misfits {
-    std::uint64_t count = 0;
-    std::string first;
-};
-
 /// `bytes` are laid out as `from`, and `converted` as `to`, which has as many numbers. Its padding stays.
-Misfits convertNumbers(const RecordedBuffer& from, const std::vector<std::byte>& bytes, const RecordedBuffer& to,
-                       std::vector<std::byte>& converted) {
-    Misfits misfits;
+UnheldValues convertNumbers(const RecordedBuffer& from, const std::vector<std::byte>& bytes, const RecordedBuffer& to,
+                            std::vector<std::byte>& converted) {
+    UnheldValues unheld;
     if (isLaidOutAlike(from, to)) {
         converted = bytes;
-        return misfits;
+        return unheld;
     }
     converted.resize(to.byteCount);
     for (std::size_t index = 0, count = numbersIn(from); index < count; ++index) {
@@ -66,17 +60,14 @@ Misfits convertNumbers(const RecordedBuffer& from, const std::vector<std::byte>&
             continue;
         }
         Number number = loadNumber(source.scalar, &bytes[source.offset]);
+        unheld.note(number, target.scalar, !isFloating(source.scalar));
         if (!canHold(target.scalar, number)) {
-            if (misfits.count++ == 0) {
-                misfits.first = fmt::format("{} as number {}, which `{}` cannot hold", formatNumber(number),
-                                            grouped(index), nameOf(target.scalar));
-            }
             const NumberRange range = rangeOf(target.scalar);
             number = std::isnan(number) ? 0 : std::clamp(std::round(number), range.low, range.high);
         }
         storeNumber(number, target.scalar, &converted[target.offset]);
     }
-    return misfits;
+    return unheld;
 }
 
 [[noreturn]] void refuseSizes(const RecordedBuffer& subjects, const RecordedBuffer& references) {
@@ -118,9 +109,10 @@ void shareBuffer(const RecordedBuffer& subjects, bool mayBeResized, std::size_t 
     if (subjects.contents.bytes.empty()) {
         return;
     }
-    const Misfits misfits = convertNumbers(subjects, subjects.contents.bytes, buffer, buffer.contents.bytes);
+    const auto misfits = convertNumbers(subjects, subjects.contents.bytes, buffer, buffer.contents.bytes).beyond;
     if (misfits.count > 0) {
-        throw Error("the reference cannot take the variant's input, which has " + misfits.first);
+        throw Error(fmt::format("the reference cannot take the variant's input, which has {}: `{}` cannot hold that",
+                                formatNumber(misfits.example), nameOf(misfits.type)));
     }
     if (isLaidOutAlike(subjects, buffer)) {
         buffer.written = subjects.written;
@@ -191,23 +183,11 @@ std::vector<double> scalarsFor(const RecordedBuffer& output, const RecordedBuffe
     return placed;
 }
 
-std::optional<Finding> expectContents(RecordedBuffer& output, const RecordedBuffer& given,
-                                      const std::vector<std::byte>& bytes) {
+void expectContents(RecordedBuffer& output, const RecordedBuffer& given, const std::vector<std::byte>& bytes) {
     if (numbersIn(output) != numbersIn(given)) {
         refuseSizes(output, given);
     }
-    const Misfits misfits = convertNumbers(given, bytes, output, output.expected);
-    if (misfits.count == 0) {
-        return std::nullopt;
-    }
-    Finding finding =
-        findingOf(Rule::Mismatch, output.location,
-                  fmt::format("`{}` cannot hold {} of the reference's", output.name, counted(misfits.count, "value")),
-                  "give the output a wider type, or the inputs a narrower `range`");
-    finding.object = output.name;
-    finding.count = misfits.count;
-    finding.notes.push_back({"first: the reference gives " + misfits.first});
-    return finding;
+    output.unheld = convertNumbers(given, bytes, output, output.expected);
 }
 
 }  // namespace clcheck

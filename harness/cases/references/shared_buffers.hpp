@@ -15,10 +15,9 @@ void shareInputs(const Recording& subject, const Variant& referenceVariant, Reco
 /// What the two are given differently, in words such as "`gain` is 2 there, and 3 here".
 std::vector<std::string> differencesInInputs(const Recording& subject, const Recording& reference);
 
-/// Makes `bytes`, the last contents of `given`, the expected ones of `output`. Gives a mismatch if its type cannot hold
-/// them. Throws Error when the two buffers do not fit each other.
-std::optional<Finding> expectContents(RecordedBuffer& output, const RecordedBuffer& given,
-                                      const std::vector<std::byte>& bytes);
+/// Makes `bytes`, the last contents of `given`, the expected ones of `output`.
+/// Throws Error when the two buffers do not fit each other.
+void expectContents(RecordedBuffer& output, const RecordedBuffer& given, const std::vector<std::byte>& bytes);
 
 /// The scalars of `given`, where `output` has them. Neither holds structs.
 std::vector<double> scalarsFor(const RecordedBuffer& output, const RecordedBuffer& given,

@@ -51,6 +51,16 @@ public:
         }
     }
 
+    [[nodiscard]] bool watchesWrites(const Place& place) const override {
+        return place.at != nullptr && builtinOf(place.at).kind == BuiltinKind::SecondResult && isOfDoubles(place.type);
+    }
+
+    void onWrite(Write& write) override {
+        if (watchesWrites(write.place)) {
+            write.steps.add(write.value + " = " + call("clc_bare", write.place.type, write.value));
+        }
+    }
+
     void onCollective(Collective& collective) override {
         if (!collective.arguments.empty() && isOfDoubles(collective.arguments.front().type)) {
             collective.own.add("clc->term_tag = " + tagOf(collective.arguments.front()));

@@ -42,6 +42,7 @@ struct OutputComparison {
     /// In sentences, how the tolerance was derived or why it could not be. Empty where the limits were enough.
     std::string toleranceReason;
     bool differsInDouble = false;  ///< Some wrong element is also wrong without the kernel's rounding.
+    bool hasUnheldValues = false;  ///< The type cannot hold some right values, whatever `mismatches` says.
 };
 
 }  // namespace clcheck

@@ -35,6 +35,11 @@ double storageBound(const Rounding& rounding, const Precision& precision) {
            shareLost(precision.halfRoundings, Scalar::Half) * sizeOfTerms(rounding);
 }
 
+double worstOrderBound(const Rounding& rounding, const Precision& precision) {
+    const double roundings = std::max(rounding.terms, rounding.depth) + 2;
+    return roundings * unitRoundoff(precision.arithmetic) * sizeOfTerms(rounding) + storageBound(rounding, precision);
+}
+
 bool isWhole(double value) {
     return value != 0 && value == std::trunc(value);
 }
@@ -50,14 +55,13 @@ bool isWholeTerms(double difference, const Rounding& rounding, double step) {
 double referenceBound(const ComparedValue& value, const Rounding& rounding, const Precision& precision) {
     const double likely = anyOrderBound(rounding, precision);
     const double step = stepAt(value.expected, precision.output);
-    if (precision.inputs != Regularity::Constant || rounding.terms < 2 ||
+    if (precision.inputs != Regularity::Constant || precision.output == Scalar::Double || rounding.terms < 2 ||
         isWholeTerms(value.expected - rounding.exact, rounding, step) ||
         isWholeTerms(value.expected - value.actual, rounding, step)) {
         return likely;
     }
     // Equal terms are all rounded the same way.
-    return std::max(likely, rounding.terms / 2 * unitRoundoff(Scalar::Float) * std::abs(rounding.exact) *
-                                (precision.output == Scalar::Double ? 0 : 1));
+    return std::max(likely, rounding.terms / 2 * unitRoundoff(Scalar::Float) * std::abs(rounding.exact));
 }
 
 std::string wayOf(const Rounding& rounding) {
@@ -100,12 +104,18 @@ Ruling ruleOn(const ComparedValue& value, const Rounding& rounding, const Precis
     // The two may still differ in whether a constant is a float.
     const double sharp = unitRoundoff(Scalar::Float) * (2 * std::abs(rounding.exact) + spreadOf(rounding));
     const bool mayHideTerm = rounding.terms >= longSum && (value.exactlyExpected || precision.output == Scalar::Half);
-    const double smallTerm =
-        std::max(std::abs(rounding.exact) / rounding.terms, rounding.sensitivity / std::sqrt(rounding.terms)) / 16;
+    // Far less than a term is left for constants that the two write with a few digits more or less.
+    const double smallTerm = std::abs(rounding.exact) / rounding.terms / 128;
     const double forReference = std::max(value.exactlyExpected ? sharp : referenceBound(value, rounding, precision),
                                          mayHideTerm ? std::min(value.fixedLimit, smallTerm) : value.fixedLimit);
     if (const double off = std::abs(rounding.exact - target); off > forReference) {
         return {Ruling::Ground::OtherInDouble, forReference, forReference, off};
+    }
+    // What it loses beyond any order of these operations may be meant, as a rounding to `half` would be.
+    if (const double lost = std::abs(value.expected - target),
+        worst = std::max(value.fixedLimit, worstOrderBound(rounding, precision));
+        lost > worst) {
+        return {Ruling::Ground::ReferenceLostDigits, value.fixedLimit, worst, lost};
     }
     const double forKernel = kernelBound(rounding, precision);
     const double lost = std::abs(value.actual - rounding.exact);
@@ -140,6 +150,11 @@ std::string describeRuling(const std::string& name, const ComparedValue& value, 
         case Ruling::Ground::LostDigits:
             return fmt::format("{}, which is right; as it is, it loses {:.2g}, and {} in `{}` may cost only {:.2g}",
                                inDouble, ruling.excess, way, nameOf(precision.arithmetic), ruling.bound);
+        case Ruling::Ground::ReferenceLostDigits:
+            return fmt::format(
+                "{}, as does the reference; as it is, the reference is {:.2g} from that, which no order of "
+                "the kernel's operations explains: unless it is meant to round, it loses digits itself",
+                inDouble, ruling.excess);
         case Ruling::Ground::Rounding:
             break;
     }

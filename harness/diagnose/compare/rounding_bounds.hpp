@@ -41,7 +41,7 @@ struct ComparedValue {
 };
 
 struct Ruling {
-    enum class Ground { Rounding, OtherInDouble, LostDigits, NotFinite };
+    enum class Ground { Rounding, OtherInDouble, LostDigits, ReferenceLostDigits, NotFinite };
 
     Ground ground = Ground::Rounding;
     double allowed = 0;  ///< Between the actual and the expected value.

@@ -11,6 +11,7 @@
 #include "engine/examine/divergence.hpp"
 #include "engine/examine/host_types.hpp"
 #include "engine/examine/reruns.hpp"
+#include "engine/examine/unheld_findings.hpp"
 
 namespace clcheck {
 namespace {
@@ -87,6 +88,12 @@ void examineOutputs(const ReplayContext& context, Recording& recording, LaunchOu
             note(buffer.role == Role::Out ? std::move(unwritten) : std::nullopt);
         }
         note(judge.compare({index}, output));
+        // A search tries inputs that are meant to overflow, and has no time for more runs.
+        if (context.search == nullptr && buffer.unheld.beyond.count + buffer.unheld.tiny.count == 0 &&
+            mayHaveLostValues(output.expected)) {
+            judge.noteUnheld(index, output.expected, buffer.unheld);
+        }
+        note(reportUnheld(buffer, output, context.search != nullptr));
         divergence.add(index, output);
         if (!isUnexplained) {
             continue;

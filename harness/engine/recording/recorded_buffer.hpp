@@ -6,6 +6,7 @@
 #include "core/data/array.hpp"
 #include "core/data/element_layout.hpp"
 #include "core/data/tolerance.hpp"
+#include "core/data/unheld_values.hpp"
 #include "diagnose/compare/buffer_layout.hpp"
 
 namespace clcheck {
@@ -48,6 +49,7 @@ struct RecordedBuffer {
     std::map<std::size_t, std::vector<std::byte>> checkpoints;
     std::string givenBy;  ///< The call from which a program's buffer has `contents`, and its place.
     Location givenAt;
+    UnheldValues unheld;  ///< Of those that `expected` stands for.
 
     [[nodiscard]] bool isOutput() const { return role == Role::Out || role == Role::InOut; }
     [[nodiscard]] bool isCompared() const { return isOutput() || isIntermediate; }

@@ -9,6 +9,9 @@
 namespace clcheck {
 namespace {
 
+/// To show a pattern.
+constexpr std::size_t tooFew = 32;
+
 struct InputScalars {
     ArrayValues values;
     std::size_t count = 0;
@@ -41,11 +44,10 @@ bool isConstantInput(const InputScalars& input) {
     return true;
 }
 
-/// Its floats repeat, or each is near the one before, as in a ramp or a wave.
+/// Its values repeat, or each is near the one before, as in a ramp or a wave.
 bool isRegularInput(const InputScalars& input) {
-    constexpr std::size_t tooFew = 32;
     const std::size_t count = std::min<std::size_t>(input.count, 4096);
-    if (!input.areFloats || count < tooFew) {
+    if (count < tooFew) {
         return false;
     }
     std::set<std::uint64_t> distinct;
@@ -61,21 +63,23 @@ bool isRegularInput(const InputScalars& input) {
 }
 
 Regularity regularityOf(const Recording& recording) {
-    const std::vector<InputScalars> inputs = inputScalarsOf(recording);
+    std::vector<InputScalars> inputs = inputScalarsOf(recording);
     if (!inputs.empty() && std::ranges::all_of(inputs, isConstantInput)) {
         return Regularity::Constant;
     }
-    // Without floats from the host, the kernel makes its own by some rule.
-    return std::ranges::any_of(inputs, isRegularInput) || std::ranges::none_of(inputs, &InputScalars::areFloats)
-               ? Regularity::Regular
-               : Regularity::Irregular;
+    // Beside floats, integers are mostly indices and masks. Without data, the kernel makes its terms by some rule.
+    if (std::ranges::any_of(inputs, &InputScalars::areFloats)) {
+        std::erase_if(inputs, [](const InputScalars& input) { return !input.areFloats; });
+    }
+    const bool hasData = std::ranges::any_of(inputs, [](const InputScalars& input) { return input.count >= tooFew; });
+    return !hasData || std::ranges::any_of(inputs, isRegularInput) ? Regularity::Regular : Regularity::Irregular;
 }
 
 bool isOfHalves(const RecordedBuffer& buffer) {
     return buffer.element.type && buffer.element.type->scalar == Scalar::Half;
 }
 
-/// The launches that read halves which a launch has stored.
+/// The launches that read halves which an earlier one has stored, or which are an output already.
 unsigned countHalfStages(const Recording& recording) {
     unsigned stages = 0;
     for (std::size_t number = 0; number < recording.launches.size(); ++number) {
@@ -86,7 +90,7 @@ unsigned countHalfStages(const Recording& recording) {
             const RecordedBuffer* buffer = part == nullptr ? nullptr : &recording.buffers[part->buffer];
             if (buffer != nullptr && isOfHalves(*buffer) && launch.signature.parameters[index].isRead &&
                 !buffer->writers.empty()) {
-                readsStored |= buffer->writers.front() < number || buffer->startsUninitialized();
+                readsStored |= buffer->writers.front() < number || buffer->role == Role::Out;
             }
         }
         stages += readsStored ? 1 : 0;

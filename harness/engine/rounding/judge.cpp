@@ -165,27 +165,42 @@ RoundingStudy& Judge::studyOf(BufferMoment moment) {
     return studies_.emplace_back(runs_, recording_, std::move(wanted));
 }
 
-const std::vector<double>* Judge::exactlyExpected(BufferMoment moment, const Array& expected) {
-    if (!reference_ || expected.type.scalar == Scalar::Double) {
+const std::vector<double>* Judge::referenceValues(BufferMoment moment) {
+    if (!reference_) {
         return nullptr;
     }
     const WideOutputs& outputs = referenceOutputs_ ? *referenceOutputs_ : referenceOutputs_.emplace(reference_());
     const auto found = outputs.find(moment);
-    if (found == outputs.end()) {
+    return found == outputs.end() ? nullptr : &found->second;
+}
+
+void Judge::noteUnheld(std::size_t buffer, const Array& expected, UnheldValues& unheld) {
+    if (const std::vector<double>* values = referenceValues({buffer})) {
+        forEachScalar(ValueGrid(expected, layoutOf(recording_.buffers[buffer])), [&](std::size_t index) {
+            if (const double held = ArrayValues(expected).number(index); held == 0 || std::isinf(held)) {
+                unheld.note((*values)[index], expected.type.scalar, false);
+            }
+        });
+    }
+}
+
+const std::vector<double>* Judge::exactlyExpected(BufferMoment moment, const Array& expected) {
+    const std::vector<double>* values = expected.type.scalar == Scalar::Double ? nullptr : referenceValues(moment);
+    if (values == nullptr) {
         return nullptr;
     }
     // A reference may insist on floats. Whole numbers that have room for a fraction were not rounded.
     const ArrayValues narrow(expected);
     bool areWhole = true;
-    for (std::size_t index = 0; index < found->second.size(); ++index) {
-        const double value = found->second[index];
+    for (std::size_t index = 0; index < values->size(); ++index) {
+        const double value = (*values)[index];
         if (value != narrow.number(index) && std::isfinite(value)) {
-            return &found->second;
+            return values;
         }
         areWhole = areWhole && value == std::trunc(value) && std::abs(value) < 0x1p23;
     }
     const auto isWhole = [](const Rounding& own) { return own.exact == std::trunc(own.exact); };
-    return areWhole && std::ranges::all_of(studyOf(moment).of(moment), isWhole) ? &found->second : nullptr;
+    return areWhole && std::ranges::all_of(studyOf(moment).of(moment), isWhole) ? values : nullptr;
 }
 
 std::vector<double> Judge::roomForEdits(std::size_t index, const std::vector<std::byte>& unedited) {

@@ -31,6 +31,9 @@ public:
     /// sums may cost, beside what is rightly lost in the `unedited` output. Empty where the limits are enough for that.
     std::vector<double> roomForEdits(std::size_t buffer, const std::vector<std::byte>& unedited);
 
+    /// Adds the values of the reference in double that have become 0 or infinite in `expected`.
+    void noteUnheld(std::size_t buffer, const Array& expected, UnheldValues& unheld);
+
 private:
     enum class Against { Reference, OwnRun };
 
@@ -38,6 +41,8 @@ private:
     /// Sets `allowed` and what explains it. Throws Error and cl::Error.
     void derive(BufferMoment moment, OutputComparison& output, Against against);
     RoundingStudy& studyOf(BufferMoment moment);
+    /// Null where there are none.
+    const std::vector<double>* referenceValues(BufferMoment moment);
     /// Null unless the reference gives values for it that have more digits than `expected`, or need no more.
     const std::vector<double>* exactlyExpected(BufferMoment moment, const Array& expected);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "engine/recording/wide_recording.hpp"
 #include "engine/replay/failure.hpp"
 #include "runtime/rounding_layout.h"
@@ -26,6 +24,12 @@ std::string obstacleInKernel(const KernelSignature& kernel) {
     return {};
 }
 
+std::vector<double> doublesIn(const std::vector<std::byte>& bytes) {
+    std::vector<double> values(bytes.size() / sizeof(double));
+    std::ranges::copy(bytes, std::as_writable_bytes(std::span(values)).begin());
+    return values;
+}
+
 }  // namespace
 
 bool holdsFloats(const RecordedBuffer& buffer) {
@@ -42,10 +46,21 @@ std::set<BufferMoment> floatingOutputsOf(const Recording& recording) {
     return outputs;
 }
 
-std::vector<double> doublesIn(const std::vector<std::byte>& bytes) {
-    std::vector<double> values(bytes.size() / sizeof(double));
-    std::ranges::copy(bytes, std::as_writable_bytes(std::span(values)).begin());
-    return values;
+WideOutputs expectedIn(const Recording& wide) {
+    WideOutputs outputs;
+    for (std::size_t index = 0; index < wide.buffers.size(); ++index) {
+        const RecordedBuffer& buffer = wide.buffers[index];
+        if (!holdsFloats(buffer)) {
+            continue;
+        }
+        if (!buffer.expected.empty()) {
+            outputs[{index}] = doublesIn(buffer.expected);
+        }
+        for (const auto& [launch, bytes] : buffer.checkpoints) {
+            outputs[{index, launch}] = doublesIn(bytes);
+        }
+    }
+    return outputs;
 }
 
 Recording RunsInDouble::widen(const Recording& recording) const {

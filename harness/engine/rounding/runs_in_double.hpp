@@ -53,6 +53,7 @@ bool holdsFloats(const RecordedBuffer& buffer);
 /// The last contents of the compared buffers that hold floats.
 std::set<BufferMoment> floatingOutputsOf(const Recording& recording);
 
-std::vector<double> doublesIn(const std::vector<std::byte>& bytes);
+/// What a widened recording has in `expected` and `checkpoints`.
+WideOutputs expectedIn(const Recording& wide);
 
 }  // namespace clcheck

@@ -121,10 +121,15 @@ void JobRunner::run(const Job& job, const Overrides& input) {
     ReferenceInDouble referenceInDouble;
     if (answer.isGiven) {
         referenceInDouble = [&] { return kernelReference_.inDouble(*variant.referenceVariant, recording); };
+    } else if (reference_) {
+        referenceInDouble = std::bind_front(&JobRunner::repeatReferenceInDouble, this, std::cref(recording));
     }
     Judge judge(last_->runsInDouble, recording, referenceInDouble);
     const PassOutputs forPeers = job.peers.empty() ? PassOutputs() : outputs->plain.value_or(outputs->checked);
     examineOutputs(context, recording, std::move(*outputs), judge);
+    if (search_ == nullptr) {
+        reference_.reset();
+    }
     if (compares && variant.referenceVariant) {
         recordAnswer(kernelReference_, answer, record_);
     }
@@ -150,12 +155,16 @@ void JobRunner::keepCoresFree(bool isKernelRunning) {
     }
 }
 
+WideOutputs JobRunner::repeatReferenceInDouble(const Recording& recording) {
+    record_.enter({"the reference"});
+    const std::optional<Recording> wide = reference_->repeatInDouble(recording);
+    record_.enterHousekeeping("comparing the outputs");
+    return wide ? expectedIn(*wide) : WideOutputs{};
+}
+
 void JobRunner::awaitReference(const Variant& variant, Recording& recording) {
     record_.enter({"the reference"});
     ReferenceOutcome outcome = reference_->finish(recording);
-    if (search_ == nullptr) {
-        reference_.reset();
-    }
     RunResult& result = record_.result();
     result.seconds.reference = outcome.seconds;
     if (!outcome.output.empty()) {

@@ -37,6 +37,7 @@ private:
 
     Builds* buildsFor(const Variant& variant);
     void keepCoresFree(bool isKernelRunning);
+    WideOutputs repeatReferenceInDouble(const Recording& recording);
     void awaitReference(const Variant& variant, Recording& recording);
 
     RunRecord& record_;

@@ -18,7 +18,7 @@ public:
 
     struct Answer {
         bool isGiven = false;           ///< If not, the findings say why.
-        std::vector<Finding> findings;  ///< The reference's own, and what it gives that an output cannot hold.
+        std::vector<Finding> findings;  ///< The reference's own.
         std::vector<Note> notes;        ///< For a mismatch: what the reference is, and how its inputs differ.
     };
 

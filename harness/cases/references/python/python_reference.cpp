@@ -40,6 +40,14 @@ void answerRequest(const PythonProcess& python, ReferenceArgs& args, const Reque
     } else if (verb == "checkpoint") {
         args.checkpoint(name, std::strtoll(request.at(2).c_str(), nullptr, 10), {});
         python.send({"ok"});
+    } else if (verb == "unheld") {
+        if (BufferHistory* history = args.findBuffer(name, true, {}).history) {
+            auto& [beyond, inexact, tiny] = history->unheld;
+            *std::array{&beyond, &inexact, &tiny}.at(std::stoul(request.at(2)) - 1) = {
+                std::stoull(request.at(3)), std::strtold(request.at(4).c_str(), nullptr),
+                parseElementType(request.at(5)).value_or(ElementType{}).scalar};
+        }
+        python.send({"ok"});
     } else if (verb == "store") {
         auto& bytes = args.findBuffer(name, true, {}).output->bytes;
         std::memcpy(bytes.data(), request.at(2).data(), std::min(bytes.size(), request[2].size()));
@@ -58,7 +66,6 @@ void answerRequest(const PythonProcess& python, ReferenceArgs& args, const Reque
 }
 
 PythonOutcome serveReference(PythonProcess& python, ReferenceArgs& args, const std::filesystem::path& source) {
-    python.send({"ok"});
     while (const auto request = python.receive()) {
         const std::string& verb = request->at(0);
         if (verb == "done") {
@@ -88,8 +95,9 @@ std::string whyUnfit(PythonProcess& python, const std::optional<Request>& greeti
 }  // namespace
 
 PythonOutcome PythonReference::run(const std::vector<ReferenceArgument>& arguments,
-                                   const std::map<std::string, std::int64_t>& params) {
+                                   const std::map<std::string, std::int64_t>& params, bool isInDouble) {
     ReferenceArgs args(arguments, params);
+    python_->send({"ok", isInDouble ? "in double" : "as written"});
     return serveReference(*python_, args, source_);
 }
 

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] pid_t id() const { return python_->id(); }
     /// Loads the file anew, so that nothing of an earlier run is left in it.
     PythonOutcome run(const std::vector<ReferenceArgument>& arguments,
-                      const std::map<std::string, std::int64_t>& params);
+                      const std::map<std::string, std::int64_t>& params, bool isInDouble = false);
 
 private:
     std::filesystem::path source_;

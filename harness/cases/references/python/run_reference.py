@@ -7,7 +7,9 @@ import sys
 # With -c the path starts with the case's folder, where a file may have the name of a standard module.
 sys.path = [folder for folder in sys.path if folder]
 
+import ast  # noqa: E402
 import faulthandler  # noqa: E402
+import functools  # noqa: E402
 import json  # noqa: E402
 import operator  # noqa: E402
 import os  # noqa: E402
@@ -16,7 +18,7 @@ import threading  # noqa: E402
 import time  # noqa: E402
 import traceback  # noqa: E402
 import types  # noqa: E402
-from typing import Any, Dict, List, Tuple  # noqa: E402
+from typing import Any, Dict, Iterator, List, Optional, Tuple  # noqa: E402
 
 SIZE = struct.Struct("Q")
 DTYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "long": "i8",
@@ -61,6 +63,119 @@ class Connection:
         return data
 
 
+class Unheld:
+    """Watches what is assigned to one output for values that NumPy changes by more than rounding, in silence."""
+
+    BEYOND, INEXACT, TINY = 1, 2, 3
+
+    def __init__(self, numpy: Any, data: bytearray) -> None:
+        self.numpy = numpy
+        self.memory = numpy.frombuffer(data, "u1")
+        self._marks = bytearray()  # Laid out as the data, since a later assignment can put a value right.
+        self._examples: Dict[int, Tuple[Any, str]] = {}
+
+    def note(self, view: Any, key: Any, value: Any) -> None:
+        sorts = 0 if view.dtype.names or self._plainly_fits(view.dtype, value) else self._sort(view.dtype, value)
+        if self._marks and not view.dtype.names:
+            offset = view.ctypes.data - self.memory.ctypes.data
+            self.numpy.ndarray(view.shape, "u1", self._marks, offset, view.strides)[key] = sorts
+
+    def tallies(self) -> Iterator[Tuple[Any, ...]]:
+        for sort, (example, scalar) in self._examples.items():
+            yield sort, self._marks.count(sort), example, scalar
+
+    def _plainly_fits(self, dtype: Any, value: Any) -> bool:
+        """Spares a loop over single elements the cost of arrays."""
+        if isinstance(value, (float, self.numpy.floating)) and dtype.kind == "f":
+            return bool(1e-7 < abs(value) < 65504 or value == 0)
+        if isinstance(value, (int, self.numpy.integer)):
+            bits = 8 * dtype.itemsize - (dtype.kind == "i") if dtype.kind != "f" else 11
+            return (0 if dtype.kind == "u" else -1 << bits) <= int(value) < 1 << bits
+        return isinstance(value, self.numpy.ndarray) and value.dtype == dtype
+
+    def _sort(self, dtype: Any, value: Any) -> Any:
+        numpy = self.numpy
+        given = numpy.asarray(value)
+        if given.dtype.kind not in "iuf":
+            return 0
+        with numpy.errstate(all="ignore"):
+            held = given.astype(dtype)
+            changed = (held != given) | (held.astype(given.dtype) != given)
+        if dtype.kind == "f":
+            overflows = numpy.isinf(held) & numpy.isfinite(given)
+            rounded = changed * self.INEXACT if given.dtype.kind != "f" else (changed & (held == 0)) * self.TINY
+            sorts = numpy.where(overflows, self.BEYOND, rounded)
+        else:
+            sorts = numpy.asarray(changed * self.BEYOND)
+        for sort in numpy.unique(sorts[sorts != 0]).tolist():
+            self._marks = self._marks or bytearray(self.memory.size)
+            scalar = next(name for name, code in DTYPES.items() if dtype == code)
+            self._examples.setdefault(sort, (given[sorts == sort].flat[0].item(), scalar))
+        return sorts
+
+
+@functools.lru_cache(maxsize=None)
+def watched_arrays(numpy: Any) -> Any:
+    class Output(numpy.ndarray):  # type: ignore[misc]
+        unheld: Optional[Unheld] = None
+
+        def __array_finalize__(self, source: Any) -> None:
+            unheld = getattr(source, "unheld", None)
+            self.unheld = unheld if unheld and numpy.may_share_memory(self, unheld.memory) else None
+
+        def __array_wrap__(self, result: Any, *_: Any) -> Any:
+            """What is computed from an output is a plain array or number."""
+            return result[()] if result.ndim == 0 else result
+
+        def __setitem__(self, key: Any, value: Any) -> None:
+            if self.unheld and isinstance(key, str):
+                self[key][...] = value
+                return
+            super().__setitem__(key, value)
+            if self.unheld:
+                self.unheld.note(self, key, value)
+
+    return Output
+
+
+class WithDoubles(ast.NodeTransformer):
+    """Makes a reference compute in double where it names a narrower type."""
+
+    NARROW = {"float32", "float16", "single", "half"}
+    CODES = NARROW | {"f", "e", "f4", "f2", "<f4", "<f2"}
+    # Any other module may have floats of its own.
+    PLAIN_MODULES = {"__future__", "cmath", "collections", "functools", "itertools", "math", "numpy", "operator", "os",
+                     "scipy", "sys", "typing"}
+
+    def _require_plain(self, module: str) -> None:
+        if module.split(".")[0] not in self.PLAIN_MODULES:
+            raise Misuse(f"it imports {module}")
+
+    def visit_Import(self, node: ast.Import) -> ast.AST:
+        for alias in node.names:
+            self._require_plain(alias.name)
+        return node
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        self._require_plain(node.module or ".")
+        for alias in node.names:
+            if alias.name in self.NARROW:
+                alias.name, alias.asname = "float64", alias.asname or alias.name
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        node.attr = "float64" if node.attr in self.NARROW else node.attr
+        return self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        names_type = isinstance(node.func, ast.Attribute) and node.func.attr in ("astype", "dtype")
+        typed = node.args[:1] if names_type else node.args[1:]
+        for argument in typed + [keyword.value for keyword in node.keywords if keyword.arg == "dtype"]:
+            if isinstance(argument, ast.Constant) and argument.value in self.CODES:
+                argument.value = "float64"
+        return self.generic_visit(node)
+
+
 class Args:
     """The arguments and params of the variant that is being run, by the names in its case file."""
 
@@ -69,6 +184,7 @@ class Args:
         self._numpy = numpy
         self._answers: Dict[Tuple[str, str], Any] = {}
         self._outputs: Dict[str, bytearray] = {}
+        self._unheld: Dict[str, Unheld] = {}
 
     def input(self, name: str) -> Any:
         """What the buffer holds before the launch, read-only."""
@@ -76,7 +192,11 @@ class Args:
 
     def output(self, name: str) -> Any:
         """Where the right answer goes. It starts as zeros, or for an `inout` buffer as the input."""
-        return self._fetch("output", name).view()
+        array = self._fetch("output", name).view(watched_arrays(self._numpy))
+        if name not in self._unheld:
+            self._unheld[name] = Unheld(self._numpy, self._outputs[name])
+        array.unheld = self._unheld[name]
+        return array
 
     inout = output
 
@@ -98,6 +218,8 @@ class Args:
     def _store_outputs(self) -> None:
         for name, data in self._outputs.items():
             self._connection.ask("store", name, data)
+            for tally in self._unheld[name].tallies():
+                self._connection.ask("unheld", name, *tally)
 
     def _fetch(self, request: str, name: str) -> Any:
         if (request, name) not in self._answers:
@@ -133,13 +255,14 @@ def describe(error: BaseException) -> str:
     return "".join(traceback.format_exception_only(type(error), error)).rstrip()
 
 
-def load_reference(path: str) -> Any:
+def load_reference(path: str, in_double: bool) -> Any:
     module = types.ModuleType("clcheck_reference")
     module.__file__ = path
     sys.modules[module.__name__] = module
     try:
         with open(path, "rb") as file:
-            code = compile(file.read(), path, "exec")
+            source = file.read()
+        code = compile(WithDoubles().visit(ast.parse(source)) if in_double else source, path, "exec")
     except (OSError, SyntaxError, ValueError) as error:
         raise Refusal("does not compile.\n" + describe(error))
     try:
@@ -160,10 +283,10 @@ def place_of(error: BaseException, path: str) -> Tuple[str, int]:
     return (frames[-1].filename, frames[-1].lineno or 0) if frames else (path, 0)
 
 
-def run_once(args: Args, path: str) -> Tuple[Any, ...]:
+def run_once(args: Args, path: str, in_double: bool) -> Tuple[Any, ...]:
     start = time.process_time()
     try:
-        if load_reference(path)(args) is not None:
+        if load_reference(path, in_double)(args) is not None:
             raise Misuse("it returns a value, which nothing reads; assign it to args.output(NAME)[...]")
         args._store_outputs()
         return "done", time.process_time() - start
@@ -183,10 +306,10 @@ def main(connection: Connection, path: str) -> None:
     faulthandler.enable()
     sys.path.append(os.path.dirname(path))
     sys.argv = [path]
-    # The answer to each report is the word to run again.
-    connection.ask("started")
+    # The answer to each report is the word to run again, and how.
+    (manner,) = connection.ask("started")
     while True:
-        connection.ask(*run_once(Args(connection, numpy), path))
+        (manner,) = connection.ask(*run_once(Args(connection, numpy), path, manner == b"in double"))
 
 
 main(Connection(int(sys.argv[1])), sys.argv[2])
