@@ -62,6 +62,14 @@ Slip slipOf(const clang::BinaryOperator* binary, const std::string& other, int c
     return slipIf(isLikely && !setsVariable, binary->isComparisonOp() ? Slip::Comparison : Slip::Operator);
 }
 
+/// As the parentheses of `a + (b + c)` do.
+bool onlyOrdersRounding(const Editor& editor, const clang::Expr* parentheses) {
+    const auto* inner = dyn_cast<clang::BinaryOperator>(parentheses->IgnoreParens());
+    const auto* outer = dyn_cast<clang::BinaryOperator>(editor.code.parent(parentheses));
+    return inner != nullptr && outer != nullptr && isReal(inner) && precedenceOf(inner) == precedenceOf(outer) &&
+           (outer->getOpcode() == clang::BO_Add || outer->getOpcode() == clang::BO_Mul);
+}
+
 void regroup(Editor& editor, const clang::BinaryOperator* outer) {
     const std::string sign = " " + outer->getOpcodeStr().str() + " ";
     const auto arithmetic = [](const clang::Expr* side) {
@@ -96,7 +104,8 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
         const bool keepsGroups = binary->isAssignmentOp() || (binary->isAdditiveOp() && (other == "+" || other == "-"));
         const bool isChained = editor.code.precedenceAt(binary) > Comparing;
         const Reach reach = keepsGroups || (binary->isComparisonOp() && !isChained) ? Reach::Node : Reach::Operators;
-        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost).slip = slipOf(binary, other, cost);
+        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost).slip =
+            slipOf(binary, other, cost);
     }
     if (binary->isAssignmentOp() || binary->isCommaOp()) {
         return;
@@ -132,9 +141,11 @@ void editUnary(Editor& editor, const clang::UnaryOperator* unary) {
     if (unary->isIncrementDecrementOp()) {
         const std::string own = unary->isIncrementOp() ? "++" : "--";
         const std::string target = editor.text.of(unary->getSubExpr());
-        editor.add(editor.replaceToken(unary, unary->getOperatorLoc(), own == "++" ? "--" : "++", Reach::Node), 11).slip = Slip::Operator;
+        editor.add(editor.replaceToken(unary, unary->getOperatorLoc(), own == "++" ? "--" : "++", Reach::Node), 11)
+            .slip = Slip::Operator;
         if (!editor.code.isDiscarded(unary)) {
-            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11).slip = Slip::Operator;
+            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11).slip =
+                Slip::Operator;
             return;
         }
         const std::string step = fmt::format("{} {}= ", target, own.front());
@@ -221,7 +232,8 @@ void proposeOperators(Editor& editor, const clang::Expr* node) {
         editor.add(editor.replace(node, choice->getFalseExpr()), 20).slip = Slip::Guard;
     } else if (isa<clang::ParenExpr>(node) && editor.code.precedenceAt(node) > Assigning) {
         const std::string inside = editor.text.of(cast<clang::ParenExpr>(node)->getSubExpr());
-        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15).slip = Slip::Operator;
+        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15).slip =
+            slipIf(!onlyOrdersRounding(editor, node), Slip::Operator);
     } else if (const auto* conversion = dyn_cast<clang::CStyleCastExpr>(node)) {
         const std::string inside = editor.text.of(conversion->getSubExpr());
         editor.add({editor.text.extent(node), inside, node, Reach::Statement}, 16).slip = Slip::Type;

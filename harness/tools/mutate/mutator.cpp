@@ -147,6 +147,10 @@ private:
             return;
         }
         ++score_.ownRuns;
+        if (!outcome.error.empty() && !outcome.error.starts_with(variant_.caseFile.string() + ":")) {
+            trouble_ = outcome.error;
+            return;
+        }
         // A case that no longer fits the kernel is like a build error: nobody could overlook it, and it tests nothing.
         entry.compiles =
             outcome.error.empty() && std::ranges::count(result.findings, Kind::BuildError, &Finding::kind) == 0;
@@ -191,7 +195,8 @@ private:
             run_.mutants->push_back(entry.mutant);
         }
         if (score_.untried == entries_.size()) {
-            score_.notes.emplace_back(entries_.empty() ? "the launched code has nothing in which a small mistake can be made" : noTime);
+            score_.notes.emplace_back(
+                entries_.empty() ? "the launched code has nothing in which a small mistake can be made" : noTime);
             return;
         }
         score_.percent = 100.0 * static_cast<double>(score_.caught) / static_cast<double>(entries_.size());
@@ -199,9 +204,10 @@ private:
             score_.notes.insert(score_.notes.begin(), std::move(reason));
         }
         if (score_.untried > 0) {
-            score_.notes.push_back(
-                fmt::format("{} of the mistakes were not tried, and count as not noticed{}", grouped(score_.untried),
-                            interruption() != 0 ? "" : "; give a larger --budget, or smaller sizes with --set"));
+            const std::string advice =
+                interruption() != 0 ? "" : "; give a larger --budget, or smaller sizes with --set";
+            score_.notes.push_back(fmt::format("{} of the mistakes were not tried, and count as not noticed{}",
+                                               grouped(score_.untried), trouble_.empty() ? advice : ": " + trouble_));
         }
     }
 
@@ -212,6 +218,7 @@ private:
     MutationScore& score_;
     const std::vector<LineCoverage> unreached_ = linesNeverRun(run_);
     std::vector<Entry> entries_;
+    std::string trouble_;  ///< Why clcheck could not run some mutant.
 };
 
 }  // namespace
