@@ -8,10 +8,12 @@ protected:
     /// The case that `init` writes for a kernel with these parameters and this body, in which x and y are the ids.
     std::string caseFor(const std::string& parameters, const std::string& body) {
         const std::string name = "k" + std::to_string(++count_);
-        const std::string ids = body.find(" y") == std::string::npos ? "" : ", y = get_global_id(1)";
+        const bool testsY = body.find("y <") != std::string::npos || body.find("y >") != std::string::npos;
+        const std::string ids = !testsY ? "" : ", y = get_global_id(1)";
         write(name + ".cl", "kernel void k(" + parameters + ") {\nint x = get_global_id(0)" + ids + ";\n" + body + "}");
         const ProcessResult result = shell("clcheck init " + name + ".cl && clcheck run --list " + name + ".toml");
         EXPECT_EQ(result.status, 0) << result.errors;
+        EXPECT_THAT(result.output, testing::Not(testing::HasSubstr("does not build")));
         return read(name + ".toml");
     }
 
@@ -54,31 +56,37 @@ TEST_F(Guesses, ShapesAreProductsOfTheSizesThatIndicesUse) {
 }
 
 TEST_F(Guesses, NoSizeGrowsToFitAMistake) {
-    expectGuesses("global float* a, global float* b, global float* c, int n",
-                  "if (x <= n) c[x] = a[x + 1] + b[x - 1];",
+    expectGuesses("global float* a, global float* b, global float* c, int n", "if (x <= n) c[x] = a[x + 1] + b[x - 1];",
                   {R"(a = { type = "float", shape = "n" })", R"(b = { type = "float", shape = "n" })",
                    R"(c = { type = "float", shape = "n",)"});
     expectGuesses("global float* a, int m, int n", "if (x < n && y < m) a[y * m + x] = 0;",
                   {R"(shape = ["m", "n"])", "its rows are m apart, but the index along them goes up to n"});
 }
 
+TEST_F(Guesses, ASizeThatNothingStatesIsMarkedAsBlind) {
+    expectGuesses("global float* a, global float* b, global float* c", "c[x] = a[x + 1] + b[(int)c[x]];",
+                  {R"(guessed_blindly = ["a", "b"])"});
+}
+
 TEST_F(Guesses, TilesGiveTheGroupAndOnlyUntestedOnesNeedMultiples) {
     const std::string parameters = "global float* a, global float* c, int m, int n";
     const auto body = [](const std::string& test) {
         return "local float tile[12][12]; int i = get_local_id(0), j = get_local_id(1);\n"
-               "for (int t = 0; t < n; t += 12) if (y < m" + test + ") tile[j][i] = a[y * n + t + i]; c[0] = tile[0][0];";
+               "for (int t = 0; t < n; t += 12) if (y < m" +
+               test + ") tile[j][i] = a[y * n + t + i]; c[0] = tile[0][0];";
     };
     expectGuesses(parameters, body(""), {"local = [12, 12]", "seems to need a multiple of 12"});
     EXPECT_THAT(caseFor(parameters, body(" && t + i < n")), testing::Not(testing::HasSubstr("need a multiple")));
 }
 
 TEST_F(Guesses, LoadedIndicesGetValidContents) {
-    expectGuesses("global int* from, global int* to, global int* table, global int* out, global uchar* bytes, "
-                  "global int* bins, global int* lengths, global int* ell, int n",
-                  "if (x >= n) return; out[to[x]] = table[from[x]]; atomic_inc(&bins[bytes[x] >> 2]);\n"
-                  "for (int i = 0; i < lengths[x]; ++i) ell[i * n + x] = 0;",
-                  {R"(fill = { indices_of = "table" })", R"(fill = "iota", range = [0, "n - 1"])",
-                   R"(shape = 64, role = "inout", fill = 0)", R"(range = [0, "longest"])", R"(["longest", "n"])"});
+    expectGuesses(
+        "global int* from, global int* to, global int* table, global int* out, global uchar* bytes, "
+        "global int* bins, global int* lengths, global int* ell, int n",
+        "if (x >= n) return; out[to[x]] = table[from[x]]; atomic_inc(&bins[bytes[x] >> 2]);\n"
+        "for (int i = 0; i < lengths[x]; ++i) ell[i * n + x] = 0;",
+        {R"(fill = { indices_of = "table" })", R"(fill = "iota", range = [0, "n - 1"])",
+         R"(shape = 64, role = "inout", fill = 0)", R"(range = [0, "longest"])", R"(["longest", "n"])"});
 }
 
 TEST_F(Guesses, ABareSparseProductShowsItsFaultAndNoOther) {

@@ -42,12 +42,28 @@ public:
             best = isSound && (best.shape.empty() || rank(own) > rank(best)) ? own : best;
         }
         const Parameter& parameter = guess_.kernel.parameters.at(static_cast<std::size_t>(number_));
+        best.reason = isBlind ? "" : best.reason;
         best.isBlind = isBlind || (best.shape.empty() && (parameter.isRead || parameter.isWritten));
+        if (!best.isBlind && !best.shape.empty() && passesInventedSize(volumeOf(best))) {
+            best.isBlind = true;
+            best.reason = "the kernel goes further, but states no size";
+        }
         return best;
     }
 
 private:
     [[nodiscard]] std::int64_t valueOf(const Size& size) const { return size.at(guess_.values); }
+
+    /// Where no scalar gives the size, a host that passes a longer buffer is as likely as a mistake.
+    [[nodiscard]] bool passesInventedSize(const Size& volume) const {
+        const auto isScalar = [&](const auto& scalar) { return volume.names().contains(scalar.second); };
+        return std::ranges::none_of(guess_.symbols.scalars, isScalar) &&
+               std::ranges::any_of(layouts_, [&](const Layout* layout) {
+                   return !layout->access->isLocal && std::cmp_equal(layout->granule, layout->access->elementSize) &&
+                          std::ranges::none_of(layout->flat.terms, &Term::isLimited) &&
+                          valueOf(layout->flat.reach().value_or(0)) > valueOf(volume);
+               });
+    }
 
     /// Three neighbours in a row from the index itself upwards are a window, for which the host pads the buffer.
     [[nodiscard]] bool hasHalo() const {
@@ -180,7 +196,7 @@ void guessBuffers(CaseGuess& guess) {
         const Size fallback =
             isLocal ? groupVolume * static_cast<std::int64_t>(std::max<std::size_t>(parameter.type.size, 1))
                     : (buffer.isBlind ? usual : items);
-        const bool isOpen = buffer.isBlind && parameter.kind != ParameterKind::Image;
+        const bool isOpen = buffer.isBlind && buffer.reason.empty();
         if (buffer.shape.empty() || (isOpen && volumeOf(buffer).at(guess.values) < fallback.at(guess.values))) {
             buffer.shape = {fallback};
             buffer.pitch.reset();

@@ -126,7 +126,7 @@ public:
         if (GuessedParam* share = guess_.param(cover.stride.name());
             share != nullptr && share->role == ParamRole::Other) {
             share->role = ParamRole::Part;
-            share->reason = fmt::format("how much each id {} takes", axis_);
+            share->reason = fmt::format("the share of each work-item along id {}", axis_);
         }
         for (const std::string& name : cover.extent.names()) {
             GuessedParam* size = guess_.param(name);
