@@ -125,7 +125,9 @@ def watched_arrays(numpy: Any) -> Any:
 
         def __array_wrap__(self, result: Any, *_: Any) -> Any:
             """What is computed from an output is a plain array or number."""
-            return result[()] if result.ndim == 0 else result
+            if result is self:
+                return result
+            return result[()] if result.ndim == 0 else result.view(numpy.ndarray)
 
         def __setitem__(self, key: Any, value: Any) -> None:
             if self.unheld and isinstance(key, str):
