@@ -9,12 +9,11 @@
 #include "core/process/interruption.hpp"
 #include "core/support/listing.hpp"
 #include "core/support/text.hpp"
+#include "tools/explore/ordinary_jobs.hpp"
 #include "tools/explore/plausibility.hpp"
 #include "tools/explore/shrinker.hpp"
 #include "tools/explore/tally.hpp"
 #include "tools/explore/trial_plan.hpp"
-#include "tools/run/reproduce_command.hpp"
-#include "tools/run/verdict.hpp"
 
 namespace clcheck {
 namespace {
@@ -33,7 +32,7 @@ public:
         }
         Tally tally(space_, own_, run_.countsLines);
         std::string ending = "failure";
-        if (const Finding* fault = faultIn(own_)) {
+        if (const Finding* fault = jobs_.faultIn(own_)) {
             shrinkOwnFailure(Finding(*fault));
         } else {
             ending = search(tally);
@@ -46,7 +45,10 @@ public:
             summary.changes = describeChanges(*found_.failure, fuzzer_.buffersOf(*found_.failure));
             summary.notes.clear();
         } else {
-            tryOtherGroups();
+            worker_.stop();
+            if (auto note = jobs_.noteOnOtherGroups(std::max(deadline_, settings_.after(0.2)))) {
+                notes_.push_back(std::move(*note));
+            }
             summary.doubt = doubtAfter(ending, tally);
             summary.notes.insert(summary.notes.end(), space_.remarks().begin(), space_.remarks().end());
             found_.result = std::move(own_);
@@ -66,32 +68,9 @@ private:
 
     void showProgress() const { settings_.onProgress(activity_); }
 
-    [[nodiscard]] Job jobFor(const Overrides& input) const {
-        Variant variant = space_.variantOf(input);
-        std::string command = reproduceCommand(variant, input, settings_.reproduceOptions);
-        return {std::move(variant), settings_.device, std::move(command)};
-    }
-
-    [[nodiscard]] const Finding* faultIn(const RunResult& result) const {
-        const auto fault = std::ranges::find_if(
-            result.findings, [&](const Finding& finding) { return isUnexpected(finding, result, run_.strict); });
-        return fault == result.findings.end() ? nullptr : &*fault;
-    }
-
     JobOutcome runJob(const Overrides& input, const std::string& activity) {
         worker_.stop();
-        RunSettings settings = run_;
-        // That takes too long for every input.
-        settings.tracesMismatches = true;
-        JobOutcome ended;
-        const auto keep = [&](std::size_t, JobOutcome outcome) {
-            ended = std::move(outcome);
-            return true;
-        };
-        runJobs({jobFor(input)}, settings, {.onOutcome = keep, .onProgress = [&](std::size_t, const std::string&) {
-                                                settings_.onProgress(activity);
-                                            }});
-        return ended;
+        return jobs_.run(input, activity);
     }
 
     void runOwnInput() {
@@ -108,7 +87,7 @@ private:
     /// Whether an ordinary job fails too. Its result is then the one to report.
     bool confirm(const Overrides& input) {
         JobOutcome outcome = runJob(input, "confirming a failure");
-        const Finding* fault = outcome.error.empty() ? faultIn(outcome.result) : nullptr;
+        const Finding* fault = outcome.error.empty() ? jobs_.faultIn(outcome.result) : nullptr;
         if (fault == nullptr || fault->kind == Kind::LaunchError) {
             return false;
         }
@@ -239,7 +218,7 @@ private:
             fuzzer_.slowDown(proposal);
         } else if (interruption() == 0 && unconfirmed_++ == 0) {
             notes_.push_back(fmt::format("an input gave `{}` in the search, but not when it ran alone:\n    {}",
-                                         nameOf(fault.kind), jobFor(shrunk).reproduce));
+                                         nameOf(fault.kind), jobs_.jobFor(shrunk).reproduce));
         }
         return false;
     }
@@ -254,33 +233,14 @@ private:
             isNews = doubtedBuffers_.insert(buffer).second || isNews;
             quoted.push_back("`" + buffer + "`");
         }
-        if (isNews && (isFatal || faultIn(runJob(input, "confirming a failure").result) != nullptr)) {
+        if (isNews && (isFatal || jobs_.faultIn(runJob(input, "confirming a failure").result) != nullptr)) {
             notes_.push_back(
                 fmt::format("other numbers in {} give `{}` at {}:{}. That is not counted, since they may be illegal; "
                             "if they are not, "
                             "say so with refill = {{ range = [LOW, HIGH] }}\n    {}",
                             listInWords(quoted, quoted.size()), nameOf(fault.kind), fault.location.file,
-                            fault.location.line, jobFor(input).reproduce));
+                            fault.location.line, jobs_.jobFor(input).reproduce));
         }
-    }
-
-    /// A failure with a group size other than the one that the case fixes, which the author may never use.
-    void tryOtherGroups() {
-        worker_.stop();
-        std::vector<Job> jobs;
-        std::ranges::transform(otherGroupTrials(space_), std::back_inserter(jobs),
-                               std::bind_front(&Explorer::jobFor, this));
-        const auto passes = [&](std::size_t, const JobOutcome& outcome) {
-            const Finding* fault = outcome.error.empty() ? faultIn(outcome.result) : nullptr;
-            if (fault == nullptr ||
-                std::ranges::count(outcome.result.findings, Kind::LaunchError, &Finding::kind) != 0) {
-                return true;
-            }
-            notes_.push_back(fmt::format("the kernel relies on the case's group size, {}; it fails with\n    {}",
-                                         formatShape(space_.fixedGroup()), outcome.result.reproduce));
-            return false;
-        };
-        runJobs(jobs, run_, {settings_.workers, std::max(deadline_, settings_.after(0.2)), passes});
     }
 
     [[nodiscard]] std::string doubtAfter(const std::string& ending, const Tally& tally) const {
@@ -313,6 +273,7 @@ private:
     RunSettings run_;
     Clock::time_point deadline_;
     Clock::time_point lastDeadline_;  ///< For shrinking.
+    OrdinaryJobs jobs_{space_, settings_, run_};
     TrialWorker worker_{space_, run_, settings_.device};
     Fuzzer fuzzer_{space_, worker_, settings_.seed};
     RunResult own_;

@@ -23,19 +23,6 @@ std::unique_ptr<ReferenceProcess> forkReference(const Job& job, const RunRecord&
 
 }  // namespace
 
-struct JobRunner::Builds {
-    Builds(BuiltVariant variant, const DeviceSession& session, RunRecord& record)
-        : built(std::move(variant)), context{session, recording, built.programs, record} {}
-
-    BuiltVariant built;
-    Recording recording;
-    ReplayContext context;
-    CheckedLauncher launcher{context};
-    RunsInDouble runsInDouble{context.session, built.programs, &context.record};
-    SwitchedKernels switchedKernels;
-    std::map<std::string, std::string> sources = context.record.result().sources;
-};
-
 JobRunner::JobRunner(const Job& first, RunRecord& record, Search* search)
     : record_(record),
       search_(search),
@@ -49,12 +36,12 @@ const ReplayContext* JobRunner::context() const {
     return last_ == nullptr ? nullptr : &last_->context;
 }
 
-JobRunner::Builds* JobRunner::buildsFor(const Variant& variant) {
+KeptBuilds* JobRunner::buildsFor(const Variant& variant) {
     auto& builds = builds_[variant.directory.string() + "\n" + buildKeyOf(variant)];
     if (builds) {
         record_.result().sources = builds->sources;
     } else if (auto built = buildVariant(variant, session_, record_)) {
-        builds = std::make_unique<Builds>(std::move(*built), session_, record_);
+        builds = std::make_unique<KeptBuilds>(std::move(*built), session_, record_);
         if (search_ != nullptr) {
             builds->context.search = &search_->launches;
         } else {

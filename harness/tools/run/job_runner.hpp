@@ -33,9 +33,7 @@ public:
     [[nodiscard]] const ReplayContext* context() const;
 
 private:
-    struct Builds;
-
-    Builds* buildsFor(const Variant& variant);
+    KeptBuilds* buildsFor(const Variant& variant);
     void keepCoresFree(bool isKernelRunning);
     WideOutputs repeatReferenceInDouble(const Recording& recording);
     void awaitReference(const Variant& variant, Recording& recording);
@@ -45,8 +43,8 @@ private:
     std::unique_ptr<ReferenceProcess> reference_;  ///< Comes before the session, which loads the driver.
     DeviceSession session_;
     KernelReference kernelReference_;
-    std::map<std::string, std::unique_ptr<Builds>> builds_;
-    Builds* last_ = nullptr;
+    std::map<std::string, std::unique_ptr<KeptBuilds>> builds_;
+    KeptBuilds* last_ = nullptr;
 };
 
 }  // namespace clcheck

@@ -69,18 +69,6 @@ Finding inReference(Finding finding, const Variant& reference) {
 
 }  // namespace
 
-struct KernelReference::Builds {
-    Builds(BuiltVariant variant, const DeviceSession& session, RunRecord& record)
-        : built(std::move(variant)), context{session, recording, built.programs, record} {}
-
-    BuiltVariant built;
-    Recording recording;
-    ReplayContext context;
-    CheckedLauncher launcher{context};
-    RunsInDouble runsInDouble{context.session, built.programs, &context.record};
-    std::map<std::string, std::string> sources = context.record.result().sources;
-};
-
 KernelReference::KernelReference(const DeviceSession& session, const RunRecord& record, SearchedLaunches* search)
     : session_(session), record_(record.aside()), search_(search) {}
 
@@ -90,12 +78,12 @@ const ReplayContext* KernelReference::context() const {
     return last_ == nullptr ? nullptr : &last_->context;
 }
 
-KernelReference::Builds* KernelReference::buildsFor(const Variant& reference, const Recording& subject) {
+KeptBuilds* KernelReference::buildsFor(const Variant& reference, const Recording& subject) {
     auto& builds = builds_[buildKeyOf(reference)];
     if (builds) {
         record_.result().sources = builds->sources;
     } else if (auto built = buildVariant(withKernelNames(reference, subject, session_), session_, record_)) {
-        builds = std::make_unique<Builds>(std::move(*built), session_, record_);
+        builds = std::make_unique<KeptBuilds>(std::move(*built), session_, record_);
         builds->context.search = search_;
     } else if (record_.result().verdict != Verdict::Skipped) {
         refuseBuildErrors(reference, record_.result().findings);

@@ -4,7 +4,7 @@
 
 #include "engine/non_finite/non_finite_outputs.hpp"
 #include "engine/rounding/runs_in_double.hpp"
-#include "tools/run/built_variant.hpp"
+#include "tools/run/kept_builds.hpp"
 
 namespace clcheck {
 
@@ -38,17 +38,15 @@ public:
     [[nodiscard]] const ReplayContext* context() const;
 
 private:
-    struct Builds;
-
     /// Null when the device cannot run it.
-    Builds* buildsFor(const Variant& reference, const Recording& subject);
+    KeptBuilds* buildsFor(const Variant& reference, const Recording& subject);
     void takeOutputs(const Variant& reference, Recording& recording, Answer& answer);
 
     const DeviceSession& session_;
     RunRecord record_;
     SearchedLaunches* search_;
-    std::map<std::string, std::unique_ptr<Builds>> builds_;
-    Builds* last_ = nullptr;
+    std::map<std::string, std::unique_ptr<KeptBuilds>> builds_;
+    KeptBuilds* last_ = nullptr;
     std::vector<NonFiniteValue> nonFinite_;  ///< In the last answer.
 };
 
