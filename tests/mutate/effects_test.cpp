@@ -73,14 +73,14 @@ TEST(Effects, WhatSomeInputCouldTellIsKept) {
     EXPECT_EQ(effectOf("f[i] = x @ y;", "/", "%"), Effect::DoesNotCompile);
 }
 
-TEST(Slips, CoverTheMistakesThatPeopleMake) {
+TEST(Mutants, CoverTheMistakesThatPeopleMake) {
     const EditResponse response = ask(R"(if (i >= n) return;
     int sum = 0;
     for (int j = i; j < m; ++j) sum += min(a[j], TWICE(n));
     barrier(CLK_LOCAL_MEM_FENCE);
     PUT(n - m);
     atomic_add(&t[0], sum);)",
-                                      {.wanted = Wanted::Slips});
+                                      {.wanted = Wanted::Mutants});
     std::vector<std::string> messages;
     std::ranges::transform(response.candidates, std::back_inserter(messages), &Candidate::message);
     EXPECT_THAT(messages,

@@ -45,15 +45,15 @@ fix::EditResponse listCandidates(const ParsedProgram& program, const fix::EditRe
     return response;
 }
 
-fix::EditResponse listSlips(const ParsedProgram& program, const fix::EditRequest& request) {
+fix::EditResponse listMutants(const ParsedProgram& program, const fix::EditRequest& request) {
     if (!program.errors.empty()) {
         return {.errors = {program.errors.front().location}};
     }
     Editor editor(program.tree(), request);
     fix::EditResponse response;
-    const auto keepSlips = [&] {
+    const auto keepMutants = [&] {
         std::ranges::copy_if(editor.take(), std::back_inserter(response.candidates),
-                             [](const Candidate& candidate) { return candidate.slip != Slip::None; });
+                             [](const Candidate& candidate) { return candidate.mutantSort != MutantSort::None; });
     };
     for (const clang::Stmt* node : editor.code.nodes()) {
         proposeOmissions(editor, node);
@@ -63,15 +63,16 @@ fix::EditResponse listSlips(const ParsedProgram& program, const fix::EditRequest
                 propose(editor, expression);
             }
         }
-        keepSlips();
+        keepMutants();
     }
     proposeMacroEdits(editor);
     proposeWrongTypes(editor);
-    keepSlips();
+    keepMutants();
     return response;
 }
 
-fix::EditResponse judgeEffects(const ParsedProgram& program, InstrumentRequest parsed, const fix::EditRequest& request) {
+fix::EditResponse judgeEffects(const ParsedProgram& program, InstrumentRequest parsed,
+                               const fix::EditRequest& request) {
     Terms terms;
     const auto own = normalForm(program.tree(), request.launches, terms);
     fix::EditResponse response;
@@ -114,8 +115,8 @@ fix::EditResponse answer(const fix::EditRequest& request) {
     }
     const ParsedProgram program(parsed);
     switch (request.wanted) {
-        case fix::Wanted::Slips:
-            return listSlips(program, request);
+        case fix::Wanted::Mutants:
+            return listMutants(program, request);
         case fix::Wanted::Guards:
             return guard(program);
         case fix::Wanted::Effects:

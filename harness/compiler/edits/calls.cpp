@@ -49,8 +49,10 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
             const bool keepsAxis = ownAxis->getZExtValue() == axis;
             const bool isOfSameSort = other.ends_with("id") == name.ends_with("id");
             const int cost = isOfSameSort ? 10 : 14;
-            editor.add(editor.replace(call, fmt::format("{}({})", other, axis)),
-                       other == name || keepsAxis ? cost : cost + 12).slip = slipIf(other == name || (keepsAxis && isOfSameSort), Slip::Id);
+            editor
+                .add(editor.replace(call, fmt::format("{}({})", other, axis)),
+                     other == name || keepsAxis ? cost : cost + 12)
+                .mutantSort = mutantIf(other == name || (keepsAxis && isOfSameSort), MutantSort::Id);
         }
     }
     for (const clang::VarDecl* variable : editor.code.variablesAt(call)) {
@@ -62,14 +64,16 @@ void editQuery(Editor& editor, const clang::CallExpr* call, const std::string& n
     for (const clang::Stmt* node : editor.code.nodes()) {
         if (ownAxis && *ownAxis == 0 && calleeName(node) == name && editor.text.of(node) == name + "(1)" &&
             editor.code.function(node) == editor.code.function(call)) {
-            editor.add({editor.replace(call, name + "(1)"), editor.replace(node, name + "(0)")}, 14).slip = Slip::Id;
+            editor.add({editor.replace(call, name + "(1)"), editor.replace(node, name + "(0)")}, 14).mutantSort =
+                MutantSort::Id;
         }
     }
 }
 
 void editCallee(Editor& editor, const clang::CallExpr* call, const std::string& name) {
-    const auto offer = [&](const std::string& other, int cost, bool isSlip) {
-        editor.add(editor.replaceToken(call, call->getCallee()->getExprLoc(), other, Reach::Node), cost).slip = slipIf(isSlip, Slip::Call);
+    const auto offer = [&](const std::string& other, int cost, bool isMutant) {
+        editor.add(editor.replaceToken(call, call->getCallee()->getExprLoc(), other, Reach::Node), cost).mutantSort =
+            mutantIf(isMutant, MutantSort::Call);
     };
     for (const auto& group : siblingGroups()) {
         const auto own = static_cast<std::size_t>(std::ranges::find(group, name) - group.begin());
@@ -103,10 +107,10 @@ void editCallee(Editor& editor, const clang::CallExpr* call, const std::string& 
                    11);
     }
     if (name == "clamp") {
-        editor.add(editor.replace(call, fmt::format("max({}, {})", argument(0, Assigning), argument(1, Assigning))),
-                   20).slip = Slip::Guard;
-        editor.add(editor.replace(call, fmt::format("min({}, {})", argument(0, Assigning), argument(2, Assigning))),
-                   20).slip = Slip::Guard;
+        editor.add(editor.replace(call, fmt::format("max({}, {})", argument(0, Assigning), argument(1, Assigning))), 20)
+            .mutantSort = MutantSort::Guard;
+        editor.add(editor.replace(call, fmt::format("min({}, {})", argument(0, Assigning), argument(2, Assigning))), 20)
+            .mutantSort = MutantSort::Guard;
     }
 }
 
@@ -117,14 +121,17 @@ void editArguments(Editor& editor, const clang::CallExpr* call) {
     for (unsigned index = 0; index < call->getNumArgs(); ++index) {
         const clang::Expr* argument = call->getArg(index);
         if (isSameType(argument, call) || (call->getType()->isRealType() && argument->getType()->isRealType())) {
-            editor.add(editor.replace(call, argument), 12).slip = slipIf(index == 0 || calleeName(call).ends_with("min") || calleeName(call).ends_with("max"), Slip::Call);
+            editor.add(editor.replace(call, argument), 12).mutantSort = mutantIf(
+                index == 0 || calleeName(call).ends_with("min") || calleeName(call).ends_with("max"), MutantSort::Call);
         }
         for (unsigned later = index + 1; later < call->getNumArgs(); ++later) {
             const clang::Expr* other = call->getArg(later);
             if (isSameType(argument, other)) {
-                editor.add({{editor.text.extent(argument), editor.text.of(other), call, Reach::Node},
-                            {editor.text.extent(other), editor.text.of(argument), call, Reach::Node}},
-                           12).slip = slipIf(later == index + 1, Slip::Order);
+                editor
+                    .add({{editor.text.extent(argument), editor.text.of(other), call, Reach::Node},
+                          {editor.text.extent(other), editor.text.of(argument), call, Reach::Node}},
+                         12)
+                    .mutantSort = mutantIf(later == index + 1, MutantSort::Order);
             }
         }
     }

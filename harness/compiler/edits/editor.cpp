@@ -152,7 +152,7 @@ const clang::Stmt* Editor::shownFor(const clang::Stmt* node) const {
     constexpr std::size_t longest = 50;
     const bool isToken = isa<clang::DeclRefExpr, clang::IntegerLiteral, clang::FloatingLiteral>(node);
     const clang::Stmt* above =
-        request.wanted == fix::Wanted::Slips && isToken && code.has(node) ? code.parent(node) : nullptr;
+        request.wanted == fix::Wanted::Mutants && isToken && code.has(node) ? code.parent(node) : nullptr;
     return isa_and_nonnull<clang::Expr>(above) && text.extent(above) && text.of(above).size() <= longest ? above : node;
 }
 

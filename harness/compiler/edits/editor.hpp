@@ -9,7 +9,7 @@ namespace clcheck::edits {
 
 using fix::Basis;
 using fix::Candidate;
-using fix::Slip;
+using fix::MutantSort;
 
 /// How much code must be swapped at run time to have the effect of a change.
 enum class Reach {
@@ -81,8 +81,8 @@ inline bool isReal(const clang::Expr* node) {
     return node->getType()->hasFloatingRepresentation();
 }
 
-inline Slip slipIf(bool isOne, Slip slip) {
-    return isOne ? slip : Slip::None;
+inline MutantSort mutantIf(bool isOne, MutantSort mutantSort) {
+    return isOne ? mutantSort : MutantSort::None;
 }
 
 /// On one line, short, and in backquotes.

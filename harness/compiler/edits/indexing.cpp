@@ -39,7 +39,8 @@ void transpose(Editor& editor, const clang::Expr* sum) {
             const std::string text = editor.operand(column->IgnoreParenImpCasts(), Adding);
             return editor.add(editor.replace(sum, fmt::format("{} * {} + {}", row, length, text), Adding), cost);
         };
-        offer(editor.text.of(product->getRHS()), product->getLHS(), editor.costGiven(13, {"transposed"})).slip = Slip::Order;
+        offer(editor.text.of(product->getRHS()), product->getLHS(), editor.costGiven(13, {"transposed"})).mutantSort =
+            MutantSort::Order;
         offer(editor.operand(product->getLHS(), Prefix), product->getRHS(), 19);
         for (const clang::VarDecl* length : editor.code.variablesAt(sum)) {
             if (isa<clang::ParmVarDecl>(length) && length->getType()->isIntegerType()) {
@@ -66,9 +67,11 @@ void resplit(Editor& editor, const clang::BinaryOperator* quotient) {
                 editor.add(divideBy(length->getNameAsString()), 13).steersControl = true;
             }
         }
-        editor.add({editor.replaceToken(quotient, quotient->getOperatorLoc(), "%", Reach::Node),
-                    editor.replaceToken(remainder, remainder->getOperatorLoc(), "/", Reach::Node)},
-                   14).slip = Slip::Order;
+        editor
+            .add({editor.replaceToken(quotient, quotient->getOperatorLoc(), "%", Reach::Node),
+                  editor.replaceToken(remainder, remainder->getOperatorLoc(), "/", Reach::Node)},
+                 14)
+            .mutantSort = MutantSort::Order;
         const CaseValues values(editor, editor.code.function(quotient));
         for (const std::string& name : values.untaken()) {
             std::vector<Change> changes = divideBy(name);
@@ -94,9 +97,11 @@ void proposeIndexing(Editor& editor, const clang::Expr* node) {
     const auto* inner =
         outer == nullptr ? nullptr : dyn_cast<clang::ArraySubscriptExpr>(outer->getBase()->IgnoreImpCasts());
     if (inner != nullptr) {
-        editor.add({{editor.text.extent(inner->getIdx()), editor.text.of(outer->getIdx()), node, Reach::Node},
-                    {editor.text.extent(outer->getIdx()), editor.text.of(inner->getIdx()), node, Reach::Node}},
-                   12).slip = Slip::Order;
+        editor
+            .add({{editor.text.extent(inner->getIdx()), editor.text.of(outer->getIdx()), node, Reach::Node},
+                  {editor.text.extent(outer->getIdx()), editor.text.of(inner->getIdx()), node, Reach::Node}},
+                 12)
+            .mutantSort = MutantSort::Order;
     }
 }
 

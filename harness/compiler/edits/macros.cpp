@@ -11,7 +11,7 @@ namespace {
 struct TokenEdit {
     Extent where;
     std::string text;
-    Slip slip = Slip::None;
+    MutantSort mutantSort = MutantSort::None;
     std::optional<double> number;  ///< Of a constant that is left open.
     bool isReal = false;
 };
@@ -45,18 +45,18 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const Extent& token = tokens[index];
         const std::string own = text.of(token);
-        const auto offerOthers = [&](const std::vector<std::string>& group, Slip slip) {
+        const auto offerOthers = [&](const std::vector<std::string>& group, MutantSort mutantSort) {
             const auto place = static_cast<std::size_t>(std::ranges::find(group, own) - group.begin());
             for (std::size_t other = 0; place < group.size() && other < group.size(); ++other) {
                 edits.insert(edits.end(), other != place ? 1 : 0,
-                             {token, group[other], slipIf(other == (place ^ 1U) % group.size(), slip)});
+                             {token, group[other], mutantIf(other == (place ^ 1U) % group.size(), mutantSort)});
             }
             return place < group.size();
         };
         for (const auto& group : groups) {
-            offerOthers(group, Slip::Operator);
+            offerOthers(group, MutantSort::Operator);
         }
-        if (offerOthers(names, Slip::Variable)) {
+        if (offerOthers(names, MutantSort::Variable)) {
             const bool isShifted = (index > 0 && isShift(index - 1)) || isShift(index + 1);
             for (const std::string& sum : {own + " + 1", own + " - 1"}) {
                 edits.push_back({token, isShifted ? "(" + sum + ")" : sum});
@@ -64,7 +64,7 @@ std::vector<TokenEdit> tokenEdits(const UserText& text, const std::vector<Extent
         } else if (!isName(own) && own.find_first_of("0123456789") != std::string::npos) {
             const bool isReal = !own.starts_with("0x") && own.find_first_of(".eE") != std::string::npos;
             const bool endsStatement = own == "0" && index >= 2 && text.of(tokens[index - 2]) == "while";
-            edits.push_back({token, std::string(fix::openNumber), slipIf(!endsStatement, Slip::Constant),
+            edits.push_back({token, std::string(fix::openNumber), mutantIf(!endsStatement, MutantSort::Constant),
                              std::strtod(own.c_str(), nullptr), isReal});
         }
     }
@@ -106,7 +106,7 @@ std::multimap<std::string, MacroUse> macroUses(const Editor& editor) {
 }
 
 void completeTokenEdit(const Editor& editor, Candidate& candidate, const TokenEdit& edit) {
-    candidate.slip = edit.slip;
+    candidate.mutantSort = edit.mutantSort;
     if (edit.number) {
         const clang::ASTContext& context = editor.tree.context();
         editor.leaveOpen(candidate, edit.isReal ? context.FloatTy : context.IntTy, *edit.number);
@@ -176,7 +176,7 @@ void editUse(Editor& editor, const MacroUse& use, const std::multimap<std::strin
             .add({{argument(index), editor.text.of(argument(index + 1)), use.node, reach},
                   {argument(index + 1), editor.text.of(argument(index)), use.node, reach}},
                  12)
-            .slip = Slip::Order;
+            .mutantSort = MutantSort::Order;
     }
     for (auto other = uses.begin(); other != uses.end(); other = uses.upper_bound(other->first)) {
         if (other->second.node != nullptr && (other->second.name == other->second.whole) && tokens.size() == 1) {
@@ -226,7 +226,7 @@ void proposeMacroEdits(Editor& editor) {
     }
     for (const auto& [name, use] : uses) {
         // One that is no expression needs a build for each edit, which a search for a repair cannot afford.
-        if (use.node != nullptr || editor.request.wanted == fix::Wanted::Slips) {
+        if (use.node != nullptr || editor.request.wanted == fix::Wanted::Mutants) {
             editUse(editor, use, uses);
         }
     }

@@ -12,11 +12,11 @@ void removeLoop(Editor& editor, const clang::Stmt* node, const Loop& loop) {
     Candidate& removal = removeStatement(editor, node);
     // A macro that stands for a statement is often `do { ... } while (0)`.
     if (loop.condition == nullptr || !editor.text.extent(loop.condition)) {
-        removal.slip = Slip::Statement;
+        removal.mutantSort = MutantSort::Statement;
         return;
     }
     removal.message = "remove the loop with " + quoteCode(editor.text.of(loop.condition));
-    removal.slip = Slip::Loop;
+    removal.mutantSort = MutantSort::Loop;
     if (!isa<clang::DoStmt>(node) && !isa_and_nonnull<clang::Expr>(loop.start)) {
         removal.choices = editor.choicesFor({editor.replace(loop.condition->IgnoreImpCasts(), "0")});
     }
@@ -26,11 +26,11 @@ void removeJump(Editor& editor, const clang::Stmt* jump) {
     const clang::Stmt* arm = onlyJumps(editor.code.parent(jump)) ? editor.code.parent(jump) : jump;
     const auto* guard = dyn_cast_or_null<clang::IfStmt>(editor.code.parent(arm));
     if (guard == nullptr || guard->getElse() != nullptr) {
-        removeStatement(editor, jump).slip = Slip::Statement;
+        removeStatement(editor, jump).mutantSort = MutantSort::Statement;
         return;
     }
     Candidate& removal = removeStatement(editor, guard);
-    removal.slip = Slip::Guard;
+    removal.mutantSort = MutantSort::Guard;
     removal.choices = editor.choicesFor({editor.replace(guard->getCond()->IgnoreImpCasts(), "0")});
 }
 
@@ -42,8 +42,8 @@ void removeInitialiser(Editor& editor, const clang::VarDecl* variable) {
     }
     if (MaybeExtent value = editor.text.extent(variable->getInit())) {
         value->begin = editor.text.files().at(value->file).find_last_not_of(" \t\r\n=", value->begin - 1) + 1;
-        editor.add({{value, ""}}, 10, fmt::format("leave `{}` uninitialised", variable->getNameAsString())).slip =
-            Slip::Initialiser;
+        editor.add({{value, ""}}, 10, fmt::format("leave `{}` uninitialised", variable->getNameAsString())).mutantSort =
+            MutantSort::Initialiser;
     }
 }
 
@@ -51,7 +51,8 @@ void swapFence(Editor& editor, const clang::CallExpr* barrier) {
     constexpr std::array<std::string_view, 2> fences{"CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"};
     for (std::size_t own = 0; own < fences.size() && barrier->getNumArgs() > 0; ++own) {
         if (editor.text.of(barrier->getArg(0)) == fences[own]) {
-            editor.add({editor.text.extent(barrier->getArg(0)), std::string(fences[1 - own])}, 10).slip = Slip::Barrier;
+            editor.add({editor.text.extent(barrier->getArg(0)), std::string(fences[1 - own])}, 10).mutantSort =
+                MutantSort::Barrier;
         }
     }
 }
@@ -83,7 +84,7 @@ void makePlain(Editor& editor, const clang::CallExpr* atomic) {
     const bool isStatement = editor.code.isDiscarded(atomic);
     if (const std::string& pattern = isStatement ? form->second.first : form->second.second; !pattern.empty()) {
         const std::string plain = fmt::format(fmt::runtime(pattern), place, operand);
-        editor.add(editor.replace(atomic, plain, isStatement ? Assigning : Adding), 10).slip = Slip::Atomic;
+        editor.add(editor.replace(atomic, plain, isStatement ? Assigning : Adding), 10).mutantSort = MutantSort::Atomic;
     }
 }
 
@@ -120,7 +121,7 @@ void proposeOmissions(Editor& editor, const clang::Stmt* node) {
         removeJump(editor, node);
     } else if (editor.code.isDiscarded(node) && !isInLoopHead) {
         const bool waits = kind == BuiltinKind::Barrier || kind == BuiltinKind::Wait;
-        removeStatement(editor, node).slip = waits ? Slip::Barrier : Slip::Statement;
+        removeStatement(editor, node).mutantSort = waits ? MutantSort::Barrier : MutantSort::Statement;
     }
     for (const clang::VarDecl* variable : declaredVariables(isInLoopHead ? nullptr : node)) {
         removeInitialiser(editor, variable);

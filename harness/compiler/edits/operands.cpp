@@ -65,7 +65,8 @@ void editName(Editor& editor, const clang::Expr* node, const clang::VarDecl* own
         if (other != own && fits && (isValue || !other->getType().isConstQualified())) {
             // A variable that nothing uses was probably meant to be used somewhere.
             const int cost = other->isReferenced() ? 11 + unlikeness(own->getName(), other->getName()) : 9;
-            editor.add(editor.replace(node, other->getNameAsString()), cost).slip = slipIf(std::ranges::count(peers, other) > 0, Slip::Variable);
+            editor.add(editor.replace(node, other->getNameAsString()), cost).mutantSort =
+                mutantIf(std::ranges::count(peers, other) > 0, MutantSort::Variable);
         }
     }
     if (isValue && own->getType()->isRealType()) {
@@ -83,7 +84,7 @@ void editConstant(Editor& editor, const clang::Expr* node, double value) {
         const bool mayBeReal = isInteger(node) && isReal(editor.code.converted(node));
         const clang::QualType type = mayBeReal ? editor.code.converted(node)->getType() : node->getType();
         Candidate& other = editor.add(editor.replace(node, std::string(fix::openNumber)), 11);
-        other.slip = Slip::Constant;
+        other.mutantSort = MutantSort::Constant;
         editor.leaveOpen(other, node->getType(), value);
         if (mayBeReal) {
             editor.leaveOpen(editor.add(editor.replace(node, std::string(fix::openNumber)), 18), type, value);
@@ -121,9 +122,11 @@ void editConstant(Editor& editor, const clang::Expr* node, double value) {
 void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
     const std::string own = swizzle->getAccessor().getName().str();
     const auto* vector = swizzle->getBase()->getType()->getAs<clang::VectorType>();
-    const auto offer = [&](const std::string& other, bool isSlip) {
-        editor.add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node),
-                   editor.costGiven(11, {"channels-swapped"})).slip = slipIf(isSlip, Slip::Variable);
+    const auto offer = [&](const std::string& other, bool isMutant) {
+        editor
+            .add(editor.replaceToken(swizzle, swizzle->getAccessorLoc(), other, Reach::Node),
+                 editor.costGiven(11, {"channels-swapped"}))
+            .mutantSort = mutantIf(isMutant, MutantSort::Variable);
     };
     const std::map<std::string, std::string> halves{{"lo", "hi"}, {"hi", "lo"}, {"even", "odd"}, {"odd", "even"}};
     if (halves.contains(own)) {
@@ -136,7 +139,8 @@ void editLanes(Editor& editor, const clang::ExtVectorElementExpr* swizzle) {
         for (const char lane : lanes.substr(0, vector->getNumElements())) {
             std::string other = own;
             other[at] = lane;
-            offer(other, at + 1 == own.size() && (lanes.find(lane) + 1) % vector->getNumElements() == lanes.find(own[at]));
+            offer(other,
+                  at + 1 == own.size() && (lanes.find(lane) + 1) % vector->getNumElements() == lanes.find(own[at]));
         }
         for (std::size_t later = at + 1; later < own.size(); ++later) {
             std::string other = own;
@@ -209,7 +213,7 @@ void editTable(Editor& editor, const clang::VarDecl* table) {
         }
         Candidate& candidate = editor.add({editor.text.extent(entry), std::string(fix::openNumber)}, 12);
         candidate.choices = editor.choicesFor(atLoads);
-        candidate.slip = Slip::Constant;
+        candidate.mutantSort = MutantSort::Constant;
         llvm::APFloat real = value.Val.isFloat() ? value.Val.getFloat() : llvm::APFloat(0.0);
         editor.leaveOpen(candidate, entry->getType(),
                          value.Val.isInt() ? value.Val.getInt().roundToDouble(true) : real.convertToDouble());
@@ -242,10 +246,11 @@ void proposeOperands(Editor& editor, const clang::Expr* node) {
     } else if (const auto* member = dyn_cast<clang::MemberExpr>(node)) {
         const auto* own = cast<clang::FieldDecl>(member->getMemberDecl());
         for (const clang::FieldDecl* other : own->getParent()->fields()) {
-            const bool isNext = other->getFieldIndex() + 1 == own->getFieldIndex() || other->getFieldIndex() == own->getFieldIndex() + 1;
+            const bool isNext = other->getFieldIndex() + 1 == own->getFieldIndex() ||
+                                other->getFieldIndex() == own->getFieldIndex() + 1;
             if (areAlike(editor, member->getType(), other->getType())) {
-                editor.add(editor.replaceToken(node, member->getMemberLoc(), other->getNameAsString(), Reach::Node),
-                           11).slip = slipIf(isNext, Slip::Variable);
+                editor.add(editor.replaceToken(node, member->getMemberLoc(), other->getNameAsString(), Reach::Node), 11)
+                    .mutantSort = mutantIf(isNext, MutantSort::Variable);
             }
         }
     }

@@ -49,7 +49,7 @@ std::map<std::string, int> otherOperators(const clang::BinaryOperator* binary) {
     return others;
 }
 
-Slip slipOf(const clang::BinaryOperator* binary, const std::string& other, int cost) {
+MutantSort mutantSortOf(const clang::BinaryOperator* binary, const std::string& other, int cost) {
     // For the operators that have no close sibling.
     static const std::map<std::string, std::string> likeliest{{"*", "+"},   {"^", "|"},     {"*=", "+="},
                                                               {"/=", "-="}, {"|=", "="},    {"&=", "|="},
@@ -59,7 +59,8 @@ Slip slipOf(const clang::BinaryOperator* binary, const std::string& other, int c
     // Such a variable often still holds the 0 that it was declared with, so that adding to it is the same.
     const bool setsVariable = binary->getOpcode() == clang::BO_Assign && rootVariable(binary->getLHS()) != nullptr &&
                               spaceOf(binary->getLHS()->getType()) == AddressSpace::Private;
-    return slipIf(isLikely && !setsVariable, binary->isComparisonOp() ? Slip::Comparison : Slip::Operator);
+    return mutantIf(isLikely && !setsVariable,
+                    binary->isComparisonOp() ? MutantSort::Comparison : MutantSort::Operator);
 }
 
 /// As the parentheses of `a + (b + c)` do.
@@ -104,8 +105,8 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
         const bool keepsGroups = binary->isAssignmentOp() || (binary->isAdditiveOp() && (other == "+" || other == "-"));
         const bool isChained = editor.code.precedenceAt(binary) > Comparing;
         const Reach reach = keepsGroups || (binary->isComparisonOp() && !isChained) ? Reach::Node : Reach::Operators;
-        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost).slip =
-            slipOf(binary, other, cost);
+        editor.add(editor.replaceToken(binary, binary->getOperatorLoc(), other, reach), cost).mutantSort =
+            mutantSortOf(binary, other, cost);
     }
     if (binary->isAssignmentOp() || binary->isCommaOp()) {
         return;
@@ -116,14 +117,14 @@ void editBinary(Editor& editor, const clang::BinaryOperator* binary) {
         const std::string swapped =
             fmt::format("{} {} {}", editor.operand(binary->getRHS(), level), binary->getOpcodeStr().str(),
                         editor.operand(binary->getLHS(), level + 1));
-        editor.add(editor.replace(binary, swapped, level), 12).slip = Slip::Order;
+        editor.add(editor.replace(binary, swapped, level), 12).mutantSort = MutantSort::Order;
     }
     if (!binary->isComparisonOp()) {
-        const Slip dropped = binary->isLogicalOp() ? Slip::Guard : Slip::Term;
+        const MutantSort dropped = binary->isLogicalOp() ? MutantSort::Guard : MutantSort::Term;
         const bool isFirstTerm = precedenceOf(binary->getLHS()) != level &&
                                  (kind == clang::BO_Add || kind == clang::BO_Mul || level < Comparing);
-        editor.add(editor.replace(binary, binary->getLHS()), 12).slip = dropped;
-        editor.add(editor.replace(binary, binary->getRHS()), 13).slip = slipIf(isFirstTerm, dropped);
+        editor.add(editor.replace(binary, binary->getLHS()), 12).mutantSort = dropped;
+        editor.add(editor.replace(binary, binary->getRHS()), 13).mutantSort = mutantIf(isFirstTerm, dropped);
         regroup(editor, binary);
     }
     if (kind == clang::BO_Div && binary->getType()->isIntegerType()) {
@@ -142,10 +143,10 @@ void editUnary(Editor& editor, const clang::UnaryOperator* unary) {
         const std::string own = unary->isIncrementOp() ? "++" : "--";
         const std::string target = editor.text.of(unary->getSubExpr());
         editor.add(editor.replaceToken(unary, unary->getOperatorLoc(), own == "++" ? "--" : "++", Reach::Node), 11)
-            .slip = Slip::Operator;
+            .mutantSort = MutantSort::Operator;
         if (!editor.code.isDiscarded(unary)) {
-            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11).slip =
-                Slip::Operator;
+            editor.add(editor.replace(unary, unary->isPrefix() ? target + own : own + target, Prefix), 11).mutantSort =
+                MutantSort::Operator;
             return;
         }
         const std::string step = fmt::format("{} {}= ", target, own.front());
@@ -161,7 +162,7 @@ void editUnary(Editor& editor, const clang::UnaryOperator* unary) {
             }
         }
     } else if (unary->isArithmeticOp()) {
-        editor.add(editor.replace(unary, unary->getSubExpr()), 10).slip = Slip::Operator;
+        editor.add(editor.replace(unary, unary->getSubExpr()), 10).mutantSort = MutantSort::Operator;
     }
 }
 
@@ -202,7 +203,7 @@ void dropTest(Editor& editor, const clang::Expr* condition) {
         Candidate& dropped =
             editor.add({{head, ""}}, 19, "do this whether or not " + quoteCode(editor.text.of(condition)));
         dropped.choices = editor.choicesFor({editor.replace(condition, "1")});
-        dropped.slip = slipIf(!onlyJumps(branch->getThen()), Slip::Guard);
+        dropped.mutantSort = mutantIf(!onlyJumps(branch->getThen()), MutantSort::Guard);
     }
 }
 
@@ -228,15 +229,15 @@ void proposeOperators(Editor& editor, const clang::Expr* node) {
     } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(node)) {
         editUnary(editor, unary);
     } else if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node)) {
-        editor.add(editor.replace(node, choice->getTrueExpr()), 20).slip = Slip::Guard;
-        editor.add(editor.replace(node, choice->getFalseExpr()), 20).slip = Slip::Guard;
+        editor.add(editor.replace(node, choice->getTrueExpr()), 20).mutantSort = MutantSort::Guard;
+        editor.add(editor.replace(node, choice->getFalseExpr()), 20).mutantSort = MutantSort::Guard;
     } else if (isa<clang::ParenExpr>(node) && editor.code.precedenceAt(node) > Assigning) {
         const std::string inside = editor.text.of(cast<clang::ParenExpr>(node)->getSubExpr());
-        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15).slip =
-            slipIf(!onlyOrdersRounding(editor, node), Slip::Operator);
+        editor.add({editor.text.extent(node), inside, node, Reach::Operators}, 15).mutantSort =
+            mutantIf(!onlyOrdersRounding(editor, node), MutantSort::Operator);
     } else if (const auto* conversion = dyn_cast<clang::CStyleCastExpr>(node)) {
         const std::string inside = editor.text.of(conversion->getSubExpr());
-        editor.add({editor.text.extent(node), inside, node, Reach::Statement}, 16).slip = Slip::Type;
+        editor.add({editor.text.extent(node), inside, node, Reach::Statement}, 16).mutantSort = MutantSort::Type;
         if (editor.typeName(node->getType()) == "float") {
             editor.add({editor.text.extent(node), "(double)" + inside, node, Reach::Statement}, 26);
         }

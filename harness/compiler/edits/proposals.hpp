@@ -22,7 +22,7 @@ bool isOperand(const Editor& editor, const clang::Expr* node);
 bool onlyJumps(const clang::Stmt* node);
 Candidate& removeStatement(Editor& editor, const clang::Stmt* node);
 
-// These only ever make mistakes. The families above mark those of their candidates that are a Slip too.
+// These only ever make mistakes. The families above mark those of their candidates that are mutants too.
 void proposeOmissions(Editor& editor, const clang::Stmt* node);
 void proposeOffByOne(Editor& editor, const clang::Expr* node);
 void proposeWrongTypes(Editor& editor);

@@ -120,7 +120,7 @@ void proposeOffByOne(Editor& editor, const clang::Expr* node) {
     if (isBound || startsLoop || isa<clang::ArraySubscriptExpr>(user)) {
         // The other direction is what `<=` for `<` does.
         const bool lowers = isBound && (test->getOpcode() == clang::BO_LT || test->getOpcode() == clang::BO_GE);
-        editor.add(editor.wrap(node, lowers ? "@ - 1" : "@ + 1", Adding), 13).slip = Slip::OffByOne;
+        editor.add(editor.wrap(node, lowers ? "@ - 1" : "@ + 1", Adding), 13).mutantSort = MutantSort::OffByOne;
     }
 }
 

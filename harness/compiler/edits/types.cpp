@@ -20,12 +20,14 @@ clang::TypeLoc baseTypeOf(const clang::VarDecl* variable) {
 }
 
 void retype(Editor& editor, const clang::VarDecl* variable, Scalar scalar, int cost, const std::string& reason,
-            Basis basis = Basis::Remedy, Slip slip = Slip::None) {
+            Basis basis = Basis::Remedy, MutantSort mutantSort = MutantSort::None) {
     const clang::TypeLoc base = baseTypeOf(variable);
     if (const auto own = elementTypeOf(editor.tree.context(), base.getType()); own && own->scalar != scalar) {
         const std::string name = ElementType{scalar, own->lanes}.name();
-        editor.addRemedy({{editor.text.extent(base.getSourceRange()), name}}, cost,
-                         fmt::format("declare `{}` with `{}`, {}", variable->getNameAsString(), name, reason), basis).slip = slip;
+        editor
+            .addRemedy({{editor.text.extent(base.getSourceRange()), name}}, cost,
+                       fmt::format("declare `{}` with `{}`, {}", variable->getNameAsString(), name, reason), basis)
+            .mutantSort = mutantSort;
     }
 }
 
@@ -200,12 +202,12 @@ bool holdsData(const Editor& editor, const clang::VarDecl* variable, std::set<co
 }
 
 void mistype(Editor& editor, const clang::VarDecl* variable, ElementType own) {
-    static const std::map<Scalar, Scalar> narrower{
-        {Scalar::Long, Scalar::Int},    {Scalar::ULong, Scalar::UInt},   {Scalar::Int, Scalar::Short},
-        {Scalar::UInt, Scalar::UShort}, {Scalar::Short, Scalar::Char},   {Scalar::UShort, Scalar::UChar},
-        {Scalar::Float, Scalar::Int},   {Scalar::Double, Scalar::Float}};
+    static const std::map<Scalar, Scalar> narrower{{Scalar::Long, Scalar::Int},   {Scalar::ULong, Scalar::UInt},
+                                                   {Scalar::Int, Scalar::Short},  {Scalar::UInt, Scalar::UShort},
+                                                   {Scalar::Short, Scalar::Char}, {Scalar::UShort, Scalar::UChar},
+                                                   {Scalar::Float, Scalar::Int},  {Scalar::Double, Scalar::Float}};
     const auto offer = [&](Scalar other) {
-        retype(editor, variable, other, 10, fmt::format("not `{}`", own.name()), Basis::Search, Slip::Type);
+        retype(editor, variable, other, 10, fmt::format("not `{}`", own.name()), Basis::Search, MutantSort::Type);
     };
     if (variable->getType()->isPointerType()) {
         // Narrow elements are widened before any arithmetic, so their sign always counts.

@@ -49,7 +49,7 @@ enum class Basis {
 enum class NumberKind { None, Integer, Float, Double };
 
 /// The small mistakes that people make. `clcheck mutate` tries the candidates that are one.
-enum class Slip {
+enum class MutantSort {
     None,
     Operator,
     Comparison,
@@ -76,7 +76,7 @@ struct Candidate {
     unsigned line = 0;  ///< Of the first edit.
     int cost = 0;       ///< From 10 for a mistake of one token. The lower, the earlier it is tried.
     Basis basis = Basis::Search;
-    Slip slip = Slip::None;
+    MutantSort mutantSort = MutantSort::None;
     std::vector<Choice> choices;  ///< Empty when it needs a build of its own.
     std::string definition;       ///< Of a macro that the choices use.
     NumberKind numberKind = NumberKind::None;

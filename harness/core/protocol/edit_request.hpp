@@ -53,7 +53,7 @@ struct LaunchFacts {
     std::vector<std::string> literalIntegers;  ///< Those that no param changes.
 };
 
-enum class Wanted { Repairs, Slips, Guards, Effects };
+enum class Wanted { Repairs, Mutants, Guards, Effects };
 
 /// What an edit does to the launched kernels.
 enum class Effect {

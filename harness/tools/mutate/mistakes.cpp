@@ -16,10 +16,10 @@ namespace {
 using fix::Candidate;
 using fix::Effect;
 
-constexpr auto slipNames = std::to_array<std::string_view>(
+constexpr auto sortNames = std::to_array<std::string_view>(
     {"", "operator", "comparison", "off-by-one", "constant", "variable", "id", "order", "call", "term", "guard",
      "statement", "loop", "initialiser", "barrier", "atomic", "type"});
-static_assert(slipNames.size() == static_cast<std::size_t>(fix::Slip::Type) + 1);
+static_assert(sortNames.size() == static_cast<std::size_t>(fix::MutantSort::Type) + 1);
 
 std::vector<Candidate> withWrongNumbers(const Candidate& candidate) {
     const double own = candidate.number;
@@ -67,7 +67,7 @@ Mistakes listInWorker(const fix::Subject& subject, const Variant& variant) {
     std::set<std::pair<std::string, std::size_t>> seen;
     for (const InstrumentRequest& program : parsed.programs) {
         const auto response =
-            fix::askAboutEdits(program, {.wanted = fix::Wanted::Slips, .launches = mistakes.launches});
+            fix::askAboutEdits(program, {.wanted = fix::Wanted::Mutants, .launches = mistakes.launches});
         if (!response.errors.empty()) {
             throw Error(fmt::format("no mistakes can be made in {}, since Clang does not understand its line {}",
                                     response.errors.front().file, response.errors.front().line));
@@ -142,7 +142,7 @@ std::vector<std::span<const Candidate>> inParts(std::span<const Candidate> candi
 
 Mutant asMutant(const Mistakes& mistakes, const Candidate& candidate) {
     Mutant mutant{.message = candidate.message,
-                  .sort = std::string(slipNames[static_cast<std::size_t>(candidate.slip)]),
+                  .sort = std::string(sortNames[static_cast<std::size_t>(candidate.mutantSort)]),
                   .edits = mistakes.patchOf(candidate).describe()};
     const fix::TextEdit& first = *std::ranges::min_element(candidate.edits);
     const std::string_view replaced =
