@@ -99,6 +99,31 @@ args = { src = { shape = "n", fill = 1 , refill = false }, dst = { shape = "n", 
     EXPECT_EQ(results().at(0).verdict, Verdict::Skipped);
 }
 
+TEST_F(Fuzzing, TheFewNumbersLikeASampleAreNotAllThereAre) {
+    write("tree.cl", "kernel void depth(global const int* parent, global int* dst) { dst[0] = parent[parent[2]]; }");
+    write("tree.toml",
+          "source = 'tree.cl'\nglobal = 1\nlocal = 1\n"
+          "args = { parent = { values = [0, 0, 1] }, dst = { shape = 1, role = 'out' } }\n");
+    const ProcessResult search = shell("clcheck explore tree.toml --json results.json --budget 600");
+    EXPECT_EQ(search.status, 2) << search.output << search.errors;
+    EXPECT_THAT(search.output, HasSubstr("since it kept to numbers like those in `parent`"));
+    EXPECT_THAT(results().at(0).search->notes, testing::Contains(HasSubstr("`parent` ascend")));
+}
+
+TEST_F(Fuzzing, WhatTheCasePutsStays) {
+    write("text.cl", R"(kernel void measure(global const uchar* text, global int* dst) {
+    int end = 0;
+    while (text[end] != 0) ++end;
+    dst[0] = end;
+})");
+    write("text.toml",
+          "source = 'text.cl'\nglobal = 1\nlocal = 1\n[args]\n"
+          "text = { shape = 16, range = [0, 255], put = { 15 = [0] } }\n"
+          "dst = { shape = 1, role = 'out' }\n");
+    const ProcessResult search = shell("clcheck explore text.toml --budget 600 --trials 500");
+    EXPECT_EQ(search.status, 0) << search.output << search.errors;
+}
+
 TEST_F(Fuzzing, OneReferenceServesManyInputsAndItsCrashIsAFailure) {
     write("many.py", R"(import os
 def reference(args):

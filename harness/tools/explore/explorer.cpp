@@ -18,6 +18,8 @@
 namespace clcheck {
 namespace {
 
+constexpr const char* adviceOnSamples = "say what is legal with a `shape` and refill = { range = [LOW, HIGH] }";
+
 class Explorer {
 public:
     Explorer(const SearchSpace& space, const ExploreSettings& settings)
@@ -45,6 +47,11 @@ public:
             summary.changes = describeChanges(*found_.failure, fuzzer_.buffersOf(*found_.failure));
             summary.notes.clear();
         } else {
+            if (const auto sorted = samples(true); !sorted.empty()) {
+                notes_.push_back(
+                    fmt::format("the case's numbers in {} ascend, so they kept their order and their ends; {}",
+                                listInWords(sorted, sorted.size()), adviceOnSamples));
+            }
             worker_.stop();
             if (auto note = jobs_.noteOnOtherGroups(std::max(deadline_, settings_.after(0.2)))) {
                 notes_.push_back(std::move(*note));
@@ -128,6 +135,18 @@ private:
         }
     }
 
+    /// The buffers of which the case only shows some contents, so that no search can be known to have tried all.
+    [[nodiscard]] std::vector<std::string> samples(bool onlySorted = false) const {
+        std::vector<std::string> quoted;
+        const InputBuffers buffers = fuzzer_.buffersOf(space_.start());
+        for (const InputBuffer& buffer : buffers.all()) {
+            if (onlySorted ? buffer.keepsOrderOfSample() : !buffer.isStated()) {
+                quoted.push_back("`" + buffer.name() + "`");
+            }
+        }
+        return quoted;
+    }
+
     /// Gives the ending.
     std::string search(Tally& tally) {
         std::optional<Clock::time_point> start;
@@ -136,9 +155,8 @@ private:
             showProgress();
             const std::optional<Proposal> proposal = fuzzer_.next(!settings_.trials);
             if (!proposal) {
-                return fuzzer_.isSaturated() && !settings_.trials      ? "saturated"
-                       : space_.isSmall() && !fuzzer_.hasLeftSomeOut() ? "complete"
-                                                                       : "stuck";
+                const bool isComplete = space_.isSmall() && !fuzzer_.hasLeftSomeOut() && samples().empty();
+                return fuzzer_.isSaturated() && !settings_.trials ? "saturated" : isComplete ? "complete" : "stuck";
             }
             // The first input builds, and that may not use up the time of all others.
             std::optional<TrialOutcome> outcome =
@@ -236,8 +254,7 @@ private:
         if (isNews && (isFatal || jobs_.faultIn(runJob(input, "confirming a failure").result) != nullptr)) {
             notes_.push_back(
                 fmt::format("other numbers in {} give `{}` at {}:{}. That is not counted, since they may be illegal; "
-                            "if they are not, "
-                            "say so with refill = {{ range = [LOW, HIGH] }}\n    {}",
+                            "if they are not, say so with refill = {{ range = [LOW, HIGH] }}\n    {}",
                             listInWords(quoted, quoted.size()), nameOf(fault.kind), fault.location.file,
                             fault.location.line, jobs_.jobFor(input).reproduce));
         }
@@ -262,10 +279,14 @@ private:
         if (tally.wereMostRefused()) {
             return shortcoming + ", since the others did not fit the case's data or the device";
         }
-        return shortcoming +
-               (fuzzer_.hasLeftSomeOut()
-                    ? ", since other inputs would take too long; make the case smaller"
-                    : ", since no other legal input was found; see that the constraints and `local` leave room");
+        if (fuzzer_.hasLeftSomeOut()) {
+            return shortcoming + ", since other inputs would take too long; make the case smaller";
+        }
+        if (const auto shown = samples(); !shown.empty() && space_.isSmall()) {
+            return fmt::format("{}, since it kept to numbers like those in {}; {}", shortcoming,
+                               listInWords(shown, shown.size()), adviceOnSamples);
+        }
+        return shortcoming + ", since no other legal input was found; see that the constraints and `local` leave room";
     }
 
     const SearchSpace& space_;

@@ -70,8 +70,9 @@ bool looksLikeMagic(Number number) {
     return number == std::floor(number) && bits > UINT8_MAX && (bits & (bits + 1)) != 0 && (bits & (bits - 1)) != 0;
 }
 
-InputBuffer::InputBuffer(RecordedBuffer buffer, const Generated* recipe, const Recording& recording)
-    : buffer_(std::move(buffer)), isStated_(recipe != nullptr) {
+InputBuffer::InputBuffer(RecordedBuffer buffer, const Generated* recipe, ContentsPatch pinned,
+                         const Recording& recording)
+    : buffer_(std::move(buffer)), isStated_(recipe != nullptr), pinned_(std::move(pinned)) {
     const std::vector<NumberSlot>& slots = element().slots;
     for (std::size_t index = 0; index < slots.size(); ++index) {
         const NumberSlot& slot = slots[index];
@@ -129,6 +130,10 @@ bool InputBuffer::canChange() const {
     return std::ranges::any_of(rules_, [](const SlotRule& rule) { return rule.range.has_value(); });
 }
 
+bool InputBuffer::keepsOrderOfSample() const {
+    return !isStated_ && !holdsBytes(element()) && std::ranges::any_of(rules_, &SlotRule::isSorted);
+}
+
 Number InputBuffer::at(std::size_t index, const ContentsPatch& patch) const {
     const auto changed = patch.find(index);
     if (changed == patch.end()) {
@@ -169,7 +174,7 @@ bool InputBuffer::isEncoded(const ContentsPatch& patch, const std::vector<Compar
 
 std::optional<NumberRange> InputBuffer::legalAt(std::size_t index, const ContentsPatch& patch, Reach reach) const {
     const SlotRule& rule = rules_[index % rules_.size()];
-    if (index >= count() || !rule.range || isPadding(index)) {
+    if (index >= count() || !rule.range || isPadding(index) || pinned_.contains(index)) {
         return std::nullopt;
     }
     NumberRange range = isStated_ || reach == Reach::Shown ? *rule.range : rangeOf(typeAt(index));
@@ -236,7 +241,7 @@ void InputBuffers::gather(const SearchSpace& space, Overrides unpatched,
         unpatched.refill = true;
         const auto recipe = recipeOf(spec.hasRefill ? space.variantOf(unpatched) : variant, buffer.name);
         if (recipe || !(spec.hasRefill || space.isCapture())) {
-            InputBuffer made(buffer, recipe ? &*recipe : nullptr, recording);
+            InputBuffer made(buffer, recipe ? &*recipe : nullptr, spec.patch, recording);
             if (made.canChange()) {
                 buffers_.push_back(std::move(made));
             }

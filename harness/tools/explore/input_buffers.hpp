@@ -18,8 +18,8 @@ enum class Reach {
 /// The first contents of a buffer as numbers, and what a search may put in their place.
 class InputBuffer {
 public:
-    /// `recipe` is what the case states of legal contents, if anything.
-    InputBuffer(RecordedBuffer buffer, const Generated* recipe, const Recording& recording);
+    /// `recipe` is what the case states of legal contents, if anything. `pinned` is its `put`, such as a terminator.
+    InputBuffer(RecordedBuffer buffer, const Generated* recipe, ContentsPatch pinned, const Recording& recording);
 
     [[nodiscard]] const std::string& name() const { return buffer_.name; }
     [[nodiscard]] const ElementLayout& element() const { return buffer_.element; }
@@ -34,6 +34,8 @@ public:
     /// Whether the case says what is legal. If not, its data is only a sample.
     [[nodiscard]] bool isStated() const { return isStated_; }
     [[nodiscard]] bool canChange() const;
+    /// Whether its numbers stay in ascending order only because the sample's are.
+    [[nodiscard]] bool keepsOrderOfSample() const;
     /// Whether a kernel may be meant to take any contents: they are bytes, or it has found a magic number in them.
     [[nodiscard]] bool isEncoded(const ContentsPatch& patch, const std::vector<Comparison>& comparisons) const;
 
@@ -56,6 +58,7 @@ private:
 
     RecordedBuffer buffer_;
     bool isStated_;
+    ContentsPatch pinned_;
     std::vector<SlotRule> rules_;  ///< By slot.
 };
 
