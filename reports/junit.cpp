@@ -22,7 +22,9 @@ void setText(pugi::xml_node node, const char* attribute, std::string_view text) 
 
 double totalSecondsOf(const RunResult& run) {
     const Timings& seconds = run.seconds;
-    return seconds.instrument + seconds.build + seconds.plainKernel + seconds.checkedKernel + seconds.reference;
+    const double further = (run.search ? run.search->seconds : 0) + (run.mutation ? run.mutation->seconds : 0);
+    return seconds.instrument + seconds.build + seconds.plainKernel + seconds.checkedKernel + seconds.reference +
+           further;
 }
 
 void setTotals(pugi::xml_node node, const std::vector<const RunResult*>& runs) {

@@ -256,6 +256,7 @@ void visitFields(MaybeConst<MutationScore> auto& score, auto& field) {
     field("not_compiling", score.notCompiling);
     field("shared_builds", score.sharedBuilds);
     field("own_runs", score.ownRuns);
+    field("seconds", score.seconds);
     field("notes", score.notes);
 }
 

@@ -135,8 +135,7 @@ SarifJson sarifFix(const Fix& fix, const RunResult& run) {
 SarifJson sarifUnnoticedRule() {
     const SarifJson help = sarifMessage(
         "`clcheck mutate` made this small mistake in the kernel, and the case still passed. The kernel may be right, "
-        "but "
-        "the case would not tell if it were wrong here. Give it other sizes or values, a reference, or a tighter "
+        "but the case would not tell if it were wrong here. Give it other sizes or values, a reference, or a tighter "
         "tolerance.");
     return {{"id", unnoticedRuleId},
             {"name", unnoticedRuleId},

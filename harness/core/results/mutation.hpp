@@ -32,6 +32,7 @@ struct MutationScore {
     // What it has cost.
     std::uint64_t sharedBuilds = 0;
     std::uint64_t ownRuns = 0;
+    double seconds = 0;
     std::vector<std::string> notes;
 };
 

@@ -170,17 +170,23 @@ private:
                 survivors.push_back(*entry.candidate);
             }
         }
-        if (survivors.empty() || !hasTime()) {
+        if (survivors.empty()) {
             return;
         }
-        const std::vector<std::string> commands = findWitnesses(subject_, variant_, run_, mistakes_, survivors);
+        const std::vector<std::string> commands = hasTime()
+                                                      ? findWitnesses(subject_, variant_, run_, mistakes_, survivors)
+                                                      : std::vector<std::string>(survivors.size());
         for (std::size_t index = 0; index < commands.size(); ++index) {
             mutants[index]->witness = commands[index];
         }
         if (const auto left = static_cast<std::size_t>(std::ranges::count(commands, "")); left > 0) {
-            score_.notes.push_back(fmt::format(
-                "a short search gave no input for {}; the case may fix what would have to change, or there may be none",
-                counted(left, "mistake")));
+            const std::string mistakes = counted(left, "mistake");
+            score_.notes.push_back(
+                hasTime() ? fmt::format("a short search gave no input for {}; the case may fix what would have to "
+                                        "change, or there may be none",
+                                        mistakes)
+                          : fmt::format("the search for inputs that notice {} was cut short; --budget gives more time",
+                                        mistakes));
         }
     } catch (const Error& error) {
         score_.notes.push_back(fmt::format("no other inputs could be tried: {}", error.what()));
@@ -239,6 +245,7 @@ JobOutcome mutateVariant(fix::Subject subject) {
         return outcome;
     }
     subject.onStep("the variant passes as it is");
+    const auto start = Clock::now();
     subject.budgetSeconds = secondsSince(subject.start) + budget;
     const Variant variant = fix::Draft(subject, {}).variant(subject.given);
     if (auto mistakes = listMistakes(subject, variant)) {
@@ -247,6 +254,7 @@ JobOutcome mutateVariant(fix::Subject subject) {
     } else {
         notes.emplace_back(noTime);
     }
+    run.mutation->seconds = secondsSince(start);
     return outcome;
 }
 
