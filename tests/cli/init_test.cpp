@@ -63,6 +63,38 @@ TEST_F(Guesses, NoSizeGrowsToFitAMistake) {
                   {R"(shape = ["m", "n"])", "its rows are m apart, but the index along them goes up to n"});
 }
 
+TEST_F(Guesses, NoSizeGrowsByOneForAnIndexThatReachesItsCount) {
+    for (const std::string index : {"n - x", "min(x + 1, n)", "x + 1 > n ? n : x + 1", "clamp(x + 1, 0, n)"}) {
+        expectGuesses("global float* a, global float* c, int n", "if (x < n) c[x] = a[" + index + "];",
+                      {R"(a = { type = "float", shape = "n" })"});
+    }
+    expectGuesses("global float* a, global float* c, int w, int h",
+                  "if (x < w && y < h) c[y * w + x] = a[(h - y) * w + x];",
+                  {R"(a = { type = "float", shape = ["h", "w"] })"});
+    // A total behind the elements is no mistake.
+    expectGuesses("global float* a, int n", "if (x < n) a[x] = 0; if (x == 0) a[n] = 1;", {R"(shape = "n + 1")"});
+}
+
+TEST_F(Guesses, BytesKeepTheirRangeForATableThatIsOneShort) {
+    write("lut.cl", R"(kernel void lut(global const uchar* in, global int* out, int n) {
+    int table[255];
+    for (int k = 0; k < 255; ++k) table[k] = k;
+    if (get_global_id(0) < n) out[get_global_id(0)] = table[in[get_global_id(0)]];
+})");
+    EXPECT_THAT(kindsIn(run("lut.cl --set n=5000", 1).at(0)), testing::ElementsAre("out-of-bounds"));
+}
+
+TEST_F(Guesses, ABarrierThatSpareWorkItemsMissNamesTheLaunch) {
+    write("early.cl", R"(kernel void early(global int* a, local int* tile, int n) {
+    if (get_global_id(0) >= n) return;
+    tile[get_local_id(0)] = a[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a[get_global_id(0)] = tile[0];
+})");
+    EXPECT_THAT(guessNoteOf(run("early.cl", 1).at(0), Kind::BarrierDivergence),
+                testing::AllOf(testing::HasSubstr("the global size"), testing::HasSubstr("the group size")));
+}
+
 TEST_F(Guesses, ASizeThatNothingStatesIsMarkedAsBlind) {
     expectGuesses("global float* a, global float* b, global float* c", "c[x] = a[x + 1] + b[(int)c[x]];",
                   {R"(guessed_blindly = ["a", "b"])"});
@@ -123,7 +155,7 @@ TEST_F(Guesses, OnlyFindingsThatAGuessCanCauseNameIt) {
 })");
     ASSERT_EQ(shell("clcheck init faults.cl").status, 0);
     const RunResult guessed = run("faults.toml", 1).at(0);
-    EXPECT_EQ(guessNoteOf(guessed, Kind::Race), "");
+    EXPECT_THAT(guessNoteOf(guessed, Kind::Race), testing::HasSubstr("guessed: the group size"));
     EXPECT_EQ(guessNoteOf(guessed, Kind::OutOfBounds), "");
     EXPECT_THAT(guessNoteOf(guessed, Kind::UnwrittenOutput), testing::HasSubstr("only a warning: the size of `out`"));
     EXPECT_EQ(shell("clcheck run faults.toml --checks unwritten-output").status, 0);

@@ -17,27 +17,31 @@ class GuessList {
 public:
     GuessList(const Variant& variant, const RunResult& run, const Finding& finding) : variant_(variant) {
         const bool isOfArgument = findArgument(variant.arguments, finding.object) != nullptr;
+        const bool mayFollowId = !finding.overrun || finding.overrun->followsId;
         switch (finding.kind) {
             case Kind::OutOfBounds:
                 addSize(finding.object);
-                addLaunch(isOfArgument && !finding.isInLocalMemory && (!finding.overrun || finding.overrun->followsId),
-                          finding.isInLocalMemory);
+                addLaunch(isOfArgument && !finding.isInLocalMemory && mayFollowId,
+                          finding.isInLocalMemory || (isOfArgument && mayFollowId));
                 addFeeders(run, finding);
                 addPositions(finding.overrun && finding.overrun->followsData);
                 break;
             case Kind::UnwrittenOutput:
             case Kind::Mismatch:
                 addSize(finding.object);
-                addLaunch(true, false);
+                addLaunch(true, true);
                 break;
             case Kind::Uninitialized:
-                addLaunch(false, finding.isInLocalMemory);
+                // Spare work-items may skip a store.
+                addLaunch(finding.isInLocalMemory || isOfArgument, finding.isInLocalMemory || isOfArgument);
                 break;
             case Kind::Race:
-                if (!finding.isInLocalMemory) {
-                    addLaunch(true, false);
-                    addFeeders(run, finding);
-                }
+                // A kernel that is written for one shape of group races in another.
+                addLaunch(!finding.isInLocalMemory, true);
+                addFeeders(run, finding);
+                break;
+            case Kind::BarrierDivergence:
+                addLaunch(true, true);
                 break;
             case Kind::LaunchShape:
             case Kind::LaunchError:
@@ -48,7 +52,6 @@ public:
                     addArguments(finding.kind == Kind::Timeout || finding.kind == Kind::Crash);
                 }
                 break;
-            case Kind::BarrierDivergence:
             case Kind::BuildError:
             case Kind::Unchecked:
                 break;

@@ -102,6 +102,13 @@ private:
                 ((size->number() || size->names() == guess_.group.names()) && !dimension.length.number()));
     }
 
+    /// Where the kernel keeps an index below `n`, one that reaches `n`, as `n - i` and `min(i, n)` do, is a mistake.
+    [[nodiscard]] Size withoutExcess(const Size& size) const {
+        const Size counted = size - 1;
+        const auto isCount = [&](const std::string& name) { return guess_.remarks.exactLimits.contains(name); };
+        return counted.isProduct() && std::ranges::all_of(counted.names(), isCount) ? counted : size;
+    }
+
     [[nodiscard]] GuessedBuffer shapeFor(const Layout& layout) const {
         const auto& dimensions = layout.dimensions;
         const auto isSo = [&](auto test) {
@@ -114,7 +121,8 @@ private:
         if (!size) {
             return {};
         }
-        GuessedBuffer buffer{.shape = {*size}, .reason = hasHalo() ? "with room for the neighbours that are read" : ""};
+        GuessedBuffer buffer{.shape = {isExact || slowest.terms.empty() ? *size : withoutExcess(*size)},
+                             .reason = hasHalo() ? "with room for the neighbours that are read" : ""};
         for (std::size_t index = 1; index < dimensions.size() && &slowest != &layout.flat; ++index) {
             addDimension(dimensions[index], index + 1 == dimensions.size(), buffer);
         }

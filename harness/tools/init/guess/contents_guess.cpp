@@ -77,7 +77,9 @@ Size countOfIndices(CaseGuess& guess, const Contents& contents) {
             target = access.parameter >= 0 ? parameterOf(guess, access.parameter).name : target;
         });
     if (!counts.empty()) {
-        return *std::ranges::min_element(counts, {}, [](const Size& count) { return count.at(); });
+        const Size least = *std::ranges::min_element(counts, {}, [](const Size& count) { return count.at(); });
+        // A table of 255 is meant for all bytes, so the data must not spare it the last.
+        return least.number() == largestOfType(guess, contents) ? least + 1 : least;
     }
     const auto own = scatters(guess, contents) ? knownSize(guess, contents.parameter, std::nullopt) : std::nullopt;
     if (own || largestOfType(guess, contents) <= UINT8_MAX || target.empty()) {
