@@ -22,6 +22,18 @@ TEST_F(InitAndExplore, FromAKernelToASmallSavedFailure) {
     EXPECT_EQ(shell("clcheck explore copy.toml --save copy.toml").status, 2);
 }
 
+TEST_F(InitAndExplore, ASavedFailureFindsItsHeadersBehindASpace) {
+    write("my kernels/headers/step.h", "#define STEP (count > 300)\n");
+    write("my kernels/copy.cl", R"(#include <step.h>
+kernel void copy(global const float* src, global float* dst, int count) {
+    int i = get_global_id(0);
+    if (i < count) dst[i] = src[i + STEP];
+})");
+    ASSERT_EQ(shell("cd 'my kernels' && clcheck init copy.cl --options '-I headers'").status, 0);
+    EXPECT_EQ(shell("clcheck explore 'my kernels/copy.toml' --budget 300 --save found/small.toml").status, 1);
+    EXPECT_THAT(kindsIn(run("found", 1).at(0)), testing::ElementsAre("out-of-bounds"));
+}
+
 TEST_F(InitAndExplore, TheSkeletonsCompileAndACorrectKernelStaysClean) {
     ASSERT_EQ(shell("clcheck init scale.cl --output cases").status, 0);
     ASSERT_EQ(shell("sed -i 's/^# reference/reference/' cases/scale.toml && "

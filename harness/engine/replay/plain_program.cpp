@@ -37,15 +37,19 @@ std::string missingFeature(const RecordedProgram& launched, const ProgramDescrip
     return "";
 }
 
+/// PoCL splits options at spaces, even inside quotes. The descriptor lives as long as the worker.
+std::filesystem::path withoutQuoting(const std::filesystem::path& folder) {
+    if (folder.string().find_first_of(" \t\"'\\") == std::string::npos) {
+        return folder;
+    }
+    return fmt::format("/proc/self/fd/{}", open(folder.c_str(), O_PATH | O_CLOEXEC));
+}
+
 /// A driver gets text and no path, so it must be told where quoted includes are.
 std::string driverOptions(const SourceUnit& unit) {
-    std::string folder = std::filesystem::path(unit.path).parent_path();
-    folder = folder.empty() ? "." : folder;
-    if (folder.find_first_of(" \t\"'\\") != std::string::npos) {
-        // See Quirk::SplitsQuotedOptions. The descriptor lives as long as the worker.
-        folder = fmt::format("/proc/self/fd/{}", open(folder.c_str(), O_PATH | O_CLOEXEC));
-    }
-    return fmt::format("-I {} {}", folder, unit.options);
+    const std::filesystem::path folder = std::filesystem::path(unit.path).parent_path();
+    return includeOption(withoutQuoting(folder.empty() ? "." : folder)) + " " +
+           replaceIncludeFolders(unit.options, withoutQuoting);
 }
 
 class PlainBuild {
