@@ -22,7 +22,8 @@ protected:
             #define GIVE(a, second) (in[1] = second, clEnqueueWriteBuffer(queue, a, CL_TRUE, 0, sizeof in, in, 0, NULL, NULL))
             const char* source = "#define I get_global_id(0)\n"
                 "kernel void invert(global const float* x, global float* t) { t[I] = 1 / x[I]; }\n"
-                "kernel void grow(global const float* by, global float* u) { u[I] *= by[I]; }\n";
+                "kernel void grow(global const float* by, global float* u) { u[I] *= by[I]; }\n"
+                "kernel void wrap(global const float* x, global float* r) { int q; r[I] = remquo(1.f, x[I], &q); }\n";
             cl_kernel invert = build_kernel(source, "invert"), grow = build_kernel(source, "grow");
             static float in[N], out[N];
             for (int i = 0; i < N; ++i) in[i] = 1;
@@ -84,6 +85,15 @@ TEST_F(NonFiniteReads, ThatOnlyPassThroughOrAreNotReadAreSilent) {
         clEnqueueReadBuffer(queue, y, CL_TRUE, 12, sizeof(float), out, 0, NULL, NULL);)");
     EXPECT_THAT(originsIn(result), IsEmpty());
     EXPECT_FALSE(hasAssumption(result));
+}
+
+TEST_F(NonFiniteReads, OfAnOperationThatIsNotWatchedAreSaidToBeUntraced) {
+    const ExecResult result = runFloats(R"(
+        cl_kernel wrap = build_kernel(source, "wrap");
+        cl_mem unwritten = clCreateBuffer(context, 0, sizeof in, NULL, NULL);
+        in[2] = 1.0f / 0.0f; GIVE(x, 0); RUN(wrap, x, unwritten); READ(unwritten, CL_TRUE);)");
+    EXPECT_THAT(originsIn(result), IsEmpty());
+    EXPECT_TRUE(hasAssumption(result));
 }
 
 TEST_F(NonFiniteReads, WhoseLargeInputIsGoneAreSaidToBeUntracedUntilTheyComeAgain) {

@@ -42,13 +42,24 @@ public:
         if (origins_.empty() && std::ranges::count(real_.classes, 0) != 0) {
             return {{std::ranges::find(real_.classes, 0) - real_.classes.begin(), "a replay does not give them again"}};
         }
-        if (origins_.empty() && !real_.usesMeant) {
-            return {{0, "no operation that clcheck watches makes them"}};
+        if (const auto value = origins_.empty() ? firstNotMeant() : std::nullopt) {
+            return {{*value, "no operation that clcheck watches makes them"}};
         }
         return std::nullopt;
     }
 
 private:
+    /// A value that is still there when inputs and constants are finite, and all that is watched is replaced.
+    std::optional<std::size_t> firstNotMeant() {
+        if (!real_.usesMeant) {
+            return 0;
+        }
+        const ValueClasses classes =
+            replays_.run({.replaced = {Rule::NonFiniteMade, Rule::NanOfInfinities}, .replacesMeant = true}).classes;
+        const auto left = std::ranges::find_if(classes, [](std::uint8_t made) { return made != 0; });
+        return left == classes.end() ? std::nullopt : std::optional<std::size_t>(left - classes.begin());
+    }
+
     /// `none` replaces all that the rule's makers make.
     void search(Rule rule, const Setting& none) {
         Setting all = none;
@@ -102,8 +113,7 @@ private:
         const ValueClasses classes = replays_.run(setting).classes;
         std::vector<std::size_t> changed;
         for (std::size_t index = 0; index < classes.size(); ++index) {
-            if (isOpen_[index] && classes[index] != test.classes[index] &&
-                (!test.keeps || classes[index] != 0)) {
+            if (isOpen_[index] && classes[index] != test.classes[index] && (!test.keeps || classes[index] != 0)) {
                 changed.push_back(index);
             }
         }
