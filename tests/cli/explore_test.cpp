@@ -30,8 +30,11 @@ kernel void copy(global const float* src, global float* dst, int count) {
     if (i < count) dst[i] = src[i + STEP];
 })");
     ASSERT_EQ(shell("cd 'my kernels' && clcheck init copy.cl --options '-I headers'").status, 0);
-    EXPECT_EQ(shell("clcheck explore 'my kernels/copy.toml' --budget 300 --save found/small.toml").status, 1);
-    EXPECT_THAT(kindsIn(run("found", 1).at(0)), testing::ElementsAre("out-of-bounds"));
+    // The size of `src` is a blind guess, so its overrun is a warning.
+    EXPECT_THAT(shell("clcheck explore 'my kernels/copy.toml' --budget 300 --trials 60").output,
+                HasSubstr("an input gave the warning `out-of-bounds`"));
+    EXPECT_EQ(shell("clcheck explore 'my kernels/copy.toml' --budget 300 --strict --save found/small.toml").status, 1);
+    EXPECT_THAT(kindsIn(run("found --strict", 1).at(0)), testing::ElementsAre("out-of-bounds"));
 }
 
 TEST_F(InitAndExplore, TheSkeletonsCompileAndACorrectKernelStaysClean) {

@@ -171,12 +171,27 @@ private:
             }
             searchSeconds_ = secondsSince(*start);
             tally.add(*proposal, *outcome);
+            noteNewWarnings(proposal->trial.input, *outcome);
             if (!outcome->faults.empty() && isFailure(*proposal, *outcome)) {
                 return "failure";
             }
             fuzzer_.learn(*proposal, std::move(*outcome));
         }
         return "trials";
+    }
+
+    /// A warning does not end the search, but the first of each kind that the case's own input lacks is told.
+    void noteNewWarnings(const Overrides& input, const TrialOutcome& outcome) {
+        for (const TrialWarning& warning : outcome.warnings) {
+            const auto isSame = [&](const Finding& own) {
+                return own.kind == warning.kind && own.location == warning.location;
+            };
+            if (std::ranges::none_of(own_.findings, isSame) && warnedKinds_.insert(warning.kind).second) {
+                notes_.push_back(fmt::format(
+                    "an input gave the warning `{}` at {}:{}, which --strict would count as a failure:\n    {}",
+                    nameOf(warning.kind), warning.location.file, warning.location.line, jobs_.jobFor(input).reproduce));
+            }
+        }
     }
 
     /// Whether the fault may be another than those that were looked into and passed over.
@@ -305,6 +320,7 @@ private:
     Feedback failingCode_;
     std::size_t unconfirmed_ = 0;
     std::set<std::string> doubtedBuffers_;
+    std::set<Kind> warnedKinds_;
     std::vector<std::string> notes_;
 };
 

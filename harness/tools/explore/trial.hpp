@@ -19,9 +19,15 @@ struct Trial {
     std::vector<std::size_t> edits;  ///< Those to challenge with the input, if it passes.
 };
 
+struct TrialWarning {
+    Kind kind = Kind::Suspicious;
+    Location location;
+};
+
 struct TrialOutcome {
-    std::string refusal;          ///< Why it did not run: it does not fit the case's data or the device.
-    std::vector<Finding> faults;  ///< Those that fail the variant.
+    std::string refusal;                 ///< Why it did not run: it does not fit the case's data or the device.
+    std::vector<Finding> faults;         ///< Those that fail the variant.
+    std::vector<TrialWarning> warnings;  ///< Of an input that passes.
     bool isReferenceLate = false;
     std::vector<LineCoverage> coverage;
     std::vector<Comparison> comparisons;

@@ -9,7 +9,6 @@
 #include "core/protocol/encoding.hpp"
 #include "tools/run/execute_job.hpp"
 #include "tools/run/guess_notes.hpp"
-#include "tools/run/guess_notes.hpp"
 #include "tools/run/job_runner.hpp"
 #include "tools/run/verdict.hpp"
 
@@ -67,12 +66,16 @@ private:
             return {.refusal = result.verdict == Verdict::Skipped ? result.reason : refused->message};
         }
         noteGuesses(job.variant, result);
-        noteGuesses(job.variant, result);
         TrialOutcome outcome{.coverage = std::move(result.coverage),
                              .comparisons = std::move(search_.launches.comparisons)};
         std::ranges::copy_if(result.findings, std::back_inserter(outcome.faults), [&](const Finding& finding) {
             return isUnexpected(finding, result, record_.settings().strict);
         });
+        for (const Finding& finding : result.findings) {
+            if (finding.kind != Kind::Unchecked && outcome.faults.empty() && isUnexpected(finding, result, true)) {
+                outcome.warnings.push_back({finding.kind, finding.location});
+            }
+        }
         // The parent watches the time of everything else.
         outcome.isReferenceLate = std::ranges::count(outcome.faults, Kind::Timeout, &Finding::kind) != 0;
         return outcome;
