@@ -56,7 +56,27 @@ TEST_F(KernelAsReference, AFileGivesTheOutputsWhateverItCallsItsKernelAndParamet
     const auto runs = run("forms.toml", 1);
     ASSERT_THAT(kindsIn(runs[0]), ElementsAre("mismatch"));
     EXPECT_THAT(runs[0].findings[0], hasNote("those of `adds` in forms.cl"));
+    EXPECT_THAT(runs[0].findings[0], hasNote("by their order: `in` gets `src`, `out` gets `dst`"));
     EXPECT_EQ(runs[0].outputs[0].mismatches, 8);
+}
+
+TEST_F(KernelAsReference, ItMayHaveWiderOrNarrowerFloats) {
+    write("third.cl", R"(#define I get_global_id(0)
+kernel void in_float(global const float* x, global float* y) { y[I] = x[I] / 3; }
+kernel void in_half(global const half* x, global half* y) { vstore_half(vload_half(I, x) / 3, I, y); }
+kernel void roughly(global const float* x, global float* y) { y[I] = x[I] * 0.33f; }
+)");
+    const auto writeThirds = [&](const std::string& kernel, const std::string& type, const std::string& reference) {
+        write("third.toml", "source = 'third.cl'\nglobal = [64]\nkernel = '" + kernel + "'\nreference.kernel = '" +
+                                reference + "'\nargs.x = { shape = 64, type = '" + type +
+                                "' }\nargs.y = { shape = 64, role = 'out', type = '" + type + "' }\n");
+    };
+    writeThirds("in_half", "half", "in_float");
+    EXPECT_THAT(run("third.toml", 0).at(0).findings, IsEmpty());
+    writeThirds("in_float", "float", "in_half");
+    EXPECT_THAT(run("third.toml", 0).at(0).outputs.at(0).toleranceReason, HasSubstr("the fixed one of `half`"));
+    writeThirds("roughly", "float", "in_half");
+    EXPECT_THAT(run("third.toml", 1).at(0).findings, ElementsAre(hasNote("the fixed one of `half`")));
 }
 
 TEST_F(KernelAsReference, AVariantHasItsOwnLaunchAndTheInputsOfTheOther) {

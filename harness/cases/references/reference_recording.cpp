@@ -1,5 +1,7 @@
 #include "cases/references/reference_recording.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -74,6 +76,23 @@ Recording makeReferenceRecording(const Variant& reference, const std::vector<Ker
     disregardUnusedBuffers(recording);
     shareInputs(subject, reference, recording);
     return recording;
+}
+
+std::vector<std::string> pairingsByOrder(const Variant& reference, const Recording& recording,
+                                         const Recording& subject) {
+    std::vector<std::string> pairings;
+    for (std::size_t launch = 0; reference.use != VariantUse::OtherVariant && launch < recording.launches.size();
+         ++launch) {
+        const KernelSignature& own = recording.launches[launch].signature;
+        const KernelSignature renamed = withNamesOf(subject.launches[launch].signature, own);
+        for (std::size_t index = 0; index < own.parameters.size(); ++index) {
+            if (own.parameters[index].name != renamed.parameters[index].name) {
+                pairings.push_back(
+                    fmt::format("`{}` gets `{}`", own.parameters[index].name, renamed.parameters[index].name));
+            }
+        }
+    }
+    return pairings;
 }
 
 }  // namespace clcheck

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "cases/read/match_arguments.hpp"
 #include "core/support/text.hpp"
@@ -101,6 +102,25 @@ void takeSizeOf(const RecordedBuffer& subjects, std::size_t index, Recording& re
     }
 }
 
+/// The case's type is that of the kernel under test, and its reference may take floats of another width.
+void takeFloatsOfKernel(const RecordedBuffer& subjects, std::size_t index, Recording& reference) {
+    std::optional<ElementType>& type = reference.buffers[index].element.type;
+    std::set<Scalar> taken;
+    for (const RecordedLaunch& launch : reference.launches) {
+        for (std::size_t parameter = 0; parameter < launch.bindings.size(); ++parameter) {
+            const auto* part = std::get_if<BufferBinding>(&launch.bindings[parameter]);
+            if (part != nullptr && part->buffer == index) {
+                taken.insert(launch.signature.parameters[parameter].type.element.value_or(ElementType{}).scalar);
+            }
+        }
+    }
+    if (type && taken.size() == 1 && !taken.contains(type->scalar) && isFloating(type->scalar) &&
+        isFloating(*taken.begin()) && !subjects.image) {
+        type->scalar = *taken.begin();
+        takeSizeOf(subjects, index, reference);
+    }
+}
+
 void shareBuffer(const RecordedBuffer& subjects, bool mayBeResized, std::size_t index, Recording& reference) {
     RecordedBuffer& buffer = reference.buffers[index];
     if (numbersIn(buffer) != numbersIn(subjects)) {
@@ -150,7 +170,12 @@ void shareInputs(const Recording& subject, const Variant& referenceVariant, Reco
         const ArgumentSpec& entry = *findArgument(referenceVariant.arguments, buffer.name);
         const bool hasOwnSize =
             (referenceVariant.use == VariantUse::OtherVariant && !entry.isShared) || !referenceVariant.copies.empty();
-        entry.place.blame(buffer.name, [&] { shareBuffer(*subjects, !hasOwnSize, index, reference); });
+        entry.place.blame(buffer.name, [&] {
+            if (!hasOwnSize && referenceVariant.use != VariantUse::OtherVariant) {
+                takeFloatsOfKernel(*subjects, index, reference);
+            }
+            shareBuffer(*subjects, !hasOwnSize, index, reference);
+        });
     }
 }
 

@@ -7,6 +7,7 @@
 #include "cases/references/reference_recording.hpp"
 #include "cases/references/shared_buffers.hpp"
 #include "core/support/text.hpp"
+#include "diagnose/compare/limits.hpp"
 #include "driver/probes/describe.hpp"
 #include "engine/examine/examine_outputs.hpp"
 #include "engine/examine/launch_error.hpp"
@@ -60,6 +61,11 @@ Finding uncomparedFinding(Rule rule, const Location& place, const std::string& m
     Finding finding = findingOf(rule, place, message);
     finding.gapIn = Kind::Mismatch;
     return finding;
+}
+
+bool hasFewerDigits(const RecordedBuffer& one, const RecordedBuffer& other) {
+    return holdsFloats(one) && holdsFloats(other) &&
+           sizeOf(one.contents.type.scalar) < sizeOf(other.contents.type.scalar);
 }
 
 Finding inReference(Finding finding, const Variant& reference) {
@@ -118,6 +124,10 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
         examineOutputs(last_->context, last_->recording, std::move(*outputs), judge);
     }
     Answer answer;
+    if (const auto pairings = pairingsByOrder(reference, last_->recording, recording); !pairings.empty()) {
+        answer.notes.push_back(
+            {fmt::format("the reference's parameters are paired by their order: {}", fmt::join(pairings, ", "))});
+    }
     std::optional<Location> fault;
     for (Finding finding : result.findings) {
         const bool isFault = isUnexpected(finding, result, false);
@@ -131,6 +141,7 @@ KernelReference::Answer KernelReference::answer(const Variant& reference, Record
             uncomparedFinding(Rule::FaultyReference, fault.value_or(last_->built.signatures.back().location),
                               fmt::format("the reference, {}, {}, so the outputs were not compared", name,
                                           fault ? "has a fault of its own" : "gave nothing")));
+        answer.findings.back().notes = answer.notes;
         return answer;
     }
     takeOutputs(reference, recording, answer);
@@ -181,6 +192,13 @@ void KernelReference::takeOutputs(const Variant& reference, Recording& recording
             const auto& given = *std::ranges::find(last_->recording.buffers, buffer.name, &RecordedBuffer::name);
             expectContents(buffer, given, output->actual.bytes);
             answer.isGiven = true;
+            if (!buffer.tolerance.isStated() && hasFewerDigits(given, buffer)) {
+                const ValueGrid grid(output->actual, layoutOf(given));
+                buffer.tolerance = resolveLimits({}, output->actual, grid, grid.slots().front());
+                answer.toleranceReasons[buffer.name] =
+                    fmt::format("the limit is the fixed one of `{}`, in which {} gives it",
+                                nameOf(given.contents.type.scalar), name);
+            }
         } else if (buffer.isOutput() && buffer.expected.empty()) {
             answer.findings.push_back(uncomparedFinding(
                 Rule::UncheckedKind, buffer.location,
@@ -224,6 +242,15 @@ void recordAnswer(KernelReference& reference, const KernelReference::Answer& ans
     for (Finding& finding : result.findings) {
         if (finding.kind == Kind::Mismatch) {
             finding.notes.insert(finding.notes.end(), answer.notes.begin(), answer.notes.end());
+            if (const auto reason = answer.toleranceReasons.find(finding.object);
+                reason != answer.toleranceReasons.end()) {
+                finding.notes.push_back({reason->second});
+            }
+        }
+    }
+    for (OutputComparison& output : result.outputs) {
+        if (const auto reason = answer.toleranceReasons.find(output.name); reason != answer.toleranceReasons.end()) {
+            output.toleranceReason = reason->second;
         }
     }
     // Not by `add`: they have met the suppressions, and a faulty reference must not be left out into a pass.

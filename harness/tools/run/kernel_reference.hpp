@@ -20,6 +20,7 @@ public:
         bool isGiven = false;           ///< If not, the findings say why.
         std::vector<Finding> findings;  ///< The reference's own.
         std::vector<Note> notes;        ///< For a mismatch: what the reference is, and how its inputs differ.
+        std::map<std::string, std::string> toleranceReasons;  ///< By output, where it has set the tolerance.
     };
 
     /// Puts the reference's outputs in the `expected` of `recording`, which is that of the variant that it is for.
