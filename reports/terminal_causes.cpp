@@ -116,8 +116,10 @@ private:
             }
             // The place of an output's finding is only its parameter.
             const bool isOfOutput = first.kind == Kind::Mismatch || first.kind == Kind::UnwrittenOutput;
-            // Nothing ties a crash to what went wrong before it.
-            const char* tie = first.kind == Kind::Crash ? "may lead to" : "leads to";
+            // Nothing ties a crash to what went wrong before it, and what is only warned of may be harmless.
+            const bool isUnsure =
+                first.kind == Kind::Crash || (first.kind == Kind::Mismatch && root_.severity != Severity::Error);
+            const char* tie = isUnsure ? "may lead to" : "leads to";
             text_.addRemark(first.kind == root_.kind ? "also" : tie,
                             fmt::format("{}{}: {}{}", labelOf(first), isOfOutput ? "" : at(first.location),
                                         first.message, restOf(sort, isOfOutput)));
