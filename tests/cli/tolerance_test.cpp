@@ -96,7 +96,7 @@ def reference(args):
         args.output(name)[0] = np.cumsum(args.input("x").astype(np.float32), dtype="f4")[-1]
 )");
     writeSums("reference = 'sum.py'", "", "");
-    expectOnlyDroppedTermsToFail({"range = [0, 1]", "range = [-1, 1]", "fill = 0.1"});
+    expectOnlyDroppedTermsToFail({"range = [0, 1]", "range = [-1, 1]", "fill = 0.1", "fill = 'iota'"});
 
     write("sum.cpp", R"(#include <clcheck/reference.hpp>
 void reference(clcheck::Args& args) {
@@ -178,6 +178,39 @@ scratch = { shape = 4, role = "scratch" }
     const RunResult result = run("digits.toml", 1).at(0);
     EXPECT_THAT(wrongOutputsOf(result), ElementsAre("one_pass", "versine", "count", "in_half"));
     EXPECT_THAT(outputOf(result, "one_pass").toleranceReason, HasSubstr("which is right; as it is, it loses"));
+}
+
+TEST_F(DerivedTolerance, ALengthThatIsAnArgumentExcusesNoLostDigitsAndNoiseAloneIsNoMismatch) {
+    write("norm.cl", R"(float over(float sum, int count) { return sum / count; }
+kernel void norm(global const float* x, int n, global float* one_pass, global float* two_passes) {
+    const int length = n, start = n * get_global_id(0);
+    x += start, one_pass += start, two_passes += start;
+    float sum = 0, squares = 0, spread = 0;
+    for (int i = 0; i < n; ++i) sum += x[i], squares += x[i] * x[i];
+    float mean = over(sum, length), variance = squares / convert_float(n) - mean * mean;
+    for (int i = 0; i < n; ++i) spread += (x[i] - mean) * (x[i] - mean);
+    for (int i = 0; i < n; ++i) {
+        one_pass[i] = (x[i] - mean) * rsqrt(fabs(variance) + 1e-5f);
+        two_passes[i] = (x[i] - mean) * rsqrt(spread / n + 1e-5f);
+    }
+})");
+    write("norm.py", R"(def reference(args):
+    x = args.input("x").astype(float)
+    x -= x.mean(axis=1, keepdims=True)
+    args.output("one_pass")[...] = args.output("two_passes")[...] = x / (x.var(axis=1, keepdims=True) + 1e-5) ** 0.5
+)");
+    write("norm.toml", R"(source = "norm.cl"
+reference = "norm.py"
+global = [4]
+args.n = 4096
+args.one_pass = { shape = [4, 4096], role = "out" }
+args.two_passes = { shape = [4, 4096], role = "out" }
+variants.large_mean.args.x = { shape = [4, 4096], range = [299, 301] }
+variants.constant.args.x = { shape = [4, 4096], fill = 0.1 }
+)");
+    for (const RunResult& result : run("norm.toml", 1)) {
+        EXPECT_EQ(wrongOutputsOf(result), std::vector<std::string>(result.variant == "constant" ? 0 : 1, "one_pass"));
+    }
 }
 
 TEST_F(DerivedTolerance, ShowsADroppedTermInHalfThatTheFixedLimitWouldPass) {
@@ -262,6 +295,13 @@ args.out = { role = "out", expected = [3.0001] }
 )");
     EXPECT_THAT(shell("clcheck run pair.toml").output,
                 HasSubstr("no tolerance could be derived, since `line` has floats in a struct"));
+
+    write("pair.cl", R"(kernel void apply(global const float* line, global float* out) {
+    ushort bits;
+    vstore_half(line[0] + line[1], 0, (half*)&bits);
+    *out = vload_half(0, (half*)&bits);
+})");
+    EXPECT_THAT(shell("clcheck run pair.toml").output, HasSubstr("it casts a pointer between floats and integers"));
 }
 
 }  // namespace

@@ -39,8 +39,7 @@ public:
         if (isa<clang::FloatingLiteral>(value) || isFromTable) {
             text = call("clc_constant", value->getType(), text);
         } else if (isCastOfKind(value, clang::CK_IntegralToFloating)) {
-            const bool isFixed = value->isEvaluatable(rewriter.context);
-            text = call(isFixed ? "clc_constant" : "clc_converted", value->getType(), text);
+            text = call(perturberOf(value), value->getType(), text);
         } else if (builtin.kind == BuiltinKind::SecondResult) {
             text = call("clc_bare", value->getType(), text);
         } else if (builtin.kind == BuiltinKind::Collective && builtin.name.ends_with("_add")) {
@@ -88,13 +87,13 @@ public:
         if (takesDoubles && isOfDoubles(builtin.type)) {
             giveTag(builtin, tagOfCall(builtin));
         } else if (isOfDoubles(builtin.type)) {
-            builtin.form = [this, type = builtin.type, form = builtin.form](const std::vector<Operand>& operands) {
-                return call("clc_converted", type, form(operands));
-            };
+            builtin.form = [this, type = builtin.type, form = builtin.form, perturber = perturberOf(builtin.at)](
+                               const std::vector<Operand>& operands) { return call(perturber, type, form(operands)); };
         }
     }
 
     void setUp(KernelEntry& entry) override {
+        rewriter.code.forEachNode([&](const clang::Stmt* node) { refuseNarrowView(node); });
         const std::string order = entry.parameter(KernelEntry::Role::Observations, "__global uint *");
         entry.field("uint", "probe", order + "[0]");
         entry.field("uint", "seed", order + "[1]");
@@ -108,6 +107,56 @@ public:
     }
 
 private:
+    /// A size is no data. Were the `n` of `q / n - (s / n) * (s / n)` perturbed, it would excuse the lost digits.
+    std::string_view perturberOf(const clang::Expr* conversion) {
+        return conversion->isEvaluatable(rewriter.context) || !variesInLaunch(conversion) ? "clc_constant"
+                                                                                          : "clc_converted";
+    }
+
+    bool variesInLaunch(const clang::Expr* value) {
+        return anyNode(value, [&](const clang::Stmt* node) {
+            if (const auto* name = dyn_cast<clang::DeclRefExpr>(node)) {
+                return namedVariable(name) != nullptr && variesInLaunch(namedVariable(name));
+            }
+            const std::string function = builtinOf(node).name;
+            const bool isSteady =
+                function.ends_with("_size") || function == "get_num_groups" || function.starts_with("convert_");
+            return dereferencedPointer(node) != nullptr || (isa<clang::CallExpr>(node) && !isSteady);
+        });
+    }
+
+    bool variesInLaunch(const clang::VarDecl* variable) {
+        const KernelCode& code = rewriter.code;
+        if (const auto [known, isNew] = varyingVariables_.try_emplace(variable, true);
+            !isNew || !code.isFixed(variable)) {
+            return known->second;
+        }
+        const auto varies = [&](const clang::Expr* source) { return source == nullptr || variesInLaunch(source); };
+        const auto* parameter = dyn_cast<clang::ParmVarDecl>(variable);
+        const bool isVarying = parameter == nullptr ? varies(variable->getInit())
+                                                    : !code.isKernelParameter(variable) &&
+                                                          std::ranges::any_of(code.argumentsFor(parameter), varies);
+        return varyingVariables_[variable] = isVarying;
+    }
+
+    /// Memory that is also seen as bytes or short integers has not grown with the floats.
+    void refuseNarrowView(const clang::Stmt* node) const {
+        const auto* conversion = dyn_cast<clang::CastExpr>(node);
+        if (conversion == nullptr || !conversion->getType()->isPointerType() ||
+            !conversion->getSubExpr()->getType()->isPointerType()) {
+            return;
+        }
+        const auto isNarrow = [&](clang::QualType type) {
+            const auto element = rewriter.elementType(type);
+            return element && sizeOf(element->scalar) < sizeof(double);
+        };
+        const clang::QualType to = conversion->getType()->getPointeeType();
+        const clang::QualType from = conversion->getSubExpr()->getType()->getPointeeType();
+        if ((isOfDoubles(to) && isNarrow(from)) || (isOfDoubles(from) && isNarrow(to))) {
+            throw Unsupported("it casts a pointer between floats and integers", conversion->getBeginLoc());
+        }
+    }
+
     [[nodiscard]] bool isOfDoubles(clang::QualType type) const {
         const auto element = rewriter.elementType(type);
         return element && element->scalar == Scalar::Double;
@@ -192,6 +241,8 @@ private:
         operation.form = [this, type = operation.type, form = operation.form, tag = std::move(tag)](
                              const std::vector<Operand>& operands) { return tagged(type, form(operands), tag); };
     }
+
+    std::unordered_map<const clang::VarDecl*, bool> varyingVariables_;
 };
 
 }  // namespace

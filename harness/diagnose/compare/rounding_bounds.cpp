@@ -81,8 +81,10 @@ double kernelBound(const Rounding& rounding, const Precision& precision) {
     // Whole numbers lose nothing until the type runs out of digits, and a count must not lose a term.
     const bool isCount = isWhole(rounding.exact);
     const bool addsUp = precision.inputs != Regularity::Irregular && !isCount;
-    const double bound = shareLost(isCount ? likely : depth, precision.arithmetic) * std::abs(rounding.exact) +
-                         shareLost(addsUp ? depth : likely, precision.arithmetic) * spreadOf(rounding);
+    // A sum that grows from zero is on average half its size. Only a count that is stuck loses more.
+    const double bound =
+        shareLost(isCount ? std::max(likely, depth / 2) : depth, precision.arithmetic) * std::abs(rounding.exact) +
+        shareLost(addsUp ? depth : likely, precision.arithmetic) * spreadOf(rounding);
     return (isCount ? std::min(bound, sizeOfTerms(rounding) / depth) : bound) + storageBound(rounding, precision);
 }
 
@@ -148,8 +150,13 @@ std::string describeRuling(const std::string& name, const ComparedValue& value, 
                                  : fmt::format("a sum of {}",
                                                counted(static_cast<std::uint64_t>(rounding.terms), "term")));
         case Ruling::Ground::LostDigits:
-            return fmt::format("{}, which is right; as it is, it loses {:.2g}, and {} in `{}` may cost only {:.2g}",
-                               inDouble, ruling.excess, way, nameOf(precision.arithmetic), ruling.bound);
+            if (std::abs(value.actual - value.expected) <= value.fixedLimit) {
+                return fmt::format("{}, which is right; as it is, it loses {:.2g}, which is within the fixed limit",
+                                   inDouble, ruling.excess);
+            }
+            return fmt::format("{}, which is right; as it is, it loses {:.2g}, and {} in `{}` may cost only {:.2g}{}",
+                               inDouble, ruling.excess, way, nameOf(precision.arithmetic), ruling.bound,
+                               isWhole(rounding.exact) ? " of a whole number, which must not lose a term" : "");
         case Ruling::Ground::ReferenceLostDigits:
             return fmt::format(
                 "{}, as does the reference; as it is, the reference is {:.2g} from that, which no order of "

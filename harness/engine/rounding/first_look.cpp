@@ -16,8 +16,9 @@ bool mayBeRounding(const OutputComparison& output, const Recording& recording) {
     for (std::size_t index = 0; index < output.wrong.size() * type.storedLanes(); ++index) {
         largest = std::isfinite(expected.number(index)) ? std::max(largest, std::abs(expected.number(index))) : largest;
     }
-    // Products of the inputs may have cancelled in every element.
-    const double input = std::max(1.0, largestInputOf(recording));
+    // The inputs, or their products, may have cancelled in every element.
+    const double largestInput = largestInputOf(recording);
+    const double input = std::max(1.0, largestInput);
     const double cancelled = unitRoundoff(type.scalar) * static_cast<double>(mostScalarsOf(recording)) * input * input;
     const double small = 4 * std::sqrt(unitRoundoff(type.scalar)) * largest;
     std::uint64_t smallErrors = 0;
@@ -28,7 +29,7 @@ bool mayBeRounding(const OutputComparison& output, const Recording& recording) {
             error = std::max(error, actual.distanceTo(expected, element * type.storedLanes() + lane));
         }
         smallErrors += error > 0 && error <= small ? 1 : 0;
-        hasGrossError = hasGrossError || error > std::max(largest / 8, cancelled);
+        hasGrossError = hasGrossError || error > std::max({largest / 8, largestInput / 8, cancelled});
     }
     return !hasGrossError || 20 * smallErrors >= output.mismatches;
 }
