@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/process/interruption.hpp"
@@ -182,11 +183,12 @@ private:
         if (const auto left = static_cast<std::size_t>(std::ranges::count(commands, "")); left > 0) {
             const std::string mistakes = counted(left, "mistake");
             score_.notes.push_back(
-                hasTime() ? fmt::format("a short search gave no input for {}; the case may fix what would have to "
-                                        "change, or there may be none",
-                                        mistakes)
-                          : fmt::format("the search for inputs that notice {} was cut short; --budget gives more time",
-                                        mistakes));
+                hasTime()
+                    ? fmt::format("no input is given for {}; the search is short, confirms at most {} inputs, and "
+                                  "keeps to what the case lets change",
+                                  mistakes, mostConfirmed)
+                    : fmt::format("the search for inputs that notice {} was cut short; --budget gives more time",
+                                  mistakes));
         }
     } catch (const Error& error) {
         score_.notes.push_back(fmt::format("no other inputs could be tried: {}", error.what()));
@@ -214,7 +216,22 @@ private:
                 interruption() != 0 ? "" : "; give a larger --budget, or smaller sizes with --set";
             score_.notes.push_back(fmt::format("{} of the mistakes were not tried, and count as not noticed{}",
                                                grouped(score_.untried), trouble_.empty() ? advice : ": " + trouble_));
+            score_.notes.push_back("the untried ones are at " + listLines(untriedLines(), run_));
         }
+    }
+
+    [[nodiscard]] std::vector<LineCoverage> untriedLines() const {
+        std::set<std::pair<std::string, unsigned>> places;
+        for (const Entry& entry : entries_) {
+            if (!entry.mutant.wasTried) {
+                places.emplace(entry.mutant.location.file, entry.mutant.location.line);
+            }
+        }
+        std::vector<LineCoverage> lines;
+        std::ranges::transform(places, std::back_inserter(lines), [](const auto& place) {
+            return LineCoverage{place.first, place.second};
+        });
+        return lines;
     }
 
     const fix::Subject& subject_;

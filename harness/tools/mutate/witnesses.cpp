@@ -15,7 +15,6 @@ constexpr std::size_t mostInputs = 400;
 constexpr std::size_t mostSwitched = 250;
 // Each of these costs a build.
 constexpr std::size_t mostChecked = 5;
-constexpr std::size_t mostConfirmed = 24;
 
 /// One build with all survivors in it, which lives in the search's worker.
 class SwitchedChallenge {
