@@ -57,6 +57,37 @@ TEST_F(Fuzzing, FindsMagicNumbersFromZerosAndKeepsTheContents) {
     EXPECT_EQ(results().at(0).search->inputs, result.search->inputs);
 }
 
+TEST_F(Fuzzing, AMarkIsAlsoTriedWhereTheDataEnds) {
+    write("parse.cl", R"(kernel void parse(global const uchar* bytes, global int* dst) {
+    int i = get_global_id(0);
+    dst[i] = i + 4 < 400 && bytes[i] == 0 && bytes[i + 1] == 0 && bytes[i + 2] == 1 ? bytes[i + 5] : -1;
+})");
+    write("text.raw", std::string(400, 'x'));
+    write("parse.toml",
+          "source = 'parse.cl'\nglobal = 400\nargs.bytes.file = 'text.raw'\n"
+          "args.dst = { shape = 400, role = 'out' }\n");
+    for (const char* seed : {"3", "4", "5"}) {
+        EXPECT_THAT(explore(std::string("--seed ") + seed).output, HasSubstr("--put 'bytes[395]=0,0,1'")) << seed;
+    }
+}
+
+TEST_F(Fuzzing, DigitsThatOnlyTinyOutputsLoseAreANote) {
+    write("parse.cl", R"(kernel void gelu(global const float* x, global float* y) {
+    int i = get_global_id(0);
+    y[i] = 0.5f * x[i] * (1 + erf(x[i] * M_SQRT1_2_F));
+})");
+    write("gelu.py", R"(import math
+def reference(args):
+    args.output("y")[...] = [0.5 * x * math.erfc(-x / 2**0.5) for x in args.input("x").tolist()]
+)");
+    write("parse.toml",
+          "source = 'parse.cl'\nreference = 'gelu.py'\nglobal = 'n'\nparams.n = { value = 64, range = [1, 64] }\n"
+          "args.x = { shape = 'n', range = [-6, 12] }\nargs.y = { shape = 'n', role = 'out' }\n");
+    const ProcessResult search = explore("--trials 1000");
+    EXPECT_EQ(search.status, 0) << search.output;
+    EXPECT_THAT(search.output, HasSubstr("tiny outputs that lose digits"));
+}
+
 TEST_F(Fuzzing, IndicesAreNoFreeNumbersUnlessTheCaseSaysSo) {
     const std::string indices = "values = [3, 0, 2, 1, 1, 0, 3, 2]";
     for (const int mode : {1, 2}) {

@@ -233,7 +233,7 @@ variants.short.args.n = 1023
     const auto runs = run("rows.toml", 1);
     EXPECT_THAT(runs.at(0).findings, IsEmpty());
     EXPECT_EQ(runs.at(1).outputs.at(0).mismatches, 8);
-    EXPECT_THAT(runs.at(1).outputs.at(0).toleranceReason, HasSubstr("rounding is not the cause"));
+    EXPECT_THAT(runs.at(1).outputs.at(0).toleranceReason, HasSubstr("is not the cause"));
 }
 
 TEST_F(DerivedTolerance, NeverRoundsARightValueIntoAPass) {

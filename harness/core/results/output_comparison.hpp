@@ -41,7 +41,7 @@ struct OutputComparison {
     std::vector<double> allowed;
     /// In sentences, how the tolerance was derived or why it could not be. Empty where the limits were enough.
     std::string toleranceReason;
-    bool differsInDouble = false;  ///< Some wrong element is also wrong without the kernel's rounding.
+    double errorInDouble = 0;      ///< The largest among wrong elements that are also wrong when run in double.
     bool hasUnheldValues = false;  ///< The type cannot hold some right values, whatever `mismatches` says.
 };
 

@@ -138,9 +138,13 @@ std::string describeRuling(const std::string& name, const ComparedValue& value, 
         case Ruling::Ground::NotFinite:
             return inDouble;
         case Ruling::Ground::OtherInDouble:
+            if (ruling.excess < std::sqrt(unitRoundoff(Scalar::Float)) * std::abs(value.actual - rounding.exact)) {
+                return fmt::format("{}, which is far nearer but still {:.2g} off: it may lose digits even in double",
+                                   inDouble, ruling.excess);
+            }
             return value.exactlyExpected
-                       ? fmt::format("{}, and the reference {:.9g}, so rounding is not the cause", inDouble,
-                                     *value.exactlyExpected)
+                       ? fmt::format("{}, and the reference {:.9g}, so the rounding of `{}` is not the cause", inDouble,
+                                     *value.exactlyExpected, nameOf(precision.arithmetic))
                        : fmt::format(
                              "{}, which is {:.2g} from the expected value; {:.2g} is allowed for that "
                              "value's own rounding, after {} in any order",

@@ -61,7 +61,8 @@ std::optional<Explanation> observeFloatNoise(Evidence& evidence) {
     const auto isSmall = [&](std::size_t index) {
         return isNoise(evidence, evidence.actual.number(index), evidence.expected.number(index));
     };
-    const std::size_t count = evidence.isFloat && !evidence.output.differsInDouble ? evidence.open.countIf(isSmall) : 0;
+    const std::size_t count =
+        evidence.isFloat && evidence.output.errorInDouble == 0 ? evidence.open.countIf(isSmall) : 0;
     // Some of any large errors are small by chance.
     if (count == 0 || 10 * count < 9 * evidence.open.size() || evidence.shareOf(count) < 0.05) {
         return std::nullopt;

@@ -35,7 +35,7 @@ struct Rulings {
     double tellingError = -1;
     bool hasWrong = false;
     bool isClose = false;  ///< Some wrong value may yet pass once its sensitivity is better known.
-    bool differsInDouble = false;
+    double errorInDouble = 0;
     bool isStricter = false;  ///< Some wrong value is within the fixed limit.
 
     void add(std::size_t index, double error, const Ruling& ruling, double fixedLimit) {
@@ -48,7 +48,7 @@ struct Rulings {
         hasWrong = hasWrong || isWrong;
         if (isWrong && ruling.ground != Ruling::Ground::NotFinite) {
             isClose = isClose || ruling.excess < worstUnderestimate * ruling.bound;
-            differsInDouble = differsInDouble || ruling.ground == Ruling::Ground::OtherInDouble;
+            errorInDouble = std::max(errorInDouble, ruling.ground == Ruling::Ground::OtherInDouble ? ruling.excess : 0);
             isStricter = isStricter || error <= fixedLimit;
         }
     }
@@ -140,7 +140,7 @@ void Judge::derive(BufferMoment moment, OutputComparison& output, Against agains
             rulings.add(index, actual.distanceTo(expected, index), ruling, value.fixedLimit);
         });
     } while ((study.hasSensitivities() ? rulings.isClose : rulings.hasWrong) && study.refine());
-    output.differsInDouble = rulings.differsInDouble;
+    output.errorInDouble = rulings.errorInDouble;
     output.toleranceReason = describeRuling(nameOfScalar(output, grid, rulings.telling), valueAt(rulings.telling),
                                             roundings[rulings.telling], precision);
     // The page tells the wrong lanes of a wrong vector by the limits.

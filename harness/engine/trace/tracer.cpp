@@ -203,8 +203,8 @@ void Tracer::rerunInDouble(const std::vector<WrongOutput>& wrongs) try {
     const auto usesFloats = [](const RecordedLaunch& launch) { return launch.signature.effects.usesFloats; };
     const auto isStored = [](const WrongOutput& wrong) { return wrong.unstored() == 0; };
     if (!hasOnlyMismatches(context_.record.result()) || std::ranges::none_of(launches, usesFloats) ||
-        std::ranges::all_of(outputs_, &OutputComparison::differsInDouble) || std::ranges::none_of(wrongs, isStored) ||
-        context_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
+        std::ranges::count(outputs_, 0.0, &OutputComparison::errorInDouble) == 0 ||
+        std::ranges::none_of(wrongs, isStored) || context_.session.device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0) {
         return;
     }
     const std::optional<Recording> recording = withDoubles(context_.recording);

@@ -149,4 +149,29 @@ void mutateContents(const InputBuffer& buffer, ContentsPatch& patch, Reach reach
     }
 }
 
+std::vector<ContentsPatch> repeatedAtEnd(const InputBuffer& buffer, const ContentsPatch& patch, Reach reach) {
+    constexpr std::size_t mostRuns = 4;
+    constexpr std::size_t longestMark = 8;
+    constexpr std::size_t mostAfterMark = 16;
+    std::vector<std::size_t> ends;
+    for (const auto& [index, number] : patch) {
+        if (!patch.contains(index + 1) && ends.size() < mostRuns) {
+            ends.push_back(index + 1);
+        }
+    }
+    std::vector<ContentsPatch> patches;
+    for (const std::size_t end : ends) {
+        for (std::size_t after = 0; after < mostAfterMark && end + after < buffer.count(); ++after) {
+            ContentsPatch& repeated = patches.emplace_back(patch);
+            const std::size_t shift = buffer.count() - after - end;
+            // What the sample had beside the changed number may be a part of the mark.
+            for (std::size_t index = end - std::min(end, longestMark); index < end + std::min(after, longestMark);
+                 ++index) {
+                buffer.put(index + shift, buffer.at(index, patch), repeated, reach);
+            }
+        }
+    }
+    return patches;
+}
+
 }  // namespace clcheck

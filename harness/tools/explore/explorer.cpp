@@ -52,6 +52,9 @@ public:
                     fmt::format("the case's numbers in {} ascend, so they kept their order and their ends; {}",
                                 listInWords(sorted, sorted.size()), adviceOnSamples));
             }
+            if (fuzzer_.hasLeftSomeOut()) {
+                notes_.emplace_back("some larger inputs were left out for their cost; --set tries one size");
+            }
             worker_.stop();
             if (auto note = jobs_.noteOnOtherGroups(std::max(deadline_, settings_.after(0.2)))) {
                 notes_.push_back(std::move(*note));
@@ -86,6 +89,9 @@ private:
             throw Error(outcome.error);
         }
         own_ = std::move(outcome.result);
+        for (const OutputComparison& output : own_.outputs) {
+            worker_.ownAbsoluteLimits[output.name] = output.limits.absolute.value_or(0);
+        }
         // A kernel that hangs on some input must show it within the budget.
         const double ample = std::ceil(10 + 200 * (own_.seconds.checkedKernel + own_.seconds.reference));
         run_.timeoutSeconds = run_.timeoutSeconds.value_or(std::min(ample, space_.original().timeoutSeconds));
@@ -187,9 +193,12 @@ private:
                 return own.kind == warning.kind && own.location == warning.location;
             };
             if (std::ranges::none_of(own_.findings, isSame) && warnedKinds_.insert(warning.kind).second) {
-                notes_.push_back(fmt::format(
-                    "an input gave the warning `{}` at {}:{}, which --strict would count as a failure:\n    {}",
-                    nameOf(warning.kind), warning.location.file, warning.location.line, jobs_.jobFor(input).reproduce));
+                const std::string what = warning.kind == Kind::Mismatch
+                                             ? "tiny outputs that lose digits, within the limit of the case's own,"
+                                             : fmt::format("the warning `{}`", nameOf(warning.kind));
+                notes_.push_back(
+                    fmt::format("an input gave {} at {}:{}, which --strict would count as a failure:\n    {}", what,
+                                warning.location.file, warning.location.line, jobs_.jobFor(input).reproduce));
             }
         }
     }

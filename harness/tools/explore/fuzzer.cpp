@@ -132,6 +132,22 @@ void Fuzzer::learn(const Proposal& proposal, TrialOutcome outcome) {
         (news == News::Code || corpus_.empty() || (ration_.isCheap(steps) && (news == News::Counts || isStart)))) {
         corpus_.push_back({proposal.trial, std::move(outcome.comparisons)});
         followOperands(corpus_.back());
+        if (news == News::Code && !proposal.trial.input.patches.empty()) {
+            tryAtEnds(corpus_.back());
+        }
+    }
+}
+
+/// The code that a mark leads to often reads on, and its guard is only tested where the data ends.
+void Fuzzer::tryAtEnds(const Entry& entry) {
+    const Overrides& input = entry.trial.input;
+    const InputBuffers buffers = buffersOf(input);
+    for (const InputBuffer& buffer : buffers.all()) {
+        const Reach reach = isFree(entry, buffer) ? Reach::Free : Reach::Shown;
+        for (ContentsPatch& patch : repeatedAtEnd(buffer, patchOf(input, buffer), reach)) {
+            guided_.push_back({entry.trial, Source::Contents});
+            guided_.back().trial.input = withPatch(input, buffer, std::move(patch));
+        }
     }
 }
 

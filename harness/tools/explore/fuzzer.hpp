@@ -57,6 +57,7 @@ private:
     void mutateSomeEntry();
     std::optional<Proposal> mutate(const Entry& entry, const InputBuffers& buffers, Source source);
     void followOperands(const Entry& entry);
+    void tryAtEnds(const Entry& entry);
     std::vector<Trial> substituted(const Entry& entry, const InputBuffers& buffers, const Substitution& substitution);
     [[nodiscard]] bool isFree(const Entry& entry, const InputBuffer& buffer) const;
     [[nodiscard]] Trial withInput(Trial trial, Overrides input) const;

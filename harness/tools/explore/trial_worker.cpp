@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/data/array_values.hpp"
 #include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
+#include "diagnose/compare/limits.hpp"
 #include "tools/run/execute_job.hpp"
 #include "tools/run/guess_notes.hpp"
 #include "tools/run/job_runner.hpp"
@@ -21,12 +23,33 @@ struct TrialReport {
     std::optional<std::size_t> nextEdit;
 };
 
+/// The absolute limit shrinks with the outputs, and a search soon has only tiny ones, as in the tail of a GELU. So
+/// what is merely rounded is held to the limit of the case's own input too, or in double to as many more digits.
+bool isRoundingWithin(const OutputComparison& output, double limit) {
+    const ElementType type = output.actual.type;
+    const double limitInDouble =
+        type.scalar == Scalar::Double ? 0 : limit * unitRoundoff(Scalar::Double) / unitRoundoff(type.scalar);
+    if (output.allowed.empty() || output.hasUnheldValues || output.errorInDouble > limitInDouble) {
+        return false;
+    }
+    const ArrayValues actual(output.actual);
+    const ArrayValues expected(output.expected);
+    for (std::size_t index = 0; index < output.wrong.size() * type.storedLanes(); ++index) {
+        const bool isWrong = output.wrong[index / type.storedLanes()] != 0 && index % type.storedLanes() < type.lanes;
+        if (isWrong && actual.distanceTo(expected, index) > limit) {
+            return false;
+        }
+    }
+    return output.mismatches > 0;
+}
+
 /// The worker's side.
 class TrialServer {
 public:
     TrialServer(const SearchSpace& space, const RunSettings& settings, const DeviceChoice& device,
-                const Channel& channel)
+                const std::map<std::string, double>& ownAbsoluteLimits, const Channel& channel)
         : space_(space),
+          ownAbsoluteLimits_(ownAbsoluteLimits),
           device_(device),
           channel_(channel),
           record_({}, settings, *settings.timeoutSeconds, channel, nullptr),
@@ -69,7 +92,8 @@ private:
         TrialOutcome outcome{.coverage = std::move(result.coverage),
                              .comparisons = std::move(search_.launches.comparisons)};
         std::ranges::copy_if(result.findings, std::back_inserter(outcome.faults), [&](const Finding& finding) {
-            return isUnexpected(finding, result, record_.settings().strict);
+            const bool isStrict = record_.settings().strict;
+            return isUnexpected(finding, result, isStrict) && (isStrict || !isOfTinyOutputs(finding, result));
         });
         for (const Finding& finding : result.findings) {
             if (finding.kind != Kind::Unchecked && outcome.faults.empty() && isUnexpected(finding, result, true)) {
@@ -79,6 +103,13 @@ private:
         // The parent watches the time of everything else.
         outcome.isReferenceLate = std::ranges::count(outcome.faults, Kind::Timeout, &Finding::kind) != 0;
         return outcome;
+    }
+
+    [[nodiscard]] bool isOfTinyOutputs(const Finding& finding, const RunResult& result) const {
+        const auto limit = ownAbsoluteLimits_.find(finding.object);
+        const auto output = std::ranges::find(result.outputs, finding.object, &OutputComparison::name);
+        return finding.kind == Kind::Mismatch && limit != ownAbsoluteLimits_.end() && output != result.outputs.end() &&
+               isRoundingWithin(*output, limit->second);
     }
 
     void challengeEdits(const Trial& trial, const Variant& variant, const Challenge& challenge, TrialOutcome& outcome) {
@@ -103,6 +134,7 @@ private:
     }
 
     const SearchSpace& space_;
+    const std::map<std::string, double>& ownAbsoluteLimits_;
     const DeviceChoice& device_;
     const Channel& channel_;
     RunRecord record_;
@@ -119,7 +151,7 @@ TrialWorker::TrialWorker(const SearchSpace& space, const RunSettings& settings, 
 
 void TrialWorker::serve(const Channel& channel) const {
     enterCaseFolder(space_.original().directory);
-    for (TrialServer server(space_, settings_, device_, channel);;) {
+    for (TrialServer server(space_, settings_, device_, ownAbsoluteLimits, channel);;) {
         server.serve(decode<Trial>(orders_->await()), challenge_);
     }
 }

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::size_t builds() const { return signatures_.size(); }
 
     std::function<void()> onWaiting;
+    /// By output, the absolute limit on the case's own input. Set it before the first input runs.
+    std::map<std::string, double> ownAbsoluteLimits;
 
 private:
     void serve(const Channel& channel) const;
