@@ -87,13 +87,22 @@ RunResult debuggedRun() {
 
 RunResult mutatedRun() {
     RunResult run{.caseName = "clip", .variant = "default", .device = "first device", .mainSource = "clip.cl"};
-    run.sources["clip.cl"] = "kernel void clip(global int* a, int n) {\n    if (get_global_id(0) < n)\n        a[0] = 1;\n}\n";
+    run.sources["clip.cl"] =
+        "kernel void clip(global int* a, int n) {\n    if (get_global_id(0) < n)\n        a[0] = 1;\n}\n";
     run.checkedLaunches = 1;
     run.mutation = {.percent = 25, .caught = 1, .untried = 1, .notes = {"1 of the mistakes were not tried"}};
     run.mutants = {
-        {.location = {"clip.cl", 2, 26, 1}, .message = "write `<=` for `<`", .sort = "comparison", .wasTried = true, .witness = "clcheck run clip.toml --set n=3"},
+        {.location = {"clip.cl", 2, 26, 1},
+         .message = "write `<=` for `<`",
+         .sort = "comparison",
+         .wasTried = true,
+         .witness = "clcheck run clip.toml --set n=3"},
         {.location = {"clip.cl", 2, 28, 1}, .message = "write `<b>` for `n`", .sort = "variable", .wasTried = true},
-        {.location = {"clip.cl", 3, 11, 1}, .message = "write `1` for `0`", .sort = "constant", .isCaught = true, .wasTried = true},
+        {.location = {"clip.cl", 3, 11, 1},
+         .message = "write `1` for `0`",
+         .sort = "constant",
+         .isCaught = true,
+         .wasTried = true},
         {.location = {"clip.cl", 3, 16, 1}, .message = "write `2` for `1`", .sort = "constant"}};
     return run;
 }

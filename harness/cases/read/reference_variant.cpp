@@ -64,7 +64,8 @@ std::set<std::string> wordsOfInputs(const Node& table) {
 
 std::map<std::string, std::string> argumentKeysOf(const Variant& variant) {
     auto keys = variant.keys;
-    std::erase_if(keys, [](const auto& key) { return !key.first.starts_with("args.") && !key.first.starts_with("launches"); });
+    std::erase_if(
+        keys, [](const auto& key) { return !key.first.starts_with("args.") && !key.first.starts_with("launches"); });
     return keys;
 }
 
@@ -93,8 +94,8 @@ std::set<std::string> inputsOf(const Variant& variant) {
 }
 
 /// Whether the peer has no numbers of its own for the problem. `words` are those of the variant's inputs.
-bool posesSameProblem(const Variant& variant, const Node& table, const std::set<std::string>& words, const Variant& peer,
-                      const Node& peerTable) {
+bool posesSameProblem(const Variant& variant, const Node& table, const std::set<std::string>& words,
+                      const Variant& peer, const Node& peerTable) {
     const auto differs = [&](const Param& param) {
         const auto peers = std::ranges::find(peer.params, param.name, &Param::name);
         return words.contains(param.name) && peers != peer.params.end() && peers->value != param.value;
@@ -171,8 +172,9 @@ std::pair<VariantId, Node> CaseFile::tableOnInputsOf(const VariantId& user, Vari
             table.set(entry);
         } else if (entry.key == "params" || entry.key == "args") {
             for (const Node& item : entry.entries()) {
-                const bool isShared = (entry.key == "params" ? inputWords.contains(item.key) : statesTheProblem(item)) ||
-                                      entryUnder(&table, entry.key, item.key) == nullptr;
+                const bool isShared =
+                    (entry.key == "params" ? inputWords.contains(item.key) : statesTheProblem(item)) ||
+                    entryUnder(&table, entry.key, item.key) == nullptr;
                 if (isShared && entryUnder(own, entry.key, item.key) == nullptr) {
                     sectionOf(table, entry).set(item);
                 }
@@ -210,8 +212,8 @@ std::vector<VariantId> CaseFile::variantsWithoutOracle(const Overrides& override
     return ids;
 }
 
-std::vector<Variant> CaseFile::peersOf(const VariantId& id, const Variant& variant, std::span<const VariantId> candidates,
-                                       const Overrides& overrides) const {
+std::vector<Variant> CaseFile::peersOf(const VariantId& id, const Variant& variant,
+                                       std::span<const VariantId> candidates, const Overrides& overrides) const {
     constexpr std::size_t mostPeers = 4;
     const Node table = changedTable(mergedTable(id.declaredAs), id, overrides);
     const std::set<std::string> words = wordsOfInputs(table);
@@ -250,8 +252,8 @@ std::optional<VariantId> CaseFile::referenceIdOf(const VariantId& id, const Node
     return other.name == id.name ? std::nullopt : std::optional(std::move(other));
 }
 
-void CaseFile::addReferenceVariant(Variant& variant, const VariantId& id,
-                                                              const Node& table, const Overrides& overrides) const {
+void CaseFile::addReferenceVariant(Variant& variant, const VariantId& id, const Node& table,
+                                   const Overrides& overrides) const {
     const Node* entry = table.find("reference");
     if (entry == nullptr || !namesKernel(*entry)) {
         return;

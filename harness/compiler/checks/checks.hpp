@@ -49,8 +49,7 @@ inline constexpr auto allChecks = std::to_array<ObserverFactory>({
     checkAlwaysFalse, checkCommaList,        checkDanglingResult,
     checkSequence,    checkBuiltinArguments, checkShuffleSources,
     markCoverage,     recordSteps,           takeSurvey,
-    probeRounding,    logComparisons,
-    watchNonFinite,
+    probeRounding,    logComparisons,        watchNonFinite,
 });
 
 }  // namespace clcheck

@@ -51,9 +51,10 @@ NormalValue NormalExpressions::arithmetic(clang::BinaryOperatorKind kind, Normal
     left = fitted(left, type);
     right = fitted(right, rightType);
     const bool isShift = kind == clang::BO_Shl || kind == clang::BO_Shr;
-    const bool keepsLeft = right == NormalValue::constant(0)
-                               ? isShift || kind == clang::BO_Or || kind == clang::BO_Xor || (isRing && kind != clang::BO_Mul)
-                               : kind == clang::BO_Div && right == NormalValue::constant(1);
+    const bool keepsLeft =
+        right == NormalValue::constant(0)
+            ? isShift || kind == clang::BO_Or || kind == clang::BO_Xor || (isRing && kind != clang::BO_Mul)
+            : kind == clang::BO_Div && right == NormalValue::constant(1);
     const bool isBelowModulus = kind == clang::BO_Rem && left.range.within({0, right.range.low - 1});
     const bool isInsideMask = kind == clang::BO_And && right.range.isPoint() &&
                               (right.range.low & (right.range.low + 1)) == 0 && left.range.within({0, right.range.low});
@@ -79,8 +80,9 @@ NormalValue NormalExpressions::extreme(bool isMaximum, const NormalValue& first,
         return isMaximum ? first : second;
     }
     return term((isMaximum ? "max" : "min") + inEitherOrder(first, second),
-                overCorners(first.range, second.range,
-                            [&](Wide one, Wide other) { return isMaximum ? std::max(one, other) : std::min(one, other); }));
+                overCorners(first.range, second.range, [&](Wide one, Wide other) {
+                    return isMaximum ? std::max(one, other) : std::min(one, other);
+                }));
 }
 
 NormalValue NormalExpressions::isNotNegative(const NormalValue& value) {
@@ -136,7 +138,7 @@ NormalValue NormalExpressions::truth(const clang::Expr* condition) {
     return term(binary->getOpcodeStr().str() + left.text() + right.text(), truthValues);
 }
 
-NormalValue NormalExpressions::choice(const clang::Expr* condition, const clang::Expr* ifTrue,
+NormalValue NormalExpressions::choice(clang::Expr* condition, const clang::Expr* ifTrue,
                                       const clang::Expr* ifFalse) {
     const NormalValue plain = truth(condition);
     const auto* test = dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts());

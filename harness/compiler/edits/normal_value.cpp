@@ -32,7 +32,8 @@ bool NormalValue::isSmall() const {
     constexpr std::size_t mostProducts = 16;
     constexpr Wide largestFactor = Wide{1} << 40;
     return factors.size() <= mostProducts && std::ranges::all_of(factors, [&](const auto& entry) {
-               return entry.first.size() <= mostProducts && Interval{-largestFactor, largestFactor}.contains(entry.second);
+               return entry.first.size() <= mostProducts &&
+                      Interval{-largestFactor, largestFactor}.contains(entry.second);
            });
 }
 

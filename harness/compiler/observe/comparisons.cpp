@@ -23,7 +23,8 @@ public:
         // A constant is treated as the one case of a switch.
         const auto* binary = dyn_cast<clang::BinaryOperator>(arithmetic.at);
         const auto constantIn = [&](const clang::Expr* side) {
-            return type->lanes == 1 && !isFloating(type->scalar) ? constantInteger(rewriter.context, side) : std::nullopt;
+            return type->lanes == 1 && !isFloating(type->scalar) ? constantInteger(rewriter.context, side)
+                                                                 : std::nullopt;
         };
         const auto left = binary == nullptr ? std::nullopt : constantIn(binary->getLHS());
         const auto constant = left || binary == nullptr ? left : constantIn(binary->getRHS());
@@ -40,7 +41,8 @@ public:
         }
         arithmetic.holdOperands(rewriter);
         for (const std::string& lane : laneSuffixes(*type)) {
-            arithmetic.steps.add(log(*site, arithmetic.operands[left ? 1 : 0].text + lane, arithmetic.right().text + lane));
+            arithmetic.steps.add(
+                log(*site, arithmetic.operands[left ? 1 : 0].text + lane, arithmetic.right().text + lane));
         }
     }
 

@@ -131,8 +131,8 @@ Ruling ruleOn(const ComparedValue& value, const Rounding& rounding, const Precis
 std::string describeRuling(const std::string& name, const ComparedValue& value, const Rounding& rounding,
                            const Precision& precision) {
     const Ruling ruling = ruleOn(value, rounding, precision);
-    const std::string inDouble = fmt::format("run in double, the kernel gives {:.{}g} for {}", rounding.exact,
-                                             precision.output == Scalar::Double ? 17 : 9, name);
+    std::string inDouble = fmt::format("run in double, the kernel gives {:.{}g} for {}", rounding.exact,
+                                       precision.output == Scalar::Double ? 17 : 9, name);
     const std::string way = wayOf(rounding);
     switch (ruling.ground) {
         case Ruling::Ground::NotFinite:

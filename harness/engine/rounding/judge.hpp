@@ -29,7 +29,7 @@ public:
 
     /// The `allowed` for outputs of edited kernels, which have no runs in double of their own: what other orders of the
     /// sums may cost, beside what is rightly lost in the `unedited` output. Empty where the limits are enough for that.
-    std::vector<double> roomForEdits(std::size_t buffer, const std::vector<std::byte>& unedited);
+    std::vector<double> roomForEdits(std::size_t index, const std::vector<std::byte>& unedited);
 
     /// Adds the values of the reference in double that have become 0 or infinite in `expected`.
     void noteUnheld(std::size_t buffer, const Array& expected, UnheldValues& unheld);

@@ -157,7 +157,9 @@ std::vector<Overrides> simplerTrials(const SearchSpace& space, const Overrides& 
             const bool isSmaller = std::ranges::all_of(space.params(), [&](const SearchedParam& other) {
                 return !other.isSize || other.valueIn(near) <= other.valueIn(trial);
             });
-            trials.push_back(isSmaller && searched.valueIn(near) < searched.valueIn(trial) ? near : withParam(trial, searched, value));
+            trials.push_back(isSmaller && searched.valueIn(near) < searched.valueIn(trial)
+                                 ? near
+                                 : withParam(trial, searched, value));
             trials.back().ignoreExpected = space.start().ignoreExpected;
         }
     }

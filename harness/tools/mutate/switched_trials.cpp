@@ -58,7 +58,8 @@ std::optional<Kind> kindShownBy(const fix::Score& score) {
 
 fix::BenchRules rulesFor(const fix::Subject& subject, const RunResult& unchanged) {
     return {.needsExpected = false,
-            .spoilsUnwritten = alwaysFails(Kind::Uninitialized, subject, unchanged) && alwaysFails(Kind::UnwrittenOutput, subject, unchanged),
+            .spoilsUnwritten = alwaysFails(Kind::Uninitialized, subject, unchanged) &&
+                               alwaysFails(Kind::UnwrittenOutput, subject, unchanged),
             .roundingMargin = roundingMargin,
             .waitsForLoops = true};
 }

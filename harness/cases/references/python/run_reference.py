@@ -90,7 +90,7 @@ class Unheld:
             return bool(1e-7 < abs(value) < 65504 or value == 0)
         if isinstance(value, (int, self.numpy.integer)):
             bits = 8 * dtype.itemsize - (dtype.kind == "i") if dtype.kind != "f" else 11
-            return (0 if dtype.kind == "u" else -1 << bits) <= int(value) < 1 << bits
+            return bool((0 if dtype.kind == "u" else -1 << bits) <= int(value) < 1 << bits)
         return isinstance(value, self.numpy.ndarray) and value.dtype == dtype
 
     def _sort(self, dtype: Any, value: Any) -> Any:

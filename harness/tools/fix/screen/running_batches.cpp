@@ -140,7 +140,8 @@ private:
             const auto prepare = [&](std::size_t input) {
                 try {
                     auto recording = bench.record(variants_[input]);
-                    return recording && references.answer(input, session, *recording) && bench.take(input, std::move(*recording));
+                    return recording && references.answer(input, session, *recording) &&
+                           bench.take(input, std::move(*recording));
                 } catch (const Error&) {
                     return false;
                 }

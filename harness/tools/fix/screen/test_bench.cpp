@@ -27,7 +27,8 @@ std::vector<cl_ulong> sizesOf(const RecordedLaunch& launch) {
 
 }  // namespace
 
-TestBench::TestBench(const DeviceSession& session, const Variant& variant, const SwitchedSource& source, BenchRules rules)
+TestBench::TestBench(const DeviceSession& session, const Variant& variant, const SwitchedSource& source,
+                     BenchRules rules)
     : session_(session),
       source_(source),
       rules_(rules),
