@@ -11,7 +11,8 @@ function isFaulty(output) {
 }
 
 /** @param {Output} output */
-function standing({ type, shape, mismatches, tolerance, tolerance_reason: reason, has_unheld_values: unheld, excerpt }) {
+function standing(output) {
+    const { type, shape, mismatches, tolerance, tolerance_reason: reason, has_unheld_values: unheld, excerpt } = output;
     const total = shape.reduce((product, size) => product * size, 1);
     // Results of release 0.1 do not say how many of the unwritten elements happen to be right.
     const count = excerpt.wrongly_written ?? Math.max(0, mismatches - excerpt.unwritten);
