@@ -138,9 +138,9 @@ NormalValue NormalExpressions::truth(const clang::Expr* condition) {
     return term(binary->getOpcodeStr().str() + left.text() + right.text(), truthValues);
 }
 
-NormalValue NormalExpressions::choice(clang::Expr* condition, const clang::Expr* ifTrue,
+NormalValue NormalExpressions::choice(const clang::Expr* condition, const clang::Expr* ifTrue,
                                       const clang::Expr* ifFalse) {
-    const NormalValue plain = truth(condition);
+    NormalValue plain = truth(condition);
     const auto* test = dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts());
     if (test == nullptr || !test->isRelationalOp() || !isPure(test) || plain.range.isPoint()) {
         return plain;
