@@ -37,7 +37,7 @@ std::string missingFeature(const RecordedProgram& launched, const ProgramDescrip
     return "";
 }
 
-/// PoCL splits options at spaces, even inside quotes. The descriptor lives as long as the worker.
+/// See Quirk::SplitsQuotedOptions. The descriptor lives as long as the worker.
 std::filesystem::path withoutQuoting(const std::filesystem::path& folder) {
     if (folder.string().find_first_of(" \t\"'\\") == std::string::npos) {
         return folder;
