@@ -103,5 +103,7 @@ class Findings(PageTest):
 
     def test_the_diff_has_the_keys_of_the_case(self):
         self.open("#row_integral/original", "suite.html")
-        self.assertEqual(self.texts(".keys tr")[1:], ['args.sums.type "float" "int"',
-                                                      'args.sums_step "width * 4" "width"', "params.padding 0 16"])
+        self.assertEqual(self.texts(".keys tr")[1:],
+                         ['args.sums.pitch not set "width + 3"', 'args.sums.type "float" "int"',
+                          'args.sums_step "width * 4" "width + 3"', "params.height 36 9", "params.padding 0 16",
+                          "params.width 48 401"])
