@@ -138,7 +138,7 @@ TEST_F(Mismatches, OfALongSumAreNotPutDownToATestOfIntegers) {
     if (row < count) totals[row] = total;
 })");
     write("case.toml", fmt::format("source = 'sum.cl'\nglobal = [128]\nargs.count = 128\nargs.totals = {{ role = "
-                                   "'out', shape = 128, expected = [{}] }}",
+                                   "'out', shape = 128, tolerance.rel = 1e-5, expected = [{}] }}",
                                    fmt::join(std::vector(128, 819.2), ",")));
     EXPECT_EQ(run("case.toml --checks mismatch", 1).at(0).causes.at(0).location.line, 3U);
     EXPECT_THAT(notes("in double"),

@@ -46,9 +46,18 @@ Recording withInputsChanged(Recording wide, const auto& change) {
     return wide;
 }
 
+/// As a count is, or one over a power of two.
+bool isExactByNature(double value) {
+    return value == std::trunc(value) || std::abs(value) == std::exp2(std::logb(value));
+}
+
 /// One part of the noise goes by the place. The other goes by the value, since equal terms are rounded alike.
 Recording perturbed(const Recording& wide, std::uint32_t seed) {
     return withInputsChanged(wide, [&](double value, std::uint64_t place) {
+        // Such an argument is no data, and would excuse the lost digits of `q / count - mean * mean`.
+        if (place == 0 && isExactByNature(value)) {
+            return value;
+        }
         const auto noise = [&](std::uint32_t from) {
             return noiseOf(std::bit_cast<std::uint64_t>(value), from) + (place == 0 ? 0 : noiseOf(place, from));
         };
