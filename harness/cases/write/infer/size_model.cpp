@@ -1,14 +1,11 @@
 #include "cases/write/infer/size_model.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "cases/write/infer/index_terms.hpp"
-#include "cases/write/toml_values.hpp"
+#include "cases/write/infer/size_scalars.hpp"
 #include "diagnose/advice/formula_reach.hpp"
 
 namespace clcheck {
@@ -21,99 +18,6 @@ constexpr std::int64_t farOut = 1 << 15;
 struct Objection {
     std::vector<std::size_t> params;
 };
-
-/// How a host gets a launch's size from `value`, if this is one of the usual ways. Its param is yet to be set.
-std::optional<SizeFormula> launchFormula(const RecordedLaunch& launch, std::size_t axis, std::int64_t value) {
-    constexpr std::int64_t largestGroup = 1024;
-    const Range& range = launch.range;
-    const auto global = static_cast<std::int64_t>(range.global.at(axis));
-    const auto group = static_cast<std::int64_t>(range.local ? range.local->at(axis) : 1);
-    // A kernel that has one group may be written for no more.
-    if (axis >= range.dimensions || range.offset.at(axis) != 0 ||
-        (launch.signature.effects.dependsOnGroupSize && global == group)) {
-        return std::nullopt;
-    }
-    for (std::int64_t step = group; step <= (range.local ? group : largestGroup); step *= 2) {
-        for (const SizeFormula& formula : {SizeFormula{step, {0}, step}, SizeFormula{step, {0}, step, step}}) {
-            if (formula.at({value}) == global && (formula.addend == 0 || range.local)) {
-                return formula;
-            }
-        }
-    }
-    return std::nullopt;
-}
-
-/// The scalars of one launch that limit an index, and those among them that limit the ids of each axis.
-struct Limits {
-    std::set<int> scalars;
-    std::array<std::set<int>, 3> byAxis;
-    std::set<std::size_t> indexingAxes;
-
-    explicit Limits(const DraftLaunch& launch) {
-        const LaunchSizes sizes = sizesOfLaunch(launch.recorded);
-        for (const StudiedAccess& access : launch.study->accesses) {
-            for (const IndexTerm& term : termsOf(access.offset, sizes)) {
-                add(term.varying);
-            }
-        }
-        // Without a guard, the length of the rows that the id runs along.
-        for (const AxisExtent& extent : launch.recorded.signature.ids.extents) {
-            if (byAxis.at(extent.axis).empty() && sizes.integers.contains(extent.parameter)) {
-                scalars.insert(extent.parameter);
-                byAxis.at(extent.axis).insert(extent.parameter);
-            }
-        }
-    }
-
-    void add(const IndexFormula& varying) {
-        const std::set<int> own = valuesOfSteps(varying, FormulaStep::Form::Parameter);
-        std::set<int> axes = valuesOfSteps(varying, FormulaStep::Form::GlobalId);
-        axes.merge(valuesOfSteps(varying, FormulaStep::Form::GroupId));
-        scalars.insert(own.begin(), own.end());
-        if (axes.size() == 1 && !usesStep(varying, FormulaStep::Form::Counter)) {
-            const auto axis = static_cast<std::size_t>(*axes.begin());
-            byAxis.at(axis).insert(own.begin(), own.end());
-            indexingAxes.insert(axis);
-        }
-    }
-
-    /// As the rows of a square matrix may, which the kernel does not count.
-    [[nodiscard]] bool mayAlsoSizeAxis(const RecordedLaunch& launch, std::int64_t value) const {
-        return std::ranges::any_of(indexingAxes, [&](std::size_t axis) {
-            return byAxis.at(axis).empty() && launch.range.global.at(axis) == static_cast<std::size_t>(value);
-        });
-    }
-};
-
-/// What a scalar must be a multiple of, since an index divides it without rounding up. 0 if that cannot be told.
-std::int64_t divisorOf(const KernelStudy& study, int scalar, std::int64_t value) {
-    using Form = FormulaStep::Form;
-    std::int64_t multiple = 1;
-    for (const StudiedAccess& access : study.accesses) {
-        const IndexFormula& steps = access.offset;
-        for (std::size_t index = 2; index < steps.size(); ++index) {
-            const std::int64_t divisor = steps[index - 1].value;
-            if (steps[index].form != Form::Divide || steps[index - 1].form != Form::Constant || divisor <= 0 ||
-                steps[index - 2].form != Form::Parameter || steps[index - 2].value != scalar) {
-                continue;
-            }
-            // A loop may go on halving it.
-            if (value % divisor != 0 || (divisor == 2 && usesStep(steps, Form::Counter))) {
-                return 0;
-            }
-            multiple = std::lcm(multiple, divisor);
-        }
-    }
-    return multiple;
-}
-
-/// A reference may go by a size that the kernel ignores.
-bool hasUnusedTwin(const RecordedLaunch& launch, const LaunchSizes& sizes, std::int64_t value) {
-    return std::ranges::any_of(sizes.integers, [&](const auto& other) {
-        return other.second == value &&
-               launch.signature.parameters[static_cast<std::size_t>(other.first)].use == ValueUse::None;
-    });
-}
 
 /// Each scalar starts as a param of its own. Those that give the same size of one buffer are then joined.
 class ModelMaker {
@@ -148,31 +52,20 @@ private:
     void addLaunch(const DraftLaunch& launch, const FixedScalars& fixed) {
         const std::size_t number = model_.launches.size();
         SizedLaunch& sized = model_.launches.emplace_back();
-        const LaunchSizes sizes = sizesOfLaunch(launch.recorded);
-        const Limits limits(launch);
-        for (const int scalar : limits.scalars) {
-            const std::int64_t value = sizes.integers.at(scalar);
-            const std::int64_t multiple = divisorOf(*launch.study, scalar, value);
-            if (value > 1 && value <= INT32_MAX && multiple != 0 && !fixed.contains({number, scalar}) &&
-                !hasUnusedTwin(launch.recorded, sizes, value) && !limits.mayAlsoSizeAxis(launch.recorded, value)) {
-                sized.paramOfScalar[scalar] = model_.params.size();
-                leaders_.push_back(model_.params.size());
-                scalars.emplace_back(number, scalar);
-                model_.params.push_back(
-                    {.name = launch.recorded.signature.parameters[static_cast<std::size_t>(scalar)].name,
-                     .value = value,
-                     .multipleOf = multiple});
+        for (const SizeScalar& scalar : sizeScalarsOf(launch)) {
+            if (fixed.contains({number, scalar.parameter})) {
+                continue;
             }
-        }
-        for (std::size_t axis = 0; axis < limits.byAxis.size(); ++axis) {
-            std::map<int, SizeFormula> fitting;
-            for (const int scalar : limits.byAxis.at(axis)) {
-                if (const auto formula = launchFormula(launch.recorded, axis, sizes.integers.at(scalar))) {
-                    fitting[scalar] = *formula;
-                }
-            }
-            if (fitting.size() == 1 && sized.paramOfScalar.contains(fitting.begin()->first)) {
-                (sized.global[axis] = fitting.begin()->second).params = {sized.paramOfScalar[fitting.begin()->first]};
+            const std::size_t param = model_.params.size();
+            sized.paramOfScalar[scalar.parameter] = param;
+            leaders_.push_back(param);
+            scalars.emplace_back(number, scalar.parameter);
+            model_.params.push_back(
+                {.name = launch.recorded.signature.parameters[static_cast<std::size_t>(scalar.parameter)].name,
+                 .value = scalar.value,
+                 .multipleOf = scalar.multipleOf});
+            for (const auto& [axis, formula] : scalar.global) {
+                (sized.global[axis] = formula).params = {param};
             }
         }
     }
@@ -356,32 +249,6 @@ private:
 };
 
 }  // namespace
-
-std::int64_t SizeFormula::at(const ParamValues& values) const {
-    constexpr double tooLarge = 0x1p56;
-    double product = 1;
-    for (const std::size_t param : params) {
-        product *= static_cast<double>(values[param]);
-    }
-    return static_cast<std::int64_t>(
-               std::min(static_cast<double>(factor) * std::ceil(product / static_cast<double>(divisor)), tooLarge)) +
-           addend;
-}
-
-std::string SizeFormula::text(const std::vector<std::string>& names) const {
-    if (params.empty()) {
-        return std::to_string(factor + addend);
-    }
-    std::vector<std::string> factors;
-    std::ranges::transform(params, std::back_inserter(factors), [&](std::size_t param) { return names[param]; });
-    std::string text = fmt::to_string(fmt::join(factors, " * "));
-    if (divisor != 1) {
-        text =
-            fmt::format("round_up({}, {})", text, divisor) + (factor == divisor ? "" : fmt::format(" / {}", divisor));
-    }
-    text += factor == 1 || factor == divisor ? "" : fmt::format(" * {}", factor);
-    return tomlString(addend == 0 ? text : fmt::format("{} {} {}", text, addend < 0 ? '-' : '+', std::abs(addend)));
-}
 
 SizeModel deriveSizeModel(const std::vector<const DraftLaunch*>& launches, const std::set<const BufferEntry*>& pinned,
                           FixedScalars& fixed) {
