@@ -7,9 +7,27 @@
 #include "engine/rounding/input_traits.hpp"
 
 namespace clcheck {
+namespace {
+
+/// Calls `visit` with the largest error among the lanes of each wrong element.
+void forEachError(const OutputComparison& output, const auto& visit) {
+    const ArrayValues actual(output.actual);
+    const ArrayValues expected(output.expected);
+    const ElementType type = output.actual.type;
+    for (std::size_t element = 0; element < output.wrong.size(); ++element) {
+        if (output.wrong[element] != 0) {
+            double error = 0;
+            for (unsigned lane = 0; lane < type.lanes; ++lane) {
+                error = std::max(error, actual.distanceTo(expected, element * type.storedLanes() + lane));
+            }
+            visit(error);
+        }
+    }
+}
+
+}  // namespace
 
 bool mayBeRounding(const OutputComparison& output, const Recording& recording) {
-    const ArrayValues actual(output.actual);
     const ArrayValues expected(output.expected);
     const ElementType type = output.actual.type;
     double largest = 0;
@@ -23,15 +41,22 @@ bool mayBeRounding(const OutputComparison& output, const Recording& recording) {
     const double small = 4 * std::sqrt(unitRoundoff(type.scalar)) * largest;
     std::uint64_t smallErrors = 0;
     bool hasGrossError = false;
-    for (std::size_t element = 0; element < output.wrong.size(); ++element) {
-        double error = 0;
-        for (unsigned lane = 0; lane < type.lanes && output.wrong[element] != 0; ++lane) {
-            error = std::max(error, actual.distanceTo(expected, element * type.storedLanes() + lane));
-        }
+    forEachError(output, [&](double error) {
         smallErrors += error > 0 && error <= small ? 1 : 0;
         hasGrossError = hasGrossError || error > std::max({largest / 8, largestInput / 8, cancelled});
-    }
+    });
     return !hasGrossError || 20 * smallErrors >= output.mismatches;
+}
+
+bool isRoundingWithin(const OutputComparison& output, double limit) {
+    const Scalar type = output.actual.type.scalar;
+    const double limitInDouble = type == Scalar::Double ? 0 : limit * unitRoundoff(Scalar::Double) / unitRoundoff(type);
+    if (output.allowed.empty() || output.hasUnheldValues || output.errorInDouble > limitInDouble) {
+        return false;
+    }
+    double largest = 0;
+    forEachError(output, [&](double error) { largest = std::max(largest, error); });
+    return output.mismatches > 0 && largest <= limit;
 }
 
 bool mayHideTerm(const OutputComparison& output, const Recording& recording) {

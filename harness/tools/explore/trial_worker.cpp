@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/data/array_values.hpp"
 #include "core/process/interruption.hpp"
 #include "core/protocol/encoding.hpp"
-#include "diagnose/compare/limits.hpp"
+#include "engine/rounding/first_look.hpp"
 #include "tools/run/execute_job.hpp"
 #include "tools/run/guess_notes.hpp"
 #include "tools/run/job_runner.hpp"
@@ -22,26 +21,6 @@ struct TrialReport {
     TrialOutcome outcome;
     std::optional<std::size_t> nextEdit;
 };
-
-/// The absolute limit shrinks with the outputs, and a search soon has only tiny ones, as in the tail of a GELU. So
-/// what is merely rounded is held to the limit of the case's own input too, or in double to as many more digits.
-bool isRoundingWithin(const OutputComparison& output, double limit) {
-    const ElementType type = output.actual.type;
-    const double limitInDouble =
-        type.scalar == Scalar::Double ? 0 : limit * unitRoundoff(Scalar::Double) / unitRoundoff(type.scalar);
-    if (output.allowed.empty() || output.hasUnheldValues || output.errorInDouble > limitInDouble) {
-        return false;
-    }
-    const ArrayValues actual(output.actual);
-    const ArrayValues expected(output.expected);
-    for (std::size_t index = 0; index < output.wrong.size() * type.storedLanes(); ++index) {
-        const bool isWrong = output.wrong[index / type.storedLanes()] != 0 && index % type.storedLanes() < type.lanes;
-        if (isWrong && actual.distanceTo(expected, index) > limit) {
-            return false;
-        }
-    }
-    return output.mismatches > 0;
-}
 
 /// The worker's side.
 class TrialServer {
@@ -105,6 +84,8 @@ private:
         return outcome;
     }
 
+    /// The absolute limit shrinks with the outputs, and a search soon has only tiny ones, as in the tail of a GELU. So
+    /// what is merely rounded is held to the limit of the case's own input too.
     [[nodiscard]] bool isOfTinyOutputs(const Finding& finding, const RunResult& result) const {
         const auto limit = ownAbsoluteLimits_.find(finding.object);
         const auto output = std::ranges::find(result.outputs, finding.object, &OutputComparison::name);
