@@ -17,9 +17,7 @@ Job OrdinaryJobs::jobFor(const Overrides& input) const {
 }
 
 const Finding* OrdinaryJobs::faultIn(const RunResult& result) const {
-    const auto fault = std::ranges::find_if(
-        result.findings, [&](const Finding& finding) { return isUnexpected(finding, result, run_.strict); });
-    return fault == result.findings.end() ? nullptr : &*fault;
+    return firstUnexpected(result, run_.strict);
 }
 
 JobOutcome OrdinaryJobs::run(const Overrides& input, const std::string& activity) const {

@@ -48,9 +48,8 @@ std::string whyOutputsAreUnjudged(const RunResult& run) {
 }
 
 std::string kindThatFails(const RunResult& run, bool strict) {
-    const auto finding =
-        std::ranges::find_if(run.findings, [&](const Finding& one) { return isUnexpected(one, run, strict); });
-    return finding == run.findings.end() ? "expect" : std::string(nameOf(finding->kind));
+    const Finding* finding = firstUnexpected(run, strict);
+    return finding == nullptr ? "expect" : std::string(nameOf(finding->kind));
 }
 
 class Mutator {

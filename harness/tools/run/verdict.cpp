@@ -40,6 +40,12 @@ bool isUnexpected(const Finding& finding, const RunResult& run, bool strict) {
     return (strict || finding.severity == Severity::Error) && !isAnticipated(finding, run);
 }
 
+const Finding* firstUnexpected(const RunResult& run, bool strict) {
+    const auto first =
+        std::ranges::find_if(run.findings, [&](const Finding& finding) { return isUnexpected(finding, run, strict); });
+    return first == run.findings.end() ? nullptr : &*first;
+}
+
 void judge(RunResult& run, bool strict) {
     if (run.verdict == Verdict::Skipped) {
         return;
